@@ -1,0 +1,58 @@
+//! whldiff beside its fastest peer: `cargo bench [-- PAIR...]`. docs/performance.md has the method.
+
+#[allow(dead_code, reason = "shared with the tests")]
+#[path = "../../tests/support/corpus.rs"]
+mod corpus;
+mod measure;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use measure::{Sample, race};
+
+const PAIRS: [&str; 8] =
+    ["nomad", "spotinst", "scaleway", "django", "numpy", "botocore", "plotly", "pulumi-aws"];
+
+fn main() {
+    let arguments: Vec<String> =
+        std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    match arguments.first().map(String::as_str) {
+        Some("--probe") => measure::probe(&arguments[1..]),
+        Some(_) => against_the_peer(&arguments),
+        None => against_the_peer(&PAIRS.map(str::to_owned)),
+    }
+}
+
+fn whldiff(wheels: &[PathBuf; 2], flags: &[&str]) -> Sample {
+    measure::run(Command::new(env!("CARGO_BIN_EXE_whldiff")).args(wheels).args(flags))
+}
+
+/// Both wheels unzipped at once to a RAM disk, then git. Cleaning up is not timed.
+fn peer(wheels: &[PathBuf; 2]) -> Sample {
+    const SCRIPT: &str = r#"cd "$3"; unzip -qo "$1" -d old & unzip -qo "$2" -d new; wait
+        GIT_CONFIG_GLOBAL=/dev/null git diff --no-index -M old new"#;
+    let folder = tempfile::tempdir_in("/dev/shm").expect("the peer needs a RAM disk at /dev/shm");
+    let sample =
+        measure::run(Command::new("sh").args(["-c", SCRIPT, "sh"]).args(wheels).arg(folder.path()));
+    assert_eq!(sample.exit_code, 1, "the peer needs unzip and git");
+    sample
+}
+
+fn against_the_peer(ids: &[String]) {
+    println!(
+        "| Pair | whldiff | Peer | Times as fast | whldiff memory | Peer memory |\n|---|--:|--:|--:|--:|--:|"
+    );
+    for id in ids {
+        let wheels = corpus::pair(id);
+        let [ours, peer] = race(5, [&|| whldiff(&wheels, &[]), &|| peer(&wheels)]);
+        assert_eq!(ours.exit_code, 0);
+        println!(
+            "| {id} | {:.0} ms | {:.0} ms | {:.1} | {:.0} MB | {:.0} MB |",
+            ours.seconds * 1e3,
+            peer.seconds * 1e3,
+            peer.seconds / ours.seconds,
+            ours.megabytes,
+            peer.megabytes,
+        );
+    }
+}

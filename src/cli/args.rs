@@ -1,0 +1,217 @@
+//! The command line. These doc comments are the text of `--help`.
+
+use std::path::{Path, PathBuf};
+
+use clap::{ColorChoice, Parser};
+use clap_complete::Shell;
+
+use super::values::{self, one_of};
+use crate::error::{Error, Result};
+use crate::options::{Algorithm, Options, Section, Whitespace};
+use crate::render::{Format, Listing, WordDiff};
+use crate::report::Pair;
+
+const OUTPUT: &str = "Output";
+const FILES: &str = "Which files";
+const LINES: &str = "Which lines";
+const RUNNING: &str = "Running";
+
+/// Show what changed between two Python wheels
+#[derive(Debug, Parser)]
+#[command(
+    name = "whldiff",
+    version,
+    override_usage = include_str!("usage.txt").trim(),
+    after_help = include_str!("after_help.txt").trim_end(),
+    arg_required_else_help = true,
+    args_override_self = true,
+    max_term_width = 100
+)]
+pub struct Args {
+    /// The old wheel, then the new
+    #[arg(value_name = "WHEEL")]
+    inputs: Vec<PathBuf>,
+
+    /// Show only these files, folders or globs, named as in the wheel
+    #[arg(last = true, value_name = "PATH")]
+    paths: Vec<String>,
+
+    /// How to write the report; without it, as the -o file's extension says, or as text
+    #[arg(long, value_parser = one_of(values::FORMATS), help_heading = OUTPUT)]
+    pub format: Option<Format>,
+
+    /// Write to FILE, whole or not at all; repeat it for several formats
+    #[arg(short, long, value_name = "FILE", help_heading = OUTPUT)]
+    pub output: Vec<PathBuf>,
+
+    /// The parts of the report to show, joined by commas
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(values::SECTIONS), help_heading = OUTPUT)]
+    sections: Vec<Section>,
+
+    /// Show only a bar of changed lines for each file
+    #[arg(long, group = "listing", help_heading = OUTPUT)]
+    stat: bool,
+
+    /// Show only the added lines, removed lines and path of each file
+    #[arg(long, group = "listing", help_heading = OUTPUT)]
+    numstat: bool,
+
+    /// Show only the path of each file
+    #[arg(long, group = "listing", help_heading = OUTPUT)]
+    name_only: bool,
+
+    /// Show only a status letter and the path of each file
+    #[arg(long, group = "listing", help_heading = OUTPUT)]
+    name_status: bool,
+
+    /// Show the old and new number of each line
+    #[arg(short = 'n', long, conflicts_with = "word_diff", help_heading = OUTPUT)]
+    pub line_numbers: bool,
+
+    /// Show changed words in place of changed lines
+    #[arg(long, value_name = "MODE", num_args = 0..=1, require_equals = true, default_missing_value = "plain")]
+    #[arg(value_parser = one_of(values::WORD_DIFFS), help_heading = OUTPUT)]
+    pub word_diff: Option<std::option::Option<WordDiff>>,
+
+    /// When to use colour; auto means on a terminal, unless NO_COLOR is set
+    #[arg(long, value_name = "WHEN", num_args = 0..=1, require_equals = true, default_missing_value = "always")]
+    #[arg(default_value = "auto", overrides_with = "no_color", help_heading = OUTPUT)]
+    pub color: ColorChoice,
+
+    /// The same as --color=never
+    #[arg(long, help_heading = OUTPUT)]
+    pub no_color: bool,
+
+    /// Don't page the output on a terminal
+    #[arg(long, help_heading = OUTPUT)]
+    pub no_pager: bool,
+
+    /// Leave out files that match GLOB; without a slash, it applies in every folder
+    #[arg(long, value_name = "GLOB", help_heading = FILES)]
+    exclude: Vec<String>,
+
+    /// Follow a moved file if it is at least this alike, as in -M70% [default: 50%]
+    #[arg(short = 'M', long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "50%")]
+    #[arg(value_parser = values::similarity, overrides_with = "no_renames", help_heading = FILES)]
+    find_renames: Option<u8>,
+
+    /// Show every moved file as removed and added
+    #[arg(long, help_heading = FILES)]
+    no_renames: bool,
+
+    /// The largest text file to diff [default: 64M]
+    #[arg(long, value_name = "SIZE", value_parser = values::size, help_heading = FILES)]
+    max_file_size: Option<u64>,
+
+    /// Lines of context around each change
+    #[arg(short = 'U', long, value_name = "N", default_value_t = 3, help_heading = LINES)]
+    unified: u32,
+
+    /// Ignore all white space
+    #[arg(short = 'w', long, help_heading = LINES)]
+    ignore_all_space: bool,
+
+    /// Ignore changes in the amount of white space
+    #[arg(short = 'b', long, help_heading = LINES)]
+    ignore_space_change: bool,
+
+    /// Ignore a carriage return at the end of a line
+    #[arg(long, help_heading = LINES)]
+    ignore_cr_at_eol: bool,
+
+    /// Ignore changes whose lines all match REGEX
+    #[arg(short = 'I', long, value_name = "REGEX", help_heading = LINES)]
+    ignore_matching_lines: Vec<String>,
+
+    /// How lines are matched
+    #[arg(long, value_name = "NAME", default_value = "myers", value_parser = one_of(values::ALGORITHMS), help_heading = LINES)]
+    diff_algorithm: Algorithm,
+
+    /// Exit with 1 if any file differs
+    #[arg(long, help_heading = RUNNING)]
+    pub exit_code: bool,
+
+    /// Print no report, and exit with 1 if any file differs
+    #[arg(short, long, help_heading = RUNNING)]
+    pub quiet: bool,
+
+    /// How many threads to use [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = RUNNING)]
+    pub jobs: Option<u16>,
+
+    /// Print the JSON Schema of the JSON report
+    #[arg(long, help_heading = RUNNING)]
+    pub print_schema: bool,
+
+    /// Print a completion script for SHELL
+    #[arg(long, value_name = "SHELL", help_heading = RUNNING)]
+    pub completions: Option<Shell>,
+}
+
+impl Args {
+    pub fn from_process() -> Self {
+        Self::parse_from(values::respell(std::env::args_os()))
+    }
+
+    pub fn wheels(&self) -> Result<Pair<&Path>> {
+        match &self.inputs[..] {
+            [old, new] => Ok(Pair::new(old, new)),
+            other => Err(Error::new(
+                format!("expected two wheels, but got {}", other.len()),
+                "run `whldiff OLD.whl NEW.whl`, with any paths to show after `--`",
+            )),
+        }
+    }
+
+    pub fn options(&self, hashes: bool) -> Options {
+        let defaults = Options::default();
+        let whitespace = [
+            (self.ignore_all_space, Whitespace::IgnoreAll),
+            (self.ignore_space_change, Whitespace::IgnoreChange),
+            (self.ignore_cr_at_eol, Whitespace::IgnoreCrAtEol),
+        ];
+        Options {
+            sections: if self.sections.is_empty() {
+                defaults.sections
+            } else {
+                self.sections.iter().copied().collect()
+            },
+            paths: self.paths.clone(),
+            exclude: self.exclude.clone(),
+            context: self.unified,
+            whitespace: first_set(whitespace).unwrap_or(defaults.whitespace),
+            ignore_matching_lines: self.ignore_matching_lines.clone(),
+            rename_threshold: self
+                .find_renames
+                .or(defaults.rename_threshold)
+                .filter(|_| !self.no_renames),
+            algorithm: self.diff_algorithm,
+            max_file_size: self.max_file_size.unwrap_or(defaults.max_file_size),
+            hashes,
+        }
+    }
+
+    pub fn listing(&self) -> Option<Listing> {
+        first_set([
+            (self.stat, Listing::Stat),
+            (self.numstat, Listing::Numstat),
+            (self.name_only, Listing::NameOnly),
+            (self.name_status, Listing::NameStatus),
+        ])
+    }
+
+    /// A flag that no other format could honour.
+    pub fn text_only_flag(&self) -> Option<&'static str> {
+        first_set([
+            (self.stat, "--stat"),
+            (self.numstat, "--numstat"),
+            (self.name_only, "--name-only"),
+            (self.name_status, "--name-status"),
+            (self.word_diff.flatten().is_some(), "--word-diff"),
+        ])
+    }
+}
+
+fn first_set<T>(flags: impl IntoIterator<Item = (bool, T)>) -> Option<T> {
+    flags.into_iter().find(|(is_set, _)| *is_set).map(|(_, meaning)| meaning)
+}

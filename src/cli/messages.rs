@@ -1,0 +1,34 @@
+//! Standard error. Messages quote wheels and file names, so each is made visible first.
+
+use std::io::Write;
+
+use anstyle::{AnsiColor, Style};
+
+use crate::error::Error;
+use crate::report::Report;
+use crate::text::escape::visible;
+
+const ERROR: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+const HINT: Style = AnsiColor::Cyan.on_default();
+
+fn say(style: Style, label: &str, message: &str) {
+    // With standard error gone, there is no one left to tell.
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", visible(message));
+}
+
+pub fn error(error: &Error) {
+    say(ERROR, "error", &error.to_string());
+    if let Some(hint) = error.hint() {
+        say(HINT, "  hint", hint);
+    }
+}
+
+pub fn problems(report: &Report) {
+    for warning in &report.warnings {
+        say(WARNING, "warning", &warning.message);
+    }
+    for error in report.errors() {
+        say(ERROR, "error", &error.message);
+    }
+}

@@ -1,0 +1,82 @@
+//! The command: arguments in, reports and an exit code out.
+
+mod args;
+mod messages;
+mod output;
+mod pager;
+mod values;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+
+use crate::error::{Error, Result};
+use crate::pipeline::Pipeline;
+use crate::render::{self, Format, Listing};
+use crate::report::Pair;
+use crate::scan::Extras;
+use crate::wheel::Wheel;
+use args::Args;
+use output::Outputs;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Complete = 0,
+    GateTripped = 1,
+    Failed = 2,
+}
+
+/// Runs the command on this process's arguments.
+pub fn main() -> ExitCode {
+    let exit = run(&Args::from_process()).unwrap_or_else(|error| {
+        messages::error(&error);
+        Exit::Failed
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(args: &Args) -> Result<Exit> {
+    if args.print_schema {
+        return print(render::schema().as_bytes());
+    }
+    if let Some(shell) = args.completions {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Args::command(), "whldiff", &mut script);
+        return print(&script);
+    }
+    start_threads(args.jobs)?;
+
+    let paths = args.wheels()?;
+    let outputs = Outputs::plan(args, &[paths.old, paths.new])?;
+    let options = args.options(outputs.has(Format::Json));
+    let scores = outputs.has(Format::Patch) || args.listing() == Some(Listing::NameStatus);
+    let pipeline = Pipeline::new(&options, Extras { scores })?;
+    let comparison =
+        pipeline.run(Pair::in_parallel(|side| Wheel::open(paths[side])).transpose()?)?;
+    let report = comparison.report();
+
+    outputs.write(|format, style, out| render::render(report, &comparison, format, style, out))?;
+    // After the report, where neither a pager nor a long diff can hide them.
+    messages::problems(report);
+    Ok(if !report.is_complete() {
+        Exit::Failed
+    } else if (args.exit_code || args.quiet) && !report.files.is_empty() {
+        Exit::GateTripped
+    } else {
+        Exit::Complete
+    })
+}
+
+fn print(bytes: &[u8]) -> Result<Exit> {
+    output::finish_stdout(std::io::stdout().write_all(bytes).map_err(Error::from_writer))?;
+    Ok(Exit::Complete)
+}
+
+fn start_threads(jobs: Option<u16>) -> Result<()> {
+    // Rayon takes 0 to mean one thread for each core.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from));
+    pool.build_global().map_err(|error| {
+        Error::new(format!("cannot start threads: {error}"), "ask for fewer with --jobs")
+    })
+}

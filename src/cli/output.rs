@@ -1,0 +1,201 @@
+//! Where reports go: standard output, a pager, or files that are written whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::ColorChoice;
+use tempfile::NamedTempFile;
+
+use super::args::Args;
+use super::pager::Pager;
+use super::values;
+use crate::error::{Error, Result};
+use crate::render::{Format, TextStyle, WordDiff};
+
+const BUFFER: usize = 64 << 10;
+
+pub struct Outputs<'a> {
+    args: &'a Args,
+    stdout: Option<Format>,
+    files: Vec<OutputFile<'a>>,
+}
+
+struct OutputFile<'a> {
+    /// As the user typed it.
+    name: &'a Path,
+    format: Format,
+    sink: Sink,
+}
+
+enum Sink {
+    /// Written beside its destination, and renamed over it once every output is whole.
+    Staged(NamedTempFile, PathBuf),
+    /// A device or pipe, which can't be replaced.
+    Direct(File),
+}
+
+impl<'a> Outputs<'a> {
+    /// Opens the outputs before any work is done, so that a bad one fails at once.
+    pub fn plan(args: &'a Args, inputs: &[&Path]) -> Result<Self> {
+        let mut stdout =
+            (args.output.is_empty() && !args.quiet).then(|| args.format.unwrap_or(Format::Text));
+        let mut files = Vec::new();
+        for name in &args.output {
+            if name.as_os_str() == "-" {
+                stdout = Some(args.format.unwrap_or(Format::Text));
+                continue;
+            }
+            // One --format can't describe several files, so there each extension speaks first.
+            let by_extension = values::format_of(name);
+            let format = if args.output.len() > 1 {
+                by_extension.or(args.format)
+            } else {
+                args.format.or(by_extension)
+            };
+            files.push(OutputFile {
+                name,
+                format: format.unwrap_or(Format::Text),
+                sink: Sink::open(name, inputs)?,
+            });
+        }
+        let outputs = Self { args, stdout, files };
+        if let Some(flag) =
+            args.text_only_flag().filter(|_| !args.quiet && !outputs.has(Format::Text))
+        {
+            return Err(Error::new(
+                format!("{flag} applies only to text output"),
+                "drop it, or use --format text",
+            ));
+        }
+        Ok(outputs)
+    }
+
+    pub fn has(&self, format: Format) -> bool {
+        self.stdout == Some(format) || self.files.iter().any(|file| file.format == format)
+    }
+
+    pub fn write(
+        self,
+        render: impl Fn(Format, &TextStyle, &mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
+        let style = self.style(self.color_choice() == ColorChoice::Always, None);
+        for file in &self.files {
+            let mut out = BufWriter::with_capacity(BUFFER, file.sink.file());
+            render(file.format, &style, &mut out)
+                .map_err(|error| error.writing_to(file.name.display()))?;
+        }
+        if let Some(format) = self.stdout {
+            finish_stdout(self.write_stdout(format, |style, out| render(format, style, out)))?;
+        }
+        self.files
+            .into_iter()
+            .try_for_each(|file| file.sink.commit().map_err(|error| cannot_write(file.name, error)))
+    }
+
+    fn write_stdout(
+        &self,
+        format: Format,
+        render: impl Fn(&TextStyle, &mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
+        let stdout = io::stdout();
+        let is_terminal = stdout.is_terminal();
+        let color = match self.color_choice() {
+            ColorChoice::Auto => {
+                anstream::AutoStream::choice(&stdout) != anstream::ColorChoice::Never
+            }
+            choice => choice == ColorChoice::Always,
+        };
+        let width = terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
+        let style = self.style(color, is_terminal.then_some(width));
+        let buffered =
+            |out: &mut dyn Write| render(&style, &mut BufWriter::with_capacity(BUFFER, out));
+
+        let pages =
+            is_terminal && !self.args.no_pager && matches!(format, Format::Text | Format::Patch);
+        match pages.then(Pager::start).flatten() {
+            Some(pager) => pager.show(buffered),
+            // This turns on escape sequences in a Windows console.
+            None if color => buffered(&mut anstream::AutoStream::always(stdout.lock())),
+            None => buffered(&mut stdout.lock()),
+        }
+    }
+
+    fn color_choice(&self) -> ColorChoice {
+        match (self.args.no_color, self.args.word_diff.flatten()) {
+            (true, _) => ColorChoice::Never,
+            (false, Some(WordDiff::Color)) => ColorChoice::Always,
+            (false, _) => self.args.color,
+        }
+    }
+
+    fn style(&self, color: bool, terminal_width: Option<usize>) -> TextStyle {
+        let args = self.args;
+        TextStyle {
+            color,
+            terminal_width,
+            line_numbers: args.line_numbers,
+            word_diff: args.word_diff.flatten(),
+            listing: args.listing(),
+        }
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+pub fn finish_stdout(written: Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.write_failure() == Some(io::ErrorKind::BrokenPipe) => Ok(()),
+        other => other.map_err(|error| error.writing_to("to standard output")),
+    }
+}
+
+fn cannot_write(name: &Path, error: io::Error) -> Error {
+    Error::from_writer(error).writing_to(name.display())
+}
+
+impl Sink {
+    fn open(name: &Path, inputs: &[&Path]) -> Result<Self> {
+        // Through any link, so that the link survives and an input is known by any of its names.
+        let destination = fs::canonicalize(name).unwrap_or_else(|_| name.to_owned());
+        if inputs
+            .iter()
+            .any(|input| fs::canonicalize(input).is_ok_and(|input| input == destination))
+        {
+            return Err(Error::new(
+                format!("-o {} would overwrite an input", name.display()),
+                "choose another name",
+            ));
+        }
+        let sink = match fs::metadata(name) {
+            Ok(existing) if !existing.is_file() => File::create(name).map(Self::Direct),
+            existing => Self::stage(destination, existing.ok()),
+        };
+        sink.map_err(|error| cannot_write(name, error))
+    }
+
+    fn stage(destination: PathBuf, existing: Option<fs::Metadata>) -> io::Result<Self> {
+        let folder = destination.parent().unwrap_or(Path::new(""));
+        // Created like any other file, rather than with a temporary file's private mode.
+        let staged = tempfile::Builder::new()
+            .prefix(".whldiff-")
+            .make_in(folder, |path| File::create_new(path))?;
+        if let Some(existing) = existing {
+            staged.as_file().set_permissions(existing.permissions())?;
+        }
+        Ok(Self::Staged(staged, destination))
+    }
+
+    fn file(&self) -> &File {
+        match self {
+            Self::Staged(staged, _) => staged.as_file(),
+            Self::Direct(file) => file,
+        }
+    }
+
+    fn commit(self) -> io::Result<()> {
+        if let Self::Staged(staged, destination) = self {
+            staged.persist(destination)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,103 @@
+//! The values that flags take, and their spellings.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::options::{Algorithm, Section};
+use crate::render::{Format, WordDiff};
+
+pub const FORMATS: &[(&str, Format)] = &[
+    ("text", Format::Text),
+    ("json", Format::Json),
+    ("html", Format::Html),
+    ("patch", Format::Patch),
+];
+
+pub const SECTIONS: &[(&str, Section)] = &[("files", Section::Files), ("hunks", Section::Hunks)];
+
+pub const ALGORITHMS: &[(&str, Algorithm)] = &[
+    ("myers", Algorithm::Myers),
+    ("default", Algorithm::Myers),
+    ("minimal", Algorithm::Minimal),
+    ("patience", Algorithm::Patience),
+    ("histogram", Algorithm::Histogram),
+];
+
+pub const WORD_DIFFS: &[(&str, Option<WordDiff>)] = &[
+    ("plain", Some(WordDiff::Plain)),
+    ("color", Some(WordDiff::Color)),
+    ("porcelain", Some(WordDiff::Porcelain)),
+    ("none", None),
+];
+
+/// Parses one of a table's names. Tables keep clap out of the library's own types.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    table: &'static [(&str, T)],
+) -> impl TypedValueParser<Value = T> {
+    let names = PossibleValuesParser::new(table.iter().map(|(name, _)| *name));
+    names.try_map(|name| look_up(table, &name).ok_or("unknown value"))
+}
+
+fn look_up<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
+    table.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, value)| value)
+}
+
+pub fn format_of(file: &Path) -> Option<Format> {
+    const OTHER_EXTENSIONS: &[(&str, Format)] =
+        &[("txt", Format::Text), ("htm", Format::Html), ("diff", Format::Patch)];
+    let extension = file.extension()?.to_str()?;
+    look_up(FORMATS, extension).or(look_up(OTHER_EXTENSIONS, extension))
+}
+
+/// As in git, bare digits are the decimals of a fraction: `5`, `50`, `0.5` and `50%` are all half.
+pub fn similarity(text: &str) -> Result<u8, &'static str> {
+    let percent = match text.strip_suffix('%') {
+        Some(percent) => percent.parse::<f64>(),
+        None if text.contains('.') => text.parse().map(|fraction: f64| fraction * 100.0),
+        None => format!("0.{text}").parse().map(|fraction: f64| fraction * 100.0),
+    };
+    let valid = percent.ok().filter(|percent| (0.0..=100.0).contains(percent));
+    // Git takes a threshold of 0 to mean its default.
+    let whole = |percent: f64| if percent == 0.0 { 50 } else { (percent.round() as u8).max(1) };
+    valid.map(whole).ok_or("give a percentage, such as -M70%")
+}
+
+/// Bytes, with an optional K, M or G in powers of 1024.
+pub fn size(text: &str) -> Result<u64, &'static str> {
+    let (number, unit) =
+        text.split_at(text.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(text.len()));
+    let shift = match unit.to_ascii_lowercase().as_str() {
+        "" | "b" => Some(0),
+        "k" | "kb" | "kib" => Some(10),
+        "m" | "mb" | "mib" => Some(20),
+        "g" | "gb" | "gib" => Some(30),
+        _ => None,
+    };
+    let number = number.trim().parse::<f64>().ok().filter(|number| *number >= 0.0);
+    let bytes = number.zip(shift).map(|(number, shift)| (number * f64::from(1 << shift)) as u64);
+    bytes.ok_or("give a size, such as 500K, 128M or 1G")
+}
+
+/// Rewrites the two spellings that clap can't express: git's `-M70%`, and `--color always`.
+pub fn respell(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut arguments = arguments.peekable();
+    let mut respelled = Vec::new();
+    while let Some(argument) = arguments.next_if(|argument| argument != "--") {
+        let text = argument.to_str().unwrap_or_default();
+        let is_choice =
+            |next: &OsString| ["always", "never", "auto"].iter().any(|choice| next == choice);
+        respelled.push(match text.strip_prefix("-M") {
+            Some(value) if value.starts_with(|c: char| c.is_ascii_digit() || c == '.') => {
+                format!("-M={value}").into()
+            }
+            _ => match arguments.next_if(|next| text == "--color" && is_choice(next)) {
+                Some(choice) => format!("--color={}", choice.display()).into(),
+                None => argument,
+            },
+        });
+    }
+    respelled.extend(arguments);
+    respelled
+}

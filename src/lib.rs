@@ -1,0 +1,70 @@
+//! Shows what changed between two Python wheels.
+//!
+//! [`compare`] opens both zips, pairs their files and diffs each pair as `git diff` would.
+//! The [`Comparison`] that it returns holds the [`Report`], gives any file's hunks, and renders.
+//!
+//! ```
+//! use whldiff::{Format, LineKind, Options};
+//!
+//! let comparison = whldiff::compare(
+//!     "testdata/tidewatch-1.0.0-py3-none-any.whl",
+//!     "testdata/tidewatch-1.1.0-py3-none-any.whl",
+//!     &Options::default(),
+//! )?;
+//!
+//! let report = comparison.report();
+//! assert_eq!(report.new.version, "1.1.0");
+//!
+//! let diff = comparison.diff(&report.files[0])?;
+//! let hunk = diff.hunks().next().unwrap();
+//! assert!(hunk.lines.iter().any(|line| line.kind == LineKind::Added));
+//!
+//! let mut patch = Vec::new();
+//! comparison.render(Format::Patch, &mut patch)?;
+//! assert!(patch.starts_with(b"diff --git "));
+//! # Ok::<(), whldiff::Error>(())
+//! ```
+//!
+//! Work runs on the current [rayon](https://docs.rs/rayon) pool. The result doesn't depend on
+//! its size.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod error;
+mod limits;
+mod options;
+mod ordered;
+mod report;
+
+mod packaging;
+mod text;
+
+mod wheel;
+
+mod pairing;
+
+mod pipeline;
+mod scan;
+
+mod render;
+
+/// The `whldiff` command. It is public only so that the binary can call it.
+#[doc(hidden)]
+pub mod cli;
+
+pub use error::Error;
+pub use options::{Algorithm, Options, Section, Whitespace};
+pub use pipeline::{Comparison, compare};
+pub use render::Format;
+pub use report::{
+    FileChange, FileDiff, FileKind, Hunk, Line, LineKind, Problem, RenameReason, Report, Status,
+    Summary, WheelInfo,
+};
+
+impl Comparison {
+    /// Streams the report to `out`, without colour.
+    pub fn render(&self, format: Format, mut out: impl std::io::Write) -> Result<(), Error> {
+        render::render(self.report(), self, format, &render::TextStyle::default(), &mut out)
+    }
+}

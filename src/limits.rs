@@ -1,0 +1,37 @@
+//! Every bound on work, as docs/limits.md lists them.
+//!
+//! Limits count work and never time, so a report doesn't depend on the machine's load.
+
+const MIB: u64 = 1 << 20;
+
+/// A wheel with more members is refused.
+pub const MEMBERS: usize = 500_000;
+/// A wheel that declares more unpacked bytes is refused.
+pub const UNPACKED_SIZE: u64 = 32 * 1024 * MIB;
+/// The default for `--max-file-size`: a larger text member is not diffed.
+pub const TEXT_SIZE: u64 = 64 * MIB;
+/// The most that `--max-file-size` can allow, since offsets in a text are 32 bits wide.
+pub const TEXT_SIZE_CEILING: u64 = 2047 * MIB;
+/// The default for the lines of a text member. It rises in step with `--max-file-size`.
+pub const TEXT_LINES: u64 = 2_000_000;
+/// With more lines between a file's common head and tail, the diff is coarser than git's.
+pub const EXACT_DIFF_LINES: usize = 200_000;
+/// In a coarse diff, a longer stretch with no unique line is replaced whole.
+pub const COARSE_STRETCH_LINES: usize = 5_000;
+/// With more pairs of removed and added files, renames are not searched for by score.
+pub const RENAME_PAIRS: usize = 1_000_000;
+/// Nor are they when the files to score hold more bytes than this.
+pub const RENAME_BYTES: u64 = 512 * MIB;
+/// A larger binary member is read to its end only when its hash is shown.
+pub const CHECKED_BINARY_SIZE: u64 = 16 * MIB;
+/// A longer line is marked whole rather than word by word.
+pub const WORD_DIFF_LINE: usize = 10_000;
+/// A terminal shows only the changed part of a longer line.
+pub const TERMINAL_LINE: usize = 2_000;
+/// The most that is read of a METADATA or WHEEL file to learn about the wheel.
+pub const METADATA_SIZE: u64 = 16 * MIB;
+
+/// The line limit that goes with a size limit.
+pub fn text_lines(max_file_size: u64) -> u64 {
+    TEXT_LINES.max(max_file_size.min(TEXT_SIZE_CEILING) * TEXT_LINES / TEXT_SIZE)
+}

@@ -1,0 +1,46 @@
+//! Parallel work with ordered results and bounded memory.
+
+use rayon::prelude::*;
+
+/// Maps `items` in parallel and hands the results to `consume` in order.
+///
+/// Items run in batches whose weights add up to about `budget`, so no more than one batch's
+/// input and output is alive at once, whatever the number of threads.
+pub fn map<T: Sync, R: Send, E>(
+    items: &[T],
+    budget: u64,
+    weight: impl Fn(&T) -> u64,
+    work: impl Fn(&T) -> R + Sync,
+    mut consume: impl FnMut(R) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut rest = items;
+    while !rest.is_empty() {
+        let mut total = 0;
+        let fits = |item: &&T| {
+            let had_room = total < budget;
+            total += weight(item);
+            had_room
+        };
+        let (batch, later) = rest.split_at(rest.iter().take_while(fits).count());
+        // Costs are very uneven, so each item can be stolen on its own.
+        let results: Vec<R> = batch.par_iter().with_max_len(1).map(&work).collect();
+        results.into_iter().try_for_each(&mut consume)?;
+        rest = later;
+    }
+    Ok(())
+}
+
+/// As [`map`], for results that are small enough to keep.
+pub fn collect<T: Sync, R: Send>(
+    items: &[T],
+    weight: impl Fn(&T) -> u64,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    const BUDGET: u64 = 64 << 20;
+    let mut results = Vec::with_capacity(items.len());
+    let Ok(()) = map(items, BUDGET, weight, work, |result| {
+        results.push(result);
+        Ok::<_, std::convert::Infallible>(())
+    });
+    results
+}

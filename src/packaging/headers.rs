@@ -1,0 +1,35 @@
+//! The email-style headers of METADATA and WHEEL.
+
+#[derive(Debug, Default)]
+pub struct Headers {
+    fields: Vec<(String, String)>,
+}
+
+impl Headers {
+    /// Reads up to the first line that is no header, where Python's parser stops too.
+    pub fn parse(mut rest: &[u8]) -> Self {
+        let mut fields = Vec::new();
+        while starts_with_header(rest) {
+            let Ok((header, length)) = mailparse::parse_header(rest) else { break };
+            // The raw value keeps the line breaks of a folded header.
+            let value = String::from_utf8_lossy(header.get_value_raw());
+            fields.push((header.get_key(), value.trim().to_owned()));
+            rest = &rest[length..];
+        }
+        Self { fields }
+    }
+
+    pub fn all(&self, name: &str) -> impl Iterator<Item = &str> {
+        let named = self.fields.iter().filter(move |(key, _)| key.eq_ignore_ascii_case(name));
+        named.map(|(_, value)| value.as_str())
+    }
+
+    pub fn first(&self, name: &str) -> Option<&str> {
+        self.all(name).find(|value| !value.is_empty())
+    }
+}
+
+fn starts_with_header(text: &[u8]) -> bool {
+    let name_length = text.iter().take_while(|&&b| b.is_ascii_graphic() && b != b':').count();
+    name_length > 0 && text.get(name_length) == Some(&b':')
+}

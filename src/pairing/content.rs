@@ -1,0 +1,212 @@
+//! Renames by content, in the three steps of `git diff -M`: equal files, files whose base name is
+//! unique, then the best scores among the rest.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use rayon::prelude::*;
+
+use super::{Match, group_by_key, remove_matched, unique_by_key};
+use crate::report::{Pair, Problem, RenameReason, Side};
+use crate::text::{Score, Signature};
+use crate::wheel::{Member, Wheel};
+use crate::{limits, ordered};
+
+/// Like git, weigh only so many old files of equal content for one new file.
+const EQUAL_CANDIDATES: usize = 100;
+/// Like git, keep only so many scored old files for one new file.
+const SCORED_CANDIDATES: usize = 4;
+
+/// What pairing needs to know about content. A member that can't be read matches nothing, and
+/// its own row reports the fault.
+pub trait Evidence: Sync {
+    fn equal(&self, members: Pair<&Member>) -> bool;
+    fn signature(&self, side: Side, member: &Member) -> Option<Signature>;
+}
+
+pub fn find_renames(
+    wheels: Pair<&Wheel>,
+    unpaired: &Pair<Vec<usize>>,
+    threshold: Score,
+    evidence: &impl Evidence,
+    warnings: &mut Vec<Problem>,
+) -> Vec<Match> {
+    let search = Search { wheels, threshold, evidence };
+    // Every empty file equals every other, so a match between them would mean nothing.
+    let mut left = Pair::from_fn(|side| {
+        let can_move = |member: &Member| member.size > 0 && member.later_copies == 0;
+        unpaired[side]
+            .iter()
+            .copied()
+            .filter(|&index| can_move(search.member(side, index)))
+            .collect()
+    });
+
+    let mut found = search.by_equal_content(&left);
+    if threshold >= Score::EQUAL {
+        return found;
+    }
+    remove_matched(&mut left, &found);
+    found.extend(search.by_base_name(&left));
+    remove_matched(&mut left, &found);
+    match search.by_score(&left) {
+        Ok(scored) => found.extend(scored),
+        Err(warning) => warnings.push(warning),
+    }
+    found
+}
+
+struct Search<'a, E> {
+    wheels: Pair<&'a Wheel>,
+    threshold: Score,
+    evidence: &'a E,
+}
+
+fn rename(members: Pair<usize>, score: Score) -> Match {
+    Match { score: Some(score), ..Match::of(members, Some(RenameReason::Content)) }
+}
+
+impl<'a, E: Evidence> Search<'a, E> {
+    fn member(&self, side: Side, index: usize) -> &'a Member {
+        &self.wheels[side].members[index]
+    }
+
+    fn members(&self, indices: Pair<usize>) -> Pair<&'a Member> {
+        Pair::from_fn(|side| self.member(side, indices[side]))
+    }
+
+    fn base_name(&self, side: Side, index: usize) -> &'a str {
+        let name = &self.member(side, index).name;
+        name.rsplit('/').next().unwrap_or(name)
+    }
+
+    fn share_base_name(&self, pair: Pair<usize>) -> bool {
+        self.base_name(Side::Old, pair.old) == self.base_name(Side::New, pair.new)
+    }
+
+    fn ceiling(&self, pair: Pair<usize>) -> Score {
+        Score::ceiling(self.members(pair).map(|member| member.size))
+    }
+
+    fn by_equal_content(&self, left: &Pair<Vec<usize>>) -> Vec<Match> {
+        let checksum =
+            |side, index| Some(self.member(side, index)).map(|member| (member.size, member.crc));
+        let groups: Vec<_> = group_by_key(left, checksum).collect();
+        let match_group = |Pair { old: mut unused, new }: Pair<Vec<usize>>| {
+            let take_best = |new| {
+                let mut candidates: Vec<_> = unused
+                    .iter()
+                    .take(EQUAL_CANDIDATES)
+                    .map(|&old| Pair::new(old, new))
+                    .enumerate()
+                    .collect();
+                candidates.sort_by_key(|&(_, pair)| !self.share_base_name(pair));
+                let (at, pair) = candidates
+                    .into_iter()
+                    .find(|&(_, pair)| self.evidence.equal(self.members(pair)))?;
+                unused.remove(at);
+                Some(rename(pair, Score::EQUAL))
+            };
+            new.into_iter().filter_map(take_best).collect::<Vec<_>>()
+        };
+        groups.into_par_iter().flat_map_iter(match_group).collect()
+    }
+
+    fn by_base_name(&self, left: &Pair<Vec<usize>>) -> Vec<Match> {
+        // These pairs skip the contest with all other files, so git asks more of them.
+        let threshold = self.threshold.halfway_to_equal();
+        let pairs = unique_by_key(left, |side, index| Some(self.base_name(side, index)));
+        let pairs: Vec<_> = pairs.filter(|&pair| self.ceiling(pair) >= threshold).collect();
+        let score = |&pair: &Pair<usize>| {
+            let members = self.members(pair);
+            let signatures =
+                Pair::in_parallel(|side| self.evidence.signature(side, members[side])).both()?;
+            let score = signatures.old.score(&signatures.new);
+            (score >= threshold).then(|| rename(pair, score))
+        };
+        ordered::collect(&pairs, |&pair| self.members(pair).new.size, score)
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    fn by_score(&self, left: &Pair<Vec<usize>>) -> Result<Vec<Match>, Problem> {
+        let skipped = |limit: String| {
+            let message = format!(
+                "renames with edits were not searched for among {} removed and {} added files, which is over the limit of {limit}; narrow the comparison with paths or --exclude",
+                left.old.len(),
+                left.new.len(),
+            );
+            Problem::new("rename-limit", message)
+        };
+        if left.old.len() * left.new.len() > limits::RENAME_PAIRS {
+            return Err(skipped(format!("{} pairs", limits::RENAME_PAIRS)));
+        }
+        let could_match = |old, new| self.ceiling(Pair::new(old, new)) >= self.threshold;
+        let hopeful: Pair<Vec<usize>> = Pair::new(
+            left.old
+                .iter()
+                .copied()
+                .filter(|&old| left.new.iter().any(|&new| could_match(old, new)))
+                .collect(),
+            left.new
+                .iter()
+                .copied()
+                .filter(|&new| left.old.iter().any(|&old| could_match(old, new)))
+                .collect(),
+        );
+        let bytes = |side: Side| {
+            hopeful[side].iter().map(|&index| self.member(side, index).size).sum::<u64>()
+        };
+        if bytes(Side::Old) + bytes(Side::New) > limits::RENAME_BYTES {
+            return Err(skipped(format!("{} MiB", limits::RENAME_BYTES >> 20)));
+        }
+
+        let mut candidates = self.best_candidates(&hopeful);
+        candidates.sort_by_key(|&(rank, _)| Reverse(rank));
+        let mut used = Pair::<HashSet<usize>>::default();
+        candidates.retain(|(_, pair)| {
+            let is_free = !used.old.contains(&pair.old) && !used.new.contains(&pair.new);
+            is_free && used.old.insert(pair.old) && used.new.insert(pair.new)
+        });
+        Ok(candidates.into_iter().map(|((score, _), pair)| rename(pair, score)).collect())
+    }
+
+    /// For each new file, its best few old ones, ranked by score and then by base name.
+    fn best_candidates(&self, files: &Pair<Vec<usize>>) -> Vec<((Score, bool), Pair<usize>)> {
+        let size = |side, &index: &usize| self.member(side, index).size;
+        let signature =
+            |side, &index: &usize| self.evidence.signature(side, self.member(side, index));
+        let old_signatures = ordered::collect(
+            &files.old,
+            |old| size(Side::Old, old),
+            |old| signature(Side::Old, old),
+        );
+        let old_signatures: HashMap<usize, Signature> = files
+            .old
+            .iter()
+            .zip(old_signatures)
+            .filter_map(|(&old, signature)| Some((old, signature?)))
+            .collect();
+
+        let best_for = |new: &usize| {
+            let signature = signature(Side::New, new)?;
+            let pairs = files.old.iter().map(|&old| Pair::new(old, *new));
+            let mut ranked: Vec<_> = pairs
+                .filter(|&pair| self.ceiling(pair) >= self.threshold)
+                .filter_map(|pair| {
+                    let score = old_signatures.get(&pair.old)?.score(&signature);
+                    (score >= self.threshold).then(|| ((score, self.share_base_name(pair)), pair))
+                })
+                .collect();
+            ranked.sort_by_key(|&(rank, _)| Reverse(rank));
+            ranked.truncate(SCORED_CANDIDATES);
+            Some(ranked)
+        };
+        ordered::collect(&files.new, |new| size(Side::New, new), best_for)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .collect()
+    }
+}

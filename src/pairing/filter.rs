@@ -1,0 +1,69 @@
+//! Paths and `--exclude`.
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+
+use crate::error::{Error, Result};
+use crate::options::Options;
+use crate::report::{Pair, Problem};
+use crate::wheel::Wheel;
+
+pub struct PathFilter {
+    paths: Vec<(String, GlobSet)>,
+    excluded: Vec<GlobSet>,
+}
+
+impl PathFilter {
+    pub fn new(options: &Options) -> Result<Self> {
+        let path = |path: &String| Ok((path.clone(), globs(path, false)?));
+        // As in .gitignore, a pattern without a slash inside it applies in every folder.
+        let exclusion = |glob: &String| globs(glob, !glob.trim_end_matches('/').contains('/'));
+        Ok(Self {
+            paths: options.paths.iter().map(path).collect::<Result<_>>()?,
+            excluded: options.exclude.iter().map(exclusion).collect::<Result<_>>()?,
+        })
+    }
+
+    /// Whether a file is shown: some name of it must be asked for and not excluded.
+    pub fn admits<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> bool {
+        names.into_iter().any(|name| {
+            (self.paths.is_empty() || self.paths.iter().any(|(_, globs)| globs.is_match(name)))
+                && !self.excluded.iter().any(|globs| globs.is_match(name))
+        })
+    }
+
+    /// A mistyped path would otherwise look like "no changes".
+    pub fn unmatched_paths(&self, wheels: Pair<&Wheel>) -> impl Iterator<Item = Problem> {
+        let members = move || wheels.into_iter().flat_map(|wheel| &wheel.members);
+        let unmatched = self
+            .paths
+            .iter()
+            .filter(move |(_, globs)| !members().any(|member| globs.is_match(&member.name)));
+        unmatched.map(|(path, _)| {
+            Problem::new("unmatched-path", format!("{path} matches no file in either wheel"))
+        })
+    }
+}
+
+/// Matches a file or everything in a folder, by its literal name or as a glob. As in a git
+/// pathspec, `*` crosses slashes.
+fn globs(pattern: &str, in_any_folder: bool) -> Result<GlobSet> {
+    let invalid = |error: globset::Error| {
+        Error::new(
+            format!("{pattern} is no glob: {}", error.kind()),
+            "write a literal [ or { as [[] or [{]",
+        )
+    };
+    let trimmed = match pattern.trim_start_matches("./").trim_end_matches('/') {
+        "" | "." => "*",
+        trimmed => trimmed,
+    };
+    let prefix = if in_any_folder { "**/" } else { "" };
+    let mut set = GlobSetBuilder::new();
+    for spelling in [globset::escape(trimmed), trimmed.to_owned()] {
+        for suffix in ["", "/**"] {
+            let glob = format!("{prefix}{spelling}{suffix}");
+            set.add(GlobBuilder::new(&glob).backslash_escape(false).build().map_err(invalid)?);
+        }
+    }
+    set.build().map_err(invalid)
+}

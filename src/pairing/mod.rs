@@ -1,0 +1,149 @@
+//! Which old member belongs with which new one: by path, by logical path, then by content.
+
+mod content;
+mod filter;
+mod logical;
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::BTreeMap;
+
+pub use content::Evidence;
+pub use filter::PathFilter;
+
+use crate::report::{Pair, Problem, RenameReason, Side};
+use crate::text::Score;
+use crate::wheel::{Member, Wheel};
+
+/// Members that count as one file, by their place in each wheel. It may turn out unchanged.
+#[derive(Debug, Clone, Copy)]
+pub struct Match {
+    pub members: Pair<Option<usize>>,
+    pub rename_reason: Option<RenameReason>,
+    /// Known here only for a rename by content.
+    pub score: Option<Score>,
+}
+
+impl Match {
+    fn of(members: Pair<usize>, rename_reason: Option<RenameReason>) -> Self {
+        Self { members: members.map(Some), rename_reason, score: None }
+    }
+
+    fn alone(side: Side, member: usize) -> Self {
+        let members = Pair::from_fn(|this| (this == side).then_some(member));
+        Self { members, rename_reason: None, score: None }
+    }
+
+    pub fn resolve<'a>(&self, wheels: Pair<&'a Wheel>) -> Pair<Option<&'a Member>> {
+        Pair::from_fn(|side| self.members[side].map(|index| &wheels[side].members[index]))
+    }
+}
+
+/// Puts every member that the filter lets through in exactly one match.
+pub fn pair(
+    wheels: Pair<&Wheel>,
+    filter: &PathFilter,
+    rename_threshold: Option<u8>,
+    evidence: &impl Evidence,
+    warnings: &mut Vec<Problem>,
+) -> Vec<Match> {
+    let (mut matches, mut unpaired) = by_path(wheels);
+    if rename_threshold.is_some() {
+        matches.extend(by_logical_path(wheels, &mut unpaired));
+    }
+
+    // As in git, a file that is filtered out is no candidate for a rename by content.
+    matches.retain(|found| {
+        filter.admits(found.resolve(wheels).into_iter().flatten().map(|member| &*member.name))
+    });
+    for side in Side::BOTH {
+        unpaired[side].retain(|&index| filter.admits([&*wheels[side].members[index].name]));
+    }
+    if let Some(percent) = rename_threshold {
+        let found = content::find_renames(
+            wheels,
+            &unpaired,
+            Score::from_percent(percent),
+            evidence,
+            warnings,
+        );
+        remove_matched(&mut unpaired, &found);
+        matches.extend(found);
+    }
+
+    for side in Side::BOTH {
+        matches.extend(unpaired[side].iter().map(|&index| Match::alone(side, index)));
+    }
+    matches
+}
+
+/// Walks both sorted lists of members side by side.
+fn by_path(wheels: Pair<&Wheel>) -> (Vec<Match>, Pair<Vec<usize>>) {
+    let mut matches = Vec::new();
+    let mut unpaired = Pair::<Vec<usize>>::default();
+    let mut at = Pair::new(0, 0);
+    let key = |side: Side, index: usize| {
+        wheels[side].members.get(index).map(|member| (&member.name, Reverse(member.later_copies)))
+    };
+    while let (Some(old), Some(new)) = (key(Side::Old, at.old), key(Side::New, at.new)) {
+        let order = old.cmp(&new);
+        match order {
+            Ordering::Less => unpaired.old.push(at.old),
+            Ordering::Greater => unpaired.new.push(at.new),
+            Ordering::Equal => matches.push(Match::of(at, None)),
+        }
+        at.old += usize::from(order.is_le());
+        at.new += usize::from(order.is_ge());
+    }
+    for side in Side::BOTH {
+        unpaired[side].extend(at[side]..wheels[side].members.len());
+    }
+    (matches, unpaired)
+}
+
+fn by_logical_path(wheels: Pair<&Wheel>, unpaired: &mut Pair<Vec<usize>>) -> Vec<Match> {
+    let installed = Pair::from_fn(|side| {
+        let indices = unpaired[side].iter().copied();
+        indices.filter(|&index| wheels[side].members[index].later_copies == 0).collect()
+    });
+    let key =
+        |side: Side, index: usize| logical::path(wheels[side], &wheels[side].members[index].name);
+    let pairs = unique_by_key(&installed, key);
+    let found: Vec<Match> =
+        pairs.map(|members| Match::of(members, Some(RenameReason::Version))).collect();
+    remove_matched(unpaired, &found);
+    found
+}
+
+fn group_by_key<K: Ord>(
+    members: &Pair<Vec<usize>>,
+    key: impl Fn(Side, usize) -> Option<K>,
+) -> impl Iterator<Item = Pair<Vec<usize>>> {
+    let mut groups: BTreeMap<K, Pair<Vec<usize>>> = BTreeMap::new();
+    for side in Side::BOTH {
+        for &index in &members[side] {
+            if let Some(key) = key(side, index) {
+                groups.entry(key).or_default()[side].push(index);
+            }
+        }
+    }
+    groups.into_values()
+}
+
+/// The members whose key occurs exactly once on each side.
+fn unique_by_key<K: Ord>(
+    members: &Pair<Vec<usize>>,
+    key: impl Fn(Side, usize) -> Option<K>,
+) -> impl Iterator<Item = Pair<usize>> {
+    let unique =
+        group_by_key(members, key).filter(|group| group.old.len() == 1 && group.new.len() == 1);
+    unique.map(|group| group.map(|indices| indices[0]))
+}
+
+fn remove_matched(unpaired: &mut Pair<Vec<usize>>, matches: &[Match]) {
+    for side in Side::BOTH {
+        let mut taken: Vec<usize> =
+            matches.iter().filter_map(|found| found.members[side]).collect();
+        taken.sort_unstable();
+        unpaired[side].retain(|index| taken.binary_search(index).is_err());
+    }
+}

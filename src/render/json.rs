@@ -1,0 +1,124 @@
+//! The JSON report and its schema, both from the same types.
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Serialize;
+
+use super::{Emitter, labels};
+use crate::error::{Error, Result};
+use crate::options::{Options, Section};
+use crate::report::{FileChange, FileDiff, Hunk, Problem, Report, Summary, WheelInfo};
+use crate::text::escape;
+
+const SCHEMA_VERSION: u32 = 1;
+
+/// What changed between two Python wheels. A section that wasn't asked for is absent.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "whldiff report")]
+struct JsonReport<'a> {
+    /// Rises only when a field is removed or changes its meaning.
+    #[schemars(extend("const" = SCHEMA_VERSION))]
+    schema_version: u32,
+    /// False if a member could not be read or diffed.
+    complete: bool,
+    options: &'a Options,
+    old: &'a WheelInfo,
+    new: &'a WheelInfo,
+    summary: &'a Summary,
+    warnings: &'a [Problem],
+    /// The changed files in path order, with the dist-info folder last.
+    // Always None when serialised: the files are streamed after the rest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Vec<JsonFile>")]
+    files: Option<()>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "File")]
+struct JsonFile<'a> {
+    #[serde(flatten)]
+    row: &'a FileChange,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Vec<JsonHunk>")]
+    hunks: Option<Vec<JsonHunk<'a>>>,
+}
+
+/// One `@@` block, with the numbers of its `@@` line.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Hunk")]
+struct JsonHunk<'a> {
+    old_start: u32,
+    old_lines: u32,
+    new_start: u32,
+    new_lines: u32,
+    /// Git's function context, or "".
+    section: &'a str,
+    /// Each line with its sign and without its final newline. Invalid UTF-8 appears as \xNN.
+    lines: Vec<String>,
+}
+
+pub fn schema() -> String {
+    let generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
+    format!("{:#}\n", generator.into_root_schema_for::<JsonReport>().as_value())
+}
+
+pub fn write(out: &mut Emitter) -> Result<()> {
+    let report = out.report;
+    let mut head = to_json(Vec::new(), &JsonReport::of(report))?;
+    let with_hunks = report.options.shows(Section::Hunks);
+    if !with_hunks && !report.options.shows(Section::Files) {
+        head.push(b'\n');
+        return out.write(head);
+    }
+
+    head.pop();
+    head.extend_from_slice(b",\"files\":[");
+    out.write(head)?;
+    let element = |index: usize, row: &FileChange, diff: Option<&FileDiff>| {
+        let hunks = diff.map(|diff| diff.hunks().map(JsonHunk::of).collect());
+        to_json(if index == 0 { Vec::new() } else { vec![b','] }, &JsonFile { row, hunks })
+    };
+    if with_hunks {
+        out.each_file(|index, row, diff| element(index, row, Some(diff)))?;
+    } else {
+        for (index, row) in report.files.iter().enumerate() {
+            out.write(element(index, row, None)?)?;
+        }
+    }
+    out.write("]}\n")
+}
+
+fn to_json(mut buffer: Vec<u8>, value: &impl Serialize) -> Result<Vec<u8>> {
+    serde_json::to_writer(&mut buffer, value).map_err(|error| Error::from_writer(error.into()))?;
+    Ok(buffer)
+}
+
+impl<'a> JsonReport<'a> {
+    fn of(report: &'a Report) -> Self {
+        Self {
+            schema_version: SCHEMA_VERSION,
+            complete: report.is_complete(),
+            options: &report.options,
+            old: &report.old,
+            new: &report.new,
+            summary: &report.summary,
+            warnings: &report.warnings,
+            files: None,
+        }
+    }
+}
+
+impl<'a> JsonHunk<'a> {
+    fn of(hunk: Hunk<'a>) -> Self {
+        let mut lines = Vec::with_capacity(hunk.lines.len());
+        for line in &hunk.lines {
+            let mut signed = String::with_capacity(1 + line.text.len());
+            signed.push(line.kind.sign().into());
+            signed.push_str(&escape::utf8(line.text));
+            lines.push(signed);
+            lines.extend(line.missing_newline.then(|| labels::NO_NEWLINE.to_owned()));
+        }
+        let Hunk { old_start, old_lines, new_start, new_lines, section, .. } = hunk;
+        Self { old_start, old_lines, new_start, new_lines, section, lines }
+    }
+}

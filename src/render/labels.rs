@@ -1,0 +1,119 @@
+//! Wording that the formats share. Whatever comes from a wheel is already made visible here.
+
+use crate::report::{FileChange, Hunk, Pair, Report, Status, WheelInfo};
+use crate::text::common_ends;
+use crate::text::escape::visible;
+
+pub const NO_NEWLINE: &str = "\\ No newline at end of file";
+
+pub fn title(report: &Report) -> String {
+    let build = |wheel: &WheelInfo| format!("{}__{}.whl", wheel.version, wheel.tag_label);
+    let Report { old, new, .. } = report;
+    let new_name = if old.name == new.name { String::new() } else { format!("{} ", new.name) };
+    visible(&format!("{} {} → {new_name}{}", old.name, build(old), build(new)))
+}
+
+pub fn badge(file: &FileChange) -> &'static str {
+    match file.status {
+        Status::Added => "ADDED",
+        Status::Removed => "REMOVED",
+        Status::Modified => "CHANGED",
+        Status::Renamed => "RENAMED",
+    }
+}
+
+pub fn path(file: &FileChange) -> String {
+    visible(&match renamed_paths(file) {
+        Some(paths) => rename(paths, "→"),
+        None => file.path.clone(),
+    })
+}
+
+pub fn renamed_paths(file: &FileChange) -> Option<Pair<&str>> {
+    file.paths().both().filter(|paths| paths.old != paths.new)
+}
+
+/// Git's short form of a rename, with the shared folders outside braces: `a/{b => c}/d`.
+pub fn rename(paths: Pair<&str>, arrow: &str) -> String {
+    let Pair { old, new } = paths;
+    let (shared, _) = common_ends(old.as_bytes(), new.as_bytes());
+    let head =
+        old.as_bytes()[..shared].iter().rposition(|&b| b == b'/').map_or(0, |slash| slash + 1);
+    // The head's last slash can also be the tail's first, as in `a/{ => b}/c`.
+    let from_end = paths.map(|path| path[head.saturating_sub(1)..].bytes().rev());
+    let shared_tail = from_end.old.zip(from_end.new).take_while(|(a, b)| a == b);
+    let tail =
+        shared_tail.enumerate().filter(|(_, (b, _))| *b == b'/').last().map_or(0, |(at, _)| at + 1);
+    if head + tail == 0 {
+        return format!("{old} {arrow} {new}");
+    }
+    let middle = paths.map(|path| path.get(head..path.len() - tail).unwrap_or_default());
+    format!("{}{{{} {arrow} {}}}{}", &old[..head], middle.old, middle.new, &old[old.len() - tail..])
+}
+
+/// What stands for the line counts of a binary file.
+pub fn binary_sizes(file: &FileChange) -> String {
+    let sizes: Vec<String> =
+        file.sizes().into_iter().flatten().map(|size| size.to_string()).collect();
+    format!("binary, {} bytes", sizes.join(" → "))
+}
+
+/// What the line counts don't tell.
+pub fn notes(file: &FileChange) -> Vec<String> {
+    let mode = file.mode_change().map(|modes| format!("mode {} → {}", modes.old, modes.new));
+    let flags = [
+        (file.line_endings_only, "line endings only"),
+        (file.shadowed, "earlier duplicate, not installed by pip"),
+        (file.error.is_some(), "not diffed"),
+    ];
+    let flagged =
+        flags.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned());
+    mode.into_iter().chain(flagged).collect()
+}
+
+/// Why a file has no hunks, if it has none.
+pub fn instead_of_hunks(file: &FileChange) -> Option<String> {
+    Some(match &file.error {
+        Some(error) => visible(&error.message),
+        None if !file.edits.is_empty() => return None,
+        None if file.same_content => "same content".to_owned(),
+        None if file.binary => binary_sizes(file),
+        None if file.paths().both().is_none()
+            && file.sizes().into_iter().flatten().all(|size| size == 0) =>
+        {
+            "empty file".to_owned()
+        }
+        None => "only ignored changes".to_owned(),
+    })
+}
+
+/// `@@ -1,2 +1 @@`, where a count of 1 is left out.
+pub fn hunk_range(hunk: &Hunk) -> String {
+    let range =
+        |start, lines| if lines == 1 { format!("{start}") } else { format!("{start},{lines}") };
+    format!(
+        "@@ -{} +{} @@",
+        range(hunk.old_start, hunk.old_lines),
+        range(hunk.new_start, hunk.new_lines)
+    )
+}
+
+/// A path as git prints it: in C quotes if it holds anything but printable ASCII.
+pub fn git_quoted(path: &str) -> String {
+    let needs_escape = |b: u8| !matches!(b, b' '..=b'~') || b == b'"' || b == b'\\';
+    if !path.bytes().any(needs_escape) {
+        return path.to_owned();
+    }
+    let escape = |b: u8| match b {
+        7..=13 => format!("\\{}", char::from(b"abtnvfr"[usize::from(b) - 7])),
+        b'"' | b'\\' => format!("\\{}", char::from(b)),
+        _ if needs_escape(b) => format!("\\{b:03o}"),
+        _ => char::from(b).to_string(),
+    };
+    format!("\"{}\"", path.bytes().map(escape).collect::<String>())
+}
+
+/// `1 file`, `2 files`.
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

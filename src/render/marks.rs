@@ -1,0 +1,69 @@
+//! Which words of a hunk's lines to highlight.
+
+use std::ops::Range;
+
+use crate::limits;
+use crate::report::{Line, LineKind, Pair, Side};
+use crate::text::{align::align, words};
+
+/// For each line, the index of the line that it replaced or that replaced it.
+pub fn partners(lines: &[Line]) -> Vec<Option<usize>> {
+    let mut partners = vec![None; lines.len()];
+    let mut start = 0;
+    let same_change = |a: &Line, b: &Line| {
+        matches!(
+            (a.kind, b.kind),
+            (LineKind::Removed, LineKind::Removed | LineKind::Added)
+                | (LineKind::Added, LineKind::Added)
+        )
+    };
+    for change in lines.chunk_by(same_change) {
+        let removed = change.iter().take_while(|line| line.kind == LineKind::Removed).count();
+        if removed > 0 {
+            let texts: Vec<&[u8]> = change.iter().map(|line| line.text).collect();
+            for pair in align(Pair::new(&texts[..removed], &texts[removed..])) {
+                let (old, new) = (start + pair.old, start + removed + pair.new);
+                (partners[old], partners[new]) = (Some(new), Some(old));
+            }
+        }
+        start += change.len();
+    }
+    partners
+}
+
+/// For each line, the byte ranges that differ from its partner.
+pub fn changed_words(lines: &[Line]) -> Vec<Vec<Range<usize>>> {
+    let mut marks = vec![Vec::new(); lines.len()];
+    let pairs =
+        partners(lines).into_iter().enumerate().filter_map(|(old, new)| Some(Pair::new(old, new?)));
+    for pair in pairs.filter(|pair| pair.old < pair.new) {
+        let texts = pair.map(|index| lines[index].text);
+        if texts.old.len().max(texts.new.len()) > limits::WORD_DIFF_LINE {
+            continue;
+        }
+        let changes = words::changes(texts);
+        let changed: usize = changes.iter().map(|change| change.old.len() + change.new.len()).sum();
+        // When nearly all of a line is new, marks would only add noise.
+        if 4 * changed > 3 * (texts.old.len() + texts.new.len()) {
+            continue;
+        }
+        for side in Side::BOTH {
+            let ranges = changes.iter().map(|change| change[side].clone());
+            marks[pair[side]] = ranges.filter(|range| !range.is_empty()).collect();
+        }
+    }
+    marks
+}
+
+/// Cuts a line into its stretches, each with whether it is marked.
+pub fn split<'a>(
+    text: &'a [u8],
+    marks: &'a [Range<usize>],
+) -> impl Iterator<Item = (&'a [u8], bool)> {
+    let bounds = marks.iter().flat_map(|mark| [(mark.start, false), (mark.end, true)]);
+    let mut start = 0;
+    let pieces = bounds
+        .chain([(text.len(), false)])
+        .map(move |(end, marked)| (&text[std::mem::replace(&mut start, end)..end], marked));
+    pieces.filter(|(piece, _)| !piece.is_empty())
+}

@@ -1,0 +1,65 @@
+//! A patch for `git apply`, with the wheels' true bytes.
+
+use super::labels::{self, git_quoted};
+use super::{Emitter, put};
+use crate::error::Result;
+use crate::report::{FileChange, FileDiff, Pair};
+
+pub fn write(out: &mut Emitter) -> Result<()> {
+    out.each_file(|_, file, diff| {
+        let mut patch = Vec::new();
+        // `git apply` passes over lines outside a diff.
+        if let Some(error) = &file.error {
+            put!(&mut patch, "# Left out ({}): {}\n", error.code, git_quoted(&file.path));
+        } else if file.shadowed {
+            put!(&mut patch, "# Left out (earlier duplicate): {}\n", git_quoted(&file.path));
+        } else {
+            header(&mut patch, file);
+            hunks(&mut patch, diff);
+        }
+        Ok(patch)
+    })
+}
+
+fn header(out: &mut Vec<u8>, file: &FileChange) {
+    let prefixes = Pair::new("a/", "b/");
+    let names = Pair::from_fn(|side| {
+        git_quoted(&format!("{}{}", prefixes[side], file.paths()[side].unwrap_or(&file.path)))
+    });
+    put!(out, "diff --git {} {}\n", names.old, names.new);
+    match (file.old_mode, file.new_mode) {
+        (None, Some(mode)) => put!(out, "new file mode {mode}\n"),
+        (Some(mode), None) => put!(out, "deleted file mode {mode}\n"),
+        (Some(old), Some(new)) if old != new => put!(out, "old mode {old}\nnew mode {new}\n"),
+        _ => {}
+    }
+    if let Some(paths) = labels::renamed_paths(file) {
+        put!(out, "similarity index {}%\n", file.score.unwrap_or(0));
+        put!(out, "rename from {}\nrename to {}\n", git_quoted(paths.old), git_quoted(paths.new));
+    }
+
+    let names =
+        Pair::from_fn(|side| if file.paths()[side].is_some() { &names[side] } else { "/dev/null" });
+    if file.binary && !file.same_content {
+        put!(out, "Binary files {} and {} differ\n", names.old, names.new);
+    } else if !file.edits.is_empty() {
+        // The tab tells `patch` where a name with a space ends.
+        let ends = names.map(|name| if name.contains(' ') { "\t" } else { "" });
+        put!(out, "--- {}{}\n+++ {}{}\n", names.old, ends.old, names.new, ends.new);
+    }
+}
+
+fn hunks(out: &mut Vec<u8>, diff: &FileDiff) {
+    for hunk in diff.hunks() {
+        let gap = if hunk.section.is_empty() { "" } else { " " };
+        put!(out, "{}{gap}{}\n", labels::hunk_range(&hunk), hunk.section);
+        for line in &hunk.lines {
+            out.push(line.kind.sign());
+            out.extend_from_slice(line.text);
+            out.push(b'\n');
+            if line.missing_newline {
+                put!(out, "{}\n", labels::NO_NEWLINE);
+            }
+        }
+    }
+}

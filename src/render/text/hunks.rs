@@ -1,0 +1,76 @@
+//! Unified hunks.
+
+use super::paint::Palette;
+use super::{TextStyle, clip, word_diff};
+use crate::render::{labels, marks, put};
+use crate::report::{FileChange, FileDiff, Hunk, Line, LineKind};
+use crate::text::escape;
+
+pub fn draw(
+    out: &mut Vec<u8>,
+    file: &FileChange,
+    diff: &FileDiff,
+    style: &TextStyle,
+    palette: &Palette,
+) {
+    let last_change = file.edits.last().map_or(0, |edit| edit.old.end.max(edit.new.end));
+    // One digit to spare for the context after the last change.
+    let number_width = style.line_numbers.then(|| (last_change.to_string().len() + 1).max(4));
+    let mut clipped = false;
+    for hunk in diff.hunks() {
+        header(out, &hunk, palette);
+        if let Some(mode) = style.word_diff {
+            word_diff::draw(out, &hunk, mode, palette);
+            continue;
+        }
+        let words = if style.color { marks::changed_words(&hunk.lines) } else { Vec::new() };
+        let clips =
+            if style.terminal_width.is_some() { clip::plan(&hunk.lines) } else { Vec::new() };
+        clipped |= !clips.is_empty();
+        for (index, line) in hunk.lines.iter().enumerate() {
+            if let Some(width) = number_width {
+                numbers(out, line, width, palette);
+            }
+            let (ink, word_ink) = match line.kind {
+                LineKind::Context => (&palette.plain, &palette.plain),
+                LineKind::Removed => (&palette.removed, &palette.removed_word),
+                LineKind::Added => (&palette.added, &palette.added_word),
+            };
+            if let Some(Some(shown)) = clips.get(index) {
+                ink.push(out, &[line.kind.sign()]);
+                clip::draw(out, line.text, shown, ink, palette);
+            } else if let Some(words) = words.get(index) {
+                ink.push(out, &[line.kind.sign()]);
+                for (piece, marked) in marks::split(line.text, words) {
+                    if marked { word_ink } else { ink }.push(out, piece);
+                }
+            } else {
+                out.push(line.kind.sign());
+                escape::push_visible(out, line.text);
+            }
+            out.push(b'\n');
+            if line.missing_newline {
+                put!(out, "{}\n", palette.faint.paint(labels::NO_NEWLINE));
+            }
+        }
+    }
+    if clipped {
+        let note = "(long lines are clipped to their changed part; pipe the output or use -o to get them whole)";
+        put!(out, "{}\n", palette.faint.paint(note));
+    }
+}
+
+fn header(out: &mut Vec<u8>, hunk: &Hunk, palette: &Palette) {
+    palette.range.push(out, labels::hunk_range(hunk).as_bytes());
+    if !hunk.section.is_empty() {
+        out.push(b' ');
+        escape::push_visible(out, hunk.section.as_bytes());
+    }
+    out.push(b'\n');
+}
+
+fn numbers(out: &mut Vec<u8>, line: &Line, width: usize, palette: &Palette) {
+    let [old, new] = [line.old_number, line.new_number]
+        .map(|number| number.map(|n| n.to_string()).unwrap_or_default());
+    palette.faint.push(out, format!("{old:>width$} {new:>width$} ").as_bytes());
+}

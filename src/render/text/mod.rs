@@ -1,0 +1,101 @@
+//! Text for terminals and pipes. A wheel's controls are spelled out in both.
+
+mod clip;
+mod hunks;
+mod listing;
+mod paint;
+mod stat;
+mod word_diff;
+
+pub use listing::Listing;
+pub use word_diff::WordDiff;
+
+use super::{Emitter, labels, put};
+use crate::error::Result;
+use crate::options::Section;
+use crate::report::{FileChange, FileDiff, Report, Status};
+use paint::Palette;
+
+/// Choices of display that only text has.
+#[derive(Debug, Clone, Default)]
+pub struct TextStyle {
+    pub color: bool,
+    pub line_numbers: bool,
+    /// The terminal's width, if the text is for one.
+    pub terminal_width: Option<usize>,
+    pub word_diff: Option<WordDiff>,
+    /// One of git's lists of files, in place of the report.
+    pub listing: Option<Listing>,
+}
+
+pub fn write(out: &mut Emitter, style: &TextStyle) -> Result<()> {
+    let report = out.report;
+    let palette = Palette::new(style.color);
+    if let Some(listing) = style.listing {
+        return out.write(listing::draw(listing, report, style, &palette));
+    }
+    let mut head = Vec::new();
+    put!(&mut head, "{}\n", palette.heading.paint(labels::title(report)));
+    if report.options.shows(Section::Files) {
+        table(&mut head, report, &palette);
+    }
+    out.write(head)?;
+    if report.options.shows(Section::Hunks) {
+        out.each_file(|_, file, diff| Ok(file_section(file, diff, style, &palette)))?;
+    }
+    Ok(())
+}
+
+fn counts(additions: u64, deletions: u64, palette: &Palette) -> String {
+    format!(
+        "{} {}",
+        palette.added.paint(format!("+{additions}")),
+        palette.removed.paint(format!("-{deletions}"))
+    )
+}
+
+fn notes(file: &FileChange, palette: &Palette) -> String {
+    let notes = labels::notes(file);
+    if notes.is_empty() {
+        String::new()
+    } else {
+        format!(" {}", palette.note.paint(format!("({})", notes.join("; "))))
+    }
+}
+
+fn table(out: &mut Vec<u8>, report: &Report, palette: &Palette) {
+    let summary = &report.summary;
+    let heading = palette.heading.paint(format!("Files changed ({})", summary.files_changed));
+    put!(out, "\n{heading}  {}\n", counts(summary.additions, summary.deletions, palette));
+    let width = report.files.len().to_string().len().max(4);
+    for (number, file) in (1..).zip(&report.files) {
+        put!(out, "{number:>width$}. {}", labels::path(file));
+        if file.binary {
+            put!(out, " {}", labels::binary_sizes(file));
+        } else if file.error.is_none() {
+            put!(out, " {}", counts(file.additions, file.deletions, palette));
+        }
+        put!(out, "{}\n", notes(file, palette));
+    }
+}
+
+fn file_section(
+    file: &FileChange,
+    diff: &FileDiff,
+    style: &TextStyle,
+    palette: &Palette,
+) -> Vec<u8> {
+    let mut out = Vec::new();
+    let ink = match file.status {
+        Status::Added => &palette.added,
+        Status::Removed => &palette.removed,
+        Status::Modified | Status::Renamed => &palette.note,
+    };
+    let (path, badge) = (palette.heading.paint(labels::path(file)), ink.paint(labels::badge(file)));
+    put!(&mut out, "\n{path} {badge}{}\n", notes(file, palette));
+    match labels::instead_of_hunks(file) {
+        Some(reason) => put!(&mut out, "{}\n", palette.faint.paint(format!("({reason})"))),
+        None => hunks::draw(&mut out, file, diff, style, palette),
+    }
+    out
+}

@@ -1,0 +1,119 @@
+//! One row of the report.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Edit, Pair, Problem};
+
+/// A file that differs between the wheels. Each `old_` and `new_` field is empty on the side
+/// that lacks the file.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct FileChange {
+    /// The new path, else the old.
+    pub path: String,
+    /// What happened to the file.
+    pub status: Status,
+    /// The member's name in the old wheel.
+    pub old_path: Option<String>,
+    /// The member's name in the new wheel.
+    pub new_path: Option<String>,
+    /// Unpacked bytes in the old wheel.
+    pub old_size: Option<u64>,
+    /// Unpacked bytes in the new wheel.
+    pub new_size: Option<u64>,
+    /// The old content's SHA-256 in hex.
+    pub old_sha256: Option<String>,
+    /// The new content's SHA-256 in hex.
+    pub new_sha256: Option<String>,
+    /// `100755` if the old file is executable, else `100644`.
+    pub old_mode: Option<&'static str>,
+    /// `100755` if the new file is executable, else `100644`.
+    pub new_mode: Option<&'static str>,
+    /// What sort of file it is, by its name.
+    pub kind: FileKind,
+    /// Why two paths count as one file.
+    pub rename_reason: Option<RenameReason>,
+    /// From 0 to 100, for a rename by content.
+    pub similarity: Option<u8>,
+    /// Whether either side has a NUL in its first 8,000 bytes. A binary file has no hunks.
+    pub binary: bool,
+    /// Lines added.
+    pub additions: u64,
+    /// Lines removed.
+    pub deletions: u64,
+    /// Whether the sides differ only in CRLF against LF.
+    pub line_endings_only: bool,
+    /// Whether this is an earlier copy of a name that its wheel holds more than once.
+    /// pip installs the last.
+    pub shadowed: bool,
+    /// Why it could not be read or diffed.
+    pub error: Option<Problem>,
+    /// Where it is in each wheel's list of members.
+    #[serde(skip)]
+    pub(crate) members: Pair<Option<usize>>,
+    #[serde(skip)]
+    pub(crate) same_content: bool,
+    /// Git's similarity index, for a rename of either kind.
+    #[serde(skip)]
+    pub(crate) score: Option<u8>,
+    #[serde(skip)]
+    pub(crate) edits: Vec<Edit>,
+}
+
+impl FileChange {
+    pub(crate) fn paths(&self) -> Pair<Option<&str>> {
+        Pair::new(self.old_path.as_deref(), self.new_path.as_deref())
+    }
+
+    pub(crate) fn sizes(&self) -> Pair<Option<u64>> {
+        Pair::new(self.old_size, self.new_size)
+    }
+
+    pub(crate) fn mode_change(&self) -> Option<Pair<&'static str>> {
+        Pair::new(self.old_mode, self.new_mode).both().filter(|modes| modes.old != modes.new)
+    }
+}
+
+/// What happened to a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// Only the new wheel has it.
+    Added,
+    /// Only the old wheel has it.
+    Removed,
+    /// Its content or exec bit changed.
+    Modified,
+    /// Its path changed, and perhaps its content too.
+    Renamed,
+}
+
+/// What sort of file a member is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum FileKind {
+    /// Python source or a stub.
+    Python,
+    /// A compiled library or program.
+    Native,
+    /// A file in the wheel's dist-info folder, other than RECORD.
+    Metadata,
+    /// The wheel's RECORD.
+    Record,
+    /// Anything else.
+    Data,
+}
+
+/// Why two paths count as one file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum RenameReason {
+    /// They differ only in a version, an ABI tag or a build's hash.
+    Version,
+    /// Their contents are alike.
+    Content,
+}

@@ -1,0 +1,208 @@
+//! Hunks, cut from a file's two texts along the edit ranges that the report keeps.
+
+use std::ops::Range;
+
+use super::{FileChange, Pair};
+use crate::error::Result;
+
+/// Lines of the old text replaced by lines of the new. Either range can be empty.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Edit {
+    pub old: Range<u32>,
+    pub new: Range<u32>,
+    /// Whether it is too far from the edit before to share its hunk.
+    pub opens_hunk: bool,
+}
+
+impl Edit {
+    pub fn new(old: Range<u32>, new: Range<u32>) -> Self {
+        Self { old, new, opens_hunk: false }
+    }
+}
+
+/// Where a renderer gets the text that the report leaves out.
+pub trait HunkSource: Sync {
+    fn diff<'a>(&self, file: &'a FileChange) -> Result<FileDiff<'a>>;
+}
+
+/// Splits after each `\n` and nowhere else, as git does.
+pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut start = 0;
+    line_ends(text).map(move |end| &text[std::mem::replace(&mut start, end)..end])
+}
+
+fn line_ends(text: &[u8]) -> impl Iterator<Item = usize> {
+    let unterminated = text.last().is_some_and(|&last| last != b'\n');
+    memchr::memchr_iter(b'\n', text).map(|at| at + 1).chain(unterminated.then_some(text.len()))
+}
+
+#[derive(Debug)]
+struct IndexedText {
+    bytes: Vec<u8>,
+    /// Where each line starts, and then where the last one ends.
+    bounds: Vec<u32>,
+}
+
+impl IndexedText {
+    fn new(bytes: Vec<u8>) -> Self {
+        let bounds = std::iter::once(0).chain(line_ends(&bytes).map(|end| end as u32)).collect();
+        Self { bytes, bounds }
+    }
+
+    fn line_count(&self) -> u32 {
+        self.bounds.len() as u32 - 1
+    }
+
+    fn line(&self, index: u32) -> &[u8] {
+        let index = index as usize;
+        &self.bytes[self.bounds[index] as usize..self.bounds[index + 1] as usize]
+    }
+}
+
+/// Both texts of one changed file, from which its hunks borrow.
+#[derive(Debug)]
+pub struct FileDiff<'a> {
+    texts: Pair<IndexedText>,
+    edits: &'a [Edit],
+    context: u32,
+}
+
+/// One `@@` block of a unified diff.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Hunk<'a> {
+    /// The first old line, counted from 1, or the line before if it has none.
+    pub old_start: u32,
+    /// How many old lines it covers.
+    pub old_lines: u32,
+    /// The first new line, counted from 1, or the line before if it has none.
+    pub new_start: u32,
+    /// How many new lines it covers.
+    pub new_lines: u32,
+    /// Git's function context, or nothing.
+    pub section: &'a str,
+    /// Its lines, with the removed before the added in each change.
+    pub lines: Vec<Line<'a>>,
+}
+
+/// One line of a hunk.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Line<'a> {
+    /// Which side it belongs to.
+    pub kind: LineKind,
+    /// Its number in the old file.
+    pub old_number: Option<u32>,
+    /// Its number in the new file.
+    pub new_number: Option<u32>,
+    /// Its bytes without the final `\n`. A `\r` stays.
+    pub text: &'a [u8],
+    /// Whether the file ends here without a newline.
+    pub missing_newline: bool,
+}
+
+/// Which side a line belongs to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LineKind {
+    /// Both.
+    Context,
+    /// Only the old.
+    Removed,
+    /// Only the new.
+    Added,
+}
+
+impl LineKind {
+    pub(crate) fn sign(self) -> u8 {
+        match self {
+            Self::Context => b' ',
+            Self::Removed => b'-',
+            Self::Added => b'+',
+        }
+    }
+}
+
+impl<'a> FileDiff<'a> {
+    pub(crate) fn new(texts: Pair<Vec<u8>>, edits: &'a [Edit], context: u32) -> Self {
+        Self { texts: texts.map(IndexedText::new), edits, context }
+    }
+
+    /// The hunks in order. A binary or unreadable file has none.
+    pub fn hunks(&self) -> impl Iterator<Item = Hunk<'_>> {
+        let mut sections = SectionFinder { text: &self.texts.old, searched: 0, found: "" };
+        let groups = self.edits.chunk_by(|_, next| !next.opens_hunk);
+        groups.map(move |edits| self.hunk(edits, &mut sections))
+    }
+
+    fn hunk<'s>(&'s self, edits: &[Edit], sections: &mut SectionFinder<'s>) -> Hunk<'s> {
+        let (first, last) = (&edits[0], &edits[edits.len() - 1]);
+        let before = self.context.min(first.old.start).min(first.new.start);
+        let after = (self.context)
+            .min(self.texts.old.line_count() - last.old.end)
+            .min(self.texts.new.line_count() - last.new.end);
+        let old = first.old.start - before..last.old.end + after;
+        let new = first.new.start - before..last.new.end + after;
+
+        let mut lines = Vec::with_capacity(old.len() + new.len());
+        let mut at = Pair::new(old.start, new.start);
+        let end = Edit::new(old.end..old.end, new.end..new.end);
+        for edit in edits.iter().chain([&end]) {
+            let unchanged = (at.old..edit.old.start).zip(at.new..edit.new.start);
+            lines.extend(unchanged.map(|(o, n)| self.line(LineKind::Context, Some(o), Some(n))));
+            lines.extend(edit.old.clone().map(|o| self.line(LineKind::Removed, Some(o), None)));
+            lines.extend(edit.new.clone().map(|n| self.line(LineKind::Added, None, Some(n))));
+            at = Pair::new(edit.old.end, edit.new.end);
+        }
+
+        let start = |range: &Range<u32>| range.start + u32::from(!range.is_empty());
+        Hunk {
+            old_start: start(&old),
+            old_lines: old.len() as u32,
+            new_start: start(&new),
+            new_lines: new.len() as u32,
+            section: sections.above(old.start),
+            lines,
+        }
+    }
+
+    /// Where white space is ignored a context line has two texts, and git shows the new one.
+    fn line(&self, kind: LineKind, old: Option<u32>, new: Option<u32>) -> Line<'_> {
+        let whole = match (old, new) {
+            (_, Some(new)) => self.texts.new.line(new),
+            (Some(old), None) => self.texts.old.line(old),
+            (None, None) => &[],
+        };
+        let text = whole.strip_suffix(b"\n");
+        Line {
+            kind,
+            old_number: old.map(|index| index + 1),
+            new_number: new.map(|index| index + 1),
+            text: text.unwrap_or(whole),
+            missing_newline: text.is_none(),
+        }
+    }
+}
+
+/// Finds git's default function context: the nearest line above that starts like a name.
+struct SectionFinder<'a> {
+    text: &'a IndexedText,
+    searched: u32,
+    found: &'a str,
+}
+
+impl<'a> SectionFinder<'a> {
+    const MAX_BYTES: usize = 80;
+
+    fn above(&mut self, line: u32) -> &'a str {
+        let starts_like_name =
+            |line: &&[u8]| matches!(line[0], b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$');
+        let mut unsearched = (self.searched..line).rev().map(|index| self.text.line(index));
+        if let Some(heading) = unsearched.find(starts_like_name) {
+            let cut = heading[..heading.len().min(Self::MAX_BYTES)].trim_ascii_end();
+            self.found = cut.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        }
+        self.searched = line;
+        self.found
+    }
+}

@@ -1,0 +1,154 @@
+//! Turns one match into its row.
+
+use super::Scanner;
+use super::load::{Content, Loaded, load};
+use crate::limits;
+use crate::pairing::{Evidence, Match};
+use crate::report::{FileChange, Pair, Problem, Side, Status};
+use crate::text::{Score, equal_but_for_line_endings};
+use crate::wheel::{Member, Wheel};
+
+pub struct Scanned {
+    pub file: FileChange,
+    pub warning: Option<Problem>,
+}
+
+impl Scanner<'_> {
+    /// Nothing if the file is unchanged, or changed only in ways that the options ignore.
+    pub(super) fn row(&self, found: &Match) -> Option<Box<Scanned>> {
+        let members = found.resolve(self.wheels);
+        // A member that fails here fails again when it is loaded, and the row says so then.
+        let same_content = members.both().is_some_and(|members| self.equal(members));
+        let same_place = members.both().is_some_and(|both| {
+            both.old.name == both.new.name && both.old.executable == both.new.executable
+        });
+        if same_content && same_place {
+            return None;
+        }
+
+        let mut scanned =
+            Scanned { file: self.describe(found, members, same_content)?, warning: None };
+        if let Err(problem) = self.compare(members, &mut scanned) {
+            scanned.file.error = Some(problem);
+        }
+        let file = &scanned.file;
+        let is_ignored =
+            same_place && file.edits.is_empty() && !file.binary && file.error.is_none();
+        (!is_ignored).then(|| Box::new(scanned))
+    }
+
+    /// All that the zip's directory tells.
+    fn describe(
+        &self,
+        found: &Match,
+        members: Pair<Option<&Member>>,
+        same_content: bool,
+    ) -> Option<FileChange> {
+        let (wheel, shown): (&Wheel, _) = match members.new {
+            Some(new) => (self.wheels.new, new),
+            None => (self.wheels.old, members.old?),
+        };
+        let status = match (members.old, members.new) {
+            (None, _) => Status::Added,
+            (_, None) => Status::Removed,
+            _ if found.rename_reason.is_some() => Status::Renamed,
+            _ => Status::Modified,
+        };
+        let paths = members.map(|member| member.map(|member| member.name.clone()));
+        let sizes = members.map(|member| member.map(|member| member.size));
+        let modes = members
+            .map(|member| member.map(|member| if member.executable { "100755" } else { "100644" }));
+        // 100% promises equal content, which a score doesn't prove.
+        let percent = |score: Score| score.percent().min(if same_content { 100 } else { 99 });
+        Some(FileChange {
+            path: shown.name.clone(),
+            status,
+            old_path: paths.old,
+            new_path: paths.new,
+            old_size: sizes.old,
+            new_size: sizes.new,
+            old_sha256: None,
+            new_sha256: None,
+            old_mode: modes.old,
+            new_mode: modes.new,
+            kind: wheel.kind_of(&shown.name),
+            rename_reason: found.rename_reason,
+            similarity: found.score.map(percent),
+            binary: false,
+            additions: 0,
+            deletions: 0,
+            line_endings_only: false,
+            shadowed: shown.later_copies > 0,
+            error: None,
+            members: found.members,
+            same_content,
+            score: self.score(found, same_content).map(percent),
+            edits: Vec::new(),
+        })
+    }
+
+    fn score(&self, found: &Match, same_content: bool) -> Option<Score> {
+        if found.score.is_some() || found.rename_reason.is_none() || !self.extras.scores {
+            return found.score;
+        }
+        if same_content {
+            return Some(Score::EQUAL);
+        }
+        let members = found.resolve(self.wheels).both()?;
+        let signatures = Pair::in_parallel(|side| self.signature(side, members[side])).both()?;
+        Some(signatures.old.score(&signatures.new))
+    }
+
+    fn compare(
+        &self,
+        members: Pair<Option<&Member>>,
+        scanned: &mut Scanned,
+    ) -> Result<(), Problem> {
+        let file = &mut scanned.file;
+        let load_side = |side: Side| match members[side] {
+            Some(member) => load(self.wheels[side], member, self.options),
+            None => Ok(Loaded { content: Content::Text(Vec::new()), sha256: None }),
+        };
+        if file.same_content {
+            let loaded = load_side(Side::New)?;
+            file.binary = matches!(loaded.content, Content::Binary);
+            (file.old_sha256, file.new_sha256) = (loaded.sha256.clone(), loaded.sha256);
+            return Ok(());
+        }
+
+        let mut loaded = Pair::from_fn(load_side);
+        let hashes = loaded
+            .as_mut()
+            .map(|loaded| loaded.as_mut().ok().and_then(|loaded| loaded.sha256.take()));
+        (file.old_sha256, file.new_sha256) = (hashes.old, hashes.new);
+        file.binary = loaded
+            .as_ref()
+            .into_iter()
+            .flatten()
+            .any(|loaded| matches!(loaded.content, Content::Binary));
+        let loaded = loaded.transpose()?;
+        let texts = match (loaded.old.content, loaded.new.content) {
+            (Content::Text(old), Content::Text(new)) => Pair::new(old, new),
+            (Content::Binary, _) | (_, Content::Binary) => return Ok(()),
+            (Content::TooLarge(problem), _) | (_, Content::TooLarge(problem)) => {
+                return Err(problem);
+            }
+        };
+
+        let texts = texts.as_ref().map(Vec::as_slice);
+        let diff = self.differ.diff(texts);
+        file.additions = diff.edits.iter().map(|edit| edit.new.len() as u64).sum();
+        file.deletions = diff.edits.iter().map(|edit| edit.old.len() as u64).sum();
+        file.line_endings_only = members.both().is_some() && equal_but_for_line_endings(texts);
+        file.edits = diff.edits;
+        scanned.warning = diff.coarse.then(|| {
+            let message = format!(
+                "the diff of {} is true but coarser than git's: its changes span more than the limit of {} lines",
+                file.path,
+                limits::EXACT_DIFF_LINES,
+            );
+            Problem::new("coarse-diff", message).at(&file.path)
+        });
+        Ok(())
+    }
+}

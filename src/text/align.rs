@@ -1,0 +1,105 @@
+//! Which removed line became which added line, inside one change.
+
+use super::words;
+use crate::limits;
+use crate::report::Pair;
+
+/// Lines of each side that are weighed against each other at once. This keeps a huge change linear.
+const WINDOW: usize = 128;
+/// A likeness of 1, in the fixed point that keeps sums exact.
+const IDENTICAL: u32 = 1000;
+
+/// Pairs alike lines, keeping the order of both sides. One line for one line is always a pair.
+pub fn align(lines: Pair<&[&[u8]]>) -> Vec<Pair<usize>> {
+    match (lines.old.len(), lines.new.len()) {
+        (0, _) | (_, 0) => return Vec::new(),
+        (1, 1) => return vec![Pair::new(0, 0)],
+        _ => {}
+    }
+    let bags = lines.map(|lines| lines.iter().map(|line| TokenBag::new(line)).collect::<Vec<_>>());
+    let mut pairs = Vec::new();
+    let mut start = Pair::new(0, 0);
+    loop {
+        let rest = Pair::from_fn(|side| &bags[side][start[side]..]);
+        let mut found = best_pairs(rest.map(|bags| &bags[..bags.len().min(WINDOW)]));
+        let is_last = rest.old.len().max(rest.new.len()) <= WINDOW;
+        if !is_last {
+            // Pairs near the far edge were chosen without seeing what follows.
+            found.retain(|pair| pair.old.min(pair.new) < WINDOW / 2);
+        }
+        pairs.extend(found.iter().map(|pair| Pair::from_fn(|side| start[side] + pair[side])));
+        if is_last {
+            return pairs;
+        }
+        let mut step = found.last().map_or(Pair::new(0, 0), |pair| pair.map(|index| index + 1));
+        if step.old.max(step.new) < WINDOW / 2 {
+            // Little matched here, so the side with more lines left gives some up.
+            *(if rest.old.len() > rest.new.len() { &mut step.old } else { &mut step.new }) =
+                WINDOW / 2;
+        }
+        start = Pair::from_fn(|side| start[side] + step[side]);
+    }
+}
+
+/// The ordered pairs with the greatest total likeness.
+fn best_pairs(bags: Pair<&[TokenBag]>) -> Vec<Pair<usize>> {
+    let width = bags.new.len() + 1;
+    // The best total for the lines from `old` and `new` onwards.
+    let mut best = vec![0; (bags.old.len() + 1) * width];
+    for (old, old_bag) in bags.old.iter().enumerate().rev() {
+        for (new, new_bag) in bags.new.iter().enumerate().rev() {
+            let at = old * width + new;
+            let paired = best[at + width + 1] + old_bag.likeness(new_bag);
+            best[at] = paired.max(best[at + 1]).max(best[at + width]);
+        }
+    }
+    let mut pairs = Vec::new();
+    let (mut old, mut new) = (0, 0);
+    while old < bags.old.len() && new < bags.new.len() {
+        let at = old * width + new;
+        let likeness = bags.old[old].likeness(&bags.new[new]);
+        if likeness > 0 && best[at] == best[at + width + 1] + likeness {
+            pairs.push(Pair::new(old, new));
+            (old, new) = (old + 1, new + 1);
+        } else if best[at] == best[at + width] {
+            old += 1;
+        } else {
+            new += 1;
+        }
+    }
+    pairs
+}
+
+/// The sorted hashes of a line's tokens, without its blanks.
+struct TokenBag(Vec<u32>);
+
+impl TokenBag {
+    fn new(line: &[u8]) -> Self {
+        let tokens = words::tokens(&line[..line.len().min(limits::WORD_DIFF_LINE)]);
+        let hash = |token: &[u8]| {
+            token.iter().fold(0u32, |hash, &b| hash.wrapping_mul(257).wrapping_add(b.into()))
+        };
+        let mut hashes: Vec<u32> =
+            tokens.filter(|token| !token[0].is_ascii_whitespace()).map(hash).collect();
+        hashes.sort_unstable();
+        Self(hashes)
+    }
+
+    /// The Dice coefficient, or 0 if that is under a half.
+    fn likeness(&self, other: &Self) -> u32 {
+        let total = self.0.len() + other.0.len();
+        if total == 0 {
+            return IDENTICAL;
+        }
+        if 4 * self.0.len().min(other.0.len()) < total {
+            return 0;
+        }
+        let (mut ours, mut theirs, mut shared) = (0, 0, 0);
+        while let (Some(a), Some(b)) = (self.0.get(ours), other.0.get(theirs)) {
+            shared += usize::from(a == b);
+            ours += usize::from(a <= b);
+            theirs += usize::from(b <= a);
+        }
+        if 4 * shared < total { 0 } else { IDENTICAL * 2 * shared as u32 / total as u32 }
+    }
+}

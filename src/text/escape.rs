@@ -1,0 +1,74 @@
+//! Makes a wheel's text safe to show: nothing in it can move a cursor, reorder a line or hide.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// Controls that change the order in which text is shown.
+pub fn is_bidi_control(c: char) -> bool {
+    matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+fn is_invisible(c: char) -> bool {
+    // The joiners U+200C and U+200D are left alone: emoji and several scripts need them.
+    is_bidi_control(c)
+        || matches!(
+            c,
+            '\u{80}'..='\u{9F}' | '\u{AD}' | '\u{61C}' | '\u{200B}' | '\u{200E}' | '\u{200F}'
+        )
+        || matches!(c, '\u{2028}' | '\u{2029}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}')
+        || matches!(c, '\u{E0000}'..='\u{E007F}')
+}
+
+fn is_plain(text: &[u8]) -> bool {
+    // No early exit, so that the loop is vectorised.
+    text.iter().fold(true, |plain, &b| plain & (matches!(b, b' '..=b'~') | (b == b'\t')))
+}
+
+/// Appends a line with its controls spelled as `less` spells them, `^M` and `<U+202E>`, and with
+/// invalid UTF-8 as `\xNN`. A tab stays.
+pub fn push_visible(out: &mut Vec<u8>, line: &[u8]) {
+    if is_plain(line) {
+        out.extend_from_slice(line);
+    } else {
+        out.extend_from_slice(visible_line(line).as_bytes());
+    }
+}
+
+/// As [`push_visible`].
+pub fn visible_line(line: &[u8]) -> String {
+    spell_controls(&utf8(line), |c| c == '\t')
+}
+
+/// A name or message on one line: here a tab is spelled out too.
+pub fn visible(text: &str) -> String {
+    spell_controls(text, |_| false)
+}
+
+fn spell_controls(text: &str, keep: impl Fn(char) -> bool) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_ascii_control() && !keep(c) {
+            out.extend(['^', char::from(c as u8 ^ 0x40)]);
+        } else if is_invisible(c) {
+            let _ = write!(out, "<U+{:04X}>", u32::from(c));
+        } else {
+            out.push(c);
+        }
+    }
+    out
+}
+
+/// The text itself, with `\xNN` for each byte that isn't UTF-8, so different bytes look different.
+pub fn utf8(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = std::str::from_utf8(bytes) {
+        return text.into();
+    }
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02x}");
+        }
+    }
+    text.into()
+}

@@ -1,0 +1,152 @@
+//! The line diff, which gives git's edits rather than the smallest ones.
+//!
+//! `gix-imara-diff` carries git's own shortcuts and its rule for where a hunk slides to.
+
+use std::borrow::Cow;
+use std::hash::Hash;
+use std::ops::Range;
+
+use gix_imara_diff::{
+    Algorithm as Engine, Diff, IndentHeuristic, IndentLevel, Interner, NoSliderHeuristic,
+    SliderHeuristic, Token,
+};
+use regex::bytes::{RegexSet, RegexSetBuilder};
+
+use super::{common_ends, grouping, is_space, patience, without_line_ending};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::options::{Algorithm, Options, Whitespace};
+use crate::report::{Edit, Pair, lines};
+
+pub struct LineDiffer {
+    algorithm: Algorithm,
+    whitespace: Whitespace,
+    context: u32,
+    ignored_lines: Option<RegexSet>,
+}
+
+pub struct LineDiff {
+    pub edits: Vec<Edit>,
+    /// Whether a limit made the edits larger than git's.
+    pub coarse: bool,
+}
+
+impl LineDiffer {
+    pub fn new(options: &Options) -> Result<Self> {
+        let patterns = &options.ignore_matching_lines;
+        let compile = || {
+            RegexSetBuilder::new(patterns).build().map_err(|error| {
+                let cause = error.to_string();
+                let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
+                Error::new(
+                    format!("-I {} is no regular expression: {cause}", patterns.join(" or ")),
+                    "put a backslash before a character that you mean literally",
+                )
+            })
+        };
+        Ok(Self {
+            algorithm: options.algorithm,
+            whitespace: options.whitespace,
+            context: options.context,
+            ignored_lines: (!patterns.is_empty()).then(compile).transpose()?,
+        })
+    }
+
+    pub fn diff(&self, texts: Pair<&[u8]>) -> LineDiff {
+        let lines = texts.map(|text| lines(text).collect::<Vec<_>>());
+        let mut diff = self.match_lines(lines.as_ref().map(Vec::as_slice));
+        let is_ignored = |edit: &Edit| {
+            self.ignored_lines.as_ref().is_some_and(|patterns| {
+                let removed = edit.old.clone().map(|index| lines.old[index as usize]);
+                let added = edit.new.clone().map(|index| lines.new[index as usize]);
+                let mut changed = removed.chain(added);
+                changed.all(|line| patterns.is_match(line.strip_suffix(b"\n").unwrap_or(line)))
+            })
+        };
+        diff.edits = grouping::into_hunks(&diff.edits, self.context, is_ignored);
+        diff
+    }
+
+    fn match_lines(&self, lines: Pair<&[&[u8]]>) -> LineDiff {
+        if lines.old.is_empty() != lines.new.is_empty() {
+            let whole = Edit::new(0..lines.old.len() as u32, 0..lines.new.len() as u32);
+            return LineDiff { edits: vec![whole], coarse: false };
+        }
+        let (tokens, distinct) = match self.whitespace {
+            Whitespace::Exact => intern(lines.map(|lines| lines.iter().copied())),
+            mode => intern(lines.map(|lines| lines.iter().map(move |line| key(line, mode)))),
+        };
+        let tokens = tokens.as_ref().map(Vec::as_slice);
+
+        let (head, tail) = common_ends(tokens.old, tokens.new);
+        let middle = tokens.map(|tokens| tokens.len() - head - tail);
+        let coarse =
+            middle.old.max(middle.new) > limits::EXACT_DIFF_LINES && middle.old.min(middle.new) > 0;
+        let mut diff = match self.algorithm {
+            _ if coarse => patience::diff(tokens, limits::COARSE_STRETCH_LINES),
+            Algorithm::Patience => patience::diff(tokens, usize::MAX),
+            Algorithm::Myers => compute(Engine::Myers, tokens, distinct),
+            Algorithm::Minimal => compute(Engine::MyersMinimal, tokens, distinct),
+            Algorithm::Histogram => compute(Engine::Histogram, tokens, distinct),
+        };
+        slide_by_indent(&mut diff, tokens, lines);
+        LineDiff { edits: edits(&diff), coarse }
+    }
+}
+
+/// Git's diff of any tokens other than lines, where indentation means nothing.
+pub fn diff_tokens<T: Hash + Eq>(items: Pair<impl ExactSizeIterator<Item = T>>) -> Vec<Edit> {
+    let (tokens, distinct) = intern(items);
+    let mut diff = compute(Engine::Myers, tokens.as_ref().map(Vec::as_slice), distinct);
+    diff.postprocess_with(&tokens.old, &tokens.new, NoSliderHeuristic);
+    edits(&diff)
+}
+
+/// Numbers the items so that equal ones share a number, and says how many numbers that took.
+pub(super) fn intern<T: Hash + Eq>(
+    items: Pair<impl ExactSizeIterator<Item = T>>,
+) -> (Pair<Vec<Token>>, u32) {
+    let mut interner = Interner::new(items.old.len().max(items.new.len()));
+    let tokens = items.map(|items| items.map(|item| interner.intern(item)).collect());
+    (tokens, interner.num_tokens())
+}
+
+pub(super) fn compute(engine: Engine, tokens: Pair<&[Token]>, distinct: u32) -> Diff {
+    let mut diff = Diff::default();
+    diff.compute_with(engine, tokens.old, tokens.new, distinct);
+    diff
+}
+
+fn edits(diff: &Diff) -> Vec<Edit> {
+    diff.hunks().map(|hunk| Edit::new(hunk.before, hunk.after)).collect()
+}
+
+/// Lines that differ in ignored white space share a token, but git slides by each line's own
+/// indent. So the heuristic is shown line positions in place of tokens.
+fn slide_by_indent(diff: &mut Diff, tokens: Pair<&[Token]>, lines: Pair<&[&[u8]]>) {
+    let mut positions = Vec::new();
+    let best_end = |side: &[Token], hunk: Range<u32>, earliest_end: u32| {
+        let lines = if std::ptr::eq(side, tokens.old) { lines.old } else { lines.new };
+        positions.extend((positions.len() as u32..lines.len() as u32).map(Token));
+        let indent =
+            |at: Token| IndentLevel::for_ascii_line(lines[at.0 as usize].iter().copied(), 8);
+        IndentHeuristic::new(indent).best_slider_end(&positions[..lines.len()], hunk, earliest_end)
+    };
+    diff.postprocess_with(tokens.old, tokens.new, best_end);
+}
+
+/// What is left of a line once the ignored white space is gone.
+fn key(line: &[u8], mode: Whitespace) -> Cow<'_, [u8]> {
+    match mode {
+        Whitespace::Exact => line.into(),
+        Whitespace::IgnoreCrAtEol => without_line_ending(line).into(),
+        Whitespace::IgnoreAll => line.iter().copied().filter(|&b| !is_space(b)).collect(),
+        Whitespace::IgnoreChange => {
+            let mut key: Vec<u8> =
+                line.iter().map(|&b| if is_space(b) { b' ' } else { b }).collect();
+            key.dedup_by(|a, b| *a == b' ' && *b == b' ');
+            key.pop_if(|last| *last == b' ');
+            key.into()
+        }
+    }
+}

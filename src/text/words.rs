@@ -1,0 +1,51 @@
+//! Differences inside a line.
+
+use std::ops::Range;
+
+use similar::{Algorithm, DiffTag};
+
+use super::common_ends;
+use crate::limits;
+use crate::report::Pair;
+
+/// Bytes outside ASCII count as letters, so a token never splits a character.
+pub fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
+}
+
+/// Splits into words, runs of blanks, and single other characters.
+pub fn tokens(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let is_blank = |byte| byte == b' ' || byte == b'\t';
+    line.chunk_by(move |&a, &b| {
+        (is_word_byte(a) && is_word_byte(b)) || (is_blank(a) && is_blank(b))
+    })
+}
+
+/// The byte ranges of whole tokens that differ between two lines, in order.
+pub fn changes(lines: Pair<&[u8]>) -> Vec<Pair<Range<usize>>> {
+    if lines.old.len().max(lines.new.len()) > limits::WORD_DIFF_LINE {
+        return vec![lines.map(|line| 0..line.len())];
+    }
+    let tokens = lines.map(|line| tokens(line).collect::<Vec<_>>());
+    let mut at = Pair::new(0, 0);
+    let mut changes = Vec::new();
+    for op in similar::capture_diff_slices(Algorithm::Myers, &tokens.old, &tokens.new) {
+        let indices = Pair::new(op.old_range(), op.new_range());
+        let bytes = Pair::from_fn(|side| {
+            let start = at[side];
+            at[side] +=
+                tokens[side][indices[side].clone()].iter().map(|token| token.len()).sum::<usize>();
+            start..at[side]
+        });
+        if op.tag() != DiffTag::Equal {
+            changes.push(bytes);
+        }
+    }
+    changes
+}
+
+/// The one stretch of each line that holds all of their differences.
+pub fn changed_stretch(lines: Pair<&[u8]>) -> Pair<Range<usize>> {
+    let (head, tail) = common_ends(lines.old, lines.new);
+    lines.map(|line| head..line.len() - tail)
+}

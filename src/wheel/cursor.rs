@@ -1,0 +1,61 @@
+//! A private position in a shared file.
+
+use std::io::{self, Read, Seek, SeekFrom};
+
+use positioned_io::ReadAt;
+
+use super::Archive;
+
+/// Unlike `BufReader`, it keeps its buffer across seeks: the zip crate seeks before every header.
+pub struct Cursor<'a> {
+    archive: &'a Archive,
+    position: u64,
+    buffer: Vec<u8>,
+    buffer_start: u64,
+    read_ahead: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(archive: &'a Archive, read_ahead: usize) -> Self {
+        Self { archive, position: 0, buffer: Vec::new(), buffer_start: 0, read_ahead }
+    }
+
+    /// The bytes at `start`, or an error if the file ends before `length` of them.
+    pub fn slice(&mut self, start: u64, length: usize) -> io::Result<&[u8]> {
+        let available = self.archive.size.saturating_sub(start);
+        if available < length as u64 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let buffered = self.buffer_start..=self.buffer_start + self.buffer.len() as u64;
+        if !buffered.contains(&start) || !buffered.contains(&(start + length as u64)) {
+            self.buffer.resize(available.min(length.max(self.read_ahead) as u64) as usize, 0);
+            self.buffer_start = start;
+            self.archive
+                .file
+                .read_exact_at(start, &mut self.buffer)
+                .inspect_err(|_| self.buffer.clear())?;
+        }
+        Ok(&self.buffer[(start - self.buffer_start) as usize..][..length])
+    }
+}
+
+impl Read for Cursor<'_> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let length = self.archive.size.saturating_sub(self.position).min(out.len() as u64) as usize;
+        out[..length].copy_from_slice(self.slice(self.position, length)?);
+        self.position += length as u64;
+        Ok(length)
+    }
+}
+
+impl Seek for Cursor<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::End(offset) => self.archive.size.checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}

@@ -1,0 +1,119 @@
+//! Why a file can't be read as a wheel, in words that lead to the way out.
+
+use std::io;
+use std::path::Path;
+
+use zip::result::ZipError;
+
+use super::Archive;
+use super::cursor::Cursor;
+use crate::error::Error;
+use crate::limits;
+
+#[derive(Debug)]
+pub enum Refusal {
+    Io(io::Error),
+    Folder,
+    NotSeekable,
+    Empty,
+    WebPage,
+    LfsPointer,
+    Sdist,
+    Egg,
+    NotZip,
+    CutShort,
+    NoDistInfo,
+    Damaged(String),
+    /// Different tools would unpack different files.
+    Ambiguous(String),
+    Encrypted(String),
+    TooManyMembers(usize),
+    TooLarge,
+}
+
+impl From<io::Error> for Refusal {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::UnexpectedEof => Self::CutShort,
+            _ => Self::Io(error),
+        }
+    }
+}
+
+impl From<ZipError> for Refusal {
+    fn from(error: ZipError) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}
+
+impl Refusal {
+    /// Tells what a file is from its first bytes, once it has failed to open as a zip.
+    pub fn of_non_zip(archive: &Archive, error: &ZipError) -> Self {
+        let mut cursor = Cursor::new(archive, 0);
+        let head = match cursor.slice(0, archive.size.min(512) as usize) {
+            Ok(head) => head,
+            Err(error) => return error.into(),
+        };
+        let is_tarball =
+            [&b"\x1f\x8b"[..], b"BZh", b"\xfd7zXZ"].iter().any(|magic| head.starts_with(magic))
+                || head.get(257..262) == Some(b"ustar");
+        let text = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(head).trim_ascii_start();
+        match head {
+            [] => Self::Empty,
+            [b'P', b'K', ..] if has_end_record(archive) => Self::Damaged(error.to_string()),
+            [b'P', b'K', ..] => Self::CutShort,
+            _ if is_tarball => Self::Sdist,
+            _ if text.starts_with(b"version https://git-lfs") => Self::LfsPointer,
+            _ if text.starts_with(b"<") => Self::WebPage,
+            _ => Self::NotZip,
+        }
+    }
+
+    pub fn explain(self, path: &Path) -> Error {
+        const DOWNLOAD: &str = "download it again";
+        const GET_WHEEL: &str = "give a .whl file, such as one from `pip download --no-deps NAME`";
+        const DISTRUST: &str = "don't install it; ask its publisher for a clean build";
+        const LIST: &str = "no real wheel comes near that; list it with `python -m zipfile -l`";
+        let path = path.display();
+        let (cause, hint): (String, String) = match self {
+            Self::Io(error) if error.kind() == io::ErrorKind::NotFound => {
+                ("does not exist".into(), "check the path".into())
+            }
+            Self::Io(error) => (format!("cannot be read: {error}"), "check the path and its permissions".into()),
+            Self::Folder => (
+                "is a folder, not a wheel".into(),
+                format!("name a .whl file, or build one with `pip wheel --no-deps {path}`"),
+            ),
+            Self::NotSeekable => ("is a pipe or device, and a zip is read from its end".into(), "save it to a file first".into()),
+            Self::Empty => ("is empty".into(), DOWNLOAD.into()),
+            Self::WebPage => (
+                "is a web page, not a wheel".into(),
+                "the server probably sent an error or a login page; open it to see, then download the wheel again".into(),
+            ),
+            Self::LfsPointer => ("is a Git LFS pointer, not the wheel itself".into(), "run `git lfs pull`".into()),
+            Self::Sdist => (
+                "is a source distribution, not a wheel".into(),
+                format!("build one with `pip wheel --no-deps {path}`"),
+            ),
+            Self::Egg => ("is an egg, not a wheel".into(), format!("convert it with `wheel convert {path}`")),
+            Self::NotZip => ("is not a zip archive, so not a wheel".into(), GET_WHEEL.into()),
+            Self::CutShort => ("is cut short: the end of the zip is missing".into(), DOWNLOAD.into()),
+            Self::NoDistInfo => ("is a zip but not a wheel: it has no .dist-info folder at its root".into(), GET_WHEEL.into()),
+            Self::Damaged(why) => (format!("is damaged: {why}"), DOWNLOAD.into()),
+            Self::Ambiguous(why) => (format!("could unpack differently in different installers: {why}"), DISTRUST.into()),
+            Self::Encrypted(name) => (
+                format!("holds an encrypted member, {name}"),
+                "installers can't read it either; get a wheel without a password".into(),
+            ),
+            Self::TooManyMembers(count) => (format!("has {count} members, over the limit of {}", limits::MEMBERS), LIST.into()),
+            Self::TooLarge => (format!("unpacks to more than the limit of {} GiB", limits::UNPACKED_SIZE >> 30), LIST.into()),
+        };
+        Error::new(format!("{path} {cause}"), hint)
+    }
+}
+
+/// Whether the file ends as a zip without a comment does.
+fn has_end_record(archive: &Archive) -> bool {
+    let mut cursor = Cursor::new(archive, 0);
+    cursor.slice(archive.size.saturating_sub(22), 4).is_ok_and(|magic| magic == b"PK\x05\x06")
+}

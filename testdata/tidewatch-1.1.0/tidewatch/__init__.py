@@ -1,0 +1,7 @@
+"""Predict tides from a station's harmonic constants."""
+
+from tidewatch.predict import height_at, next_high_tide, tidal_range
+from tidewatch.stations import Station, find_station
+
+__all__ = ["Station", "find_station", "height_at", "next_high_tide", "tidal_range"]
+__version__ = "1.1.0"

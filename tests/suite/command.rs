@@ -1,0 +1,151 @@
+use std::io::Read;
+use std::process::Stdio;
+
+use insta::assert_snapshot;
+
+use crate::support::builder::WheelBuilder;
+use crate::support::run::{Outcome, Scene, command, examples, on_paths, whldiff};
+
+fn one_change() -> Scene {
+    let old = WheelBuilder::demo().file("a.py", "old\n");
+    Scene::new(&old, &old.clone().file("a.py", "new\n"))
+}
+
+#[test]
+fn exit_codes_gate_only_when_asked() {
+    let scene = one_change();
+    assert_eq!(scene.run(&[]).code, 0);
+    assert_eq!(scene.run(&["--exit-code"]).code, 1);
+    assert_eq!(scene.run(&["--quiet"]).transcript(), "exit 1");
+    assert_eq!(scene.run(&["--quiet", "--exclude", "a.py"]).transcript(), "");
+}
+
+#[test]
+fn paths_and_exclusions_narrow_the_rows() {
+    let names = ["a/b/c.py", "a/b/d.txt", "a/bb.py", "a/[x].py", "tests/e.py", "a/tests/f.py"];
+    let new = names.iter().fold(WheelBuilder::demo(), |wheel, name| wheel.file(name, name));
+    let shown = |arguments: &[&str]| {
+        whldiff(&WheelBuilder::demo(), &new, &[&["--name-only"], arguments].concat())
+            .replace('\n', " ")
+    };
+    assert_eq!(shown(&["--", "a/b"]), "a/b/c.py a/b/d.txt ");
+    assert_eq!(shown(&["--", "./a/b/", "tests"]), "a/b/c.py a/b/d.txt tests/e.py ");
+    assert_eq!(shown(&["--", "*.txt", "a/[x].py"]), "a/[x].py a/b/d.txt ");
+    assert_eq!(shown(&["--exclude", "tests", "--exclude", "a/b*"]), "a/[x].py ");
+    assert_eq!(shown(&["--exclude", "*.py", "--", "a"]), "a/b/d.txt ");
+    assert_eq!(shown(&["--", "typo"]), "warning: typo matches no file in either wheel ");
+}
+
+#[test]
+fn one_run_writes_several_formats() {
+    let scene = one_change();
+    assert_eq!(
+        scene.run(&["-o", "r.json", "-o", "r.html", "-o", "r.patch", "-o", "r.log"]).transcript(),
+        ""
+    );
+    for (file, format) in
+        [("r.json", "json"), ("r.html", "html"), ("r.patch", "patch"), ("r.log", "text")]
+    {
+        assert!(scene.read(file) == scene.run(&["--format", format]).text(), "{file}");
+    }
+}
+
+#[test]
+fn an_existing_output_survives_a_failure() {
+    let scene = Scene::of_files([("a.whl", WheelBuilder::demo().bytes()), ("b.whl", Vec::new())]);
+    scene.write("report.txt", "precious");
+    assert_eq!(scene.run(&["-o", "report.txt"]).code, 2);
+    assert_eq!(scene.read("report.txt"), "precious");
+    assert_eq!(std::fs::read_dir(scene.path("")).unwrap().count(), 3, "a temporary file was left");
+}
+
+#[test]
+fn bad_flags_are_explained() {
+    let scene = one_change();
+    let runs: [&[&str]; 6] = [
+        &["-o", "new/../old/demo-1.0-py3-none-any.whl"],
+        &["-o", "missing/r.txt"],
+        &["-I", "("],
+        &["--exclude", "a["],
+        &["--stat", "--format", "json"],
+        &["one", "too-many"],
+    ];
+    assert_snapshot!(runs.map(|arguments| scene.run(arguments).transcript()).join("\n"), @"");
+}
+
+#[test]
+fn a_missing_empty_or_non_zip_input_is_one_error() {
+    let scene = Scene::of_files([("empty.whl", Vec::new()), ("text.whl", b"hello".into())]);
+    let errors = ["missing.whl", "empty.whl", "text.whl"]
+        .map(|name| Outcome::of(scene.command().args([name, name])).transcript());
+    assert_snapshot!(errors.join("\n"), @"");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let scene = Scene::new(
+        &WheelBuilder::demo(),
+        &WheelBuilder::demo().file("big.txt", "line\n".repeat(500_000)),
+    );
+    let mut child = command()
+        .args(scene.wheels())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+}
+
+/// Runs a shell line on a terminal, with `$WHLDIFF` set to the command and its two wheels.
+#[cfg(target_os = "linux")]
+pub fn on_terminal(scene: &Scene, line: &str) -> String {
+    let [old, new] = scene.wheels();
+    let mut script = std::process::Command::new("script");
+    script.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("TERM", "xterm");
+    script.env(
+        "WHLDIFF",
+        format!("{} {} {}", env!("CARGO_BIN_EXE_whldiff"), old.display(), new.display()),
+    );
+    Outcome::of(script.args(["--quiet", "--command", line, "/dev/null"]))
+        .text()
+        .replace("\r\n", "\n")
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_terminal_gets_colour_and_a_pager() {
+    let scene = one_change();
+    assert_eq!(on_terminal(&scene, "PAGER='sed s/^/$LESS:/' $WHLDIFF --name-only"), "FRX:a.py\n");
+    assert_eq!(on_terminal(&scene, "PAGER=false $WHLDIFF --name-only --no-pager"), "a.py\n");
+    assert!(on_terminal(&scene, "PAGER=cat $WHLDIFF").contains("\x1b[32m"));
+    assert!(!on_terminal(&scene, "PAGER=cat NO_COLOR=1 $WHLDIFF").contains('\x1b'));
+    assert!(
+        on_terminal(&scene, "PAGER=no-such-pager $WHLDIFF")
+            .contains("cannot start the pager no-such-pager")
+    );
+}
+
+#[test]
+fn completions_know_the_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(
+            Outcome::of(command().args(["--completions", shell])).text().contains("name-status")
+        );
+    }
+}
+
+#[test]
+fn the_manual_names_every_flag() {
+    let help = on_paths(&examples(), &["--help"]);
+    let manual = include_str!("../../docs/command.md");
+    let flags = regex::Regex::new(r"(?m)^  (?:-\w,|   ) (--[a-z-]+)").unwrap();
+    let flags: Vec<&str> =
+        flags.captures_iter(help.text()).map(|flag| flag.extract::<1>().1[0]).collect();
+    assert!(flags.len() > 20);
+    assert_eq!(
+        flags.into_iter().filter(|flag| !manual.contains(flag)).collect::<Vec<_>>(),
+        [""; 0]
+    );
+}

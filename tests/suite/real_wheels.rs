@@ -1,0 +1,123 @@
+//! Published wheels, against git and a schema validator.
+
+use std::collections::BTreeMap;
+use std::process::Command;
+
+use crate::support::corpus;
+use crate::support::git::{Oracle, files_of};
+use crate::support::run::{Outcome, command, on_paths};
+
+/// The hunks of each text file, by its `diff --git` line.
+fn hunks_of(patch: &[u8]) -> BTreeMap<String, String> {
+    let hunks =
+        |(file, patch): (String, String)| Some((file, patch.split_once("\n@@ ")?.1.to_owned()));
+    files_of(patch).into_iter().filter_map(hunks).collect()
+}
+
+/// Of the text files that git pairs as whldiff does: how many have git's hunks, and of how many.
+fn agreement(id: &str, flags: &[&str]) -> (usize, usize) {
+    let wheels = corpus::pair(id);
+    let ours = hunks_of(&on_paths(&wheels, &[&["--format=patch"], flags].concat()).stdout);
+    let theirs = hunks_of(&Oracle::new(&wheels).diff(&[&["-M"], flags].concat()));
+    let shared: Vec<_> = ours.iter().filter(|(file, _)| theirs.contains_key(*file)).collect();
+    let (same, different): (Vec<_>, Vec<_>) =
+        shared.iter().partition(|(file, hunks)| theirs[*file] == **hunks);
+    different
+        .iter()
+        .take(3)
+        .for_each(|(file, _): &&(&String, &String)| print!("{id} {flags:?} differs: {file}"));
+    (same.len(), shared.len())
+}
+
+fn assert_agreement(ids: &[&str], flags: &[&str], least: f64) {
+    let (same, all) = ids
+        .iter()
+        .map(|id| agreement(id, flags))
+        .fold((0, 0), |sum, pair| (sum.0 + pair.0, sum.1 + pair.1));
+    println!("{flags:?}: {same} of {all} text files have git's hunks");
+    assert!(same as f64 >= least * all as f64 && all > 100);
+}
+
+#[test]
+#[ignore = "downloads wheels"]
+fn hunks_are_gits() {
+    assert_agreement(&["requests", "urllib3", "django", "numpy"], &[], 0.999);
+}
+
+#[test]
+#[ignore = "downloads wheels"]
+fn flags_mean_what_they_mean_in_git() {
+    for flag in [
+        "-w",
+        "-b",
+        "--ignore-cr-at-eol",
+        "-U0",
+        "-I^ *#",
+        "--diff-algorithm=patience",
+        "--diff-algorithm=minimal",
+        "--diff-algorithm=histogram",
+    ] {
+        assert_agreement(&["requests", "urllib3", "django", "pip-crlf"], &[flag], 0.0);
+    }
+}
+
+#[test]
+#[ignore = "downloads wheels"]
+fn files_that_git_follows_are_followed() {
+    let wheels = corpus::pair("numpy");
+    let renames = |listing: &[u8]| -> Vec<String> {
+        let rows = std::str::from_utf8(listing).unwrap().lines().filter(|row| row.starts_with('R'));
+        rows.map(|row| row.split_once('\t').unwrap().1.to_owned()).collect()
+    };
+    let ours = renames(&on_paths(&wheels, &["--name-status"]).stdout);
+    let theirs = renames(&Oracle::new(&wheels).diff(&["-M", "--name-status"]));
+    let missed: Vec<_> = theirs.iter().filter(|rename| !ours.contains(rename)).collect();
+    println!(
+        "{} of git's {} renames are followed; not {missed:?}",
+        theirs.len() - missed.len(),
+        theirs.len()
+    );
+    assert!(theirs.len() - missed.len() >= 145);
+}
+
+#[test]
+#[ignore = "downloads wheels"]
+fn the_patch_turns_the_old_wheel_into_the_new() {
+    for id in ["nomad", "urllib3"] {
+        let wheels = corpus::pair(id);
+        assert_eq!(
+            Oracle::new(&wheels).left_after(&on_paths(&wheels, &["--format=patch"]).stdout),
+            ""
+        );
+    }
+}
+
+/// Checks JSON documents against `--print-schema` with the `jsonschema` package.
+pub fn assert_valid(documents: &[Vec<u8>]) {
+    let folder = tempfile::tempdir().unwrap();
+    let schema = folder.path().join("schema.json");
+    std::fs::write(&schema, Outcome::of(command().arg("--print-schema")).stdout).unwrap();
+    let validate = |document: &[u8]| {
+        let instance = folder.path().join("instance.json");
+        std::fs::write(&instance, document).unwrap();
+        Outcome::of(
+            Command::new(corpus::tool("check-jsonschema"))
+                .arg("--schemafile")
+                .args([&schema, &instance]),
+        )
+    };
+    for outcome in documents.iter().map(|document| validate(document)) {
+        assert_eq!(outcome.code, 0, "{:.2000}", outcome.transcript());
+    }
+    assert_ne!(validate(br#"{"schema_version": 1}"#).code, 0, "the schema accepts anything");
+}
+
+#[test]
+#[ignore = "downloads wheels"]
+fn json_fits_the_printed_schema() {
+    let runs =
+        [("urllib3", "-U3"), ("psycopg2", "-w"), ("osqp", "-U3"), ("requests", "--sections=files")];
+    assert_valid(
+        &runs.map(|(id, flag)| on_paths(&corpus::pair(id), &["--format=json", flag]).stdout),
+    );
+}

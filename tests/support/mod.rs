@@ -1,0 +1,11 @@
+pub mod builder;
+pub mod corpus;
+pub mod git;
+pub mod run;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,118 @@
+//! Runs the command as a user would, but with none of this user's settings.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::builder::WheelBuilder;
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub code: i32,
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        Self {
+            code: output.status.code().unwrap_or_else(|| panic!("killed: {stderr}")),
+            stdout: output.stdout,
+            stderr,
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        std::str::from_utf8(&self.stdout).unwrap()
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_slice(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}: {}", self.stderr))
+    }
+
+    /// Both streams, and the exit code unless it is 0.
+    pub fn transcript(&self) -> String {
+        let exit = if self.code == 0 { String::new() } else { format!("exit {}", self.code) };
+        format!("{}{}{exit}", self.text(), self.stderr)
+    }
+}
+
+pub fn command() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_whldiff"));
+    command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    command
+}
+
+pub fn on_paths(wheels: &[impl AsRef<OsStr>], arguments: &[&str]) -> Outcome {
+    Outcome::of(command().args(wheels).args(arguments))
+}
+
+/// The transcript of a run on two built wheels.
+pub fn whldiff(old: &WheelBuilder, new: &WheelBuilder, arguments: &[&str]) -> String {
+    Scene::new(old, new).run(arguments).transcript()
+}
+
+pub fn json(old: &WheelBuilder, new: &WheelBuilder, arguments: &[&str]) -> Value {
+    Scene::new(old, new).run(&[&["--format", "json"], arguments].concat()).json()
+}
+
+pub fn examples() -> [PathBuf; 2] {
+    let testdata = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata");
+    ["1.0.0", "1.1.0"].map(|version| testdata.join(format!("tidewatch-{version}-py3-none-any.whl")))
+}
+
+/// A folder with two wheels in it, where messages hold only relative paths.
+pub struct Scene {
+    folder: TempDir,
+    names: [String; 2],
+}
+
+impl Scene {
+    pub fn new(old: &WheelBuilder, new: &WheelBuilder) -> Self {
+        let name = |side: &str, wheel: &WheelBuilder| format!("{side}/{}", wheel.filename());
+        Self::of_files([(&name("old", old), old.bytes()), (&name("new", new), new.bytes())])
+    }
+
+    pub fn of_files(files: [(&str, Vec<u8>); 2]) -> Self {
+        let scene = Self {
+            folder: TempDir::new().unwrap(),
+            names: files.each_ref().map(|(name, _)| name.to_string()),
+        };
+        files.iter().for_each(|(name, bytes)| scene.write(name, bytes));
+        scene
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn wheels(&self) -> [PathBuf; 2] {
+        self.names.each_ref().map(|name| self.path(name))
+    }
+
+    /// The command in this folder, with no arguments yet.
+    pub fn command(&self) -> Command {
+        let mut command = command();
+        command.current_dir(self.folder.path());
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Outcome {
+        Outcome::of(self.command().args(&self.names).args(arguments))
+    }
+}
