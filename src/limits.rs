@@ -16,6 +16,8 @@ pub const TEXT_SIZE_CEILING: u64 = 2047 * MIB;
 pub const TEXT_LINES: u64 = 2_000_000;
 /// With more lines between a file's common head and tail, the diff is coarser than git's.
 pub const EXACT_DIFF_LINES: usize = 200_000;
+/// The same for `--diff-algorithm minimal`, whose time grows with the square.
+pub const MINIMAL_DIFF_LINES: usize = 30_000;
 /// In a coarse diff, a longer stretch with no unique line is replaced whole.
 pub const COARSE_STRETCH_LINES: usize = 5_000;
 /// With more pairs of removed and added files, renames are not searched for by score.
@@ -26,6 +28,8 @@ pub const RENAME_BYTES: u64 = 512 * MIB;
 pub const CHECKED_BINARY_SIZE: u64 = 16 * MIB;
 /// A longer line is marked whole rather than word by word.
 pub const WORD_DIFF_LINE: usize = 10_000;
+/// With more tokens between a line's first and last change, they are marked as one.
+pub const WORD_DIFF_TOKENS: usize = 500;
 /// A terminal shows only the changed part of a longer line.
 pub const TERMINAL_LINE: usize = 2_000;
 /// The most that is read of a METADATA or WHEEL file to learn about the wheel.

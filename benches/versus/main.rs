@@ -1,9 +1,10 @@
-//! whldiff beside its fastest peer: `cargo bench [-- PAIR...]`. docs/performance.md has the method.
+//! whldiff beside its fastest peer: `cargo bench [-- PAIR... | stress]`. docs/performance.md has the method.
 
 #[allow(dead_code, reason = "shared with the tests")]
 #[path = "../../tests/support/corpus.rs"]
 mod corpus;
 mod measure;
+mod stress;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -18,6 +19,7 @@ fn main() {
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     match arguments.first().map(String::as_str) {
         Some("--probe") => measure::probe(&arguments[1..]),
+        Some("stress") => stress::run(),
         Some(_) => against_the_peer(&arguments),
         None => against_the_peer(&PAIRS.map(str::to_owned)),
     }

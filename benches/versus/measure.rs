@@ -24,8 +24,7 @@ pub fn run(command: &Command) -> Sample {
 
 pub fn probe(command: &[String]) {
     let start = Instant::now();
-    #[expect(clippy::zombie_processes, reason = "wait4 waits")]
-    let mut child = Command::new(&command[0])
+    let child = Command::new(&command[0])
         .args(&command[1..])
         .stdout(Stdio::null())
         .stderr(Stdio::null())

@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(long, value_parser = one_of(values::FORMATS), help_heading = OUTPUT)]
     pub format: Option<Format>,
 
-    /// Write to FILE, whole or not at all; repeat it for several formats
+    /// Write to FILE, whole or not at all; repeat it for several formats, each named by its extension
     #[arg(short, long, value_name = "FILE", help_heading = OUTPUT)]
     pub output: Vec<PathBuf>,
 
@@ -157,7 +157,7 @@ impl Args {
         match &self.inputs[..] {
             [old, new] => Ok(Pair::new(old, new)),
             other => Err(Error::new(
-                format!("expected two wheels, but got {}", other.len()),
+                format!("expected two wheels, but got {other:?}"),
                 "run `whldiff OLD.whl NEW.whl`, with any paths to show after `--`",
             )),
         }

@@ -4,6 +4,7 @@ mod args;
 mod messages;
 mod output;
 mod pager;
+mod sink;
 mod values;
 
 use std::io::Write;

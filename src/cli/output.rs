@@ -1,14 +1,13 @@
 //! Where reports go: standard output, a pager, or files that are written whole or not at all.
 
-use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::ColorChoice;
-use tempfile::NamedTempFile;
 
 use super::args::Args;
 use super::pager::Pager;
+use super::sink::Sink;
 use super::values;
 use crate::error::{Error, Result};
 use crate::render::{Format, TextStyle, WordDiff};
@@ -25,18 +24,10 @@ struct OutputFile<'a> {
     /// As the user typed it.
     name: &'a Path,
     format: Format,
-    sink: Sink,
-}
-
-enum Sink {
-    /// Written beside its destination, and renamed over it once every output is whole.
-    Staged(NamedTempFile, PathBuf),
-    /// A device or pipe, which can't be replaced.
-    Direct(File),
 }
 
 impl<'a> Outputs<'a> {
-    /// Opens the outputs before any work is done, so that a bad one fails at once.
+    /// Checks the outputs before any work is done, so that a bad one fails at once.
     pub fn plan(args: &'a Args, inputs: &[&Path]) -> Result<Self> {
         let mut stdout =
             (args.output.is_empty() && !args.quiet).then(|| args.format.unwrap_or(Format::Text));
@@ -53,11 +44,8 @@ impl<'a> Outputs<'a> {
             } else {
                 args.format.or(by_extension)
             };
-            files.push(OutputFile {
-                name,
-                format: format.unwrap_or(Format::Text),
-                sink: Sink::open(name, inputs)?,
-            });
+            Sink::check(name, inputs)?;
+            files.push(OutputFile { name, format: format.unwrap_or(Format::Text) });
         }
         let outputs = Self { args, stdout, files };
         if let Some(flag) =
@@ -80,17 +68,17 @@ impl<'a> Outputs<'a> {
         render: impl Fn(Format, &TextStyle, &mut dyn Write) -> Result<()>,
     ) -> Result<()> {
         let style = self.style(self.color_choice() == ColorChoice::Always, None);
+        let mut written = Vec::new();
         for file in &self.files {
-            let mut out = BufWriter::with_capacity(BUFFER, file.sink.file());
-            render(file.format, &style, &mut out)
-                .map_err(|error| error.writing_to(file.name.display()))?;
+            let sink = Sink::open(file.name)?;
+            let rendered =
+                render(file.format, &style, &mut BufWriter::with_capacity(BUFFER, sink.file()));
+            rendered.map_err(|error| error.writing_to(file.name.display()))?;
+            written.push(sink);
         }
-        if let Some(format) = self.stdout {
-            finish_stdout(self.write_stdout(format, |style, out| render(format, style, out)))?;
-        }
-        self.files
-            .into_iter()
-            .try_for_each(|file| file.sink.commit().map_err(|error| cannot_write(file.name, error)))
+        written.into_iter().try_for_each(Sink::commit)?;
+        let Some(format) = self.stdout else { return Ok(()) };
+        finish_stdout(self.write_stdout(format, |style, out| render(format, style, out)))
     }
 
     fn write_stdout(
@@ -124,7 +112,9 @@ impl<'a> Outputs<'a> {
     fn color_choice(&self) -> ColorChoice {
         match (self.args.no_color, self.args.word_diff.flatten()) {
             (true, _) => ColorChoice::Never,
-            (false, Some(WordDiff::Color)) => ColorChoice::Always,
+            (false, Some(WordDiff::Color)) if self.args.color == ColorChoice::Auto => {
+                ColorChoice::Always
+            }
             (false, _) => self.args.color,
         }
     }
@@ -146,56 +136,5 @@ pub fn finish_stdout(written: Result<()>) -> Result<()> {
     match written {
         Err(error) if error.write_failure() == Some(io::ErrorKind::BrokenPipe) => Ok(()),
         other => other.map_err(|error| error.writing_to("to standard output")),
-    }
-}
-
-fn cannot_write(name: &Path, error: io::Error) -> Error {
-    Error::from_writer(error).writing_to(name.display())
-}
-
-impl Sink {
-    fn open(name: &Path, inputs: &[&Path]) -> Result<Self> {
-        // Through any link, so that the link survives and an input is known by any of its names.
-        let destination = fs::canonicalize(name).unwrap_or_else(|_| name.to_owned());
-        if inputs
-            .iter()
-            .any(|input| fs::canonicalize(input).is_ok_and(|input| input == destination))
-        {
-            return Err(Error::new(
-                format!("-o {} would overwrite an input", name.display()),
-                "choose another name",
-            ));
-        }
-        let sink = match fs::metadata(name) {
-            Ok(existing) if !existing.is_file() => File::create(name).map(Self::Direct),
-            existing => Self::stage(destination, existing.ok()),
-        };
-        sink.map_err(|error| cannot_write(name, error))
-    }
-
-    fn stage(destination: PathBuf, existing: Option<fs::Metadata>) -> io::Result<Self> {
-        let folder = destination.parent().unwrap_or(Path::new(""));
-        // Created like any other file, rather than with a temporary file's private mode.
-        let staged = tempfile::Builder::new()
-            .prefix(".whldiff-")
-            .make_in(folder, |path| File::create_new(path))?;
-        if let Some(existing) = existing {
-            staged.as_file().set_permissions(existing.permissions())?;
-        }
-        Ok(Self::Staged(staged, destination))
-    }
-
-    fn file(&self) -> &File {
-        match self {
-            Self::Staged(staged, _) => staged.as_file(),
-            Self::Direct(file) => file,
-        }
-    }
-
-    fn commit(self) -> io::Result<()> {
-        if let Self::Staged(staged, destination) = self {
-            staged.persist(destination)?;
-        }
-        Ok(())
     }
 }

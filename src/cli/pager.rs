@@ -29,6 +29,9 @@ impl Pager {
             }
         }
         let child = command.stdin(Stdio::piped()).spawn().ok()?;
+        // Ctrl-C is now the pager's to handle. Dying of it would leave the pager and the shell
+        // sharing the terminal.
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, std::sync::Arc::default());
         Some(Self { name: chosen.unwrap_or_else(|| "less".to_owned()), child })
     }
 

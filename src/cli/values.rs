@@ -80,22 +80,25 @@ pub fn size(text: &str) -> Result<u64, &'static str> {
     bytes.ok_or("give a size, such as 500K, 128M or 1G")
 }
 
-/// Rewrites the two spellings that clap can't express: git's `-M70%`, and `--color always`.
+/// Rewrites what clap can't express: git's `-M70%`, and an optional value after a space.
 pub fn respell(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut arguments = arguments.peekable();
     let mut respelled = Vec::new();
     while let Some(argument) = arguments.next_if(|argument| argument != "--") {
-        let text = argument.to_str().unwrap_or_default();
-        let is_choice =
-            |next: &OsString| ["always", "never", "auto"].iter().any(|choice| next == choice);
-        respelled.push(match text.strip_prefix("-M") {
-            Some(value) if value.starts_with(|c: char| c.is_ascii_digit() || c == '.') => {
+        let flag = argument.to_str().unwrap_or_default();
+        let is_its_value = |value: &str| match flag {
+            "--color" => ["always", "never", "auto"].contains(&value),
+            "--word-diff" => look_up(WORD_DIFFS, value).is_some(),
+            "-M" | "--find-renames" => similarity(value).is_ok(),
+            _ => false,
+        };
+        let value = arguments.next_if(|next| next.to_str().is_some_and(is_its_value));
+        respelled.push(match (value, flag.strip_prefix("-M")) {
+            (Some(value), _) => format!("{flag}={}", value.display()).into(),
+            (_, Some(value)) if value.starts_with(|c: char| c.is_ascii_digit() || c == '.') => {
                 format!("-M={value}").into()
             }
-            _ => match arguments.next_if(|next| text == "--color" && is_choice(next)) {
-                Some(choice) => format!("--color={}", choice.display()).into(),
-                None => argument,
-            },
+            _ => argument,
         });
     }
     respelled.extend(arguments);

@@ -3,6 +3,8 @@
 mod headers;
 mod wheel_name;
 
+use std::borrow::Cow;
+
 pub use headers::Headers;
 pub use wheel_name::WheelName;
 
@@ -26,5 +28,28 @@ pub fn split_versioned_name(stem: &str) -> (&str, &str) {
     match stem.match_indices('-').find(starts_version) {
         Some((at, _)) => (&stem[..at], &stem[at + 1..]),
         None => (stem, ""),
+    }
+}
+
+/// Where a member lands, from the install folder: without `.` or `..`, with `/` for `\`, and with
+/// the `purelib` and `platlib` of a `.data` folder at the top.
+pub fn install_path(name: &str) -> Cow<'_, str> {
+    let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.ends_with(".data");
+    if !name.contains('\\') && name.split('/').all(is_plain) {
+        return name.into();
+    }
+    let mut parts = Vec::new();
+    for part in name.split(['/', '\\']) {
+        match (part, &parts[..]) {
+            ("" | ".", _) => {}
+            ("..", [.., last]) if *last != ".." => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    match parts[..] {
+        [data, "purelib" | "platlib", ref rest @ ..] if data.ends_with(".data") => {
+            rest.join("/").into()
+        }
+        _ => parts.join("/").into(),
     }
 }

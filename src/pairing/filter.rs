@@ -14,7 +14,13 @@ pub struct PathFilter {
 
 impl PathFilter {
     pub fn new(options: &Options) -> Result<Self> {
-        let path = |path: &String| Ok((path.clone(), globs(path, false)?));
+        // A path that is no glob can still be a file's name, and gets a warning if it isn't.
+        let path = |path: &String| {
+            Ok((
+                path.clone(),
+                globs(path, false).or_else(|_| globs(&globset::escape(path), false))?,
+            ))
+        };
         // As in .gitignore, a pattern without a slash inside it applies in every folder.
         let exclusion = |glob: &String| globs(glob, !glob.trim_end_matches('/').contains('/'));
         Ok(Self {

@@ -42,7 +42,7 @@ pub(crate) fn render(
         Format::Text => text::write(&mut out, style),
         Format::Json => json::write(&mut out),
         Format::Html => html::write(&mut out),
-        Format::Patch => patch::write(&mut out),
+        Format::Patch => patch::write(&mut out, style.terminal_width.is_some()),
     }?;
     out.out.flush().map_err(Error::from_writer)
 }

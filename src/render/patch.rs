@@ -4,8 +4,10 @@ use super::labels::{self, git_quoted};
 use super::{Emitter, put};
 use crate::error::Result;
 use crate::report::{FileChange, FileDiff, Pair};
+use crate::text::escape;
 
-pub fn write(out: &mut Emitter) -> Result<()> {
+/// On a terminal nothing can apply it, so there its controls are spelled out.
+pub fn write(out: &mut Emitter, is_terminal: bool) -> Result<()> {
     out.each_file(|_, file, diff| {
         let mut patch = Vec::new();
         // `git apply` passes over lines outside a diff.
@@ -16,6 +18,14 @@ pub fn write(out: &mut Emitter) -> Result<()> {
         } else {
             header(&mut patch, file);
             hunks(&mut patch, diff);
+        }
+        if is_terminal {
+            patch = patch
+                .split(|&b| b == b'\n')
+                .map(escape::visible_line)
+                .collect::<Vec<_>>()
+                .join("\n")
+                .into();
         }
         Ok(patch)
     })

@@ -42,6 +42,8 @@ pub struct FileChange {
     pub additions: u64,
     /// Lines removed.
     pub deletions: u64,
+    /// Whether only its path or exec bit changed.
+    pub same_content: bool,
     /// Whether the sides differ only in CRLF against LF.
     pub line_endings_only: bool,
     /// Whether this is an earlier copy of a name that its wheel holds more than once.
@@ -52,8 +54,6 @@ pub struct FileChange {
     /// Where it is in each wheel's list of members.
     #[serde(skip)]
     pub(crate) members: Pair<Option<usize>>,
-    #[serde(skip)]
-    pub(crate) same_content: bool,
     /// Git's similarity index, for a rename of either kind.
     #[serde(skip)]
     pub(crate) score: Option<u8>,

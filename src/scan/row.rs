@@ -2,7 +2,6 @@
 
 use super::Scanner;
 use super::load::{Content, Loaded, load};
-use crate::limits;
 use crate::pairing::{Evidence, Match};
 use crate::report::{FileChange, Pair, Problem, Side, Status};
 use crate::text::{Score, equal_but_for_line_endings};
@@ -141,11 +140,11 @@ impl Scanner<'_> {
         file.deletions = diff.edits.iter().map(|edit| edit.old.len() as u64).sum();
         file.line_endings_only = members.both().is_some() && equal_but_for_line_endings(texts);
         file.edits = diff.edits;
-        scanned.warning = diff.coarse.then(|| {
+        scanned.warning = diff.passed_limit.map(|limit| {
             let message = format!(
-                "the diff of {} is true but coarser than git's: its changes span more than the limit of {} lines",
+                "the diff of {} is true but may be coarser than git's: its changes span more than the limit of {limit} lines",
                 file.path,
-                limits::EXACT_DIFF_LINES,
+
             );
             Problem::new("coarse-diff", message).at(&file.path)
         });

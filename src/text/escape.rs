@@ -9,14 +9,14 @@ pub fn is_bidi_control(c: char) -> bool {
 }
 
 fn is_invisible(c: char) -> bool {
-    // The joiners U+200C and U+200D are left alone: emoji and several scripts need them.
+    // The two joiners and the two emoji selectors are left alone: ordinary text needs them.
     is_bidi_control(c)
         || matches!(
             c,
             '\u{80}'..='\u{9F}' | '\u{AD}' | '\u{61C}' | '\u{200B}' | '\u{200E}' | '\u{200F}'
         )
         || matches!(c, '\u{2028}' | '\u{2029}' | '\u{2060}'..='\u{2064}' | '\u{FEFF}')
-        || matches!(c, '\u{E0000}'..='\u{E007F}')
+        || matches!(c, '\u{34F}' | '\u{FE00}'..='\u{FE0D}' | '\u{E0000}'..='\u{E01EF}')
 }
 
 fn is_plain(text: &[u8]) -> bool {

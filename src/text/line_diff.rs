@@ -27,8 +27,8 @@ pub struct LineDiffer {
 
 pub struct LineDiff {
     pub edits: Vec<Edit>,
-    /// Whether a limit made the edits larger than git's.
-    pub coarse: bool,
+    /// The limit on lines that was passed, if any: the edits may then be larger than git's.
+    pub passed_limit: Option<usize>,
 }
 
 impl LineDiffer {
@@ -70,7 +70,7 @@ impl LineDiffer {
     fn match_lines(&self, lines: Pair<&[&[u8]]>) -> LineDiff {
         if lines.old.is_empty() != lines.new.is_empty() {
             let whole = Edit::new(0..lines.old.len() as u32, 0..lines.new.len() as u32);
-            return LineDiff { edits: vec![whole], coarse: false };
+            return LineDiff { edits: vec![whole], passed_limit: None };
         }
         let (tokens, distinct) = match self.whitespace {
             Whitespace::Exact => intern(lines.map(|lines| lines.iter().copied())),
@@ -80,8 +80,11 @@ impl LineDiffer {
 
         let (head, tail) = common_ends(tokens.old, tokens.new);
         let middle = tokens.map(|tokens| tokens.len() - head - tail);
-        let coarse =
-            middle.old.max(middle.new) > limits::EXACT_DIFF_LINES && middle.old.min(middle.new) > 0;
+        let limit = match self.algorithm {
+            Algorithm::Minimal => limits::MINIMAL_DIFF_LINES,
+            _ => limits::EXACT_DIFF_LINES,
+        };
+        let coarse = middle.old.max(middle.new) > limit && middle.old.min(middle.new) > 1;
         let mut diff = match self.algorithm {
             _ if coarse => patience::diff(tokens, limits::COARSE_STRETCH_LINES),
             Algorithm::Patience => patience::diff(tokens, usize::MAX),
@@ -90,7 +93,7 @@ impl LineDiffer {
             Algorithm::Histogram => compute(Engine::Histogram, tokens, distinct),
         };
         slide_by_indent(&mut diff, tokens, lines);
-        LineDiff { edits: edits(&diff), coarse }
+        LineDiff { edits: edits(&diff), passed_limit: coarse.then_some(limit) }
     }
 }
 

@@ -27,18 +27,24 @@ pub fn changes(lines: Pair<&[u8]>) -> Vec<Pair<Range<usize>>> {
         return vec![lines.map(|line| 0..line.len())];
     }
     let tokens = lines.map(|line| tokens(line).collect::<Vec<_>>());
-    let mut at = Pair::new(0, 0);
+    let bytes = |tokens: &[&[u8]]| tokens.iter().map(|token| token.len()).sum::<usize>();
+    let (head, tail) = common_ends(&tokens.old, &tokens.new);
+    let start = bytes(&tokens.old[..head]);
+    let tokens = tokens.as_ref().map(|tokens| &tokens[head..tokens.len() - tail]);
+    if tokens.old.len().max(tokens.new.len()) > limits::WORD_DIFF_TOKENS {
+        return vec![tokens.map(|tokens| start..start + bytes(tokens))];
+    }
+    let mut at = Pair::new(start, start);
     let mut changes = Vec::new();
-    for op in similar::capture_diff_slices(Algorithm::Myers, &tokens.old, &tokens.new) {
+    for op in similar::capture_diff_slices(Algorithm::Myers, tokens.old, tokens.new) {
         let indices = Pair::new(op.old_range(), op.new_range());
-        let bytes = Pair::from_fn(|side| {
+        let ranges = Pair::from_fn(|side| {
             let start = at[side];
-            at[side] +=
-                tokens[side][indices[side].clone()].iter().map(|token| token.len()).sum::<usize>();
+            at[side] += bytes(&tokens[side][indices[side].clone()]);
             start..at[side]
         });
         if op.tag() != DiffTag::Equal {
-            changes.push(bytes);
+            changes.push(ranges);
         }
     }
     changes

@@ -154,7 +154,7 @@ impl Archive {
 
     fn corrupt(&self, member: &Member, cause: impl Display) -> Problem {
         let message = format!(
-            "{} in {} cannot be read: {cause}; download the wheel again, or leave the member out with --exclude",
+            "{} in {} cannot be read: {cause}; if a fresh download is the same, tell its publisher, and pass over it with --exclude",
             member.name,
             self.filename(),
         );

@@ -1,6 +1,9 @@
 //! Members that pip accepts but a reader should hear about: repeated and unsafe names.
 
+use std::collections::HashMap;
+
 use super::{Archive, Member};
+use crate::packaging::install_path;
 use crate::report::{Pair, Problem};
 use crate::text::escape::is_bidi_control;
 
@@ -13,6 +16,11 @@ pub fn tidy(
     let filename = archive.filename();
     // One that holds data is kept, so that nothing hides behind a trailing slash.
     members.retain(|member| !(member.name.ends_with('/') && member.size == 0));
+    warnings.extend(collisions(&members).map(|[earlier, later]| {
+        let message =
+            format!("{filename} holds {earlier} and then {later}, which can install as one file");
+        Problem::new("colliding-names", message).at(later)
+    }));
     members.sort_by(|a, b| a.name.cmp(&b.name));
 
     let mut equal_duplicates = 0;
@@ -49,6 +57,15 @@ pub fn tidy(
         }
     }
     kept
+}
+
+/// Different names for one place on some file system, in archive order.
+fn collisions(members: &[Member]) -> impl Iterator<Item = [&str; 2]> {
+    let mut places = HashMap::with_capacity(members.len());
+    members.iter().filter_map(move |Member { name, .. }| {
+        let earlier = places.insert(install_path(name).to_lowercase(), name)?;
+        (earlier != name).then_some([earlier.as_str(), name])
+    })
 }
 
 fn danger_in_name(name: &str) -> Option<&'static str> {

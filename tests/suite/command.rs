@@ -70,7 +70,26 @@ fn bad_flags_are_explained() {
         &["--stat", "--format", "json"],
         &["one", "too-many"],
     ];
-    assert_snapshot!(runs.map(|arguments| scene.run(arguments).transcript()).join("\n"), @"");
+    assert_snapshot!(runs.map(|arguments| scene.run(arguments).transcript()).join("\n"), @r#"
+    error: -o new/../old/demo-1.0-py3-none-any.whl would overwrite an input
+      hint: choose another name
+    exit 2
+    error: cannot write missing/r.txt: No such file or directory (os error 2)
+      hint: create its folder first
+    exit 2
+    error: -I ( is no regular expression: unclosed group
+      hint: put a backslash before a character that you mean literally
+    exit 2
+    error: a[ is no glob: unclosed character class; missing ']'
+      hint: write a literal [ or { as [[] or [{]
+    exit 2
+    error: --stat applies only to text output
+      hint: drop it, or use --format text
+    exit 2
+    error: expected two wheels, but got ["old/demo-1.0-py3-none-any.whl", "new/demo-1.0-py3-none-any.whl", "one", "too-many"]
+      hint: run `whldiff OLD.whl NEW.whl`, with any paths to show after `--`
+    exit 2
+    "#);
 }
 
 #[test]
@@ -78,7 +97,17 @@ fn a_missing_empty_or_non_zip_input_is_one_error() {
     let scene = Scene::of_files([("empty.whl", Vec::new()), ("text.whl", b"hello".into())]);
     let errors = ["missing.whl", "empty.whl", "text.whl"]
         .map(|name| Outcome::of(scene.command().args([name, name])).transcript());
-    assert_snapshot!(errors.join("\n"), @"");
+    assert_snapshot!(errors.join("\n"), @"
+    error: missing.whl does not exist
+      hint: check the path
+    exit 2
+    error: empty.whl is empty
+      hint: download it again
+    exit 2
+    error: text.whl is not a zip archive, so not a wheel
+      hint: give a .whl file, such as one from `pip download --no-deps NAME`
+    exit 2
+    ");
 }
 
 #[test]
@@ -148,4 +177,16 @@ fn the_manual_names_every_flag() {
         flags.into_iter().filter(|flag| !manual.contains(flag)).collect::<Vec<_>>(),
         [""; 0]
     );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_descriptor_is_written_to_and_not_replaced() {
+    let scene = one_change();
+    scene.write("log", "kept\n");
+    let log = std::fs::File::options().append(true).open(scene.path("log")).unwrap();
+    Outcome::of(
+        command().args(scene.wheels()).args(["--name-only", "-o", "/dev/stdout"]).stdout(log),
+    );
+    assert_eq!(scene.read("log"), "kept\na.py\n");
 }

@@ -46,7 +46,14 @@ fn a_section_that_was_not_asked_for_is_absent() {
     let old = WheelBuilder::demo().file("a.py", "old\n");
     let new = old.clone().file("a.py", "new\n");
     assert_eq!(json(&old, &new, &["--sections", "files"])["files"][0].get("hunks"), None);
-    assert_snapshot!(whldiff(&old, &new, &["--sections", "hunks"]), @"");
+    assert_snapshot!(whldiff(&old, &new, &["--sections", "hunks"]), @"
+    demo 1.0__py3-none-any.whl → 1.0__py3-none-any.whl
+
+    a.py CHANGED
+    @@ -1 +1 @@
+    -old
+    +new
+    ");
 }
 
 #[test]
@@ -57,7 +64,29 @@ fn exec_bits_final_newlines_and_carriage_returns_are_visible() {
         .file("run.sh", "true\n");
     let new =
         old.clone().file("cr.txt", "a\r\nb\n").file("end.txt", "a").executable("run.sh", "true\n");
-    assert_snapshot!(whldiff(&old, &new, &[]), @"");
+    assert_snapshot!(whldiff(&old, &new, &[]), @r"
+    demo 1.0__py3-none-any.whl → 1.0__py3-none-any.whl
+
+    Files changed (3)  +2 -2
+       1. cr.txt +1 -1 (line endings only)
+       2. end.txt +1 -1
+       3. run.sh +0 -0 (mode 100644 → 100755)
+
+    cr.txt CHANGED (line endings only)
+    @@ -1,2 +1,2 @@
+    -a
+    +a^M
+     b
+
+    end.txt CHANGED
+    @@ -1 +1 @@
+    -a
+    +a
+    \ No newline at end of file
+
+    run.sh CHANGED (mode 100644 → 100755)
+    (same content)
+    ");
     let files = &json(&old, &new, &[])["files"];
     assert_eq!(files[0]["hunks"][0]["lines"], json!(["-a", "+a\r", " b"]));
     assert_eq!(files[1]["hunks"][0]["lines"], json!(["-a", "+a", "\\ No newline at end of file"]));
@@ -67,14 +96,30 @@ fn exec_bits_final_newlines_and_carriage_returns_are_visible() {
 fn line_numbers() {
     let old = WheelBuilder::demo().file("a.py", "one\ntwo\nthree\n");
     let new = old.clone().file("a.py", "zero\none\nthree\n");
-    assert_snapshot!(whldiff(&old, &new, &["-n", "--sections=hunks"]), @"");
+    assert_snapshot!(whldiff(&old, &new, &["-n", "--sections=hunks"]), @"
+    demo 1.0__py3-none-any.whl → 1.0__py3-none-any.whl
+
+    a.py CHANGED
+    @@ -1,3 +1,3 @@
+            1 +zero
+       1    2  one
+       2      -two
+       3    3  three
+    ");
 }
 
 #[test]
 fn colour_marks_the_changed_words() {
     let old = WheelBuilder::demo().file("a.py", "size = limit(10)\n");
     let new = old.clone().file("a.py", "size = limit(20)\n");
-    assert_snapshot!(whldiff(&old, &new, &["--color", "--sections=hunks"]).replace('\x1b', "␛"), @"");
+    assert_snapshot!(whldiff(&old, &new, &["--color", "--sections=hunks"]).replace('\x1b', "␛"), @"
+    ␛[1mdemo 1.0__py3-none-any.whl → 1.0__py3-none-any.whl␛[0m
+
+    ␛[1ma.py␛[0m ␛[33mCHANGED␛[0m
+    ␛[36m@@ -1 +1 @@␛[0m
+    ␛[31m-␛[0m␛[31msize = limit(␛[0m␛[7m␛[31m10␛[0m␛[31m)␛[0m
+    ␛[32m+␛[0m␛[32msize = limit(␛[0m␛[7m␛[32m20␛[0m␛[32m)␛[0m
+    ");
 }
 
 #[test]

@@ -3,8 +3,12 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod bad_input;
 mod command;
 mod formats;
 mod like_git;
+mod limits;
+mod misleading;
+mod odd_wheels;
 mod real_wheels;
 mod reference;

@@ -46,19 +46,46 @@ fn hunks_are_gits() {
 
 #[test]
 #[ignore = "downloads wheels"]
-fn flags_mean_what_they_mean_in_git() {
-    for flag in [
-        "-w",
-        "-b",
-        "--ignore-cr-at-eol",
-        "-U0",
-        "-I^ *#",
-        "--diff-algorithm=patience",
-        "--diff-algorithm=minimal",
-        "--diff-algorithm=histogram",
-    ] {
-        assert_agreement(&["requests", "urllib3", "django", "pip-crlf"], &[flag], 0.0);
+fn hunks_are_gits_across_the_corpus() {
+    assert_agreement(&corpus::ids().collect::<Vec<_>>(), &[], 0.999);
+}
+
+#[test]
+#[ignore = "downloads wheels"]
+fn the_rows_are_exactly_the_members_that_python_finds_different() {
+    for id in corpus::ids() {
+        let wheels = corpus::pair(id);
+        let outcome = on_paths(&wheels, &["--format=json", "--sections=files"]);
+        assert_eq!(outcome.code, if id == "osqp" { 2 } else { 0 }, "{id}: {}", outcome.stderr);
+        let expected = Outcome::of(
+            Command::new(corpus::python()).arg("tests/differing_members.py").args(&wheels),
+        )
+        .json();
+        let report = outcome.json();
+        for side in ["old", "new"] {
+            let rows = report["files"].as_array().unwrap().iter();
+            let hashes = rows.filter_map(|row| {
+                Some((
+                    row[format!("{side}_path")].as_str()?.to_owned(),
+                    row[format!("{side}_sha256")].clone(),
+                ))
+            });
+            assert!(Some(&hashes.collect()) == expected[side].as_object(), "{id}, {side} side");
+        }
     }
+}
+
+#[test]
+#[ignore = "downloads wheels"]
+fn flags_mean_what_they_mean_in_git() {
+    let ids = ["requests", "urllib3", "django", "pip-crlf"];
+    for flag in ["-w", "-b", "--ignore-cr-at-eol", "-I^ *#", "--diff-algorithm=patience"] {
+        assert_agreement(&ids, &[flag], 0.999);
+    }
+    // Where two diffs are equally good, these can choose the other: see docs/command.md.
+    assert_agreement(&ids, &["-U0"], 0.99);
+    assert_agreement(&ids, &["--diff-algorithm=histogram"], 0.99);
+    assert_agreement(&ids, &["--diff-algorithm=minimal"], 0.97);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 pub mod builder;
 pub mod corpus;
 pub mod git;
+pub mod raw_zip;
 pub mod run;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -116,3 +116,8 @@ impl Scene {
         Outcome::of(self.command().args(&self.names).args(arguments))
     }
 }
+
+/// The transcript of a run on two files of any bytes, named old.whl and new.whl.
+pub fn on_bytes(old: Vec<u8>, new: Vec<u8>, arguments: &[&str]) -> String {
+    Scene::of_files([("old.whl", old), ("new.whl", new)]).run(arguments).transcript()
+}

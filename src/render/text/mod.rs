@@ -54,8 +54,7 @@ fn counts(additions: u64, deletions: u64, palette: &Palette) -> String {
     )
 }
 
-fn notes(file: &FileChange, palette: &Palette) -> String {
-    let notes = labels::notes(file);
+fn bracketed(notes: &[String], palette: &Palette) -> String {
     if notes.is_empty() {
         String::new()
     } else {
@@ -75,7 +74,12 @@ fn table(out: &mut Vec<u8>, report: &Report, palette: &Palette) {
         } else if file.error.is_none() {
             put!(out, " {}", counts(file.additions, file.deletions, palette));
         }
-        put!(out, "{}\n", notes(file, palette));
+        let mut notes = labels::notes(file);
+        // The table has no badges, and here the counts don't stand in for one.
+        if file.additions + file.deletions == 0 && file.paths().both().is_none() {
+            notes.insert(0, labels::badge(file).to_lowercase());
+        }
+        put!(out, "{}\n", bracketed(&notes, palette));
     }
 }
 
@@ -92,7 +96,7 @@ fn file_section(
         Status::Modified | Status::Renamed => &palette.note,
     };
     let (path, badge) = (palette.heading.paint(labels::path(file)), ink.paint(labels::badge(file)));
-    put!(&mut out, "\n{path} {badge}{}\n", notes(file, palette));
+    put!(&mut out, "\n{path} {badge}{}\n", bracketed(&labels::notes(file), palette));
     match labels::instead_of_hunks(file) {
         Some(reason) => put!(&mut out, "{}\n", palette.faint.paint(format!("({reason})"))),
         None => hunks::draw(&mut out, file, diff, style, palette),

@@ -1,0 +1,78 @@
+//! An output file, written whole or not at all.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result};
+
+pub enum Sink {
+    /// Written beside its destination, and renamed over it once every output is whole.
+    Staged(NamedTempFile, PathBuf),
+    /// A device, pipe or open descriptor, which can't be replaced.
+    Direct(File),
+}
+
+impl Sink {
+    /// Fails now, before any work is done, if `name` shouldn't or can't be written.
+    pub fn check(name: &Path, inputs: &[&Path]) -> Result<()> {
+        let refuse =
+            |why| Err(Error::new(format!("-o {} {why}", name.display()), "choose another name"));
+        let destination = resolve(name);
+        if inputs.iter().any(|input| resolve(input) == destination) {
+            return refuse("would overwrite an input");
+        }
+        if name.extension().is_some_and(|extension| extension == "whl") {
+            return refuse("names a wheel, but it is the report that goes there");
+        }
+        if is_replaceable(name) { Self::open(name).map(drop) } else { Ok(()) }
+    }
+
+    pub fn open(name: &Path) -> Result<Self> {
+        let sink = if is_replaceable(name) {
+            Self::stage(resolve(name))
+        } else {
+            File::options().append(true).open(name).map(Self::Direct)
+        };
+        sink.map_err(|error| Error::from_writer(error).writing_to(name.display()))
+    }
+
+    fn stage(destination: PathBuf) -> io::Result<Self> {
+        let folder = destination.parent().unwrap_or(Path::new(""));
+        // Created like any other file, rather than with a temporary file's private mode.
+        let staged = tempfile::Builder::new()
+            .prefix(".whldiff-")
+            .make_in(folder, |path| File::create_new(path))?;
+        if let Ok(existing) = fs::metadata(&destination) {
+            staged.as_file().set_permissions(existing.permissions())?;
+        }
+        Ok(Self::Staged(staged, destination))
+    }
+
+    pub fn file(&self) -> &File {
+        match self {
+            Self::Staged(staged, _) => staged.as_file(),
+            Self::Direct(file) => file,
+        }
+    }
+
+    pub fn commit(self) -> Result<()> {
+        let Self::Staged(staged, destination) = self else { return Ok(()) };
+        let persisted = staged.persist(&destination).map(drop);
+        persisted.map_err(|error| Error::from_writer(error.error).writing_to(destination.display()))
+    }
+}
+
+/// Through any link, so that the link survives and an input is known by any of its names.
+fn resolve(name: &Path) -> PathBuf {
+    fs::canonicalize(name).unwrap_or_else(|_| name.to_owned())
+}
+
+fn is_replaceable(name: &Path) -> bool {
+    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+        .iter()
+        .any(|start| name.starts_with(start));
+    !is_descriptor && !fs::metadata(name).is_ok_and(|existing| !existing.is_file())
+}
