@@ -40,6 +40,7 @@ mod report;
 mod packaging;
 mod text;
 
+mod index;
 mod wheel;
 
 mod pairing;

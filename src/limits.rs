@@ -34,6 +34,12 @@ pub const WORD_DIFF_TOKENS: usize = 500;
 pub const TERMINAL_LINE: usize = 2_000;
 /// The most that is read of a METADATA or WHEEL file to learn about the wheel.
 pub const METADATA_SIZE: u64 = 16 * MIB;
+/// A larger page of an index is refused.
+pub const INDEX_PAGE_SIZE: u64 = 128 * MIB;
+/// A longer chain of redirects is taken for a loop.
+pub const REDIRECTS: usize = 10;
+/// When a server asks for a longer pause, the request fails at once.
+pub const RETRY_PAUSE: std::time::Duration = std::time::Duration::from_secs(60);
 
 /// The line limit that goes with a size limit.
 pub fn text_lines(max_file_size: u64) -> u64 {

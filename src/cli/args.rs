@@ -1,15 +1,15 @@
 //! The command line. These doc comments are the text of `--help`.
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::{ColorChoice, Parser};
 use clap_complete::Shell;
 
+use super::index_args::IndexArgs;
 use super::values::{self, one_of};
-use crate::error::{Error, Result};
 use crate::options::{Algorithm, Options, Section, Whitespace};
 use crate::render::{Format, Listing, WordDiff};
-use crate::report::Pair;
 
 const OUTPUT: &str = "Output";
 const FILES: &str = "Which files";
@@ -28,9 +28,9 @@ const RUNNING: &str = "Running";
     max_term_width = 100
 )]
 pub struct Args {
-    /// The old wheel, then the new
-    #[arg(value_name = "WHEEL")]
-    inputs: Vec<PathBuf>,
+    /// Wheels, or a project's name and versions
+    #[arg(value_name = "WHAT")]
+    pub inputs: Vec<OsString>,
 
     /// Show only these files, folders or globs, named as in the wheel
     #[arg(last = true, value_name = "PATH")]
@@ -146,21 +146,14 @@ pub struct Args {
     /// Print a completion script for SHELL
     #[arg(long, value_name = "SHELL", help_heading = RUNNING)]
     pub completions: Option<Shell>,
+
+    #[command(flatten)]
+    pub index: IndexArgs,
 }
 
 impl Args {
     pub fn from_process() -> Self {
         Self::parse_from(values::respell(std::env::args_os()))
-    }
-
-    pub fn wheels(&self) -> Result<Pair<&Path>> {
-        match &self.inputs[..] {
-            [old, new] => Ok(Pair::new(old, new)),
-            other => Err(Error::new(
-                format!("expected two wheels, but got {other:?}"),
-                "run `whldiff OLD.whl NEW.whl`, with any paths to show after `--`",
-            )),
-        }
     }
 
     pub fn options(&self, hashes: bool) -> Options {

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
+use indicatif::{MultiProgress, ProgressDrawTarget};
 
 use crate::error::Error;
 use crate::report::Report;
@@ -15,6 +16,19 @@ const HINT: Style = AnsiColor::Cyan.on_default();
 fn say(style: Style, label: &str, message: &str) {
     // With standard error gone, there is no one left to tell.
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", visible(message));
+}
+
+pub fn note(label: &str, message: &str) {
+    say(HINT, label, message);
+}
+
+/// Bars that are drawn only on a terminal.
+pub fn progress(quiet: bool) -> MultiProgress {
+    MultiProgress::with_draw_target(if quiet {
+        ProgressDrawTarget::hidden()
+    } else {
+        ProgressDrawTarget::stderr()
+    })
 }
 
 pub fn error(error: &Error) {

@@ -1,6 +1,7 @@
 //! The command: arguments in, reports and an exit code out.
 
 mod args;
+mod index_args;
 mod messages;
 mod output;
 mod pager;
@@ -13,6 +14,7 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 
 use crate::error::{Error, Result};
+use crate::index::{Cache, Index, Request, Settings};
 use crate::pipeline::Pipeline;
 use crate::render::{self, Format, Listing};
 use crate::report::Pair;
@@ -46,15 +48,17 @@ fn run(args: &Args) -> Result<Exit> {
         clap_complete::generate(shell, &mut Args::command(), "whldiff", &mut script);
         return print(&script);
     }
+    if args.index.cache_info || args.index.clear_cache {
+        return manage_cache(args);
+    }
     start_threads(args.jobs)?;
 
-    let paths = args.wheels()?;
-    let outputs = Outputs::plan(args, &[paths.old, paths.new])?;
+    let request = Request::parse(&args.inputs)?;
+    let outputs = Outputs::plan(args, &request.local_paths().collect::<Vec<_>>())?;
     let options = args.options(outputs.has(Format::Json));
     let scores = outputs.has(Format::Patch) || args.listing() == Some(Listing::NameStatus);
     let pipeline = Pipeline::new(&options, Extras { scores })?;
-    let comparison =
-        pipeline.run(Pair::in_parallel(|side| Wheel::open(paths[side])).transpose()?)?;
+    let comparison = pipeline.run(open(&request, args)?)?;
     let report = comparison.report();
 
     outputs.write(|format, style, out| render::render(report, &comparison, format, style, out))?;
@@ -67,6 +71,31 @@ fn run(args: &Args) -> Result<Exit> {
     } else {
         Exit::Complete
     })
+}
+
+fn open(request: &Request, args: &Args) -> Result<Pair<Wheel>> {
+    // Two files need no settings, so a broken pip.conf can't get in their way.
+    if let Some(paths) = request.as_paths() {
+        return Pair::in_parallel(|side| Wheel::open(paths[side])).transpose();
+    }
+    let index = Index::new(Settings::resolve(args.index.flags())?, messages::progress(args.quiet))?;
+    index.fetch(request, |side, filename| {
+        if !args.quiet {
+            messages::note(Pair::new("old", "new")[side], filename);
+        }
+    })
+}
+
+fn manage_cache(args: &Args) -> Result<Exit> {
+    let cache = Cache::at(Settings::resolve(args.index.flags())?.cache_dir.as_deref())?;
+    let (wheels, bytes) = cache.usage();
+    let mut verb = "holds";
+    if args.index.clear_cache {
+        cache.clear()?;
+        verb = "is now empty; it held";
+    }
+    let (wheels, megabytes) = (render::count(wheels as u64, "wheel"), bytes as f64 / 1e6);
+    print(format!("{} {verb} {wheels}, {megabytes:.1} MB\n", cache.root.display()).as_bytes())
 }
 
 fn print(bytes: &[u8]) -> Result<Exit> {

@@ -1,12 +1,21 @@
 //! Python's packaging formats: bytes in, facts out.
 
 mod headers;
+mod target;
 mod wheel_name;
 
 use std::borrow::Cow;
 
 pub use headers::Headers;
+pub use target::{PythonVersion, Rank, Target};
 pub use wheel_name::WheelName;
+
+pub fn is_project_name(name: &str) -> bool {
+    let is_alphanumeric = |c: char| c.is_ascii_alphanumeric();
+    name.starts_with(is_alphanumeric)
+        && name.ends_with(is_alphanumeric)
+        && name.chars().all(|c| is_alphanumeric(c) || "-_.".contains(c))
+}
 
 /// A project's name as PEP 503 compares it.
 pub fn normalize_name(name: &str) -> String {

@@ -10,6 +10,7 @@ mod text;
 use std::io::Write;
 
 pub use json::schema;
+pub use labels::count;
 pub use text::{Listing, TextStyle, WordDiff};
 
 use crate::error::{Error, Result};

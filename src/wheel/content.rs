@@ -56,7 +56,9 @@ impl Wheel {
         let mut cursor = Cursor::new(&self.archive, 0);
         for start in (0..self.archive.size).step_by(CHUNK) {
             let chunk = cursor.slice(start, (self.archive.size - start).min(CHUNK as u64) as usize);
-            hasher.update(chunk.map_err(|error| Refusal::from(error).explain(&self.archive.path))?);
+            hasher.update(
+                chunk.map_err(|error| Refusal::from(error).explain(&self.archive.known_as))?,
+            );
         }
         Ok(hex(&hasher.finalize()))
     }

@@ -35,7 +35,7 @@ pub struct Wheel {
 /// The file itself, which any number of threads can read at once.
 #[derive(Debug)]
 struct Archive {
-    path: PathBuf,
+    known_as: PathBuf,
     file: RandomAccessFile,
     size: u64,
 }
@@ -57,13 +57,21 @@ pub struct Member {
 
 impl Wheel {
     pub fn open(path: &Path) -> Result<Self> {
-        let archive = Archive::open(path).map_err(|refusal| refusal.explain(path))?;
+        Self::open_as(path, path)
+    }
+
+    /// Opens a wheel that the user knows by another name than its path, such as one in the cache.
+    pub fn open_as(path: &Path, known_as: &Path) -> Result<Self> {
+        Archive::open(path, known_as)
+            .and_then(Self::of)
+            .map_err(|refusal| refusal.explain(known_as))
+    }
+
+    fn of(archive: Archive) -> Result<Self, Refusal> {
         let mut warnings = Vec::new();
-        let members =
-            directory::list(&archive, &mut warnings).map_err(|refusal| refusal.explain(path))?;
+        let members = directory::list(&archive, &mut warnings)?;
         let members = oddities::tidy(&archive, members, &mut warnings);
-        let (info, dist_info) = identity::identify(&archive, &members, &mut warnings)
-            .map_err(|refusal| refusal.explain(path))?;
+        let (info, dist_info) = identity::identify(&archive, &members, &mut warnings)?;
         Ok(Self { archive, info, dist_info, members, warnings })
     }
 
@@ -92,7 +100,7 @@ fn find<'a>(members: &'a [Member], name: &str) -> Option<&'a Member> {
 }
 
 impl Archive {
-    fn open(path: &Path) -> Result<Self, Refusal> {
+    fn open(path: &Path, known_as: &Path) -> Result<Self, Refusal> {
         // Asked before opening, because opening a pipe waits for its writer.
         let metadata = std::fs::metadata(path)?;
         if metadata.is_dir() {
@@ -102,10 +110,10 @@ impl Archive {
             return Err(Refusal::NotSeekable);
         }
         let file = RandomAccessFile::try_new(File::open(path)?)?;
-        Ok(Self { path: path.to_owned(), file, size: metadata.len() })
+        Ok(Self { known_as: known_as.to_owned(), file, size: metadata.len() })
     }
 
     fn filename(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        self.known_as.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 }

@@ -68,9 +68,9 @@ fn bad_flags_are_explained() {
         &["-I", "("],
         &["--exclude", "a["],
         &["--stat", "--format", "json"],
-        &["one", "too-many"],
+        &["stray"],
     ];
-    assert_snapshot!(runs.map(|arguments| scene.run(arguments).transcript()).join("\n"), @r#"
+    assert_snapshot!(runs.map(|arguments| scene.run(arguments).transcript()).join("\n"), @"
     error: -o new/../old/demo-1.0-py3-none-any.whl would overwrite an input
       hint: choose another name
     exit 2
@@ -86,10 +86,10 @@ fn bad_flags_are_explained() {
     error: --stat applies only to text output
       hint: drop it, or use --format text
     exit 2
-    error: expected two wheels, but got ["old/demo-1.0-py3-none-any.whl", "new/demo-1.0-py3-none-any.whl", "one", "too-many"]
-      hint: run `whldiff OLD.whl NEW.whl`, with any paths to show after `--`
+    error: cannot tell what to compare from: old/demo-1.0-py3-none-any.whl new/demo-1.0-py3-none-any.whl stray
+      hint: give two wheels, as paths, URLs or NAME==VERSION, or give NAME OLD_VERSION NEW_VERSION; paths to show go after `--`
     exit 2
-    "#);
+    ");
 }
 
 #[test]
@@ -168,7 +168,10 @@ fn completions_know_the_flags() {
 #[test]
 fn the_manual_names_every_flag() {
     let help = on_paths(&examples(), &["--help"]);
-    let manual = include_str!("../../docs/command.md");
+    let pages = std::fs::read_dir("docs")
+        .unwrap()
+        .map(|page| std::fs::read_to_string(page.unwrap().path()));
+    let manual: String = pages.flatten().collect();
     let flags = regex::Regex::new(r"(?m)^  (?:-\w,|   ) (--[a-z-]+)").unwrap();
     let flags: Vec<&str> =
         flags.captures_iter(help.text()).map(|flag| flag.extract::<1>().1[0]).collect();

@@ -4,11 +4,14 @@
 mod support;
 
 mod bad_input;
+mod by_name;
 mod command;
 mod formats;
 mod like_git;
 mod limits;
 mod misleading;
+mod network;
 mod odd_wheels;
+mod real_indexes;
 mod real_wheels;
 mod reference;

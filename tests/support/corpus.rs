@@ -50,6 +50,8 @@ fn pip_download(pin: &str, target: &str, folder: &Path) {
     if let Some((system, python)) = target.split_once('-') {
         let platforms: &[&str] = match system {
             "windows" => &["win_amd64"],
+            "mac11" => &["macosx_11_0_arm64"],
+            "mac14" => &["macosx_14_0_arm64"],
             _ => &["manylinux_2_28_x86_64", "manylinux2014_x86_64", "manylinux1_x86_64"],
         };
         pip.args(["--python-version", python])

@@ -1,8 +1,10 @@
 pub mod builder;
 pub mod corpus;
 pub mod git;
+pub mod index_server;
 pub mod raw_zip;
 pub mod run;
+pub mod server;
 
 use proptest::test_runner::{Config, RngSeed};
 

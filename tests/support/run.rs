@@ -46,6 +46,12 @@ impl Outcome {
 pub fn command() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_whldiff"));
     command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    // No pip.conf, no netrc, and no index unless a test names one.
+    command.envs([
+        ("PIP_CONFIG_FILE", "/dev/null"),
+        ("NETRC", "/dev/null"),
+        ("PIP_INDEX_URL", "file:///nowhere"),
+    ]);
     command
 }
 
@@ -88,6 +94,11 @@ impl Scene {
         scene
     }
 
+    /// With no wheels in it yet.
+    pub fn empty() -> Self {
+        Self { folder: TempDir::new().unwrap(), names: Default::default() }
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -108,7 +119,7 @@ impl Scene {
     /// The command in this folder, with no arguments yet.
     pub fn command(&self) -> Command {
         let mut command = command();
-        command.current_dir(self.folder.path());
+        command.current_dir(self.folder.path()).env("HOME", self.folder.path());
         command
     }
 

@@ -1,0 +1,78 @@
+//! The flags that say where published wheels come from.
+
+use std::path::PathBuf;
+
+use crate::index::Flags;
+use crate::packaging::{PythonVersion, Target};
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Published wheels (pip's settings apply too)")]
+pub struct IndexArgs {
+    /// The package index [default: https://pypi.org/simple/]
+    #[arg(short, long, value_name = "URL")]
+    index_url: Option<String>,
+
+    /// Another index to look in as well
+    #[arg(long, value_name = "URL")]
+    extra_index_url: Vec<String>,
+
+    /// A folder or page of wheels to look in as well
+    #[arg(short, long, value_name = "PLACE")]
+    find_links: Vec<String>,
+
+    /// Look only in --find-links
+    #[arg(long)]
+    no_index: bool,
+
+    /// Take wheels for this platform tag, such as win_amd64
+    #[arg(long, value_name = "TAG")]
+    platform: Vec<String>,
+
+    /// Take wheels for this Python, such as 3.12
+    #[arg(long, value_name = "VERSION", value_parser = python_version)]
+    python_version: Option<PythonVersion>,
+
+    /// Let pre-releases count as latest and previous
+    #[arg(long)]
+    pre: bool,
+
+    /// Also trust the certificate authorities in this PEM file
+    #[arg(long, value_name = "FILE")]
+    cert: Option<PathBuf>,
+
+    /// Keep downloads in this folder
+    #[arg(long, value_name = "DIR", env = "WHLDIFF_CACHE_DIR", hide_env_values = true)]
+    cache_dir: Option<PathBuf>,
+
+    /// Use only what is cached
+    #[arg(long)]
+    offline: bool,
+
+    /// Print where the cache is and how much it holds
+    #[arg(long, conflicts_with = "inputs")]
+    pub cache_info: bool,
+
+    /// Empty the cache
+    #[arg(long, conflicts_with = "inputs")]
+    pub clear_cache: bool,
+}
+
+fn python_version(text: &str) -> Result<PythonVersion, &'static str> {
+    PythonVersion::parse(text).ok_or("give a version such as 3.12")
+}
+
+impl IndexArgs {
+    pub fn flags(&self) -> Flags {
+        Flags {
+            index_url: self.index_url.clone(),
+            extra_index_urls: self.extra_index_url.clone(),
+            find_links: self.find_links.clone(),
+            no_index: self.no_index,
+            target: Target { platforms: self.platform.clone(), python: self.python_version },
+            pre: self.pre,
+            cert: self.cert.clone(),
+            cache_dir: self.cache_dir.clone(),
+            offline: self.offline,
+        }
+    }
+}

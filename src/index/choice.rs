@@ -1,0 +1,101 @@
+//! Which of each release's wheels to compare.
+
+use std::cmp::Reverse;
+
+use super::link::Link;
+use super::project::Release;
+use crate::error::{Error, Result};
+use crate::packaging::{Rank, Target, WheelName};
+use crate::report::Pair;
+
+/// One way to fill a side.
+pub struct Candidate<'a> {
+    /// Nothing for a wheel that the user gave, which is its side's only candidate.
+    pub link: Option<&'a Link>,
+    tags: Vec<String>,
+    rank: Option<Rank>,
+}
+
+impl<'a> Candidate<'a> {
+    pub fn given(tags: &[String]) -> Vec<Self> {
+        vec![Self { link: None, tags: tags.to_vec(), rank: None }]
+    }
+
+    /// The release's acceptable wheels, the best first as pip orders them.
+    pub fn of_release(release: &'a Release, target: &Target) -> Result<Vec<Self>> {
+        let mut ranked: Vec<_> = release
+            .wheels
+            .iter()
+            .filter_map(|(wheel, link)| Some((target.rank(wheel)?, wheel, link)))
+            .collect();
+        if ranked.iter().any(|(_, _, link)| !link.is_yanked()) {
+            ranked.retain(|(_, _, link)| !link.is_yanked());
+        }
+        ranked.sort_by_key(|&(rank, wheel, link)| {
+            (rank, Reverse(build_order(wheel)), &link.filename)
+        });
+        if ranked.is_empty() {
+            return Err(no_wheel(release));
+        }
+        Ok(ranked
+            .into_iter()
+            .map(|(rank, wheel, link)| Self {
+                link: Some(link),
+                tags: wheel.tags(),
+                rank: Some(rank),
+            })
+            .collect())
+    }
+}
+
+fn build_order(wheel: &WheelName) -> Option<(u64, &str)> {
+    let build = wheel.build.as_deref()?;
+    let (number, rest) =
+        build.split_at(build.find(|c: char| !c.is_ascii_digit()).unwrap_or(build.len()));
+    Some((number.parse().ok()?, rest))
+}
+
+fn no_wheel(Release { name, version, wheels, .. }: &Release) -> Error {
+    const SHOWN: usize = 8;
+    if wheels.is_empty() {
+        let hint = format!(
+            "build a wheel with `pip wheel --no-deps {name}=={version}`, which runs its code"
+        );
+        return Error::new(format!("{name} {version} has only a source distribution"), hint);
+    }
+    let mut offered: Vec<String> =
+        wheels.iter().take(SHOWN).map(|(wheel, _)| wheel.tag_label()).collect();
+    offered.extend((wheels.len() > SHOWN).then(|| format!("and {} more", wheels.len() - SHOWN)));
+    Error::new(
+        format!("{name} {version} has no wheel for that --platform and --python-version"),
+        format!("it has {}", offered.join(", ")),
+    )
+}
+
+pub fn share_a_tag(tags: Pair<&[String]>) -> bool {
+    tags.old.iter().any(|tag| tags.new.contains(tag))
+}
+
+/// The best pair with the same tags, or else the nearest. With a Python version given, each side
+/// is simply what pip would download.
+pub fn choose<'a>(
+    candidates: &Pair<Vec<Candidate<'a>>>,
+    target: &Target,
+) -> Pair<Option<&'a Link>> {
+    let considered = if target.python.is_some() { 1 } else { usize::MAX };
+    let Pair { old, new } =
+        candidates.as_ref().map(|candidates| candidates.iter().take(considered));
+    let pairs = new.flat_map(|new| old.clone().map(move |old| Pair::new(old, new)));
+    let best = pairs.min_by_key(|pair| {
+        let interpreter =
+            |tag: &'_ String| tag.rsplit_once('-').map(|(interpreter, _)| interpreter.to_owned());
+        let Pair { old, new } = pair.map(|candidate| candidate.tags.first().and_then(interpreter));
+        let tiers = pair.map(|candidate| candidate.rank.map(|rank| rank.tier));
+        (
+            !share_a_tag(pair.map(|candidate| &candidate.tags[..])),
+            tiers.old.max(tiers.new),
+            old != new,
+        )
+    });
+    Pair::from_fn(|side| best.and_then(|pair| pair[side].link))
+}

@@ -1,0 +1,195 @@
+//! GET with redirects, credentials, bounded retries, and errors that name their cause.
+
+use std::collections::HashMap;
+use std::io;
+use std::sync::Mutex;
+use std::time::{Duration, SystemTime};
+
+use ureq::http::{Response, StatusCode};
+use ureq::{Agent, Body};
+use url::{Origin, Url};
+
+use super::auth::{Credentials, shown, without_credentials};
+use super::settings::{Connection, Settings};
+use super::transport;
+use crate::error::{Error, Result};
+use crate::limits;
+
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const TRY_LATER: &str = "try again later, or use --offline for what is cached";
+
+pub struct Client {
+    connection: Connection,
+    retries: u32,
+    credentials: Credentials,
+    agents: Mutex<HashMap<Origin, Agent>>,
+}
+
+/// A successful or "not modified" response, and where it came from in the end.
+pub struct Reply {
+    pub url: Url,
+    pub response: Response<Body>,
+}
+
+impl Reply {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.response.headers().get(name)?.to_str().ok()
+    }
+}
+
+/// Why one attempt failed.
+pub enum Failure {
+    NotFound,
+    /// Worth another try, after the pause that the server asked for, if it did.
+    Passing(Error, Option<Duration>),
+    Final(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Final(error)
+    }
+}
+
+impl Failure {
+    pub fn of_transfer(url: &Url, error: impl Into<ureq::Error>) -> Self {
+        let url = shown(url);
+        let passing = |cause: String, hint: &str| {
+            Self::Passing(Error::new(format!("{url} {cause}"), hint), None)
+        };
+        let error = error.into();
+        let tls_error = match &error {
+            ureq::Error::Rustls(error) => Some(error),
+            ureq::Error::Io(error) => {
+                error.get_ref().and_then(|inner| inner.downcast_ref::<rustls::Error>())
+            }
+            _ => None,
+        };
+        match (&error, tls_error) {
+            (_, Some(rustls::Error::InvalidCertificate(cause))) => Self::Final(Error::new(
+                format!("{url} has a certificate that can't be trusted: {cause}"),
+                "if a private authority signed it, give that authority's PEM file with --cert",
+            )),
+            (_, Some(cause)) => Self::Final(Error::new(
+                format!("{url} failed to set up TLS: {cause}"),
+                "check that the server speaks https on that port",
+            )),
+            (ureq::Error::Timeout(_), _) => {
+                passing("timed out".into(), "try again, or raise PIP_TIMEOUT")
+            }
+            (ureq::Error::Io(cause), _) if cause.kind() == io::ErrorKind::UnexpectedEof => {
+                passing("was cut off before its end".into(), TRY_LATER)
+            }
+            (ureq::Error::Io(cause), _) => passing(
+                format!("cannot be reached: {cause}"),
+                "check the address, the network and any proxy, or use --offline for what is cached",
+            ),
+            _ => passing(format!("cannot be fetched: {error}"), TRY_LATER),
+        }
+    }
+
+    fn of_status(reply: &Reply, sent_credentials: bool) -> Self {
+        let status = reply.response.status();
+        let error = |why: &str, hint: &str| {
+            Error::new(format!("{} answered {status}{why}", shown(&reply.url)), hint)
+        };
+        const GIVE: &str = "give a user and password in the URL or in ~/.netrc";
+        match status.as_u16() {
+            404 | 410 => Self::NotFound,
+            401 | 403 if sent_credentials => error(
+                ": it refused the credentials",
+                "check the user and password, and what they may read",
+            )
+            .into(),
+            401 => error(": it needs credentials", GIVE).into(),
+            403 => error(": access is denied", GIVE).into(),
+            408 | 429 | 500.. => {
+                let pause = reply.header("retry-after").and_then(retry_after);
+                match pause.filter(|pause| *pause > limits::RETRY_PAUSE) {
+                    Some(long) => {
+                        error(&format!(" and asks to wait {} s", long.as_secs()), TRY_LATER).into()
+                    }
+                    None => Self::Passing(error("", TRY_LATER), pause),
+                }
+            }
+            _ => error("", "check the URL").into(),
+        }
+    }
+}
+
+/// Either seconds or a date, as RFC 9110 allows.
+fn retry_after(value: &str) -> Option<Duration> {
+    let until_date =
+        || httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).ok();
+    value.trim().parse().map(Duration::from_secs).ok().or_else(until_date)
+}
+
+impl Client {
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            connection: settings.connection.clone(),
+            retries: settings.retries,
+            credentials: Credentials::new([&settings.indexes[..], &settings.find_links].concat()),
+            agents: Mutex::default(),
+        }
+    }
+
+    /// What `read` makes of the reply, or nothing for a 404. It is called again after a passing failure.
+    pub fn get<T>(
+        &self,
+        url: &Url,
+        headers: &[(&str, &str)],
+        read: impl Fn(Reply) -> Result<T, Failure>,
+    ) -> Result<Option<T>> {
+        let mut attempt = 0;
+        loop {
+            match self.follow(url, headers).and_then(&read) {
+                Ok(value) => return Ok(Some(value)),
+                Err(Failure::NotFound) => return Ok(None),
+                Err(Failure::Passing(_, pause)) if attempt < self.retries => {
+                    std::thread::sleep(pause.unwrap_or(FIRST_PAUSE * (1 << attempt.min(6))));
+                }
+                Err(Failure::Passing(error, _) | Failure::Final(error)) => return Err(error),
+            }
+            attempt += 1;
+        }
+    }
+
+    fn follow(&self, origin: &Url, headers: &[(&str, &str)]) -> Result<Reply, Failure> {
+        let mut next = origin.clone();
+        for _ in 0..=limits::REDIRECTS {
+            let authorization = self.credentials.header(&next, origin)?;
+            let url = without_credentials(&next);
+            let all_headers = headers
+                .iter()
+                .copied()
+                .chain(authorization.as_deref().map(|value| ("authorization", value)));
+            let request = all_headers
+                .fold(self.agent(&url)?.get(url.as_str()), |request, (name, value)| {
+                    request.header(name, value)
+                });
+            let response = request.call().map_err(|error| Failure::of_transfer(&url, error))?;
+            let reply = Reply { url, response };
+
+            let status = reply.response.status();
+            if status.is_success() || status == StatusCode::NOT_MODIFIED {
+                return Ok(reply);
+            }
+            let location = reply.header("location").filter(|_| status.is_redirection());
+            let target = location.and_then(|location| reply.url.join(location).ok());
+            next = target
+                .filter(|url| matches!(url.scheme(), "http" | "https"))
+                .ok_or_else(|| Failure::of_status(&reply, authorization.is_some()))?;
+        }
+        let message = format!("{} redirects more than {} times", shown(origin), limits::REDIRECTS);
+        Err(Error::new(message, "check the URL, and whether the server wants a login").into())
+    }
+
+    fn agent(&self, url: &Url) -> Result<Agent> {
+        let mut agents = self.agents.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        if let Some(agent) = agents.get(&url.origin()) {
+            return Ok(agent.clone());
+        }
+        Ok(agents.entry(url.origin()).or_insert(transport::agent(url, &self.connection)?).clone())
+    }
+}

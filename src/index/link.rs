@@ -1,0 +1,86 @@
+//! A file that an index, a folder or a URL offers.
+
+use digest::DynDigest;
+use percent_encoding::percent_decode_str;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use super::auth::without_credentials;
+use super::cache;
+
+/// Its serialised form is part of the cache's layout.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Link {
+    pub filename: String,
+    /// Never stored, since a URL can hold a password or a signed token.
+    #[serde(skip)]
+    pub url: Option<Url>,
+    pub cache_key: String,
+    pub checksum: Option<Checksum>,
+    /// Nothing unless an index listed it.
+    pub yanked: Option<bool>,
+    pub yank_reason: Option<String>,
+    pub upload_time: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Checksum {
+    pub algorithm: String,
+    pub hex: String,
+}
+
+impl Link {
+    /// The file name and any checksum come from the URL.
+    pub fn to(url: Url) -> Self {
+        let last_segment = url.path().rsplit('/').next().unwrap_or_default();
+        let link = Self {
+            filename: percent_decode_str(last_segment).decode_utf8_lossy().into_owned(),
+            cache_key: cache::key(without_credentials(&url).as_str()),
+            url: None,
+            checksum: None,
+            yanked: None,
+            yank_reason: None,
+            upload_time: None,
+        };
+        let fragment =
+            url.fragment().unwrap_or_default().split('&').filter_map(|part| part.split_once('='));
+        Self { url: Some(url.clone()), ..link.with_checksums(fragment) }
+    }
+
+    /// Takes the best of the hashes offered, if any is of a known kind.
+    pub fn with_checksums<'a>(mut self, offered: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+        let checksums = offered.map(|(algorithm, hex)| Checksum {
+            algorithm: algorithm.to_lowercase(),
+            hex: hex.to_lowercase(),
+        });
+        let known =
+            checksums.filter_map(|checksum| Some((checksum.hasher()?.output_size(), checksum)));
+        if let Some((_, checksum)) =
+            known.max_by_key(|(size, checksum)| (checksum.algorithm == "sha256", *size))
+        {
+            // The same bytes are then one entry, whichever mirror they came from.
+            self.cache_key = cache::key(&format!("{}:{}", checksum.algorithm, checksum.hex));
+            self.checksum = Some(checksum);
+        }
+        self
+    }
+
+    pub fn is_yanked(&self) -> bool {
+        self.yanked == Some(true)
+    }
+}
+
+impl Checksum {
+    /// For the six kinds that PEP 503 lists.
+    pub fn hasher(&self) -> Option<Box<dyn DynDigest>> {
+        Some(match self.algorithm.as_str() {
+            "md5" => Box::new(md5::Md5::default()),
+            "sha1" => Box::new(sha1::Sha1::default()),
+            "sha224" => Box::new(sha2::Sha224::default()),
+            "sha256" => Box::new(sha2::Sha256::default()),
+            "sha384" => Box::new(sha2::Sha384::default()),
+            "sha512" => Box::new(sha2::Sha512::default()),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! Gathers a project's files from every index and `--find-links` location.
+
+use std::io::Read;
+use std::path::Path;
+
+use url::Url;
+
+use super::auth::{shown, without_credentials};
+use super::http::Failure;
+use super::link::Link;
+use super::project::Project;
+use super::{Index, page};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::report::Problem;
+
+impl Index {
+    /// As in pip, a location that fails is only a warning while another one has the project.
+    pub fn project(&self, name: &str) -> Result<Project> {
+        let project_page = |index: &Url| {
+            let mut page = index.clone();
+            page.set_path(&format!("{}/{name}/", index.path().trim_end_matches('/')));
+            self.links_at(&page, false)
+        };
+        let listings = (self.settings.find_links.iter().map(|place| self.links_at(place, true)))
+            .chain(self.settings.indexes.iter().map(project_page));
+        let (mut links, mut failures) = (Vec::new(), Vec::new());
+        for listing in listings {
+            match listing {
+                Ok(found) => links.extend(found),
+                Err(error) => failures.push(error),
+            }
+        }
+
+        let mut project = Project::new(name, links);
+        if project.is_empty() {
+            return Err(failures.pop().unwrap_or_else(|| self.unknown_project(name)));
+        }
+        project
+            .warnings
+            .extend(failures.iter().map(|error| Problem::new("index-failed", error.to_string())));
+        Ok(project)
+    }
+
+    fn unknown_project(&self, name: &str) -> Error {
+        let places: Vec<String> =
+            self.settings.indexes.iter().chain(&self.settings.find_links).map(shown).collect();
+        let hint = if Path::new(name).exists() {
+            format!("to mean the file or folder, write ./{name}")
+        } else {
+            "check its spelling, and --index-url".to_owned()
+        };
+        if places.is_empty() {
+            Error::new(
+                format!("there is nowhere to look for {name}"),
+                "with --no-index, give --find-links",
+            )
+        } else {
+            Error::new(
+                format!("no project named {name} was found at {}", places.join(" or ")),
+                hint,
+            )
+        }
+    }
+
+    fn links_at(&self, url: &Url, is_find_links: bool) -> Result<Vec<Link>> {
+        if url.scheme() == "file" {
+            return local_links(url, is_find_links);
+        }
+        let cache_name = without_credentials(url);
+        if self.settings.offline {
+            let missing = || {
+                Error::new(
+                    format!("{} is not in the cache", shown(url)),
+                    "run once without --offline",
+                )
+            };
+            return self.cache.page(cache_name.as_str()).ok_or_else(missing);
+        }
+        let links = self.client.get(url, &[("accept", page::ACCEPT)], |mut reply| {
+            let mut body = Vec::new();
+            let mut reader =
+                reply.response.body_mut().as_reader().take(limits::INDEX_PAGE_SIZE + 1);
+            reader.read_to_end(&mut body).map_err(|error| Failure::of_transfer(url, error))?;
+            drop(reader);
+            if body.len() as u64 > limits::INDEX_PAGE_SIZE {
+                let message = format!(
+                    "{} is over the limit of {} MiB for a page",
+                    shown(url),
+                    limits::INDEX_PAGE_SIZE >> 20
+                );
+                return Err(Error::new(message, "check the index URL").into());
+            }
+            Ok(page::parse(&body, reply.header("content-type").unwrap_or_default(), &reply.url)?)
+        })?;
+        let links = links.unwrap_or_default();
+        self.cache.store_page(cache_name.as_str(), &links)?;
+        Ok(links)
+    }
+}
+
+/// The files of a folder, or the links of a page on disk. Like a 404, a missing one has none.
+fn local_links(url: &Url, is_find_links: bool) -> Result<Vec<Link>> {
+    let path = url.to_file_path().unwrap_or_default();
+    let unreadable = |error| {
+        Error::new(format!("{} cannot be read: {error}", path.display()), "check its permissions")
+    };
+    let page = if is_find_links { path.clone() } else { path.join("index.html") };
+    if page.is_file()
+        && page.extension().is_some_and(|extension| extension == "html" || extension == "htm")
+    {
+        return page::parse(&std::fs::read(page).map_err(unreadable)?, "text/html", url);
+    }
+    if !path.is_dir() {
+        return Ok(path.exists().then(|| Link::to(url.clone())).into_iter().collect());
+    }
+    let entries = std::fs::read_dir(&path)
+        .and_then(Iterator::collect::<std::io::Result<Vec<_>>>)
+        .map_err(unreadable)?;
+    Ok(entries
+        .iter()
+        .filter_map(|entry| Url::from_file_path(entry.path()).ok())
+        .map(Link::to)
+        .collect())
+}

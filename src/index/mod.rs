@@ -1,0 +1,45 @@
+//! Getting wheels by name or URL: package indexes as pip reads them, and a cache.
+
+mod auth;
+mod cache;
+mod choice;
+mod download;
+mod http;
+mod link;
+mod listing;
+mod page;
+mod pip_config;
+mod project;
+mod request;
+mod resolve;
+mod settings;
+mod transport;
+
+use indicatif::MultiProgress;
+
+pub use cache::Cache;
+pub use request::Request;
+pub use settings::{Flags, Settings};
+
+use crate::error::Result;
+use auth::redact;
+use http::Client;
+
+/// Everything that is needed to turn a [`Request`] into two open wheels.
+pub struct Index {
+    settings: Settings,
+    client: Client,
+    cache: Cache,
+    progress: MultiProgress,
+}
+
+impl Index {
+    pub fn new(settings: Settings, progress: MultiProgress) -> Result<Self> {
+        Ok(Self {
+            client: Client::new(&settings),
+            cache: Cache::at(settings.cache_dir.as_deref())?,
+            settings,
+            progress,
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! A project's page of the simple API, in its JSON (PEP 691, 700) and HTML (PEP 503) forms.
+
+use std::collections::BTreeMap;
+
+use html5gum::{Token, Tokenizer};
+use serde::Deserialize;
+use url::Url;
+
+use super::auth::shown;
+use super::link::Link;
+use crate::error::{Error, Result};
+
+pub const ACCEPT: &str = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.01";
+
+#[derive(Deserialize)]
+struct JsonPage {
+    #[serde(default)]
+    meta: BTreeMap<String, serde_json::Value>,
+    files: Vec<JsonFile>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+struct JsonFile {
+    filename: String,
+    url: String,
+    hashes: Option<BTreeMap<String, String>>,
+    yanked: Option<Yanked>,
+    upload_time: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Yanked {
+    Flag(bool),
+    Reason(String),
+}
+
+/// `url` is where the page was found in the end, which relative links start from.
+pub fn parse(body: &[u8], content_type: &str, url: &Url) -> Result<Vec<Link>> {
+    let media_type = content_type.split(';').next().unwrap_or_default();
+    let mut links = if media_type.trim().ends_with("json") {
+        parse_json(body, url)
+    } else {
+        parse_html(body, url)
+    }?;
+    // A server has no business naming files on this machine.
+    let may_follow = |target: &Url| {
+        matches!(target.scheme(), "http" | "https") || target.scheme() == url.scheme()
+    };
+    links.retain(|link| link.url.as_ref().is_some_and(may_follow));
+    Ok(links)
+}
+
+fn not_an_index(url: &Url, cause: String) -> Error {
+    Error::new(
+        format!("{} is no page of a package index that can be read: {cause}", shown(url)),
+        "check the index URL, which usually ends in /simple/",
+    )
+}
+
+/// PEP 629: a client must stop at a major version that it doesn't know.
+fn check_version(version: &str, url: &Url) -> Result<()> {
+    match version.split('.').next() {
+        Some("1") => Ok(()),
+        _ => Err(not_an_index(url, format!("it has API version {version}, and only 1 is known"))),
+    }
+}
+
+fn parse_json(body: &[u8], url: &Url) -> Result<Vec<Link>> {
+    let page: JsonPage =
+        serde_json::from_slice(body).map_err(|error| not_an_index(url, error.to_string()))?;
+    check_version(
+        page.meta.get("api-version").and_then(|version| version.as_str()).unwrap_or("1"),
+        url,
+    )?;
+    let link = |file: JsonFile| {
+        let hashes =
+            file.hashes.iter().flatten().map(|(algorithm, hex)| (algorithm.as_str(), hex.as_str()));
+        let link = Link::to(url.join(&file.url).ok()?).with_checksums(hashes);
+        let (yanked, yank_reason) = match file.yanked {
+            Some(Yanked::Reason(reason)) => (!reason.is_empty(), Some(reason)),
+            Some(Yanked::Flag(yanked)) => (yanked, None),
+            None => (false, None),
+        };
+        Some(Link {
+            filename: file.filename,
+            yanked: Some(yanked),
+            yank_reason,
+            upload_time: file.upload_time,
+            ..link
+        })
+    };
+    Ok(page.files.into_iter().filter_map(link).collect())
+}
+
+fn parse_html(body: &[u8], url: &Url) -> Result<Vec<Link>> {
+    let mut base = None;
+    let mut links = Vec::new();
+    for Ok(token) in Tokenizer::new(&*encoding_rs::UTF_8.decode(body).0) {
+        let Token::StartTag(tag) = token else { continue };
+        let attribute = |name: &str| {
+            tag.attributes
+                .get(name.as_bytes())
+                .map(|value| String::from_utf8_lossy(value).into_owned())
+        };
+        let target =
+            attribute("href").and_then(|href| base.as_ref().unwrap_or(url).join(&href).ok());
+        match (&tag.name[..], target) {
+            (b"base", target) if base.is_none() => base = target,
+            (b"meta", _) if attribute("name").as_deref() == Some("pypi:repository-version") => {
+                check_version(&attribute("content").unwrap_or_default(), url)?;
+            }
+            (b"a", Some(target)) => {
+                let reason = attribute("data-yanked");
+                let (yanked, yank_reason) =
+                    (Some(reason.is_some()), reason.filter(|reason| !reason.is_empty()));
+                links.push(Link {
+                    yanked,
+                    yank_reason,
+                    upload_time: attribute("data-upload-time"),
+                    ..Link::to(target)
+                });
+            }
+            _ => {}
+        }
+    }
+    Ok(links)
+}

@@ -1,0 +1,121 @@
+//! What the positional arguments ask for.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use pep440_rs::VersionSpecifier;
+
+use super::link::Link;
+use super::{redact, settings};
+use crate::error::{Error, Result};
+use crate::packaging::{is_project_name, normalize_name};
+use crate::report::Pair;
+
+const ARCHIVE_EXTENSIONS: [&str; 9] =
+    [".whl", ".zip", ".egg", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tgz", ".tar"];
+const FORMS: &str = "give two wheels, as paths, URLs or NAME==VERSION, or give NAME OLD_VERSION NEW_VERSION; paths to show go after `--`";
+
+/// One side of a comparison.
+#[derive(Clone)]
+pub enum Source {
+    Path(PathBuf),
+    Link(Link),
+    /// A project, at this version or else its latest.
+    Published(String, Option<VersionSpecifier>),
+}
+
+#[derive(Clone)]
+pub struct Request {
+    /// Nothing means the release before `new`.
+    pub old: Option<Source>,
+    pub new: Source,
+}
+
+impl Request {
+    pub fn parse(arguments: &[OsString]) -> Result<Self> {
+        let sources =
+            arguments.iter().map(|argument| Source::parse(argument)).collect::<Result<Vec<_>>>()?;
+        let words: Vec<String> =
+            arguments.iter().map(|argument| argument.to_string_lossy().into_owned()).collect();
+        let (old, new) = match (&sources[..], &words[..]) {
+            ([Some(new)], _) => (None, new.clone()),
+            ([Some(old), Some(new)], _) => (Some(old.clone()), new.clone()),
+            ([None], [name]) => (None, Source::published(name, None)?),
+            ([None, None], [name, old]) => {
+                (Some(Source::published(name, Some(old))?), Source::published(name, None)?)
+            }
+            ([None, None, None], [name, old, new]) => {
+                (Some(Source::published(name, Some(old))?), Source::published(name, Some(new))?)
+            }
+            (_, []) => return Err(Error::new("there is nothing to compare", FORMS)),
+            _ => {
+                let words: Vec<String> = words.iter().map(|word| redact(word)).collect();
+                return Err(Error::new(
+                    format!("cannot tell what to compare from: {}", words.join(" ")),
+                    FORMS,
+                ));
+            }
+        };
+        Ok(Self { old, new })
+    }
+
+    /// Both paths, if no index is needed.
+    pub fn as_paths(&self) -> Option<Pair<&Path>> {
+        Pair::new(self.old.as_ref()?.path(), self.new.path()).both()
+    }
+
+    pub fn local_paths(&self) -> impl Iterator<Item = &Path> {
+        self.old.iter().chain([&self.new]).filter_map(Source::path)
+    }
+}
+
+impl Source {
+    /// Nothing for a bare word, which is a name or a version depending on its place.
+    fn parse(argument: &OsStr) -> Result<Option<Self>> {
+        let text = argument.to_string_lossy();
+        // By spelling alone, so that a mistyped path never becomes a request to an index.
+        let is_path = text.contains(['/', '\\'])
+            || matches!(&*text, "." | "..")
+            || ARCHIVE_EXTENSIONS.iter().any(|extension| text.to_lowercase().ends_with(extension));
+        Ok(if text.contains("://") {
+            let url = settings::location(&text)?;
+            let local = url
+                .to_file_path()
+                .ok()
+                .filter(|_| url.scheme() == "file" && url.fragment().is_none());
+            Some(local.map_or_else(|| Self::Link(Link::to(url)), Self::Path))
+        } else if is_path {
+            Some(Self::Path(argument.into()))
+        } else {
+            text.split_once("==")
+                .map(|(name, version)| Self::published(name, Some(version)))
+                .transpose()?
+        })
+    }
+
+    pub fn published(name: &str, version: Option<&str>) -> Result<Self> {
+        // Extras choose dependencies, not another wheel.
+        let name = name.split_once('[').map_or(name, |(name, _)| name).trim();
+        if !is_project_name(name) {
+            return Err(Error::new(format!("{name} is no project's name"), FORMS));
+        }
+        let pin = |version: &str| {
+            let invalid = |_| {
+                Error::new(
+                    format!("{version} is no version of {name}"),
+                    "write a version such as 2.31.0; for a file, write ./NAME",
+                )
+            };
+            VersionSpecifier::from_str(&format!("=={}", version.trim())).map_err(invalid)
+        };
+        Ok(Self::Published(normalize_name(name), version.map(pin).transpose()?))
+    }
+
+    fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Path(path) => Some(path),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! How one server is reached: its proxy, its certificates and the time-outs.
+
+use std::env;
+use std::path::Path;
+use std::sync::Arc;
+
+use ureq::tls::{Certificate, ClientCert, PemItem, RootCerts, TlsConfig};
+use ureq::{Agent, Proxy};
+use url::Url;
+
+use super::redact;
+use super::settings::Connection;
+use crate::error::{Error, Result};
+
+pub fn agent(url: &Url, connection: &Connection) -> Result<Agent> {
+    let timeout = Some(connection.timeout);
+    let proxy = proxy(url, connection)?;
+    let needs_tls = url.scheme() == "https"
+        || proxy.as_ref().is_some_and(|proxy| proxy.uri().scheme_str() == Some("https"));
+    let mut config = Agent::config_builder()
+        .user_agent(concat!("whldiff/", env!("CARGO_PKG_VERSION")))
+        .http_status_as_error(false)
+        // The caller follows them, since each server has its own proxy, trust and credentials.
+        .max_redirects(0)
+        .timeout_resolve(timeout)
+        .timeout_connect(timeout)
+        .timeout_per_read(timeout)
+        .timeout_per_write(timeout)
+        .proxy(proxy);
+    if needs_tls {
+        config = config.tls_config(tls(url, connection)?);
+    }
+    Ok(config.build().into())
+}
+
+/// ureq's own lookup would take HTTPS_PROXY for any URL, where pip goes by the scheme.
+fn proxy(url: &Url, connection: &Connection) -> Result<Option<Proxy>> {
+    let variable = |name: &str| {
+        [name.to_owned(), name.to_uppercase()]
+            .iter()
+            .find_map(|name| env::var(name).ok().filter(|value| !value.is_empty()))
+    };
+    let exempt = variable("no_proxy")
+        .is_some_and(|list| list.split(',').any(|entry| is_exempt(url, entry.trim())));
+    let from_environment = || {
+        variable(&format!("{}_proxy", url.scheme())).or(variable("all_proxy")).filter(|_| !exempt)
+    };
+    let parse = |address: String| {
+        let address = if address.contains("://") { address } else { format!("http://{address}") };
+        let invalid = || {
+            Error::new(
+                format!("{} is no HTTP proxy's address", redact(&address)),
+                "write it as http://HOST:PORT",
+            )
+        };
+        Proxy::new(&address).ok().filter(|_| address.starts_with("http")).ok_or_else(invalid)
+    };
+    connection.proxy.clone().or_else(from_environment).map(parse).transpose()
+}
+
+fn is_exempt(url: &Url, entry: &str) -> bool {
+    let domain = entry.trim_start_matches(['*', '.']);
+    entry == "*"
+        || host_spellings(url)
+            .iter()
+            .any(|host| host == domain || host.ends_with(&format!(".{domain}")))
+}
+
+fn host_spellings(url: &Url) -> [String; 2] {
+    let host = url.host_str().unwrap_or_default();
+    [host.to_owned(), format!("{host}:{}", url.port_or_known_default().unwrap_or_default())]
+}
+
+fn tls(url: &Url, connection: &Connection) -> Result<TlsConfig> {
+    let system = rustls_native_certs::load_native_certs().certs;
+    let mut roots: Vec<Certificate> =
+        system.iter().map(|der| Certificate::from_der(der).to_owned()).collect();
+    if let Some(file) = &connection.cert {
+        roots.extend(read_pem(file)?.0);
+    }
+    let identify = |file: &Path| match read_pem(file)? {
+        (chain, Some(key)) => Ok(ClientCert::new_with_certs(&chain, key)),
+        _ => Err(Error::new(
+            format!("{} holds no private key", file.display()),
+            "put the client's key and certificate in one PEM file",
+        )),
+    };
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds everywhere")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    Ok(TlsConfig::builder()
+        .unversioned_rustls_crypto_provider(provider)
+        .root_certs(RootCerts::new_with_certs(&roots))
+        .client_cert(connection.client_cert.as_deref().map(identify).transpose()?)
+        .disable_verification(
+            host_spellings(url).iter().any(|host| connection.trusted_hosts.contains(host)),
+        )
+        .build())
+}
+
+fn read_pem(
+    file: &Path,
+) -> Result<(Vec<Certificate<'static>>, Option<ureq::tls::PrivateKey<'static>>)> {
+    let unreadable = |cause: String| {
+        Error::new(
+            format!("cannot read certificates from {}: {cause}", file.display()),
+            "give a PEM file",
+        )
+    };
+    let bytes = std::fs::read(file).map_err(|error| unreadable(error.to_string()))?;
+    let (mut certificates, mut key) = (Vec::new(), None);
+    for item in ureq::tls::parse_pem(encoding_rs::UTF_8.decode(&bytes).0.as_bytes()) {
+        match item.map_err(|error| unreadable(error.to_string()))? {
+            PemItem::Certificate(certificate) => certificates.push(certificate),
+            PemItem::PrivateKey(found) => key = Some(found),
+            _ => {}
+        }
+    }
+    if certificates.is_empty() {
+        Err(unreadable("it holds none".into()))
+    } else {
+        Ok((certificates, key))
+    }
+}

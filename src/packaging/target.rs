@@ -1,0 +1,178 @@
+//! How well a wheel's tags suit a platform and a Python version.
+
+use super::WheelName;
+
+/// What `--platform` and `--python-version` ask for. With neither, every wheel is acceptable.
+#[derive(Debug, Clone, Default)]
+pub struct Target {
+    pub platforms: Vec<String>,
+    pub python: Option<PythonVersion>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PythonVersion {
+    major: u32,
+    minor: Option<u32>,
+}
+
+/// Lower is better.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    pub tier: Tier,
+    python: (u32, u32),
+    platform: (usize, u32),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    /// Pure Python, when nothing else was asked for.
+    Preferred,
+    Native,
+    Pure,
+    /// For an older C library than the one named, which pip would not consider.
+    Compatible,
+    Foreign,
+}
+
+impl PythonVersion {
+    /// As pip reads it: `3`, `312`, `3.12` or `3.12.1`. Tags spell versions the second way.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (major, rest) = text.split_once('.').or(text.split_at_checked(1))?;
+        let minor = rest.split('.').next().filter(|minor| !minor.is_empty());
+        Some(Self { major: major.parse().ok()?, minor: minor.map(str::parse).transpose().ok()? })
+    }
+
+    /// The place of a python and ABI tag in the order of `packaging.tags`, for CPython.
+    fn rank(self, python: &str, abi: &str) -> Option<(u32, u32)> {
+        let (implementation, version) = python.split_at_checked(2)?;
+        let version = Self::parse(version).filter(|version| version.major == self.major)?;
+        let age = match (version.minor, self.minor) {
+            (None, _) => 1,
+            (Some(minor), Some(wanted)) => 2 * wanted.checked_sub(minor)?,
+            (Some(_), None) => return None,
+        };
+        match (implementation, abi, age) {
+            ("cp", _, 0) if matches!(abi.strip_prefix(python), Some("" | "m" | "mu")) => {
+                Some((0, 0))
+            }
+            ("cp", "abi3", 0) => Some((1, 0)),
+            ("cp", "none", 0) => Some((2, 0)),
+            ("cp", "abi3", _) => Some((3, age)),
+            ("py", "none", _) => Some((4, age)),
+            _ => None,
+        }
+    }
+}
+
+/// With no version asked for: CPython with its usual ABI, the newest first.
+fn newest_first(python: &str, abi: &str) -> (u32, u32) {
+    let is_usual =
+        (python.starts_with("cp") || python.starts_with("py")) && !abi.ends_with(['t', 'd']);
+    let version = python.get(2..).and_then(PythonVersion::parse);
+    let number =
+        version.map_or(0, |v| v.major.saturating_mul(1000).saturating_add(v.minor.unwrap_or(0)));
+    (u32::from(!is_usual), u32::MAX - number)
+}
+
+impl Target {
+    /// The rank of the wheel's best tag, if it is acceptable at all.
+    pub fn rank(&self, wheel: &WheelName) -> Option<Rank> {
+        let is_default = self.platforms.is_empty() && self.python.is_none();
+        let rank_tag = |tag: &String| {
+            let [python, abi, platform] = tag.splitn(3, '-').collect::<Vec<_>>().try_into().ok()?;
+            let python = match self.python {
+                Some(wanted) => wanted.rank(python, abi)?,
+                None => newest_first(python, abi),
+            };
+            let (tier, platform) = match (platform, is_default) {
+                ("any", true) => (Tier::Preferred, (0, 0)),
+                ("any", false) => (Tier::Pure, (0, 0)),
+                _ => {
+                    self.rank_platform(platform).or(is_default.then_some((Tier::Foreign, (0, 0))))?
+                }
+            };
+            Some(Rank { tier, python, platform })
+        };
+        wheel.tags().iter().filter_map(rank_tag).min()
+    }
+
+    fn rank_platform(&self, offered: &str) -> Option<(Tier, (usize, u32))> {
+        let is_host = self.platforms.is_empty();
+        let wanted = if is_host { &host_platforms() } else { &self.platforms };
+        let rank = |(index, wanted): (usize, &String)| {
+            let distance = if wanted == offered {
+                0
+            } else {
+                Platform::parse(wanted)?.distance_to(&Platform::parse(offered)?)?
+            };
+            let is_legacy =
+                |tag: &str| tag.starts_with("manylinux") && !tag.starts_with("manylinux_");
+            let pip_agrees = wanted == offered
+                || wanted.starts_with("macosx")
+                || (is_legacy(wanted) && is_legacy(offered));
+            Some((
+                if is_host || pip_agrees { Tier::Native } else { Tier::Compatible },
+                (index, distance),
+            ))
+        };
+        wanted.iter().enumerate().filter_map(rank).min()
+    }
+}
+
+/// This system and processor, at any version: the wheel is only read, never installed.
+fn host_platforms() -> Vec<String> {
+    use std::env::consts::{ARCH, OS};
+    match (OS, ARCH) {
+        ("windows", "x86") => vec!["win32".into()],
+        ("windows", "aarch64") => vec!["win_arm64".into()],
+        ("windows", _) => vec!["win_amd64".into()],
+        ("macos", "aarch64") => vec!["macosx_99_0_arm64".into()],
+        ("macos", _) => vec![format!("macosx_99_0_{ARCH}")],
+        _ => ["manylinux_9_0", "linux", "musllinux_9_0"]
+            .map(|system| format!("{system}_{ARCH}"))
+            .into(),
+    }
+}
+
+/// A tag that names the oldest system that it runs on, such as `manylinux_2_17_x86_64`.
+struct Platform<'a> {
+    family: &'a str,
+    version: u32,
+    arch: &'a str,
+}
+
+impl<'a> Platform<'a> {
+    fn parse(tag: &'a str) -> Option<Self> {
+        let (family, rest) = tag.split_once('_')?;
+        // PEP 600 gives the glibc versions that the older names stand for.
+        let legacy =
+            |minor: u32| Some(Self { family: "manylinux", version: 2000 + minor, arch: rest });
+        match family {
+            "manylinux1" => legacy(5),
+            "manylinux2010" => legacy(12),
+            "manylinux2014" => legacy(17),
+            _ => {
+                let [major, minor, arch] =
+                    rest.splitn(3, '_').collect::<Vec<_>>().try_into().ok()?;
+                let number = |text: &str| text.parse::<u8>().ok().map(u32::from);
+                Some(Self { family, version: number(major)? * 1000 + number(minor)?, arch })
+            }
+        }
+    }
+
+    /// How far back `offered` lies among the tags that run here, if it does run here.
+    fn distance_to(&self, offered: &Self) -> Option<u32> {
+        let arches: &[&str] = match (self.family, self.arch) {
+            ("macosx", "x86_64") => {
+                &["x86_64", "intel", "fat64", "fat32", "universal2", "universal"]
+            }
+            ("macosx", "arm64") => &["arm64", "universal2"],
+            _ => &[self.arch],
+        };
+        let arch = arches
+            .iter()
+            .position(|arch| *arch == offered.arch)
+            .filter(|_| self.family == offered.family)?;
+        Some(self.version.checked_sub(offered.version)? * 8 + arch as u32)
+    }
+}
