@@ -20,6 +20,11 @@ impl Error {
         Self { message: message.into(), hint: Some(hint.into()), write_failure: None }
     }
 
+    /// This error, which the other may have caused.
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self { message: format!("{self}; {other}"), ..other }
+    }
+
     /// What the user can do about it.
     pub fn hint(&self) -> Option<&str> {
         self.hint.as_deref()

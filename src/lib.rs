@@ -43,6 +43,7 @@ mod text;
 mod index;
 mod wheel;
 
+mod fold;
 mod pairing;
 
 mod pipeline;
@@ -59,8 +60,8 @@ pub use options::{Algorithm, Options, Section, Whitespace};
 pub use pipeline::{Comparison, compare};
 pub use render::Format;
 pub use report::{
-    FileChange, FileDiff, FileKind, Hunk, Line, LineKind, Problem, RenameReason, Report, Status,
-    Summary, WheelInfo,
+    Example, FileChange, FileDiff, FileKind, Hunk, Line, LineKind, Problem, RenameReason, Report,
+    Rewrite, RewriteKind, Status, Summary, WheelInfo,
 };
 
 impl Comparison {

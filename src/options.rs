@@ -8,11 +8,13 @@ use serde::Serialize;
 use crate::limits;
 
 /// What to compare and how. Start from `Options::default()`, which matches `git diff -M`.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Options {
     /// The parts of the report to work out and show.
     pub sections: BTreeSet<Section>,
+    /// List each repeated edit once, and take the lines that it explains out of the hunks.
+    pub fold: bool,
     /// Only files under these paths or globs. Empty means all.
     pub paths: Vec<String>,
     /// Globs of files to leave out.
@@ -39,6 +41,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             sections: [Section::Files, Section::Hunks].into(),
+            fold: false,
             paths: Vec::new(),
             exclude: Vec::new(),
             context: 3,

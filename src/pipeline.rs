@@ -1,8 +1,10 @@
 //! Runs the stages in order: open, pair, scan, conclude.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::error::{Error, Result};
+use crate::fold;
 use crate::options::Options;
 use crate::pairing::{self, PathFilter};
 use crate::report::{
@@ -16,7 +18,7 @@ use crate::wheel::Wheel;
 #[derive(Debug)]
 pub struct Comparison {
     report: Report,
-    wheels: Pair<Wheel>,
+    wheels: Arc<Pair<Wheel>>,
 }
 
 /// Compares two wheel files.
@@ -30,42 +32,44 @@ pub fn compare(
 ) -> Result<Comparison> {
     let pipeline = Pipeline::new(options, Extras { scores: true })?;
     let paths = Pair::new(old.as_ref(), new.as_ref());
-    pipeline.run(Pair::in_parallel(|side| Wheel::open(paths[side])).transpose()?)
+    pipeline.run(Pair::in_parallel(|side| Wheel::open(paths[side])).transpose()?.into())
 }
 
 /// Options that have been checked and compiled.
-pub(crate) struct Pipeline<'a> {
-    options: &'a Options,
+pub(crate) struct Pipeline {
+    options: Options,
     extras: Extras,
     filter: PathFilter,
     differ: LineDiffer,
 }
 
-impl<'a> Pipeline<'a> {
-    pub fn new(options: &'a Options, extras: Extras) -> Result<Self> {
+impl Pipeline {
+    pub fn new(options: &Options, extras: Extras) -> Result<Self> {
         Ok(Self {
-            options,
+            options: options.clone(),
             extras,
             filter: PathFilter::new(options)?,
             differ: LineDiffer::new(options)?,
         })
     }
 
-    pub fn run(&self, wheels: Pair<Wheel>) -> Result<Comparison> {
-        let report = self.report(wheels.as_ref())?;
+    pub fn run(&self, wheels: Arc<Pair<Wheel>>) -> Result<Comparison> {
+        let report = self.report(Pair::as_ref(&wheels))?;
         Ok(Comparison { report, wheels })
     }
 
     fn report(&self, wheels: Pair<&Wheel>) -> Result<Report> {
-        let options = self.options;
+        let options = &self.options;
         let mut warnings = opening_warnings(wheels);
         warnings.extend(self.filter.unmatched_paths(wheels));
 
         let scanner = Scanner { wheels, options, extras: self.extras, differ: &self.differ };
         let matches =
             pairing::pair(wheels, &self.filter, options.rename_threshold, &scanner, &mut warnings);
-        let mut files = scanner.rows(&matches, &mut warnings);
-        files.sort_by(|a, b| row_order(a).cmp(&row_order(b)));
+        let mut rows = scanner.rows(&matches, &mut warnings);
+        rows.sort_by(|(a, _), (b, _)| row_order(a).cmp(&row_order(b)));
+        let (mut files, candidates): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+        let rewrites = options.fold.then(|| fold::fold(&mut files, &candidates));
 
         let mut info = wheels.map(|wheel| wheel.info.clone());
         if options.hashes {
@@ -79,6 +83,7 @@ impl<'a> Pipeline<'a> {
             new: info.new,
             summary,
             files,
+            rewrites,
             warnings,
         })
     }
@@ -134,7 +139,7 @@ impl Comparison {
             })
         };
         let texts = Pair::from_fn(read).transpose()?;
-        Ok(FileDiff::new(texts, &file.edits, self.report.options.context))
+        Ok(FileDiff::new(texts, file, self.report.options.context))
     }
 }
 

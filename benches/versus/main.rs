@@ -1,4 +1,4 @@
-//! whldiff beside its fastest peer: `cargo bench [-- PAIR... | stress]`. docs/performance.md has the method.
+//! whldiff beside its fastest peer: `cargo bench [-- PAIR... | flags | stress]`. docs/performance.md has the method.
 
 #[allow(dead_code, reason = "shared with the tests")]
 #[path = "../../tests/support/corpus.rs"]
@@ -20,6 +20,7 @@ fn main() {
     match arguments.first().map(String::as_str) {
         Some("--probe") => measure::probe(&arguments[1..]),
         Some("stress") => stress::run(),
+        Some("flags") => with_flags(),
         Some(_) => against_the_peer(&arguments),
         None => against_the_peer(&PAIRS.map(str::to_owned)),
     }
@@ -56,5 +57,17 @@ fn against_the_peer(ids: &[String]) {
             ours.megabytes,
             peer.megabytes,
         );
+    }
+}
+
+/// What each kind of analysis costs, against the plain report.
+fn with_flags() {
+    println!("| Pair | Flag | Time | Times the plain report's | Memory |\n|---|---|--:|--:|--:|");
+    for (id, flag) in [("scaleway", "--fold"), ("pulumi-aws", "--fold")] {
+        let wheels = corpus::pair(id);
+        let [flagged, plain] = race(5, [&|| whldiff(&wheels, &[flag]), &|| whldiff(&wheels, &[])]);
+        assert_eq!(flagged.exit_code, 0);
+        let (time, ratio) = (flagged.seconds * 1e3, flagged.seconds / plain.seconds);
+        println!("| {id} | `{flag}` | {time:.0} ms | {ratio:.1} | {:.0} MB |", flagged.megabytes);
     }
 }

@@ -48,6 +48,14 @@ pub struct Args {
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(values::SECTIONS), help_heading = OUTPUT)]
     sections: Vec<Section>,
 
+    /// List each repeated edit once, and leave the lines that it explains out of the hunks
+    #[arg(long, overrides_with = "no_fold", help_heading = OUTPUT)]
+    pub fold: bool,
+
+    /// Show every changed line
+    #[arg(long, help_heading = OUTPUT)]
+    no_fold: bool,
+
     /// Show only a bar of changed lines for each file
     #[arg(long, group = "listing", help_heading = OUTPUT)]
     stat: bool,
@@ -156,7 +164,8 @@ impl Args {
         Self::parse_from(values::respell(std::env::args_os()))
     }
 
-    pub fn options(&self, hashes: bool) -> Options {
+    /// What to work out for one format.
+    pub fn options(&self, format: Format) -> Options {
         let defaults = Options::default();
         let whitespace = [
             (self.ignore_all_space, Whitespace::IgnoreAll),
@@ -180,7 +189,12 @@ impl Args {
                 .filter(|_| !self.no_renames),
             algorithm: self.diff_algorithm,
             max_file_size: self.max_file_size.unwrap_or(defaults.max_file_size),
-            hashes,
+            hashes: format == Format::Json,
+            fold: self.fold
+                && match format {
+                    Format::Text => self.listing().is_none(),
+                    other => other != Format::Patch,
+                },
         }
     }
 

@@ -40,6 +40,10 @@ pub struct IndexArgs {
     #[arg(long, value_name = "FILE")]
     cert: Option<PathBuf>,
 
+    /// Don't check this host's certificate
+    #[arg(long, value_name = "HOST")]
+    trusted_host: Vec<String>,
+
     /// Keep downloads in this folder
     #[arg(long, value_name = "DIR", env = "WHLDIFF_CACHE_DIR", hide_env_values = true)]
     cache_dir: Option<PathBuf>,
@@ -72,6 +76,7 @@ impl IndexArgs {
             pre: self.pre,
             cert: self.cert.clone(),
             cache_dir: self.cache_dir.clone(),
+            trusted_hosts: self.trusted_host.clone(),
             offline: self.offline,
         }
     }

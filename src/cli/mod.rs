@@ -5,6 +5,7 @@ mod index_args;
 mod messages;
 mod output;
 mod pager;
+mod plan;
 mod sink;
 mod values;
 
@@ -15,13 +16,12 @@ use clap::CommandFactory;
 
 use crate::error::{Error, Result};
 use crate::index::{Cache, Index, Request, Settings};
-use crate::pipeline::Pipeline;
-use crate::render::{self, Format, Listing};
+use crate::render;
 use crate::report::Pair;
-use crate::scan::Extras;
 use crate::wheel::Wheel;
 use args::Args;
 use output::Outputs;
+use plan::Plan;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
@@ -55,13 +55,13 @@ fn run(args: &Args) -> Result<Exit> {
 
     let request = Request::parse(&args.inputs)?;
     let outputs = Outputs::plan(args, &request.local_paths().collect::<Vec<_>>())?;
-    let options = args.options(outputs.has(Format::Json));
-    let scores = outputs.has(Format::Patch) || args.listing() == Some(Listing::NameStatus);
-    let pipeline = Pipeline::new(&options, Extras { scores })?;
-    let comparison = pipeline.run(open(&request, args)?)?;
-    let report = comparison.report();
-
-    outputs.write(|format, style, out| render::render(report, &comparison, format, style, out))?;
+    let plan = Plan::new(args, outputs.formats())?;
+    let comparisons = plan.run(open(&request, args)?)?;
+    outputs.write(|format, style, out| {
+        let comparison = &comparisons[plan.index_of(format)];
+        render::render(comparison.report(), comparison, format, style, out)
+    })?;
+    let report = comparisons[0].report();
     // After the report, where neither a pager nor a long diff can hide them.
     messages::problems(report);
     Ok(if !report.is_complete() {

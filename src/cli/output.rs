@@ -48,19 +48,30 @@ impl<'a> Outputs<'a> {
             files.push(OutputFile { name, format: format.unwrap_or(Format::Text) });
         }
         let outputs = Self { args, stdout, files };
-        if let Some(flag) =
-            args.text_only_flag().filter(|_| !args.quiet && !outputs.has(Format::Text))
+        if let Some(flag) = args
+            .text_only_flag()
+            .filter(|_| !args.quiet && !outputs.formats().contains(&Format::Text))
         {
             return Err(Error::new(
                 format!("{flag} applies only to text output"),
                 "drop it, or use --format text",
             ));
         }
+        if args.fold && outputs.formats() == [Format::Patch] {
+            return Err(Error::new(
+                "a patch must hold every line, so it can't be folded",
+                "drop --fold, or choose another format",
+            ));
+        }
         Ok(outputs)
     }
 
-    pub fn has(&self, format: Format) -> bool {
-        self.stdout == Some(format) || self.files.iter().any(|file| file.format == format)
+    /// Each format that is written, once.
+    pub fn formats(&self) -> Vec<Format> {
+        let is_written = |format: &Format| {
+            self.stdout == Some(*format) || self.files.iter().any(|file| file.format == *format)
+        };
+        values::FORMATS.iter().map(|&(_, format)| format).filter(is_written).collect()
     }
 
     pub fn write(

@@ -12,9 +12,9 @@ use crate::error::{Error, Result};
 
 /// The text without the user, password or query of a URL in it, even if that URL is malformed.
 pub fn redact(text: &str) -> String {
-    let Some((scheme, rest)) = text.split_once("://") else { return text.to_owned() };
+    let (scheme, rest) = text.split_at(text.find("://").map_or(0, |at| at + 3));
     let place = rest.rsplit_once('@').map_or(rest, |(_, place)| place);
-    format!("{scheme}://{}", place.split(['?', '#']).next().unwrap_or_default())
+    format!("{scheme}{}", place.split(['?', '#']).next().unwrap_or_default())
 }
 
 /// A URL as messages show it.
@@ -45,7 +45,7 @@ impl Credentials {
 
     /// The `Authorization` header for `url`, which was reached from `origin`, perhaps by redirects.
     /// Credentials go only to the server that they were given for.
-    pub fn header(&self, url: &Url, origin: &Url) -> Result<Option<String>> {
+    pub fn header(&self, url: &Url, origin: &Url) -> Option<String> {
         let shared_path = |given: &&Url| {
             given.path().bytes().zip(url.path().bytes()).take_while(|(a, b)| a == b).count()
         };
@@ -55,18 +55,23 @@ impl Credentials {
             given.or(self.configured.iter().filter(for_this_server).max_by_key(shared_path))
         {
             let decoded = |part| percent_decode_str(part).collect::<Vec<u8>>();
-            return Ok(Some(basic(
+            return Some(basic(
                 &decoded(given.username()),
                 &decoded(given.password().unwrap_or_default()),
-            )));
+            ));
         }
 
-        let hosts = &self.netrc.get_or_init(read_netrc).as_ref().map_err(Error::clone)?.hosts;
+        let hosts = &self.netrc.get_or_init(read_netrc).as_ref().ok()?.hosts;
         let is_configured = self.configured.iter().any(|given| is_same_server(given, url));
         let entry = hosts
             .get(url.host_str().unwrap_or_default())
             .or(hosts.get("default").filter(|_| is_configured));
-        Ok(entry.map(|entry| basic(entry.login.as_bytes(), entry.password.as_bytes())))
+        entry.map(|entry| basic(entry.login.as_bytes(), entry.password.as_bytes()))
+    }
+
+    /// As in pip, a broken netrc file matters only once a server wants credentials.
+    pub fn netrc_error(&self) -> Option<Error> {
+        self.netrc.get()?.as_ref().err().cloned()
     }
 }
 

@@ -9,6 +9,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
@@ -92,6 +93,16 @@ impl Cache {
 
     pub(super) fn start(&self) -> Result<NamedTempFile> {
         let folder = self.root.join("partial");
+        // What a killed run left behind.
+        let is_stale = |file: &PathBuf| {
+            let age = file
+                .metadata()
+                .and_then(|file| file.created())
+                .ok()
+                .and_then(|time| time.elapsed().ok());
+            age.is_some_and(|age| age > Duration::from_hours(24))
+        };
+        entries(&folder).filter(is_stale).for_each(|file| _ = fs::remove_file(file));
         let create = |()| tempfile::Builder::new().make_in(&folder, |path| File::create_new(path));
         fs::create_dir_all(&folder).and_then(create).map_err(|error| self.unwritable(error))
     }

@@ -35,7 +35,7 @@ impl<'a> Candidate<'a> {
             (rank, Reverse(build_order(wheel)), &link.filename)
         });
         if ranked.is_empty() {
-            return Err(no_wheel(release));
+            return Err(no_wheel(release, target));
         }
         Ok(ranked
             .into_iter()
@@ -55,7 +55,7 @@ fn build_order(wheel: &WheelName) -> Option<(u64, &str)> {
     Some((number.parse().ok()?, rest))
 }
 
-fn no_wheel(Release { name, version, wheels, .. }: &Release) -> Error {
+fn no_wheel(Release { name, version, wheels, .. }: &Release, target: &Target) -> Error {
     const SHOWN: usize = 8;
     if wheels.is_empty() {
         let hint = format!(
@@ -67,7 +67,7 @@ fn no_wheel(Release { name, version, wheels, .. }: &Release) -> Error {
         wheels.iter().take(SHOWN).map(|(wheel, _)| wheel.tag_label()).collect();
     offered.extend((wheels.len() > SHOWN).then(|| format!("and {} more", wheels.len() - SHOWN)));
     Error::new(
-        format!("{name} {version} has no wheel for that --platform and --python-version"),
+        format!("{name} {version} has no wheel for {target}"),
         format!("it has {}", offered.join(", ")),
     )
 }

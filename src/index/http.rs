@@ -74,6 +74,10 @@ impl Failure {
                 format!("{url} failed to set up TLS: {cause}"),
                 "check that the server speaks https on that port",
             )),
+            (ureq::Error::ConnectProxyFailed(cause), _) => Self::Final(Error::new(
+                format!("the proxy refused to reach {url}: {cause}"),
+                "check the proxy's address and credentials, or list the host in no_proxy",
+            )),
             (ureq::Error::Timeout(_), _) => {
                 passing("timed out".into(), "try again, or raise PIP_TIMEOUT")
             }
@@ -158,7 +162,7 @@ impl Client {
     fn follow(&self, origin: &Url, headers: &[(&str, &str)]) -> Result<Reply, Failure> {
         let mut next = origin.clone();
         for _ in 0..=limits::REDIRECTS {
-            let authorization = self.credentials.header(&next, origin)?;
+            let authorization = self.credentials.header(&next, origin);
             let url = without_credentials(&next);
             let all_headers = headers
                 .iter()
@@ -174,6 +178,11 @@ impl Client {
             let status = reply.response.status();
             if status.is_success() || status == StatusCode::NOT_MODIFIED {
                 return Ok(reply);
+            }
+            if let Some(error) =
+                self.credentials.netrc_error().filter(|_| status == StatusCode::UNAUTHORIZED)
+            {
+                return Err(error.into());
             }
             let location = reply.header("location").filter(|_| status.is_redirection());
             let target = location.and_then(|location| reply.url.join(location).ok());

@@ -12,7 +12,6 @@ use super::project::Project;
 use super::{Index, page};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::report::Problem;
 
 impl Index {
     /// As in pip, a location that fails is only a warning while another one has the project.
@@ -32,13 +31,11 @@ impl Index {
             }
         }
 
-        let mut project = Project::new(name, links);
+        let project = Project::new(name, links, failures);
         if project.is_empty() {
-            return Err(failures.pop().unwrap_or_else(|| self.unknown_project(name)));
+            let unknown = || self.unknown_project(name);
+            return Err(project.failures.into_iter().reduce(Error::and).unwrap_or_else(unknown));
         }
-        project
-            .warnings
-            .extend(failures.iter().map(|error| Problem::new("index-failed", error.to_string())));
         Ok(project)
     }
 
@@ -53,11 +50,14 @@ impl Index {
         if places.is_empty() {
             Error::new(
                 format!("there is nowhere to look for {name}"),
-                "with --no-index, give --find-links",
+                "no-index is set, by the flag or in pip's settings, so give --find-links",
             )
         } else {
             Error::new(
-                format!("no project named {name} was found at {}", places.join(" or ")),
+                format!(
+                    "no project named {name} was found at {}: 404 Not Found, or no files",
+                    places.join(" or ")
+                ),
                 hint,
             )
         }
@@ -94,12 +94,15 @@ impl Index {
             Ok(page::parse(&body, reply.header("content-type").unwrap_or_default(), &reply.url)?)
         })?;
         let links = links.unwrap_or_default();
-        self.cache.store_page(cache_name.as_str(), &links)?;
+        // An outage or a login page must not cost --offline what it had.
+        if !links.is_empty() || self.cache.page(cache_name.as_str()).is_none() {
+            self.cache.store_page(cache_name.as_str(), &links)?;
+        }
         Ok(links)
     }
 }
 
-/// The files of a folder, or the links of a page on disk. Like a 404, a missing one has none.
+/// The files of a folder, or the links of a page on disk.
 fn local_links(url: &Url, is_find_links: bool) -> Result<Vec<Link>> {
     let path = url.to_file_path().unwrap_or_default();
     let unreadable = |error| {
@@ -110,6 +113,12 @@ fn local_links(url: &Url, is_find_links: bool) -> Result<Vec<Link>> {
         && page.extension().is_some_and(|extension| extension == "html" || extension == "htm")
     {
         return page::parse(&std::fs::read(page).map_err(unreadable)?, "text/html", url);
+    }
+    if is_find_links && !path.exists() {
+        return Err(Error::new(
+            format!("{} does not exist", path.display()),
+            "check --find-links and PIP_FIND_LINKS",
+        ));
     }
     if !path.is_dir() {
         return Ok(path.exists().then(|| Link::to(url.clone())).into_iter().collect());

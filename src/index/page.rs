@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use html5gum::{Token, Tokenizer};
 use serde::Deserialize;
+use serde_json::json;
 use url::Url;
 
 use super::auth::shown;
+use super::cache;
 use super::link::Link;
 use crate::error::{Error, Result};
 
@@ -27,6 +29,7 @@ struct JsonFile {
     hashes: Option<BTreeMap<String, String>>,
     yanked: Option<Yanked>,
     upload_time: Option<String>,
+    size: Option<u64>,
 }
 
 #[derive(Deserialize)]
@@ -77,7 +80,12 @@ fn parse_json(body: &[u8], url: &Url) -> Result<Vec<Link>> {
     let link = |file: JsonFile| {
         let hashes =
             file.hashes.iter().flatten().map(|(algorithm, hex)| (algorithm.as_str(), hex.as_str()));
-        let link = Link::to(url.join(&file.url).ok()?).with_checksums(hashes);
+        let mut link = Link::to(url.join(&file.url).ok()?).with_checksums(hashes);
+        if link.checksum.is_none() {
+            // A private index can let a file be replaced, and then these are all that shows it.
+            link.cache_key =
+                cache::key(&json!([link.cache_key, file.size, file.upload_time]).to_string());
+        }
         let (yanked, yank_reason) = match file.yanked {
             Some(Yanked::Reason(reason)) => (!reason.is_empty(), Some(reason)),
             Some(Yanked::Flag(yanked)) => (yanked, None),

@@ -79,12 +79,7 @@ impl PipConfig {
 }
 
 fn option_name(key: &str) -> String {
-    match key.to_lowercase().replace('_', "-").trim_start_matches("--") {
-        "default-timeout" => "timeout",
-        "pypi-url" => "index-url",
-        name => name,
-    }
-    .to_owned()
+    key.to_lowercase().replace('_', "-").trim_start_matches("--").to_owned()
 }
 
 fn read(file: &Path) -> Result<Ini> {

@@ -8,7 +8,6 @@ use pep440_rs::{Version, VersionSpecifier};
 use super::link::Link;
 use crate::error::{Error, Result};
 use crate::packaging::{WheelName, normalize_name};
-use crate::report::Problem;
 
 const SDIST_EXTENSIONS: [&str; 6] = [".tar.gz", ".zip", ".tar.bz2", ".tar.xz", ".tgz", ".tar"];
 /// How many versions an error offers on each side of one that doesn't exist.
@@ -18,7 +17,8 @@ pub struct Project {
     name: String,
     /// In PEP 440 order.
     releases: Vec<Release>,
-    pub warnings: Vec<Problem>,
+    /// Of the locations that could not be read, which may have had more.
+    pub failures: Vec<Error>,
 }
 
 #[derive(Clone)]
@@ -32,9 +32,10 @@ pub struct Release {
 
 impl Project {
     /// Keeps the links that are releases of `name`. Like pip, it passes over versions outside PEP 440.
-    pub fn new(name: &str, links: Vec<Link>) -> Self {
+    pub fn new(name: &str, links: Vec<Link>, failures: Vec<Error>) -> Self {
         let mut releases = BTreeMap::new();
-        for link in links {
+        // Of two files with one name, pip takes the one listed last.
+        for link in links.into_iter().rev() {
             let wheel = WheelName::parse(&link.filename).filter(|wheel| wheel.name == name);
             // Older tools wrote the - of a version such as 1.0-1 as _.
             let version = wheel
@@ -54,11 +55,7 @@ impl Project {
             release.is_yanked &= link.is_yanked();
             release.wheels.extend(wheel.map(|wheel| (wheel, link)));
         }
-        Self {
-            name: name.to_owned(),
-            releases: releases.into_values().collect(),
-            warnings: Vec::new(),
-        }
+        Self { name: name.to_owned(), releases: releases.into_values().collect(), failures }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -77,11 +74,24 @@ impl Project {
                 let nearby: Vec<String> =
                     nearby.map(|release| release.version.to_string()).collect();
                 let version = wanted.to_string();
-                Error::new(
+                self.error(
                     format!("{} has no version {}", self.name, version.trim_start_matches('=')),
                     format!("the nearest are {}", nearby.join(", ")),
                 )
             })
+    }
+
+    fn error(&self, message: String, hint: impl Into<String>) -> Error {
+        self.failures.iter().cloned().fold(Error::new(message, hint), Error::and)
+    }
+
+    /// Of the builds of one version, such as `+cpu` and `+cu121`, the one that is like `other`.
+    pub fn same_build<'a>(&'a self, release: &'a Release, other: &Version) -> &'a Release {
+        let wanted = release.version.clone().without_local().with_local(other.local().to_vec());
+        self.releases
+            .iter()
+            .find(|build| build.version == wanted && !build.is_yanked)
+            .unwrap_or(release)
     }
 
     /// The releases that "latest" and "previous" choose among.
@@ -103,7 +113,7 @@ impl Project {
                 Some(_) => ("only yanked releases", "name the versions to compare"),
                 None => ("no release", "name two versions or two wheels"),
             };
-            Error::new(format!("{} has {kind}{place}", self.name), hint)
+            self.error(format!("{} has {kind}{place}", self.name), hint)
         })
     }
 }

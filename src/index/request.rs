@@ -112,7 +112,7 @@ impl Source {
         Ok(Self::Published(normalize_name(name), version.map(pin).transpose()?))
     }
 
-    fn path(&self) -> Option<&Path> {
+    pub(super) fn path(&self) -> Option<&Path> {
         match self {
             Self::Path(path) => Some(path),
             _ => None,

@@ -1,7 +1,6 @@
 //! From a request to two open wheels.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::str::FromStr;
 
 use pep440_rs::Version;
@@ -23,23 +22,75 @@ enum Located {
 
 /// Each project's listing, read once for both sides.
 #[derive(Default)]
-struct Projects(HashMap<String, Project>);
+struct Projects(BTreeMap<String, Project>);
 
 impl Index {
     /// `announce` hears which files were chosen, before they are downloaded.
     pub fn fetch(&self, request: &Request, announce: impl Fn(Side, &str)) -> Result<Pair<Wheel>> {
         let sources = Pair::new(request.old.as_ref(), Some(&request.new));
-        let given = at_once(|side| match sources[side] {
-            Some(Source::Path(path)) => Wheel::open(path).map(Some),
+        // Files first, so that a mistyped path fails before any download starts.
+        let files = sources
+            .map(|source| source.and_then(Source::path).map(Wheel::open).transpose())
+            .transpose()?;
+        let linked = at_once(|side| match sources[side] {
             Some(Source::Link(link)) => self.open(link).map(Some),
             _ => Ok(None),
         })?;
 
         let mut projects = Projects::default();
-        let new = self.locate(given.new, sources.new, None, &mut projects)?;
-        let old = self.locate(given.old, sources.old, Some(&new), &mut projects)?;
-        let located = Pair::new(old, new);
+        let mut locate = |given: Option<Wheel>, source, other: Option<&Located>| match given {
+            Some(wheel) => Ok(Located::Open(wheel.into())),
+            None => self.release(source, other, &mut projects).map(Located::Release),
+        };
+        // A side that is only implied depends on the other.
+        let located = if sources.old.is_some() {
+            let old = locate(files.old.or(linked.old), sources.old, None)?;
+            Pair { new: locate(files.new.or(linked.new), sources.new, Some(&old))?, old }
+        } else {
+            let new = locate(files.new.or(linked.new), sources.new, None)?;
+            Pair { old: locate(None, None, Some(&new))?, new }
+        };
 
+        let mut wheels = self.download(located, announce)?;
+        let failures = projects.0.into_values().flat_map(|project| project.failures);
+        wheels
+            .new
+            .warnings
+            .extend(failures.map(|error| Problem::new("index-failed", error.to_string())));
+        Ok(wheels)
+    }
+
+    /// With no source, the release before the other side.
+    fn release(
+        &self,
+        source: Option<&Source>,
+        other: Option<&Located>,
+        projects: &mut Projects,
+    ) -> Result<Release> {
+        let other = other.and_then(Located::identity);
+        let (name, before) = match (source, &other) {
+            (Some(Source::Published(name, Some(pin))), _) => {
+                return projects.get(self, name)?.matching(pin).cloned();
+            }
+            (Some(Source::Published(name, None)), _) => (name.as_str(), None),
+            (_, Some((name, version))) => (*name, Some(version.clone().without_local())),
+            _ => {
+                return Err(Error::new(
+                    "the wheel's METADATA gives no name and version to look up",
+                    "give the old wheel too",
+                ));
+            }
+        };
+        let project = projects.get(self, name)?;
+        let last = project.last(before.as_ref(), self.settings.pre)?;
+        Ok(other.map_or(last, |(_, version)| project.same_build(last, &version)).clone())
+    }
+
+    fn download(
+        &self,
+        located: Pair<Located>,
+        announce: impl Fn(Side, &str),
+    ) -> Result<Pair<Wheel>> {
         let candidates = located.as_ref().map(|located| match located {
             Located::Open(wheel) => Ok(Candidate::given(&wheel.info.tags)),
             Located::Release(release) => Candidate::of_release(release, &self.settings.target),
@@ -51,53 +102,19 @@ impl Index {
         }
         let mut fetched =
             at_once(|side| links[side].as_ref().map(|link| self.open(link)).transpose())?;
-
-        let mut located = located.map(Some);
-        let mut wheels = Pair::from_fn(|side| match located[side].take() {
-            Some(Located::Open(wheel)) => Ok(*wheel),
-            _ => fetched[side]
-                .take()
-                .ok_or_else(|| Error::new("no wheel was chosen", "give both wheels as files")),
-        })
-        .transpose()?;
-        let mut warnings: Vec<Problem> =
-            projects.0.into_values().flat_map(|project| project.warnings).collect();
-        warnings.sort_by(|a, b| a.message.cmp(&b.message));
-        if links.old.is_some() || links.new.is_some() {
-            warnings.extend(differing_tags(wheels.as_ref()));
+        for (side, located) in Side::BOTH.into_iter().zip(located) {
+            if let Located::Open(wheel) = located {
+                fetched[side] = Some(*wheel);
+            }
         }
-        wheels.new.warnings.extend(warnings);
+        let mut wheels = fetched
+            .both()
+            .ok_or_else(|| Error::new("no wheel was chosen", "give both wheels as files"))?;
+        if links.old.is_some() || links.new.is_some() {
+            let warning = differing_tags(wheels.as_ref());
+            wheels.new.warnings.extend(warning);
+        }
         Ok(wheels)
-    }
-
-    /// With no source, the release before `newer`.
-    fn locate(
-        &self,
-        given: Option<Wheel>,
-        source: Option<&Source>,
-        newer: Option<&Located>,
-        projects: &mut Projects,
-    ) -> Result<Located> {
-        let pre = self.settings.pre;
-        let release = match (given, source, newer) {
-            (Some(wheel), ..) => return Ok(Located::Open(wheel.into())),
-            (_, Some(Source::Published(name, Some(pin))), _) => {
-                projects.get(self, name)?.matching(pin)?
-            }
-            (_, Some(Source::Published(name, None)), _) => {
-                projects.get(self, name)?.last(None, pre)?
-            }
-            (_, _, newer) => {
-                let (name, version) = newer.and_then(Located::identity).ok_or_else(|| {
-                    Error::new(
-                        "the wheel's METADATA gives no name and version to look up",
-                        "give the old wheel too",
-                    )
-                })?;
-                projects.get(self, name)?.last(Some(&version.without_local()), pre)?
-            }
-        };
-        Ok(Located::Release(release.clone()))
     }
 }
 

@@ -23,6 +23,7 @@ pub struct Flags {
     pub target: Target,
     pub pre: bool,
     pub cert: Option<PathBuf>,
+    pub trusted_hosts: Vec<String>,
     pub cache_dir: Option<PathBuf>,
     pub offline: bool,
 }
@@ -77,7 +78,7 @@ impl Settings {
             indexes: locations(indexes)?,
             find_links: locations(all("find-links", &flags.find_links))?,
             target: Target {
-                platforms: all("platform", &flags.target.platforms),
+                platforms: [flags.target.platforms, all("platform", &[])].concat(),
                 python: flags.target.python.or(pip.parsed(
                     "python-version",
                     "a Python version",
@@ -85,13 +86,15 @@ impl Settings {
                 )?),
             },
             pre: flags.pre || pip.is_on("pre")?,
-            // pip takes `cache-dir = false` to turn its own cache off.
-            cache_dir: flags.cache_dir.or(path("cache-dir").filter(|folder| folder.is_absolute())),
+            // `false` and /dev/null are ways to turn pip's own cache off.
+            cache_dir: flags.cache_dir.or(path("cache-dir")
+                .filter(|folder| folder.is_absolute() && !folder.starts_with("/dev/null"))),
             offline: flags.offline,
             retries: pip.parsed("retries", "a count", |text| text.parse().ok())?.unwrap_or(3),
             connection: Connection {
                 timeout: pip
                     .parsed("timeout", "a number of seconds", seconds)?
+                    .or(pip.parsed("default-timeout", "a number of seconds", seconds)?)
                     .unwrap_or(Duration::from_secs(15)),
                 proxy: pip.get("proxy").map(str::to_owned),
                 cert: flags
@@ -100,7 +103,7 @@ impl Settings {
                     .or(variable("REQUESTS_CA_BUNDLE"))
                     .or(variable("CURL_CA_BUNDLE")),
                 client_cert: path("client-cert"),
-                trusted_hosts: all("trusted-host", &[]),
+                trusted_hosts: all("trusted-host", &flags.trusted_hosts),
             },
         })
     }
@@ -121,11 +124,20 @@ pub fn location(text: &str) -> Result<Url> {
     if text.contains("://") || text.starts_with("file:") {
         let url = Url::parse(text).map_err(|error| invalid(&error.to_string()))?;
         let is_known = matches!(url.scheme(), "http" | "https" | "file");
+        // In `https://user:12/34@host` the parser takes the user for the host.
+        if url.path().contains('@')
+            && url.domain().is_some_and(|host| !host.contains('.') && host != "localhost")
+        {
+            return Err(invalid("its password holds a /"));
+        }
         return if is_known {
             Ok(url)
         } else {
             Err(invalid("its scheme is not http, https or file"))
         };
+    }
+    if text.contains('@') && !expand_home(text).exists() {
+        return Err(invalid("it has no scheme"));
     }
     let path =
         std::path::absolute(expand_home(text)).map_err(|error| invalid(&error.to_string()))?;

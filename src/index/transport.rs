@@ -1,12 +1,13 @@
 //! How one server is reached: its proxy, its certificates and the time-outs.
 
 use std::env;
+use std::net::Ipv4Addr;
 use std::path::Path;
 use std::sync::Arc;
 
 use ureq::tls::{Certificate, ClientCert, PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
-use url::Url;
+use url::{Host, Url};
 
 use super::redact;
 use super::settings::Connection;
@@ -59,6 +60,13 @@ fn proxy(url: &Url, connection: &Connection) -> Result<Option<Proxy>> {
 }
 
 fn is_exempt(url: &Url, entry: &str) -> bool {
+    if let (Some((network, bits)), Some(Host::Ipv4(address))) = (entry.split_once('/'), url.host())
+    {
+        let (Ok(network), Ok(bits)) = (network.parse::<Ipv4Addr>(), bits.parse()) else {
+            return false;
+        };
+        return (network.to_bits() ^ address.to_bits()).leading_zeros() >= bits;
+    }
     let domain = entry.trim_start_matches(['*', '.']);
     entry == "*"
         || host_spellings(url)

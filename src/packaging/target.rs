@@ -64,6 +64,23 @@ impl PythonVersion {
     }
 }
 
+impl std::fmt::Display for Target {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if let Some(PythonVersion { major, minor }) = self.python {
+            write!(
+                f,
+                "Python {major}{} on ",
+                minor.map(|minor| format!(".{minor}")).unwrap_or_default()
+            )?;
+        }
+        if self.platforms.is_empty() {
+            f.write_str("this platform")
+        } else {
+            f.write_str(&self.platforms.join(" or "))
+        }
+    }
+}
+
 /// With no version asked for: CPython with its usual ABI, the newest first.
 fn newest_first(python: &str, abi: &str) -> (u32, u32) {
     let is_usual =

@@ -29,8 +29,7 @@ impl Match {
     }
 
     fn alone(side: Side, member: usize) -> Self {
-        let members = Pair::from_fn(|this| (this == side).then_some(member));
-        Self { members, rename_reason: None, score: None }
+        Self { members: Pair::only(side, member), rename_reason: None, score: None }
     }
 
     pub fn resolve<'a>(&self, wheels: Pair<&'a Wheel>) -> Pair<Option<&'a Member>> {

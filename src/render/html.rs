@@ -49,9 +49,16 @@ pub fn write(out: &mut Emitter) -> Result<()> {
         shows_hunks,
     })?)?;
     if shows_hunks {
-        out.each_file(|index, file, diff| {
-            draw(&FileSection { index, file, hunks: diff.hunks().map(HunkView::of).collect() })
-        })?;
+        out.each_file(
+            |_| true,
+            |index, file, diff| {
+                draw(&FileSection {
+                    index,
+                    file,
+                    hunks: diff.unfolded_hunks().into_iter().map(HunkView::of).collect(),
+                })
+            },
+        )?;
     }
     out.write(draw(&Foot)?)
 }
@@ -69,7 +76,7 @@ impl<'a> HunkView<'a> {
         let lines = marked.map(|(&line, words)| LineView {
             line,
             class: match line.kind {
-                LineKind::Context => "context",
+                LineKind::Context | LineKind::Folded => "context",
                 LineKind::Removed => "removed",
                 LineKind::Added => "added",
             },

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Emitter, labels};
 use crate::error::{Error, Result};
 use crate::options::{Options, Section};
-use crate::report::{FileChange, FileDiff, Hunk, Problem, Report, Summary, WheelInfo};
+use crate::report::{FileChange, FileDiff, Hunk, Problem, Report, Rewrite, Summary, WheelInfo};
 use crate::text::escape;
 
 const SCHEMA_VERSION: u32 = 1;
@@ -25,6 +25,12 @@ struct JsonReport<'a> {
     old: &'a WheelInfo,
     new: &'a WheelInfo,
     summary: &'a Summary,
+    /// With --fold: the edits that recur, the most frequent first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rewrites: Option<Vec<&'a Rewrite>>,
+    /// With --fold: the version, line endings and RECORD, where they were folded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    noise: Option<Vec<&'a Rewrite>>,
     warnings: &'a [Problem],
     /// The changed files in path order, with the dist-info folder last.
     // Always None when serialised: the files are streamed after the rest.
@@ -55,6 +61,9 @@ struct JsonHunk<'a> {
     section: &'a str,
     /// Each line with its sign and without its final newline. Invalid UTF-8 appears as \xNN.
     lines: Vec<String>,
+    /// With --fold: the indices in `lines` of those that are folded, if any are.
+    #[serde(skip_serializing_if = "Vec::is_empty", default)]
+    folded: Vec<usize>,
 }
 
 pub fn schema() -> String {
@@ -79,7 +88,7 @@ pub fn write(out: &mut Emitter) -> Result<()> {
         to_json(if index == 0 { Vec::new() } else { vec![b','] }, &JsonFile { row, hunks })
     };
     if with_hunks {
-        out.each_file(|index, row, diff| element(index, row, Some(diff)))?;
+        out.each_file(|_| true, |index, row, diff| element(index, row, Some(diff)))?;
     } else {
         for (index, row) in report.files.iter().enumerate() {
             out.write(element(index, row, None)?)?;
@@ -95,6 +104,16 @@ fn to_json(mut buffer: Vec<u8>, value: &impl Serialize) -> Result<Vec<u8>> {
 
 impl<'a> JsonReport<'a> {
     fn of(report: &'a Report) -> Self {
+        let folded = |noise: bool| {
+            Some(
+                report
+                    .rewrites
+                    .as_ref()?
+                    .iter()
+                    .filter(|rewrite| rewrite.kind.is_noise() == noise)
+                    .collect(),
+            )
+        };
         Self {
             schema_version: SCHEMA_VERSION,
             complete: report.is_complete(),
@@ -102,6 +121,8 @@ impl<'a> JsonReport<'a> {
             old: &report.old,
             new: &report.new,
             summary: &report.summary,
+            rewrites: folded(false),
+            noise: folded(true),
             warnings: &report.warnings,
             files: None,
         }
@@ -111,7 +132,9 @@ impl<'a> JsonReport<'a> {
 impl<'a> JsonHunk<'a> {
     fn of(hunk: Hunk<'a>) -> Self {
         let mut lines = Vec::with_capacity(hunk.lines.len());
+        let mut folded = Vec::new();
         for line in &hunk.lines {
+            folded.extend(line.folded.then_some(lines.len()));
             let mut signed = String::with_capacity(1 + line.text.len());
             signed.push(line.kind.sign().into());
             signed.push_str(&escape::utf8(line.text));
@@ -119,6 +142,6 @@ impl<'a> JsonHunk<'a> {
             lines.extend(line.missing_newline.then(|| labels::NO_NEWLINE.to_owned()));
         }
         let Hunk { old_start, old_lines, new_start, new_lines, section, .. } = hunk;
-        Self { old_start, old_lines, new_start, new_lines, section, lines }
+        Self { old_start, old_lines, new_start, new_lines, section, lines, folded }
     }
 }

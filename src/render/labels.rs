@@ -1,6 +1,6 @@
 //! Wording that the formats share. Whatever comes from a wheel is already made visible here.
 
-use crate::report::{FileChange, Hunk, Pair, Report, Status, WheelInfo};
+use crate::report::{FileChange, Hunk, Pair, Report, Rewrite, RewriteKind, Status, WheelInfo};
 use crate::text::common_ends;
 use crate::text::escape::visible;
 
@@ -68,7 +68,11 @@ pub fn notes(file: &FileChange) -> Vec<String> {
     ];
     let flagged =
         flags.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned());
-    mode.into_iter().chain(flagged).collect()
+    let folded = (file.folded_lines > 0).then(|| match file.lines_left() {
+        0 => "folded".to_owned(),
+        left => format!("{left} left to read"),
+    });
+    mode.into_iter().chain(flagged).chain(folded).collect()
 }
 
 /// Why a file has no hunks, if it has none.
@@ -116,4 +120,37 @@ pub fn git_quoted(path: &str) -> String {
 /// `1 file`, `2 files`.
 pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn folded_total(report: &Report) -> String {
+    let all = report.summary.additions + report.summary.deletions;
+    let left: u64 = report.files.iter().map(FileChange::lines_left).sum();
+    format!("{} of {} folded, {left} left to read", all - left, count(all, "changed line"))
+}
+
+pub fn rewrite(rewrite: &Rewrite) -> String {
+    let texts =
+        Pair::new(&rewrite.old, &rewrite.new).map(|text| text.as_deref().unwrap_or_default());
+    // Quotes only where it would be hard to see where a text ends.
+    let is_clear = |text: &str| {
+        rewrite.kind != RewriteKind::Token
+            || text.chars().all(|c| c.is_alphanumeric() || "_.".contains(c))
+    };
+    let is_clear = texts.into_iter().all(is_clear);
+    let Pair { old, new } =
+        texts.map(|text| if is_clear { visible(text) } else { format!("`{}`", visible(text)) });
+    match rewrite.kind {
+        RewriteKind::Token => format!("{old} → {new}"),
+        RewriteKind::Line if rewrite.old.is_none() => format!("line added: {new}"),
+        RewriteKind::Line => format!("line removed: {old}"),
+        RewriteKind::Version => format!("version: {old} → {new}"),
+        RewriteKind::LineEnding if texts.new == "\n" => "line endings: CRLF → LF".to_owned(),
+        RewriteKind::LineEnding => "line endings: LF → CRLF".to_owned(),
+        RewriteKind::Record => "RECORD: the list of files and their hashes".to_owned(),
+    }
+}
+
+pub fn rewrite_counts(rewrite: &Rewrite) -> String {
+    let unit = if rewrite.kind == RewriteKind::Token { "time" } else { "line" };
+    format!("{} in {}", count(rewrite.count, unit), count(rewrite.files, "file"))
 }

@@ -66,9 +66,11 @@ impl Emitter<'_> {
     /// Renders the files in parallel, each with its index and its hunks, and writes them in order.
     fn each_file(
         &mut self,
+        is_shown: impl Fn(&FileChange) -> bool,
         draw: impl Fn(usize, &FileChange, &FileDiff) -> Result<Vec<u8>> + Sync,
     ) -> Result<()> {
-        let files: Vec<_> = self.report.files.iter().enumerate().collect();
+        let files: Vec<_> =
+            self.report.files.iter().enumerate().filter(|(_, file)| is_shown(file)).collect();
         let source = self.source;
         let weight = |(_, file): &(usize, &FileChange)| match file.edits.is_empty() {
             true => 0,

@@ -8,27 +8,30 @@ use crate::text::escape;
 
 /// On a terminal nothing can apply it, so there its controls are spelled out.
 pub fn write(out: &mut Emitter, is_terminal: bool) -> Result<()> {
-    out.each_file(|_, file, diff| {
-        let mut patch = Vec::new();
-        // `git apply` passes over lines outside a diff.
-        if let Some(error) = &file.error {
-            put!(&mut patch, "# Left out ({}): {}\n", error.code, git_quoted(&file.path));
-        } else if file.shadowed {
-            put!(&mut patch, "# Left out (earlier duplicate): {}\n", git_quoted(&file.path));
-        } else {
-            header(&mut patch, file);
-            hunks(&mut patch, diff);
-        }
-        if is_terminal {
-            patch = patch
-                .split(|&b| b == b'\n')
-                .map(escape::visible_line)
-                .collect::<Vec<_>>()
-                .join("\n")
-                .into();
-        }
-        Ok(patch)
-    })
+    out.each_file(
+        |_| true,
+        |_, file, diff| {
+            let mut patch = Vec::new();
+            // `git apply` passes over lines outside a diff.
+            if let Some(error) = &file.error {
+                put!(&mut patch, "# Left out ({}): {}\n", error.code, git_quoted(&file.path));
+            } else if file.shadowed {
+                put!(&mut patch, "# Left out (earlier duplicate): {}\n", git_quoted(&file.path));
+            } else {
+                header(&mut patch, file);
+                hunks(&mut patch, diff);
+            }
+            if is_terminal {
+                patch = patch
+                    .split(|&b| b == b'\n')
+                    .map(escape::visible_line)
+                    .collect::<Vec<_>>()
+                    .join("\n")
+                    .into();
+            }
+            Ok(patch)
+        },
+    )
 }
 
 fn header(out: &mut Vec<u8>, file: &FileChange) {

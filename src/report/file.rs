@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Edit, Pair, Problem};
+use super::{Edit, Folds, Pair, Problem};
 
 /// A file that differs between the wheels. Each `old_` and `new_` field is empty on the side
 /// that lacks the file.
@@ -42,6 +42,8 @@ pub struct FileChange {
     pub additions: u64,
     /// Lines removed.
     pub deletions: u64,
+    /// How many of those added and removed lines are folded.
+    pub folded_lines: u64,
     /// Whether only its path or exec bit changed.
     pub same_content: bool,
     /// Whether the sides differ only in CRLF against LF.
@@ -59,6 +61,8 @@ pub struct FileChange {
     pub(crate) score: Option<u8>,
     #[serde(skip)]
     pub(crate) edits: Vec<Edit>,
+    #[serde(skip)]
+    pub(crate) folds: Folds,
 }
 
 impl FileChange {
@@ -68,6 +72,14 @@ impl FileChange {
 
     pub(crate) fn sizes(&self) -> Pair<Option<u64>> {
         Pair::new(self.old_size, self.new_size)
+    }
+
+    pub(crate) fn lines_left(&self) -> u64 {
+        self.additions + self.deletions - self.folded_lines
+    }
+
+    pub(crate) fn is_all_folded(&self) -> bool {
+        self.folded_lines > 0 && self.lines_left() == 0
     }
 
     pub(crate) fn mode_change(&self) -> Option<Pair<&'static str>> {

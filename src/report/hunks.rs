@@ -63,8 +63,8 @@ impl IndexedText {
 #[derive(Debug)]
 pub struct FileDiff<'a> {
     texts: Pair<IndexedText>,
-    edits: &'a [Edit],
-    context: u32,
+    pub(super) file: &'a FileChange,
+    pub(super) context: u32,
 }
 
 /// One `@@` block of a unified diff.
@@ -99,6 +99,8 @@ pub struct Line<'a> {
     pub text: &'a [u8],
     /// Whether the file ends here without a newline.
     pub missing_newline: bool,
+    /// Whether the report's rewrites fully explain it.
+    pub folded: bool,
 }
 
 /// Which side a line belongs to.
@@ -111,28 +113,59 @@ pub enum LineKind {
     Removed,
     /// Only the new.
     Added,
+    /// A folded line that is shown as context, in its new form.
+    #[doc(hidden)]
+    Folded,
+}
+
+impl<'a> Hunk<'a> {
+    pub(super) fn new(
+        ranges: Pair<Range<u32>>,
+        sections: &mut SectionFinder<'a>,
+        lines: Vec<Line<'a>>,
+    ) -> Self {
+        let Pair { old, new } = ranges;
+        let start = |range: &Range<u32>| range.start + u32::from(!range.is_empty());
+        Self {
+            old_start: start(&old),
+            old_lines: old.len() as u32,
+            new_start: start(&new),
+            new_lines: new.len() as u32,
+            section: sections.above(old.start),
+            lines,
+        }
+    }
 }
 
 impl LineKind {
+    pub(crate) fn is_change(self) -> bool {
+        matches!(self, Self::Removed | Self::Added)
+    }
+
     pub(crate) fn sign(self) -> u8 {
         match self {
             Self::Context => b' ',
             Self::Removed => b'-',
             Self::Added => b'+',
+            Self::Folded => b'~',
         }
     }
 }
 
 impl<'a> FileDiff<'a> {
-    pub(crate) fn new(texts: Pair<Vec<u8>>, edits: &'a [Edit], context: u32) -> Self {
-        Self { texts: texts.map(IndexedText::new), edits, context }
+    pub(crate) fn new(texts: Pair<Vec<u8>>, file: &'a FileChange, context: u32) -> Self {
+        Self { texts: texts.map(IndexedText::new), file, context }
     }
 
     /// The hunks in order. A binary or unreadable file has none.
     pub fn hunks(&self) -> impl Iterator<Item = Hunk<'_>> {
-        let mut sections = SectionFinder { text: &self.texts.old, searched: 0, found: "" };
-        let groups = self.edits.chunk_by(|_, next| !next.opens_hunk);
+        let mut sections = self.section_finder();
+        let groups = self.file.edits.chunk_by(|_, next| !next.opens_hunk);
         groups.map(move |edits| self.hunk(edits, &mut sections))
+    }
+
+    pub(super) fn section_finder(&self) -> SectionFinder<'_> {
+        SectionFinder { text: &self.texts.old, searched: 0, found: "" }
     }
 
     fn hunk<'s>(&'s self, edits: &[Edit], sections: &mut SectionFinder<'s>) -> Hunk<'s> {
@@ -155,15 +188,7 @@ impl<'a> FileDiff<'a> {
             at = Pair::new(edit.old.end, edit.new.end);
         }
 
-        let start = |range: &Range<u32>| range.start + u32::from(!range.is_empty());
-        Hunk {
-            old_start: start(&old),
-            old_lines: old.len() as u32,
-            new_start: start(&new),
-            new_lines: new.len() as u32,
-            section: sections.above(old.start),
-            lines,
-        }
+        Hunk::new(Pair::new(old, new), sections, lines)
     }
 
     /// Where white space is ignored a context line has two texts, and git shows the new one.
@@ -180,12 +205,17 @@ impl<'a> FileDiff<'a> {
             new_number: new.map(|index| index + 1),
             text: text.unwrap_or(whole),
             missing_newline: text.is_none(),
+            folded: match (old, new) {
+                (Some(old), None) => self.file.folds.lines.old.binary_search(&old).is_ok(),
+                (None, Some(new)) => self.file.folds.lines.new.binary_search(&new).is_ok(),
+                _ => false,
+            },
         }
     }
 }
 
 /// Finds git's default function context: the nearest line above that starts like a name.
-struct SectionFinder<'a> {
+pub(super) struct SectionFinder<'a> {
     text: &'a IndexedText,
     searched: u32,
     found: &'a str,

@@ -3,6 +3,8 @@
 mod file;
 mod hunks;
 mod pair;
+mod rewrite;
+mod unfolded;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -11,6 +13,8 @@ pub use file::{FileChange, FileKind, RenameReason, Status};
 pub(crate) use hunks::{Edit, HunkSource, lines};
 pub use hunks::{FileDiff, Hunk, Line, LineKind};
 pub(crate) use pair::{Pair, Side};
+pub(crate) use rewrite::Folds;
+pub use rewrite::{Example, Rewrite, RewriteKind};
 
 use crate::options::Options;
 
@@ -28,6 +32,8 @@ pub struct Report {
     pub summary: Summary,
     /// The changed files in path order, with the dist-info folder last.
     pub files: Vec<FileChange>,
+    /// With [`Options::fold`]: what explains the folded lines, the most frequent first and noise last.
+    pub rewrites: Option<Vec<Rewrite>>,
     /// Oddities that didn't stop the comparison.
     pub warnings: Vec<Problem>,
 }

@@ -10,6 +10,13 @@ pub enum Side {
 
 impl Side {
     pub const BOTH: [Self; 2] = [Self::Old, Self::New];
+
+    pub fn other(self) -> Self {
+        match self {
+            Self::Old => Self::New,
+            Self::New => Self::Old,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,6 +57,12 @@ impl<T> Pair<T> {
 }
 
 impl<T> Pair<Option<T>> {
+    pub fn only(side: Side, value: T) -> Self {
+        let mut pair = Self::new(None, None);
+        pair[side] = Some(value);
+        pair
+    }
+
     pub fn both(self) -> Option<Pair<T>> {
         Some(Pair::new(self.old?, self.new?))
     }

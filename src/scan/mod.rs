@@ -5,6 +5,7 @@ mod row;
 
 use std::ops::ControlFlow;
 
+use crate::fold::Candidates;
 use crate::options::Options;
 use crate::ordered;
 use crate::pairing::{Evidence, Match};
@@ -28,7 +29,11 @@ pub struct Scanner<'a> {
 
 impl Scanner<'_> {
     /// A row for each match that differs.
-    pub fn rows(&self, matches: &[Match], warnings: &mut Vec<Problem>) -> Vec<FileChange> {
+    pub fn rows(
+        &self,
+        matches: &[Match],
+        warnings: &mut Vec<Problem>,
+    ) -> Vec<(FileChange, Candidates)> {
         let weight = |found: &Match| {
             let members = found.resolve(self.wheels).into_iter().flatten();
             members.map(|member| member.size.min(load::HELD_SIZE)).sum()
@@ -36,7 +41,7 @@ impl Scanner<'_> {
         let scanned = ordered::collect(matches, weight, |found| self.row(found));
         let rows = scanned.into_iter().flatten().map(|scanned| {
             warnings.extend(scanned.warning);
-            scanned.file
+            (scanned.file, scanned.candidates)
         });
         rows.collect()
     }

@@ -2,6 +2,7 @@
 
 use super::Scanner;
 use super::load::{Content, Loaded, load};
+use crate::fold::Candidates;
 use crate::pairing::{Evidence, Match};
 use crate::report::{FileChange, Pair, Problem, Side, Status};
 use crate::text::{Score, equal_but_for_line_endings};
@@ -9,6 +10,7 @@ use crate::wheel::{Member, Wheel};
 
 pub struct Scanned {
     pub file: FileChange,
+    pub candidates: Candidates,
     pub warning: Option<Problem>,
 }
 
@@ -25,8 +27,11 @@ impl Scanner<'_> {
             return None;
         }
 
-        let mut scanned =
-            Scanned { file: self.describe(found, members, same_content)?, warning: None };
+        let mut scanned = Scanned {
+            file: self.describe(found, members, same_content)?,
+            candidates: Candidates::default(),
+            warning: None,
+        };
         if let Err(problem) = self.compare(members, &mut scanned) {
             scanned.file.error = Some(problem);
         }
@@ -83,6 +88,8 @@ impl Scanner<'_> {
             same_content,
             score: self.score(found, same_content).map(percent),
             edits: Vec::new(),
+            folded_lines: 0,
+            folds: Default::default(),
         })
     }
 
@@ -140,6 +147,10 @@ impl Scanner<'_> {
         file.deletions = diff.edits.iter().map(|edit| edit.old.len() as u64).sum();
         file.line_endings_only = members.both().is_some() && equal_but_for_line_endings(texts);
         file.edits = diff.edits;
+        if self.options.fold {
+            scanned.candidates =
+                Candidates::of(file, texts, self.wheels.map(|wheel| &*wheel.info.version));
+        }
         scanned.warning = diff.passed_limit.map(|limit| {
             let message = format!(
                 "the diff of {} is true but may be coarser than git's: its changes span more than the limit of {limit} lines",

@@ -27,7 +27,7 @@ pub fn equal_but_for_line_endings(texts: Pair<&[u8]>) -> bool {
     old.eq(new)
 }
 
-fn without_line_ending(line: &[u8]) -> &[u8] {
+pub fn without_line_ending(line: &[u8]) -> &[u8] {
     line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line)
 }
 

@@ -14,7 +14,7 @@ pub fn is_word_byte(byte: u8) -> bool {
 }
 
 /// Splits into words, runs of blanks, and single other characters.
-pub fn tokens(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn tokens(line: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     let is_blank = |byte| byte == b' ' || byte == b'\t';
     line.chunk_by(move |&a, &b| {
         (is_word_byte(a) && is_word_byte(b)) || (is_blank(a) && is_blank(b))

@@ -82,7 +82,7 @@ fn mistakes_are_explained() {
     error: my-demo has no release before 0.1
       hint: name two versions or two wheels
     $ nothing
-    error: no project named nothing was found at wheels
+    error: no project named nothing was found at wheels: 404 Not Found, or no files
       hint: check its spelling, and --index-url
     $ old new
     error: new is no version of old
@@ -91,7 +91,7 @@ fn mistakes_are_explained() {
     error: cannot tell what to compare from: a.whl my-demo
       hint: give two wheels, as paths, URLs or NAME==VERSION, or give NAME OLD_VERSION NEW_VERSION; paths to show go after `--`
     $ my-demo 1.0 --platform win32
-    error: my-demo 1.0 has no wheel for that --platform and --python-version
+    error: my-demo 1.0 has no wheel for win32
       hint: it has cp39-cp39-win_amd64
     ");
 }
@@ -233,4 +233,16 @@ fn settings_follow_pips_precedence() {
         "/flag /extra;x /more"
     );
     assert_eq!(asked(&[("PIP_NO_INDEX", "yes")], &[]), "");
+}
+
+#[test]
+fn an_implied_side_is_the_same_build() {
+    assert_snapshot!(chosen(&["1+cpu", "1+cu121", "2+cpu", "2+cu121"].map(demo), &["my-demo 1+cpu", "my-demo==2+cpu"]), @"
+    $ my-demo 1+cpu
+    old: My_Demo-1+cpu-py3-none-any.whl
+    new: My_Demo-2+cpu-py3-none-any.whl
+    $ my-demo==2+cpu
+    old: My_Demo-1+cpu-py3-none-any.whl
+    new: My_Demo-2+cpu-py3-none-any.whl
+    ");
 }

@@ -6,6 +6,7 @@ mod support;
 mod bad_input;
 mod by_name;
 mod command;
+mod fold;
 mod formats;
 mod like_git;
 mod limits;

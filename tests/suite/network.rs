@@ -134,7 +134,7 @@ fn credentials_reach_their_own_server_and_nothing_else() {
     });
     let with = |credentials: &str| server.index().replace("://", &format!("://{credentials}@"));
     let scene = Scene::empty();
-    let outcomes = ["user:s3cret%40", "user:s3cret-wrong", "user:s3cret/#"]
+    let outcomes = ["user:s3cret%40", "user:s3cret-wrong", "user:s3cret/#", "user:1/s3cret"]
         .map(|given| diff(&scene, &with(given), &[], &[]));
     assert_eq!(outcomes[0].text(), CHANGED);
     assert!(outcomes[1].stderr.contains("refused the credentials"));
@@ -146,6 +146,15 @@ fn credentials_reach_their_own_server_and_nothing_else() {
     );
     assert!(elsewhere.downloads() == 1 && !elsewhere.requests()[0].head.contains("Basic"));
 
+    assert!(!diff(&scene, "user:s3cret@127.0.0.1/simple", &[], &[]).stderr.contains("s3cret"));
+
+    scene.write("netrc", "machine other port 22\n");
+    assert_eq!(diff(&scene, &elsewhere.index(), &[("NETRC", "netrc")], &[]).text(), CHANGED);
+    assert!(
+        diff(&scene, &server.index(), &[("NETRC", "netrc")], &[])
+            .stderr
+            .contains("netrc cannot be read")
+    );
     scene.write("netrc", "machine 127.0.0.1 login user password s3cret@\n");
     assert_eq!(diff(&scene, &server.index(), &[("NETRC", "netrc")], &[]).text(), CHANGED);
 }
@@ -179,6 +188,7 @@ fn a_proxy_is_used_for_its_scheme_unless_the_host_is_exempt() {
     assert!(is_proxied(&[("http_proxy", &proxy.url)]) && is_proxied(&[("PIP_PROXY", &proxy.url)]));
     assert!(!is_proxied(&[("HTTPS_PROXY", &proxy.url)]));
     assert!(!is_proxied(&[("HTTP_PROXY", &proxy.url), ("NO_PROXY", "example.invalid, 127.0.0.1")]));
+    assert!(!is_proxied(&[("HTTP_PROXY", &proxy.url), ("NO_PROXY", "127.0.0.0/8")]));
 }
 
 #[test]
@@ -233,4 +243,29 @@ fn a_bare_url_is_fetched_again_only_if_it_changed() {
             .code
     };
     assert_eq!([differs(), differs(), differs()], [0, 0, 1]);
+}
+
+#[test]
+fn a_failed_index_is_named_when_it_may_be_the_cause() {
+    let (locked, open) =
+        (Server::new(|_| response(401, &[], "")), Server::new(index_of(&releases()[..1])));
+    let stderr =
+        diff(&Scene::empty(), &locked.index(), &[], &["--extra-index-url", &open.index()]).stderr;
+    assert!(stderr.contains("has no version 2") && stderr.contains("401"), "{stderr}");
+}
+
+#[test]
+fn an_outage_does_not_empty_the_offline_cache() {
+    let index = index_of(&releases());
+    let server =
+        Server::new(
+            move |request| {
+                if request.repeats == 0 { index(request) } else { response(404, &[], "") }
+            },
+        );
+    let scene = Scene::empty();
+    assert_eq!(
+        [&[][..], &[], &["--offline"]].map(|flags| diff(&scene, &server.index(), &[], flags).code),
+        [0, 2, 0]
+    );
 }

@@ -17,7 +17,11 @@ pub fn draw(
     // One digit to spare for the context after the last change.
     let number_width = style.line_numbers.then(|| (last_change.to_string().len() + 1).max(4));
     let mut clipped = false;
-    for hunk in diff.hunks() {
+    let hunks: Box<dyn Iterator<Item = Hunk>> = match file.folded_lines {
+        0 => Box::new(diff.hunks()),
+        _ => Box::new(diff.unfolded_hunks().into_iter()),
+    };
+    for hunk in hunks {
         header(out, &hunk, palette);
         if let Some(mode) = style.word_diff {
             word_diff::draw(out, &hunk, mode, palette);
@@ -33,6 +37,7 @@ pub fn draw(
             }
             let (ink, word_ink) = match line.kind {
                 LineKind::Context => (&palette.plain, &palette.plain),
+                LineKind::Folded => (&palette.faint, &palette.faint),
                 LineKind::Removed => (&palette.removed, &palette.removed_word),
                 LineKind::Added => (&palette.added, &palette.added_word),
             };

@@ -4,6 +4,7 @@ mod clip;
 mod hunks;
 mod listing;
 mod paint;
+mod rewrites;
 mod stat;
 mod word_diff;
 
@@ -36,12 +37,18 @@ pub fn write(out: &mut Emitter, style: &TextStyle) -> Result<()> {
     }
     let mut head = Vec::new();
     put!(&mut head, "{}\n", palette.heading.paint(labels::title(report)));
+    if let Some(list) = &report.rewrites {
+        rewrites::draw(&mut head, report, list, &palette);
+    }
     if report.options.shows(Section::Files) {
         table(&mut head, report, &palette);
     }
     out.write(head)?;
     if report.options.shows(Section::Hunks) {
-        out.each_file(|_, file, diff| Ok(file_section(file, diff, style, &palette)))?;
+        out.each_file(
+            |file| !file.is_all_folded(),
+            |_, file, diff| Ok(file_section(file, diff, style, &palette)),
+        )?;
     }
     Ok(())
 }

@@ -20,7 +20,7 @@ pub enum WordDiff {
 
 pub fn draw(out: &mut Vec<u8>, hunk: &Hunk, mode: WordDiff, palette: &Palette) {
     let mut writer = Writer { out, mode, palette };
-    let is_context = |line: &Line| line.kind == LineKind::Context;
+    let is_context = |line: &Line| !line.kind.is_change();
     for run in hunk.lines.chunk_by(|a, b| !is_context(a) && !is_context(b)) {
         if is_context(&run[0]) {
             writer.context_line(run[0].text);

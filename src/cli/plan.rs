@@ -1,0 +1,50 @@
+//! The comparisons that a run needs. Formats have their own defaults, and each output is what it
+//! would be alone, so formats share a comparison only when their options are equal.
+
+use std::sync::Arc;
+
+use super::args::Args;
+use crate::error::Result;
+use crate::options::Options;
+use crate::pipeline::{Comparison, Pipeline};
+use crate::render::{Format, Listing};
+use crate::report::Pair;
+use crate::scan::Extras;
+use crate::wheel::Wheel;
+
+pub struct Plan {
+    pipelines: Vec<(Vec<Format>, Pipeline)>,
+}
+
+impl Plan {
+    pub fn new(args: &Args, mut formats: Vec<Format>) -> Result<Self> {
+        if formats.is_empty() {
+            // --quiet writes nothing, but still compares.
+            formats.push(Format::Text);
+        }
+        let mut groups: Vec<(Vec<Format>, Options)> = Vec::new();
+        for format in formats {
+            let options = args.options(format);
+            match groups.iter_mut().find(|(_, shared)| *shared == options) {
+                Some((formats, _)) => formats.push(format),
+                None => groups.push((vec![format], options)),
+            }
+        }
+        let compile = |(formats, options): (Vec<Format>, Options)| {
+            let scores =
+                formats.contains(&Format::Patch) || args.listing() == Some(Listing::NameStatus);
+            Ok((formats, Pipeline::new(&options, Extras { scores })?))
+        };
+        Ok(Self { pipelines: groups.into_iter().map(compile).collect::<Result<_>>()? })
+    }
+
+    pub fn run(&self, wheels: Pair<Wheel>) -> Result<Vec<Comparison>> {
+        let wheels = Arc::new(wheels);
+        self.pipelines.iter().map(|(_, pipeline)| pipeline.run(wheels.clone())).collect()
+    }
+
+    /// Which of the comparisons a format shows.
+    pub fn index_of(&self, format: Format) -> usize {
+        self.pipelines.iter().position(|(formats, _)| formats.contains(&format)).unwrap_or(0)
+    }
+}

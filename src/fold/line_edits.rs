@@ -1,0 +1,165 @@
+//! The edits that turn one line into another, each wide enough to mean something on its own.
+
+use std::ops::Range;
+
+use memchr::memmem;
+
+use crate::report::{Pair, RewriteKind, Side};
+use crate::text::without_line_ending;
+use crate::text::words::{self, is_word_byte};
+
+/// A longer edit is prose or data, not a rename.
+pub const LONGEST_EDIT: usize = 120;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct LineEdit<'a> {
+    pub kind: RewriteKind,
+    pub texts: Pair<Option<&'a [u8]>>,
+}
+
+type Span = Pair<Range<usize>>;
+
+/// The edits between two lines of one change that could fold, and whether others never can.
+pub fn between<'a>(
+    block: Pair<&[&'a [u8]]>,
+    at: Pair<usize>,
+    versions: Pair<&'a str>,
+) -> (Vec<LineEdit<'a>>, bool) {
+    let whole = Pair::from_fn(|side| block[side][at[side]]);
+    let edit = |kind, texts: Pair<&'a [u8]>| LineEdit { kind, texts: texts.map(Some) };
+    let lines = whole.map(without_line_ending);
+    let endings = Pair::from_fn(|side| &whole[side][lines[side].len()..]);
+    let mut is_blocked = endings.old.is_empty() != endings.new.is_empty();
+    let mut edits = Vec::new();
+    if endings.old != endings.new && !is_blocked {
+        edits.push(edit(RewriteKind::LineEnding, endings));
+    }
+    if lines.old == lines.new {
+        return (edits, is_blocked);
+    }
+    if is_version_bump(lines, versions) {
+        edits.push(edit(RewriteKind::Version, versions.map(str::as_bytes)));
+        return (edits, is_blocked);
+    }
+    for span in spans(lines) {
+        let texts = Pair::from_fn(|side| &lines[side][span[side].clone()]);
+        let has_word = |text: &[u8]| text.iter().any(u8::is_ascii_alphanumeric);
+        let is_at_edge =
+            !has_word(&lines.old[..span.old.start]) || !has_word(&lines.old[span.old.end..]);
+        if can_fold(texts, span.old.start == 0) && !(is_at_edge && is_rewrapped(texts, block, at)) {
+            edits.push(edit(RewriteKind::Token, texts));
+        } else {
+            is_blocked = true;
+        }
+    }
+    (edits, is_blocked)
+}
+
+fn is_version_bump(lines: Pair<&[u8]>, versions: Pair<&str>) -> bool {
+    let Some(at) =
+        memmem::find(lines.old, versions.old.as_bytes()).filter(|_| !versions.old.is_empty())
+    else {
+        return false;
+    };
+    let (before, after) = (&lines.old[..at], &lines.old[at + versions.old.len()..]);
+    let is_whole = !before.last().is_some_and(|&b| b.is_ascii_digit() || b == b'.')
+        && !after.first().is_some_and(u8::is_ascii_alphanumeric);
+    // 1.5 could be any number, so a version that short must be called one.
+    let is_named = versions.old.parse::<f64>().is_err()
+        || memmem::find(&before.to_ascii_lowercase(), b"version").is_some();
+    is_whole && is_named && lines.new == [before, versions.new.as_bytes(), after].concat()
+}
+
+/// The changed spans. Two with only blanks between them are one phrase.
+fn spans(lines: Pair<&[u8]>) -> Vec<Span> {
+    let mut spans: Vec<Span> = Vec::new();
+    for change in words::changes(lines) {
+        match spans.last_mut() {
+            Some(last) if lines.old[last.old.end..change.old.start].trim_ascii().is_empty() => {
+                extend(last, &change)
+            }
+            _ => spans.push(change),
+        }
+    }
+    for index in 0..spans.len() {
+        let from = index.checked_sub(1).map_or(0, |before| spans[before].old.end);
+        let to = spans.get(index + 1).map_or(lines.old.len(), |after| after.old.start);
+        anchor(&mut spans[index], lines, from..to);
+    }
+    spans
+}
+
+fn extend(span: &mut Span, later: &Span) {
+    (span.old.end, span.new.end) = (later.old.end, later.new.end);
+}
+
+/// Widens a bare insertion or deletion by the token that it attaches to, within the old line's
+/// `room`: `str` → `builtins.str` says where, as nothing → `builtins.` does not.
+fn anchor(span: &mut Span, lines: Pair<&[u8]>, room: Range<usize>) {
+    let text = match (span.old.is_empty(), span.new.is_empty()) {
+        (true, false) => &lines.new[span.new.clone()],
+        (false, true) => &lines.old[span.old.clone()],
+        _ => return,
+    };
+    let (before, after) =
+        (&lines.old[room.start..span.old.start], &lines.old[span.old.end..room.end]);
+    if !after.is_empty() && (is_word_byte(text[0]) || before.trim_ascii().is_empty()) {
+        let width = through_first_word(words::tokens(after));
+        (span.old.end, span.new.end) = (span.old.end + width, span.new.end + width);
+    } else {
+        let width = through_first_word(words::tokens(before).rev());
+        (span.old.start, span.new.start) = (span.old.start - width, span.new.start - width);
+    }
+}
+
+/// The bytes up to and with the first token that isn't blank.
+fn through_first_word<'a>(mut tokens: impl Iterator<Item = &'a [u8]>) -> usize {
+    let first = tokens.next().unwrap_or_default();
+    first.len()
+        + if first.trim_ascii().is_empty() { tokens.next().map_or(0, <[u8]>::len) } else { 0 }
+}
+
+fn can_fold(texts: Pair<&[u8]>, starts_line: bool) -> bool {
+    // Otherwise `str` → `Optional[str]` would vanish into two cryptic rewrites.
+    let brackets = texts.map(|text| text.iter().filter(|byte| b"()[]{}".contains(byte)));
+    // A change of depth moves code into or out of a block. Tabs for spaces does not.
+    let indents = texts.map(|text| &text[..text.len() - text.trim_ascii_start().len()]);
+    let is_retabbed = !indents.old.is_empty()
+        && !indents.new.is_empty()
+        && indents.old.contains(&b'\t') != indents.new.contains(&b'\t');
+    let keeps_depth = !starts_line || indents.old == indents.new || is_retabbed;
+    texts.into_iter().all(|text| (1..=LONGEST_EDIT).contains(&text.len()))
+        && brackets.old.eq(brackets.new)
+        && keeps_depth
+        && !changes_a_number(texts)
+}
+
+fn words_of(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| !is_word_byte(byte)).filter(|word| !word.is_empty())
+}
+
+/// The words that only this side of an edit has.
+fn own_words(texts: Pair<&[u8]>, side: Side) -> impl Iterator<Item = &[u8]> {
+    words_of(texts[side])
+        .filter(move |&word| !words_of(texts[side.other()]).any(|other| other == word))
+}
+
+/// A new value is news however often it occurs. A copyright year is not.
+fn changes_a_number(texts: Pair<&[u8]>) -> bool {
+    let is_year = |word: &[u8]| matches!(word, [b'2', b'0', b'1'..=b'3', b'0'..=b'9']);
+    Side::BOTH
+        .into_iter()
+        .flat_map(|side| own_words(texts, side))
+        .any(|word| word[0].is_ascii_digit() && !is_year(word))
+}
+
+/// Whether a word only moved to or from the next line, as when a paragraph is filled again.
+fn is_rewrapped(texts: Pair<&[u8]>, block: Pair<&[&[u8]]>, at: Pair<usize>) -> bool {
+    Side::BOTH.into_iter().any(|side| {
+        let (lines, at) = (block[side.other()], at[side.other()]);
+        let neighbours =
+            || [at.wrapping_sub(1), at + 1].into_iter().filter_map(|index| lines.get(index));
+        own_words(texts, side)
+            .any(|word| neighbours().any(|line| words_of(line).any(|other| other == word)))
+    })
+}
