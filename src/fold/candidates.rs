@@ -97,7 +97,8 @@ impl<'a> Collector<'a> {
         });
         for pair in align(block) {
             let (edits, is_blocked) = line_edits::between(block, pair, versions);
-            if !edits.is_empty() {
+            // Git's diff isn't minimal, so a change can hold a line that is the same on both sides.
+            if !edits.is_empty() || !is_blocked {
                 self.add(
                     Pair::from_fn(|side| Some(ranges[side].start + pair[side] as u32)),
                     &edits,

@@ -70,14 +70,12 @@ fn is_version_bump(lines: Pair<&[u8]>, versions: Pair<&str>) -> bool {
     is_whole && is_named && lines.new == [before, versions.new.as_bytes(), after].concat()
 }
 
-/// The changed spans. Two with only blanks between them are one phrase.
+/// The changed spans. Two that belong to one phrase are joined.
 fn spans(lines: Pair<&[u8]>) -> Vec<Span> {
     let mut spans: Vec<Span> = Vec::new();
     for change in words::changes(lines) {
         match spans.last_mut() {
-            Some(last) if lines.old[last.old.end..change.old.start].trim_ascii().is_empty() => {
-                extend(last, &change)
-            }
+            Some(last) if is_one_phrase(lines, last, &change) => extend(last, &change),
             _ => spans.push(change),
         }
     }
@@ -87,6 +85,17 @@ fn spans(lines: Pair<&[u8]>) -> Vec<Span> {
         anchor(&mut spans[index], lines, from..to);
     }
     spans
+}
+
+/// Only blanks lie between them, or a few words of a sentence that was reworded.
+fn is_one_phrase(lines: Pair<&[u8]>, first: &Span, second: &Span) -> bool {
+    let gap = &lines.old[first.old.end..second.old.start];
+    let is_prose = |span: &Span| {
+        Side::BOTH.iter().any(|&side| lines[side][span[side].clone()].trim_ascii().contains(&b' '))
+    };
+    let is_few_words =
+        gap.iter().all(|&b| b == b' ' || is_word_byte(b)) && words_of(gap).count() <= 4;
+    gap.trim_ascii().is_empty() || (is_few_words && (is_prose(first) || is_prose(second)))
 }
 
 fn extend(span: &mut Span, later: &Span) {
