@@ -38,12 +38,16 @@ mod ordered;
 mod report;
 
 mod packaging;
+mod python;
 mod text;
 
 mod index;
 mod wheel;
 
+mod api;
 mod fold;
+mod gates;
+mod metadata;
 mod pairing;
 
 mod pipeline;
@@ -56,12 +60,14 @@ mod render;
 pub mod cli;
 
 pub use error::Error;
-pub use options::{Algorithm, Options, Section, Whitespace};
+pub use options::{Algorithm, Gate, Options, Section, Whitespace};
 pub use pipeline::{Comparison, compare};
 pub use render::Format;
 pub use report::{
-    Example, FileChange, FileDiff, FileKind, Hunk, Line, LineKind, Problem, RenameReason, Report,
-    Rewrite, RewriteKind, Status, Summary, WheelInfo,
+    Api, ApiChange, Bump, DependencyChange, DependencyStatus, EntryPointChange, Example, Extras,
+    FieldChange, FileChange, FileDiff, FileKind, GateResult, Hunk, Impact, Line, LineKind,
+    Metadata, Problem, RenameReason, Report, Rewrite, RewriteKind, Side, Status, Summary,
+    WheelInfo,
 };
 
 impl Comparison {

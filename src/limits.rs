@@ -34,6 +34,12 @@ pub const WORD_DIFF_TOKENS: usize = 500;
 pub const TERMINAL_LINE: usize = 2_000;
 /// The most that is read of a METADATA or WHEEL file to learn about the wheel.
 pub const METADATA_SIZE: u64 = 16 * MIB;
+/// A module whose expressions or blocks nest deeper is not parsed.
+pub const PYTHON_NESTING: usize = 2_000;
+/// No more imports, aliases or base classes than this are followed from one name.
+pub const REFERENCE_STEPS: usize = 200;
+/// No more extras than this are read from one requirement's marker.
+pub const MARKER_EXTRAS: usize = 1_000;
 /// A larger page of an index is refused.
 pub const INDEX_PAGE_SIZE: u64 = 128 * MIB;
 /// A longer chain of redirects is taken for a loop.

@@ -32,6 +32,12 @@ pub struct Options {
     pub algorithm: Algorithm,
     /// The size in bytes of the largest text member that is diffed.
     pub max_file_size: u64,
+    /// The gates to check. What a gate needs is worked out even if its section isn't shown.
+    #[serde(skip)]
+    pub fail_on: Vec<Gate>,
+    /// Ids that trip no gate.
+    #[serde(skip)]
+    pub allow: BTreeSet<String>,
     /// Work out the SHA-256 of both wheels and of each changed file.
     #[serde(skip)]
     pub hashes: bool,
@@ -50,6 +56,8 @@ impl Default for Options {
             rename_threshold: Some(50),
             algorithm: Algorithm::Myers,
             max_file_size: limits::TEXT_SIZE,
+            fail_on: Vec::new(),
+            allow: BTreeSet::new(),
             hashes: true,
         }
     }
@@ -59,6 +67,10 @@ impl Options {
     pub(crate) fn shows(&self, section: Section) -> bool {
         self.sections.contains(&section)
     }
+
+    pub(crate) fn needs(&self, section: Section) -> bool {
+        self.shows(section) || self.fail_on.iter().any(|gate| gate.section() == section)
+    }
 }
 
 /// A part of the report.
@@ -66,10 +78,47 @@ impl Options {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Section {
+    /// Requirements and other declarations.
+    Metadata,
+    /// The public Python API.
+    Api,
     /// The table of changed files.
     Files,
     /// The changed lines.
     Hunks,
+}
+
+/// A condition that should fail a check.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Gate {
+    /// Any file differs.
+    Changes,
+    /// An API change is breaking.
+    Breaking,
+    /// An API change is breaking, and the step in version doesn't allow that.
+    Semver,
+    /// A plain install needs a project that it didn't.
+    NewDependency,
+}
+
+impl Gate {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Changes => "changes",
+            Self::Breaking => "breaking",
+            Self::Semver => "semver",
+            Self::NewDependency => "new-dependency",
+        }
+    }
+
+    fn section(self) -> Section {
+        match self {
+            Self::Changes => Section::Files,
+            Self::Breaking | Self::Semver => Section::Api,
+            Self::NewDependency => Section::Metadata,
+        }
+    }
 }
 
 /// Which differences in white space count as changes.

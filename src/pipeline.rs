@@ -4,15 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::fold;
-use crate::options::Options;
+use crate::options::{Options, Section};
 use crate::pairing::{self, PathFilter};
 use crate::report::{
     FileChange, FileDiff, FileKind, HunkSource, Pair, Problem, Report, Status, Summary,
 };
-use crate::scan::{Extras, Scanner};
+use crate::scan::{Needs, Scanner};
 use crate::text::LineDiffer;
 use crate::wheel::Wheel;
+use crate::{api, fold, gates, metadata};
 
 /// A finished comparison. It keeps both wheels open, so that hunks can be read on demand.
 #[derive(Debug)]
@@ -30,7 +30,7 @@ pub fn compare(
     new: impl AsRef<Path>,
     options: &Options,
 ) -> Result<Comparison> {
-    let pipeline = Pipeline::new(options, Extras { scores: true })?;
+    let pipeline = Pipeline::new(options, Needs { summary: true, scores: true })?;
     let paths = Pair::new(old.as_ref(), new.as_ref());
     pipeline.run(Pair::in_parallel(|side| Wheel::open(paths[side])).transpose()?.into())
 }
@@ -38,16 +38,16 @@ pub fn compare(
 /// Options that have been checked and compiled.
 pub(crate) struct Pipeline {
     options: Options,
-    extras: Extras,
+    needs: Needs,
     filter: PathFilter,
     differ: LineDiffer,
 }
 
 impl Pipeline {
-    pub fn new(options: &Options, extras: Extras) -> Result<Self> {
+    pub fn new(options: &Options, needs: Needs) -> Result<Self> {
         Ok(Self {
             options: options.clone(),
-            extras,
+            needs,
             filter: PathFilter::new(options)?,
             differ: LineDiffer::new(options)?,
         })
@@ -60,33 +60,57 @@ impl Pipeline {
 
     fn report(&self, wheels: Pair<&Wheel>) -> Result<Report> {
         let options = &self.options;
-        let mut warnings = opening_warnings(wheels);
-        warnings.extend(self.filter.unmatched_paths(wheels));
-
-        let scanner = Scanner { wheels, options, extras: self.extras, differ: &self.differ };
-        let matches =
-            pairing::pair(wheels, &self.filter, options.rename_threshold, &scanner, &mut warnings);
-        let mut rows = scanner.rows(&matches, &mut warnings);
-        rows.sort_by(|(a, _), (b, _)| row_order(a).cmp(&row_order(b)));
-        let (mut files, candidates): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
-        let rewrites = options.fold.then(|| fold::fold(&mut files, &candidates));
-
-        let mut info = wheels.map(|wheel| wheel.info.clone());
+        let Pair { old, new } = wheels.map(|wheel| wheel.info.clone());
+        let mut report = Report::new(options.clone(), old, new);
+        report.warnings = opening_warnings(wheels);
         if options.hashes {
             let hashes = Pair::in_parallel(|side| wheels[side].sha256()).transpose()?;
-            (info.old.sha256, info.new.sha256) = (Some(hashes.old), Some(hashes.new));
+            (report.old.sha256, report.new.sha256) = (Some(hashes.old), Some(hashes.new));
         }
-        let summary = Summary::of(&files);
-        Ok(Report {
-            options: options.clone(),
-            old: info.old,
-            new: info.new,
-            summary,
-            files,
-            rewrites,
-            warnings,
-        })
+
+        let scanner = Scanner { wheels, options, needs: self.needs, differ: &self.differ };
+        if self.needs.summary
+            || options.fold
+            || options.needs(Section::Files)
+            || options.needs(Section::Hunks)
+        {
+            self.compare_files(&scanner, &mut report);
+        }
+        analyse(&scanner, &mut report);
+        report.gates = gates::check(&report);
+        Ok(report)
     }
+
+    fn compare_files(&self, scanner: &Scanner, report: &mut Report) {
+        let (wheels, warnings) = (scanner.wheels, &mut report.warnings);
+        warnings.extend(self.filter.unmatched_paths(wheels));
+        let matches =
+            pairing::pair(wheels, &self.filter, self.options.rename_threshold, scanner, warnings);
+        let mut rows = scanner.rows(&matches, warnings);
+        rows.sort_by(|(a, _), (b, _)| row_order(a).cmp(&row_order(b)));
+        let (mut files, candidates): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+        report.rewrites = self.options.fold.then(|| fold::fold(&mut files, &candidates));
+        report.summary = Summary::of(&files);
+        report.files = files;
+    }
+}
+
+/// The sections that look at the whole of both wheels, whatever the filters.
+fn analyse(scanner: &Scanner, report: &mut Report) {
+    let Scanner { wheels, options, .. } = *scanner;
+    let mut errors = Vec::new();
+    if options.needs(Section::Metadata) {
+        let declared = Pair::from_fn(|side| scanner.declarations(side, &mut errors));
+        report.metadata =
+            Some(metadata::compare(declared.as_ref(), wheels.map(|wheel| &wheel.info.tags[..])));
+    }
+    if options.needs(Section::Api) {
+        let python = scanner.python(&pairing::all_by_path(wheels));
+        report.api = Some(api::compare(python.packages.as_ref(), report.versions()));
+        errors.extend(python.errors);
+    }
+    errors.retain(|error| !report.errors().any(|known| known == error));
+    report.unread = errors;
 }
 
 fn opening_warnings(wheels: Pair<&Wheel>) -> Vec<Problem> {

@@ -1,4 +1,4 @@
-//! whldiff beside its fastest peer: `cargo bench [-- PAIR... | flags | stress]`. docs/performance.md has the method.
+//! whldiff beside its fastest peer: `cargo bench [-- PAIR... | flags | griffe | stress]`. docs/performance.md has the method.
 
 #[allow(dead_code, reason = "shared with the tests")]
 #[path = "../../tests/support/corpus.rs"]
@@ -21,6 +21,7 @@ fn main() {
         Some("--probe") => measure::probe(&arguments[1..]),
         Some("stress") => stress::run(),
         Some("flags") => with_flags(),
+        Some("griffe") => against_griffe(),
         Some(_) => against_the_peer(&arguments),
         None => against_the_peer(&PAIRS.map(str::to_owned)),
     }
@@ -63,11 +64,42 @@ fn against_the_peer(ids: &[String]) {
 /// What each kind of analysis costs, against the plain report.
 fn with_flags() {
     println!("| Pair | Flag | Time | Times the plain report's | Memory |\n|---|---|--:|--:|--:|");
-    for (id, flag) in [("scaleway", "--fold"), ("pulumi-aws", "--fold")] {
+    for (id, flag) in [("scaleway", "--fold"), ("pulumi-aws", "--fold"), ("pulumi-aws", "--review")]
+    {
         let wheels = corpus::pair(id);
         let [flagged, plain] = race(5, [&|| whldiff(&wheels, &[flag]), &|| whldiff(&wheels, &[])]);
         assert_eq!(flagged.exit_code, 0);
         let (time, ratio) = (flagged.seconds * 1e3, flagged.seconds / plain.seconds);
         println!("| {id} | `{flag}` | {time:.0} ms | {ratio:.1} | {:.0} MB |", flagged.megabytes);
     }
+}
+
+/// The API diff alone. griffe is given the wheels already unpacked.
+fn against_griffe() {
+    const SCRIPT: &str = "import sys, griffe
+old, new = (griffe.load('django', search_paths=[path], allow_inspection=False) for path in sys.argv[1:])
+print(len(list(griffe.find_breaking_changes(old, new))))";
+    let wheels = corpus::pair("django");
+    let folders = wheels.each_ref().map(|wheel| {
+        let folder = tempfile::tempdir().unwrap();
+        zip::ZipArchive::new(std::fs::File::open(wheel).unwrap())
+            .unwrap()
+            .extract(&folder)
+            .unwrap();
+        folder
+    });
+    let griffe = || {
+        measure::run(
+            Command::new(corpus::python())
+                .args(["-c", SCRIPT])
+                .args(folders.each_ref().map(|folder| folder.path())),
+        )
+    };
+    let [ours, griffe] = race(3, [&|| whldiff(&wheels, &["--sections=api"]), &griffe]);
+    assert_eq!((ours.exit_code, griffe.exit_code), (0, 0), "run tests/run, which installs griffe");
+    let (ms, ratio) = (ours.seconds * 1e3, griffe.seconds / ours.seconds);
+    println!(
+        "django's API: whldiff {ms:.0} ms, griffe {:.1} s, {ratio:.0} times as fast",
+        griffe.seconds
+    );
 }

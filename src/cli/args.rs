@@ -7,8 +7,9 @@ use clap::{ColorChoice, Parser};
 use clap_complete::Shell;
 
 use super::index_args::IndexArgs;
-use super::values::{self, one_of};
-use crate::options::{Algorithm, Options, Section, Whitespace};
+use super::review_args::ReviewArgs;
+use super::values::{self, first_set, one_of};
+use crate::options::{Algorithm, Gate, Options, Whitespace};
 use crate::render::{Format, Listing, WordDiff};
 
 const OUTPUT: &str = "Output";
@@ -43,18 +44,6 @@ pub struct Args {
     /// Write to FILE, whole or not at all; repeat it for several formats, each named by its extension
     #[arg(short, long, value_name = "FILE", help_heading = OUTPUT)]
     pub output: Vec<PathBuf>,
-
-    /// The parts of the report to show, joined by commas
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(values::SECTIONS), help_heading = OUTPUT)]
-    sections: Vec<Section>,
-
-    /// List each repeated edit once, and leave the lines that it explains out of the hunks
-    #[arg(long, overrides_with = "no_fold", help_heading = OUTPUT)]
-    pub fold: bool,
-
-    /// Show every changed line
-    #[arg(long, help_heading = OUTPUT)]
-    no_fold: bool,
 
     /// Show only a bar of changed lines for each file
     #[arg(long, group = "listing", help_heading = OUTPUT)]
@@ -139,7 +128,7 @@ pub struct Args {
     #[arg(long, help_heading = RUNNING)]
     pub exit_code: bool,
 
-    /// Print no report, and exit with 1 if any file differs
+    /// Print no report; without --fail-on, exit with 1 if any file differs
     #[arg(short, long, help_heading = RUNNING)]
     pub quiet: bool,
 
@@ -156,6 +145,9 @@ pub struct Args {
     pub completions: Option<Shell>,
 
     #[command(flatten)]
+    pub review: ReviewArgs,
+
+    #[command(flatten)]
     pub index: IndexArgs,
 }
 
@@ -167,17 +159,15 @@ impl Args {
     /// What to work out for one format.
     pub fn options(&self, format: Format) -> Options {
         let defaults = Options::default();
+        let is_plain =
+            format == Format::Patch || (format == Format::Text && self.listing().is_some());
         let whitespace = [
             (self.ignore_all_space, Whitespace::IgnoreAll),
             (self.ignore_space_change, Whitespace::IgnoreChange),
             (self.ignore_cr_at_eol, Whitespace::IgnoreCrAtEol),
         ];
         Options {
-            sections: if self.sections.is_empty() {
-                defaults.sections
-            } else {
-                self.sections.iter().copied().collect()
-            },
+            sections: if is_plain { defaults.sections } else { self.review.sections(format) },
             paths: self.paths.clone(),
             exclude: self.exclude.clone(),
             context: self.unified,
@@ -190,12 +180,18 @@ impl Args {
             algorithm: self.diff_algorithm,
             max_file_size: self.max_file_size.unwrap_or(defaults.max_file_size),
             hashes: format == Format::Json,
-            fold: self.fold
-                && match format {
-                    Format::Text => self.listing().is_none(),
-                    other => other != Format::Patch,
-                },
+            fold: !is_plain && self.review.folds(format),
+            ..defaults
         }
+    }
+
+    pub fn gates(&self) -> Vec<Gate> {
+        let mut gates = self.review.fail_on.clone();
+        // Beside --fail-on, --quiet only silences.
+        if (self.exit_code || (self.quiet && gates.is_empty())) && !gates.contains(&Gate::Changes) {
+            gates.push(Gate::Changes);
+        }
+        gates
     }
 
     pub fn listing(&self) -> Option<Listing> {
@@ -217,8 +213,4 @@ impl Args {
             (self.word_diff.flatten().is_some(), "--word-diff"),
         ])
     }
-}
-
-fn first_set<T>(flags: impl IntoIterator<Item = (bool, T)>) -> Option<T> {
-    flags.into_iter().find(|(is_set, _)| *is_set).map(|(_, meaning)| meaning)
 }

@@ -38,11 +38,25 @@ pub fn error(error: &Error) {
     }
 }
 
-pub fn problems(report: &Report) {
-    for warning in &report.warnings {
-        say(WARNING, "warning", &warning.message);
+/// Each once, though several reports of one pair have it.
+pub fn problems(reports: &[&Report]) {
+    let warnings = reports
+        .iter()
+        .flat_map(|report| &report.warnings)
+        .map(|problem| (WARNING, "warning", problem));
+    let errors =
+        reports.iter().flat_map(|report| report.errors()).map(|problem| (ERROR, "error", problem));
+    let mut said = std::collections::HashSet::new();
+    for (style, label, problem) in
+        warnings.chain(errors).filter(|(.., problem)| said.insert(&problem.message))
+    {
+        say(style, label, &problem.message);
     }
-    for error in report.errors() {
-        say(ERROR, "error", &error.message);
+}
+
+/// The ids, ready for --allow.
+pub fn gates(report: &Report) {
+    for gate in &report.gates {
+        gate.ids.iter().for_each(|id| say(ERROR, &format!("failed {}", gate.name), id));
     }
 }

@@ -6,6 +6,7 @@ mod messages;
 mod output;
 mod pager;
 mod plan;
+mod review_args;
 mod sink;
 mod values;
 
@@ -17,7 +18,7 @@ use clap::CommandFactory;
 use crate::error::{Error, Result};
 use crate::index::{Cache, Index, Request, Settings};
 use crate::render;
-use crate::report::Pair;
+use crate::report::{Pair, Report};
 use crate::wheel::Wheel;
 use args::Args;
 use output::Outputs;
@@ -28,6 +29,16 @@ enum Exit {
     Complete = 0,
     GateTripped = 1,
     Failed = 2,
+}
+
+impl Exit {
+    fn of(report: &Report) -> Self {
+        match (report.is_complete(), report.gates.iter().any(|gate| gate.tripped)) {
+            (false, _) => Self::Failed,
+            (true, true) => Self::GateTripped,
+            (true, false) => Self::Complete,
+        }
+    }
 }
 
 /// Runs the command on this process's arguments.
@@ -61,16 +72,11 @@ fn run(args: &Args) -> Result<Exit> {
         let comparison = &comparisons[plan.index_of(format)];
         render::render(comparison.report(), comparison, format, style, out)
     })?;
-    let report = comparisons[0].report();
+    let reports: Vec<&Report> = comparisons.iter().map(|comparison| comparison.report()).collect();
     // After the report, where neither a pager nor a long diff can hide them.
-    messages::problems(report);
-    Ok(if !report.is_complete() {
-        Exit::Failed
-    } else if (args.exit_code || args.quiet) && !report.files.is_empty() {
-        Exit::GateTripped
-    } else {
-        Exit::Complete
-    })
+    messages::problems(&reports);
+    messages::gates(reports[0]);
+    Ok(reports.into_iter().map(Exit::of).fold(Exit::Complete, Exit::max))
 }
 
 fn open(request: &Request, args: &Args) -> Result<Pair<Wheel>> {

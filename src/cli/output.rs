@@ -57,10 +57,18 @@ impl<'a> Outputs<'a> {
                 "drop it, or use --format text",
             ));
         }
-        if args.fold && outputs.formats() == [Format::Patch] {
+        let only_plain = |format: &Format| {
+            *format == Format::Patch || (*format == Format::Text && args.listing().is_some())
+        };
+        if let Some(flag) = args
+            .review
+            .analysis_flag()
+            .filter(|_| !args.quiet && outputs.formats().iter().all(only_plain))
+        {
+            let output = args.text_only_flag().unwrap_or("a patch");
             return Err(Error::new(
-                "a patch must hold every line, so it can't be folded",
-                "drop --fold, or choose another format",
+                format!("{output} shows only the plain diff, so it can't take {flag}"),
+                "drop one of them",
             ));
         }
         Ok(outputs)
@@ -110,8 +118,9 @@ impl<'a> Outputs<'a> {
         let buffered =
             |out: &mut dyn Write| render(&style, &mut BufWriter::with_capacity(BUFFER, out));
 
-        let pages =
-            is_terminal && !self.args.no_pager && matches!(format, Format::Text | Format::Patch);
+        let pages = is_terminal
+            && !self.args.no_pager
+            && matches!(format, Format::Text | Format::Patch | Format::Markdown);
         match pages.then(Pager::start).flatten() {
             Some(pager) => pager.show(buffered),
             // This turns on escape sequences in a Windows console.

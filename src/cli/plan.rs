@@ -9,7 +9,7 @@ use crate::options::Options;
 use crate::pipeline::{Comparison, Pipeline};
 use crate::render::{Format, Listing};
 use crate::report::Pair;
-use crate::scan::Extras;
+use crate::scan::Needs;
 use crate::wheel::Wheel;
 
 pub struct Plan {
@@ -17,14 +17,28 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(args: &Args, mut formats: Vec<Format>) -> Result<Self> {
+    pub fn new(args: &Args, formats: Vec<Format>) -> Result<Self> {
+        let (fail_on, allow) = (args.gates(), args.review.allowed()?);
         if formats.is_empty() {
-            // --quiet writes nothing, but still compares.
-            formats.push(Format::Text);
+            // --quiet writes nothing, but still checks its gates.
+            let options = Options {
+                sections: [].into(),
+                fold: false,
+                fail_on,
+                allow,
+                ..args.options(Format::Text)
+            };
+            return Ok(Self {
+                pipelines: vec![(
+                    formats,
+                    Pipeline::new(&options, Needs { scores: false, summary: false })?,
+                )],
+            });
         }
         let mut groups: Vec<(Vec<Format>, Options)> = Vec::new();
         for format in formats {
-            let options = args.options(format);
+            let options =
+                Options { fail_on: fail_on.clone(), allow: allow.clone(), ..args.options(format) };
             match groups.iter_mut().find(|(_, shared)| *shared == options) {
                 Some((formats, _)) => formats.push(format),
                 None => groups.push((vec![format], options)),
@@ -33,7 +47,8 @@ impl Plan {
         let compile = |(formats, options): (Vec<Format>, Options)| {
             let scores =
                 formats.contains(&Format::Patch) || args.listing() == Some(Listing::NameStatus);
-            Ok((formats, Pipeline::new(&options, Extras { scores })?))
+            let needs = Needs { scores, summary: formats.contains(&Format::Json) };
+            Ok((formats, Pipeline::new(&options, needs)?))
         };
         Ok(Self { pipelines: groups.into_iter().map(compile).collect::<Result<_>>()? })
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::options::{Algorithm, Section};
+use crate::options::{Algorithm, Gate, Section};
 use crate::render::{Format, WordDiff};
 
 pub const FORMATS: &[(&str, Format)] = &[
@@ -13,9 +13,22 @@ pub const FORMATS: &[(&str, Format)] = &[
     ("json", Format::Json),
     ("html", Format::Html),
     ("patch", Format::Patch),
+    ("markdown", Format::Markdown),
 ];
 
-pub const SECTIONS: &[(&str, Section)] = &[("files", Section::Files), ("hunks", Section::Hunks)];
+pub const SECTIONS: &[(&str, Section)] = &[
+    ("metadata", Section::Metadata),
+    ("api", Section::Api),
+    ("files", Section::Files),
+    ("hunks", Section::Hunks),
+];
+
+pub const GATES: &[(&str, Gate)] = &[
+    ("changes", Gate::Changes),
+    ("breaking", Gate::Breaking),
+    ("semver", Gate::Semver),
+    ("new-dependency", Gate::NewDependency),
+];
 
 pub const ALGORITHMS: &[(&str, Algorithm)] = &[
     ("myers", Algorithm::Myers),
@@ -45,8 +58,12 @@ fn look_up<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
 }
 
 pub fn format_of(file: &Path) -> Option<Format> {
-    const OTHER_EXTENSIONS: &[(&str, Format)] =
-        &[("txt", Format::Text), ("htm", Format::Html), ("diff", Format::Patch)];
+    const OTHER_EXTENSIONS: &[(&str, Format)] = &[
+        ("txt", Format::Text),
+        ("md", Format::Markdown),
+        ("htm", Format::Html),
+        ("diff", Format::Patch),
+    ];
     let extension = file.extension()?.to_str()?;
     look_up(FORMATS, extension).or(look_up(OTHER_EXTENSIONS, extension))
 }
@@ -103,4 +120,8 @@ pub fn respell(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     }
     respelled.extend(arguments);
     respelled
+}
+
+pub fn first_set<T>(flags: impl IntoIterator<Item = (bool, T)>) -> Option<T> {
+    flags.into_iter().find(|(is_set, _)| *is_set).map(|(_, meaning)| meaning)
 }

@@ -21,6 +21,8 @@ pub struct Key {
 }
 
 pub struct Sample {
+    /// Whether the line has other edits too, which makes it a poor example.
+    pub is_mixed: bool,
     pub number: u32,
     pub lines: Pair<Option<Box<[u8]>>>,
 }
@@ -35,7 +37,7 @@ pub struct Change {
 
 #[derive(Default)]
 pub struct Candidates {
-    /// Each edit once, with the first place that it occurs.
+    /// Each edit once, with a place where it occurs.
     pub keys: Vec<(Key, Sample)>,
     /// The keys of every change, one change after another.
     pub uses: Vec<u32>,
@@ -56,11 +58,14 @@ impl Candidates {
         };
         for edit in &file.edits {
             let ranges = Pair::new(edit.old.clone(), edit.new.clone());
-            for side in Side::BOTH {
-                ranges[side].clone().for_each(|index| collector.whole_line(side, index, is_record));
-            }
+            let mut same = Pair::<Vec<u32>>::default();
             if !is_record {
-                collector.pairs(ranges, versions);
+                collector.pairs(ranges.clone(), versions, &mut same);
+            }
+            for side in Side::BOTH {
+                let changed =
+                    ranges[side].clone().filter(|index| same[side].binary_search(index).is_err());
+                changed.for_each(|index| collector.whole_line(side, index, is_record));
             }
         }
         collector.found
@@ -91,39 +96,51 @@ impl<'a> Collector<'a> {
         self.add(Pair::only(side, index), &[edit], false);
     }
 
-    fn pairs(&mut self, ranges: Pair<Range<u32>>, versions: Pair<&'a str>) {
+    /// Adds to `same` the lines that differ from their partners in no more than the line ending.
+    fn pairs(
+        &mut self,
+        ranges: Pair<Range<u32>>,
+        versions: Pair<&'a str>,
+        same: &mut Pair<Vec<u32>>,
+    ) {
         let block = Pair::from_fn(|side| {
             &self.lines[side][ranges[side].start as usize..ranges[side].end as usize]
         });
         for pair in align(block) {
             let (edits, is_blocked) = line_edits::between(block, pair, versions);
-            // Git's diff isn't minimal, so a change can hold a line that is the same on both sides.
-            if !edits.is_empty() || !is_blocked {
-                self.add(
-                    Pair::from_fn(|side| Some(ranges[side].start + pair[side] as u32)),
-                    &edits,
-                    is_blocked,
-                );
+            let indices = Pair::from_fn(|side| ranges[side].start + pair[side] as u32);
+            if !is_blocked && edits.iter().all(|edit| edit.kind == RewriteKind::LineEnding) {
+                Side::BOTH.into_iter().for_each(|side| same[side].push(indices[side]));
             }
+            // Git's diff isn't minimal, so there can be no edit at all, and then nothing to read.
+            self.add(indices.map(Some), &edits, is_blocked);
         }
     }
 
     fn add(&mut self, lines: Pair<Option<u32>>, edits: &[LineEdit<'a>], is_blocked: bool) {
         let Candidates { keys, uses, changes } = &mut self.found;
         let start = uses.len() as u32;
+        let is_mixed = is_blocked || edits.iter().any(|edit| *edit != edits[0]);
+        let sample = || {
+            let texts = Pair::from_fn(|side| Some(self.lines[side][lines[side]? as usize]));
+            Sample {
+                number: lines.new.or(lines.old).unwrap_or(0) + 1,
+                lines: excerpts(texts),
+                is_mixed,
+            }
+        };
         for &edit in edits {
-            uses.push(*self.places.entry(edit).or_insert_with(|| {
-                let texts = Pair::from_fn(|side| Some(self.lines[side][lines[side]? as usize]));
-                let sample = Sample {
-                    number: lines.new.or(lines.old).unwrap_or(0) + 1,
-                    lines: excerpts(texts),
-                };
+            let place = *self.places.entry(edit).or_insert_with(|| {
                 keys.push((
                     Key { kind: edit.kind, texts: edit.texts.map(|text| text.map(Box::from)) },
-                    sample,
+                    sample(),
                 ));
                 keys.len() as u32 - 1
-            }));
+            });
+            if keys[place as usize].1.is_mixed && !is_mixed {
+                keys[place as usize].1 = sample();
+            }
+            uses.push(place);
         }
         changes.push(Change { lines, uses: start..uses.len() as u32, is_blocked });
     }

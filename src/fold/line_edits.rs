@@ -41,12 +41,17 @@ pub fn between<'a>(
         edits.push(edit(RewriteKind::Version, versions.map(str::as_bytes)));
         return (edits, is_blocked);
     }
+    let is_remark = lines.into_iter().all(|line| {
+        line.trim_ascii_start().starts_with(b"# ") || memmem::find(line, b"opyright").is_some()
+    });
     for span in spans(lines) {
         let texts = Pair::from_fn(|side| &lines[side][span[side].clone()]);
         let has_word = |text: &[u8]| text.iter().any(u8::is_ascii_alphanumeric);
         let is_at_edge =
             !has_word(&lines.old[..span.old.start]) || !has_word(&lines.old[span.old.end..]);
-        if can_fold(texts, span.old.start == 0) && !(is_at_edge && is_rewrapped(texts, block, at)) {
+        if can_fold(texts, span.old.start == 0, is_remark)
+            && !(is_at_edge && is_rewrapped(texts, block, at))
+        {
             edits.push(edit(RewriteKind::Token, texts));
         } else {
             is_blocked = true;
@@ -62,12 +67,23 @@ fn is_version_bump(lines: Pair<&[u8]>, versions: Pair<&str>) -> bool {
         return false;
     };
     let (before, after) = (&lines.old[..at], &lines.old[at + versions.old.len()..]);
-    let is_whole = !before.last().is_some_and(|&b| b.is_ascii_digit() || b == b'.')
+    let is_whole = !matches!(before, [.., b'0'..=b'9' | b'.'])
+        && !matches!(after, [b'.', b'0'..=b'9', ..])
         && !after.first().is_some_and(u8::is_ascii_alphanumeric);
+    // After an operator it is a bound on something, perhaps another project.
+    let operator = before
+        .iter()
+        .rposition(|byte| !b" '\"(".contains(byte))
+        .map_or(&[][..], |at| &before[..=at]);
+    let is_bound =
+        matches!(operator, [.., b'<' | b'>'] | [.., b'<' | b'>' | b'=' | b'!' | b'~', b'=']);
     // 1.5 could be any number, so a version that short must be called one.
     let is_named = versions.old.parse::<f64>().is_err()
         || memmem::find(&before.to_ascii_lowercase(), b"version").is_some();
-    is_whole && is_named && lines.new == [before, versions.new.as_bytes(), after].concat()
+    is_whole
+        && !is_bound
+        && is_named
+        && lines.new == [before, versions.new.as_bytes(), after].concat()
 }
 
 /// The changed spans. Two that belong to one phrase are joined.
@@ -112,7 +128,9 @@ fn anchor(span: &mut Span, lines: Pair<&[u8]>, room: Range<usize>) {
     };
     let (before, after) =
         (&lines.old[room.start..span.old.start], &lines.old[span.old.end..room.end]);
-    if !after.is_empty() && (is_word_byte(text[0]) || before.trim_ascii().is_empty()) {
+    if !after.is_empty()
+        && (is_word_byte(text[0]) || is_word_byte(after[0]) || before.trim_ascii().is_empty())
+    {
         let width = through_first_word(words::tokens(after));
         (span.old.end, span.new.end) = (span.old.end + width, span.new.end + width);
     } else {
@@ -128,19 +146,18 @@ fn through_first_word<'a>(mut tokens: impl Iterator<Item = &'a [u8]>) -> usize {
         + if first.trim_ascii().is_empty() { tokens.next().map_or(0, <[u8]>::len) } else { 0 }
 }
 
-fn can_fold(texts: Pair<&[u8]>, starts_line: bool) -> bool {
+fn can_fold(texts: Pair<&[u8]>, starts_line: bool, is_remark: bool) -> bool {
     // Otherwise `str` → `Optional[str]` would vanish into two cryptic rewrites.
     let brackets = texts.map(|text| text.iter().filter(|byte| b"()[]{}".contains(byte)));
     // A change of depth moves code into or out of a block. Tabs for spaces does not.
     let indents = texts.map(|text| &text[..text.len() - text.trim_ascii_start().len()]);
-    let is_retabbed = !indents.old.is_empty()
-        && !indents.new.is_empty()
-        && indents.old.contains(&b'\t') != indents.new.contains(&b'\t');
-    let keeps_depth = !starts_line || indents.old == indents.new || is_retabbed;
+    let width =
+        |indent: &[u8]| indent.iter().map(|&byte| if byte == b'\t' { 4 } else { 1 }).sum::<usize>();
+    let keeps_depth = !starts_line || width(indents.old) == width(indents.new);
     texts.into_iter().all(|text| (1..=LONGEST_EDIT).contains(&text.len()))
-        && brackets.old.eq(brackets.new)
+        && (is_remark || brackets.old.eq(brackets.new))
         && keeps_depth
-        && !changes_a_number(texts)
+        && !changes_a_value(texts, is_remark)
 }
 
 fn words_of(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -154,12 +171,14 @@ fn own_words(texts: Pair<&[u8]>, side: Side) -> impl Iterator<Item = &[u8]> {
 }
 
 /// A new value is news however often it occurs. A copyright year is not.
-fn changes_a_number(texts: Pair<&[u8]>) -> bool {
-    let is_year = |word: &[u8]| matches!(word, [b'2', b'0', b'1'..=b'3', b'0'..=b'9']);
-    Side::BOTH
+fn changes_a_value(texts: Pair<&[u8]>, is_remark: bool) -> bool {
+    let is_year = |word: &[u8]| is_remark && matches!(word, [b'2', b'0', b'1'..=b'3', b'0'..=b'9']);
+    let is_truth =
+        |word: &[u8]| word.eq_ignore_ascii_case(b"true") || word.eq_ignore_ascii_case(b"false");
+    texts
         .into_iter()
-        .flat_map(|side| own_words(texts, side))
-        .any(|word| word[0].is_ascii_digit() && !is_year(word))
+        .flat_map(words_of)
+        .any(|word| is_truth(word) || (word[0].is_ascii_digit() && !is_year(word)))
 }
 
 /// Whether a word only moved to or from the next line, as when a paragraph is filled again.

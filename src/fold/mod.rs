@@ -5,13 +5,13 @@ mod line_edits;
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 pub use candidates::Candidates;
 
 use crate::report::{Example, FileChange, Pair, Rewrite, RewriteKind, Side};
 use crate::text::escape::utf8;
-use candidates::{Change, Key};
+use candidates::{Change, Key, Sample};
 
 /// A token edit is a rewrite if it explains lines this often; a whole line, if in this many files.
 const RECURRENCE: u64 = 10;
@@ -21,8 +21,10 @@ struct Tally<'a> {
     count: u64,
     files: u64,
     is_rewrite: bool,
-    /// The file and change that first fold with it.
-    example: Option<(usize, &'a Change)>,
+    /// Its file, and the clearest line that has it.
+    example: (usize, &'a Sample),
+    /// Whether any line folds with it.
+    is_used: bool,
 }
 
 /// One file's candidates, with each of its keys' place among the tallies.
@@ -37,12 +39,10 @@ pub fn fold(files: &mut [FileChange], candidates: &[Candidates]) -> Vec<Rewrite>
     // Dropping one edit can leave another with too few lines that fold.
     while drop_rare_edits(&mut tallies, &sources) {}
 
-    for (index, (file, source)) in files.iter_mut().zip(&sources).enumerate() {
+    for (file, source) in files.iter_mut().zip(&sources) {
         let folded: Vec<&Change> = source.folded(&tallies).collect();
         for &change in &folded {
-            source
-                .tallies(change)
-                .for_each(|at| _ = tallies[at].example.get_or_insert((index, change)));
+            source.tallies(change).for_each(|at| tallies[at].is_used = true);
         }
         for side in Side::BOTH {
             let lines = &mut file.folds.lines[side];
@@ -55,7 +55,7 @@ pub fn fold(files: &mut [FileChange], candidates: &[Candidates]) -> Vec<Rewrite>
     }
 
     tallies.sort_by_key(|tally| (tally.key.kind.is_noise(), Reverse(tally.count), tally.key));
-    tallies.iter().filter_map(|tally| rewrite(tally, files, candidates)).collect()
+    tallies.iter().filter(|tally| tally.is_used).map(|tally| rewrite(tally, files)).collect()
 }
 
 fn tally(candidates: &[Candidates]) -> (Vec<Tally<'_>>, Vec<File<'_>>) {
@@ -64,12 +64,22 @@ fn tally(candidates: &[Candidates]) -> (Vec<Tally<'_>>, Vec<File<'_>>) {
     let mut files = Vec::new();
     for candidates in candidates {
         let mut file = File { candidates, tally_of: Vec::new() };
-        for (key, _) in &candidates.keys {
+        for (key, sample) in &candidates.keys {
             let at = *places.entry(key).or_insert(tallies.len());
             if at == tallies.len() {
-                tallies.push(Tally { key, count: 0, files: 0, is_rewrite: false, example: None });
+                tallies.push(Tally {
+                    key,
+                    count: 0,
+                    files: 0,
+                    is_rewrite: false,
+                    example: (files.len(), sample),
+                    is_used: false,
+                });
             }
             tallies[at].files += 1;
+            if tallies[at].example.1.is_mixed && !sample.is_mixed {
+                tallies[at].example = (files.len(), sample);
+            }
             file.tally_of.push(at);
         }
         candidates.uses.iter().for_each(|&key| tallies[file.tally_of[key as usize]].count += 1);
@@ -108,7 +118,7 @@ impl<'a> File<'a> {
     }
 
     /// The changes that rewrites fully explain.
-    fn folded(&self, tallies: &[Tally]) -> impl Iterator<Item = &'a Change> {
+    fn folded(&self, tallies: &[Tally]) -> std::vec::IntoIter<&'a Change> {
         let is_explained = move |change: &&Change| {
             !change.is_blocked && self.tallies(change).all(|at| tallies[at].is_rewrite)
         };
@@ -118,20 +128,32 @@ impl<'a> File<'a> {
         {
             Side::BOTH.into_iter().for_each(|side| whole_lines[side].extend(change.lines[side]));
         }
-        // One import swapped for another reads better as two lines than as an edit between them.
-        let is_swap = move |lines: Pair<u32>| {
-            Side::BOTH.iter().all(|&side| whole_lines[side].binary_search(&lines[side]).is_ok())
-        };
-        changes
-            .iter()
-            .filter(is_explained)
-            .filter(move |change| !change.lines.both().is_some_and(&is_swap))
+        let is_whole = |side: Side, line: u32| whole_lines[side].binary_search(&line).is_ok();
+        let mut folded = Vec::new();
+        let mut halves = Pair::<HashSet<u32>>::default();
+        for change in changes {
+            match change.lines.both() {
+                // One import swapped for another reads better as two lines than as an edit between them.
+                Some(lines) if is_whole(Side::Old, lines.old) && is_whole(Side::New, lines.new) => {
+                }
+                // Folding only one of two paired lines would show a replacement as an addition.
+                Some(lines) if !is_explained(&change) => {
+                    Side::BOTH.into_iter().for_each(|side| _ = halves[side].insert(lines[side]))
+                }
+                _ => folded.extend(Some(change).filter(is_explained)),
+            }
+        }
+        folded.retain(|change| {
+            !Side::BOTH
+                .iter()
+                .any(|&side| change.lines[side].is_some_and(|line| halves[side].contains(&line)))
+        });
+        folded.into_iter()
     }
 }
 
-fn rewrite(tally: &Tally, files: &[FileChange], candidates: &[Candidates]) -> Option<Rewrite> {
-    let (index, _) = tally.example?;
-    let (_, sample) = candidates[index].keys.iter().find(|(key, _)| key == tally.key)?;
+fn rewrite(tally: &Tally, files: &[FileChange]) -> Rewrite {
+    let (index, sample) = tally.example;
     let text = |bytes: &Option<Box<[u8]>>| bytes.as_deref().map(|bytes| utf8(bytes).into_owned());
     let (Pair { old, new }, lines) =
         (tally.key.texts.as_ref().map(text), sample.lines.as_ref().map(text));
@@ -141,12 +163,5 @@ fn rewrite(tally: &Tally, files: &[FileChange], candidates: &[Candidates]) -> Op
         old: lines.old,
         new: lines.new,
     };
-    Some(Rewrite {
-        kind: tally.key.kind,
-        old,
-        new,
-        count: tally.count,
-        files: tally.files,
-        example,
-    })
+    Rewrite { kind: tally.key.kind, old, new, count: tally.count, files: tally.files, example }
 }

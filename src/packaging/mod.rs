@@ -1,12 +1,20 @@
 //! Python's packaging formats: bytes in, facts out.
 
+mod bump;
+mod declarations;
 mod headers;
+mod marker;
+mod requirement;
 mod target;
 mod wheel_name;
 
 use std::borrow::Cow;
 
+pub use bump::{allows_breaking, bump};
+pub use declarations::Declarations;
 pub use headers::Headers;
+pub use marker::Marker;
+pub use requirement::{Requirement, specifiers_key};
 pub use target::{PythonVersion, Rank, Target};
 pub use wheel_name::WheelName;
 

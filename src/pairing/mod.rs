@@ -69,6 +69,16 @@ pub fn pair(
         matches.extend(found);
     }
 
+    with_the_rest(matches, &unpaired)
+}
+
+/// Every member, paired only where both wheels have its path.
+pub fn all_by_path(wheels: Pair<&Wheel>) -> Vec<Match> {
+    let (matches, unpaired) = by_path(wheels);
+    with_the_rest(matches, &unpaired)
+}
+
+fn with_the_rest(mut matches: Vec<Match>, unpaired: &Pair<Vec<usize>>) -> Vec<Match> {
     for side in Side::BOTH {
         matches.extend(unpaired[side].iter().map(|&index| Match::alone(side, index)));
     }

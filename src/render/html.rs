@@ -2,6 +2,8 @@
 
 use askama::Template;
 
+use super::outline::{self, Part};
+use super::verdict::{self, Verdict};
 use super::{Emitter, labels, marks};
 use crate::error::{Error, Result};
 use crate::options::Section;
@@ -12,6 +14,8 @@ use crate::text::escape;
 #[template(path = "head.html")]
 struct Head<'a> {
     report: &'a Report,
+    verdict: Option<Verdict>,
+    parts: Vec<Part<'a>>,
     shows_files: bool,
     shows_hunks: bool,
 }
@@ -45,6 +49,8 @@ pub fn write(out: &mut Emitter) -> Result<()> {
     let shows_hunks = report.options.shows(Section::Hunks);
     out.write(draw(&Head {
         report,
+        verdict: verdict::of(report),
+        parts: outline::parts(report, 100),
         shows_files: report.options.shows(Section::Files),
         shows_hunks,
     })?)?;

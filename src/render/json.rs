@@ -7,7 +7,10 @@ use serde::Serialize;
 use super::{Emitter, labels};
 use crate::error::{Error, Result};
 use crate::options::{Options, Section};
-use crate::report::{FileChange, FileDiff, Hunk, Problem, Report, Rewrite, Summary, WheelInfo};
+use crate::report::{
+    Api, FileChange, FileDiff, GateResult, Hunk, Metadata, Problem, Report, Rewrite, Summary,
+    WheelInfo,
+};
 use crate::text::escape;
 
 const SCHEMA_VERSION: u32 = 1;
@@ -31,7 +34,14 @@ struct JsonReport<'a> {
     /// With --fold: the version, line endings and RECORD, where they were folded.
     #[serde(skip_serializing_if = "Option::is_none")]
     noise: Option<Vec<&'a Rewrite>>,
-    warnings: &'a [Problem],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    metadata: Option<&'a Metadata>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    api: Option<&'a Api>,
+    /// One for each gate that was asked for.
+    gates: &'a [GateResult],
+    /// Also the errors that have no row to carry them.
+    warnings: Vec<&'a Problem>,
     /// The changed files in path order, with the dist-info folder last.
     // Always None when serialised: the files are streamed after the rest.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -123,7 +133,10 @@ impl<'a> JsonReport<'a> {
             summary: &report.summary,
             rewrites: folded(false),
             noise: folded(true),
-            warnings: &report.warnings,
+            metadata: report.shown_metadata(),
+            api: report.shown_api(),
+            gates: &report.gates,
+            warnings: report.warnings.iter().chain(&report.unread).collect(),
             files: None,
         }
     }

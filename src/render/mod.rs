@@ -3,9 +3,12 @@
 mod html;
 mod json;
 mod labels;
+mod markdown;
 mod marks;
+mod outline;
 mod patch;
 mod text;
+mod verdict;
 
 use std::io::Write;
 
@@ -29,6 +32,8 @@ pub enum Format {
     Html,
     /// For `git apply`.
     Patch,
+    /// Release notes that fit a pull-request comment.
+    Markdown,
 }
 
 pub(crate) fn render(
@@ -42,6 +47,7 @@ pub(crate) fn render(
     match format {
         Format::Text => text::write(&mut out, style),
         Format::Json => json::write(&mut out),
+        Format::Markdown => markdown::write(&mut out),
         Format::Html => html::write(&mut out),
         Format::Patch => patch::write(&mut out, style.terminal_width.is_some()),
     }?;

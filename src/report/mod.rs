@@ -1,7 +1,9 @@
 //! The one model that every format renders. It holds everything except the text of hunks.
 
+mod api;
 mod file;
 mod hunks;
+mod metadata;
 mod pair;
 mod rewrite;
 mod unfolded;
@@ -9,14 +11,20 @@ mod unfolded;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub(crate) use api::Wording;
+pub use api::{Api, ApiChange, Bump, Impact};
 pub use file::{FileChange, FileKind, RenameReason, Status};
 pub(crate) use hunks::{Edit, HunkSource, lines};
 pub use hunks::{FileDiff, Hunk, Line, LineKind};
-pub(crate) use pair::{Pair, Side};
+pub use metadata::{
+    DependencyChange, DependencyStatus, EntryPointChange, Extras, FieldChange, Metadata,
+};
+pub(crate) use pair::Pair;
+pub use pair::Side;
 pub(crate) use rewrite::Folds;
 pub use rewrite::{Example, Rewrite, RewriteKind};
 
-use crate::options::Options;
+use crate::options::{Options, Section};
 
 /// What changed between two wheels.
 #[derive(Debug, Clone)]
@@ -34,18 +42,54 @@ pub struct Report {
     pub files: Vec<FileChange>,
     /// With [`Options::fold`]: what explains the folded lines, the most frequent first and noise last.
     pub rewrites: Option<Vec<Rewrite>>,
+    /// If it is shown or a gate needs it.
+    pub metadata: Option<Metadata>,
+    /// If it is shown or a gate needs it.
+    pub api: Option<Api>,
+    /// One for each of [`Options::fail_on`].
+    pub gates: Vec<GateResult>,
+    /// Members that the analysis could not read, and that no row reports.
+    pub(crate) unread: Vec<Problem>,
     /// Oddities that didn't stop the comparison.
     pub warnings: Vec<Problem>,
 }
 
 impl Report {
+    pub(crate) fn new(options: Options, old: WheelInfo, new: WheelInfo) -> Self {
+        Self {
+            options,
+            old,
+            new,
+            summary: Summary::default(),
+            files: Vec::new(),
+            rewrites: None,
+            metadata: None,
+            api: None,
+            gates: Vec::new(),
+            unread: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
     /// Whether every member could be read and diffed.
     pub fn is_complete(&self) -> bool {
         self.errors().next().is_none()
     }
 
     pub(crate) fn errors(&self) -> impl Iterator<Item = &Problem> {
-        self.files.iter().filter_map(|file| file.error.as_ref())
+        self.files.iter().filter_map(|file| file.error.as_ref()).chain(&self.unread)
+    }
+
+    pub(crate) fn versions(&self) -> Pair<&str> {
+        Pair::new(&self.old.version, &self.new.version)
+    }
+
+    pub(crate) fn shown_metadata(&self) -> Option<&Metadata> {
+        self.metadata.as_ref().filter(|_| self.options.shows(Section::Metadata))
+    }
+
+    pub(crate) fn shown_api(&self) -> Option<&Api> {
+        self.api.as_ref().filter(|_| self.options.shows(Section::Api))
     }
 }
 
@@ -131,4 +175,22 @@ impl Problem {
     pub(crate) fn at(self, path: &str) -> Self {
         Self { path: Some(path.to_owned()), ..self }
     }
+}
+
+/// Whether one gate tripped.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct GateResult {
+    /// As `--fail-on` spells it.
+    pub name: &'static str,
+    /// Whether it fails the check.
+    pub tripped: bool,
+    /// The ids that trip it, which `--allow` takes.
+    pub ids: Vec<String>,
+}
+
+/// A wheel's text as part of a message. Renderers treat what stands in backticks as untrusted, so
+/// the text itself can hold none.
+pub(crate) fn code(text: &str) -> String {
+    format!("`{}`", text.replace('`', "'"))
 }

@@ -2,16 +2,22 @@
 
 use std::ops::{Index, IndexMut};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// One of the two wheels.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
 pub enum Side {
+    /// The wheel compared from.
     Old,
+    /// The wheel compared to.
     New,
 }
 
 impl Side {
-    pub const BOTH: [Self; 2] = [Self::Old, Self::New];
+    pub(crate) const BOTH: [Self; 2] = [Self::Old, Self::New];
 
-    pub fn other(self) -> Self {
+    pub(crate) fn other(self) -> Self {
         match self {
             Self::Old => Self::New,
             Self::New => Self::Old,

@@ -1,13 +1,16 @@
 //! The only stage that reads members for analysis. It keeps small facts and lets the bytes go.
 
 mod load;
+mod python;
 mod row;
 
 use std::ops::ControlFlow;
 
 use crate::fold::Candidates;
+use crate::limits;
 use crate::options::Options;
 use crate::ordered;
+use crate::packaging::Declarations;
 use crate::pairing::{Evidence, Match};
 use crate::report::{FileChange, Pair, Problem, Side};
 use crate::text::{LineDiffer, Signature, SignatureBuilder};
@@ -15,7 +18,9 @@ use crate::wheel::{Member, Wheel};
 
 /// Work that only some formats show, and that no option names.
 #[derive(Debug, Clone, Copy)]
-pub struct Extras {
+pub struct Needs {
+    /// The summary of files, even if no section or gate asks for the files.
+    pub summary: bool,
     /// Git's similarity index for renames by version.
     pub scores: bool,
 }
@@ -23,7 +28,7 @@ pub struct Extras {
 pub struct Scanner<'a> {
     pub wheels: Pair<&'a Wheel>,
     pub options: &'a Options,
-    pub extras: Extras,
+    pub needs: Needs,
     pub differ: &'a LineDiffer,
 }
 
@@ -44,6 +49,25 @@ impl Scanner<'_> {
             (scanned.file, scanned.candidates)
         });
         rows.collect()
+    }
+
+    pub fn declarations(&self, side: Side, errors: &mut Vec<Problem>) -> Declarations {
+        let wheel = self.wheels[side];
+        let [metadata, entry_points] = ["METADATA", "entry_points.txt"].map(|file| {
+            let Some(member) = wheel.dist_info_file(file) else { return Vec::new() };
+            let read = if member.size > limits::METADATA_SIZE {
+                let message = format!(
+                    "{} is over the limit of {} bytes, and was not read",
+                    member.name,
+                    limits::METADATA_SIZE
+                );
+                Err(Problem::new("file-too-large", message).at(&member.name))
+            } else {
+                wheel.read(member)
+            };
+            read.map_err(|problem| errors.push(problem)).unwrap_or_default()
+        });
+        Declarations::parse(&metadata, &entry_points)
     }
 }
 

@@ -94,7 +94,7 @@ impl Scanner<'_> {
     }
 
     fn score(&self, found: &Match, same_content: bool) -> Option<Score> {
-        if found.score.is_some() || found.rename_reason.is_none() || !self.extras.scores {
+        if found.score.is_some() || found.rename_reason.is_none() || !self.needs.scores {
             return found.score;
         }
         if same_content {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use pep440_rs::Version;
 
 use super::refusal::Refusal;
-use super::{Archive, Member, find};
+use super::{Archive, Member, find_in};
 use crate::limits;
 use crate::packaging::{Headers, WheelName, normalize_name, split_versioned_name};
 use crate::report::{Problem, WheelInfo};
@@ -24,7 +24,7 @@ pub fn identify(
 
     let mut headers = |file: &str| {
         let path = format!("{folder}/{file}");
-        let member = find(members, &path).or_else(|| find(members, &path.replace('/', "\\")));
+        let member = find_in(members, folder, file);
         let readable = member.filter(|member| member.size <= limits::METADATA_SIZE);
         let bytes = readable.and_then(|member| archive.read(member).ok()).unwrap_or_else(|| {
             let message = format!("{filename} has no readable {path}");
@@ -91,7 +91,7 @@ fn own_dist_info<'a>(
         let (name, version) = split_versioned_name(&folder[..folder.len() - SUFFIX.len()]);
         let named = claimed.filter(|claimed| claimed.name == normalize_name(name));
         let versioned = named.is_some_and(|claimed| same_release(&claimed.version, version));
-        (named.is_some(), versioned, find(members, &format!("{folder}/WHEEL")).is_some())
+        (named.is_some(), versioned, find_in(members, folder, "WHEEL").is_some())
     };
     let Some(own) = folders.iter().copied().rev().max_by_key(fit) else {
         return Err(match roots.into_iter().find(|&(_, rest)| rest == "PKG-INFO") {

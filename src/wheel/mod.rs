@@ -75,6 +75,11 @@ impl Wheel {
         Ok(Self { archive, info, dist_info, members, warnings })
     }
 
+    /// A file of its own dist-info folder.
+    pub fn dist_info_file(&self, file: &str) -> Option<&Member> {
+        find_in(&self.members, &self.dist_info, file)
+    }
+
     /// The rest of a name that lies in the wheel's own dist-info folder.
     pub fn within_dist_info<'a>(&self, name: &'a str) -> Option<&'a str> {
         name.strip_prefix(&self.dist_info)?.strip_prefix(['/', '\\'])
@@ -92,6 +97,12 @@ impl Wheel {
             _ => FileKind::Data,
         }
     }
+}
+
+fn find_in<'a>(members: &'a [Member], folder: &str, file: &str) -> Option<&'a Member> {
+    ['/', '\\']
+        .into_iter()
+        .find_map(|separator| find(members, &format!("{folder}{separator}{file}")))
 }
 
 fn find<'a>(members: &'a [Member], name: &str) -> Option<&'a Member> {

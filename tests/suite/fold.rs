@@ -41,6 +41,10 @@ fn what_folds_and_what_never_does() {
         ("x: str\n", "x: Optional[str]\n", false),
         ("    check()\n", "        check()\n", false),
         ("x\n", "x", false),
+        ("x = 1\n", "x = -1\n", false),
+        ("size = 2024\n", "size = 2039\n", false),
+        ("verify = True\n", "verify = False\n", false),
+        ("        y()\n", "\ty()\n", false),
         ("timeout = 30\n", "timeout = 60\n", false),
         ("# (c) 2023 Demo\n", "# (c) 2024 Demo\n", true),
         (
@@ -72,6 +76,9 @@ fn a_number_that_only_looks_like_the_version_is_shown() {
 
     Rewrites (1)  2 of 4 changed lines folded, 2 left to read
        1. version: 1.5 → 2.0  (1 line in 1 file)
+          a.py:1
+          - __version__ = '1.5'
+          + __version__ = '2.0'
 
     Files changed (1)  +2 -2
        1. a.py +2 -2 (2 left to read)
@@ -244,4 +251,33 @@ fn files_that_only_change_line_endings_fold() {
         230
     );
     assert_eq!(lines_left(&report, is_crlf), 0);
+}
+
+#[test]
+fn a_bound_that_equals_the_version_is_shown() {
+    let wheel = |version: &str| {
+        WheelBuilder::new("demo", version)
+            .with_headers(&format!("Requires-Dist: other>={version}\n"))
+    };
+    assert!(
+        whldiff(&wheel("1.0.0"), &wheel("1.1.0"), &["--fold"])
+            .contains("\n+Requires-Dist: other>=1.1.0\n")
+    );
+}
+
+#[test]
+fn an_import_whose_ending_changed_is_no_new_line() {
+    let [old, new] = ten_files("import os\n", "import os\r\n");
+    assert_eq!(json(&old, &new, &["--fold"])["rewrites"], serde_json::json!([]));
+}
+
+#[test]
+fn half_of_a_replacement_does_not_fold() {
+    let [old, new] = ten_files("import os\nx\n", "x\n");
+    let output = whldiff(
+        &old.file("z.py", "import os\n"),
+        &new.file("z.py", "import evil as os\n"),
+        &["--fold"],
+    );
+    assert!(output.ends_with("\n-import os\n+import evil as os\n"), "{output}");
 }

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod api_rules;
 mod bad_input;
 mod by_name;
 mod command;
@@ -13,6 +14,8 @@ mod limits;
 mod misleading;
 mod network;
 mod odd_wheels;
+mod real_api;
 mod real_indexes;
 mod real_wheels;
 mod reference;
+mod release_notes;

@@ -4,6 +4,7 @@ mod clip;
 mod hunks;
 mod listing;
 mod paint;
+mod review;
 mod rewrites;
 mod stat;
 mod word_diff;
@@ -16,6 +17,9 @@ use crate::error::Result;
 use crate::options::Section;
 use crate::report::{FileChange, FileDiff, Report, Status};
 use paint::Palette;
+
+/// With more changed lines than this, a reader at a terminal is told of `--review`.
+const LONG_DIFF: u64 = 2_000;
 
 /// Choices of display that only text has.
 #[derive(Debug, Clone, Default)]
@@ -37,6 +41,7 @@ pub fn write(out: &mut Emitter, style: &TextStyle) -> Result<()> {
     }
     let mut head = Vec::new();
     put!(&mut head, "{}\n", palette.heading.paint(labels::title(report)));
+    review::draw(&mut head, report, &palette);
     if let Some(list) = &report.rewrites {
         rewrites::draw(&mut head, report, list, &palette);
     }
@@ -49,6 +54,17 @@ pub fn write(out: &mut Emitter, style: &TextStyle) -> Result<()> {
             |file| !file.is_all_folded(),
             |_, file, diff| Ok(file_section(file, diff, style, &palette)),
         )?;
+    }
+    let lines = report.summary.additions + report.summary.deletions;
+    if style.terminal_width.is_some()
+        && lines > LONG_DIFF
+        && report.options.shows(Section::Hunks)
+        && !report.options.fold
+    {
+        let hint = format!(
+            "hint: {lines} lines changed; --review gives a verdict and folds the repeated edits"
+        );
+        out.write(format!("\n{}\n", palette.faint.paint(hint)))?;
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 use crate::text::escape;
 
 pub struct Palette {
+    pub has_color: bool,
     pub plain: Ink,
     pub heading: Ink,
     pub faint: Ink,
@@ -26,6 +27,7 @@ impl Palette {
         };
         let (green, red) = (AnsiColor::Green.on_default(), AnsiColor::Red.on_default());
         Self {
+            has_color: color,
             plain: ink(Style::new()),
             heading: ink(Style::new().bold()),
             faint: ink(Style::new().dimmed()),

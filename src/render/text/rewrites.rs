@@ -15,7 +15,7 @@ pub fn draw(out: &mut Vec<u8>, report: &Report, rewrites: &[Rewrite], palette: &
             labels::rewrite(rewrite),
             palette.note.paint(format!("({})", labels::rewrite_counts(rewrite)))
         );
-        if rewrite.kind == RewriteKind::Token {
+        if matches!(rewrite.kind, RewriteKind::Token | RewriteKind::Version) {
             let example = &rewrite.example;
             put!(
                 out,

@@ -1,0 +1,23 @@
+//! A new parameter, which breaks every call if it is required.
+
+use super::{Draft, Subject};
+use crate::python::symbols::{Parameter, ParameterKind};
+use crate::report::{Impact, Side};
+
+pub fn check(subject: &Subject) -> Vec<Draft> {
+    // Callers may have been passing it all along.
+    let was_open = subject.takes(Side::Old, ParameterKind::VarKeyword)
+        || subject.takes(Side::Old, ParameterKind::VarPositional);
+    let draft = |parameter: &Parameter| {
+        let (impact, template) = match (parameter.is_required, was_open) {
+            (false, _) => (Impact::Added, "Added {items} to {owners}"),
+            (true, false) => (Impact::Breaking, "Added the required {items} to {owners}"),
+            (true, true) => (
+                Impact::Caution,
+                "Named the required {items} in {owners}, which took any arguments",
+            ),
+        };
+        Draft::new("parameter-added", impact, template).of(&parameter.name)
+    };
+    subject.parameters_only_in(Side::New).map(draft).collect()
+}

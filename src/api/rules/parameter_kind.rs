@@ -1,0 +1,30 @@
+//! A parameter that can no longer be passed by position, or by keyword.
+
+use super::{Draft, Subject};
+use crate::python::symbols::ParameterKind;
+use crate::report::Impact;
+
+pub fn check(subject: &Subject) -> Vec<Draft> {
+    let label = |kind| match kind {
+        ParameterKind::PositionalOnly => "positional-only",
+        ParameterKind::KeywordOnly => "keyword-only",
+        _ => "positional or keyword",
+    };
+    // Overloads each have their own order, so their merged one proves less.
+    let is_merged = subject
+        .functions
+        .is_some_and(|functions| functions.old.is_overloaded || functions.new.is_overloaded);
+    let narrowed = subject.kept_parameters().filter_map(|(parameters, _)| {
+        let kinds = parameters.map(|parameter| parameter.kind);
+        let is_narrower = (kinds.old.is_positional() && !kinds.new.is_positional())
+            || (kinds.old.is_keyword() && !kinds.new.is_keyword());
+        is_narrower.then(|| {
+            let template = format!("Made {{items}} {} in {{owners}}", label(kinds.new));
+            let impact = if is_merged { Impact::Caution } else { Impact::Breaking };
+            Draft::new("parameter-kind-changed", impact, &template)
+                .of(&parameters.old.name)
+                .between(kinds.map(label))
+        })
+    });
+    narrowed.collect()
+}

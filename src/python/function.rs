@@ -1,0 +1,139 @@
+//! Functions, methods, properties and overloads.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use ruff_python_ast::{AnyParameterRef, Parameters, StmtFunctionDef};
+
+use super::module::Reader;
+use super::symbols::{
+    Attribute, Definition, Expression, Function, Parameter, ParameterKind, Storage,
+};
+
+impl Reader<'_> {
+    pub fn function(&mut self, node: &StmtFunctionDef) {
+        let decorators =
+            || node.decorator_list.iter().map(|decorator| self.callee_name(&decorator.expression));
+        let has = |name| decorators().any(|decorator| decorator == name);
+        let (is_overload, is_setter, is_deleter, is_static) =
+            (has("overload"), has("setter"), has("deleter"), has("staticmethod"));
+        let is_method = !self.classes.is_empty();
+        let storage = decorators().filter(|_| is_method).find_map(|decorator| match decorator {
+            "property" | "abstractproperty" => Some(Storage::ReadOnlyProperty),
+            _ => decorator.to_lowercase().ends_with("property").then_some(Storage::Property),
+        });
+        let is_deprecated = self.is_marked_deprecated(&node.decorator_list)
+            || self.warns_of_deprecation(&node.body);
+        if is_method && !is_static {
+            self.instance_attributes(node);
+        }
+
+        let earlier = self.scope().get_mut(node.name.as_str()).map(|symbol| &mut symbol.definition);
+        if is_setter || is_deleter {
+            if let (Some(Definition::Attribute(property)), true) = (earlier, is_setter) {
+                property.storage = Storage::Property;
+            }
+            return;
+        }
+        let overloads = match earlier {
+            Some(Definition::Function(earlier)) if earlier.is_overloaded => {
+                Some((**earlier).clone())
+            }
+            _ => None,
+        };
+
+        let returns = node.returns.as_ref().map(|returns| self.annotation(returns));
+        let definition = if let Some(storage) = storage {
+            Definition::Attribute(Attribute { annotation: returns, value: None, storage })
+        } else {
+            let parameters = self.parameters(&node.parameters, is_method && !is_static, &node.name);
+            let function = Function {
+                parameters,
+                returns,
+                is_async: node.is_async,
+                is_overloaded: is_overload,
+            };
+            Definition::Function(Box::new(match overloads {
+                Some(overloads) if is_overload => merge(overloads, function),
+                // An implementation that takes anything says less than its overloads do.
+                Some(overloads)
+                    if function.parameters.iter().any(|parameter| parameter.kind.is_variadic()) =>
+                {
+                    overloads
+                }
+                _ => function,
+            }))
+        };
+        self.bind(&node.name, &node.name, definition, is_deprecated && !is_overload);
+    }
+
+    fn parameters(&mut self, all: &Parameters, is_bound: bool, function: &str) -> Vec<Parameter> {
+        let kinds = [
+            (ParameterKind::PositionalOnly, all.posonlyargs.len()),
+            (ParameterKind::Either, all.args.len()),
+            (ParameterKind::VarPositional, all.vararg.iter().len()),
+            (ParameterKind::KeywordOnly, all.kwonlyargs.len()),
+            (ParameterKind::VarKeyword, all.kwarg.iter().len()),
+        ];
+        let kinds = kinds.into_iter().flat_map(|(kind, count)| std::iter::repeat_n(kind, count));
+        let has_receiver = is_bound && all.posonlyargs.len() + all.args.len() > 0;
+        // Python itself calls these, and never by keyword.
+        let is_operator = function.starts_with("__")
+            && function.ends_with("__")
+            && !matches!(function, "__init__" | "__new__" | "__call__");
+        let parameter = |(node, kind): (AnyParameterRef, ParameterKind)| Parameter {
+            name: match kind {
+                ParameterKind::VarPositional => format!("*{}", node.name()).into(),
+                ParameterKind::VarKeyword => format!("**{}", node.name()).into(),
+                _ => node.name().as_str().into(),
+            },
+            kind: if is_operator && kind == ParameterKind::Either {
+                ParameterKind::PositionalOnly
+            } else {
+                kind
+            },
+            annotation: node.annotation().map(|annotation| self.annotation(annotation)),
+            // A stub's `...` says that there is a default, and not which.
+            default: node
+                .default()
+                .filter(|default| !default.is_ellipsis_literal_expr())
+                .map(|default| self.value(default)),
+            is_required: !kind.is_variadic() && node.default().is_none(),
+        };
+        all.iter().zip(kinds).skip(has_receiver.into()).map(parameter).collect()
+    }
+}
+
+/// One signature that takes what either takes: the longer, and the other's extra parameters.
+fn merge(first: Function, second: Function) -> Function {
+    let (mut longer, shorter) = if second.parameters.len() > first.parameters.len() {
+        (second, first)
+    } else {
+        (first, second)
+    };
+    // Where overloads differ, there is no one type or default to compare.
+    let keep_shared = |ours: &mut Option<Arc<Expression>>, theirs: &Option<Arc<Expression>>| {
+        ours.take_if(|ours| theirs.as_ref().is_none_or(|theirs| theirs.meaning != ours.meaning));
+    };
+    keep_shared(&mut longer.returns, &shorter.returns);
+    let mut others: BTreeMap<_, _> =
+        shorter.parameters.into_iter().map(|other| (other.name.clone(), other)).collect();
+    for parameter in &mut longer.parameters {
+        let other = others.remove(&parameter.name);
+        parameter.is_required &= other.as_ref().is_some_and(|other| other.is_required);
+        if let Some(other) = other {
+            keep_shared(&mut parameter.annotation, &other.annotation);
+            keep_shared(&mut parameter.default, &other.default);
+        }
+    }
+    longer.parameters.extend(others.into_values().map(|other| Parameter {
+        kind: if other.kind == ParameterKind::Either {
+            ParameterKind::KeywordOnly
+        } else {
+            other.kind
+        },
+        is_required: false,
+        ..other
+    }));
+    longer
+}

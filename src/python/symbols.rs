@@ -1,0 +1,152 @@
+//! What a module defines, as plain data that outlives its syntax tree.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub type Scope = BTreeMap<Box<str>, Symbol>;
+
+#[derive(Debug, Clone, Default)]
+pub struct Module {
+    pub names: Scope,
+    /// What is known of `__all__`, if there is one.
+    pub exports: Option<Exports>,
+    /// The modules that it imports `*` from.
+    pub stars: Vec<String>,
+    /// Whether it can have names that no statement of it binds.
+    pub is_dynamic: bool,
+    pub is_deprecated: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Exports {
+    pub names: Vec<String>,
+    /// Whether some of it is computed.
+    pub is_partial: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Symbol {
+    pub line: u32,
+    pub definition: Definition,
+    pub presence: Presence,
+    pub is_deprecated: bool,
+}
+
+/// When a name exists.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    Always,
+    /// For type checkers only.
+    Typing,
+    /// Sometimes: a loop's variable, or an attribute that only some method sets.
+    Incidental,
+}
+
+#[derive(Debug, Clone)]
+pub enum Definition {
+    Import(Box<Reference>),
+    /// `name = other.name`
+    Alias(Box<Reference>),
+    Function(Box<Function>),
+    Class(Box<Class>),
+    Attribute(Attribute),
+}
+
+/// A module, and attributes to follow from it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Reference {
+    pub module: String,
+    pub path: Vec<String>,
+}
+
+impl Reference {
+    pub fn last_name(&self) -> &str {
+        self.path.last().unwrap_or(&self.module)
+    }
+
+    pub fn dotted(&self) -> String {
+        self.path.iter().fold(self.module.clone(), |dotted, name| format!("{dotted}.{name}"))
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Function {
+    /// Without `self` or `cls`.
+    pub parameters: Vec<Parameter>,
+    pub returns: Option<Arc<Expression>>,
+    pub is_async: bool,
+    /// Whether this is `@overload`s merged into one signature.
+    pub is_overloaded: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Parameter {
+    /// With its stars, if it has any.
+    pub name: Box<str>,
+    pub kind: ParameterKind,
+    pub annotation: Option<Arc<Expression>>,
+    pub default: Option<Arc<Expression>>,
+    pub is_required: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ParameterKind {
+    PositionalOnly,
+    Either,
+    KeywordOnly,
+    VarPositional,
+    VarKeyword,
+}
+
+impl ParameterKind {
+    pub fn is_positional(self) -> bool {
+        matches!(self, Self::PositionalOnly | Self::Either)
+    }
+
+    pub fn is_keyword(self) -> bool {
+        matches!(self, Self::KeywordOnly | Self::Either)
+    }
+
+    pub fn is_variadic(self) -> bool {
+        matches!(self, Self::VarPositional | Self::VarKeyword)
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Class {
+    /// Nothing for a base that is computed.
+    pub bases: Vec<Option<Reference>>,
+    pub members: Scope,
+    /// For a dataclass or named tuple: the parameters that its own fields give `__init__`.
+    pub fields: Option<Vec<Parameter>>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Attribute {
+    pub annotation: Option<Arc<Expression>>,
+    /// Only if it is a literal.
+    pub value: Option<Arc<Expression>>,
+    pub storage: Storage,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Storage {
+    #[default]
+    Variable,
+    ReadOnlyProperty,
+    Property,
+}
+
+/// A type or a value.
+#[derive(Debug)]
+pub struct Expression {
+    /// As the author wrote it, on one line and cut to a readable length.
+    pub text: Box<str>,
+    /// Hashes that ignore spelling, in order: one for each member of a union, else just one.
+    pub meaning: Box<[u64]>,
+}
+
+impl Expression {
+    /// What `None` has in `meaning`.
+    pub const NONE: u64 = 0;
+}

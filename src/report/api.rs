@@ -1,0 +1,115 @@
+//! Changes to the public Python API.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Problem, Side};
+
+/// What changed in the public API, as far as the source tells.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Api {
+    /// The most serious first, with each group together.
+    pub changes: Vec<ApiChange>,
+    /// What could not be decided without running the code, and why.
+    pub unknown: Vec<Problem>,
+    /// The least step in version that semantic versioning allows for these changes.
+    pub required_bump: Bump,
+    /// The step that the version took.
+    pub actual_bump: Bump,
+}
+
+impl Api {
+    pub(crate) fn with_impact(&self, impact: Impact) -> impl Iterator<Item = &ApiChange> {
+        self.changes.iter().filter(move |change| change.impact == impact)
+    }
+}
+
+/// One change to one object, under all of its public names.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ApiChange {
+    /// The same from run to run, for `--allow`.
+    pub id: String,
+    /// The kind of change, such as `parameter-removed`.
+    pub rule: &'static str,
+    /// What it means for code that uses the object.
+    pub impact: Impact,
+    /// Its shortest public name. A name under the class that defines it wins over a subclass's.
+    pub object: String,
+    /// Every public name that is affected.
+    pub names: Vec<String>,
+    /// The parameter, if it concerns one.
+    pub parameter: Option<String>,
+    /// What was there before.
+    pub old: Option<String>,
+    /// What is there now.
+    pub new: Option<String>,
+    /// A sentence for people, with code in backticks.
+    pub message: String,
+    /// Equal for changes that a reader wants on one line.
+    pub group: String,
+    /// The wheel that `path` and `line` are in.
+    pub side: Side,
+    /// The member that defines the object.
+    pub path: String,
+    /// The line that defines it.
+    pub line: u32,
+    #[serde(skip)]
+    pub(crate) wording: Wording,
+}
+
+/// A message in parts, so that alike changes can share one: "Removed `a` and `b` from `X` and `Y`".
+#[derive(Debug, Clone, Default)]
+pub struct Wording {
+    /// With `{items}` and `{owners}` in it.
+    pub template: String,
+    pub item: String,
+    pub owner: String,
+}
+
+impl Wording {
+    pub fn owner_label(owner: &str) -> String {
+        if owner.is_empty() { "the wheel".to_owned() } else { super::code(owner) }
+    }
+
+    pub fn fill(&self, items: &str, owners: &str) -> String {
+        // Each placeholder comes before any text from a wheel.
+        let (start, rest) = self.template.split_once("{items}").unwrap_or((&self.template, ""));
+        format!("{start}{items}{}", rest.replacen("{owners}", owners, 1))
+    }
+}
+
+/// What a change means for code that uses the object.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Impact {
+    /// Some correct use of it now fails.
+    Breaking,
+    /// Some use of it may behave differently.
+    Caution,
+    /// It works, but is to be removed.
+    Deprecated,
+    /// It allows more than before.
+    Added,
+}
+
+/// A step from one version to another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Bump {
+    /// The first number rose.
+    Major,
+    /// The second number rose.
+    Minor,
+    /// A later number rose, or a post-release followed.
+    Patch,
+    /// The numbers are equal, and one side is a pre-release.
+    Prerelease,
+    /// The versions are equal, or can't be compared.
+    None,
+    /// The new version is the lower.
+    Downgrade,
+}

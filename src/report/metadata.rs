@@ -1,0 +1,92 @@
+//! Changes to what a wheel declares about itself.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// What changed in meaning. A respelling is no change.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Metadata {
+    /// Fields other than the version, the description and the requirements. `Tag` is the wheel's tags.
+    pub fields: Vec<FieldChange>,
+    /// Requirements, those outside any extra first.
+    pub dependencies: Vec<DependencyChange>,
+    /// The extras that can be asked for.
+    pub extras: Extras,
+    /// Scripts and plug-ins.
+    pub entry_points: Vec<EntryPointChange>,
+}
+
+/// The values of one field that only one side has.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct FieldChange {
+    /// Such as `Requires-Python`.
+    pub name: String,
+    /// Values that are gone.
+    pub old: Vec<String>,
+    /// Values that are new.
+    pub new: Vec<String>,
+}
+
+/// A requirement that was added, removed or changed.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct DependencyChange {
+    /// The same from run to run, for `--allow`.
+    pub id: String,
+    /// What happened to it.
+    pub change: DependencyStatus,
+    /// The project that is required, normalised.
+    pub name: String,
+    /// The extra that requires it, if any.
+    pub extra: Option<String>,
+    /// What followed its name before: extras, then versions or a URL. Empty for any version.
+    pub old: Option<String>,
+    /// What follows its name now.
+    pub new: Option<String>,
+    /// When it applied before, apart from the extra.
+    pub old_marker: Option<String>,
+    /// When it applies now.
+    pub new_marker: Option<String>,
+    /// Whether a plain install needs this project now, and never did before.
+    #[serde(skip)]
+    pub(crate) is_newly_required: bool,
+}
+
+/// What happened to a requirement.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum DependencyStatus {
+    /// Only the new wheel has it.
+    Added,
+    /// Only the old wheel has it.
+    Removed,
+    /// Its versions, extras or marker differ.
+    Changed,
+}
+
+/// Extras by their normalised names.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Extras {
+    /// Only in the new wheel.
+    pub added: Vec<String>,
+    /// Only in the old wheel.
+    pub removed: Vec<String>,
+}
+
+/// An entry point that was added, removed or aimed elsewhere.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct EntryPointChange {
+    /// Such as `console_scripts`.
+    pub group: String,
+    /// Its name in that group.
+    pub name: String,
+    /// The object that it named before.
+    pub old: Option<String>,
+    /// The object that it names now.
+    pub new: Option<String>,
+}

@@ -1,0 +1,132 @@
+//! The API and metadata of published wheels.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::corpus;
+use crate::support::run::{Outcome, on_paths};
+
+fn review(id: &str) -> Value {
+    on_paths(&corpus::pair(id), &["--format=json", "--sections=metadata,api"]).json()
+}
+
+fn changes<'a>(report: &'a Value, rule: &str) -> Vec<&'a Value> {
+    report["api"]["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|change| change["rule"] == rule)
+        .collect()
+}
+
+fn names(report: &Value, rule: &str, name: &str) -> bool {
+    changes(report, rule)
+        .iter()
+        .any(|change| change["names"].as_array().unwrap().contains(&name.into()))
+}
+
+#[test]
+#[ignore = "downloads wheels"]
+fn generated_packages() {
+    let nomad = review("nomad");
+    let removed = changes(&nomad, "parameter-removed");
+    assert!(
+        removed.len() == 10
+            && removed
+                .iter()
+                .all(|change| change["parameter"].as_str().unwrap().ends_with("_token"))
+    );
+    assert_eq!(on_paths(&corpus::pair("nomad"), &["-q", "--fail-on=semver"]).code, 1);
+
+    let scaleway = review("scaleway");
+    let optional = changes(&scaleway, "return-type-changed");
+    assert!(
+        optional.len() == 248
+            && optional.iter().all(|change| change["new"].as_str().unwrap().contains("Optional"))
+    );
+    assert!(names(&scaleway, "return-type-changed", "pulumiverse_scaleway.GetLbAclsResult.zone"));
+    assert!(optional.chunk_by(|a, b| a["group"] == b["group"]).count() <= 8);
+    assert_eq!(scaleway["api"]["required_bump"], "minor");
+
+    for id in ["spotinst-alpha", "nomad-alpha"] {
+        assert_eq!(review(id)["api"]["changes"], json!([]));
+    }
+}
+
+#[test]
+#[ignore = "downloads wheels"]
+fn packages_written_by_hand() {
+    let urllib3 = review("urllib3");
+    for name in
+        ["contrib.appengine", "get_host", "HTTPResponse.from_httplib", "util.ssl_.DEFAULT_CIPHERS"]
+    {
+        assert!(names(&urllib3, "object-removed", &format!("urllib3.{name}")), "{name}");
+    }
+    assert!(!names(&urllib3, "object-removed", "urllib3.HTTPResponse.getheaders"));
+    assert!(
+        changes(&urllib3, "parameter-removed")
+            .iter()
+            .any(|change| change["id"]
+                == "parameter-removed:urllib3.Retry.__init__:method_whitelist")
+    );
+    assert_eq!(
+        urllib3["metadata"]["extras"],
+        json!({"added": ["h2", "zstd"], "removed": ["secure"]})
+    );
+
+    let requests = review("requests");
+    assert_eq!(
+        requests["metadata"]["fields"][0],
+        json!({"name": "Requires-Python", "old": [">=3.7"], "new": [">=3.8"]})
+    );
+    assert!(names(&requests, "deprecated", "requests.adapters.HTTPAdapter.get_connection"));
+    for report in [requests, review("dateutil")] {
+        assert_eq!(report["metadata"]["dependencies"], json!([]));
+    }
+}
+
+#[test]
+#[ignore = "downloads wheels"]
+fn notes_fit_a_comment() {
+    for id in ["django", "scaleway"] {
+        assert!(
+            on_paths(&corpus::pair(id), &["--format=markdown"]).text().chars().count() <= 65_536
+        );
+    }
+}
+
+#[test]
+#[ignore = "downloads wheels, and imports them"]
+fn removals_agree_with_importing_both_versions() {
+    let [mut reported, mut wrong, mut uncheckable, mut real, mut missed] = [0.0; 5];
+    for row in include_str!("../../testdata/importable.tsv").lines().skip(1) {
+        let [old, new, old_hash, new_hash] =
+            row.split('\t').collect::<Vec<_>>().try_into().unwrap();
+        let wheels = [corpus::wheel(old, "any", old_hash), corpus::wheel(new, "any", new_hash)];
+        let report = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&report, on_paths(&wheels, &["--format=json", "--sections=api"]).stdout)
+            .unwrap();
+        let result = Outcome::of(
+            Command::new(corpus::python())
+                .arg("tests/check_removals.py")
+                .args(&wheels)
+                .arg(report.path()),
+        )
+        .json();
+        println!("{old}: {result}");
+        let count = |field: &str| {
+            result[field].as_f64().unwrap_or_else(|| result[field].as_array().unwrap().len() as f64)
+        };
+        (reported, wrong, uncheckable) = (
+            reported + count("reported"),
+            wrong + count("false"),
+            uncheckable + count("uncheckable"),
+        );
+        (real, missed) = (real + count("real"), missed + count("missed"));
+    }
+    println!(
+        "{wrong} of {reported} reported removals are false, and {uncheckable} more can't be checked; {missed} of {real} real ones are missed"
+    );
+    assert!(wrong / reported <= 0.02 && missed / real <= 0.05);
+}
