@@ -22,6 +22,13 @@ fn result(gate: Gate, report: &Report) -> GateResult {
         Gate::Changes => Vec::new(),
         Gate::Semver if allows_breaking(report.versions()) => Vec::new(),
         Gate::Breaking | Gate::Semver => breaking(),
+        Gate::Findings(least) => report
+            .findings
+            .iter()
+            .flatten()
+            .filter(|finding| finding.severity <= least)
+            .map(|finding| &finding.id)
+            .collect(),
         Gate::NewDependency => dependencies
             .filter(|dependency| dependency.is_newly_required)
             .map(|dependency| &dependency.id)

@@ -37,6 +37,7 @@ mod options;
 mod ordered;
 mod report;
 
+mod native;
 mod packaging;
 mod python;
 mod text;
@@ -45,6 +46,7 @@ mod index;
 mod wheel;
 
 mod api;
+mod findings;
 mod fold;
 mod gates;
 mod metadata;
@@ -65,9 +67,9 @@ pub use pipeline::{Comparison, compare};
 pub use render::Format;
 pub use report::{
     Api, ApiChange, Bump, DependencyChange, DependencyStatus, EntryPointChange, Example, Extras,
-    FieldChange, FileChange, FileDiff, FileKind, GateResult, Hunk, Impact, Line, LineKind,
-    Metadata, Problem, RenameReason, Report, Rewrite, RewriteKind, Side, Status, Summary,
-    WheelInfo,
+    FieldChange, FileChange, FileDiff, FileKind, Finding, GateResult, Hunk, Impact, Line, LineKind,
+    Metadata, Problem, RenameReason, Report, Rewrite, RewriteKind, Severity, Side, Status, Summary,
+    Transform, WheelInfo,
 };
 
 impl Comparison {

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::limits;
+use crate::report::Severity;
 
 /// What to compare and how. Start from `Options::default()`, which matches `git diff -M`.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -15,6 +16,8 @@ pub struct Options {
     pub sections: BTreeSet<Section>,
     /// List each repeated edit once, and take the lines that it explains out of the hunks.
     pub fold: bool,
+    /// Look inside gzip members, one-line JSON and native libraries.
+    pub deep: bool,
     /// Only files under these paths or globs. Empty means all.
     pub paths: Vec<String>,
     /// Globs of files to leave out.
@@ -48,6 +51,7 @@ impl Default for Options {
         Self {
             sections: [Section::Files, Section::Hunks].into(),
             fold: false,
+            deep: false,
             paths: Vec::new(),
             exclude: Vec::new(),
             context: 3,
@@ -82,6 +86,8 @@ pub enum Section {
     Metadata,
     /// The public Python API.
     Api,
+    /// What is newly risky.
+    Findings,
     /// The table of changed files.
     Files,
     /// The changed lines.
@@ -100,6 +106,8 @@ pub enum Gate {
     Semver,
     /// A plain install needs a project that it didn't.
     NewDependency,
+    /// There is a finding of this severity or above.
+    Findings(Severity),
 }
 
 impl Gate {
@@ -109,6 +117,7 @@ impl Gate {
             Self::Breaking => "breaking",
             Self::Semver => "semver",
             Self::NewDependency => "new-dependency",
+            Self::Findings(_) => "findings",
         }
     }
 
@@ -117,6 +126,7 @@ impl Gate {
             Self::Changes => Section::Files,
             Self::Breaking | Self::Semver => Section::Api,
             Self::NewDependency => Section::Metadata,
+            Self::Findings(_) => Section::Findings,
         }
     }
 }

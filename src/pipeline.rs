@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
+use crate::findings::{self, WheelFacts};
 use crate::options::{Options, Section};
 use crate::pairing::{self, PathFilter};
 use crate::report::{
     FileChange, FileDiff, FileKind, HunkSource, Pair, Problem, Report, Status, Summary,
 };
-use crate::scan::{Needs, Scanner};
+use crate::scan::{self, Needs, Scanner};
 use crate::text::LineDiffer;
 use crate::wheel::Wheel;
 use crate::{api, fold, gates, metadata};
@@ -99,16 +100,33 @@ impl Pipeline {
 fn analyse(scanner: &Scanner, report: &mut Report) {
     let Scanner { wheels, options, .. } = *scanner;
     let mut errors = Vec::new();
+    let needs_declarations = options.needs(Section::Metadata) || options.needs(Section::Findings);
+    let declared = Pair::from_fn(|side| {
+        if needs_declarations {
+            scanner.declarations(side, &mut errors)
+        } else {
+            Default::default()
+        }
+    });
     if options.needs(Section::Metadata) {
-        let declared = Pair::from_fn(|side| scanner.declarations(side, &mut errors));
         report.metadata =
             Some(metadata::compare(declared.as_ref(), wheels.map(|wheel| &wheel.info.tags[..])));
     }
-    if options.needs(Section::Api) {
-        let python = scanner.python(&pairing::all_by_path(wheels));
-        report.api = Some(api::compare(python.packages.as_ref(), report.versions()));
-        errors.extend(python.errors);
+    if options.needs(Section::Api) || options.needs(Section::Findings) {
+        let mut analysis = scanner.analyse(&pairing::all_by_path(wheels));
+        errors.append(&mut analysis.errors);
+        report.warnings.append(&mut analysis.warnings);
+        if options.needs(Section::Api) {
+            report.api = Some(api::compare(analysis.modules, report.versions()));
+        }
+        let is_new_pure = wheels.new.info.tags.iter().all(|tag| tag.ends_with("-any"));
+        let facts = Pair::from_fn(|side| {
+            let inspected = std::mem::take(&mut analysis.inspected[side]);
+            WheelFacts { wheel: wheels[side], declared: &declared[side], inspected, is_new_pure }
+        });
+        report.findings = options.needs(Section::Findings).then(|| findings::find(facts.as_ref()));
     }
+    errors.dedup();
     errors.retain(|error| !report.errors().any(|known| known == error));
     report.unread = errors;
 }
@@ -141,28 +159,24 @@ impl Comparison {
 
     /// Reads one file of this comparison's report again, to give its hunks.
     pub fn diff<'a>(&self, file: &'a FileChange) -> Result<FileDiff<'a>> {
-        let read = |side| {
-            let Some(index) = file.members[side].filter(|_| !file.edits.is_empty()) else {
-                return Ok(Vec::new());
-            };
-            let wheel = &self.wheels[side];
-            let member = wheel.members.get(index).filter(|member| {
-                Some(&*member.name) == file.paths()[side] && Some(member.size) == file.sizes()[side]
-            });
-            let foreign = || {
-                Error::new(
-                    format!("{} is not a file of this comparison", file.path),
-                    "take it from `report()`",
-                )
-            };
-            wheel.read(member.ok_or_else(foreign)?).map_err(|problem| {
-                Error::new(
-                    problem.message,
-                    "the wheel changed while it was being compared; run again",
-                )
-            })
+        let wheels = Pair::as_ref(&self.wheels);
+        let members = Pair::from_fn(|side| wheels[side].members.get(file.members[side]?));
+        if members.map(|member| Some(&*member?.name)) != file.paths()
+            || members.map(|member| Some(member?.size)) != file.sizes()
+        {
+            return Err(Error::new(
+                format!("{} is not a file of this comparison", file.path),
+                "take it from `report()`",
+            ));
+        }
+        let texts = if file.edits.is_empty() {
+            Ok(Pair::default())
+        } else {
+            scan::texts(wheels, members, file, &self.report.options)
         };
-        let texts = Pair::from_fn(read).transpose()?;
+        let texts = texts.map_err(|problem| {
+            Error::new(problem.message, "the wheel changed while it was being compared; run again")
+        })?;
         Ok(FileDiff::new(texts, file, self.report.options.context))
     }
 }

@@ -77,7 +77,7 @@ fn with_flags() {
 /// The API diff alone. griffe is given the wheels already unpacked.
 fn against_griffe() {
     const SCRIPT: &str = "import sys, griffe
-old, new = (griffe.load('django', search_paths=[path], allow_inspection=False) for path in sys.argv[1:])
+old, new = (griffe.load('django', search_paths=[path], allow_inspection=False, try_relative_path=False) for path in sys.argv[1:])
 print(len(list(griffe.find_breaking_changes(old, new))))";
     let wheels = corpus::pair("django");
     let folders = wheels.each_ref().map(|wheel| {

@@ -10,7 +10,17 @@ use crate::python::symbols::{
 };
 
 /// The special methods that make a class do something that `object` doesn't.
-const PROTOCOL_METHODS: [&str; 16] = [
+const PROTOCOL_METHODS: &[&str] = &[
+    "__add__",
+    "__sub__",
+    "__mul__",
+    "__truediv__",
+    "__and__",
+    "__or__",
+    "__lt__",
+    "__gt__",
+    "__int__",
+    "__float__",
     "__call__",
     "__iter__",
     "__next__",
@@ -120,7 +130,7 @@ impl<'a> Lineage<'a> {
         if defines(name) || self.standard_bases.iter().any(|base| base.has(name)) {
             Found::Foreign(name.to_owned())
         } else if self.has_unknown_base {
-            Found::Unknown("a base class from outside the wheel")
+            Found::Unknown("a base class whose source is not in the wheel")
         } else if defines("__getattr__") && !name.starts_with("__") {
             Found::Unknown("the class's `__getattr__`")
         } else {
@@ -136,6 +146,10 @@ impl<'a> Lineage<'a> {
             ..*class.symbol
         };
         for (depth, &(class, object)) in self.classes.iter().enumerate() {
+            // A base that can't be read may come first, with an `__init__` of its own.
+            if depth > 0 && self.has_unknown_base && self.classes[0].0.bases.len() > 1 {
+                return None;
+            }
             let symbol = match class.members.get("__init__").or(class.members.get("__new__")) {
                 Some(written) => written.clone(),
                 None if class.fields.is_some() => generated(self.fields(depth), object),

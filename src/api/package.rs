@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::Role;
+use super::{Role, stubs};
 use crate::limits;
 use crate::python::ModuleName;
 use crate::python::symbols::{Definition, Exports, Module, Presence, Reference, Symbol};
@@ -61,27 +61,15 @@ impl Unit {
         })
     }
 
-    /// A class in a stub also has the members that only its source shows.
+    /// A stub gives the types, but the source says which parameters and members there are.
     fn complete_stub(&mut self) {
-        let [
+        if let [
             ModuleFile { role: Role::Stub, symbols: Ok(stub), .. },
             ModuleFile { symbols: Ok(source), .. },
             ..,
         ] = &mut self.files[..]
-        else {
-            return;
-        };
-        for (name, declared) in &mut Arc::make_mut(stub).names {
-            if let (Definition::Class(class), Some(Definition::Class(written))) =
-                (&mut declared.definition, source.names.get(name).map(|symbol| &symbol.definition))
-            {
-                for (name, member) in &written.members {
-                    class
-                        .members
-                        .entry(name.clone())
-                        .or_insert_with(|| Symbol { line: declared.line, ..member.clone() });
-                }
-            }
+        {
+            stubs::complete(&mut Arc::make_mut(stub).names, &source.names);
         }
     }
 
@@ -196,7 +184,19 @@ impl Package {
     }
 
     pub(super) fn find(&self, module: &str, name: &str) -> Found<'_> {
-        self.attribute(module, name, &mut { limits::REFERENCE_STEPS })
+        let is_unbound = self.modules.get(module).is_some_and(|unit| {
+            let is_absent = |object: Object| {
+                matches!(object.symbol.presence, Presence::Deleted | Presence::Typing)
+                    && !object.path.ends_with(".pyi")
+            };
+            unit.binding(name).is_some_and(is_absent)
+                && unit.opacity().is_none()
+                && !unit.starred.contains_key(name)
+        });
+        match is_unbound {
+            true => self.module(&format!("{module}.{name}")).unwrap_or(Found::Missing),
+            false => self.attribute(module, name, &mut { limits::REFERENCE_STEPS }),
+        }
     }
 
     pub(super) fn resolve(&self, reference: &Reference) -> Found<'_> {
@@ -205,6 +205,15 @@ impl Package {
 
     fn module(&self, name: &str) -> Option<Found<'_>> {
         self.modules.get_key_value(name).map(|(name, _)| Found::Module(name))
+    }
+
+    /// Whether a module should be in one of this wheel's own packages, and isn't.
+    fn lacks(&self, module: &str) -> bool {
+        let parent = module.rsplit_once('.').and_then(|(parent, _)| self.modules.get(parent));
+        !self.modules.contains_key(module)
+            && parent.is_some_and(|parent| {
+                parent.opacity().is_none() && parent.files.iter().any(|file| file.name.is_package)
+            })
     }
 
     /// `steps` bounds the whole search, since names can refer to each other in circles.
@@ -234,7 +243,17 @@ impl Package {
                     .unwrap_or(Found::Missing);
             }
         };
+        let import =
+            unit.binding(name).map(|object| object.symbol).filter(|symbol| !symbol.is_conditional);
+        let is_broken = import.is_some_and(|symbol| match &symbol.definition {
+            Definition::Import(target) => {
+                (matches!(found, Found::Missing) && unit.opacity().is_none())
+                    || self.lacks(&target.module)
+            }
+            _ => false,
+        });
         match found {
+            _ if is_broken => self.module(&dotted()).unwrap_or(Found::Missing),
             // The name is bound, even if to something that can't be seen from here.
             Found::Missing | Found::Unknown(_) => {
                 self.module(&dotted()).unwrap_or_else(|| Found::Foreign(dotted()))

@@ -181,6 +181,7 @@ impl Args {
             max_file_size: self.max_file_size.unwrap_or(defaults.max_file_size),
             hashes: format == Format::Json,
             fold: !is_plain && self.review.folds(format),
+            deep: !is_plain && self.review.looks_deep(format),
             ..defaults
         }
     }

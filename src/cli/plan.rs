@@ -24,6 +24,7 @@ impl Plan {
             let options = Options {
                 sections: [].into(),
                 fold: false,
+                deep: false,
                 fail_on,
                 allow,
                 ..args.options(Format::Text)

@@ -10,7 +10,7 @@ use crate::render::Format;
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Review")]
 pub struct ReviewArgs {
-    /// Show a verdict and every section, folded; the default for HTML and Markdown
+    /// Show a verdict and every section, with --fold and --deep; the default for HTML and Markdown
     #[arg(long)]
     pub review: bool,
 
@@ -25,6 +25,14 @@ pub struct ReviewArgs {
     /// Show every changed line
     #[arg(long)]
     no_fold: bool,
+
+    /// Look inside gzip members, one-line JSON and native libraries
+    #[arg(long, overrides_with = "no_deep")]
+    deep: bool,
+
+    /// Diff every file as it is stored
+    #[arg(long)]
+    no_deep: bool,
 
     /// Exit with 1 if any of these gates trips
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(values::GATES))]
@@ -50,12 +58,20 @@ impl ReviewArgs {
         }
     }
 
+    fn reviews_files(&self, format: Format) -> bool {
+        self.is_review(format)
+            && self
+                .sections(format)
+                .iter()
+                .any(|section| matches!(section, Section::Files | Section::Hunks))
+    }
+
     pub fn folds(&self, format: Format) -> bool {
-        let shows_lines = self
-            .sections(format)
-            .iter()
-            .any(|section| matches!(section, Section::Files | Section::Hunks));
-        self.fold || (self.is_review(format) && shows_lines && !self.no_fold)
+        self.fold || (self.reviews_files(format) && !self.no_fold)
+    }
+
+    pub fn looks_deep(&self, format: Format) -> bool {
+        self.deep || (self.reviews_files(format) && !self.no_deep)
     }
 
     /// A flag that asks for more than a plain diff.
@@ -64,6 +80,7 @@ impl ReviewArgs {
             self.sections.iter().any(|section| !matches!(section, Section::Files | Section::Hunks));
         values::first_set([
             (self.fold, "--fold"),
+            (self.deep, "--deep"),
             (self.review, "--review"),
             (analyses, "--sections"),
         ])

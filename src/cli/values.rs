@@ -7,6 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::options::{Algorithm, Gate, Section};
 use crate::render::{Format, WordDiff};
+use crate::report::Severity;
 
 pub const FORMATS: &[(&str, Format)] = &[
     ("text", Format::Text),
@@ -19,6 +20,7 @@ pub const FORMATS: &[(&str, Format)] = &[
 pub const SECTIONS: &[(&str, Section)] = &[
     ("metadata", Section::Metadata),
     ("api", Section::Api),
+    ("findings", Section::Findings),
     ("files", Section::Files),
     ("hunks", Section::Hunks),
 ];
@@ -28,6 +30,10 @@ pub const GATES: &[(&str, Gate)] = &[
     ("breaking", Gate::Breaking),
     ("semver", Gate::Semver),
     ("new-dependency", Gate::NewDependency),
+    ("findings", Gate::Findings(Severity::High)),
+    ("findings=high", Gate::Findings(Severity::High)),
+    ("findings=medium", Gate::Findings(Severity::Medium)),
+    ("findings=low", Gate::Findings(Severity::Low)),
 ];
 
 pub const ALGORITHMS: &[(&str, Algorithm)] = &[

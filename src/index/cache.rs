@@ -17,7 +17,7 @@ use tempfile::NamedTempFile;
 
 use super::link::Link;
 use crate::error::{Error, Result};
-use crate::wheel::hex;
+use crate::packaging::hex;
 
 /// A change of layout takes a new name, so that releases can share a cache folder.
 const LAYOUT: &str = "whldiff-v1";

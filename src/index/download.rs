@@ -17,9 +17,10 @@ use super::http::{Failure, Reply};
 use super::link::Link;
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::packaging::{hasher, hex};
 use crate::report::Problem;
 use crate::text::escape::visible;
-use crate::wheel::{Wheel, hex};
+use crate::wheel::Wheel;
 
 impl Index {
     pub(super) fn open(&self, link: &Link) -> Result<Wheel> {
@@ -106,7 +107,7 @@ impl Index {
 
 fn verify(link: &Link, path: &Path, url: &Url) -> Result<()> {
     let Some((expected, mut hasher)) =
-        link.checksum.as_ref().and_then(|checksum| Some((checksum, checksum.hasher()?)))
+        link.checksum.as_ref().and_then(|checksum| Some((checksum, hasher(&checksum.algorithm)?)))
     else {
         return Ok(());
     };

@@ -1,12 +1,12 @@
 //! A file that an index, a folder or a URL offers.
 
-use digest::DynDigest;
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::auth::without_credentials;
 use super::cache;
+use crate::packaging::hasher;
 
 /// Its serialised form is part of the cache's layout.
 #[derive(Clone, Serialize, Deserialize)]
@@ -53,8 +53,8 @@ impl Link {
             algorithm: algorithm.to_lowercase(),
             hex: hex.to_lowercase(),
         });
-        let known =
-            checksums.filter_map(|checksum| Some((checksum.hasher()?.output_size(), checksum)));
+        let known = checksums
+            .filter_map(|checksum| Some((hasher(&checksum.algorithm)?.output_size(), checksum)));
         if let Some((_, checksum)) =
             known.max_by_key(|(size, checksum)| (checksum.algorithm == "sha256", *size))
         {
@@ -67,20 +67,5 @@ impl Link {
 
     pub fn is_yanked(&self) -> bool {
         self.yanked == Some(true)
-    }
-}
-
-impl Checksum {
-    /// For the six kinds that PEP 503 lists.
-    pub fn hasher(&self) -> Option<Box<dyn DynDigest>> {
-        Some(match self.algorithm.as_str() {
-            "md5" => Box::new(md5::Md5::default()),
-            "sha1" => Box::new(sha1::Sha1::default()),
-            "sha224" => Box::new(sha2::Sha224::default()),
-            "sha256" => Box::new(sha2::Sha256::default()),
-            "sha384" => Box::new(sha2::Sha384::default()),
-            "sha512" => Box::new(sha2::Sha512::default()),
-            _ => return None,
-        })
     }
 }

@@ -4,6 +4,7 @@ mod bump;
 mod declarations;
 mod headers;
 mod marker;
+mod record;
 mod requirement;
 mod target;
 mod wheel_name;
@@ -14,6 +15,7 @@ pub use bump::{allows_breaking, bump};
 pub use declarations::Declarations;
 pub use headers::Headers;
 pub use marker::Marker;
+pub use record::{Record, hasher, hex, spells_digest};
 pub use requirement::{Requirement, specifiers_key};
 pub use target::{PythonVersion, Rank, Target};
 pub use wheel_name::WheelName;
@@ -69,4 +71,9 @@ pub fn install_path(name: &str) -> Cow<'_, str> {
         }
         _ => parts.join("/").into(),
     }
+}
+
+pub fn leaves_install_folder(name: &str) -> bool {
+    let has_drive = matches!(name.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+    has_drive || name.starts_with(['/', '\\']) || name.split(['/', '\\']).any(|part| part == "..")
 }

@@ -16,6 +16,15 @@ impl Reader<'_> {
         self.classes.push(Class { bases, fields, ..Class::default() });
         self.block(&node.body);
         self.slots(&node.body);
+        // attrs writes an `__init__` by rules of its own.
+        if node.decorator_list.iter().any(|decorator| {
+            matches!(
+                self.callee_name(&decorator.expression),
+                "s" | "attrs" | "define" | "frozen" | "mutable"
+            )
+        }) {
+            self.add_member("__init__", self.source.line(&node.name), Presence::Always);
+        }
         if let Some(class) = self.classes.pop() {
             let is_deprecated = self.is_marked_deprecated(&node.decorator_list);
             self.bind(&node.name, &node.name, Definition::Class(class.into()), is_deprecated);
@@ -81,9 +90,7 @@ impl Reader<'_> {
     /// Nothing unless `__init__` is generated from the fields.
     fn fields(&mut self, node: &StmtClassDef) -> Option<Vec<Parameter>> {
         let mut decorators = node.decorator_list.iter().map(|decorator| &decorator.expression);
-        let decorator = decorators.find(|decorator| {
-            matches!(self.callee_name(decorator), "dataclass" | "define" | "frozen")
-        });
+        let decorator = decorators.find(|decorator| self.callee_name(decorator) == "dataclass");
         let is_named_tuple =
             node.bases().iter().any(|base| self.last_name(base) == Some("NamedTuple"));
         if (decorator.is_none() && !is_named_tuple) || flag(decorator, "init") == Some(false) {
@@ -120,10 +127,7 @@ impl Reader<'_> {
                 },
                 annotation: Some(self.annotation(&field.annotation)),
                 default: default.map(|default| self.value(default)),
-                is_required: default
-                    .or(keyword(options, "default_factory"))
-                    .or(keyword(options, "factory"))
-                    .is_none(),
+                is_required: default.or(keyword(options, "default_factory")).is_none(),
             });
         }
         Some(fields)

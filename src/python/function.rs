@@ -16,10 +16,11 @@ impl Reader<'_> {
             || node.decorator_list.iter().map(|decorator| self.callee_name(&decorator.expression));
         let has = |name| decorators().any(|decorator| decorator == name);
         let (is_overload, is_setter, is_deleter, is_static) =
-            (has("overload"), has("setter"), has("deleter"), has("staticmethod"));
+            (has("overload"), has("setter"), has("deleter") || has("getter"), has("staticmethod"));
         let is_method = !self.classes.is_empty();
         let storage = decorators().filter(|_| is_method).find_map(|decorator| match decorator {
             "property" | "abstractproperty" => Some(Storage::ReadOnlyProperty),
+            "DynamicClassAttribute" => Some(Storage::Property),
             _ => decorator.to_lowercase().ends_with("property").then_some(Storage::Property),
         });
         let is_deprecated = self.is_marked_deprecated(&node.decorator_list)
@@ -32,6 +33,15 @@ impl Reader<'_> {
         if is_setter || is_deleter {
             if let (Some(Definition::Attribute(property)), true) = (earlier, is_setter) {
                 property.storage = Storage::Property;
+            }
+            // It can also extend a base class's property.
+            if !self.scope().contains_key(node.name.as_str()) {
+                self.bind(
+                    &node.name,
+                    &node.name,
+                    Definition::Attribute(Attribute::default()),
+                    false,
+                );
             }
             return;
         }
@@ -87,7 +97,10 @@ impl Reader<'_> {
                 ParameterKind::VarKeyword => format!("**{}", node.name()).into(),
                 _ => node.name().as_str().into(),
             },
-            kind: if is_operator && kind == ParameterKind::Either {
+            kind: if (is_operator
+                || (node.name().starts_with("__") && !node.name().ends_with("__")))
+                && kind == ParameterKind::Either
+            {
                 ParameterKind::PositionalOnly
             } else {
                 kind

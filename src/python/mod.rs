@@ -1,5 +1,7 @@
 //! Python source, read and never run. Only this module knows ruff's unstable API.
 
+pub mod behavior;
+mod calls;
 mod class;
 mod deprecation;
 mod expression;
@@ -50,7 +52,7 @@ pub fn parse<T>(
         match ruff_python_parser::parse_module(&text) {
             Ok(parsed) => Ok(read(&Source { body: parsed.suite(), ..source })),
             Err(error) => {
-                Err(format!("is no valid Python 3 at line {}", source.line(&error.location)))
+                Err(format!("has a Python 3 syntax error at line {}", source.line(&error.location)))
             }
         }
     })

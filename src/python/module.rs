@@ -48,7 +48,7 @@ impl Source<'_> {
                 "setattr(sys.modules[",
             ]
             .iter()
-            .any(|trick| self.text.contains(trick));
+            .any(|trick| self.has_code(trick));
         reader.module
     }
 }
@@ -71,6 +71,7 @@ impl Reader<'_> {
             definition,
             presence: self.presence,
             is_deprecated,
+            is_conditional: self.is_conditional,
         };
         let (branches_start, is_conditional) = (self.alternative_to, self.is_conditional);
         let is_stand_in = |first: &Symbol| {
@@ -133,11 +134,12 @@ impl Reader<'_> {
             Stmt::AugAssign(assign) if self.is_all(&assign.target) => self.export(&assign.value),
             Stmt::Expr(expression) => self.call_on_all(&expression.value),
             Stmt::Delete(delete) => {
+                let presence =
+                    if self.is_conditional { Presence::Incidental } else { Presence::Deleted };
                 for name in delete.targets.iter().filter_map(Expr::as_name_expr) {
-                    // Aliases of it still lead here.
                     self.scope()
                         .entry(name.id.as_str().into())
-                        .and_modify(|symbol| symbol.presence = Presence::Incidental);
+                        .and_modify(|symbol| symbol.presence = presence);
                 }
             }
             _ => self.branches(statement),
@@ -293,6 +295,13 @@ impl Reader<'_> {
 }
 
 impl Source<'_> {
+    /// Whether the text occurs outside a comment.
+    fn has_code(&self, text: &str) -> bool {
+        self.text.match_indices(text).any(|(at, _)| {
+            !self.text[..at].rsplit('\n').next().is_some_and(|before| before.contains('#'))
+        })
+    }
+
     /// `__name__ == "__main__"`
     pub(super) fn is_main_guard(&self, test: &Expr) -> bool {
         let text = self.text_of(test);
@@ -308,6 +317,7 @@ impl Symbol {
             definition: Definition::Attribute(Attribute::default()),
             presence,
             is_deprecated: false,
+            is_conditional: false,
         }
     }
 }

@@ -41,3 +41,7 @@ impl KnownClass {
         self.members.split(' ').any(|known| known == member)
     }
 }
+
+pub fn is_module(name: &str) -> bool {
+    TABLE.lines().next().is_some_and(|modules| modules.split(' ').any(|module| module == name))
+}

@@ -30,6 +30,8 @@ pub struct Symbol {
     pub definition: Definition,
     pub presence: Presence,
     pub is_deprecated: bool,
+    /// Whether it is bound under an `if` or `try`.
+    pub is_conditional: bool,
 }
 
 /// When a name exists.
@@ -40,6 +42,8 @@ pub enum Presence {
     Typing,
     /// Sometimes: a loop's variable, or an attribute that only some method sets.
     Incidental,
+    /// No longer: only its aliases still lead to it.
+    Deleted,
 }
 
 #[derive(Debug, Clone)]

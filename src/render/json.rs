@@ -8,8 +8,8 @@ use super::{Emitter, labels};
 use crate::error::{Error, Result};
 use crate::options::{Options, Section};
 use crate::report::{
-    Api, FileChange, FileDiff, GateResult, Hunk, Metadata, Problem, Report, Rewrite, Summary,
-    WheelInfo,
+    Api, FileChange, FileDiff, Finding, GateResult, Hunk, Metadata, Problem, Report, Rewrite,
+    Summary, WheelInfo,
 };
 use crate::text::escape;
 
@@ -38,6 +38,8 @@ struct JsonReport<'a> {
     metadata: Option<&'a Metadata>,
     #[serde(skip_serializing_if = "Option::is_none")]
     api: Option<&'a Api>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    findings: Option<&'a [Finding]>,
     /// One for each gate that was asked for.
     gates: &'a [GateResult],
     /// Also the errors that have no row to carry them.
@@ -135,6 +137,7 @@ impl<'a> JsonReport<'a> {
             noise: folded(true),
             metadata: report.shown_metadata(),
             api: report.shown_api(),
+            findings: report.shown_findings(),
             gates: &report.gates,
             warnings: report.warnings.iter().chain(&report.unread).collect(),
             files: None,

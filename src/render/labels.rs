@@ -1,6 +1,8 @@
 //! Wording that the formats share. Whatever comes from a wheel is already made visible here.
 
-use crate::report::{FileChange, Hunk, Pair, Report, Rewrite, RewriteKind, Status, WheelInfo};
+use crate::report::{
+    FileChange, Hunk, Pair, Report, Rewrite, RewriteKind, Status, Transform, WheelInfo,
+};
 use crate::text::common_ends;
 use crate::text::escape::visible;
 
@@ -72,7 +74,14 @@ pub fn notes(file: &FileChange) -> Vec<String> {
         0 => "folded".to_owned(),
         left => format!("{left} left to read"),
     });
-    mode.into_iter().chain(flagged).chain(folded).collect()
+    let transform = file.transform.map(|transform| match transform {
+        Transform::Gunzip => "gunzipped",
+        Transform::PrettyJson => "pretty-printed JSON",
+        Transform::GunzipPrettyJson => "gunzipped, pretty-printed JSON",
+        Transform::Symbols => "linked libraries and symbols, not code",
+    });
+    let transform = transform.filter(|_| !file.edits.is_empty()).map(str::to_owned);
+    transform.into_iter().chain(mode).chain(flagged).chain(folded).collect()
 }
 
 /// Why a file has no hunks, if it has none.
@@ -81,6 +90,13 @@ pub fn instead_of_hunks(file: &FileChange) -> Option<String> {
         Some(error) => visible(&error.message),
         None if !file.edits.is_empty() => return None,
         None if file.same_content => "same content".to_owned(),
+        None if file.recompressed => "only recompressed".to_owned(),
+        None if file.transform == Some(Transform::Symbols) => {
+            binary_sizes(file) + "; the same libraries and symbols"
+        }
+        None if file.transform == Some(Transform::PrettyJson) => {
+            "the same JSON but for white space".to_owned()
+        }
         None if file.binary => binary_sizes(file),
         None if file.paths().both().is_none()
             && file.sizes().into_iter().flatten().all(|size| size == 0) =>
@@ -153,4 +169,11 @@ pub fn rewrite(rewrite: &Rewrite) -> String {
 pub fn rewrite_counts(rewrite: &Rewrite) -> String {
     let unit = if rewrite.kind == RewriteKind::Token { "time" } else { "line" };
     format!("{} in {}", count(rewrite.count, unit), count(rewrite.files, "file"))
+}
+
+/// What stands for the rows of gzip members whose content is the same.
+pub fn recompressed(report: &Report) -> Option<String> {
+    let members = report.files.iter().filter(|file| file.is_only_recompressed()).count() as u64;
+    let verb = if members == 1 { "was" } else { "were" };
+    (members > 0).then(|| format!("{} {verb} only recompressed", count(members, "gzip member")))
 }

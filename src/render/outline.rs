@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 
 use super::labels::count;
 use crate::report::{
-    Api, ApiChange, DependencyChange, DependencyStatus, FieldChange, Impact, Metadata, Pair,
-    Report, Side, Wording, code,
+    Api, ApiChange, DependencyChange, DependencyStatus, FieldChange, Finding, Impact, Metadata,
+    Pair, Problem, Report, Severity, Side, Wording, code,
 };
 
 /// Characters of one value, such as a whole licence, that a sentence shows.
@@ -51,6 +51,7 @@ pub fn parts(report: &Report, most: usize) -> Vec<Part<'_>> {
         report.shown_metadata().into_iter().flat_map(|metadata| metadata_parts(metadata, most)),
     );
     parts.extend(report.shown_api().into_iter().flat_map(|api| api_parts(api, most)));
+    parts.extend(report.shown_findings().into_iter().flat_map(finding_parts));
     parts.retain(|part| !part.items.is_empty());
     parts
 }
@@ -113,7 +114,7 @@ fn values(change: &FieldChange, most: usize) -> String {
     match (change.old.len(), change.new.len()) {
         (0, _) => format!("added {new}"),
         (_, 0) => format!("removed {old}"),
-        (1, 1) => format!("{old} → {new}"),
+        (1, 1) if change.name != "Classifier" => format!("{old} → {new}"),
         _ => format!("added {new}; removed {old}"),
     }
 }
@@ -149,11 +150,29 @@ fn api_parts(api: &Api, most: usize) -> Vec<Part<'_>> {
             .map(|group| api_item(group, most))
             .collect(),
     });
-    let unknown = api.unknown.iter().map(|problem| problem.message.clone().into()).collect();
+    let unknown = api
+        .unknown
+        .chunk_by(|a, b| doubt(a).zip(doubt(b)).is_some_and(|(a, b)| (a.0, a.2) == (b.0, b.2)))
+        .map(|alike| doubt_item(alike, most))
+        .collect();
     parts
         .into_iter()
         .chain([Part { title: "Undecided", tone: Tone::Plain, items: unknown }])
         .collect()
+}
+
+/// The owner, name and supplier in a message that a name may be gone.
+fn doubt(problem: &Problem) -> Option<(&str, &str, &str)> {
+    let (dotted, rest) = problem.message.strip_prefix('`')?.split_once("` is gone, ")?;
+    dotted.rsplit_once('.').map(|(owner, name)| (owner, name, rest))
+}
+
+fn doubt_item(alike: &[Problem], most: usize) -> Item<'_> {
+    let names = alike.iter().filter_map(doubt).map(|(_, name, _)| code(name));
+    let sentence = doubt(&alike[0]).map(|(owner, _, rest)| {
+        format!("Gone from {}, {rest}: {}", code(owner), list(names, most))
+    });
+    sentence.unwrap_or_else(|| alike[0].message.clone()).into()
 }
 
 fn api_item(group: &[ApiChange], most: usize) -> Item<'_> {
@@ -164,6 +183,34 @@ fn api_item(group: &[ApiChange], most: usize) -> Item<'_> {
         (items.into_iter().map(code), owners.into_iter().map(Wording::owner_label));
     let sentence = first.wording.fill(&list(items, most), &list(owners, most));
     Item { sentence, place: Some((first.side, &first.path, first.line)) }
+}
+
+fn finding_parts(findings: &[Finding]) -> [Part<'_>; 3] {
+    let headings = [
+        (Severity::High, "High-risk findings", Tone::Danger),
+        (Severity::Medium, "Medium-risk findings", Tone::Warning),
+        (Severity::Low, "Low-risk findings", Tone::Plain),
+    ];
+    headings.map(|(severity, title, tone)| Part {
+        title,
+        tone,
+        items: findings
+            .iter()
+            .filter(|finding| finding.severity == severity)
+            .map(finding_item)
+            .collect(),
+    })
+}
+
+fn finding_item(finding: &Finding) -> Item<'_> {
+    let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let sentence = format!(
+        "{}: {} ({})",
+        code(&format!("{}{line}", finding.path)),
+        finding.message,
+        finding.rule
+    );
+    Item { sentence, place: Some((Side::New, &finding.path, finding.line.unwrap_or(0))) }
 }
 
 /// How many of something, or nothing for none.

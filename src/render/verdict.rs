@@ -2,7 +2,7 @@
 
 use super::labels;
 use super::outline::{Tone, any, list};
-use crate::report::{Api, Bump, DependencyStatus, Impact, Metadata, Report, code};
+use crate::report::{Api, Bump, DependencyStatus, Impact, Metadata, Report, Severity, code};
 
 pub struct Verdict {
     pub tone: Tone,
@@ -17,6 +17,26 @@ pub fn of(report: &Report) -> Option<Verdict> {
     let mut sentences = Vec::new();
     sentences.extend(report.shown_api().map(api_headline));
     sentences.extend(report.shown_metadata().map(|metadata| (Tone::Plain, requirements(metadata))));
+    if let Some(findings) = report.shown_findings() {
+        let with =
+            |severity| findings.iter().filter(|finding| finding.severity == severity).count();
+        let counts = tally([
+            (with(Severity::High), "high"),
+            (with(Severity::Medium), "medium"),
+            (with(Severity::Low), "low"),
+        ]);
+        let sentence =
+            counts.map_or("No findings.".to_owned(), |counts| format!("Findings: {counts}."));
+        // A high finding matters more than any API change.
+        if with(Severity::High) > 0 {
+            sentences.insert(
+                0,
+                (Tone::Danger, format!("Read the findings before you install. {sentence}")),
+            );
+        } else {
+            sentences.push((Tone::Plain, sentence));
+        }
+    }
     let (tone, headline) = (!sentences.is_empty()).then(|| sentences.remove(0))?;
 
     let mut lines =
@@ -80,14 +100,13 @@ fn api_counts(api: &Api) -> Option<String> {
 }
 
 fn requirements(metadata: &Metadata) -> String {
-    let python = metadata
-        .fields
-        .iter()
-        .find(|field| field.name == "Requires-Python")
-        .and_then(|field| field.new.first());
-    let python = python
-        .map(|specifiers| format!("Now needs Python {}. ", code(specifiers)))
-        .unwrap_or_default();
+    let python =
+        metadata.fields.iter().find(|field| field.name == "Requires-Python").and_then(|field| {
+            let before =
+                field.old.first().map(|old| format!(" (was {})", code(old))).unwrap_or_default();
+            Some(format!("Needs Python {}{before}. ", code(field.new.first()?)))
+        });
+    let python = python.unwrap_or_default();
     let statuses = [
         (DependencyStatus::Added, "added"),
         (DependencyStatus::Removed, "removed"),
@@ -98,7 +117,12 @@ fn requirements(metadata: &Metadata) -> String {
         (required().filter(|dependency| dependency.change == status).count(), label)
     })) {
         Some(counts) => format!("{python}Requirements: {counts}."),
-        None if metadata.dependencies.is_empty() => format!("{python}Requirements unchanged."),
+        None if metadata.dependencies.is_empty()
+            && metadata.extras.added.is_empty()
+            && metadata.extras.removed.is_empty() =>
+        {
+            format!("{python}Requirements unchanged.")
+        }
         None => format!("{python}Requirements changed only in extras."),
     }
 }

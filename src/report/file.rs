@@ -36,8 +36,12 @@ pub struct FileChange {
     pub rename_reason: Option<RenameReason>,
     /// From 0 to 100, for a rename by content.
     pub similarity: Option<u8>,
-    /// Whether either side has a NUL in its first 8,000 bytes. A binary file has no hunks.
+    /// Whether either side has a NUL in its first 8,000 bytes. Then only a transform gives hunks.
     pub binary: bool,
+    /// With `--deep`: what the counts and hunks are of, if not the file's own bytes.
+    pub transform: Option<Transform>,
+    /// With `--deep`: whether both sides gunzip to the same bytes.
+    pub recompressed: bool,
     /// Lines added.
     pub additions: u64,
     /// Lines removed.
@@ -72,6 +76,16 @@ impl FileChange {
 
     pub(crate) fn sizes(&self) -> Pair<Option<u64>> {
         Pair::new(self.old_size, self.new_size)
+    }
+
+    /// Whether its sizes say more than its line counts.
+    pub(crate) fn is_opaque(&self) -> bool {
+        self.binary && self.edits.is_empty()
+    }
+
+    /// Whether it is only counted, in one line with its like.
+    pub(crate) fn is_only_recompressed(&self) -> bool {
+        self.recompressed && self.status == Status::Modified && self.mode_change().is_none()
     }
 
     pub(crate) fn lines_left(&self) -> u64 {
@@ -128,4 +142,19 @@ pub enum RenameReason {
     Version,
     /// Their contents are alike.
     Content,
+}
+
+/// How a file was turned into text before it was diffed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Transform {
+    /// It was gunzipped.
+    Gunzip,
+    /// Its one line of JSON was spread over many.
+    PrettyJson,
+    /// Both of those.
+    GunzipPrettyJson,
+    /// Its architectures, linked libraries and symbols were listed.
+    Symbols,
 }

@@ -2,6 +2,7 @@
 
 mod api;
 mod file;
+mod finding;
 mod hunks;
 mod metadata;
 mod pair;
@@ -13,7 +14,8 @@ use serde::Serialize;
 
 pub(crate) use api::Wording;
 pub use api::{Api, ApiChange, Bump, Impact};
-pub use file::{FileChange, FileKind, RenameReason, Status};
+pub use file::{FileChange, FileKind, RenameReason, Status, Transform};
+pub use finding::{Finding, Severity};
 pub(crate) use hunks::{Edit, HunkSource, lines};
 pub use hunks::{FileDiff, Hunk, Line, LineKind};
 pub use metadata::{
@@ -46,6 +48,8 @@ pub struct Report {
     pub metadata: Option<Metadata>,
     /// If it is shown or a gate needs it.
     pub api: Option<Api>,
+    /// The most serious first, if they are shown or a gate needs them.
+    pub findings: Option<Vec<Finding>>,
     /// One for each of [`Options::fail_on`].
     pub gates: Vec<GateResult>,
     /// Members that the analysis could not read, and that no row reports.
@@ -65,6 +69,7 @@ impl Report {
             rewrites: None,
             metadata: None,
             api: None,
+            findings: None,
             gates: Vec::new(),
             unread: Vec::new(),
             warnings: Vec::new(),
@@ -86,6 +91,10 @@ impl Report {
 
     pub(crate) fn shown_metadata(&self) -> Option<&Metadata> {
         self.metadata.as_ref().filter(|_| self.options.shows(Section::Metadata))
+    }
+
+    pub(crate) fn shown_findings(&self) -> Option<&[Finding]> {
+        self.findings.as_deref().filter(|_| self.options.shows(Section::Findings))
     }
 
     pub(crate) fn shown_api(&self) -> Option<&Api> {

@@ -1,4 +1,4 @@
-//! Reads as much of a member as its row needs, and holds only text.
+//! Reads as much of a member as its row needs, and holds only text and small binaries.
 
 use std::ops::ControlFlow;
 
@@ -6,9 +6,10 @@ use sha2::{Digest, Sha256};
 
 use crate::limits;
 use crate::options::Options;
+use crate::packaging::hex;
 use crate::report::Problem;
 use crate::text::is_binary;
-use crate::wheel::{Member, Wheel, hex};
+use crate::wheel::{Member, Wheel};
 
 /// Up to this size a member is inflated in one go, which is faster, before its kind is known.
 pub const HELD_SIZE: u64 = 8 << 20;
@@ -20,38 +21,75 @@ pub struct Loaded {
 
 pub enum Content {
     Text(Vec<u8>),
-    Binary,
+    /// All of it if it is small, else its start.
+    Binary(Vec<u8>),
     /// Text over a limit.
     TooLarge(Problem),
 }
 
-pub fn load(wheel: &Wheel, member: &Member, options: &Options) -> Result<Loaded, Problem> {
-    let max_size = options.max_file_size.min(limits::TEXT_SIZE_CEILING);
-    if member.size > HELD_SIZE.min(max_size) {
-        let mut binary = false;
-        wheel.stream(member, |head| {
-            binary = is_binary(head);
+impl Content {
+    pub fn text(&self) -> Option<&[u8]> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// As much as is held.
+    pub fn head(&self) -> &[u8] {
+        match self {
+            Self::Text(bytes) | Self::Binary(bytes) => bytes,
+            Self::TooLarge(_) => &[],
+        }
+    }
+}
+
+pub fn max_size(options: &Options) -> u64 {
+    options.max_file_size.min(limits::TEXT_SIZE_CEILING)
+}
+
+/// A side that lacks the file has an empty text.
+pub fn load(
+    wheel: &Wheel,
+    member: Option<&Member>,
+    options: &Options,
+    hash: bool,
+) -> Result<Loaded, Problem> {
+    let Some(member) = member else {
+        return Ok(Loaded { content: Content::Text(Vec::new()), sha256: None });
+    };
+    if member.size > HELD_SIZE.min(max_size(options)) {
+        let mut head = Vec::new();
+        wheel.stream(member, |chunk| {
+            head = chunk.to_vec();
             ControlFlow::Break(())
         })?;
-        if binary || member.size > max_size {
-            let over = || too_large(wheel, member, &format!("{} bytes", member.size), max_size);
-            let content = if binary { Content::Binary } else { Content::TooLarge(over()) };
-            return Ok(Loaded { content, sha256: check_unheld(wheel, member, options.hashes)? });
+        if is_binary(&head) || member.size > max_size(options) {
+            let over =
+                || too_large(wheel, member, &format!("{} bytes", member.size), max_size(options));
+            let content =
+                if is_binary(&head) { Content::Binary(head) } else { Content::TooLarge(over()) };
+            return Ok(Loaded { content, sha256: check_unheld(wheel, member, hash)? });
         }
     }
 
     let bytes = wheel.read(member)?;
-    let sha256 = options.hashes.then(|| hex(&Sha256::digest(&bytes)));
-    let max_lines = limits::text_lines(max_size);
-    let lines = || memchr::memchr_iter(b'\n', &bytes).count() as u64;
+    let sha256 = hash.then(|| hex(&Sha256::digest(&bytes)));
     let content = if is_binary(&bytes) {
-        Content::Binary
-    } else if member.size > max_lines && lines() > max_lines {
-        Content::TooLarge(too_large(wheel, member, &format!("{} lines", lines()), max_lines))
+        Content::Binary(bytes)
     } else {
-        Content::Text(bytes)
+        excess(wheel, member, &bytes, options).map_or(Content::Text(bytes), Content::TooLarge)
     };
     Ok(Loaded { content, sha256 })
+}
+
+/// The limit that a text from this member passes, if any.
+pub fn excess(wheel: &Wheel, member: &Member, text: &[u8], options: &Options) -> Option<Problem> {
+    if text.len() as u64 > max_size(options) {
+        return Some(too_large(wheel, member, "more bytes inside", max_size(options)));
+    }
+    let most = limits::text_lines(max_size(options));
+    let lines = (text.len() as u64 > most).then(|| memchr::memchr_iter(b'\n', text).count() as u64);
+    lines
+        .filter(|&lines| lines > most)
+        .map(|lines| too_large(wheel, member, &format!("{lines} lines"), most))
 }
 
 /// Streams a member past its CRC check, and hashes it if asked to.

@@ -1,13 +1,13 @@
 //! The only stage that reads members for analysis. It keeps small facts and lets the bytes go.
 
+mod analysis;
+mod deep;
 mod load;
-mod python;
 mod row;
 
 use std::ops::ControlFlow;
 
 use crate::fold::Candidates;
-use crate::limits;
 use crate::options::Options;
 use crate::ordered;
 use crate::packaging::Declarations;
@@ -15,6 +15,8 @@ use crate::pairing::{Evidence, Match};
 use crate::report::{FileChange, Pair, Problem, Side};
 use crate::text::{LineDiffer, Signature, SignatureBuilder};
 use crate::wheel::{Member, Wheel};
+use deep::{Depth, Opaque};
+use load::Content;
 
 /// Work that only some formats show, and that no option names.
 #[derive(Debug, Clone, Copy)]
@@ -52,22 +54,52 @@ impl Scanner<'_> {
     }
 
     pub fn declarations(&self, side: Side, errors: &mut Vec<Problem>) -> Declarations {
-        let wheel = self.wheels[side];
-        let [metadata, entry_points] = ["METADATA", "entry_points.txt"].map(|file| {
-            let Some(member) = wheel.dist_info_file(file) else { return Vec::new() };
-            let read = if member.size > limits::METADATA_SIZE {
-                let message = format!(
-                    "{} is over the limit of {} bytes, and was not read",
-                    member.name,
-                    limits::METADATA_SIZE
-                );
-                Err(Problem::new("file-too-large", message).at(&member.name))
-            } else {
-                wheel.read(member)
-            };
-            read.map_err(|problem| errors.push(problem)).unwrap_or_default()
-        });
+        let [metadata, entry_points] =
+            ["METADATA", "entry_points.txt"].map(|file| self.dist_info_file(side, file, errors));
         Declarations::parse(&metadata, &entry_points)
+    }
+
+    /// Empty if it is missing or can't be read.
+    fn dist_info_file(&self, side: Side, file: &str, errors: &mut Vec<Problem>) -> Vec<u8> {
+        let wheel = self.wheels[side];
+        let read =
+            load::load(wheel, wheel.dist_info_file(file), self.options, false).and_then(|loaded| {
+                match loaded.content {
+                    Content::TooLarge(problem) => Err(problem),
+                    Content::Text(bytes) | Content::Binary(bytes) => Ok(bytes),
+                }
+            });
+        read.map_err(|problem| errors.push(problem)).unwrap_or_default()
+    }
+}
+
+/// The two texts that a row's edits are ranges of.
+pub fn texts(
+    wheels: Pair<&Wheel>,
+    members: Pair<Option<&Member>>,
+    file: &FileChange,
+    options: &Options,
+) -> Result<Pair<Vec<u8>>, Problem> {
+    if file.transform.is_none() {
+        return Pair::from_fn(|side| {
+            members[side].map_or(Ok(Vec::new()), |member| wheels[side].read(member))
+        })
+        .transpose();
+    }
+    let loaded = Pair::from_fn(|side| load::load(wheels[side], members[side], options, false))
+        .transpose()?;
+    match (Opaque {
+        wheels,
+        members,
+        contents: loaded.as_ref().map(|loaded| &loaded.content),
+        options,
+    })
+    .look_inside()?
+    {
+        Depth::Transformed(_, texts) => Ok(texts),
+        Depth::Plain | Depth::Unreadable(_) => {
+            Err(Problem::new("corrupt-member", format!("{} can no longer be opened", file.path)))
+        }
     }
 }
 

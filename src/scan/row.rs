@@ -1,10 +1,11 @@
 //! Turns one match into its row.
 
 use super::Scanner;
-use super::load::{Content, Loaded, load};
+use super::deep::{Depth, Opaque};
+use super::load::{Content, load};
 use crate::fold::Candidates;
 use crate::pairing::{Evidence, Match};
-use crate::report::{FileChange, Pair, Problem, Side, Status};
+use crate::report::{FileChange, Pair, Problem, Side, Status, Transform};
 use crate::text::{Score, equal_but_for_line_endings};
 use crate::wheel::{Member, Wheel};
 
@@ -36,8 +37,11 @@ impl Scanner<'_> {
             scanned.file.error = Some(problem);
         }
         let file = &scanned.file;
-        let is_ignored =
-            same_place && file.edits.is_empty() && !file.binary && file.error.is_none();
+        let is_ignored = same_place
+            && file.edits.is_empty()
+            && !file.binary
+            && file.transform.is_none()
+            && file.error.is_none();
         (!is_ignored).then(|| Box::new(scanned))
     }
 
@@ -79,6 +83,8 @@ impl Scanner<'_> {
             rename_reason: found.rename_reason,
             similarity: found.score.map(percent),
             binary: false,
+            transform: None,
+            recompressed: false,
             additions: 0,
             deletions: 0,
             line_endings_only: false,
@@ -111,13 +117,11 @@ impl Scanner<'_> {
         scanned: &mut Scanned,
     ) -> Result<(), Problem> {
         let file = &mut scanned.file;
-        let load_side = |side: Side| match members[side] {
-            Some(member) => load(self.wheels[side], member, self.options),
-            None => Ok(Loaded { content: Content::Text(Vec::new()), sha256: None }),
-        };
+        let load_side =
+            |side: Side| load(self.wheels[side], members[side], self.options, self.options.hashes);
         if file.same_content {
             let loaded = load_side(Side::New)?;
-            file.binary = matches!(loaded.content, Content::Binary);
+            file.binary = matches!(loaded.content, Content::Binary(_));
             (file.old_sha256, file.new_sha256) = (loaded.sha256.clone(), loaded.sha256);
             return Ok(());
         }
@@ -131,12 +135,30 @@ impl Scanner<'_> {
             .as_ref()
             .into_iter()
             .flatten()
-            .any(|loaded| matches!(loaded.content, Content::Binary));
+            .any(|loaded| matches!(loaded.content, Content::Binary(_)));
         let loaded = loaded.transpose()?;
-        let texts = match (loaded.old.content, loaded.new.content) {
-            (Content::Text(old), Content::Text(new)) => Pair::new(old, new),
-            (Content::Binary, _) | (_, Content::Binary) => return Ok(()),
-            (Content::TooLarge(problem), _) | (_, Content::TooLarge(problem)) => {
+        let opaque = Opaque {
+            wheels: self.wheels,
+            members,
+            contents: loaded.as_ref().map(|loaded| &loaded.content),
+            options: self.options,
+        };
+        let depth = if self.options.deep { opaque.look_inside()? } else { Depth::Plain };
+        let texts = match (depth, loaded.old.content, loaded.new.content) {
+            (Depth::Transformed(transform, texts), ..) => {
+                file.transform = Some(transform);
+                file.recompressed = transform == Transform::Gunzip
+                    && members.both().is_some()
+                    && texts.old == texts.new;
+                texts
+            }
+            (Depth::Unreadable(warning), ..) => {
+                (file.binary, scanned.warning) = (true, Some(warning));
+                return Ok(());
+            }
+            (_, Content::Text(old), Content::Text(new)) => Pair::new(old, new),
+            (_, Content::Binary(_), _) | (.., Content::Binary(_)) => return Ok(()),
+            (_, Content::TooLarge(problem), _) | (.., Content::TooLarge(problem)) => {
                 return Err(problem);
             }
         };
@@ -145,7 +167,8 @@ impl Scanner<'_> {
         let diff = self.differ.diff(texts);
         file.additions = diff.edits.iter().map(|edit| edit.new.len() as u64).sum();
         file.deletions = diff.edits.iter().map(|edit| edit.old.len() as u64).sum();
-        file.line_endings_only = members.both().is_some() && equal_but_for_line_endings(texts);
+        file.line_endings_only =
+            members.both().is_some() && texts.old != texts.new && equal_but_for_line_endings(texts);
         file.edits = diff.edits;
         if self.options.fold {
             scanned.candidates =

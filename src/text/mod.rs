@@ -3,6 +3,7 @@
 pub mod align;
 pub mod escape;
 mod grouping;
+pub mod json_layout;
 mod line_diff;
 mod patience;
 mod signature;

@@ -14,20 +14,13 @@ use super::cursor::Cursor;
 use super::refusal::Refusal;
 use super::{Archive, Member, Wheel};
 use crate::error::Result;
+use crate::packaging::hex;
 use crate::report::{Pair, Problem};
 
 const CHUNK: usize = 128 << 10;
 
 thread_local! {
     static INFLATER: RefCell<Decompressor> = RefCell::new(Decompressor::new());
-}
-
-pub fn hex(bytes: &[u8]) -> String {
-    bytes
-        .iter()
-        .flat_map(|byte| [byte >> 4, byte & 15])
-        .filter_map(|digit| char::from_digit(digit.into(), 16))
-        .collect()
 }
 
 impl Wheel {

@@ -15,8 +15,6 @@ use std::path::{Path, PathBuf};
 use positioned_io::RandomAccessFile;
 use zip::read::OwnedZipFileEntry;
 
-pub use content::hex;
-
 use crate::error::Result;
 use crate::report::{FileKind, Problem, WheelInfo};
 use refusal::Refusal;
@@ -73,6 +71,11 @@ impl Wheel {
         let members = oddities::tidy(&archive, members, &mut warnings);
         let (info, dist_info) = identity::identify(&archive, &members, &mut warnings)?;
         Ok(Self { archive, info, dist_info, members, warnings })
+    }
+
+    /// The member that pip would install under this name.
+    pub fn member(&self, name: &str) -> Option<&Member> {
+        find(&self.members, name)
     }
 
     /// A file of its own dist-info folder.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Archive, Member};
-use crate::packaging::install_path;
+use crate::packaging::{install_path, leaves_install_folder};
 use crate::report::{Pair, Problem};
 use crate::text::escape::is_bidi_control;
 
@@ -76,9 +76,4 @@ fn danger_in_name(name: &str) -> Option<&'static str> {
     } else {
         None
     }
-}
-
-fn leaves_install_folder(name: &str) -> bool {
-    let has_drive = matches!(name.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
-    has_drive || name.starts_with(['/', '\\']) || name.split(['/', '\\']).any(|part| part == "..")
 }

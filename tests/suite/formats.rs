@@ -126,7 +126,7 @@ fn colour_marks_the_changed_words() {
 fn markup_stays_text_in_html() {
     let old = WheelBuilder::demo();
     let new = old.clone().file("<img src=x>.py", "</td><script>alert(1)</script>\n");
-    let page = whldiff(&old, &new, &["--format", "html"]);
+    let page = Scene::new(&old, &new).run(&["--format", "html"]).text().to_owned();
     assert!(!page.contains("<img src=x") && !page.contains("<script>alert"));
     assert!(page.contains("&#60;img src=x&#62;.py") && page.contains("alert"));
 }

@@ -7,6 +7,8 @@ mod api_rules;
 mod bad_input;
 mod by_name;
 mod command;
+mod deep;
+mod findings;
 mod fold;
 mod formats;
 mod like_git;

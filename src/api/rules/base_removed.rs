@@ -17,7 +17,8 @@ pub fn check(subject: &Subject) -> Vec<Draft> {
     // A base from outside the wheel may itself derive from the lost one.
     let impact = if new.has_unknown_base { Impact::Caution } else { Impact::Breaking };
     let draft = |base: &String| {
-        let template = format!("Took {{items}} in {{owners}} off the base class {}", code(base));
+        let template =
+            format!("Changed {{items}} in {{owners}} to no longer derive from {}", code(base));
         Draft {
             texts: Pair::only(Side::Old, base.clone()),
             ..Draft::new("base-removed", impact, &template)

@@ -2,7 +2,7 @@
 
 use super::{Draft, Subject};
 use crate::python::symbols::ParameterKind;
-use crate::report::Impact;
+use crate::report::{Impact, Side};
 
 pub fn check(subject: &Subject) -> Vec<Draft> {
     let label = |kind| match kind {
@@ -20,7 +20,10 @@ pub fn check(subject: &Subject) -> Vec<Draft> {
             || (kinds.old.is_keyword() && !kinds.new.is_keyword());
         is_narrower.then(|| {
             let template = format!("Made {{items}} {} in {{owners}}", label(kinds.new));
-            let impact = if is_merged { Impact::Caution } else { Impact::Breaking };
+            // A `*args` beside it is the usual way to go on taking the old order for a while.
+            let has_shim = kinds.new == ParameterKind::KeywordOnly
+                && subject.takes(Side::New, ParameterKind::VarPositional);
+            let impact = if is_merged || has_shim { Impact::Caution } else { Impact::Breaking };
             Draft::new("parameter-kind-changed", impact, &template)
                 .of(&parameters.old.name)
                 .between(kinds.map(label))

@@ -8,6 +8,9 @@ pub fn check(subject: &Subject) -> Vec<Draft> {
     let draft = |parameter: &Parameter| {
         let may_still_be_taken = match parameter.kind {
             ParameterKind::PositionalOnly => subject.takes(Side::New, ParameterKind::VarPositional),
+            ParameterKind::Either if parameter.is_required => {
+                subject.takes(Side::New, ParameterKind::VarPositional)
+            }
             ParameterKind::Either | ParameterKind::KeywordOnly => {
                 subject.takes(Side::New, ParameterKind::VarKeyword)
             }

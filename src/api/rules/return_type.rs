@@ -28,7 +28,7 @@ pub fn check(subject: &Subject) -> Vec<Draft> {
             Draft::new(rule, Impact::Caution, "Made the value of {items} `Optional` in {owners}")
                 .between(texts)
         } else {
-            Draft::new(rule, Impact::Caution, "Changed the type given by {items} in {owners}")
+            Draft::new(rule, Impact::Caution, "Changed the result type of {items} in {owners}")
                 .showing(texts)
         }
     }))

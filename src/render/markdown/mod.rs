@@ -101,13 +101,21 @@ fn details(report: &Report) -> Vec<Block> {
             totals.additions,
             totals.deletions
         );
-        blocks.push(Block::collapsed("Files", &summary, report.files.iter().map(row).collect()));
+        blocks.push(Block::collapsed(
+            "Files",
+            &summary,
+            labels::recompressed(report)
+                .map(|note| bullet(&note))
+                .into_iter()
+                .chain(report.files.iter().filter(|file| !file.is_only_recompressed()).map(row))
+                .collect(),
+        ));
     }
     blocks
 }
 
 fn row(file: &FileChange) -> String {
-    let counts = if file.binary {
+    let counts = if file.is_opaque() {
         labels::binary_sizes(file)
     } else {
         format!("+{} -{}", file.additions, file.deletions)
@@ -135,10 +143,7 @@ fn hunks(out: &Emitter) -> Result<Block> {
         size += body.len();
         let longest_run = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
         let fence = "`".repeat(longest_run.max(2) + 1);
-        files.push(format!(
-            "{}\n\n{fence}diff\n{body}{fence}\n\n",
-            sentence(&code(&labels::path(file)))
-        ));
+        files.push(format!("{}\n{fence}diff\n{body}{fence}\n\n", &row(file)["- ".len()..]));
     }
     Ok(Block::section("Hunks", files))
 }

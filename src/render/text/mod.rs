@@ -51,7 +51,7 @@ pub fn write(out: &mut Emitter, style: &TextStyle) -> Result<()> {
     out.write(head)?;
     if report.options.shows(Section::Hunks) {
         out.each_file(
-            |file| !file.is_all_folded(),
+            |file| !file.is_all_folded() && !file.is_only_recompressed(),
             |_, file, diff| Ok(file_section(file, diff, style, &palette)),
         )?;
     }
@@ -90,9 +90,10 @@ fn table(out: &mut Vec<u8>, report: &Report, palette: &Palette) {
     let heading = palette.heading.paint(format!("Files changed ({})", summary.files_changed));
     put!(out, "\n{heading}  {}\n", counts(summary.additions, summary.deletions, palette));
     let width = report.files.len().to_string().len().max(4);
-    for (number, file) in (1..).zip(&report.files) {
+    for (number, file) in (1..).zip(report.files.iter().filter(|file| !file.is_only_recompressed()))
+    {
         put!(out, "{number:>width$}. {}", labels::path(file));
-        if file.binary {
+        if file.is_opaque() {
             put!(out, " {}", labels::binary_sizes(file));
         } else if file.error.is_none() {
             put!(out, " {}", counts(file.additions, file.deletions, palette));
@@ -103,6 +104,9 @@ fn table(out: &mut Vec<u8>, report: &Report, palette: &Palette) {
             notes.insert(0, labels::badge(file).to_lowercase());
         }
         put!(out, "{}\n", bracketed(&notes, palette));
+    }
+    if let Some(note) = labels::recompressed(report) {
+        put!(out, "{:width$}  {}\n", "", palette.note.paint(note));
     }
 }
 

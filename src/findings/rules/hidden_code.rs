@@ -1,0 +1,17 @@
+//! `exec` or `eval` of data that was decoded or downloaded.
+
+use super::{Rule, Sighting, WheelFacts, acts};
+use crate::python::behavior::ActKind;
+use crate::report::{Severity, code};
+
+pub const RULE: Rule =
+    Rule { name: "exec-hidden-code", severity: Severity::High, read: None, look };
+
+fn look(facts: &WheelFacts) -> Vec<Sighting> {
+    acts(facts, ActKind::RunsHiddenCode, |_, act| {
+        Some(format!(
+            "Code from {} is run here, so reading the source doesn't show what it does",
+            code(&act.callee)
+        ))
+    })
+}

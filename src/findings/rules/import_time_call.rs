@@ -1,0 +1,19 @@
+//! A process or network call that importing a module makes.
+
+use super::{Rule, Sighting, WheelFacts, acts};
+use crate::python::behavior::ActKind;
+use crate::report::{Severity, code};
+
+pub const RULE: Rule =
+    Rule { name: "import-time-call", severity: Severity::Medium, read: None, look };
+
+fn look(facts: &WheelFacts) -> Vec<Sighting> {
+    acts(facts, ActKind::ReachesOutAtImport, |file, act| {
+        file.is_importable.then(|| {
+            format!(
+                "Importing this module can call {}, which reaches outside the program",
+                code(&act.callee)
+            )
+        })
+    })
+}

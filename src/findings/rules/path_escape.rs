@@ -1,0 +1,20 @@
+//! A name that leads out of the install folder.
+
+use super::{Rule, Sighting, WheelFacts};
+use crate::packaging::leaves_install_folder;
+use crate::report::Severity;
+
+pub const RULE: Rule = Rule { name: "path-escape", severity: Severity::High, read: None, look };
+
+fn look(facts: &WheelFacts) -> Vec<Sighting> {
+    let escaping = facts.wheel.members.iter().filter(|member| leaves_install_folder(&member.name));
+    escaping
+        .map(|member| {
+            Sighting::new(
+                &member.name,
+                &member.name,
+                "This name can lead out of the install folder, and overwrite other files",
+            )
+        })
+        .collect()
+}

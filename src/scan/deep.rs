@@ -1,0 +1,143 @@
+//! `--deep`: turns both sides of an opaque file into text that a line diff can explain.
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use flate2::read::MultiGzDecoder;
+
+use super::load::{self, Content};
+use crate::native::{Interface, is_native};
+use crate::options::Options;
+use crate::report::{FileKind, Pair, Problem, Side, Transform};
+use crate::text::{BINARY_PROBE, is_binary, json_layout};
+use crate::wheel::{Member, Wheel};
+
+pub enum Depth {
+    /// There is nothing to look inside.
+    Plain,
+    Transformed(Transform, Pair<Vec<u8>>),
+    /// The file stays binary, with this warning.
+    Unreadable(Problem),
+}
+
+pub struct Opaque<'a> {
+    pub wheels: Pair<&'a Wheel>,
+    pub members: Pair<Option<&'a Member>>,
+    pub contents: Pair<&'a Content>,
+    pub options: &'a Options,
+}
+
+impl Opaque<'_> {
+    pub fn look_inside(&self) -> Result<Depth, Problem> {
+        if self.all_start(|head| head.starts_with(b"\x1f\x8b")) {
+            self.gunzip()
+        } else if self.all_start(is_native) {
+            self.symbols()
+        } else {
+            let is_python = |side: Side| {
+                self.members[side].is_some_and(|member| {
+                    self.wheels[side].kind_of(&member.name) == FileKind::Python
+                })
+            };
+            let texts = self
+                .contents
+                .map(Content::text)
+                .both()
+                .filter(|_| !Side::BOTH.into_iter().any(is_python));
+            Ok(texts
+                .and_then(|texts| self.spread(texts))
+                .map_or(Depth::Plain, |texts| Depth::Transformed(Transform::PrettyJson, texts)))
+        }
+    }
+
+    fn all_start(&self, test: impl Fn(&[u8]) -> bool) -> bool {
+        Side::BOTH
+            .into_iter()
+            .all(|side| self.members[side].is_none() || test(self.contents[side].head()))
+    }
+
+    /// Applies `open` to the whole of each side that exists, one at a time.
+    fn each(
+        &self,
+        open: impl Fn(Side, &Member, &[u8]) -> Result<Result<Vec<u8>, String>, Problem>,
+    ) -> Result<Result<Pair<Vec<u8>>, Problem>, Problem> {
+        let opened = Pair::from_fn(|side| {
+            let Some(member) = self.members[side] else { return Ok(Ok(Vec::new())) };
+            let unreadable = |cause: String| {
+                let message = format!(
+                    "{} in {} is shown as binary: {cause}",
+                    member.name, self.wheels[side].info.filename
+                );
+                Problem::new("not-opened", message).at(&member.name)
+            };
+            let bytes = match self.contents[side].head() {
+                whole if whole.len() as u64 == member.size => Cow::Borrowed(whole),
+                _ if member.size > load::max_size(self.options) => {
+                    return Ok(Err(unreadable("it is over --max-file-size".to_owned())));
+                }
+                _ => self.wheels[side].read(member)?.into(),
+            };
+            Ok(open(side, member, &bytes)?.map_err(unreadable))
+        });
+        Ok(opened.transpose()?.transpose())
+    }
+
+    fn gunzip(&self) -> Result<Depth, Problem> {
+        let most = load::max_size(self.options);
+        let opened = self.each(|side, member, bytes| {
+            let mut content = Vec::new();
+            if let Err(error) = MultiGzDecoder::new(bytes)
+                .take(most.max(BINARY_PROBE as u64) + 1)
+                .read_to_end(&mut content)
+            {
+                return Ok(Err(format!("it can't be gunzipped: {error}")));
+            }
+            match load::excess(self.wheels[side], member, &content, self.options) {
+                Some(problem) if !is_binary(&content) => Err(problem),
+                _ if content.len() as u64 > most => {
+                    Ok(Err("gunzipped, it is over --max-file-size".to_owned()))
+                }
+                _ => Ok(Ok(content)),
+            }
+        })?;
+        Ok(match opened {
+            Err(warning) => Depth::Unreadable(warning),
+            Ok(contents) if contents.old == contents.new => {
+                Depth::Transformed(Transform::Gunzip, Pair::default())
+            }
+            Ok(contents) if is_binary(&contents.old) || is_binary(&contents.new) => Depth::Plain,
+            Ok(contents) => match self
+                .spread(contents.as_ref().map(Vec::as_slice))
+                .filter(|spread| spread.old != spread.new)
+            {
+                Some(spread) => Depth::Transformed(Transform::GunzipPrettyJson, spread),
+                None => Depth::Transformed(Transform::Gunzip, contents),
+            },
+        })
+    }
+
+    fn symbols(&self) -> Result<Depth, Problem> {
+        // Every symbol of a library that is new or gone would swamp the report.
+        let with_symbols = self.members.both().is_some();
+        let listing = |_, _: &Member, bytes: &[u8]| {
+            Ok(Interface::read(bytes)
+                .map(|interface| interface.listing(with_symbols))
+                .map_err(|error| format!("its headers can't be read: {error}")))
+        };
+        Ok(self.each(listing)?.map_or_else(Depth::Unreadable, |listings| {
+            Depth::Transformed(Transform::Symbols, listings)
+        }))
+    }
+
+    fn spread(&self, texts: Pair<&[u8]>) -> Option<Pair<Vec<u8>>> {
+        let spread = |side: Side| match self.members[side] {
+            None => Some(Vec::new()),
+            Some(member) => {
+                json_layout::spread(texts[side], load::max_size(self.options)).filter(|spread| {
+                    load::excess(self.wheels[side], member, spread, self.options).is_none()
+                })
+            }
+        };
+        texts.into_iter().any(json_layout::is_one_line).then(|| Pair::from_fn(spread).both())?
+    }
+}
