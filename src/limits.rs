@@ -26,10 +26,12 @@ pub const RENAME_PAIRS: usize = 1_000_000;
 pub const RENAME_BYTES: u64 = 512 * MIB;
 /// A larger binary member is read to its end only when its hash is shown.
 pub const CHECKED_BINARY_SIZE: u64 = 16 * MIB;
-/// A longer line is marked whole rather than word by word.
+/// In a longer line, all from the first change to the last is marked as one.
 pub const WORD_DIFF_LINE: usize = 10_000;
 /// With more tokens between a line's first and last change, they are marked as one.
 pub const WORD_DIFF_TOKENS: usize = 500;
+/// A larger file, or one with a line over `WORD_DIFF_LINE`, gets no syntax colours.
+pub const COLORED_SIZE: usize = 2 << 20;
 /// A terminal shows only the changed part of a longer line.
 pub const TERMINAL_LINE: usize = 2_000;
 /// The most that is read of a METADATA or WHEEL file to learn about the wheel.

@@ -95,7 +95,7 @@ print(len(list(griffe.find_breaking_changes(old, new))))";
                 .args(folders.each_ref().map(|folder| folder.path())),
         )
     };
-    let [ours, griffe] = race(3, [&|| whldiff(&wheels, &["--sections=api"]), &griffe]);
+    let [ours, griffe] = race(1, [&|| whldiff(&wheels, &["--sections=api"]), &griffe]);
     assert_eq!((ours.exit_code, griffe.exit_code), (0, 0), "run tests/run, which installs griffe");
     let (ms, ratio) = (ours.seconds * 1e3, griffe.seconds / ours.seconds);
     println!(

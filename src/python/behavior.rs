@@ -4,9 +4,8 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
-use ruff_python_ast::comparable::ComparableExpr;
 use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{Expr, ExprCall, Stmt};
+use ruff_python_ast::{Expr, ExprCall, Stmt, StmtFunctionDef};
 
 use super::{Source, calls};
 
@@ -53,6 +52,12 @@ struct Watcher<'a> {
     tainted: HashMap<&'a str, Taint>,
     /// The taint of the expression being visited.
     taint: Option<Taint>,
+    /// The fingerprint of the text that each name was last set to.
+    constants: HashMap<&'a str, u64>,
+    /// The fingerprint of the texts in the expression being visited.
+    payload: u64,
+    /// The class whose body is being visited.
+    class: Option<&'a str>,
     /// The function being visited. The module's own body is "".
     current: &'a str,
     bodies: HashMap<&'a str, Body<'a>>,
@@ -71,11 +76,19 @@ impl Source<'_> {
             stars: Vec::new(),
             tainted: HashMap::default(),
             taint: None,
+            constants: HashMap::default(),
+            payload: 0,
+            class: None,
             current: "",
             bodies: HashMap::default(),
             acts: Vec::new(),
         };
         watcher.visit_body(self.body);
+        // A function can use what is defined below it, which only a second pass knows.
+        if !watcher.tainted.is_empty() {
+            (watcher.acts, watcher.bodies) = Default::default();
+            watcher.visit_body(self.body);
+        }
 
         let mut running = vec![""];
         while let Some(name) = running.pop() {
@@ -121,20 +134,24 @@ impl<'a> Watcher<'a> {
     }
 
     fn call(&mut self, expr: &'a Expr, call: &'a ExprCall) {
-        let outer = self.taint.take();
-        visitor::walk_expr(self, expr);
+        let (outer, outer_payload) = (self.taint.take(), std::mem::take(&mut self.payload));
+        self.visit_expr(&call.func);
+        let mut arguments = call
+            .arguments
+            .args
+            .iter()
+            .chain(call.arguments.keywords.iter().map(|keyword| &keyword.value));
+        arguments.next().into_iter().for_each(|first| self.visit_expr(first));
+        let code = self.taint.clone();
+        arguments.for_each(|argument| self.visit_expr(argument));
         let callee = self.resolve(&call.func).unwrap_or_default();
-        let arguments = || {
-            let all = call
-                .arguments
-                .args
-                .iter()
-                .chain(call.arguments.keywords.iter().map(|keyword| &keyword.value));
-            fingerprint((&callee, all.map(ComparableExpr::from).collect::<Vec<_>>()))
-        };
+        // By the texts that it is given, so that renaming a variable makes no new call.
+        let payload = self.payload;
+        self.payload = payload.wrapping_add(outer_payload);
+        let arguments = || fingerprint((&callee, payload));
         let line = || self.source.line(expr);
 
-        if let ("exec" | "eval", Some(taint)) = (callee.as_str(), &self.taint) {
+        if let ("exec" | "eval", Some(taint)) = (callee.as_str(), code) {
             self.acts.push(Act {
                 kind: ActKind::RunsHiddenCode,
                 line: line(),
@@ -163,36 +180,71 @@ impl<'a> Watcher<'a> {
     }
 
     fn assign(&mut self, targets: impl IntoIterator<Item = &'a Expr>, value: &'a Expr) {
-        self.taint = None;
+        (self.taint, self.payload) = (None, 0);
         self.visit_expr(value);
-        let taint = self.taint.take();
-        let is_reference =
-            !value.is_call_expr() || self.source.text_of(value).starts_with(['_', 'g', 'i']);
-        let alias = self.resolve(value).filter(|dotted| is_reference || calls::is_client(dotted));
+        let (taint, payload) = (self.taint.take(), self.payload);
+        let imports = |call: &ExprCall| {
+            matches!(
+                self.resolve(&call.func).as_deref(),
+                Some("__import__" | "importlib.import_module" | "getattr")
+            )
+        };
+        let alias = self.resolve(value).filter(|dotted| {
+            calls::is_of_interest(dotted)
+                && (value.as_call_expr().is_none_or(imports) || calls::is_client(dotted))
+        });
         for target in targets {
-            let Some(name) = target.as_name_expr().map(|name| name.id.as_str()) else {
-                self.visit_expr(target);
-                continue;
-            };
-            self.tainted.remove(name);
+            // A later assignment clears nothing, since it may be in another branch.
+            let name = self.source.text_of(target);
             self.tainted.extend(taint.clone().map(|taint| (name, taint)));
-            self.aliases.extend(
-                alias
-                    .clone()
-                    .filter(|dotted| calls::is_of_interest(dotted))
-                    .map(|dotted| (name, dotted)),
-            );
+            self.aliases.extend(alias.clone().map(|dotted| (name, dotted)));
+            self.constants.extend((payload != 0).then_some((name, payload)));
         }
     }
 
+    fn function(&mut self, function: &'a StmtFunctionDef) {
+        for decorator in &function.decorator_list {
+            self.visit_decorator(decorator);
+            self.bodies
+                .entry(self.current)
+                .or_default()
+                .calls
+                .extend(decorator.expression.as_name_expr().map(|name| name.id.as_str()));
+        }
+        function
+            .parameters
+            .iter()
+            .filter_map(|parameter| parameter.default())
+            .for_each(|default| self.visit_expr(default));
+        let class = self.class.take();
+        let name = match (class, function.name.as_str()) {
+            (Some(class), "__init__" | "__new__") => class,
+            (Some(_), _) => "<method>",
+            (None, name) => name,
+        };
+        self.aliases.extend(matches!(name, "exec" | "eval").then(|| (name, "<own>".to_owned())));
+        self.deferred(name, |watcher| {
+            function
+                .parameters
+                .iter()
+                .for_each(|parameter| _ = watcher.tainted.remove(parameter.name().as_str()));
+            watcher.visit_body(&function.body);
+        });
+        self.class = class;
+    }
+
     fn literal(&mut self, expr: &Expr, bytes: &[u8]) {
+        self.payload = self.payload.wrapping_add(fingerprint(bytes));
+        if bytes.len() < LARGE_LITERAL {
+            return;
+        }
         let is_digit = |byte: &u8| byte.is_ascii_graphic() || matches!(byte, b'\n' | b'\r');
         let packed: Vec<u8> =
             bytes.split(|&byte| byte == b'\n').flat_map(<[u8]>::trim_ascii).copied().collect();
         let variety = packed.iter().collect::<HashSet<_>>().len();
         let is_base64_or_hex =
             packed.iter().all(|byte| byte.is_ascii_alphanumeric() || b"+/=-_".contains(byte))
-                && variety >= 16
+                && variety >= 10
                 && packed.iter().any(u8::is_ascii_digit);
         let is_base85 = packed.iter().all(is_digit) && (84..=86).contains(&variety);
         let is_raw = expr.is_bytes_literal_expr() && variety > 200;
@@ -211,7 +263,7 @@ impl<'a> Watcher<'a> {
         let (outer, tainted) = (std::mem::replace(&mut self.current, name), self.tainted.clone());
         visit(self);
         // A function that returns hidden data is itself a source of it.
-        let returned = self.tainted.remove(name);
+        let returned = self.tainted.remove(name).filter(|_| !name.starts_with('<'));
         (self.current, self.tainted) = (outer, tainted);
         self.tainted.extend(returned.map(|taint| (name, taint)));
     }
@@ -240,17 +292,16 @@ impl<'a> Visitor<'a> for Watcher<'a> {
                     }
                 }
             }
-            Stmt::FunctionDef(function) => {
-                function
-                    .decorator_list
-                    .iter()
-                    .for_each(|decorator| self.visit_decorator(decorator));
-                function
-                    .parameters
-                    .iter()
-                    .filter_map(|parameter| parameter.default())
-                    .for_each(|default| self.visit_expr(default));
-                self.deferred(&function.name, |watcher| watcher.visit_body(&function.body));
+            Stmt::FunctionDef(function) => self.function(function),
+            Stmt::ClassDef(class) => {
+                let outer = self.class.replace(&class.name);
+                visitor::walk_stmt(self, statement);
+                self.class = outer;
+            }
+            Stmt::AugAssign(assign) => self.assign([&*assign.target], &assign.value),
+            Stmt::For(each) => {
+                self.assign([&*each.target], &each.iter);
+                [&each.body, &each.orelse].into_iter().for_each(|body| self.visit_body(body));
             }
             Stmt::If(branch) if self.source.is_main_guard(&branch.test) => {
                 self.deferred("<main>", |watcher| watcher.visit_body(&branch.body));
@@ -279,19 +330,20 @@ impl<'a> Visitor<'a> for Watcher<'a> {
     }
 
     fn visit_expr(&mut self, expr: &'a Expr) {
-        let is_long = || self.source.text_of(expr).len() >= LARGE_LITERAL;
         match expr {
             Expr::Call(call) => self.call(expr, call),
-            Expr::Name(name) if self.taint.is_none() => {
-                self.taint = self.tainted.get(&*name.id).cloned()
+            Expr::Name(_) | Expr::Attribute(_) => {
+                let name = self.source.text_of(expr);
+                self.taint = self.taint.take().or_else(|| self.tainted.get(name).cloned());
+                self.payload =
+                    self.payload.wrapping_add(self.constants.get(name).copied().unwrap_or(0));
+                visitor::walk_expr(self, expr);
             }
             Expr::Lambda(_) => {
                 self.deferred("<lambda>", |watcher| visitor::walk_expr(watcher, expr))
             }
-            Expr::StringLiteral(text) if is_long() => {
-                self.literal(expr, text.value.to_str().as_bytes())
-            }
-            Expr::BytesLiteral(bytes) if is_long() => {
+            Expr::StringLiteral(text) => self.literal(expr, text.value.to_str().as_bytes()),
+            Expr::BytesLiteral(bytes) => {
                 self.literal(expr, &bytes.value.bytes().collect::<Vec<_>>())
             }
             _ => visitor::walk_expr(self, expr),

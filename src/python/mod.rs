@@ -1,8 +1,9 @@
 //! Python source, read and never run. Only this module knows ruff's unstable API.
 
 pub mod behavior;
-mod calls;
+pub mod calls;
 mod class;
+mod coloring;
 mod deprecation;
 mod expression;
 mod function;
@@ -13,6 +14,8 @@ pub mod symbols;
 
 use ruff_python_ast::Stmt;
 use ruff_text_size::Ranged;
+
+pub use coloring::colors;
 
 use crate::limits;
 
@@ -41,12 +44,7 @@ pub fn parse<T>(
     read: impl FnOnce(&Source) -> T,
 ) -> Result<T, String> {
     let text = String::from_utf8_lossy(bytes);
-    let depth = nesting::depth(&text);
-    if depth > limits::PYTHON_NESTING {
-        return Err(format!("nests deeper than the limit of {} levels", limits::PYTHON_NESTING));
-    }
-    let stack = (depth + 32) * STACK_PER_LEVEL;
-    stacker::maybe_grow(stack, 2 * stack, || {
+    with_stack_for(&text, || {
         let newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
         let source = Source { name, text: &text, body: &[], newlines };
         match ruff_python_parser::parse_module(&text) {
@@ -55,7 +53,17 @@ pub fn parse<T>(
                 Err(format!("has a Python 3 syntax error at line {}", source.line(&error.location)))
             }
         }
-    })
+    })?
+}
+
+/// Runs `work`, which builds and walks the text's tree, unless that tree would be too deep.
+fn with_stack_for<T>(text: &str, work: impl FnOnce() -> T) -> Result<T, String> {
+    let depth = nesting::depth(text);
+    if depth > limits::PYTHON_NESTING {
+        return Err(format!("nests deeper than the limit of {} levels", limits::PYTHON_NESTING));
+    }
+    let stack = (depth + 32) * STACK_PER_LEVEL;
+    Ok(stacker::maybe_grow(stack, 2 * stack, work))
 }
 
 impl Source<'_> {

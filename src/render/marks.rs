@@ -32,16 +32,15 @@ pub fn partners(lines: &[Line]) -> Vec<Option<usize>> {
 }
 
 /// For each line, the byte ranges that differ from its partner.
-pub fn changed_words(lines: &[Line]) -> Vec<Vec<Range<usize>>> {
+pub fn changed_words(lines: &[Line], partners: &[Option<usize>]) -> Vec<Vec<Range<usize>>> {
     let mut marks = vec![Vec::new(); lines.len()];
     let pairs =
-        partners(lines).into_iter().enumerate().filter_map(|(old, new)| Some(Pair::new(old, new?)));
+        partners.iter().copied().enumerate().filter_map(|(old, new)| Some(Pair::new(old, new?)));
     for pair in pairs.filter(|pair| pair.old < pair.new) {
         let texts = pair.map(|index| lines[index].text);
-        if texts.old.len().max(texts.new.len()) > limits::WORD_DIFF_LINE {
-            continue;
-        }
-        let changes = words::changes(texts);
+        let is_minified = texts.old.len().max(texts.new.len()) > limits::WORD_DIFF_LINE;
+        let changes =
+            if is_minified { vec![words::changed_stretch(texts)] } else { words::changes(texts) };
         let changed: usize = changes.iter().map(|change| change.old.len() + change.new.len()).sum();
         // When nearly all of a line is new, marks would only add noise.
         if 4 * changed > 3 * (texts.old.len() + texts.new.len()) {

@@ -208,7 +208,7 @@ fn finding_item(finding: &Finding) -> Item<'_> {
         "{}: {} ({})",
         code(&format!("{}{line}", finding.path)),
         finding.message,
-        finding.rule
+        code(&finding.id)
     );
     Item { sentence, place: Some((Side::New, &finding.path, finding.line.unwrap_or(0))) }
 }

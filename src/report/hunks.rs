@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{FileChange, Pair};
+use super::{FileChange, Pair, Side};
 use crate::error::Result;
 
 /// Lines of the old text replaced by lines of the new. Either range can be empty.
@@ -162,6 +162,15 @@ impl<'a> FileDiff<'a> {
         let mut sections = self.section_finder();
         let groups = self.file.edits.chunk_by(|_, next| !next.opens_hunk);
         groups.map(move |edits| self.hunk(edits, &mut sections))
+    }
+
+    pub(crate) fn text(&self, side: Side) -> &[u8] {
+        &self.texts[side].bytes
+    }
+
+    /// Where the line with this number starts in its text.
+    pub(crate) fn line_start(&self, side: Side, number: u32) -> usize {
+        self.texts[side].bounds[number as usize - 1] as usize
     }
 
     pub(super) fn section_finder(&self) -> SectionFinder<'_> {

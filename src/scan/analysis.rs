@@ -145,7 +145,9 @@ impl<'a> Analyser<'_, 'a> {
             inspection.is_importable = name.is_some_and(|name| !name.dotted.ends_with("__main__"));
         }
 
-        if wheel.kind_of(&member.name) == FileKind::Python || file.is_some() {
+        let is_script =
+            member.name.contains(".data/scripts/") && content.head().starts_with(b"#!python");
+        if wheel.kind_of(&member.name) == FileKind::Python || file.is_some() || is_script {
             let unnamed = ModuleName { dotted: String::new(), is_package: false };
             let parsed = match &content {
                 Content::TooLarge(problem) => return Err(problem.clone()),

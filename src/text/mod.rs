@@ -43,3 +43,16 @@ pub fn common_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) {
     let from_end = old[head..].iter().rev().zip(new[head..].iter().rev());
     (head, from_end.take_while(|(a, b)| a == b).count())
 }
+
+/// A stretch of source and its syntax colour.
+pub type Colored = (std::ops::Range<usize>, Color);
+
+/// The numbers are those of `COLORS` in templates/review/draw.js.
+#[derive(Debug, Clone, Copy)]
+pub enum Color {
+    Keyword = 1,
+    String,
+    Comment,
+    Constant,
+    Definition,
+}

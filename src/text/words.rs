@@ -53,5 +53,9 @@ pub fn changes(lines: Pair<&[u8]>) -> Vec<Pair<Range<usize>>> {
 /// The one stretch of each line that holds all of their differences.
 pub fn changed_stretch(lines: Pair<&[u8]>) -> Pair<Range<usize>> {
     let (head, tail) = common_ends(lines.old, lines.new);
+    // Neither end may fall inside a character.
+    let continues = |at: usize| lines.old.get(at).is_some_and(|byte| byte & 0xC0 == 0x80);
+    let head = (0..=head).rev().find(|&at| !continues(at)).unwrap_or(0);
+    let tail = (0..=tail).rev().find(|&tail| !continues(lines.old.len() - tail)).unwrap_or(0);
     lines.map(|line| head..line.len() - tail)
 }

@@ -63,6 +63,7 @@ fn startup_hooks() {
             with("demo/model.pth", "import this"),
             with("x-nspkg.pth", NAMESPACE_PTH),
             with("demo/sitecustomize.py", ""),
+            with("sitecustomize.txt", ""),
         ],
     );
     assert_eq!(rules(&with("x.pth", "import a"), &with("x.pth", "import b")), "startup-hook");
@@ -92,15 +93,24 @@ fn hidden_code() {
     let planted = [
         "import base64\nexec(base64.b64decode('cGFzcw=='))",
         "from base64 import b64decode as d\ndef f(x):\n y = d(x).decode()\n eval(compile(y, '', 'eval'))",
+        "import base64\ndef run():\n exec(load())\ndef load():\n return base64.b64decode('')",
+        "import zlib\ntry:\n s.c = zlib.decompress(b'')\nexcept E:\n s.c = ''\nexec(s.c)",
         "e = exec\ne(__import__('zlib').decompress(b''))",
         "import urllib.request as r\ndef get(u):\n return r.urlopen(u).read()\ndef f(u):\n exec(get(u))",
     ];
     let ordinary = [
         "def f(x):\n exec(x.decode())",
+        "x = bytes.fromhex('')\ndef f(x):\n eval(x, {'k': bytes.fromhex('')})",
         "import base64\nx = base64.b64decode('')\nexec('pass')",
         "import base64\nmodel.eval(base64.b64decode(''))",
     ];
     check("exec-hidden-code", &planted.map(code), &ordinary.map(code));
+    let running =
+        |name: &str, text: &str| code(&format!("{name} = '{text}'\nexec(bytes.fromhex({name}))"));
+    assert_eq!(
+        [running("b", "20"), running("a", "23")].map(|new| rules(&running("a", "20"), &new)),
+        ["", "exec-hidden-code"]
+    );
 }
 
 #[test]
@@ -109,6 +119,7 @@ fn import_time_calls() {
         "import subprocess as sp\nsp.run(['true'])",
         "from os import *\nclass A:\n x = system('true')",
         "import requests\ndef f():\n requests.get('')\nf()",
+        "import os\nclass A:\n def __init__(s):\n  os.system('true')\nA()",
         "import socket\ns = socket.socket()\ns.connect(None)",
     ];
     let ordinary = [

@@ -117,11 +117,13 @@ fn checked_binary_size() {
 
 #[test]
 fn word_diff_line() {
-    let is_marked = |words: usize| {
-        let with = |last| WheelBuilder::demo().file("a", format!("{}{last}\n", "x ".repeat(words)));
-        whldiff(&with("old"), &with("new"), &["--color"]).contains("\x1b[7m")
+    let marks = |words: usize| {
+        let with = |word| {
+            WheelBuilder::demo().file("a", format!("{word} x {word}{}\n", " x".repeat(words)))
+        };
+        whldiff(&with("old"), &with("new"), &["--color"]).matches("\x1b[7m").count()
     };
-    assert_eq!((is_marked(4990), is_marked(5000)), (true, false));
+    assert_eq!((marks(4990), marks(5000)), (4, 2));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod support;
 
 mod api_rules;
 mod bad_input;
+mod browser;
 mod by_name;
 mod command;
 mod deep;

@@ -17,8 +17,9 @@ fn look(facts: &WheelFacts) -> Vec<Sighting> {
     });
     orphans
         .map(|member| {
-            facts.whole_member(
-                member,
+            Sighting::new(
+                &member.name,
+                format!("{}:{}", member.size, member.crc),
                 "This bytecode has no source in the wheel, so it can't be reviewed",
             )
         })

@@ -2,6 +2,7 @@
 
 use super::{Rule, Sighting, WheelFacts, acts};
 use crate::python::behavior::ActKind;
+use crate::python::calls::starts_process;
 use crate::report::{Severity, code};
 
 pub const RULE: Rule =
@@ -11,8 +12,9 @@ fn look(facts: &WheelFacts) -> Vec<Sighting> {
     acts(facts, ActKind::ReachesOutAtImport, |file, act| {
         file.is_importable.then(|| {
             format!(
-                "Importing this module can call {}, which reaches outside the program",
-                code(&act.callee)
+                "Importing this module can call {}, which {}",
+                code(&act.callee),
+                if starts_process(&act.callee) { "starts a process" } else { "uses the network" }
             )
         })
     })

@@ -38,8 +38,13 @@ const NAMESPACE_STATEMENTS: [&str; 17] = [
 fn read(name: &str, bytes: &[u8]) -> Vec<Sighting> {
     let path = install_path(name).to_lowercase();
     // A wheel's data folder can reach the same place by its full path.
-    let path = path.rsplit("site-packages/").next().unwrap_or_default();
-    if matches!(path.split(['.', '/']).next(), Some("sitecustomize" | "usercustomize")) {
+    let path = path
+        .split_once("site-packages/")
+        .filter(|(before, _)| before.contains(".data/data/"))
+        .map_or(&*path, |(_, rest)| rest);
+    let is_module = matches!(path.rsplit('.').next(), Some("py" | "pyc" | "so" | "pyd"));
+    if is_module && matches!(path.split(['.', '/']).next(), Some("sitecustomize" | "usercustomize"))
+    {
         return vec![Sighting::new(
             name,
             hex(&Sha256::digest(bytes)),

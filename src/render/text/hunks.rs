@@ -27,7 +27,11 @@ pub fn draw(
             word_diff::draw(out, &hunk, mode, palette);
             continue;
         }
-        let words = if style.color { marks::changed_words(&hunk.lines) } else { Vec::new() };
+        let words = if style.color {
+            marks::changed_words(&hunk.lines, &marks::partners(&hunk.lines))
+        } else {
+            Vec::new()
+        };
         let clips =
             if style.terminal_width.is_some() { clip::plan(&hunk.lines) } else { Vec::new() };
         clipped |= !clips.is_empty();

@@ -1,0 +1,163 @@
+//! The review page: one file, streamed as a head, a section for each changed file, and a foot.
+
+mod assets;
+mod folders;
+mod packed;
+
+use std::collections::HashMap;
+
+use askama::Template;
+
+use super::outline::{self, Item, Part, Tone};
+use super::verdict::{self, Verdict};
+use super::{Emitter, labels};
+use crate::error::{Error, Result};
+use crate::options::{Options, Section, Whitespace};
+use crate::report::{FileChange, Hunk, LineKind, Report, RewriteKind, Side};
+use crate::text::escape::{visible, visible_line};
+use assets::Assets;
+use folders::Folder;
+
+/// Up to this many changed lines, a report's hunks are also there as plain HTML.
+const ORDINARY_LINES: u64 = 20_000;
+/// But not those of a file whose hunks have more bytes than this.
+const ORDINARY_FILE: usize = 1 << 20;
+/// Names that one sentence lists.
+const MOST_NAMES: usize = 100;
+
+#[derive(Template)]
+#[template(path = "review/head.html")]
+struct Head<'a> {
+    report: &'a Report,
+    assets: Assets,
+    verdict: Option<Verdict>,
+    parts: Vec<Part<'a>>,
+    folders: Vec<Folder>,
+    filters: Vec<String>,
+    /// Each file's number, by its path on either side.
+    numbers: HashMap<(Side, &'a str), usize>,
+    shows_files: bool,
+    shows_hunks: bool,
+    is_ordinary: bool,
+}
+
+#[derive(Template)]
+#[template(path = "review/file.html")]
+struct FileSection<'a> {
+    number: usize,
+    file: &'a FileChange,
+    packed: String,
+    /// For a reader without JavaScript.
+    plain: Option<Vec<Hunk<'a>>>,
+}
+
+#[derive(Template)]
+#[template(path = "review/foot.html")]
+struct Foot {
+    assets: Assets,
+    shows_hunks: bool,
+}
+
+pub fn write(out: &mut Emitter) -> Result<()> {
+    let head = Head::of(out.report);
+    let (shows_hunks, is_ordinary) = (head.shows_hunks, head.is_ordinary);
+    out.write(draw(&head)?)?;
+    if shows_hunks {
+        out.each_file(
+            |file| !file.is_only_recompressed(),
+            |index, file, diff| {
+                let lines = packed::lines(file, diff);
+                let plain =
+                    (is_ordinary && lines.len() <= ORDINARY_FILE).then(|| diff.hunks().collect());
+                draw(&FileSection { number: index + 1, file, packed: packed::pack(&lines)?, plain })
+            },
+        )?;
+    }
+    out.write(draw(&Foot { assets: assets::REVIEW, shows_hunks })?)
+}
+
+fn draw(template: &impl Template) -> Result<Vec<u8>> {
+    template
+        .render()
+        .map(String::into_bytes)
+        .map_err(|error| Error::from_writer(error.into_io_error()))
+}
+
+impl<'a> Head<'a> {
+    fn of(report: &'a Report) -> Self {
+        let shows_hunks = report.options.shows(Section::Hunks);
+        let linkable = (1..)
+            .zip(&report.files)
+            .filter(|(_, file)| shows_hunks && !file.is_only_recompressed());
+        let paths = linkable.flat_map(|(number, file)| {
+            Side::BOTH.map(|side| Some(((side, file.paths()[side]?), number)))
+        });
+        Self {
+            report,
+            assets: assets::REVIEW,
+            verdict: verdict::of(report),
+            parts: outline::parts(report, MOST_NAMES),
+            folders: folders::largest(&report.files),
+            filters: filters(&report.options),
+            numbers: paths.flatten().collect(),
+            shows_files: report.options.shows(Section::Files),
+            shows_hunks,
+            is_ordinary: report.summary.additions + report.summary.deletions <= ORDINARY_LINES,
+        }
+    }
+
+    /// The fragment for an item's line in the diff.
+    fn link(&self, item: &Item) -> Option<String> {
+        let (side, path, line) = item.place?;
+        self.line_link(side, path, line)
+    }
+
+    fn line_link(&self, side: Side, path: &str, line: u32) -> Option<String> {
+        let (number, column) =
+            (self.numbers.get(&(side, path))?, if side == Side::Old { 'L' } else { 'R' });
+        Some(if line == 0 {
+            format!("file-{number}")
+        } else {
+            format!("file-{number}-{column}{line}")
+        })
+    }
+}
+
+/// A page gets passed on, so it says what it leaves out.
+fn filters(options: &Options) -> Vec<String> {
+    let lists = [
+        ("only", &options.paths),
+        ("not", &options.exclude),
+        ("no lines matching", &options.ignore_matching_lines),
+    ];
+    let listed = lists
+        .into_iter()
+        .filter(|(_, values)| !values.is_empty())
+        .map(|(label, values)| format!("{label} {}", values.join(", ")));
+    listed
+        .chain(
+            (options.whitespace != Whitespace::Exact)
+                .then(|| "some white space ignored".to_owned()),
+        )
+        .collect()
+}
+
+fn tone_class(tone: &Tone) -> &'static str {
+    match tone {
+        Tone::Danger => "danger",
+        Tone::Warning => "warning",
+        Tone::Good => "good",
+        Tone::Plain => "plain",
+    }
+}
+
+/// A line with both of its numbers and its sign.
+fn numbered(line: &crate::report::Line) -> String {
+    let [old, new] = [line.old_number, line.new_number]
+        .map(|number| number.map(|n| n.to_string()).unwrap_or_default());
+    format!("{old:>5} {new:>5} {}{}", char::from(line.kind.sign()), visible_line(line.text))
+}
+
+fn example_side(rewrite: &crate::report::Rewrite) -> Side {
+    if rewrite.example.new.is_some() { Side::New } else { Side::Old }
+}

@@ -1,0 +1,40 @@
+const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
+const { after } = require("node:test");
+const { pathToFileURL } = require("node:url");
+const axe = require("axe-core");
+const { chromium } = require("playwright-core");
+
+let browser;
+after(async () => (await browser)?.close());
+
+/** Opens a page, and fails the test on any console error or request. */
+async function open(t, name, { hash = "", ...options } = {}) {
+  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  browser ??= chromium.launch({ executablePath });
+  const context = await (await browser).newContext({ offline: true, ...options });
+  const page = await context.newPage();
+  const url = pathToFileURL(`${process.env.PAGES}/${name}.html`).href;
+  const faults = [];
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("request", (request) => [url, "blob:"].some((own) => request.url().startsWith(own)) || faults.push(request.url()));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(`${url}#${hash}`);
+  if (options.javaScriptEnabled !== false && (await page.locator("#diff").count())) {
+    await page.waitForSelector("#tree a", { state: "attached" });
+  }
+  return page;
+}
+
+async function violations(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => axe.run({ preload: false }));
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}
+
+module.exports = { open, violations };
