@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use crate::report::{Outcome, Problem};
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a comparison or its output failed.
@@ -13,11 +15,35 @@ pub struct Error {
     message: String,
     hint: Option<String>,
     write_failure: Option<io::ErrorKind>,
+    /// Whether nothing is at fault: the release has no wheel to compare.
+    is_sdist_only: bool,
 }
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { message: message.into(), hint: Some(hint.into()), write_failure: None }
+        Self {
+            message: message.into(),
+            hint: Some(hint.into()),
+            write_failure: None,
+            is_sdist_only: false,
+        }
+    }
+
+    /// For the row of one pair among many.
+    pub(crate) fn as_problem(&self) -> Problem {
+        let code = if self.is_sdist_only { Outcome::NOT_COMPARED } else { "failed" };
+        Problem::new(
+            code,
+            [Some(&*self.message), self.hint()]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join("; "),
+        )
+    }
+
+    pub(crate) fn sdist_only(self) -> Self {
+        Self { is_sdist_only: true, ..self }
     }
 
     /// This error, which the other may have caused.

@@ -43,6 +43,7 @@ mod python;
 mod text;
 
 mod index;
+mod lockfile;
 mod wheel;
 
 mod api;
@@ -54,6 +55,7 @@ mod pairing;
 
 mod pipeline;
 mod scan;
+mod series;
 
 mod render;
 
@@ -75,6 +77,6 @@ pub use report::{
 impl Comparison {
     /// Streams the report to `out`, without colour.
     pub fn render(&self, format: Format, mut out: impl std::io::Write) -> Result<(), Error> {
-        render::render(self.report(), self, format, &render::TextStyle::default(), &mut out)
+        render::render(self.report(), self, format, &render::Style::default(), &mut out)
     }
 }

@@ -42,6 +42,8 @@ pub const PYTHON_NESTING: usize = 2_000;
 pub const REFERENCE_STEPS: usize = 200;
 /// No more extras than this are read from one requirement's marker.
 pub const MARKER_EXTRAS: usize = 1_000;
+/// How many pairs of a series are downloaded ahead of the one being compared.
+pub const PAIRS_AHEAD: usize = 4;
 /// A larger page of an index is refused.
 pub const INDEX_PAGE_SIZE: u64 = 128 * MIB;
 /// A longer chain of redirects is taken for a loop.

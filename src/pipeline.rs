@@ -33,7 +33,7 @@ pub fn compare(
 ) -> Result<Comparison> {
     let pipeline = Pipeline::new(options, Needs { summary: true, scores: true })?;
     let paths = Pair::new(old.as_ref(), new.as_ref());
-    pipeline.run(Pair::in_parallel(|side| Wheel::open(paths[side])).transpose()?.into())
+    pipeline.run(Wheel::open_pair(paths)?.into())
 }
 
 /// Options that have been checked and compiled.

@@ -1,5 +1,6 @@
 //! The command line. These doc comments are the text of `--help`.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -8,9 +9,10 @@ use clap_complete::Shell;
 
 use super::index_args::IndexArgs;
 use super::review_args::ReviewArgs;
+use super::series::SeriesArgs;
 use super::values::{self, first_set, one_of};
-use crate::options::{Algorithm, Gate, Options, Whitespace};
-use crate::render::{Format, Listing, WordDiff};
+use crate::options::{Algorithm, Gate, Options, Section, Whitespace};
+use crate::render::{Format, Listing, RowKind, WordDiff};
 
 const OUTPUT: &str = "Output";
 const FILES: &str = "Which files";
@@ -44,6 +46,10 @@ pub struct Args {
     /// Write to FILE, whole or not at all; repeat it for several formats, each named by its extension
     #[arg(short, long, value_name = "FILE", help_heading = OUTPUT)]
     pub output: Vec<PathBuf>,
+
+    /// Write NDJSON or CSV as flat rows of this kind
+    #[arg(long, value_name = "KIND", value_parser = one_of(values::ROWS), help_heading = OUTPUT)]
+    pub rows: Option<RowKind>,
 
     /// Show only a bar of changed lines for each file
     #[arg(long, group = "listing", help_heading = OUTPUT)]
@@ -136,7 +142,7 @@ pub struct Args {
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = RUNNING)]
     pub jobs: Option<u16>,
 
-    /// Print the JSON Schema of the JSON report
+    /// Print the JSON Schema of what the other flags would write
     #[arg(long, help_heading = RUNNING)]
     pub print_schema: bool,
 
@@ -146,6 +152,9 @@ pub struct Args {
 
     #[command(flatten)]
     pub review: ReviewArgs,
+
+    #[command(flatten)]
+    pub series: SeriesArgs,
 
     #[command(flatten)]
     pub index: IndexArgs,
@@ -167,7 +176,7 @@ impl Args {
             (self.ignore_cr_at_eol, Whitespace::IgnoreCrAtEol),
         ];
         Options {
-            sections: if is_plain { defaults.sections } else { self.review.sections(format) },
+            sections: if is_plain { defaults.sections } else { self.sections(format) },
             paths: self.paths.clone(),
             exclude: self.exclude.clone(),
             context: self.unified,
@@ -179,11 +188,38 @@ impl Args {
                 .filter(|_| !self.no_renames),
             algorithm: self.diff_algorithm,
             max_file_size: self.max_file_size.unwrap_or(defaults.max_file_size),
-            hashes: format == Format::Json,
+            hashes: matches!(format, Format::Json | Format::Ndjson)
+                && self.rows_of(format).is_none(),
             fold: !is_plain && self.review.folds(format),
             deep: !is_plain && self.review.looks_deep(format),
             ..defaults
         }
+    }
+
+    pub fn rows_of(&self, format: Format) -> Option<RowKind> {
+        let default = if self.series.is_chosen() { RowKind::Releases } else { RowKind::Files };
+        match format {
+            Format::Csv => self.rows.or(Some(default)),
+            Format::Ndjson => self.rows,
+            _ => None,
+        }
+    }
+
+    fn sections(&self, format: Format) -> BTreeSet<Section> {
+        let mut sections = self.review.sections(format);
+        match (self.rows_of(format), format) {
+            (Some(rows), _) => sections = rows.sections().iter().copied().collect(),
+            _ if !self.series.is_chosen() || !self.review.sections.is_empty() => {}
+            // The table ranks by risk.
+            (_, Format::Text) => sections = RowKind::Releases.sections().iter().copied().collect(),
+            (_, Format::Json | Format::Ndjson) => _ = sections.remove(&Section::Hunks),
+            _ => {}
+        }
+        sections
+    }
+
+    pub fn default_format(&self) -> Format {
+        self.format.unwrap_or(if self.rows.is_some() { Format::Ndjson } else { Format::Text })
     }
 
     pub fn gates(&self) -> Vec<Gate> {

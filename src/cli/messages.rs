@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use indicatif::{MultiProgress, ProgressDrawTarget};
 
 use crate::error::Error;
-use crate::report::Report;
+use crate::report::{Outcome, Report};
 use crate::text::escape::visible;
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
@@ -54,9 +54,13 @@ pub fn problems(reports: &[&Report]) {
     }
 }
 
-/// The ids, ready for --allow.
-pub fn gates(report: &Report) {
-    for gate in &report.gates {
-        gate.ids.iter().for_each(|id| say(ERROR, &format!("failed {}", gate.name), id));
-    }
+/// The id is ready for --allow.
+pub fn tripped(gate: &str, id: &str) {
+    say(ERROR, &format!("failed {gate}"), id);
+}
+
+pub fn outcome(outcome: &Outcome) {
+    let (style, label) =
+        if outcome.has_failed() { (ERROR, "error") } else { (WARNING, "not compared") };
+    outcome.error.iter().for_each(|problem| say(style, label, &problem.message));
 }

@@ -7,6 +7,7 @@ mod output;
 mod pager;
 mod plan;
 mod review_args;
+mod series;
 mod sink;
 mod values;
 
@@ -17,6 +18,7 @@ use clap::CommandFactory;
 
 use crate::error::{Error, Result};
 use crate::index::{Cache, Index, Request, Settings};
+use crate::pipeline::Comparison;
 use crate::render;
 use crate::report::{Pair, Report};
 use crate::wheel::Wheel;
@@ -52,7 +54,14 @@ pub fn main() -> ExitCode {
 
 fn run(args: &Args) -> Result<Exit> {
     if args.print_schema {
-        return print(render::schema().as_bytes());
+        return print(
+            render::schema(
+                args.default_format(),
+                args.series.is_chosen(),
+                args.rows_of(args.default_format()),
+            )
+            .as_bytes(),
+        );
     }
     if let Some(shell) = args.completions {
         let mut script = Vec::new();
@@ -64,6 +73,9 @@ fn run(args: &Args) -> Result<Exit> {
     }
     start_threads(args.jobs)?;
 
+    if args.series.is_chosen() {
+        return series::run(args);
+    }
     let request = Request::parse(&args.inputs)?;
     let outputs = Outputs::plan(args, &request.local_paths().collect::<Vec<_>>())?;
     let plan = Plan::new(args, outputs.formats())?;
@@ -72,17 +84,24 @@ fn run(args: &Args) -> Result<Exit> {
         let comparison = &comparisons[plan.index_of(format)];
         render::render(comparison.report(), comparison, format, style, out)
     })?;
-    let reports: Vec<&Report> = comparisons.iter().map(|comparison| comparison.report()).collect();
-    // After the report, where neither a pager nor a long diff can hide them.
+    // After the report, where neither a pager nor a long diff can hide what it says.
+    Ok(judge(&comparisons))
+}
+
+/// Says what went wrong or tripped in one pair's comparisons, and gives the exit code.
+fn judge(comparisons: &[Comparison]) -> Exit {
+    let reports: Vec<&Report> = comparisons.iter().map(Comparison::report).collect();
     messages::problems(&reports);
-    messages::gates(reports[0]);
-    Ok(reports.into_iter().map(Exit::of).fold(Exit::Complete, Exit::max))
+    for gate in &reports[0].gates {
+        gate.ids.iter().for_each(|id| messages::tripped(gate.name, id));
+    }
+    reports.into_iter().map(Exit::of).fold(Exit::Complete, Exit::max)
 }
 
 fn open(request: &Request, args: &Args) -> Result<Pair<Wheel>> {
     // Two files need no settings, so a broken pip.conf can't get in their way.
     if let Some(paths) = request.as_paths() {
-        return Pair::in_parallel(|side| Wheel::open(paths[side])).transpose();
+        return Wheel::open_pair(paths);
     }
     let index = Index::new(Settings::resolve(args.index.flags())?, messages::progress(args.quiet))?;
     index.fetch(request, |side, filename| {

@@ -10,7 +10,15 @@ use super::pager::Pager;
 use super::sink::Sink;
 use super::values;
 use crate::error::{Error, Result};
-use crate::render::{Format, TextStyle, WordDiff};
+use crate::render::{Format, SeriesWriter, Style, WordDiff};
+use crate::report::{HunkSource, Outcome, Report};
+
+/// Takes a pair, and a way to get the comparison that each format shows of it.
+type AddPair<'w> = dyn for<'c> FnMut(
+        &Outcome,
+        &dyn Fn(Format) -> Option<(&'c Report, &'c dyn HunkSource)>,
+    ) -> Result<()>
+    + 'w;
 
 const BUFFER: usize = 64 << 10;
 
@@ -29,12 +37,11 @@ struct OutputFile<'a> {
 impl<'a> Outputs<'a> {
     /// Checks the outputs before any work is done, so that a bad one fails at once.
     pub fn plan(args: &'a Args, inputs: &[&Path]) -> Result<Self> {
-        let mut stdout =
-            (args.output.is_empty() && !args.quiet).then(|| args.format.unwrap_or(Format::Text));
+        let mut stdout = (args.output.is_empty() && !args.quiet).then(|| args.default_format());
         let mut files = Vec::new();
         for name in &args.output {
             if name.as_os_str() == "-" {
-                stdout = Some(args.format.unwrap_or(Format::Text));
+                stdout = Some(args.default_format());
                 continue;
             }
             // One --format can't describe several files, so there each extension speaks first.
@@ -45,7 +52,7 @@ impl<'a> Outputs<'a> {
                 args.format.or(by_extension)
             };
             Sink::check(name, inputs)?;
-            files.push(OutputFile { name, format: format.unwrap_or(Format::Text) });
+            files.push(OutputFile { name, format: format.unwrap_or(args.default_format()) });
         }
         let outputs = Self { args, stdout, files };
         if let Some(flag) = args
@@ -71,6 +78,24 @@ impl<'a> Outputs<'a> {
                 "drop one of them",
             ));
         }
+        if args.rows.is_some()
+            && !outputs.formats().iter().any(|&format| args.rows_of(format).is_some())
+            && !args.quiet
+        {
+            return Err(Error::new(
+                "--rows applies only to NDJSON and CSV",
+                "add --format ndjson or --format csv",
+            ));
+        }
+        let single_only = args
+            .text_only_flag()
+            .or(outputs.formats().contains(&Format::Patch).then_some("a patch"));
+        if let Some(output) = single_only.filter(|_| args.series.is_chosen()) {
+            return Err(Error::new(
+                format!("{output} is for one pair"),
+                "for many, try --rows files",
+            ));
+        }
         Ok(outputs)
     }
 
@@ -84,12 +109,14 @@ impl<'a> Outputs<'a> {
 
     pub fn write(
         self,
-        render: impl Fn(Format, &TextStyle, &mut dyn Write) -> Result<()>,
+        render: impl Fn(Format, &Style, &mut dyn Write) -> Result<()>,
     ) -> Result<()> {
-        let style = self.style(self.color_choice() == ColorChoice::Always, None);
         let mut written = Vec::new();
         for file in &self.files {
-            let sink = Sink::open(file.name)?;
+            let (sink, style) = (
+                Sink::open(file.name)?,
+                self.style(file.format, self.color_choice() == ColorChoice::Always, None),
+            );
             let rendered =
                 render(file.format, &style, &mut BufWriter::with_capacity(BUFFER, sink.file()));
             rendered.map_err(|error| error.writing_to(file.name.display()))?;
@@ -100,10 +127,55 @@ impl<'a> Outputs<'a> {
         finish_stdout(self.write_stdout(format, |style, out| render(format, style, out)))
     }
 
+    /// Keeps every output open while `produce` adds pair after pair.
+    pub fn write_series(
+        self,
+        history_of: Option<String>,
+        produce: impl FnOnce(&mut AddPair) -> Result<()>,
+    ) -> Result<()> {
+        let sinks =
+            self.files.iter().map(|file| Sink::open(file.name)).collect::<Result<Vec<_>>>()?;
+        let files = self.files.iter().zip(&sinks).map(|(file, sink)| {
+            (file.format, file.name.display().to_string(), Box::new(sink.file()) as Box<dyn Write>)
+        });
+        let stdout = self.stdout.map(|format| {
+            (format, "to standard output".to_owned(), Box::new(io::stdout()) as Box<dyn Write>)
+        });
+        let write = || {
+            let mut writers = Vec::new();
+            for (format, name, out) in files.chain(stdout) {
+                let writer = SeriesWriter::start(
+                    format,
+                    self.style(format, false, None),
+                    history_of.clone(),
+                    Box::new(BufWriter::with_capacity(BUFFER, out)),
+                );
+                writers.push((format, writer.map_err(|error| error.writing_to(&name))?, name));
+            }
+            produce(&mut |outcome, compared| {
+                writers.iter_mut().try_for_each(|(format, writer, name)| {
+                    writer.add(outcome, compared(*format)).map_err(|error| error.writing_to(name))
+                })
+            })?;
+            writers.into_iter().try_for_each(|(_, writer, name)| {
+                writer.finish().map_err(|error| error.writing_to(name))
+            })
+        };
+        match write() {
+            // A reader has seen enough, and no file is left unfinished.
+            Err(error)
+                if error.write_failure() == Some(io::ErrorKind::BrokenPipe) && sinks.is_empty() =>
+            {
+                Ok(())
+            }
+            written => written.and_then(|()| sinks.into_iter().try_for_each(Sink::commit)),
+        }
+    }
+
     fn write_stdout(
         &self,
         format: Format,
-        render: impl Fn(&TextStyle, &mut dyn Write) -> Result<()>,
+        render: impl Fn(&Style, &mut dyn Write) -> Result<()>,
     ) -> Result<()> {
         let stdout = io::stdout();
         let is_terminal = stdout.is_terminal();
@@ -114,7 +186,7 @@ impl<'a> Outputs<'a> {
             choice => choice == ColorChoice::Always,
         };
         let width = terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
-        let style = self.style(color, is_terminal.then_some(width));
+        let style = self.style(format, color, is_terminal.then_some(width));
         let buffered =
             |out: &mut dyn Write| render(&style, &mut BufWriter::with_capacity(BUFFER, out));
 
@@ -139,14 +211,15 @@ impl<'a> Outputs<'a> {
         }
     }
 
-    fn style(&self, color: bool, terminal_width: Option<usize>) -> TextStyle {
+    fn style(&self, format: Format, color: bool, terminal_width: Option<usize>) -> Style {
         let args = self.args;
-        TextStyle {
+        Style {
             color,
             terminal_width,
             line_numbers: args.line_numbers,
             word_diff: args.word_diff.flatten(),
             listing: args.listing(),
+            rows: args.rows_of(format),
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::wheel::Wheel;
 
 pub struct Plan {
     pipelines: Vec<(Vec<Format>, Pipeline)>,
+    pub allow: std::collections::BTreeSet<String>,
 }
 
 impl Plan {
@@ -26,10 +27,11 @@ impl Plan {
                 fold: false,
                 deep: false,
                 fail_on,
-                allow,
+                allow: allow.clone(),
                 ..args.options(Format::Text)
             };
             return Ok(Self {
+                allow,
                 pipelines: vec![(
                     formats,
                     Pipeline::new(&options, Needs { scores: false, summary: false })?,
@@ -48,10 +50,14 @@ impl Plan {
         let compile = |(formats, options): (Vec<Format>, Options)| {
             let scores =
                 formats.contains(&Format::Patch) || args.listing() == Some(Listing::NameStatus);
-            let needs = Needs { scores, summary: formats.contains(&Format::Json) };
+            let needs = Needs {
+                scores,
+                summary: formats.contains(&Format::Json)
+                    || (formats.contains(&Format::Ndjson) && args.rows.is_none()),
+            };
             Ok((formats, Pipeline::new(&options, needs)?))
         };
-        Ok(Self { pipelines: groups.into_iter().map(compile).collect::<Result<_>>()? })
+        Ok(Self { allow, pipelines: groups.into_iter().map(compile).collect::<Result<_>>()? })
     }
 
     pub fn run(&self, wheels: Pair<Wheel>) -> Result<Vec<Comparison>> {

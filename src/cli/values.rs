@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::options::{Algorithm, Gate, Section};
-use crate::render::{Format, WordDiff};
+use crate::render::{Format, RowKind, WordDiff};
 use crate::report::Severity;
 
 pub const FORMATS: &[(&str, Format)] = &[
@@ -15,6 +15,8 @@ pub const FORMATS: &[(&str, Format)] = &[
     ("html", Format::Html),
     ("patch", Format::Patch),
     ("markdown", Format::Markdown),
+    ("ndjson", Format::Ndjson),
+    ("csv", Format::Csv),
 ];
 
 pub const SECTIONS: &[(&str, Section)] = &[
@@ -34,6 +36,14 @@ pub const GATES: &[(&str, Gate)] = &[
     ("findings=high", Gate::Findings(Severity::High)),
     ("findings=medium", Gate::Findings(Severity::Medium)),
     ("findings=low", Gate::Findings(Severity::Low)),
+];
+
+pub const ROWS: &[(&str, RowKind)] = &[
+    ("releases", RowKind::Releases),
+    ("files", RowKind::Files),
+    ("api", RowKind::Api),
+    ("dependencies", RowKind::Dependencies),
+    ("findings", RowKind::Findings),
 ];
 
 pub const ALGORITHMS: &[(&str, Algorithm)] = &[
@@ -67,6 +77,7 @@ pub fn format_of(file: &Path) -> Option<Format> {
     const OTHER_EXTENSIONS: &[(&str, Format)] = &[
         ("txt", Format::Text),
         ("md", Format::Markdown),
+        ("jsonl", Format::Ndjson),
         ("htm", Format::Html),
         ("diff", Format::Patch),
     ];

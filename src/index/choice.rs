@@ -61,7 +61,8 @@ fn no_wheel(Release { name, version, wheels, .. }: &Release, target: &Target) ->
         let hint = format!(
             "build a wheel with `pip wheel --no-deps {name}=={version}`, which runs its code"
         );
-        return Error::new(format!("{name} {version} has only a source distribution"), hint);
+        return Error::new(format!("{name} {version} has only a source distribution"), hint)
+            .sdist_only();
     }
     let mut offered: Vec<String> =
         wheels.iter().take(SHOWN).map(|(wheel, _)| wheel.tag_label()).collect();

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::PoisonError;
 use std::time::SystemTime;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -33,6 +34,12 @@ impl Index {
             _ => self.cached_or_downloaded(link)?,
         };
         let mut wheel = Wheel::open_as(&path, Path::new(&link.filename))?;
+        if !link.pinned_sha256.is_empty() && !link.pinned_sha256.contains(&wheel.sha256()?) {
+            return Err(Error::new(
+                format!("{} has a hash that the lock doesn't list", link.filename),
+                "check the index, or lock again",
+            ));
+        }
         (wheel.info.upload_time, wheel.info.yanked) = (link.upload_time.clone(), link.yanked);
         if link.is_yanked() {
             let reason =
@@ -45,6 +52,13 @@ impl Index {
     }
 
     fn cached_or_downloaded(&self, link: &Link) -> Result<PathBuf> {
+        let downloads = self.downloads.lock();
+        let turn = downloads
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(link.cache_key.clone())
+            .or_default()
+            .clone();
+        let _turn = turn.lock();
         let cached = self.cache.wheel(link);
         let Some(url) = link.url.as_ref().filter(|_| !self.settings.offline) else {
             return cached.ok_or_else(|| {

@@ -17,6 +17,9 @@ pub struct Link {
     pub url: Option<Url>,
     pub cache_key: String,
     pub checksum: Option<Checksum>,
+    /// If a lock file lists hashes, the file must have one of them.
+    #[serde(skip)]
+    pub pinned_sha256: std::collections::BTreeSet<String>,
     /// Nothing unless an index listed it.
     pub yanked: Option<bool>,
     pub yank_reason: Option<String>,
@@ -38,6 +41,7 @@ impl Link {
             cache_key: cache::key(without_credentials(&url).as_str()),
             url: None,
             checksum: None,
+            pinned_sha256: Default::default(),
             yanked: None,
             yank_reason: None,
             upload_time: None,

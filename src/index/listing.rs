@@ -8,21 +8,41 @@ use url::Url;
 use super::auth::{shown, without_credentials};
 use super::http::Failure;
 use super::link::Link;
-use super::project::Project;
+use super::project::{Project, Release};
 use super::{Index, page};
 use crate::error::{Error, Result};
 use crate::limits;
 
 impl Index {
+    pub(super) fn project(&self, name: &str) -> Result<Project> {
+        self.project_at(name, &self.settings.indexes, &self.settings.find_links)
+    }
+
+    /// Those that aren't yanked, oldest first.
+    pub fn releases(&self, name: &str) -> Result<Vec<Release>> {
+        let project = self.project(name)?;
+        // A history with a gap would be wrong, not only short.
+        let failure = project.failures.iter().find(|_| self.settings.find_links.is_empty());
+        failure.map_or_else(
+            || Ok(project.regular(self.settings.pre).cloned().collect()),
+            |failure| Err(failure.clone()),
+        )
+    }
+
     /// As in pip, a location that fails is only a warning while another one has the project.
-    pub fn project(&self, name: &str) -> Result<Project> {
+    pub(super) fn project_at(
+        &self,
+        name: &str,
+        indexes: &[Url],
+        find_links: &[Url],
+    ) -> Result<Project> {
         let project_page = |index: &Url| {
             let mut page = index.clone();
             page.set_path(&format!("{}/{name}/", index.path().trim_end_matches('/')));
             self.links_at(&page, false)
         };
-        let listings = (self.settings.find_links.iter().map(|place| self.links_at(place, true)))
-            .chain(self.settings.indexes.iter().map(project_page));
+        let listings = (find_links.iter().map(|place| self.links_at(place, true)))
+            .chain(indexes.iter().map(project_page));
         let (mut links, mut failures) = (Vec::new(), Vec::new());
         for listing in listings {
             match listing {
@@ -33,34 +53,11 @@ impl Index {
 
         let project = Project::new(name, links, failures);
         if project.is_empty() {
-            let unknown = || self.unknown_project(name);
+            let unknown =
+                || unknown_project(name, indexes.iter().chain(find_links).map(shown).collect());
             return Err(project.failures.into_iter().reduce(Error::and).unwrap_or_else(unknown));
         }
         Ok(project)
-    }
-
-    fn unknown_project(&self, name: &str) -> Error {
-        let places: Vec<String> =
-            self.settings.indexes.iter().chain(&self.settings.find_links).map(shown).collect();
-        let hint = if Path::new(name).exists() {
-            format!("to mean the file or folder, write ./{name}")
-        } else {
-            "check its spelling, and --index-url".to_owned()
-        };
-        if places.is_empty() {
-            Error::new(
-                format!("there is nowhere to look for {name}"),
-                "no-index is set, by the flag or in pip's settings, so give --find-links",
-            )
-        } else {
-            Error::new(
-                format!(
-                    "no project named {name} was found at {}: 404 Not Found, or no files",
-                    places.join(" or ")
-                ),
-                hint,
-            )
-        }
     }
 
     fn links_at(&self, url: &Url, is_find_links: bool) -> Result<Vec<Link>> {
@@ -131,4 +128,26 @@ fn local_links(url: &Url, is_find_links: bool) -> Result<Vec<Link>> {
         .filter_map(|entry| Url::from_file_path(entry.path()).ok())
         .map(Link::to)
         .collect())
+}
+
+fn unknown_project(name: &str, places: Vec<String>) -> Error {
+    let hint = if Path::new(name).exists() {
+        format!("to mean the file or folder, write ./{name}")
+    } else {
+        "check its spelling, and --index-url".to_owned()
+    };
+    if places.is_empty() {
+        Error::new(
+            format!("there is nowhere to look for {name}"),
+            "no-index is set, by the flag or in pip's settings, so give --find-links",
+        )
+    } else {
+        Error::new(
+            format!(
+                "no project named {name} was found at {}: 404 Not Found, or no files",
+                places.join(" or ")
+            ),
+            hint,
+        )
+    }
 }

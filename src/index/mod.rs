@@ -7,6 +7,7 @@ mod download;
 mod http;
 mod link;
 mod listing;
+mod locked;
 mod page;
 mod pip_config;
 mod project;
@@ -15,14 +16,18 @@ mod resolve;
 mod settings;
 mod transport;
 
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
 use indicatif::MultiProgress;
 
+pub use auth::redact;
 pub use cache::Cache;
-pub use request::Request;
+pub use project::Release;
+pub use request::{Request, Source};
 pub use settings::{Flags, Settings};
 
 use crate::error::Result;
-use auth::redact;
 use http::Client;
 
 /// Everything that is needed to turn a [`Request`] into two open wheels.
@@ -31,6 +36,8 @@ pub struct Index {
     client: Client,
     cache: Cache,
     progress: MultiProgress,
+    /// One lock for each wheel, so that pairs which share it download it once.
+    downloads: Mutex<HashMap<String, Arc<Mutex<()>>>>,
 }
 
 impl Index {
@@ -40,6 +47,7 @@ impl Index {
             cache: Cache::at(settings.cache_dir.as_deref())?,
             settings,
             progress,
+            downloads: Mutex::default(),
         })
     }
 }

@@ -7,9 +7,11 @@ use std::str::FromStr;
 use pep440_rs::VersionSpecifier;
 
 use super::link::Link;
+use super::project::Release;
 use super::{redact, settings};
 use crate::error::{Error, Result};
-use crate::packaging::{is_project_name, normalize_name};
+use crate::lockfile::Entry;
+use crate::packaging::{WheelName, is_project_name, normalize_name};
 use crate::report::Pair;
 
 const ARCHIVE_EXTENSIONS: [&str; 9] =
@@ -23,6 +25,8 @@ pub enum Source {
     Link(Link),
     /// A project, at this version or else its latest.
     Published(String, Option<VersionSpecifier>),
+    Release(Release),
+    Locked(Entry),
 }
 
 #[derive(Clone)]
@@ -110,6 +114,19 @@ impl Source {
             VersionSpecifier::from_str(&format!("=={}", version.trim())).map_err(invalid)
         };
         Ok(Self::Published(normalize_name(name), version.map(pin).transpose()?))
+    }
+
+    /// The project and version that its spelling gives, before anything is opened.
+    pub fn claim(&self) -> Option<(String, Option<String>)> {
+        let filename = match self {
+            Self::Published(name, pin) => {
+                return Some((name.clone(), pin.as_ref().map(|pin| pin.version().to_string())));
+            }
+            Self::Path(path) => path.file_name()?.to_str()?,
+            Self::Link(link) => &link.filename,
+            Self::Release(_) | Self::Locked(_) => return None,
+        };
+        WheelName::parse(filename).map(|wheel| (wheel.name, Some(wheel.version)))
     }
 
     pub(super) fn path(&self) -> Option<&Path> {

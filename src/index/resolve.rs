@@ -72,6 +72,8 @@ impl Index {
             (Some(Source::Published(name, Some(pin))), _) => {
                 return projects.get(self, name)?.matching(pin).cloned();
             }
+            (Some(Source::Release(release)), _) => return Ok(release.clone()),
+            (Some(Source::Locked(entry)), _) => return self.locked_release(entry),
             (Some(Source::Published(name, None)), _) => (name.as_str(), None),
             (_, Some((name, version))) => (*name, Some(version.clone().without_local())),
             _ => {

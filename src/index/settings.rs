@@ -31,6 +31,8 @@ pub struct Flags {
 /// No `Debug`: the URLs can hold passwords.
 pub struct Settings {
     pub(super) indexes: Vec<Url>,
+    /// Whether --index-url was given, which wins over the index that a lock file names.
+    pub(super) is_index_flagged: bool,
     pub(super) find_links: Vec<Url>,
     pub(super) target: Target,
     pub(super) pre: bool,
@@ -76,6 +78,7 @@ impl Settings {
         };
         Ok(Self {
             indexes: locations(indexes)?,
+            is_index_flagged: flags.index_url.is_some(),
             find_links: locations(all("find-links", &flags.find_links))?,
             target: Target {
                 platforms: [flags.target.platforms, all("platform", &[])].concat(),

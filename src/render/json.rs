@@ -4,12 +4,12 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
-use super::{Emitter, labels};
+use super::{Emitter, Format, labels};
 use crate::error::{Error, Result};
 use crate::options::{Options, Section};
 use crate::report::{
-    Api, FileChange, FileDiff, Finding, GateResult, Hunk, Metadata, Problem, Report, Rewrite,
-    Summary, WheelInfo,
+    Api, FileChange, FileDiff, Finding, GateResult, Hunk, HunkSource, Metadata, Outcome, Problem,
+    Report, Rewrite, Summary, WheelInfo,
 };
 use crate::text::escape;
 
@@ -78,9 +78,45 @@ struct JsonHunk<'a> {
     folded: Vec<usize>,
 }
 
-pub fn schema() -> String {
+/// One pair among many.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "whldiff pair")]
+struct JsonOutcome<'a> {
+    #[schemars(extend("const" = SCHEMA_VERSION))]
+    schema_version: u32,
+    #[serde(flatten)]
+    outcome: &'a Outcome,
+    /// Null if the pair was not compared.
+    // Last and always None when serialised: a report is streamed in place of the null.
+    report: Option<JsonReport<'a>>,
+}
+
+pub fn schema(format: Format, is_series: bool) -> serde_json::Value {
     let generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
-    format!("{:#}\n", generator.into_root_schema_for::<JsonReport>().as_value())
+    let schema = match (format, is_series) {
+        (Format::Json, true) => generator.into_root_schema_for::<Vec<JsonOutcome>>(),
+        (Format::Ndjson, _) | (_, true) => generator.into_root_schema_for::<JsonOutcome>(),
+        _ => generator.into_root_schema_for::<JsonReport>(),
+    };
+    schema.to_value()
+}
+
+pub fn write_outcome(
+    outcome: &Outcome,
+    compared: Option<(&Report, &dyn HunkSource)>,
+    out: &mut dyn std::io::Write,
+) -> Result<()> {
+    let whole = to_json(
+        Vec::new(),
+        &JsonOutcome { schema_version: SCHEMA_VERSION, outcome, report: None },
+    )?;
+    let Some((report, source)) = compared else {
+        return out.write_all(&whole).map_err(Error::from_writer);
+    };
+    let mut out = Emitter { report, source, out };
+    out.write(&whole[..whole.len() - "null}".len()])?;
+    write(&mut out)?;
+    out.write("}")
 }
 
 pub fn write(out: &mut Emitter) -> Result<()> {
@@ -88,7 +124,6 @@ pub fn write(out: &mut Emitter) -> Result<()> {
     let mut head = to_json(Vec::new(), &JsonReport::of(report))?;
     let with_hunks = report.options.shows(Section::Hunks);
     if !with_hunks && !report.options.shows(Section::Files) {
-        head.push(b'\n');
         return out.write(head);
     }
 
@@ -106,7 +141,7 @@ pub fn write(out: &mut Emitter) -> Result<()> {
             out.write(element(index, row, None)?)?;
         }
     }
-    out.write("]}\n")
+    out.write("]}")
 }
 
 fn to_json(mut buffer: Vec<u8>, value: &impl Serialize) -> Result<Vec<u8>> {

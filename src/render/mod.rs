@@ -7,14 +7,15 @@ mod markdown;
 mod marks;
 mod outline;
 mod patch;
+mod series;
 mod text;
 mod verdict;
 
 use std::io::Write;
 
-pub use json::schema;
 pub use labels::count;
-pub use text::{Listing, TextStyle, WordDiff};
+pub use series::{RowKind, SeriesWriter};
+pub use text::{Listing, Style, WordDiff};
 
 use crate::error::{Error, Result};
 use crate::ordered;
@@ -34,24 +35,44 @@ pub enum Format {
     Patch,
     /// Release notes that fit a pull-request comment.
     Markdown,
+    /// One line of JSON for each pair.
+    Ndjson,
+    /// One row for each changed file.
+    Csv,
 }
 
 pub(crate) fn render(
     report: &Report,
     source: &dyn HunkSource,
     format: Format,
-    style: &TextStyle,
+    style: &Style,
     out: &mut dyn Write,
 ) -> Result<()> {
+    if matches!(format, Format::Ndjson | Format::Csv) {
+        let rows = style.rows.or((format == Format::Csv).then_some(RowKind::Files));
+        let mut writer =
+            SeriesWriter::start(format, Style { rows, ..style.clone() }, None, Box::new(out))?;
+        return writer
+            .add(&report.outcome(), Some((report, source)))
+            .and_then(|()| writer.finish());
+    }
     let mut out = Emitter { report, source, out };
     match format {
         Format::Text => text::write(&mut out, style),
-        Format::Json => json::write(&mut out),
+
         Format::Markdown => markdown::write(&mut out),
         Format::Html => html::write(&mut out),
         Format::Patch => patch::write(&mut out, style.terminal_width.is_some()),
+        Format::Json | Format::Ndjson | Format::Csv => {
+            json::write(&mut out).and_then(|()| out.write("\n"))
+        }
     }?;
     out.out.flush().map_err(Error::from_writer)
+}
+
+/// The JSON Schema of a report, of a pair among many, or of a row.
+pub(crate) fn schema(format: Format, is_series: bool, rows: Option<RowKind>) -> String {
+    format!("{:#}\n", rows.map_or_else(|| json::schema(format, is_series), RowKind::schema))
 }
 
 /// What every format writes through.

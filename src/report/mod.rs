@@ -5,6 +5,7 @@ mod file;
 mod finding;
 mod hunks;
 mod metadata;
+mod outcome;
 mod pair;
 mod rewrite;
 mod unfolded;
@@ -21,6 +22,7 @@ pub use hunks::{FileDiff, Hunk, Line, LineKind};
 pub use metadata::{
     DependencyChange, DependencyStatus, EntryPointChange, Extras, FieldChange, Metadata,
 };
+pub(crate) use outcome::{Change, Outcome};
 pub(crate) use pair::Pair;
 pub use pair::Side;
 pub(crate) use rewrite::Folds;
@@ -83,6 +85,10 @@ impl Report {
 
     pub(crate) fn errors(&self) -> impl Iterator<Item = &Problem> {
         self.files.iter().filter_map(|file| file.error.as_ref()).chain(&self.unread)
+    }
+
+    pub(crate) fn outcome(&self) -> Outcome {
+        Outcome::of(&self.new.name, self.versions().map(Some))
     }
 
     pub(crate) fn versions(&self) -> Pair<&str> {

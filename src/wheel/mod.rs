@@ -16,7 +16,7 @@ use positioned_io::RandomAccessFile;
 use zip::read::OwnedZipFileEntry;
 
 use crate::error::Result;
-use crate::report::{FileKind, Problem, WheelInfo};
+use crate::report::{FileKind, Pair, Problem, WheelInfo};
 use refusal::Refusal;
 
 #[derive(Debug)]
@@ -56,6 +56,10 @@ pub struct Member {
 impl Wheel {
     pub fn open(path: &Path) -> Result<Self> {
         Self::open_as(path, path)
+    }
+
+    pub fn open_pair(paths: Pair<&Path>) -> Result<Pair<Self>> {
+        Pair::in_parallel(|side| Self::open(paths[side])).transpose()
     }
 
     /// Opens a wheel that the user knows by another name than its path, such as one in the cache.

@@ -120,10 +120,11 @@ fn the_patch_turns_the_old_wheel_into_the_new() {
 }
 
 /// Checks JSON documents against `--print-schema` with the `jsonschema` package.
-pub fn assert_valid(documents: &[Vec<u8>]) {
+pub fn assert_valid(flags: &[&str], documents: &[Vec<u8>]) {
     let folder = tempfile::tempdir().unwrap();
     let schema = folder.path().join("schema.json");
-    std::fs::write(&schema, Outcome::of(command().arg("--print-schema")).stdout).unwrap();
+    std::fs::write(&schema, Outcome::of(command().arg("--print-schema").args(flags)).stdout)
+        .unwrap();
     let validate = |document: &[u8]| {
         let instance = folder.path().join("instance.json");
         std::fs::write(&instance, document).unwrap();
@@ -142,9 +143,14 @@ pub fn assert_valid(documents: &[Vec<u8>]) {
 #[test]
 #[ignore = "downloads wheels"]
 fn json_fits_the_printed_schema() {
-    let runs =
-        [("urllib3", "-U3"), ("psycopg2", "-w"), ("osqp", "-U3"), ("requests", "--sections=files")];
+    let runs = [
+        ("urllib3", "--review"),
+        ("psycopg2", "-w"),
+        ("osqp", "-U3"),
+        ("requests", "--sections=files"),
+    ];
     assert_valid(
+        &[],
         &runs.map(|(id, flag)| on_paths(&corpus::pair(id), &["--format=json", flag]).stdout),
     );
 }

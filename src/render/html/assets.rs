@@ -7,6 +7,8 @@ use sha2::{Digest, Sha256};
 pub struct Assets {
     pub style: &'static str,
     pub script: &'static str,
+    /// A page shown in a frame of this one, which inherits its policy.
+    embeds: Option<&'static Assets>,
 }
 
 /// Joins files of templates/ as they are.
@@ -23,15 +25,26 @@ pub const REVIEW: Assets = Assets {
         "review/tree.js",
         "review/page.js"
     ),
+    embeds: None,
+};
+
+pub const OVERVIEW: Assets = Assets {
+    style: joined!("base.css", "overview/page.css"),
+    script: joined!("base.js", "overview/page.js"),
+    embeds: Some(&REVIEW),
 };
 
 impl Assets {
     pub fn policy(&self) -> String {
-        let hash = |text| format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text)));
+        let hashes = |text: fn(&Self) -> &str| {
+            let hash =
+                |assets| format!(" 'sha256-{}'", STANDARD.encode(Sha256::digest(text(assets))));
+            [self].into_iter().chain(self.embeds).map(hash).collect::<String>()
+        };
+        let (styles, scripts) = (hashes(|assets| assets.style), hashes(|assets| assets.script));
+        let frames = if self.embeds.is_some() { "; frame-src blob:" } else { "" };
         format!(
-            "default-src 'none'; base-uri 'none'; form-action 'none'; style-src {}; script-src {}",
-            hash(self.style),
-            hash(self.script)
+            "default-src 'none'; base-uri 'none'; form-action 'none'; style-src{styles}; script-src{scripts}{frames}"
         )
     }
 }

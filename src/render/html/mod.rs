@@ -1,6 +1,6 @@
 //! The review page: one file, streamed as a head, a section for each changed file, and a foot.
 
-mod assets;
+pub mod assets;
 mod folders;
 mod packed;
 
@@ -17,6 +17,7 @@ use crate::report::{FileChange, Hunk, LineKind, Report, RewriteKind, Side};
 use crate::text::escape::{visible, visible_line};
 use assets::Assets;
 use folders::Folder;
+pub use packed::pack;
 
 /// Up to this many changed lines, a report's hunks are also there as plain HTML.
 const ORDINARY_LINES: u64 = 20_000;
@@ -76,7 +77,7 @@ pub fn write(out: &mut Emitter) -> Result<()> {
     out.write(draw(&Foot { assets: assets::REVIEW, shows_hunks })?)
 }
 
-fn draw(template: &impl Template) -> Result<Vec<u8>> {
+pub fn draw(template: &impl Template) -> Result<Vec<u8>> {
     template
         .render()
         .map(String::into_bytes)
@@ -142,7 +143,7 @@ fn filters(options: &Options) -> Vec<String> {
         .collect()
 }
 
-fn tone_class(tone: &Tone) -> &'static str {
+pub fn tone_class(tone: &Tone) -> &'static str {
     match tone {
         Tone::Danger => "danger",
         Tone::Warning => "warning",

@@ -28,6 +28,10 @@ impl Block {
         }
     }
 
+    pub fn table(title: &'static str, heading: String, rows: Vec<String>) -> Self {
+        Self { open: heading, ..Self::section(title, rows) }
+    }
+
     pub fn important(self) -> Self {
         Self { weight: 8, ..self }
     }

@@ -2,7 +2,7 @@
 //!
 //! All that comes from a wheel goes in code spans, where nothing becomes a link, mention or tag.
 
-mod fit;
+pub mod fit;
 
 use super::outline::{self, Tone};
 use super::{Emitter, labels, verdict};
@@ -35,7 +35,7 @@ fn word(text: &str) -> String {
     if is_tame { text.to_owned() } else { sentence(&code(&text[..text.floor_char_boundary(100)])) }
 }
 
-fn sentence(sentence: &str) -> String {
+pub fn sentence(sentence: &str) -> String {
     let sentence = visible(sentence);
     outline::spans(&sentence)
         .map(|(text, is_code)| if is_code { code(text) } else { text.to_owned() })

@@ -1,7 +1,7 @@
 //! Unified hunks.
 
 use super::paint::Palette;
-use super::{TextStyle, clip, word_diff};
+use super::{Style, clip, word_diff};
 use crate::render::{labels, marks, put};
 use crate::report::{FileChange, FileDiff, Hunk, Line, LineKind};
 use crate::text::escape;
@@ -10,7 +10,7 @@ pub fn draw(
     out: &mut Vec<u8>,
     file: &FileChange,
     diff: &FileDiff,
-    style: &TextStyle,
+    style: &Style,
     palette: &Palette,
 ) {
     let last_change = file.edits.last().map_or(0, |edit| edit.old.end.max(edit.new.end));

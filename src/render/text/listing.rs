@@ -1,7 +1,7 @@
 //! Git's lists of files, in git's own layout so that scripts written for it work.
 
 use super::paint::Palette;
-use super::{TextStyle, stat};
+use super::{Style, stat};
 use crate::render::labels::{self, git_quoted};
 use crate::render::put;
 use crate::report::{FileChange, Report, Status};
@@ -14,7 +14,7 @@ pub enum Listing {
     NameStatus,
 }
 
-pub fn draw(listing: Listing, report: &Report, style: &TextStyle, palette: &Palette) -> Vec<u8> {
+pub fn draw(listing: Listing, report: &Report, style: &Style, palette: &Palette) -> Vec<u8> {
     let row = match listing {
         Listing::Stat => return stat::draw(report, style.terminal_width, palette),
         Listing::Numstat => numstat,

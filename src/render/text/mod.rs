@@ -21,9 +21,9 @@ use paint::Palette;
 /// With more changed lines than this, a reader at a terminal is told of `--review`.
 const LONG_DIFF: u64 = 2_000;
 
-/// Choices of display that only text has.
+/// Choices of display that change nothing in the report.
 #[derive(Debug, Clone, Default)]
-pub struct TextStyle {
+pub struct Style {
     pub color: bool,
     pub line_numbers: bool,
     /// The terminal's width, if the text is for one.
@@ -31,9 +31,10 @@ pub struct TextStyle {
     pub word_diff: Option<WordDiff>,
     /// One of git's lists of files, in place of the report.
     pub listing: Option<Listing>,
+    pub rows: Option<super::RowKind>,
 }
 
-pub fn write(out: &mut Emitter, style: &TextStyle) -> Result<()> {
+pub fn write(out: &mut Emitter, style: &Style) -> Result<()> {
     let report = out.report;
     let palette = Palette::new(style.color);
     if let Some(listing) = style.listing {
@@ -110,12 +111,7 @@ fn table(out: &mut Vec<u8>, report: &Report, palette: &Palette) {
     }
 }
 
-fn file_section(
-    file: &FileChange,
-    diff: &FileDiff,
-    style: &TextStyle,
-    palette: &Palette,
-) -> Vec<u8> {
+fn file_section(file: &FileChange, diff: &FileDiff, style: &Style, palette: &Palette) -> Vec<u8> {
     let mut out = Vec::new();
     let ink = match file.status {
         Status::Added => &palette.added,

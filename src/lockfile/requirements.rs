@@ -1,0 +1,157 @@
+//! Requirements files, as pip reads them.
+
+use std::path::{Path, PathBuf};
+
+use super::{Entry, Places, located, read_text};
+use crate::error::{Error, Result};
+use crate::index::redact;
+use crate::packaging::{Requirement, WheelName, is_project_name, normalize_name};
+
+#[derive(Default)]
+struct Reader {
+    entries: Vec<Entry>,
+    places: Places,
+    /// So that files which include each other are read once.
+    seen: Vec<PathBuf>,
+}
+
+pub fn read(path: &Path, text: &str) -> Result<Vec<Entry>> {
+    let mut reader = Reader::default();
+    reader.file(path, text)?;
+    Ok(reader
+        .entries
+        .into_iter()
+        .map(|entry| Entry { places: reader.places.clone(), ..entry })
+        .collect())
+}
+
+impl Reader {
+    fn file(&mut self, path: &Path, text: &str) -> Result<()> {
+        self.seen.extend(path.canonicalize());
+        let mut joined = String::new();
+        for (line, number) in text.lines().chain([""]).zip(1..) {
+            let comment = line
+                .match_indices('#')
+                .find(|&(at, _)| at == 0 || line[..at].ends_with(char::is_whitespace));
+            let line = line[..comment.map_or(line.len(), |(at, _)| at)].trim_end();
+            joined += line.strip_suffix('\\').unwrap_or(line);
+            if !line.ends_with('\\') {
+                let place = || format!("line {number} of {}", path.display());
+                self.line(std::mem::take(&mut joined).trim(), path, place)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn line(&mut self, line: &str, path: &Path, place: impl Fn() -> String) -> Result<()> {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let (option, value) = match line.strip_prefix("--") {
+            Some(_) => {
+                line.split_once(|c: char| c == '=' || c.is_whitespace()).unwrap_or((line, ""))
+            }
+            None if line.starts_with('-') => line.split_at_checked(2).unwrap_or((line, "")),
+            None => ("", line),
+        };
+        let argument = value.trim().trim_matches(['"', '\'']);
+        match option {
+            "-r" | "--requirement" => {
+                let included = folder.join(argument);
+                if !included.canonicalize().is_ok_and(|included| self.seen.contains(&included)) {
+                    let unreadable = |error: Error| {
+                        Error::new(
+                            format!("{error}; {} includes it", place()),
+                            "an include is found from its file's folder, so save a piped file beside it",
+                        )
+                    };
+                    self.file(&included, &read_text(&included).map_err(unreadable)?)?;
+                }
+            }
+            "-i" | "--index-url" => self.places.index = Some(argument.to_owned()),
+            "--extra-index-url" => self.places.extra_indexes.push(argument.to_owned()),
+            "-f" | "--find-links" => self.places.find_links.push(located(argument, folder)),
+            "-e" | "--editable" => self.entries.push(unnamed(argument, "an editable install of")),
+            "" if !line.is_empty() => {
+                let invalid = || {
+                    Error::new(
+                        format!("{} is no requirement: {:.80}", place(), redact(line)),
+                        "write NAME==VERSION",
+                    )
+                };
+                self.entries.push(entry(line).ok_or_else(invalid)?);
+            }
+            // Constraints and the other options add no package.
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn entry(line: &str) -> Option<Entry> {
+    let (text, options) = line.split_at(
+        line.match_indices("--")
+            .find(|&(at, _)| line[..at].ends_with(char::is_whitespace))
+            .map_or(line.len(), |(at, _)| at),
+    );
+    let hashes = options
+        .split(|c: char| c == '=' || c.is_whitespace())
+        .filter_map(|word| word.strip_prefix("sha256:"));
+    let requirement = Requirement::parse(text);
+    let constraint: String = requirement.constraint.split_whitespace().collect();
+    let is_named = is_project_name(&requirement.name)
+        && (constraint.is_empty() || constraint.starts_with(['=', '<', '>', '~', '!', '@']));
+    let mut entry = match constraint.strip_prefix('@') {
+        Some(url) if is_named => Entry { name: requirement.name, ..unnamed(url, "installed from") },
+        _ if !is_named || text.trim().ends_with(".whl") => {
+            (text.contains(['/', '\\']) || text.starts_with('.') || text.trim().ends_with(".whl"))
+                .then(|| unnamed(text.trim(), "installed from"))?
+        }
+        _ => match constraint
+            .strip_prefix("==")
+            .map(|version| version.trim_start_matches('='))
+            .filter(|version| !version.contains([',', '*']))
+        {
+            Some(version) => Entry {
+                name: requirement.name,
+                version: Some(version.to_owned()),
+                ..Entry::default()
+            },
+            None => Entry {
+                obstacle: Some(format!(
+                    "not pinned to one version: {}{constraint}",
+                    requirement.name
+                )),
+                name: requirement.name,
+                ..Entry::default()
+            },
+        },
+    };
+    entry.sha256 = hashes.map(str::to_lowercase).collect();
+    Some(entry)
+}
+
+/// A path or URL, which names its project only if it is a wheel or has `#egg=`.
+fn unnamed(place: &str, how: &str) -> Entry {
+    let filename = place
+        .split(['#', '?'])
+        .next()
+        .unwrap_or_default()
+        .rsplit(['/', '\\'])
+        .next()
+        .unwrap_or_default();
+    if let Some(wheel) = WheelName::parse(&filename.replace("%2B", "+")) {
+        return Entry {
+            name: wheel.name,
+            version: Some(wheel.version),
+            wheel_urls: vec![place.to_owned()],
+            ..Entry::default()
+        };
+    }
+    let egg = place
+        .split_once("#egg=")
+        .map(|(_, rest)| normalize_name(rest.split(['&', '[']).next().unwrap_or_default()));
+    Entry {
+        name: egg.unwrap_or_else(|| redact(place)),
+        obstacle: Some(format!("{how} {}", redact(place))),
+        ..Entry::default()
+    }
+}

@@ -1,0 +1,91 @@
+//! Many pairs in one output. Rows and reports stream; a table waits for the last pair.
+
+mod digest;
+mod overview;
+mod plots;
+mod rows;
+mod table;
+
+use std::io::Write;
+
+pub use rows::RowKind;
+
+use super::{Emitter, Format, Style, html, json};
+use crate::error::{Error, Result};
+use crate::report::{HunkSource, Outcome, Report};
+use digest::Digest;
+
+pub struct SeriesWriter<'a> {
+    format: Format,
+    style: Style,
+    /// The project's name, if the pairs are its releases in order.
+    history_of: Option<String>,
+    out: Box<dyn Write + 'a>,
+    digests: Vec<Digest>,
+    count: usize,
+}
+
+impl<'a> SeriesWriter<'a> {
+    pub fn start(
+        format: Format,
+        style: Style,
+        history_of: Option<String>,
+        out: Box<dyn Write + 'a>,
+    ) -> Result<Self> {
+        let mut writer = Self { format, style, history_of, out, digests: Vec::new(), count: 0 };
+        let opening = match (format, writer.style.rows) {
+            (Format::Csv, Some(kind)) => rows::csv_header(kind)?,
+            (Format::Html, _) => overview::head(writer.history_of.as_deref())?,
+            (Format::Json, _) => b"[".into(),
+            _ => Vec::new(),
+        };
+        writer.write(&opening)?;
+        Ok(writer)
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.out.write_all(bytes).and_then(|()| self.out.flush()).map_err(Error::from_writer)
+    }
+
+    pub fn add(
+        &mut self,
+        outcome: &Outcome,
+        compared: Option<(&Report, &dyn HunkSource)>,
+    ) -> Result<()> {
+        self.count += 1;
+        let report = compared.map(|(report, _)| report);
+        match (self.format, self.style.rows) {
+            (Format::Csv, Some(kind)) => self.write(&rows::csv(kind, outcome, report)?),
+            (Format::Ndjson, Some(kind)) => self.write(&rows::ndjson(kind, outcome, report)),
+            (Format::Ndjson, None) => json::write_outcome(outcome, compared, &mut self.out)
+                .and_then(|()| self.write(b"\n")),
+            (Format::Json, _) => {
+                self.write(if self.count == 1 { b"\n" } else { b",\n" })?;
+                json::write_outcome(outcome, compared, &mut self.out)
+            }
+            (format, _) => {
+                self.digests.push(Digest::of(self.count, outcome, report));
+                let Some((report, source)) = compared.filter(|_| format == Format::Html) else {
+                    return Ok(());
+                };
+                let mut page = Vec::new();
+                html::write(&mut Emitter { report, source, out: &mut page })?;
+                self.write(&overview::review(self.count, &page)?)
+            }
+        }
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        if self.history_of.is_none() {
+            self.digests.sort_by_key(|digest| std::cmp::Reverse(digest.risk()));
+        }
+        let closing = match self.format {
+            Format::Json => b"\n]\n".into(),
+            Format::Text => table::text(&self.digests).into(),
+            Format::Markdown => table::markdown(&self.digests).into(),
+            Format::Html => overview::foot(self.history_of.as_deref(), &self.digests)?,
+            _ => Vec::new(),
+        };
+        self.write(&closing)
+    }
+}

@@ -1,0 +1,47 @@
+//! The page for many pairs. Each pair's own page is packed inside it.
+
+use askama::Template;
+
+use super::digest::{Digest, headline};
+use super::plots::{Plot, plots};
+use crate::error::Result;
+use crate::render::html::assets::{self, Assets};
+use crate::render::html::{draw, pack, tone_class};
+use crate::render::outline;
+use crate::text::escape::visible;
+
+#[derive(Template)]
+#[template(path = "overview/head.html")]
+struct Head {
+    title: String,
+    assets: Assets,
+}
+
+#[derive(Template)]
+#[template(path = "overview/foot.html")]
+struct Foot<'a> {
+    title: String,
+    assets: Assets,
+    digests: &'a [Digest],
+    plots: Vec<Plot>,
+    has_dates: bool,
+}
+
+fn title(history_of: Option<&str>) -> String {
+    history_of.map_or("Package updates".to_owned(), |name| format!("Releases of {name}"))
+}
+
+pub fn head(history_of: Option<&str>) -> Result<Vec<u8>> {
+    draw(&Head { title: title(history_of), assets: assets::OVERVIEW })
+}
+
+pub fn review(number: usize, page: &[u8]) -> Result<Vec<u8>> {
+    Ok(format!("<script type=\"text/plain\" id=\"packed-{number}\">{}</script>\n", pack(page)?)
+        .into())
+}
+
+pub fn foot(history_of: Option<&str>, digests: &[Digest]) -> Result<Vec<u8>> {
+    let plots = if history_of.is_some() { plots(digests) } else { Vec::new() };
+    let has_dates = digests.iter().any(|digest| digest.date().is_some());
+    draw(&Foot { title: title(history_of), assets: assets::OVERVIEW, digests, plots, has_dates })
+}

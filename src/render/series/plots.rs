@@ -1,0 +1,78 @@
+//! A history's plots, as marks placed in percent so that they scale with the page.
+
+use super::digest::{Digest, Figures};
+
+pub struct Plot {
+    pub title: &'static str,
+    pub class: &'static str,
+    pub largest: u64,
+    /// What the two ends of the time axis are.
+    pub ends: [String; 2],
+    pub marks: Vec<Mark>,
+}
+
+pub struct Mark {
+    pub number: usize,
+    pub label: String,
+    pub x: f32,
+    /// From the top.
+    pub y: f32,
+}
+
+/// Near enough to days for an axis.
+fn day(date: &str) -> Option<u64> {
+    let [year, month, day] = date
+        .split('-')
+        .map(|part| part.parse().ok())
+        .collect::<Option<Vec<u64>>>()?
+        .try_into()
+        .ok()?;
+    Some(year * 372 + month * 31 + day)
+}
+
+/// By upload date if every release has one and they differ, else evenly in order.
+pub fn plots(digests: &[Digest]) -> Vec<Plot> {
+    let compared: Vec<(&Digest, &Figures)> =
+        digests.iter().filter_map(|digest| Some((digest, digest.figures.as_ref()?))).collect();
+    let days: Option<Vec<u64>> = compared.iter().map(|(digest, _)| day(digest.date()?)).collect();
+    let days = days.filter(|days| days.iter().min() != days.iter().max());
+    let name = |digest: &Digest| {
+        digest
+            .date()
+            .filter(|_| days.is_some())
+            .or(digest.outcome.new_version.as_deref())
+            .unwrap_or_default()
+            .to_owned()
+    };
+    let places = days.clone().unwrap_or_else(|| (0..compared.len() as u64).collect());
+    let placed = || places.iter().copied().zip(&compared);
+    let (Some(first), Some(last)) =
+        (placed().min_by_key(|(at, _)| *at), placed().max_by_key(|(at, _)| *at))
+    else {
+        return Vec::new();
+    };
+
+    let plot = |title, class, measure: fn(&Figures) -> u64| {
+        let largest = compared.iter().map(|(_, figures)| measure(figures)).max().unwrap_or(0);
+        let share =
+            |part: u64, whole: u64, room: u64| (part * room * 10 / whole.max(1)) as f32 / 10.0;
+        let mark = |(at, (digest, figures)): (u64, &(&Digest, &Figures))| Mark {
+            number: digest.number,
+            label: format!("{}: {}", digest.versions(), measure(figures)),
+            x: 2.0 + share(at - first.0, last.0 - first.0, 96),
+            y: 100.0 - share(measure(figures), largest, 100),
+        };
+        Plot {
+            title,
+            class,
+            largest,
+            ends: [first, last].map(|(_, (digest, _))| name(digest)),
+            marks: placed().map(mark).collect(),
+        }
+    };
+    vec![
+        plot("Lines changed", "", |figures| figures.additions + figures.deletions),
+        plot("Wheel size in kB", "good", |figures| figures.size.div_ceil(1000)),
+        plot("Breaking changes", "danger", |figures| figures.breaking as u64),
+    ]
+}

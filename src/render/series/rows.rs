@@ -1,0 +1,169 @@
+//! Flat rows with fixed columns, for dashboards. Columns are only ever added, at the end.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::digest::Figures;
+use crate::error::{Error, Result};
+use crate::options::Section;
+use crate::report::{Outcome, Report};
+use crate::text::escape::visible;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RowKind {
+    Releases,
+    Files,
+    Api,
+    Dependencies,
+    Findings,
+}
+
+/// `#` marks an integer and `?` a boolean. Each name is also the field's in the JSON report.
+const SHARED_COLUMNS: &str = "package old_version new_version error";
+
+impl RowKind {
+    fn own_columns(self) -> &'static str {
+        match self {
+            Self::Releases => {
+                "change upload_time #old_size #new_size #files_changed #additions #deletions #added #removed #modified #renamed \
+                 #breaking #caution #high_findings #medium_findings #low_findings #new_dependencies required_bump actual_bump ?complete"
+            }
+            Self::Files => {
+                "path status old_path new_path kind ?binary #additions #deletions #folded_lines #old_size #new_size"
+            }
+            Self::Api => "id rule impact object parameter old new message path #line",
+            Self::Dependencies => "id change name extra old new old_marker new_marker",
+            Self::Findings => "id rule severity path #line message",
+        }
+    }
+
+    /// Each name with its JSON type.
+    fn columns(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let typed = |column: &'static str| match column.split_at(1) {
+            ("#", name) => (name, "integer"),
+            ("?", name) => (name, "boolean"),
+            _ => (column, "string"),
+        };
+        SHARED_COLUMNS.split(' ').chain(self.own_columns().split_whitespace()).map(typed)
+    }
+
+    /// What a report must hold to fill them.
+    pub fn sections(self) -> &'static [Section] {
+        match self {
+            Self::Releases => &[Section::Metadata, Section::Api, Section::Findings, Section::Files],
+            Self::Files => &[Section::Files],
+            Self::Api => &[Section::Api],
+            Self::Dependencies => &[Section::Metadata],
+            Self::Findings => &[Section::Findings],
+        }
+    }
+
+    pub fn schema(self) -> Value {
+        json!({
+            "$schema": "https://json-schema.org/draft/2020-12/schema",
+            "title": "whldiff row",
+            "type": "object",
+            "properties": self.columns().map(|(name, kind)| (name, json!({"type": [kind, "null"]}))).collect::<Value>(),
+            "required": self.columns().map(|(name, _)| name).collect::<Value>(),
+        })
+    }
+
+    fn records(self, report: &Report) -> Vec<Value> {
+        fn all<T: Serialize>(items: impl IntoIterator<Item = T>) -> Vec<Value> {
+            items.into_iter().map(|item| json!(item)).collect()
+        }
+        match self {
+            Self::Releases => vec![release(report)],
+            Self::Files => all(&report.files),
+            Self::Api => all(report.api.iter().flat_map(|api| &api.changes)),
+            Self::Dependencies => {
+                all(report.metadata.iter().flat_map(|metadata| &metadata.dependencies))
+            }
+            Self::Findings => all(report.findings.iter().flatten()),
+        }
+    }
+
+    /// A pair that failed gives one row of any kind, so that no dashboard loses it silently.
+    fn rows(self, outcome: &Outcome, report: Option<&Report>) -> Vec<Vec<Value>> {
+        let has_lone_row = self == Self::Releases || outcome.error.is_some();
+        let records = report.map_or_else(
+            || Vec::from_iter(has_lone_row.then(|| json!({}))),
+            |report| self.records(report),
+        );
+        let pair = json!(outcome);
+        let cell = |record: &Value, name: &str| match name {
+            "error" => [&record["error"], &pair["error"]]
+                .into_iter()
+                .find_map(|error| error.get("message"))
+                .cloned()
+                .unwrap_or_default(),
+            "change" if self != Self::Releases => record[name].clone(),
+            _ => pair.get(name).unwrap_or(&record[name]).clone(),
+        };
+        records
+            .iter()
+            .map(|record| self.columns().map(|(name, _)| cell(record, name)).collect())
+            .collect()
+    }
+}
+
+fn release(report: &Report) -> Value {
+    let figures = Figures::of(report);
+    let (api, findings) = (report.api.as_ref(), report.findings.as_ref());
+    let mut record = json!({
+        "upload_time": figures.upload_time,
+        "old_size": report.old.size,
+        "new_size": report.new.size,
+        "breaking": api.map(|_| figures.breaking),
+        "caution": api.map(|_| figures.caution),
+        "high_findings": findings.map(|_| figures.findings[0]),
+        "medium_findings": findings.map(|_| figures.findings[1]),
+        "low_findings": findings.map(|_| figures.findings[2]),
+        "new_dependencies": report.metadata.as_ref().map(|_| figures.new_dependencies),
+        "required_bump": api.map(|api| api.required_bump),
+        "actual_bump": api.map(|api| api.actual_bump),
+        "complete": report.is_complete(),
+        "error": report.errors().next(),
+    });
+    for (name, total) in json!(report.summary).as_object().into_iter().flatten() {
+        record[name] = total.clone();
+    }
+    record
+}
+
+pub fn ndjson(kind: RowKind, outcome: &Outcome, report: Option<&Report>) -> Vec<u8> {
+    let line = |row: Vec<Value>| {
+        let fields: Vec<String> = kind
+            .columns()
+            .zip(row)
+            .map(|((name, _), value)| format!("\"{name}\":{value}"))
+            .collect();
+        format!("{{{}}}\n", fields.join(","))
+    };
+    kind.rows(outcome, report).into_iter().map(line).collect::<String>().into()
+}
+
+pub fn csv_header(kind: RowKind) -> Result<Vec<u8>> {
+    to_csv([kind.columns().map(|(name, _)| name.to_owned()).collect()])
+}
+
+pub fn csv(kind: RowKind, outcome: &Outcome, report: Option<&Report>) -> Result<Vec<u8>> {
+    let cell = |value: Value| match value {
+        Value::Null => String::new(),
+        // A spreadsheet would run it as a formula.
+        Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+            format!("'{}", visible(&text))
+        }
+        Value::String(text) => visible(&text),
+        other => other.to_string(),
+    };
+    to_csv(kind.rows(outcome, report).into_iter().map(|row| row.into_iter().map(cell).collect()))
+}
+
+fn to_csv(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    rows.into_iter()
+        .try_for_each(|row| writer.write_record(row))
+        .map_err(|error| Error::from_writer(error.into()))?;
+    writer.into_inner().map_err(|error| Error::from_writer(error.into_error()))
+}

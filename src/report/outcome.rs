@@ -1,0 +1,60 @@
+//! One pair out of many.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Pair, Problem};
+
+/// What became of one package, whether or not it could be compared.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Outcome {
+    /// Normalised. For a line of a batch that could not be read, that line.
+    pub package: String,
+    /// Null if the versions aren't known.
+    pub change: Option<Change>,
+    pub old_version: Option<String>,
+    pub new_version: Option<String>,
+    /// Why there is no report, unless the package was added or removed.
+    pub error: Option<Problem>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Change {
+    Upgraded,
+    Downgraded,
+    Added,
+    Removed,
+    Rebuilt,
+}
+
+impl Change {
+    pub fn between(versions: Pair<&str>) -> Self {
+        let parsed = versions.map(|version| version.parse::<pep440_rs::Version>().ok()).both();
+        match parsed.map_or(versions.old.cmp(versions.new), |parsed| parsed.old.cmp(&parsed.new)) {
+            std::cmp::Ordering::Less => Self::Upgraded,
+            std::cmp::Ordering::Equal => Self::Rebuilt,
+            std::cmp::Ordering::Greater => Self::Downgraded,
+        }
+    }
+}
+
+impl Outcome {
+    /// The code of a problem that is no failure: the entry is of a kind that has no wheel.
+    pub const NOT_COMPARED: &str = "not-compared";
+
+    pub fn of(package: &str, versions: Pair<Option<&str>>) -> Self {
+        let Pair { old, new } = versions.map(|version| version.map(str::to_owned));
+        Self {
+            package: package.to_owned(),
+            change: versions.both().map(Change::between),
+            old_version: old,
+            new_version: new,
+            error: None,
+        }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.error.as_ref().is_some_and(|error| error.code != Self::NOT_COMPARED)
+    }
+}

@@ -1,0 +1,52 @@
+//! A file with one comparison on each line.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::Job;
+use crate::error::Result;
+use crate::index::{Request, redact};
+use crate::lockfile::read_text;
+use crate::report::{Outcome, Pair};
+
+/// A line that makes no sense becomes a failed job, so that the rest still run.
+pub fn jobs(path: &Path) -> Result<Vec<Job>> {
+    let text = read_text(path)?;
+    let lines = text.lines().map(words).filter(|words| !words.is_empty());
+    Ok(lines.map(|words| job(&words)).collect())
+}
+
+/// Split at blanks, or only at tabs if there are any. Quotes keep a path whole; a backslash is plain.
+fn words(line: &str) -> Vec<String> {
+    let line = line.trim();
+    let splits = |c: char| if line.contains('\t') { c == '\t' } else { c.is_whitespace() };
+    let (mut words, mut word, mut quote) = (Vec::new(), String::new(), None);
+    for c in line.chars() {
+        match (c, quote) {
+            (_, Some(open)) if c == open => quote = None,
+            ('"' | '\'', None) if word.is_empty() => quote = Some(c),
+            ('#', None) if word.is_empty() || word.ends_with(' ') => break,
+            (_, None) if splits(c) => words.push(std::mem::take(&mut word)),
+            _ => word.push(c),
+        }
+    }
+    words
+        .iter()
+        .chain([&word])
+        .map(|word| word.trim().to_owned())
+        .filter(|word| !word.is_empty())
+        .collect()
+}
+
+fn job(words: &[String]) -> Job {
+    let request = Request::parse(&words.iter().map(OsString::from).collect::<Vec<_>>());
+    let line = words.iter().map(|word| redact(word)).collect::<Vec<_>>().join(" ");
+    let claims = request.as_ref().map_or_else(
+        |_| Pair::default(),
+        |request| Pair::new(request.old.as_ref(), Some(&request.new)).map(|source| source?.claim()),
+    );
+    let name = claims.new.as_ref().map_or(&line, |(name, _)| name);
+    let mut outcome = Outcome::of(name, claims.as_ref().map(|claim| claim.as_ref()?.1.as_deref()));
+    outcome.error = request.as_ref().err().map(|error| error.as_problem());
+    Job { outcome, request: request.ok() }
+}

@@ -1,0 +1,62 @@
+//! Each release of a project against the one before.
+
+use pep440_rs::Version;
+
+use super::Job;
+use crate::error::{Error, Result};
+use crate::index::{Index, Release, Request, Source};
+use crate::packaging::{is_project_name, normalize_name};
+use crate::report::{Outcome, Pair, Problem};
+
+const FORM: &str =
+    "write --history NAME, or --history NAME 1.0..2.0, where either end can be left out";
+
+/// Both ends of the range are included.
+pub fn jobs(index: &Index, arguments: &[String]) -> Result<Vec<Job>> {
+    let (name, range) = match arguments {
+        [name] if is_project_name(name) => (normalize_name(name), ".."),
+        [name, range] if is_project_name(name) => (normalize_name(name), range.as_str()),
+        _ => return Err(Error::new("--history takes a project's name, and perhaps a range", FORM)),
+    };
+    let invalid = || Error::new(format!("{range} is no range of versions"), FORM);
+    let (from, to) = range.split_once("..").ok_or_else(invalid)?;
+    let end = |text: &str| {
+        (!text.is_empty()).then(|| text.parse::<Version>().map_err(|_| invalid())).transpose()
+    };
+    let (from, to) = (end(from)?, end(to)?);
+
+    let mut releases = index.releases(&name)?;
+    releases.retain(|release| {
+        from.as_ref().is_none_or(|from| release.version >= *from)
+            && to.as_ref().is_none_or(|to| release.version <= *to)
+    });
+    if releases.len() < 2 {
+        return Err(Error::new(
+            format!("{name} has fewer than two releases in the range {range}"),
+            "widen the range, or add --pre",
+        ));
+    }
+
+    let mut jobs = Vec::new();
+    let mut previous: Option<&Release> = None;
+    for release in &releases {
+        let versions =
+            Pair::new(previous, Some(release)).map(|release| Some(release?.version.to_string()));
+        let mut outcome = Outcome::of(&name, versions.as_ref().map(Option::as_deref));
+        if release.wheels.is_empty() {
+            // The next release is compared across it.
+            outcome.error = Some(Problem::new(
+                Outcome::NOT_COMPARED,
+                format!("{name} {} has only a source distribution", release.version),
+            ));
+            jobs.push(Job { outcome, request: None });
+        } else if let Some(old) = previous.replace(release) {
+            let request = Request {
+                old: Some(Source::Release(old.clone())),
+                new: Source::Release(release.clone()),
+            };
+            jobs.push(Job { outcome, request: Some(request) });
+        }
+    }
+    Ok(jobs)
+}

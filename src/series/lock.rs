@@ -1,0 +1,77 @@
+//! The packages that differ between two lock files.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use pep440_rs::Version;
+
+use super::Job;
+use crate::error::Result;
+use crate::index::{Request, Source};
+use crate::lockfile::{self, Entry};
+use crate::report::{Change, Outcome, Pair, Problem, Side};
+
+/// In order of name.
+pub fn jobs(paths: Pair<&Path>) -> Result<Vec<Job>> {
+    let mut packages: BTreeMap<String, Pair<Vec<Entry>>> = BTreeMap::new();
+    for side in Side::BOTH {
+        for entry in lockfile::read(paths[side])? {
+            let entries = &mut packages.entry(entry.name.clone()).or_default()[side];
+            // PDM repeats a package for each extra, and Pipenv for each group.
+            if !entries.iter().any(|known| is_same(known, &entry)) {
+                entries.push(entry);
+            }
+        }
+    }
+    Ok(packages.into_iter().flat_map(|(name, entries)| package_jobs(&name, &entries)).collect())
+}
+
+fn version(entry: &Entry) -> Option<Version> {
+    entry.version.as_ref()?.parse().ok()
+}
+
+fn is_same(a: &Entry, b: &Entry) -> bool {
+    let same_version =
+        version(a).map_or(a.version == b.version, |parsed| Some(parsed) == version(b));
+    let same_files = a.sha256.is_empty() || b.sha256.is_empty() || !a.sha256.is_disjoint(&b.sha256);
+    // Formats differ in whether they can say that a release has no wheel.
+    let origin = |entry: &Entry| entry.obstacle.clone().filter(|_| entry.sha256.is_empty());
+    same_version && same_files && origin(a) == origin(b)
+}
+
+/// A lock can hold several versions of one package. Those that changed are paired from the highest down.
+fn package_jobs(name: &str, entries: &Pair<Vec<Entry>>) -> Vec<Job> {
+    let is_unpinned = |entry: &Entry| {
+        entry.obstacle.as_ref().is_some_and(|obstacle| obstacle.starts_with("not pinned"))
+    };
+    let changed = Pair::from_fn(|side| {
+        // The same words can still mean another version.
+        let differs = |entry: &&Entry| {
+            is_unpinned(entry) || !entries[side.other()].iter().any(|other| is_same(entry, other))
+        };
+        let mut changed: Vec<&Entry> = entries[side].iter().filter(differs).collect();
+        changed.sort_by_key(|entry| std::cmp::Reverse(version(entry)));
+        changed
+    });
+    (0..changed.old.len().max(changed.new.len()))
+        .map(|at| job(name, changed.as_ref().map(|entries| entries.get(at).copied())))
+        .collect()
+}
+
+fn job(name: &str, entries: Pair<Option<&Entry>>) -> Job {
+    let mut outcome = Outcome::of(name, entries.map(|entry| entry?.version.as_deref()));
+    match (entries.old, entries.new) {
+        (None, _) => outcome.change = Some(Change::Added),
+        (_, None) => outcome.change = Some(Change::Removed),
+        _ => {}
+    }
+    let obstacle =
+        [entries.new, entries.old].into_iter().find_map(|entry| entry?.obstacle.as_ref());
+    outcome.error = obstacle
+        .map(|obstacle| Problem::new(Outcome::NOT_COMPARED, format!("{name} is {obstacle}")));
+    let sources = entries
+        .both()
+        .filter(|_| obstacle.is_none())
+        .map(|entries| entries.map(|entry| Source::Locked(entry.clone())));
+    Job { outcome, request: sources.map(|Pair { old, new }| Request { old: Some(old), new }) }
+}

@@ -1,0 +1,229 @@
+//! Batches, histories and flat rows.
+
+use std::process::Command;
+
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use crate::api_rules::package;
+use crate::support::builder::WheelBuilder;
+use crate::support::corpus;
+use crate::support::run::{Outcome, Scene, examples, on_paths};
+use crate::support::server::{Server, index_of, response};
+
+const KINDS: [&str; 5] = ["releases", "files", "api", "dependencies", "findings"];
+
+/// A batch of the example wheels, a line that fails, and two wheels that are equal.
+fn batch() -> Scene {
+    let [old, new] = examples().map(|wheel| std::fs::read(wheel).unwrap());
+    let scene = Scene::of_files([("my old.whl", old), ("new.whl", new)]);
+    scene.write("pairs", "\u{feff}# note\r\n\"my old.whl\"  new.whl # why\r\n\r\ngone-1-py3-none-any.whl gone-2-py3-none-any.whl\r\nmy old.whl\tmy old.whl");
+    scene
+}
+
+fn run(scene: &Scene, arguments: &[&str]) -> Outcome {
+    Outcome::of(scene.command().args(["--batch", "pairs"]).args(arguments))
+}
+
+#[test]
+fn a_batch_goes_on_past_a_failure() {
+    assert_snapshot!([&[][..], &["--format=markdown"], &["--format=csv"]].map(|flags| run(&batch(), flags).transcript()).join("\n"), @"
+    3 updates, 1 with breaking changes, 1 not compared
+
+    Package    Version        Changed            Notes
+    gone       1 → 2                             failed: `gone-1-py3-none-any.whl does not exist; check the path`
+    tidewatch  1.0.0 → 1.1.0  11 files, +35 -30  2 breaking changes, 1 to use with care, 1 new requirement, Python `>=3.10`
+    tidewatch  1.0.0 → 1.0.0  0 files, +0 -0
+    error: gone-1-py3-none-any.whl does not exist; check the path
+    exit 2
+    ## 3 updates, 1 with breaking changes, 1 not compared
+
+    | Package | Version | Changed | Notes |
+    |---|---|---|---|
+    | `gone` | `1 → 2` |  | failed: `gone-1-py3-none-any.whl does not exist; check the path` |
+    | `tidewatch` | `1.0.0 → 1.1.0` | 11 files, +35 -30 | 2 breaking changes, 1 to use with care, 1 new requirement, Python `>=3.10` |
+    | `tidewatch` | `1.0.0 → 1.0.0` | 0 files, +0 -0 |  |
+    error: gone-1-py3-none-any.whl does not exist; check the path
+    exit 2
+    package,old_version,new_version,error,change,upload_time,old_size,new_size,files_changed,additions,deletions,added,removed,modified,renamed,breaking,caution,high_findings,medium_findings,low_findings,new_dependencies,required_bump,actual_bump,complete
+    tidewatch,1.0.0,1.1.0,,upgraded,,2935,3135,11,35,30,2,1,4,4,2,1,0,0,1,1,major,minor,true
+    gone,1,2,gone-1-py3-none-any.whl does not exist; check the path,upgraded,,,,,,,,,,,,,,,,,,,
+    tidewatch,1.0.0,1.0.0,,rebuilt,,2935,2935,0,0,0,0,0,0,0,0,0,0,0,0,0,patch,none,true
+    error: gone-1-py3-none-any.whl does not exist; check the path
+    exit 2
+    ");
+}
+
+#[test]
+fn json_holds_each_pairs_own_report_without_hunks() {
+    let scene = batch();
+    let all = run(&scene, &["--format=json"]).json();
+    let lines: Value = run(&scene, &["--format=ndjson"])
+        .text()
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap())
+        .collect();
+    assert_eq!(all, lines);
+    assert_eq!(
+        all[0]["report"]["files"],
+        on_paths(&examples(), &["--format=json", "--sections=files"]).json()["files"]
+    );
+    assert_eq!(
+        (&all[0]["change"], &all[1]["report"], &all[1]["error"]["code"], &all[2]["change"]),
+        (&json!("upgraded"), &Value::Null, &json!("failed"), &json!("rebuilt"))
+    );
+}
+
+#[test]
+fn rows_of_each_kind() {
+    assert_snapshot!(
+        KINDS
+            .map(|kind| on_paths(&examples(), &["--format=csv", "--rows", kind]).transcript())
+            .join("\n")
+    );
+}
+
+#[test]
+fn a_cell_is_never_a_formula() {
+    let scene = Scene::new(
+        &WheelBuilder::demo(),
+        &WheelBuilder::demo().file("=1+1", "").file("@a,\"b\"\n", ""),
+    );
+    assert_snapshot!(scene.run(&["--format=csv"]).text(), @r#"
+    package,old_version,new_version,error,path,status,old_path,new_path,kind,binary,additions,deletions,folded_lines,old_size,new_size
+    demo,1.0,1.0,,'=1+1,added,,'=1+1,data,false,0,0,0,,0
+    demo,1.0,1.0,,"'@a,""b""^J",added,,"'@a,""b""^J",data,false,0,0,0,,0
+    "#);
+}
+
+/// An index with twenty dated releases of demo.
+fn history_server() -> Server {
+    let source = |n: usize| {
+        (0..n * n).map(|k| format!("def f{}(): return {n}\n", k + 10 * (n / 6))).collect::<String>()
+    };
+    let wheels: Vec<_> =
+        (1..=20).map(|n| package(&source(n)).with_version(&format!("1.{n}"))).collect();
+    let file = |(n, wheel): (usize, &WheelBuilder)| {
+        let time = format!(
+            "{}-{:02}-{:02}T00:00:00Z",
+            2020 + n / 5,
+            1 + n % 5 * n % 5 * 2 + n % 5 % 2,
+            1 + n
+        );
+        json!({"filename": wheel.filename(), "url": format!("/files/{}", wheel.filename()), "hashes": {}, "upload-time": time})
+    };
+    let page = json!({"files": wheels.iter().enumerate().map(file).collect::<Value>()}).to_string();
+    let files = index_of(&wheels);
+    Server::new(move |request| {
+        if request.path.starts_with("/simple/") {
+            response(200, &[("Content-Type", "application/vnd.pypi.simple.v1+json")], &page)
+        } else {
+            files(request)
+        }
+    })
+}
+
+#[test]
+fn a_history_fetches_each_wheel_once() {
+    let (server, scene) = (history_server(), Scene::empty());
+    let history = |arguments: &[&str]| {
+        Outcome::of(
+            scene.command().args(["--history", "Demo", "-i", &server.index()]).args(arguments),
+        )
+    };
+    assert_eq!(
+        (history(&["--rows=releases"]).text().lines().count(), server.requests().len()),
+        (19, 1 + 20)
+    );
+    assert_snapshot!(history(&["1.4..1.7", "--fail-on=semver"]).transcript(), @"
+    3 updates, 1 with breaking changes
+
+    Package  Version    Uploaded    Changed           Notes
+    demo     1.4 → 1.5  2020-03-05  3 files, +26 -17
+    demo     1.5 → 1.6  2021-01-06  3 files, +37 -26  10 breaking changes
+    demo     1.6 → 1.7  2021-04-07  3 files, +50 -37
+    failed semver: object-removed:demo.f0
+    failed semver: object-removed:demo.f1
+    failed semver: object-removed:demo.f2
+    failed semver: object-removed:demo.f3
+    failed semver: object-removed:demo.f4
+    failed semver: object-removed:demo.f5
+    failed semver: object-removed:demo.f6
+    failed semver: object-removed:demo.f7
+    failed semver: object-removed:demo.f8
+    failed semver: object-removed:demo.f9
+    exit 1
+    ");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_overview_page() {
+    let (server, scene) = (history_server(), Scene::empty());
+    Outcome::of(scene.command().args([
+        "--history",
+        "demo",
+        "-i",
+        &server.index(),
+        "-o",
+        "history.html",
+    ]));
+    crate::browser::drive("overview.test.js", &scene.path(""));
+}
+
+#[test]
+#[ignore = "downloads wheels"]
+fn rows_load_with_no_options_and_add_up() {
+    const SCRIPT: &str = r#"
+import csv, duckdb, json, sys
+def totals(rows): return [len(rows), sum(int(row.get("additions") or 0) for row in rows)]
+def load(path):
+    table = duckdb.sql(f"from '{path}'")
+    return [dict(zip(table.columns, row)) for row in table.fetchall()]
+print(json.dumps([totals(rows) for rows in (load("rows.csv"), load("rows.ndjson"), list(csv.DictReader(open("rows.csv", newline=""))))]))"#;
+    let pairs = ["urllib3", "nomad", "wcwidth", "torchsde"]
+        .map(corpus::pair)
+        .into_iter()
+        .chain([examples()])
+        .collect::<Vec<_>>();
+    let scene = Scene::empty();
+    scene.write(
+        "pairs",
+        pairs
+            .iter()
+            .map(|[old, new]| format!("{}\t{}\n", old.display(), new.display()))
+            .collect::<String>(),
+    );
+    let singles: Vec<Value> = pairs
+        .iter()
+        .map(|pair| {
+            on_paths(pair, &["--format=json", "--sections=metadata,api,findings,files"]).json()
+        })
+        .collect();
+    let additions: u64 =
+        singles.iter().map(|report| report["summary"]["additions"].as_u64().unwrap()).sum();
+    for (kind, list) in
+        KINDS.into_iter().zip(["", "/files", "/api/changes", "/metadata/dependencies", "/findings"])
+    {
+        assert_eq!(run(&scene, &["--rows", kind, "-o", "rows.csv", "-o", "rows.ndjson"]).code, 0);
+        let rows: usize = singles
+            .iter()
+            .map(|report| report.pointer(list).unwrap().as_array().map_or(1, Vec::len))
+            .sum();
+        let expected =
+            json!([rows, if matches!(kind, "releases" | "files") { additions } else { 0 }]);
+        let loaded = Outcome::of(
+            Command::new(corpus::python()).args(["-c", SCRIPT]).current_dir(scene.path("")),
+        )
+        .json();
+        assert_eq!(loaded, json!([expected, expected, expected]), "{kind}");
+        crate::real_wheels::assert_valid(
+            &["--rows", kind],
+            &[scene.read("rows.ndjson").lines().next().unwrap().into()],
+        );
+    }
+    crate::real_wheels::assert_valid(
+        &["--lock", "--format=json"],
+        &[run(&batch(), &["--format=json", "--review"]).stdout],
+    );
+}
