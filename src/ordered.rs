@@ -22,9 +22,13 @@ pub fn map<T: Sync, R: Send, E>(
             had_room
         };
         let (batch, later) = rest.split_at(rest.iter().take_while(fits).count());
-        // Costs are very uneven, so each item can be stolen on its own.
-        let results: Vec<R> = batch.par_iter().with_max_len(1).map(&work).collect();
-        results.into_iter().try_for_each(&mut consume)?;
+        // Costs are very uneven, so the heaviest start first, and none is left to run alone at the end.
+        let mut queue: Vec<(usize, &T)> = batch.iter().enumerate().collect();
+        queue.sort_by_cached_key(|(_, item)| std::cmp::Reverse(weight(item)));
+        let mut results: Vec<(usize, R)> =
+            queue.into_iter().par_bridge().map(|(index, item)| (index, work(item))).collect();
+        results.sort_unstable_by_key(|&(index, _)| index);
+        results.into_iter().try_for_each(|(_, result)| consume(result))?;
         rest = later;
     }
     Ok(())

@@ -8,9 +8,9 @@ use crate::findings::{self, WheelFacts};
 use crate::options::{Options, Section};
 use crate::pairing::{self, PathFilter};
 use crate::report::{
-    FileChange, FileDiff, FileKind, HunkSource, Pair, Problem, Report, Status, Summary,
+    FileChange, FileDiff, FileKind, HunkSource, Lines, Pair, Problem, Report, Status, Summary,
 };
-use crate::scan::{self, Needs, Scanner};
+use crate::scan::{self, KeptTexts, Needs, Scanner};
 use crate::text::LineDiffer;
 use crate::wheel::Wheel;
 use crate::{api, fold, gates, metadata};
@@ -20,6 +20,7 @@ use crate::{api, fold, gates, metadata};
 pub struct Comparison {
     report: Report,
     wheels: Arc<Pair<Wheel>>,
+    kept: KeptTexts,
 }
 
 /// Compares two wheel files.
@@ -55,11 +56,12 @@ impl Pipeline {
     }
 
     pub fn run(&self, wheels: Arc<Pair<Wheel>>) -> Result<Comparison> {
-        let report = self.report(Pair::as_ref(&wheels))?;
-        Ok(Comparison { report, wheels })
+        let kept = KeptTexts::default();
+        let report = self.report(Pair::as_ref(&wheels), &kept)?;
+        Ok(Comparison { report, wheels, kept })
     }
 
-    fn report(&self, wheels: Pair<&Wheel>) -> Result<Report> {
+    fn report(&self, wheels: Pair<&Wheel>, kept: &KeptTexts) -> Result<Report> {
         let options = &self.options;
         let Pair { old, new } = wheels.map(|wheel| wheel.info.clone());
         let mut report = Report::new(options.clone(), old, new);
@@ -69,12 +71,12 @@ impl Pipeline {
             (report.old.sha256, report.new.sha256) = (Some(hashes.old), Some(hashes.new));
         }
 
-        let scanner = Scanner { wheels, options, needs: self.needs, differ: &self.differ };
-        if self.needs.summary
+        let scanner = Scanner { wheels, options, needs: self.needs, differ: &self.differ, kept };
+        let needs_files = self.needs.summary
             || options.fold
             || options.needs(Section::Files)
-            || options.needs(Section::Hunks)
-        {
+            || options.needs(Section::Hunks);
+        if needs_files {
             self.compare_files(&scanner, &mut report);
         }
         analyse(&scanner, &mut report);
@@ -85,9 +87,21 @@ impl Pipeline {
     fn compare_files(&self, scanner: &Scanner, report: &mut Report) {
         let (wheels, warnings) = (scanner.wheels, &mut report.warnings);
         warnings.extend(self.filter.unmatched_paths(wheels));
-        let matches =
-            pairing::pair(wheels, &self.filter, self.options.rename_threshold, scanner, warnings);
-        let mut rows = scanner.rows(&matches, warnings);
+        let threshold = self.options.rename_threshold;
+        let (named, unpaired) = pairing::by_name(wheels, &self.filter, threshold.is_some());
+        // One large library can hold up the search for renames, so the rest is scanned meanwhile.
+        let mut later_warnings = Vec::new();
+        let (moved, mut rows) = rayon::join(
+            || {
+                scanner.rows(
+                    &pairing::by_content(wheels, unpaired, threshold, scanner, &mut later_warnings),
+                    &mut later_warnings,
+                )
+            },
+            || scanner.rows(&named, warnings),
+        );
+        rows.extend(moved);
+        warnings.extend(later_warnings);
         rows.sort_by(|(a, _), (b, _)| row_order(a).cmp(&row_order(b)));
         let (mut files, candidates): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
         report.rewrites = self.options.fold.then(|| fold::fold(&mut files, &candidates));
@@ -169,14 +183,18 @@ impl Comparison {
                 "take it from `report()`",
             ));
         }
-        let texts = if file.edits.is_empty() {
-            Ok(Pair::default())
-        } else {
-            scan::texts(wheels, members, file, &self.report.options)
+        let texts = match self.kept.take(file) {
+            Some(texts) => texts,
+            None if file.edits.is_empty() => Pair::default(),
+            None => scan::texts(wheels, members, file, &self.report.options)
+                .map_err(|problem| {
+                    Error::new(
+                        problem.message,
+                        "the wheel changed while it was being compared; run again",
+                    )
+                })?
+                .map(Lines::new),
         };
-        let texts = texts.map_err(|problem| {
-            Error::new(problem.message, "the wheel changed while it was being compared; run again")
-        })?;
         Ok(FileDiff::new(texts, file, self.report.options.context))
     }
 }

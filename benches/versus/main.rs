@@ -1,8 +1,9 @@
-//! whldiff beside its fastest peer: `cargo bench [-- PAIR... | flags | griffe | stress]`. docs/performance.md has the method.
+//! whldiff beside its fastest peer: `cargo bench [-- PAIR... | flags | griffe | batch | stress]`. docs/performance.md has the method.
 
 #[allow(dead_code, reason = "shared with the tests")]
 #[path = "../../tests/support/corpus.rs"]
 mod corpus;
+mod floor;
 mod measure;
 mod stress;
 
@@ -19,6 +20,8 @@ fn main() {
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     match arguments.first().map(String::as_str) {
         Some("--probe") => measure::probe(&arguments[1..]),
+        Some("--floor") => floor::run(&arguments[1..]),
+        Some("batch") => batch(),
         Some("stress") => stress::run(),
         Some("flags") => with_flags(),
         Some("griffe") => against_griffe(),
@@ -42,22 +45,54 @@ fn peer(wheels: &[PathBuf; 2]) -> Sample {
     sample
 }
 
+fn floor(wheels: &[PathBuf; 2]) -> Sample {
+    measure::run(Command::new(std::env::current_exe().unwrap()).arg("--floor").args(wheels))
+}
+
 fn against_the_peer(ids: &[String]) {
-    println!(
-        "| Pair | whldiff | Peer | Times as fast | whldiff memory | Peer memory |\n|---|--:|--:|--:|--:|--:|"
-    );
+    println!("| Pair | Peer | whldiff | `--review` | Floor |\n|---|--:|--:|--:|--:|");
+    let mut logarithms = [0.0; 3];
     for id in ids {
         let wheels = corpus::pair(id);
-        let [ours, peer] = race(5, [&|| whldiff(&wheels, &[]), &|| peer(&wheels)]);
-        assert_eq!(ours.exit_code, 0);
-        println!(
-            "| {id} | {:.0} ms | {:.0} ms | {:.1} | {:.0} MB | {:.0} MB |",
-            ours.seconds * 1e3,
-            peer.seconds * 1e3,
-            peer.seconds / ours.seconds,
-            ours.megabytes,
-            peer.megabytes,
+        let rounds = if id == "torch" { 1 } else { 5 };
+        let [peer, ours @ ..] = race(
+            rounds,
+            [
+                &|| peer(&wheels),
+                &|| whldiff(&wheels, &[]),
+                &|| whldiff(&wheels, &["--review"]),
+                &|| floor(&wheels),
+            ],
         );
+        print!("| {id} | {:.0} ms, {:.0} MB |", peer.seconds * 1e3, peer.megabytes);
+        for (sample, sum) in ours.iter().zip(&mut logarithms) {
+            assert_eq!(sample.exit_code, 0);
+            let ratio = peer.seconds / sample.seconds;
+            *sum += ratio.ln();
+            print!(" {ratio:.1}×, {:.0} MB |", sample.megabytes);
+        }
+        println!();
+    }
+    println!(
+        "| Geometric mean | |{}",
+        logarithms.map(|sum| format!(" {:.1}× |", (sum / ids.len() as f64).exp())).concat()
+    );
+}
+
+/// A batch against its largest pair, and against a batch ten times as long.
+fn batch() {
+    let pairs = ["requests", "urllib3", "nomad", "dateutil", "spotinst"].map(corpus::pair);
+    let lines = pairs
+        .iter()
+        .map(|[old, new]| format!("{}\t{}\n", old.display(), new.display()))
+        .collect::<Vec<_>>();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for count in [1, 20, 200] {
+        std::fs::write(&file, lines.iter().rev().cycle().take(count).cloned().collect::<String>())
+            .unwrap();
+        let [run] =
+            race(1, [&|| whldiff(&["--batch".into(), file.path().into()], &["--format=csv"])]);
+        println!("{count} pairs: {:.2} s, {:.0} MB", run.seconds, run.megabytes);
     }
 }
 

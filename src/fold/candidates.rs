@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::line_edits::{self, LineEdit};
-use crate::report::{FileChange, FileKind, Pair, RewriteKind, Side, lines};
+use crate::report::{FileChange, FileKind, Lines, Pair, RewriteKind, Side};
 use crate::text::align::align;
 use crate::text::{common_ends, without_line_ending};
 
@@ -45,12 +45,12 @@ pub struct Candidates {
 }
 
 impl Candidates {
-    pub fn of(file: &FileChange, texts: Pair<&[u8]>, versions: Pair<&str>) -> Self {
+    pub fn of(file: &FileChange, texts: Pair<&Lines>, versions: Pair<&str>) -> Self {
         let is_record = file.kind == FileKind::Record;
         if !is_record && file.paths().both().is_none() {
             return Self::default();
         }
-        let lines = texts.map(|text| lines(text).collect::<Vec<_>>());
+        let lines = texts.map(|text| text.iter().collect::<Vec<_>>());
         let mut collector = Collector {
             lines: lines.as_ref().map(Vec::as_slice),
             places: HashMap::default(),

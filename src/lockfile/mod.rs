@@ -15,6 +15,8 @@ pub struct Entry {
     pub version: Option<String>,
     /// What it is, if it is no published release: "a git checkout of …".
     pub obstacle: Option<String>,
+    /// Whether the same words can mean another version another day.
+    pub is_unpinned: bool,
     /// Its wheels' URLs, each with its hash as a fragment if the lock has one.
     pub wheel_urls: Vec<String>,
     /// Of all its files, in hex.
@@ -32,6 +34,13 @@ pub struct Places {
 
 pub fn read(path: &Path) -> Result<Vec<Entry>> {
     let text = read_text(path)?;
+    // A command that fails inside `<(…)` leaves an empty pipe, and every package would look new.
+    if text.is_empty() && !path.is_file() && path != Path::new("/dev/null") {
+        return Err(Error::new(
+            format!("{} gave nothing", path.display()),
+            "check the command that feeds it; for no packages, give /dev/null",
+        ));
+    }
     let invalid = |format: &str, cause: &str| {
         Error::new(
             format!("{} is not valid {format}: {cause}", path.display()),

@@ -60,7 +60,7 @@ impl Reader {
                     let unreadable = |error: Error| {
                         Error::new(
                             format!("{error}; {} includes it", place()),
-                            "an include is found from its file's folder, so save a piped file beside it",
+                            "an include is found from its file's folder, so check the old revision out with `git worktree add`",
                         )
                     };
                     self.file(&included, &read_text(&included).map_err(unreadable)?)?;
@@ -116,6 +116,7 @@ fn entry(line: &str) -> Option<Entry> {
                 ..Entry::default()
             },
             None => Entry {
+                is_unpinned: true,
                 obstacle: Some(format!(
                     "not pinned to one version: {}{constraint}",
                     requirement.name

@@ -99,6 +99,7 @@ fn entry(name: &str, package: &Value, index: Option<&str>, folder: &Path) -> Ent
         name: normalize_name(name),
         obstacle: if wheel_urls.is_empty() { obstacle() } else { None },
         version,
+        is_unpinned: false,
         wheel_urls,
         sha256: files()
             .filter_map(sha256)

@@ -2,7 +2,7 @@
 //! unique, then the best scores among the rest.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use rayon::prelude::*;
 
@@ -174,28 +174,21 @@ impl<'a, E: Evidence> Search<'a, E> {
 
     /// For each new file, its best few old ones, ranked by score and then by base name.
     fn best_candidates(&self, files: &Pair<Vec<usize>>) -> Vec<((Score, bool), Pair<usize>)> {
-        let size = |side, &index: &usize| self.member(side, index).size;
-        let signature =
-            |side, &index: &usize| self.evidence.signature(side, self.member(side, index));
-        let old_signatures = ordered::collect(
-            &files.old,
-            |old| size(Side::Old, old),
-            |old| signature(Side::Old, old),
-        );
-        let old_signatures: HashMap<usize, Signature> = files
-            .old
-            .iter()
-            .zip(old_signatures)
-            .filter_map(|(&old, signature)| Some((old, signature?)))
-            .collect();
-
-        let best_for = |new: &usize| {
-            let signature = signature(Side::New, new)?;
-            let pairs = files.old.iter().map(|&old| Pair::new(old, *new));
+        let signatures = Pair::in_parallel(|side| {
+            let member = |&index: &usize| self.member(side, index);
+            ordered::collect(
+                &files[side],
+                |index| member(index).size,
+                |index| self.evidence.signature(side, member(index)),
+            )
+        });
+        let best_for = |(&new, signature): (&usize, &Option<Signature>)| {
+            let signature = signature.as_ref()?;
+            let pairs = files.old.iter().map(|&old| Pair::new(old, new)).zip(&signatures.old);
             let mut ranked: Vec<_> = pairs
-                .filter(|&pair| self.ceiling(pair) >= self.threshold)
-                .filter_map(|pair| {
-                    let score = old_signatures.get(&pair.old)?.score(&signature);
+                .filter(|&(pair, _)| self.ceiling(pair) >= self.threshold)
+                .filter_map(|(pair, old)| {
+                    let score = old.as_ref()?.score(signature);
                     (score >= self.threshold).then(|| ((score, self.share_base_name(pair)), pair))
                 })
                 .collect();
@@ -203,10 +196,6 @@ impl<'a, E: Evidence> Search<'a, E> {
             ranked.truncate(SCORED_CANDIDATES);
             Some(ranked)
         };
-        ordered::collect(&files.new, |new| size(Side::New, new), best_for)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .collect()
+        files.new.par_iter().zip(&signatures.new).filter_map(best_for).flatten_iter().collect()
     }
 }

@@ -37,16 +37,14 @@ impl Match {
     }
 }
 
-/// Puts every member that the filter lets through in exactly one match.
-pub fn pair(
+/// The matches that names give, and the members left over. Both hold only what the filter admits.
+pub fn by_name(
     wheels: Pair<&Wheel>,
     filter: &PathFilter,
-    rename_threshold: Option<u8>,
-    evidence: &impl Evidence,
-    warnings: &mut Vec<Problem>,
-) -> Vec<Match> {
+    follows_renames: bool,
+) -> (Vec<Match>, Pair<Vec<usize>>) {
     let (mut matches, mut unpaired) = by_path(wheels);
-    if rename_threshold.is_some() {
+    if follows_renames {
         matches.extend(by_logical_path(wheels, &mut unpaired));
     }
 
@@ -57,6 +55,18 @@ pub fn pair(
     for side in Side::BOTH {
         unpaired[side].retain(|&index| filter.admits([&*wheels[side].members[index].name]));
     }
+    (matches, unpaired)
+}
+
+/// Puts each of the members left over in exactly one match.
+pub fn by_content(
+    wheels: Pair<&Wheel>,
+    mut unpaired: Pair<Vec<usize>>,
+    rename_threshold: Option<u8>,
+    evidence: &impl Evidence,
+    warnings: &mut Vec<Problem>,
+) -> Vec<Match> {
+    let mut matches = Vec::new();
     if let Some(percent) = rename_threshold {
         let found = content::find_renames(
             wheels,

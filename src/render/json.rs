@@ -2,14 +2,15 @@
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use serde::Serialize;
+use serde::ser::SerializeSeq;
+use serde::{Serialize, Serializer};
 
 use super::{Emitter, Format, labels};
 use crate::error::{Error, Result};
 use crate::options::{Options, Section};
 use crate::report::{
-    Api, FileChange, FileDiff, Finding, GateResult, Hunk, HunkSource, Metadata, Outcome, Problem,
-    Report, Rewrite, Summary, WheelInfo,
+    Api, FileChange, FileDiff, Finding, GateResult, Hunk, HunkSource, Line, Metadata, Outcome,
+    Problem, Report, Rewrite, Summary, WheelInfo,
 };
 use crate::text::escape;
 
@@ -72,7 +73,8 @@ struct JsonHunk<'a> {
     /// Git's function context, or "".
     section: &'a str,
     /// Each line with its sign and without its final newline. Invalid UTF-8 appears as \xNN.
-    lines: Vec<String>,
+    #[schemars(with = "Vec<String>")]
+    lines: JsonLines<'a>,
     /// With --fold: the indices in `lines` of those that are folded, if any are.
     #[serde(skip_serializing_if = "Vec::is_empty", default)]
     folded: Vec<usize>,
@@ -182,17 +184,44 @@ impl<'a> JsonReport<'a> {
 
 impl<'a> JsonHunk<'a> {
     fn of(hunk: Hunk<'a>) -> Self {
-        let mut lines = Vec::with_capacity(hunk.lines.len());
-        let mut folded = Vec::new();
-        for line in &hunk.lines {
-            folded.extend(line.folded.then_some(lines.len()));
-            let mut signed = String::with_capacity(1 + line.text.len());
-            signed.push(line.kind.sign().into());
-            signed.push_str(&escape::utf8(line.text));
-            lines.push(signed);
-            lines.extend(line.missing_newline.then(|| labels::NO_NEWLINE.to_owned()));
+        let places = hunk.lines.iter().scan(0, |next, line| {
+            Some(std::mem::replace(next, *next + 1 + usize::from(line.missing_newline)))
+        });
+        let folded = hunk
+            .lines
+            .iter()
+            .zip(places)
+            .filter(|(line, _)| line.folded)
+            .map(|(_, place)| place)
+            .collect();
+        let Hunk { old_start, old_lines, new_start, new_lines, section, lines } = hunk;
+        Self {
+            old_start,
+            old_lines,
+            new_start,
+            new_lines,
+            section,
+            lines: JsonLines(lines),
+            folded,
         }
-        let Hunk { old_start, old_lines, new_start, new_lines, section, .. } = hunk;
-        Self { old_start, old_lines, new_start, new_lines, section, lines, folded }
+    }
+}
+
+struct JsonLines<'a>(Vec<Line<'a>>);
+
+impl Serialize for JsonLines<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(None)?;
+        for line in &self.0 {
+            list.serialize_element(&format_args!(
+                "{}{}",
+                char::from(line.kind.sign()),
+                escape::utf8(line.text)
+            ))?;
+            if line.missing_newline {
+                list.serialize_element(labels::NO_NEWLINE)?;
+            }
+        }
+        list.end()
     }
 }

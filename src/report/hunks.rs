@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{FileChange, Pair, Side};
+use super::{FileChange, Lines, Pair, Side};
 use crate::error::Result;
 
 /// Lines of the old text replaced by lines of the new. Either range can be empty.
@@ -25,44 +25,10 @@ pub trait HunkSource: Sync {
     fn diff<'a>(&self, file: &'a FileChange) -> Result<FileDiff<'a>>;
 }
 
-/// Splits after each `\n` and nowhere else, as git does.
-pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let mut start = 0;
-    line_ends(text).map(move |end| &text[std::mem::replace(&mut start, end)..end])
-}
-
-fn line_ends(text: &[u8]) -> impl Iterator<Item = usize> {
-    let unterminated = text.last().is_some_and(|&last| last != b'\n');
-    memchr::memchr_iter(b'\n', text).map(|at| at + 1).chain(unterminated.then_some(text.len()))
-}
-
-#[derive(Debug)]
-struct IndexedText {
-    bytes: Vec<u8>,
-    /// Where each line starts, and then where the last one ends.
-    bounds: Vec<u32>,
-}
-
-impl IndexedText {
-    fn new(bytes: Vec<u8>) -> Self {
-        let bounds = std::iter::once(0).chain(line_ends(&bytes).map(|end| end as u32)).collect();
-        Self { bytes, bounds }
-    }
-
-    fn line_count(&self) -> u32 {
-        self.bounds.len() as u32 - 1
-    }
-
-    fn line(&self, index: u32) -> &[u8] {
-        let index = index as usize;
-        &self.bytes[self.bounds[index] as usize..self.bounds[index + 1] as usize]
-    }
-}
-
 /// Both texts of one changed file, from which its hunks borrow.
 #[derive(Debug)]
 pub struct FileDiff<'a> {
-    texts: Pair<IndexedText>,
+    texts: Pair<Lines>,
     pub(super) file: &'a FileChange,
     pub(super) context: u32,
 }
@@ -153,8 +119,8 @@ impl LineKind {
 }
 
 impl<'a> FileDiff<'a> {
-    pub(crate) fn new(texts: Pair<Vec<u8>>, file: &'a FileChange, context: u32) -> Self {
-        Self { texts: texts.map(IndexedText::new), file, context }
+    pub(crate) fn new(texts: Pair<Lines>, file: &'a FileChange, context: u32) -> Self {
+        Self { texts, file, context }
     }
 
     /// The hunks in order. A binary or unreadable file has none.
@@ -165,12 +131,12 @@ impl<'a> FileDiff<'a> {
     }
 
     pub(crate) fn text(&self, side: Side) -> &[u8] {
-        &self.texts[side].bytes
+        self.texts[side].bytes()
     }
 
     /// Where the line with this number starts in its text.
     pub(crate) fn line_start(&self, side: Side, number: u32) -> usize {
-        self.texts[side].bounds[number as usize - 1] as usize
+        self.texts[side].start(number - 1)
     }
 
     pub(super) fn section_finder(&self) -> SectionFinder<'_> {
@@ -181,8 +147,8 @@ impl<'a> FileDiff<'a> {
         let (first, last) = (&edits[0], &edits[edits.len() - 1]);
         let before = self.context.min(first.old.start).min(first.new.start);
         let after = (self.context)
-            .min(self.texts.old.line_count() - last.old.end)
-            .min(self.texts.new.line_count() - last.new.end);
+            .min(self.texts.old.count() - last.old.end)
+            .min(self.texts.new.count() - last.new.end);
         let old = first.old.start - before..last.old.end + after;
         let new = first.new.start - before..last.new.end + after;
 
@@ -203,8 +169,8 @@ impl<'a> FileDiff<'a> {
     /// Where white space is ignored a context line has two texts, and git shows the new one.
     fn line(&self, kind: LineKind, old: Option<u32>, new: Option<u32>) -> Line<'_> {
         let whole = match (old, new) {
-            (_, Some(new)) => self.texts.new.line(new),
-            (Some(old), None) => self.texts.old.line(old),
+            (_, Some(new)) => self.texts.new.get(new),
+            (Some(old), None) => self.texts.old.get(old),
             (None, None) => &[],
         };
         let text = whole.strip_suffix(b"\n");
@@ -225,7 +191,7 @@ impl<'a> FileDiff<'a> {
 
 /// Finds git's default function context: the nearest line above that starts like a name.
 pub(super) struct SectionFinder<'a> {
-    text: &'a IndexedText,
+    text: &'a Lines,
     searched: u32,
     found: &'a str,
 }
@@ -236,7 +202,7 @@ impl<'a> SectionFinder<'a> {
     fn above(&mut self, line: u32) -> &'a str {
         let starts_like_name =
             |line: &&[u8]| matches!(line[0], b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$');
-        let mut unsearched = (self.searched..line).rev().map(|index| self.text.line(index));
+        let mut unsearched = (self.searched..line).rev().map(|index| self.text.get(index));
         if let Some(heading) = unsearched.find(starts_like_name) {
             let cut = heading[..heading.len().min(Self::MAX_BYTES)].trim_ascii_end();
             self.found = cut.utf8_chunks().next().map_or("", |chunk| chunk.valid());

@@ -4,6 +4,7 @@ mod api;
 mod file;
 mod finding;
 mod hunks;
+mod lines;
 mod metadata;
 mod outcome;
 mod pair;
@@ -17,8 +18,9 @@ pub(crate) use api::Wording;
 pub use api::{Api, ApiChange, Bump, Impact};
 pub use file::{FileChange, FileKind, RenameReason, Status, Transform};
 pub use finding::{Finding, Severity};
-pub(crate) use hunks::{Edit, HunkSource, lines};
+pub(crate) use hunks::{Edit, HunkSource};
 pub use hunks::{FileDiff, Hunk, Line, LineKind};
+pub(crate) use lines::Lines;
 pub use metadata::{
     DependencyChange, DependencyStatus, EntryPointChange, Extras, FieldChange, Metadata,
 };

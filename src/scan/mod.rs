@@ -2,12 +2,14 @@
 
 mod analysis;
 mod deep;
+mod kept;
 mod load;
 mod row;
 
 use std::ops::ControlFlow;
 
 use crate::fold::Candidates;
+use crate::limits;
 use crate::options::Options;
 use crate::ordered;
 use crate::packaging::Declarations;
@@ -16,6 +18,7 @@ use crate::report::{FileChange, Pair, Problem, Side};
 use crate::text::{LineDiffer, Signature, SignatureBuilder};
 use crate::wheel::{Member, Wheel};
 use deep::{Depth, Opaque};
+pub use kept::KeptTexts;
 use load::Content;
 
 /// Work that only some formats show, and that no option names.
@@ -32,6 +35,7 @@ pub struct Scanner<'a> {
     pub options: &'a Options,
     pub needs: Needs,
     pub differ: &'a LineDiffer,
+    pub kept: &'a KeptTexts,
 }
 
 impl Scanner<'_> {
@@ -110,12 +114,12 @@ impl Evidence for Scanner<'_> {
     }
 
     fn signature(&self, side: Side, member: &Member) -> Option<Signature> {
-        let mut builder = SignatureBuilder::default();
+        let mut builder = SignatureBuilder::new(member.size);
         let update = |chunk: &[u8]| {
             builder.update(chunk);
             ControlFlow::Continue(())
         };
-        if member.size <= load::HELD_SIZE {
+        if member.size <= limits::TEXT_SIZE {
             builder.update(&self.wheels[side].read(member).ok()?);
         } else {
             self.wheels[side].stream(member, update).ok()?;

@@ -4,10 +4,14 @@ use super::Scanner;
 use super::deep::{Depth, Opaque};
 use super::load::{Content, load};
 use crate::fold::Candidates;
+use crate::options::Section;
 use crate::pairing::{Evidence, Match};
-use crate::report::{FileChange, Pair, Problem, Side, Status, Transform};
+use crate::report::{FileChange, Lines, Pair, Problem, Side, Status, Transform};
 use crate::text::{Score, equal_but_for_line_endings};
 use crate::wheel::{Member, Wheel};
+
+/// Above this size, the two sides of a file are worth inflating at once.
+const SPLIT_SIZE: u64 = 512 << 10;
 
 pub struct Scanned {
     pub file: FileChange,
@@ -126,7 +130,9 @@ impl Scanner<'_> {
             return Ok(());
         }
 
-        let mut loaded = Pair::from_fn(load_side);
+        let is_large = members.both().is_some_and(|members| members.new.size > SPLIT_SIZE);
+        let mut loaded =
+            if is_large { Pair::in_parallel(load_side) } else { Pair::from_fn(load_side) };
         let hashes = loaded
             .as_mut()
             .map(|loaded| loaded.as_mut().ok().and_then(|loaded| loaded.sha256.take()));
@@ -163,12 +169,14 @@ impl Scanner<'_> {
             }
         };
 
-        let texts = texts.as_ref().map(Vec::as_slice);
+        let lines = texts.map(Lines::new);
+        let texts = lines.as_ref();
         let diff = self.differ.diff(texts);
         file.additions = diff.edits.iter().map(|edit| edit.new.len() as u64).sum();
         file.deletions = diff.edits.iter().map(|edit| edit.old.len() as u64).sum();
-        file.line_endings_only =
-            members.both().is_some() && texts.old != texts.new && equal_but_for_line_endings(texts);
+        file.line_endings_only = members.both().is_some()
+            && texts.old.bytes() != texts.new.bytes()
+            && equal_but_for_line_endings(texts);
         file.edits = diff.edits;
         if self.options.fold {
             scanned.candidates =
@@ -182,6 +190,9 @@ impl Scanner<'_> {
             );
             Problem::new("coarse-diff", message).at(&file.path)
         });
+        if !file.edits.is_empty() && self.options.shows(Section::Hunks) {
+            self.kept.offer(file, lines);
+        }
         Ok(())
     }
 }

@@ -41,21 +41,22 @@ fn is_same(a: &Entry, b: &Entry) -> bool {
 
 /// A lock can hold several versions of one package. Those that changed are paired from the highest down.
 fn package_jobs(name: &str, entries: &Pair<Vec<Entry>>) -> Vec<Job> {
-    let is_unpinned = |entry: &Entry| {
-        entry.obstacle.as_ref().is_some_and(|obstacle| obstacle.starts_with("not pinned"))
-    };
     let changed = Pair::from_fn(|side| {
-        // The same words can still mean another version.
         let differs = |entry: &&Entry| {
-            is_unpinned(entry) || !entries[side.other()].iter().any(|other| is_same(entry, other))
+            entry.is_unpinned || !entries[side.other()].iter().any(|other| is_same(entry, other))
         };
         let mut changed: Vec<&Entry> = entries[side].iter().filter(differs).collect();
         changed.sort_by_key(|entry| std::cmp::Reverse(version(entry)));
         changed
     });
-    (0..changed.old.len().max(changed.new.len()))
-        .map(|at| job(name, changed.as_ref().map(|entries| entries.get(at).copied())))
-        .collect()
+    let pair = |at: usize| {
+        let new = changed.new.get(at).copied();
+        // A further version of a known package is compared with the highest one there was.
+        let highest =
+            || entries.old.iter().filter(|_| new.is_some()).max_by_key(|entry| version(entry));
+        Pair::new(changed.old.get(at).copied().or_else(highest), new)
+    };
+    (0..changed.old.len().max(changed.new.len())).map(|at| job(name, pair(at))).collect()
 }
 
 fn job(name: &str, entries: Pair<Option<&Entry>>) -> Job {

@@ -30,7 +30,17 @@ pub fn push_visible(out: &mut Vec<u8>, line: &[u8]) {
     if is_plain(line) {
         out.extend_from_slice(line);
     } else {
-        out.extend_from_slice(visible_line(line).as_bytes());
+        // A minified line can have one odd character in megabytes.
+        let text = utf8(line);
+        let mut rest = &*text;
+        while !rest.is_empty() {
+            let (block, later) = rest.split_at(rest.ceil_char_boundary(64));
+            match is_plain(block.as_bytes()) {
+                true => out.extend_from_slice(block.as_bytes()),
+                false => out.extend_from_slice(spell_controls(block, |c| c == '\t').as_bytes()),
+            }
+            rest = later;
+        }
     }
 }
 
@@ -49,7 +59,7 @@ fn spell_controls(text: &str, keep: impl Fn(char) -> bool) -> String {
     for c in text.chars() {
         if c.is_ascii_control() && !keep(c) {
             out.extend(['^', char::from(c as u8 ^ 0x40)]);
-        } else if is_invisible(c) {
+        } else if !c.is_ascii() && is_invisible(c) {
             let _ = write!(out, "<U+{:04X}>", u32::from(c));
         } else {
             out.push(c);

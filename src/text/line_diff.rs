@@ -16,7 +16,7 @@ use super::{common_ends, grouping, is_space, patience, without_line_ending};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::options::{Algorithm, Options, Whitespace};
-use crate::report::{Edit, Pair, lines};
+use crate::report::{Edit, Lines, Pair};
 
 pub struct LineDiffer {
     algorithm: Algorithm,
@@ -52,13 +52,12 @@ impl LineDiffer {
         })
     }
 
-    pub fn diff(&self, texts: Pair<&[u8]>) -> LineDiff {
-        let lines = texts.map(|text| lines(text).collect::<Vec<_>>());
-        let mut diff = self.match_lines(lines.as_ref().map(Vec::as_slice));
+    pub fn diff(&self, lines: Pair<&Lines>) -> LineDiff {
+        let mut diff = self.match_lines(lines);
         let is_ignored = |edit: &Edit| {
             self.ignored_lines.as_ref().is_some_and(|patterns| {
-                let removed = edit.old.clone().map(|index| lines.old[index as usize]);
-                let added = edit.new.clone().map(|index| lines.new[index as usize]);
+                let removed = edit.old.clone().map(|index| lines.old.get(index));
+                let added = edit.new.clone().map(|index| lines.new.get(index));
                 let mut changed = removed.chain(added);
                 changed.all(|line| patterns.is_match(line.strip_suffix(b"\n").unwrap_or(line)))
             })
@@ -67,13 +66,13 @@ impl LineDiffer {
         diff
     }
 
-    fn match_lines(&self, lines: Pair<&[&[u8]]>) -> LineDiff {
-        if lines.old.is_empty() != lines.new.is_empty() {
-            let whole = Edit::new(0..lines.old.len() as u32, 0..lines.new.len() as u32);
+    fn match_lines(&self, lines: Pair<&Lines>) -> LineDiff {
+        if (lines.old.count() == 0) != (lines.new.count() == 0) {
+            let whole = Edit::new(0..lines.old.count(), 0..lines.new.count());
             return LineDiff { edits: vec![whole], passed_limit: None };
         }
         let (tokens, distinct) = match self.whitespace {
-            Whitespace::Exact => intern(lines.map(|lines| lines.iter().copied())),
+            Whitespace::Exact => intern_lines(lines),
             mode => intern(lines.map(|lines| lines.iter().map(move |line| key(line, mode)))),
         };
         let tokens = tokens.as_ref().map(Vec::as_slice);
@@ -114,6 +113,32 @@ pub(super) fn intern<T: Hash + Eq>(
     (tokens, interner.num_tokens())
 }
 
+/// As [`intern`], but most new lines are known without hashing: they follow on in the old text.
+fn intern_lines(lines: Pair<&Lines>) -> (Pair<Vec<Token>>, u32) {
+    let mut interner = Interner::new(lines.old.count() as usize);
+    // For each token, the old line after its first occurrence.
+    let mut followers = Vec::new();
+    let mut old = Vec::with_capacity(lines.old.count() as usize);
+    for (line, follower) in lines.old.iter().zip(1..) {
+        let token = interner.intern(line);
+        followers.extend((token.0 as usize == followers.len()).then_some(follower));
+        old.push(token);
+    }
+    let mut next = 0;
+    let token_of = |line| {
+        next += 1;
+        if next <= lines.old.count() && lines.old.get(next - 1) == line {
+            return old[next as usize - 1];
+        }
+        let token = interner.intern(line);
+        // A short line could be any of many, so only a long one says where we are.
+        next = followers.get(token.0 as usize).filter(|_| line.len() > 24).copied().unwrap_or(next);
+        token
+    };
+    let new = lines.new.iter().map(token_of).collect();
+    (Pair::new(old, new), interner.num_tokens())
+}
+
 pub(super) fn compute(engine: Engine, tokens: Pair<&[Token]>, distinct: u32) -> Diff {
     let mut diff = Diff::default();
     diff.compute_with(engine, tokens.old, tokens.new, distinct);
@@ -126,14 +151,13 @@ fn edits(diff: &Diff) -> Vec<Edit> {
 
 /// Lines that differ in ignored white space share a token, but git slides by each line's own
 /// indent. So the heuristic is shown line positions in place of tokens.
-fn slide_by_indent(diff: &mut Diff, tokens: Pair<&[Token]>, lines: Pair<&[&[u8]]>) {
+fn slide_by_indent(diff: &mut Diff, tokens: Pair<&[Token]>, lines: Pair<&Lines>) {
     let mut positions = Vec::new();
     let best_end = |side: &[Token], hunk: Range<u32>, earliest_end: u32| {
         let lines = if std::ptr::eq(side, tokens.old) { lines.old } else { lines.new };
-        positions.extend((positions.len() as u32..lines.len() as u32).map(Token));
-        let indent =
-            |at: Token| IndentLevel::for_ascii_line(lines[at.0 as usize].iter().copied(), 8);
-        IndentHeuristic::new(indent).best_slider_end(&positions[..lines.len()], hunk, earliest_end)
+        positions.extend((positions.len() as u32..lines.count()).map(Token));
+        let indent = |at: Token| IndentLevel::for_ascii_line(lines.get(at.0).iter().copied(), 8);
+        IndentHeuristic::new(indent).best_slider_end(&positions[..side.len()], hunk, earliest_end)
     };
     diff.postprocess_with(tokens.old, tokens.new, best_end);
 }

@@ -12,7 +12,7 @@ pub mod words;
 pub use line_diff::{LineDiffer, diff_tokens};
 pub use signature::{Score, Signature, SignatureBuilder};
 
-use crate::report::{Pair, lines};
+use crate::report::{Lines, Pair};
 
 /// How much of a file git reads to tell binary from text.
 pub const BINARY_PROBE: usize = 8000;
@@ -22,9 +22,9 @@ pub fn is_binary(head: &[u8]) -> bool {
 }
 
 /// Whether two texts would be equal if every CRLF were an LF.
-pub fn equal_but_for_line_endings(texts: Pair<&[u8]>) -> bool {
+pub fn equal_but_for_line_endings(texts: Pair<&Lines>) -> bool {
     let Pair { old, new } = texts
-        .map(|text| lines(text).map(|line| (without_line_ending(line), line.ends_with(b"\n"))));
+        .map(|text| text.iter().map(|line| (without_line_ending(line), line.ends_with(b"\n"))));
     old.eq(new)
 }
 

@@ -4,11 +4,11 @@
 //! files have, over the size of the larger. Pieces are hashed as git hashes them, so that a file
 //! right at the threshold falls on the same side of it.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 
 use crate::report::Pair;
 
-const PIECE_BYTES: u32 = 64;
+const PIECE_BYTES: usize = 64;
 const BUCKETS: u32 = 107_927;
 
 /// Similarity in git's own units.
@@ -60,59 +60,77 @@ impl Signature {
 }
 
 /// Takes a file in chunks, so that a large one is never held.
-#[derive(Default)]
 pub struct SignatureBuilder {
     is_text: bool,
     size: u64,
-    buckets: HashMap<u32, u32>,
-    hash: u64,
-    piece_length: u32,
-    /// In text, a CR counts only once the next byte shows that it is no line ending.
-    held_cr: bool,
+    /// Each piece's bucket and length, or for a large file, each bucket's total at its own place.
+    buckets: Vec<(u32, u32)>,
+    is_dense: bool,
+    /// The start of a piece that the last chunk didn't finish.
+    unfinished: Vec<u8>,
 }
 
 impl SignatureBuilder {
+    pub fn new(expected_size: u64) -> Self {
+        let is_dense = expected_size > 4 * u64::from(BUCKETS);
+        let buckets =
+            if is_dense { (0..BUCKETS).map(|bucket| (bucket, 0)).collect() } else { Vec::new() };
+        Self { is_text: false, size: 0, buckets, is_dense, unfinished: Vec::new() }
+    }
+
     /// The first chunk must be long enough to tell text from binary.
     pub fn update(&mut self, chunk: &[u8]) {
         if self.size == 0 {
             self.is_text = !super::is_binary(chunk);
         }
         self.size += chunk.len() as u64;
-        for &byte in chunk {
-            if self.held_cr && byte != b'\n' {
-                self.push(b'\r');
-            }
-            self.held_cr = self.is_text && byte == b'\r';
-            if !self.held_cr {
-                self.push(byte);
-            }
-        }
+        let joined = if self.unfinished.is_empty() {
+            Cow::Borrowed(chunk)
+        } else {
+            [&self.unfinished, chunk].concat().into()
+        };
+        // One byte to spare, to see whether a CR is followed by a newline.
+        self.unfinished = self.cut(&joined, PIECE_BYTES + 1).to_vec();
     }
 
     pub fn finish(mut self) -> Signature {
-        if self.held_cr {
-            self.push(b'\r');
-        }
-        self.end_piece();
-        let mut buckets: Vec<_> = self.buckets.into_iter().collect();
-        buckets.sort_unstable();
-        Signature { size: self.size, buckets }
+        let unfinished = std::mem::take(&mut self.unfinished);
+        self.cut(&unfinished, 1);
+        self.buckets.retain(|&(_, bytes)| bytes > 0);
+        self.buckets.sort_unstable_by_key(|&(bucket, _)| bucket);
+        self.buckets.dedup_by(|later, first| {
+            first.1 += if later.0 == first.0 { later.1 } else { 0 };
+            later.0 == first.0
+        });
+        self.buckets.shrink_to_fit();
+        Signature { size: self.size, buckets: self.buckets }
     }
 
-    #[inline]
-    fn push(&mut self, byte: u8) {
-        self.hash = self.hash.rotate_left(7).wrapping_add(u64::from(byte) << 32);
-        self.piece_length += 1;
-        if byte == b'\n' || self.piece_length == PIECE_BYTES {
-            self.end_piece();
+    /// Takes pieces while `least` bytes are left, and gives the rest.
+    fn cut<'a>(&mut self, mut rest: &'a [u8], least: usize) -> &'a [u8] {
+        let mix = |hash: u64, &byte: &u8| hash.rotate_left(7).wrapping_add(u64::from(byte) << 32);
+        while rest.len() >= least {
+            let window = &rest[..rest.len().min(PIECE_BYTES + 1)];
+            let (hash, length, taken) = match memchr::memchr(b'\n', window) {
+                // In text, the CR of a CRLF doesn't count.
+                Some(end @ 1..) if self.is_text && window[end - 1] == b'\r' => {
+                    (mix(window[..end - 1].iter().fold(0, mix), &b'\n'), end, end + 1)
+                }
+                end => {
+                    let length = end.map_or(window.len(), |end| end + 1).min(PIECE_BYTES);
+                    (window[..length].iter().fold(0, mix), length, length)
+                }
+            };
+            let bucket =
+                ((hash >> 32) as u32).wrapping_add((hash as u32).wrapping_mul(0x61)) % BUCKETS;
+            if self.is_dense {
+                let (_, bytes) = &mut self.buckets[bucket as usize];
+                *bytes = bytes.saturating_add(length as u32);
+            } else {
+                self.buckets.push((bucket, length as u32));
+            }
+            rest = &rest[taken..];
         }
-    }
-
-    fn end_piece(&mut self) {
-        let (high, low) = ((self.hash >> 32) as u32, self.hash as u32);
-        let bytes =
-            self.buckets.entry(high.wrapping_add(low.wrapping_mul(0x61)) % BUCKETS).or_default();
-        *bytes = bytes.saturating_add(self.piece_length);
-        (self.hash, self.piece_length) = (0, 0);
+        rest
     }
 }

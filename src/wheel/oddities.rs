@@ -1,6 +1,6 @@
 //! Members that pip accepts but a reader should hear about: repeated and unsafe names.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::{Archive, Member};
 use crate::packaging::{install_path, leaves_install_folder};

@@ -35,6 +35,7 @@ function drawLine(line, sides) {
   if (!line) return make("div", "blank");
   const element = make("div", `line ${line.kind}`);
   element.classList.toggle("folded", Boolean(line.flags & FOLDED));
+  if (line.flags & FOLDED) element.title = "Folded: the rewrites explain this line";
   element.classList.toggle("unended", Boolean(line.flags & NO_NEWLINE));
   for (const side of sides) {
     const number = element.appendChild(make("span", "number"));
@@ -87,7 +88,7 @@ function buttonFor(label, runs) {
 /** @param {Run[]} runs */
 function drawRuns(runs) {
   const drawn = document.createDocumentFragment();
-  let room = ROWS_AT_ONCE;
+  let room = "ordinary" in document.body.dataset ? Infinity : ROWS_AT_ONCE;
   for (const [at, { isFolded, rows }] of runs.entries()) {
     if (isFolded) {
       drawn.append(buttonFor(foldLabel(rows.flatMap(changedLines).length), [{ isFolded: false, rows }]));

@@ -4,6 +4,8 @@
 const entries = [];
 /** @type {Entry | undefined} */
 let current;
+/** Where the last link led, or NaN while one is being followed. */
+let jumpedTo = 0;
 const VIEWED_KEY = `viewed ${document.body.dataset.report}`;
 const viewed = new Set(saved.get(VIEWED_KEY)?.split("\n"));
 
@@ -54,15 +56,22 @@ function makeCurrent(entry) {
   current?.link.removeAttribute("aria-current");
   current = entry;
   entry.link.ariaCurrent = "true";
+  for (let folder = entry.link.parentElement; folder instanceof HTMLDetailsElement; folder = folder.parentElement) {
+    folder.open = true;
+  }
+  // Only the tree scrolls: scrollIntoView would move the page as well.
+  const [link, tree] = [entry.link, byId("tree")].map((element) => element.getBoundingClientRect());
+  if (link.top < tree.top || link.bottom > tree.bottom) byId("tree").scrollTop += link.top - tree.top - tree.height / 2;
 }
 
-/** Goes to `#file-3`, or to a line of it: `#file-3-L10` in the old text, `#file-3-R12` in the new. */
-async function followLink() {
-  const [, id, column, number] = /^#(file-\d+)(?:-([LR])(\d+))?$/.exec(location.hash) ?? [];
+/** Goes to `#file-3`, or to a line of it: `#file-3-L10` in the old text, `#file-3-R12` in the new. @param {string} hash */
+async function followLink(hash) {
+  const [, id, column, number] = /^#(file-\d+)(?:-([LR])(\d+))?$/.exec(hash) ?? [];
   const index = entries.findIndex((entry) => entry.section.id === id);
-  if (index < 0) return;
+  if (index < 0) return document.getElementById(hash.slice(1))?.scrollIntoView();
   const entry = entries[index];
   entry.section.hidden = false;
+  jumpedTo = NaN;
   // Its neighbours are drawn first, so that they don't move it afterwards.
   await Promise.all(entries.slice(Math.max(0, index - 3), index + 3).map(prepare));
   document.querySelector(".target")?.classList.remove("target");
@@ -72,7 +81,8 @@ async function followLink() {
     await drawFile(entry);
     entry.section.classList.remove("viewed");
     line = revealLine(entry.body, rows, column === "L" ? "old" : "new", Number(number));
-    line?.classList.add("target");
+    // A line that is in no hunk leads to the nearest, which is not marked.
+    if (line?.querySelector(`[data-anchor=${column}${number}]`)) line.classList.add("target");
   }
   const target = line ?? entry.section;
   // Sizes are only estimates until what is near has been laid out.
@@ -81,6 +91,20 @@ async function followLink() {
     await new Promise(requestAnimationFrame);
   }
   makeCurrent(entry);
+  jumpedTo = scrollY;
+}
+
+/** Inside an overview's frame the page has no address of its own. @param {string} hash */
+function remember(hash) {
+  if (self === top) history.replaceState(null, "", hash);
+}
+
+/** @param {MouseEvent} event */
+function followInFrame(event) {
+  const link = event.target instanceof Element ? event.target.closest("a") : null;
+  if (!link) return;
+  event.preventDefault();
+  followLink(link.hash);
 }
 
 /** @param {KeyboardEvent} event */
@@ -92,7 +116,8 @@ function onKey(event) {
   const next = step && shown[(current ? shown.indexOf(current) : -1) + step];
   if (next) {
     makeCurrent(next);
-    location.replace(`#${next.section.id}`);
+    remember(`#${next.section.id}`);
+    followLink(`#${next.section.id}`);
   } else if (event.key === "v" && current) {
     markViewed(current, !viewed.has(current.path));
   } else if (event.key === "/") {
@@ -138,9 +163,9 @@ function watchScrolling() {
   const follow = () => {
     const section = document.elementFromPoint(innerWidth * 0.7, 20)?.closest(".file");
     const entry = section && entryAt.get(section);
-    if (entry) makeCurrent(entry);
+    if (entry && Math.abs(scrollY - jumpedTo) > 100) makeCurrent(entry);
   };
-  for (const type of ["wheel", "touchmove"]) addEventListener(type, follow, { passive: true });
+  addEventListener("scrollend", follow);
 }
 
 function watchLines() {
@@ -151,7 +176,9 @@ function watchLines() {
   });
   sections.addEventListener("click", ({ target }) => {
     if (target instanceof HTMLElement && target.dataset.anchor) {
-      location.replace(`#${target.closest(".file")?.id}-${target.dataset.anchor}`);
+      remember(`#${target.closest(".file")?.id}-${target.dataset.anchor}`);
+      document.querySelector(".target")?.classList.remove("target");
+      target.parentElement?.classList.add("target");
     }
   });
 }
@@ -165,13 +192,23 @@ async function startDiff() {
       setLayout(layout === "split");
     });
   }
-  for (const id of ["name-filter", "status-filter"]) byId(id).addEventListener("input", () => applyFilters(entries));
+  for (const id of ["name-filter", "status-filter"]) {
+    byId(id).addEventListener("input", () => {
+      applyFilters(entries);
+      if (byId("diff").getBoundingClientRect().top < 0) byId("diff").scrollIntoView();
+    });
+  }
+  // Without a script, only files can be linked to.
+  for (const link of document.querySelectorAll("a[data-line]")) {
+    if (link instanceof HTMLAnchorElement) link.hash += link.dataset.line;
+  }
   applyFilters(entries);
   watchScrolling();
   watchLines();
   addEventListener("keydown", onKey);
-  addEventListener("hashchange", followLink);
-  await followLink();
+  addEventListener("hashchange", () => followLink(location.hash));
+  if (self !== top) addEventListener("click", followInFrame);
+  await followLink(location.hash);
   // An ordinary report is drawn whole, so that the browser can search and print it.
   if ("ordinary" in document.body.dataset) for (const entry of entries) await prepare(entry);
 }
@@ -180,5 +217,11 @@ startTheme();
 addEventListener("beforeprint", () => {
   document.querySelectorAll("details").forEach((details) => (details.open = true));
 });
-// The summary is what the reader sees first, so the diff waits until that is on the screen.
-if (document.getElementById("diff")) addEventListener("load", () => setTimeout(startDiff));
+addEventListener("load", () => {
+  requestAnimationFrame(() =>
+    setTimeout(() => {
+      document.body.dataset.ready = "";
+      if (document.getElementById("diff")) startDiff();
+    }),
+  );
+});

@@ -199,6 +199,8 @@ fn every_tools_lock_gives_the_same_rows() {
         }
     }
     let expected = lock(OLD, NEW, &["--format=csv"]);
+    // Only some formats record one.
+    let upload_time = regex::Regex::new(r"\d{4}-\d\d-\d\dT[^,]*").unwrap();
     let files = tools.each_ref().map(|(.., file)| *file);
     for (old, new) in files
         .into_iter()
@@ -211,10 +213,10 @@ fn every_tools_lock_gives_the_same_rows() {
             &format!("new/{new}"),
             "--format=csv",
         ]));
-        // Only some formats record an upload time.
-        let timeless = |csv: &str| {
-            regex::Regex::new(r"\d{4}-\d\d-\d\dT[^,]*").unwrap().replace_all(csv, "").into_owned()
-        };
-        assert_eq!(timeless(&rows.transcript()), expected.transcript(), "{old} {new}");
+        assert_eq!(
+            upload_time.replace_all(&rows.transcript(), ""),
+            expected.transcript(),
+            "{old} {new}"
+        );
     }
 }

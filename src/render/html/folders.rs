@@ -1,6 +1,6 @@
 //! Where the change is: the bars of the first screen.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::report::FileChange;
 
@@ -32,19 +32,7 @@ pub fn largest(files: &[FileChange]) -> Vec<Folder> {
     }
     let mut folders: Vec<Folder> = folders.into_values().collect();
     folders.sort_by_key(|folder| std::cmp::Reverse((folder.left, folder.folded)));
-    if folders.len() > BARS + 1 {
-        let rest = folders.split_off(BARS);
-        let (left, folded) = (
-            rest.iter().map(|folder| folder.left).sum(),
-            rest.iter().map(|folder| folder.folded).sum(),
-        );
-        folders.push(Folder {
-            name: format!("{} others", rest.len()),
-            left,
-            folded,
-            ..Folder::default()
-        });
-    }
+    let rest = folders.split_off(if folders.len() > BARS + 1 { BARS } else { folders.len() });
     let longest = folders.iter().map(|folder| folder.left + folder.folded).max().unwrap_or(1);
     // Any lines at all get a sliver.
     let percent =
@@ -53,5 +41,29 @@ pub fn largest(files: &[FileChange]) -> Vec<Folder> {
         (folder.left_percent, folder.total_percent) =
             (percent(folder.left), percent(folder.left + folder.folded));
     }
+    // One package's name on every row would only crowd out what differs.
+    let root = |folder: &Folder| {
+        folder
+            .name
+            .split_once('/')
+            .filter(|(_, inside)| !inside.is_empty())
+            .map(|(root, _)| root.to_owned())
+    };
+    if let [root] = &Vec::from_iter(folders.iter().filter_map(root).collect::<BTreeSet<_>>())[..] {
+        folders.iter_mut().for_each(|folder| {
+            folder.name = folder.name.trim_start_matches(&format!("{root}/")).to_owned()
+        });
+    }
+    // These get no bar, which would dwarf the others.
+    let (left, folded) = (
+        rest.iter().map(|folder| folder.left).sum(),
+        rest.iter().map(|folder| folder.folded).sum(),
+    );
+    folders.extend((!rest.is_empty()).then(|| Folder {
+        name: format!("{} others", rest.len()),
+        left,
+        folded,
+        ..Folder::default()
+    }));
     folders
 }

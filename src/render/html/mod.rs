@@ -107,20 +107,16 @@ impl<'a> Head<'a> {
         }
     }
 
-    /// The fragment for an item's line in the diff.
-    fn link(&self, item: &Item) -> Option<String> {
+    /// The number of an item's file, and the rest of the fragment for its line.
+    fn link(&self, item: &Item) -> Option<(usize, String)> {
         let (side, path, line) = item.place?;
         self.line_link(side, path, line)
     }
 
-    fn line_link(&self, side: Side, path: &str, line: u32) -> Option<String> {
+    fn line_link(&self, side: Side, path: &str, line: u32) -> Option<(usize, String)> {
         let (number, column) =
             (self.numbers.get(&(side, path))?, if side == Side::Old { 'L' } else { 'R' });
-        Some(if line == 0 {
-            format!("file-{number}")
-        } else {
-            format!("file-{number}-{column}{line}")
-        })
+        Some((*number, if line == 0 { String::new() } else { format!("-{column}{line}") }))
     }
 }
 

@@ -128,7 +128,7 @@ impl Digest {
     /// A sentence as in `outline`.
     pub fn remarks(&self) -> String {
         let mut remarks = Vec::from_iter(match self.outcome.change {
-            Some(Change::Added) => Some("added".to_owned()),
+            Some(Change::Added) => Some("added, not inspected".to_owned()),
             Some(Change::Removed) => Some("removed".to_owned()),
             Some(Change::Downgraded) => Some("downgraded".to_owned()),
             _ => None,
@@ -170,7 +170,11 @@ pub fn headline(digests: &[Digest]) -> String {
     let counts = [
         with(|digest| digest.risk()[0] > 0, "with high findings"),
         with(|digest| digest.risk()[2] > 0, "with breaking changes"),
-        with(|digest| digest.outcome.error.is_some(), "not compared"),
+        with(|digest| digest.outcome.has_failed(), "failed"),
+        with(
+            |digest| digest.outcome.error.is_some() && !digest.outcome.has_failed(),
+            "not compared",
+        ),
     ];
     format!(
         "{}{}",

@@ -19,7 +19,7 @@ pub enum RowKind {
 }
 
 /// `#` marks an integer and `?` a boolean. Each name is also the field's in the JSON report.
-const SHARED_COLUMNS: &str = "package old_version new_version error";
+const SHARED_COLUMNS: &str = "package old_version new_version error error_code";
 
 impl RowKind {
     fn own_columns(self) -> &'static str {
@@ -91,12 +91,12 @@ impl RowKind {
             |report| self.records(report),
         );
         let pair = json!(outcome);
+        let error = |record: &Value| {
+            if record["error"].is_null() { pair["error"].clone() } else { record["error"].clone() }
+        };
         let cell = |record: &Value, name: &str| match name {
-            "error" => [&record["error"], &pair["error"]]
-                .into_iter()
-                .find_map(|error| error.get("message"))
-                .cloned()
-                .unwrap_or_default(),
+            "error" => error(record)["message"].clone(),
+            "error_code" => error(record)["code"].clone(),
             "change" if self != Self::Releases => record[name].clone(),
             _ => pair.get(name).unwrap_or(&record[name]).clone(),
         };

@@ -112,7 +112,8 @@ fn table(out: &mut Vec<u8>, report: &Report, palette: &Palette) {
 }
 
 fn file_section(file: &FileChange, diff: &FileDiff, style: &Style, palette: &Palette) -> Vec<u8> {
-    let mut out = Vec::new();
+    // Near enough for the usual line, so that the buffer seldom has to move.
+    let mut out = Vec::with_capacity(256 + 128 * file.lines_left().min(1 << 16) as usize);
     let ink = match file.status {
         Status::Added => &palette.added,
         Status::Removed => &palette.removed,
