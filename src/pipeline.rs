@@ -10,7 +10,7 @@ use crate::pairing::{self, PathFilter};
 use crate::report::{
     FileChange, FileDiff, FileKind, HunkSource, Lines, Pair, Problem, Report, Status, Summary,
 };
-use crate::scan::{self, KeptTexts, Needs, Scanner};
+use crate::scan::{self, Drafts, Needs, Scanner};
 use crate::text::LineDiffer;
 use crate::wheel::Wheel;
 use crate::{api, fold, gates, metadata};
@@ -20,7 +20,7 @@ use crate::{api, fold, gates, metadata};
 pub struct Comparison {
     report: Report,
     wheels: Arc<Pair<Wheel>>,
-    kept: KeptTexts,
+    drafts: Drafts,
 }
 
 /// Compares two wheel files.
@@ -32,7 +32,7 @@ pub fn compare(
     new: impl AsRef<Path>,
     options: &Options,
 ) -> Result<Comparison> {
-    let pipeline = Pipeline::new(options, Needs { summary: true, scores: true })?;
+    let pipeline = Pipeline::new(options, Needs { summary: true, scores: true, drafter: None })?;
     let paths = Pair::new(old.as_ref(), new.as_ref());
     pipeline.run(Wheel::open_pair(paths)?.into())
 }
@@ -56,12 +56,12 @@ impl Pipeline {
     }
 
     pub fn run(&self, wheels: Arc<Pair<Wheel>>) -> Result<Comparison> {
-        let kept = KeptTexts::default();
-        let report = self.report(Pair::as_ref(&wheels), &kept)?;
-        Ok(Comparison { report, wheels, kept })
+        let drafts = Drafts::default();
+        let report = self.report(Pair::as_ref(&wheels), &drafts)?;
+        Ok(Comparison { report, wheels, drafts })
     }
 
-    fn report(&self, wheels: Pair<&Wheel>, kept: &KeptTexts) -> Result<Report> {
+    fn report(&self, wheels: Pair<&Wheel>, drafts: &Drafts) -> Result<Report> {
         let options = &self.options;
         let Pair { old, new } = wheels.map(|wheel| wheel.info.clone());
         let mut report = Report::new(options.clone(), old, new);
@@ -71,7 +71,7 @@ impl Pipeline {
             (report.old.sha256, report.new.sha256) = (Some(hashes.old), Some(hashes.new));
         }
 
-        let scanner = Scanner { wheels, options, needs: self.needs, differ: &self.differ, kept };
+        let scanner = Scanner { wheels, options, needs: &self.needs, differ: &self.differ, drafts };
         let needs_files = self.needs.summary
             || options.fold
             || options.needs(Section::Files)
@@ -183,23 +183,28 @@ impl Comparison {
                 "take it from `report()`",
             ));
         }
-        let texts = match self.kept.take(file) {
-            Some(texts) => texts,
-            None if file.edits.is_empty() => Pair::default(),
-            None => scan::texts(wheels, members, file, &self.report.options)
-                .map_err(|problem| {
-                    Error::new(
-                        problem.message,
-                        "the wheel changed while it was being compared; run again",
-                    )
-                })?
-                .map(Lines::new),
+        let texts = if file.edits.is_empty() {
+            Ok(Pair::default())
+        } else {
+            scan::texts(wheels, members, file, &self.report.options)
         };
+        let texts = texts
+            .map_err(|problem| {
+                Error::new(
+                    problem.message,
+                    "the wheel changed while it was being compared; run again",
+                )
+            })?
+            .map(Lines::new);
         Ok(FileDiff::new(texts, file, self.report.options.context))
     }
 }
 
 impl HunkSource for Comparison {
+    fn take_draft(&self, file: &FileChange) -> Option<Vec<u8>> {
+        self.drafts.take(file)
+    }
+
     fn diff<'a>(&self, file: &'a FileChange) -> Result<FileDiff<'a>> {
         self.diff(file)
     }

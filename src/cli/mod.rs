@@ -78,7 +78,7 @@ fn run(args: &Args) -> Result<Exit> {
     }
     let request = Request::parse(&args.inputs)?;
     let outputs = Outputs::plan(args, &request.local_paths().collect::<Vec<_>>())?;
-    let plan = Plan::new(args, outputs.formats())?;
+    let plan = Plan::new(args, &outputs)?;
     let comparisons = plan.run(open(&request, args)?)?;
     outputs.write(|format, style, out| {
         let comparison = &comparisons[plan.index_of(format)];

@@ -113,10 +113,7 @@ impl<'a> Outputs<'a> {
     ) -> Result<()> {
         let mut written = Vec::new();
         for file in &self.files {
-            let (sink, style) = (
-                Sink::open(file.name)?,
-                self.style(file.format, self.color_choice() == ColorChoice::Always, None),
-            );
+            let (sink, style) = (Sink::open(file.name)?, self.file_style(file.format));
             let rendered =
                 render(file.format, &style, &mut BufWriter::with_capacity(BUFFER, sink.file()));
             rendered.map_err(|error| error.writing_to(file.name.display()))?;
@@ -177,16 +174,8 @@ impl<'a> Outputs<'a> {
         format: Format,
         render: impl Fn(&Style, &mut dyn Write) -> Result<()>,
     ) -> Result<()> {
-        let stdout = io::stdout();
-        let is_terminal = stdout.is_terminal();
-        let color = match self.color_choice() {
-            ColorChoice::Auto => {
-                anstream::AutoStream::choice(&stdout) != anstream::ColorChoice::Never
-            }
-            choice => choice == ColorChoice::Always,
-        };
-        let width = terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
-        let style = self.style(format, color, is_terminal.then_some(width));
+        let (stdout, style) = (io::stdout(), self.stdout_style(format));
+        let (is_terminal, color) = (style.terminal_width.is_some(), style.color);
         let buffered =
             |out: &mut dyn Write| render(&style, &mut BufWriter::with_capacity(BUFFER, out));
 
@@ -198,6 +187,33 @@ impl<'a> Outputs<'a> {
             // This turns on escape sequences in a Windows console.
             None if color => buffered(&mut anstream::AutoStream::always(stdout.lock())),
             None => buffered(&mut stdout.lock()),
+        }
+    }
+
+    fn stdout_style(&self, format: Format) -> Style {
+        let stdout = io::stdout();
+        let is_terminal = stdout.is_terminal();
+        let color = match self.color_choice() {
+            ColorChoice::Auto => {
+                anstream::AutoStream::choice(&stdout) != anstream::ColorChoice::Never
+            }
+            choice => choice == ColorChoice::Always,
+        };
+        let width = terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
+        self.style(format, color, is_terminal.then_some(width))
+    }
+
+    fn file_style(&self, format: Format) -> Style {
+        self.style(format, self.color_choice() == ColorChoice::Always, None)
+    }
+
+    /// How the text report looks, if there is exactly one.
+    pub fn sole_text_style(&self) -> Option<Style> {
+        let files = self.files.iter().filter(|file| file.format == Format::Text).count();
+        match (self.stdout == Some(Format::Text), files) {
+            (true, 0) => Some(self.stdout_style(Format::Text)),
+            (false, 1) => Some(self.file_style(Format::Text)),
+            _ => None,
         }
     }
 

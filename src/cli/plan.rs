@@ -4,12 +4,13 @@
 use std::sync::Arc;
 
 use super::args::Args;
+use super::output::Outputs;
 use crate::error::Result;
 use crate::options::Options;
 use crate::pipeline::{Comparison, Pipeline};
-use crate::render::{Format, Listing};
+use crate::render::{Format, Listing, drafter};
 use crate::report::Pair;
-use crate::scan::Needs;
+use crate::scan::{Drafter, Needs};
 use crate::wheel::Wheel;
 
 pub struct Plan {
@@ -18,7 +19,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(args: &Args, formats: Vec<Format>) -> Result<Self> {
+    pub fn new(args: &Args, outputs: &Outputs) -> Result<Self> {
+        let formats = outputs.formats();
         let (fail_on, allow) = (args.gates(), args.review.allowed()?);
         if formats.is_empty() {
             // --quiet writes nothing, but still checks its gates.
@@ -32,10 +34,7 @@ impl Plan {
             };
             return Ok(Self {
                 allow,
-                pipelines: vec![(
-                    formats,
-                    Pipeline::new(&options, Needs { scores: false, summary: false })?,
-                )],
+                pipelines: vec![(formats, Pipeline::new(&options, Needs::default())?)],
             });
         }
         let mut groups: Vec<(Vec<Format>, Options)> = Vec::new();
@@ -50,7 +49,12 @@ impl Plan {
         let compile = |(formats, options): (Vec<Format>, Options)| {
             let scores =
                 formats.contains(&Format::Patch) || args.listing() == Some(Listing::NameStatus);
+            let has_hunks = formats.contains(&Format::Text)
+                && args.listing().is_none()
+                && !args.series.is_chosen();
+            let style = outputs.sole_text_style().filter(|_| has_hunks);
             let needs = Needs {
+                drafter: style.map(|style| Arc::new(drafter(style)) as Drafter),
                 scores,
                 summary: formats.contains(&Format::Json)
                     || (formats.contains(&Format::Ndjson) && args.rows.is_none()),

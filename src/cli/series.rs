@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let inputs: Vec<&Path> =
         args.inputs.iter().map(Path::new).chain(args.series.batch.as_deref()).collect();
     let outputs = Outputs::plan(args, &inputs)?;
-    let plan = Plan::new(args, outputs.formats())?;
+    let plan = Plan::new(args, &outputs)?;
     let jobs = jobs(args, &words, &index)?;
 
     let bar =

@@ -133,6 +133,24 @@ impl<'a> Watcher<'a> {
         Some(bare[..bare.floor_char_boundary(200)].to_owned())
     }
 
+    /// A quick test that spares most calls the building of their dotted name.
+    fn may_matter(&self, expr: &Expr) -> bool {
+        match expr {
+            Expr::Name(name) => {
+                let dotted = self.aliases.get(&*name.id).map_or(&*name.id, String::as_str);
+                !self.stars.is_empty()
+                    || calls::is_of_interest(dotted)
+                    || calls::is_notable(dotted)
+                    || matches!(dotted, "getattr" | "__builtins__")
+            }
+            Expr::Attribute(attribute) => {
+                calls::is_notable(&attribute.attr) || self.may_matter(&attribute.value)
+            }
+            Expr::Call(call) => self.may_matter(&call.func),
+            _ => false,
+        }
+    }
+
     fn call(&mut self, expr: &'a Expr, call: &'a ExprCall) {
         let (outer, outer_payload) = (self.taint.take(), std::mem::take(&mut self.payload));
         self.visit_expr(&call.func);
@@ -144,7 +162,11 @@ impl<'a> Watcher<'a> {
         arguments.next().into_iter().for_each(|first| self.visit_expr(first));
         let code = self.taint.clone();
         arguments.for_each(|argument| self.visit_expr(argument));
-        let callee = self.resolve(&call.func).unwrap_or_default();
+        let callee = self
+            .may_matter(&call.func)
+            .then(|| self.resolve(&call.func))
+            .flatten()
+            .unwrap_or_default();
         // By the texts that it is given, so that renaming a variable makes no new call.
         let payload = self.payload;
         self.payload = payload.wrapping_add(outer_payload);
@@ -189,10 +211,11 @@ impl<'a> Watcher<'a> {
                 Some("__import__" | "importlib.import_module" | "getattr")
             )
         };
-        let alias = self.resolve(value).filter(|dotted| {
-            calls::is_of_interest(dotted)
-                && (value.as_call_expr().is_none_or(imports) || calls::is_client(dotted))
-        });
+        let alias =
+            self.may_matter(value).then(|| self.resolve(value)).flatten().filter(|dotted| {
+                calls::is_of_interest(dotted)
+                    && (value.as_call_expr().is_none_or(imports) || calls::is_client(dotted))
+            });
         for target in targets {
             // A later assignment clears nothing, since it may be in another branch.
             let name = self.source.text_of(target);
@@ -298,6 +321,10 @@ impl<'a> Visitor<'a> for Watcher<'a> {
                 visitor::walk_stmt(self, statement);
                 self.class = outer;
             }
+            // Docstrings are most of a generated module.
+            Stmt::Expr(text)
+                if text.value.is_string_literal_expr()
+                    && self.source.text_of(text).contains(". ") => {}
             Stmt::AugAssign(assign) => self.assign([&*assign.target], &assign.value),
             Stmt::For(each) => {
                 self.assign([&*each.target], &each.iter);

@@ -297,7 +297,7 @@ impl Reader<'_> {
 impl Source<'_> {
     /// Whether the text occurs outside a comment.
     fn has_code(&self, text: &str) -> bool {
-        self.text.match_indices(text).any(|(at, _)| {
+        memchr::memmem::find_iter(self.text.as_bytes(), text).any(|at| {
             !self.text[..at].rsplit('\n').next().is_some_and(|before| before.contains('#'))
         })
     }

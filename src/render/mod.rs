@@ -15,7 +15,7 @@ use std::io::Write;
 
 pub use labels::count;
 pub use series::{RowKind, SeriesWriter};
-pub use text::{Listing, Style, WordDiff};
+pub use text::{Listing, Style, WordDiff, drafter};
 
 use crate::error::{Error, Result};
 use crate::ordered;
@@ -96,14 +96,22 @@ impl Emitter<'_> {
         is_shown: impl Fn(&FileChange) -> bool,
         draw: impl Fn(usize, &FileChange, &FileDiff) -> Result<Vec<u8>> + Sync,
     ) -> Result<()> {
+        let source = self.source;
+        self.each_drawn(is_shown, |index, file| draw(index, file, &source.diff(file)?))
+    }
+
+    fn each_drawn(
+        &mut self,
+        is_shown: impl Fn(&FileChange) -> bool,
+        draw: impl Fn(usize, &FileChange) -> Result<Vec<u8>> + Sync,
+    ) -> Result<()> {
         let files: Vec<_> =
             self.report.files.iter().enumerate().filter(|(_, file)| is_shown(file)).collect();
-        let source = self.source;
         let weight = |(_, file): &(usize, &FileChange)| match file.edits.is_empty() {
             true => 0,
             false => file.sizes().into_iter().flatten().sum(),
         };
-        let work = |&(index, file): &(usize, &FileChange)| draw(index, file, &source.diff(file)?);
+        let work = |&(index, file): &(usize, &FileChange)| draw(index, file);
         ordered::map(&files, Self::BATCH, weight, work, |drawn| self.write(drawn?))
     }
 }

@@ -22,6 +22,9 @@ impl Edit {
 
 /// Where a renderer gets the text that the report leaves out.
 pub trait HunkSource: Sync {
+    /// The file's part of the text report, if that was drawn ahead.
+    fn take_draft(&self, file: &FileChange) -> Option<Vec<u8>>;
+
     fn diff<'a>(&self, file: &'a FileChange) -> Result<FileDiff<'a>>;
 }
 
@@ -167,6 +170,7 @@ impl<'a> FileDiff<'a> {
     }
 
     /// Where white space is ignored a context line has two texts, and git shows the new one.
+    #[inline(always)]
     fn line(&self, kind: LineKind, old: Option<u32>, new: Option<u32>) -> Line<'_> {
         let whole = match (old, new) {
             (_, Some(new)) => self.texts.new.get(new),

@@ -61,8 +61,4 @@ impl Lines {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         self.bounds.windows(2).map(|line| &self.bytes[line[0] as usize..line[1] as usize])
     }
-
-    pub fn memory(&self) -> usize {
-        self.bytes.capacity() + size_of::<u32>() * self.bounds.capacity()
-    }
 }

@@ -2,7 +2,7 @@
 
 mod analysis;
 mod deep;
-mod kept;
+mod drafts;
 mod load;
 mod row;
 
@@ -18,12 +18,14 @@ use crate::report::{FileChange, Pair, Problem, Side};
 use crate::text::{LineDiffer, Signature, SignatureBuilder};
 use crate::wheel::{Member, Wheel};
 use deep::{Depth, Opaque};
-pub use kept::KeptTexts;
+pub use drafts::{Drafter, Drafts};
 use load::Content;
 
 /// Work that only some formats show, and that no option names.
-#[derive(Debug, Clone, Copy)]
+#[derive(Default)]
 pub struct Needs {
+    /// Draws a file as the text report will show it. Folding rules that out, since it comes later.
+    pub drafter: Option<Drafter>,
     /// The summary of files, even if no section or gate asks for the files.
     pub summary: bool,
     /// Git's similarity index for renames by version.
@@ -33,9 +35,9 @@ pub struct Needs {
 pub struct Scanner<'a> {
     pub wheels: Pair<&'a Wheel>,
     pub options: &'a Options,
-    pub needs: Needs,
+    pub needs: &'a Needs,
     pub differ: &'a LineDiffer,
-    pub kept: &'a KeptTexts,
+    pub drafts: &'a Drafts,
 }
 
 impl Scanner<'_> {

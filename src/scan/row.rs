@@ -6,7 +6,7 @@ use super::load::{Content, load};
 use crate::fold::Candidates;
 use crate::options::Section;
 use crate::pairing::{Evidence, Match};
-use crate::report::{FileChange, Lines, Pair, Problem, Side, Status, Transform};
+use crate::report::{FileChange, FileDiff, Lines, Pair, Problem, Side, Status, Transform};
 use crate::text::{Score, equal_but_for_line_endings};
 use crate::wheel::{Member, Wheel};
 
@@ -190,8 +190,11 @@ impl Scanner<'_> {
             );
             Problem::new("coarse-diff", message).at(&file.path)
         });
-        if !file.edits.is_empty() && self.options.shows(Section::Hunks) {
-            self.kept.offer(file, lines);
+        let is_drawn =
+            !file.edits.is_empty() && self.options.shows(Section::Hunks) && !self.options.fold;
+        if let Some(draw) = self.needs.drafter.as_ref().filter(|_| is_drawn) {
+            self.drafts
+                .offer(file, || draw(file, &FileDiff::new(lines, file, self.options.context)));
         }
         Ok(())
     }

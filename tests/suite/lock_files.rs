@@ -220,3 +220,25 @@ fn every_tools_lock_gives_the_same_rows() {
         );
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_pipe_is_read_unless_it_is_empty() {
+    let scene = shelf();
+    let run = |old: &str| {
+        let line = format!(
+            "{} --no-index -f wheels --lock <({old}) <(echo up-pkg==2.0)",
+            env!("CARGO_BIN_EXE_whldiff")
+        );
+        Outcome::of(
+            Command::new("bash")
+                .args(["-c", &line])
+                .env_clear()
+                .env("PIP_CONFIG_FILE", "/dev/null")
+                .env("HOME", scene.path(""))
+                .current_dir(scene.path("")),
+        )
+    };
+    assert!(run("echo up-pkg==1.0").text().contains("1.0 → 2.0"));
+    assert!(run("false").stderr.contains("gave nothing"));
+}

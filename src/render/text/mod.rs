@@ -51,9 +51,15 @@ pub fn write(out: &mut Emitter, style: &Style) -> Result<()> {
     }
     out.write(head)?;
     if report.options.shows(Section::Hunks) {
-        out.each_file(
+        let source = out.source;
+        out.each_drawn(
             |file| !file.is_all_folded() && !file.is_only_recompressed(),
-            |_, file, diff| Ok(file_section(file, diff, style, &palette)),
+            |_, file| {
+                source.take_draft(file).map_or_else(
+                    || Ok(file_section(file, &source.diff(file)?, style, &palette)),
+                    Ok,
+                )
+            },
         )?;
     }
     let lines = report.summary.additions + report.summary.deletions;
@@ -68,6 +74,12 @@ pub fn write(out: &mut Emitter, style: &Style) -> Result<()> {
         out.write(format!("\n{}\n", palette.faint.paint(hint)))?;
     }
     Ok(())
+}
+
+/// Draws one file as [`write()`] would.
+pub fn drafter(style: Style) -> impl Fn(&FileChange, &FileDiff) -> Vec<u8> {
+    let palette = Palette::new(style.color);
+    move |file, diff| file_section(file, diff, &style, &palette)
 }
 
 fn counts(additions: u64, deletions: u64, palette: &Palette) -> String {
@@ -112,8 +124,7 @@ fn table(out: &mut Vec<u8>, report: &Report, palette: &Palette) {
 }
 
 fn file_section(file: &FileChange, diff: &FileDiff, style: &Style, palette: &Palette) -> Vec<u8> {
-    // Near enough for the usual line, so that the buffer seldom has to move.
-    let mut out = Vec::with_capacity(256 + 128 * file.lines_left().min(1 << 16) as usize);
+    let mut out = Vec::with_capacity(256 + 160 * file.lines_left().min(1 << 16) as usize);
     let ink = match file.status {
         Status::Added => &palette.added,
         Status::Removed => &palette.removed,
@@ -125,5 +136,6 @@ fn file_section(file: &FileChange, diff: &FileDiff, style: &Style, palette: &Pal
         Some(reason) => put!(&mut out, "{}\n", palette.faint.paint(format!("({reason})"))),
         None => hunks::draw(&mut out, file, diff, style, palette),
     }
-    out
+    // It may be kept for a while, and the room that it grew through can serve the next file.
+    out.as_slice().to_vec()
 }
