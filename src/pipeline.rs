@@ -8,7 +8,8 @@ use crate::findings::{self, WheelFacts};
 use crate::options::{Options, Section};
 use crate::pairing::{self, PathFilter};
 use crate::report::{
-    FileChange, FileDiff, FileKind, HunkSource, Lines, Pair, Problem, Report, Status, Summary,
+    Api, FileChange, FileDiff, FileKind, Finding, HunkSource, Lines, Metadata, Pair, Problem,
+    Report, Status, Summary,
 };
 use crate::scan::{self, Drafts, Needs, Scanner};
 use crate::text::LineDiffer;
@@ -76,10 +77,24 @@ impl Pipeline {
             || options.fold
             || options.needs(Section::Files)
             || options.needs(Section::Hunks);
-        if needs_files {
-            self.compare_files(&scanner, &mut report);
-        }
-        analyse(&scanner, &mut report);
+        // Each has stretches that use one core, which the other then fills.
+        let versions = wheels.map(|wheel| &*wheel.info.version);
+        let ((), sections) = rayon::join(
+            || {
+                if needs_files {
+                    self.compare_files(&scanner, &mut report)
+                }
+            },
+            || analyse(&scanner, versions),
+        );
+        (report.metadata, report.api, report.findings) =
+            (sections.metadata, sections.api, sections.findings);
+        report.warnings.extend(sections.warnings);
+        report.unread = sections
+            .errors
+            .into_iter()
+            .filter(|error| !report.errors().any(|known| known == error))
+            .collect();
         report.gates = gates::check(&report);
         Ok(report)
     }
@@ -111,7 +126,17 @@ impl Pipeline {
 }
 
 /// The sections that look at the whole of both wheels, whatever the filters.
-fn analyse(scanner: &Scanner, report: &mut Report) {
+#[derive(Default)]
+struct Sections {
+    metadata: Option<Metadata>,
+    api: Option<Api>,
+    findings: Option<Vec<Finding>>,
+    warnings: Vec<Problem>,
+    errors: Vec<Problem>,
+}
+
+fn analyse(scanner: &Scanner, versions: Pair<&str>) -> Sections {
+    let mut sections = Sections::default();
     let Scanner { wheels, options, .. } = *scanner;
     let mut errors = Vec::new();
     let needs_declarations = options.needs(Section::Metadata) || options.needs(Section::Findings);
@@ -123,26 +148,26 @@ fn analyse(scanner: &Scanner, report: &mut Report) {
         }
     });
     if options.needs(Section::Metadata) {
-        report.metadata =
+        sections.metadata =
             Some(metadata::compare(declared.as_ref(), wheels.map(|wheel| &wheel.info.tags[..])));
     }
     if options.needs(Section::Api) || options.needs(Section::Findings) {
         let mut analysis = scanner.analyse(&pairing::all_by_path(wheels));
         errors.append(&mut analysis.errors);
-        report.warnings.append(&mut analysis.warnings);
+        sections.warnings.append(&mut analysis.warnings);
         if options.needs(Section::Api) {
-            report.api = Some(api::compare(analysis.modules, report.versions()));
+            sections.api = Some(api::compare(analysis.modules, versions));
         }
         let is_new_pure = wheels.new.info.tags.iter().all(|tag| tag.ends_with("-any"));
         let facts = Pair::from_fn(|side| {
             let inspected = std::mem::take(&mut analysis.inspected[side]);
             WheelFacts { wheel: wheels[side], declared: &declared[side], inspected, is_new_pure }
         });
-        report.findings = options.needs(Section::Findings).then(|| findings::find(facts.as_ref()));
+        sections.findings =
+            options.needs(Section::Findings).then(|| findings::find(facts.as_ref()));
     }
     errors.dedup();
-    errors.retain(|error| !report.errors().any(|known| known == error));
-    report.unread = errors;
+    Sections { errors, ..sections }
 }
 
 fn opening_warnings(wheels: Pair<&Wheel>) -> Vec<Problem> {

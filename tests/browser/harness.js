@@ -30,6 +30,15 @@ async function open(t, name, { hash = "", ...options } = {}) {
   return page;
 }
 
+/** Playwright's own waitForFunction needs eval, which the page's policy forbids. */
+async function until(page, condition, argument) {
+  for (let attempt = 0; attempt < 600; attempt++) {
+    if (await page.evaluate(condition, argument)) return;
+    await page.waitForTimeout(100);
+  }
+  assert.fail(`never true: ${condition} ${argument}`);
+}
+
 async function violations(page) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => axe.run({ preload: false }));
@@ -37,4 +46,4 @@ async function violations(page) {
   return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }
 
-module.exports = { open, violations };
+module.exports = { open, until, violations };

@@ -1,7 +1,7 @@
 // Drives the pages that tests/suite/browser.rs wrote to $PAGES.
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
-const { open, violations } = require("./harness.js");
+const { open, until, violations } = require("./harness.js");
 
 const visiblePaths = (page) => page.$$eval(".file:not([hidden])", (files) => files.map((file) => file.dataset.path));
 const isInView = (selector) => {
@@ -38,11 +38,11 @@ test("folded lines open in place", async (t) => {
 
 test("links lead to their line, even a folded one", async (t) => {
   const page = await open(t, "example", { hash: "file-7-R10" });
-  await page.waitForFunction(isInView, ".target");
+  await until(page, isInView, ".target");
   assert.equal(await page.textContent(".target"), "    amplitude: measures.Meters");
   await page.click("li:has-text('in_feet') a");
   await page.waitForSelector(".target:has-text('def height_at')");
-  await page.waitForFunction(isInView, ".target");
+  await until(page, isInView, ".target");
   await page.click("#file-5 [data-anchor=L8]");
   assert.match(page.url(), /#file-5-L8$/);
 });
@@ -51,7 +51,7 @@ test("keys move between files, and viewed marks survive a reload", async (t) => 
   const page = await open(t, "example");
   for (const [key, file] of [["j", 1], ["j", 2], ["j", 3], ["k", 2]]) {
     await page.keyboard.press(key);
-    await page.waitForFunction(isInView, `#file-${file}`);
+    await until(page, isInView, `#file-${file}`);
     assert.match(page.url(), new RegExp(`#file-${file}$`));
   }
   await page.keyboard.press("v");
@@ -93,7 +93,7 @@ for (const name of ["scaleway", "swagger", "pulumi-aws"]) {
     await page.selectOption("#status-filter", "unfolded");
     for (const share of [0.3, 0.6, 0.9]) {
       await page.evaluate((share) => scrollTo(0, share * document.body.scrollHeight), share);
-      await page.waitForFunction(() => document.elementFromPoint(900, 300)?.closest(".card, .lines > *, .file > :not(.lines)"));
+      await until(page, () => [300, 340].some((y) => document.elementFromPoint(900, y)?.closest(".card, .lines > *, .file > :not(.lines)")));
     }
   });
 }

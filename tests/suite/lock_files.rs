@@ -54,7 +54,7 @@ fn an_upgrade_is_one_table_with_gates_across_it() {
 
     Package  Version    Changed         Notes
     up-pkg   1.0 → 2.0  5 files, +6 -6  1 breaking change
-    fresh    1.0                        added
+    fresh    1.0                        added, not inspected
     down     1.1 → 1.0  4 files, +5 -5  downgraded
     gone     1.0                        removed
     failed new-dependency: dependency-added:fresh
@@ -83,7 +83,7 @@ fn what_has_no_wheel_says_why() {
     4 updates, 4 not compared
 
     Package  Version    Changed  Notes
-    ./local  ?                   added, not compared: `./local is installed from ./local`
+    ./local  ?                   added, not inspected, not compared: `./local is installed from ./local`
     down     1.1 → ?             not compared: `down is an editable install of git+https://x.invalid/r`
     source   1.0 → 2.0           not compared: `source 1.0 has only a source distribution; build a wheel with 'pip wheel --no-deps source==1.0', which runs its code`
     up-pkg   1.0 → ?             not compared: `up-pkg is not pinned to one version: up-pkg>=2`
@@ -107,11 +107,11 @@ fn structured_locks_can_repeat_a_package_or_omit_a_version() {
         package("tool", "version = '1'\ngit = 'https://x.invalid/t'\nrevision = 'bbb'")
     );
     assert_snapshot!(lock(old, new, &[]).text(), @"
-    2 updates, 1 not compared
+    2 updates, 1 with breaking changes, 1 not compared
 
-    Package  Version  Changed  Notes
-    tool     1 → 1             not compared: `tool is a git checkout of https://x.invalid/t at bbb`
-    up-pkg   2.0               added
+    Package  Version    Changed         Notes
+    up-pkg   1.0 → 2.0  5 files, +6 -6  1 breaking change
+    tool     1 → 1                      not compared: `tool is a git checkout of https://x.invalid/t at bbb`
     ");
 }
 
@@ -137,7 +137,7 @@ fn a_wrong_hash_or_a_broken_file_is_an_error() {
       hint: give uv.lock, poetry.lock, pdm.lock, Pipfile.lock, pylock.toml or a requirements file
     exit 2
     error: nowhere cannot be read: No such file or directory (os error 2); line 1 of new includes it
-      hint: an include is found from its file's folder, so save a piped file beside it
+      hint: an include is found from its file's folder, so check the old revision out with `git worktree add`
     exit 2
     ");
 }

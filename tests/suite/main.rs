@@ -4,6 +4,7 @@
 mod support;
 
 mod api_rules;
+mod architecture;
 mod bad_input;
 mod browser;
 mod by_name;

@@ -28,7 +28,7 @@ fn run(scene: &Scene, arguments: &[&str]) -> Outcome {
 #[test]
 fn a_batch_goes_on_past_a_failure() {
     assert_snapshot!([&[][..], &["--format=markdown"], &["--format=csv"]].map(|flags| run(&batch(), flags).transcript()).join("\n"), @"
-    3 updates, 1 with breaking changes, 1 not compared
+    3 updates, 1 with breaking changes, 1 failed
 
     Package    Version        Changed            Notes
     gone       1 → 2                             failed: `gone-1-py3-none-any.whl does not exist; check the path`
@@ -36,7 +36,7 @@ fn a_batch_goes_on_past_a_failure() {
     tidewatch  1.0.0 → 1.0.0  0 files, +0 -0
     error: gone-1-py3-none-any.whl does not exist; check the path
     exit 2
-    ## 3 updates, 1 with breaking changes, 1 not compared
+    ## 3 updates, 1 with breaking changes, 1 failed
 
     | Package | Version | Changed | Notes |
     |---|---|---|---|
@@ -45,10 +45,10 @@ fn a_batch_goes_on_past_a_failure() {
     | `tidewatch` | `1.0.0 → 1.0.0` | 0 files, +0 -0 |  |
     error: gone-1-py3-none-any.whl does not exist; check the path
     exit 2
-    package,old_version,new_version,error,change,upload_time,old_size,new_size,files_changed,additions,deletions,added,removed,modified,renamed,breaking,caution,high_findings,medium_findings,low_findings,new_dependencies,required_bump,actual_bump,complete
-    tidewatch,1.0.0,1.1.0,,upgraded,,2935,3135,11,35,30,2,1,4,4,2,1,0,0,1,1,major,minor,true
-    gone,1,2,gone-1-py3-none-any.whl does not exist; check the path,upgraded,,,,,,,,,,,,,,,,,,,
-    tidewatch,1.0.0,1.0.0,,rebuilt,,2935,2935,0,0,0,0,0,0,0,0,0,0,0,0,0,patch,none,true
+    package,old_version,new_version,error,error_code,change,upload_time,old_size,new_size,files_changed,additions,deletions,added,removed,modified,renamed,breaking,caution,high_findings,medium_findings,low_findings,new_dependencies,required_bump,actual_bump,complete
+    tidewatch,1.0.0,1.1.0,,,upgraded,,2935,3135,11,35,30,2,1,4,4,2,1,0,0,1,1,major,minor,true
+    gone,1,2,gone-1-py3-none-any.whl does not exist; check the path,failed,upgraded,,,,,,,,,,,,,,,,,,,
+    tidewatch,1.0.0,1.0.0,,,rebuilt,,2935,2935,0,0,0,0,0,0,0,0,0,0,0,0,0,patch,none,true
     error: gone-1-py3-none-any.whl does not exist; check the path
     exit 2
     ");
@@ -90,9 +90,9 @@ fn a_cell_is_never_a_formula() {
         &WheelBuilder::demo().file("=1+1", "").file("@a,\"b\"\n", ""),
     );
     assert_snapshot!(scene.run(&["--format=csv"]).text(), @r#"
-    package,old_version,new_version,error,path,status,old_path,new_path,kind,binary,additions,deletions,folded_lines,old_size,new_size
-    demo,1.0,1.0,,'=1+1,added,,'=1+1,data,false,0,0,0,,0
-    demo,1.0,1.0,,"'@a,""b""^J",added,,"'@a,""b""^J",data,false,0,0,0,,0
+    package,old_version,new_version,error,error_code,path,status,old_path,new_path,kind,binary,additions,deletions,folded_lines,old_size,new_size
+    demo,1.0,1.0,,,'=1+1,added,,'=1+1,data,false,0,0,0,,0
+    demo,1.0,1.0,,,"'@a,""b""^J",added,,"'@a,""b""^J",data,false,0,0,0,,0
     "#);
 }
 
