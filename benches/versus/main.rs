@@ -54,7 +54,12 @@ fn against_the_peer(ids: &[String]) {
     let mut logarithms = [0.0; 3];
     for id in ids {
         let wheels = corpus::pair(id);
-        let rounds = if id == "torch" { 1 } else { 5 };
+        let rounds = match id.as_str() {
+            "torch" => 1,
+            // A run of a few milliseconds needs more of them to settle.
+            "nomad" | "spotinst" | "scaleway" => 21,
+            _ => 5,
+        };
         let [peer, ours @ ..] = race(
             rounds,
             [

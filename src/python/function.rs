@@ -15,8 +15,23 @@ impl Reader<'_> {
         let decorators =
             || node.decorator_list.iter().map(|decorator| self.callee_name(&decorator.expression));
         let has = |name| decorators().any(|decorator| decorator == name);
-        let (is_overload, is_setter, is_deleter, is_static) =
-            (has("overload"), has("setter"), has("deleter") || has("getter"), has("staticmethod"));
+        // Only as `@name.getter`: other libraries have decorators of these names.
+        let extends = |part: &str| {
+            let targets = node
+                .decorator_list
+                .iter()
+                .filter_map(|decorator| decorator.expression.as_attribute_expr());
+            targets.into_iter().any(|target| {
+                target.attr.as_str() == part
+                    && self.last_name(&target.value) == Some(node.name.as_str())
+            })
+        };
+        let (is_overload, is_setter, is_deleter, is_static) = (
+            has("overload"),
+            extends("setter"),
+            extends("deleter") || extends("getter"),
+            has("staticmethod"),
+        );
         let is_method = !self.classes.is_empty();
         let storage = decorators().filter(|_| is_method).find_map(|decorator| match decorator {
             "property" | "abstractproperty" => Some(Storage::ReadOnlyProperty),

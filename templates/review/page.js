@@ -11,7 +11,7 @@ const viewed = new Set(saved.get(VIEWED_KEY)?.split("\n"));
 
 /** @param {Entry} entry */
 function rowsOf(entry) {
-  const packed = entry.section.querySelector("script");
+  const packed = entry.section.querySelector(".packed");
   return (entry.rows ??= packed ? unpack(packed).then(readRows) : Promise.resolve([]));
 }
 
@@ -30,7 +30,7 @@ function prepare(entry) {
     const box = Object.assign(make("input", ""), { type: "checkbox", checked: viewed.has(entry.path) });
     box.addEventListener("change", () => markViewed(entry, box.checked));
     section.querySelector("header")?.append(make("label", "", box, " Viewed"));
-    if (section.querySelector("script")) section.append(body);
+    if (section.querySelector(".packed")) section.append(body);
   }
   if (!entry.isAllFolded) return drawFile(entry);
   if (!body.hasChildNodes()) {

@@ -111,6 +111,11 @@ fn types_and_values() {
         ("def f(a: int): ...", "def f(a: int | str): ...", "added parameter-type-changed:f:a"),
         ("def f(a): ...", "def f(a: int) -> int: ...", ""),
         ("def f() -> str: ...", "def f() -> str | None: ...", "caution return-type-changed:f"),
+        (
+            "class A:\n @property\n @lib.getter\n def x(s) -> int: ...",
+            "class A:\n @property\n @lib.getter\n def x(s) -> str: ...",
+            "caution return-type-changed:A.x",
+        ),
         ("x: int = f()", "x: str = f()", "caution attribute-type-changed:x"),
         (
             "import typing as t\ndef f(a: t.Optional[t.List[str]]): ...",

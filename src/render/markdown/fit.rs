@@ -32,8 +32,8 @@ impl Block {
         Self { open: heading, ..Self::section(title, rows) }
     }
 
-    pub fn important(self) -> Self {
-        Self { weight: 8, ..self }
+    pub fn weighted(self, times: usize) -> Self {
+        Self { weight: self.weight * times, ..self }
     }
 
     /// As many entries as fit in `share` bytes for each unit of its weight.

@@ -12,7 +12,7 @@ use crate::report::{FileChange, Report, code};
 use crate::text::escape::{visible, visible_line};
 use fit::Block;
 
-/// Names that one line lists: the first of these with which everything fits, else the last.
+/// Names that one line lists: the first of these with which the analysis fits, else the last.
 const MOST_NAMES: [usize; 3] = [100, 20, 6];
 
 pub fn write(out: &mut Emitter) -> Result<()> {
@@ -22,9 +22,16 @@ pub fn write(out: &mut Emitter) -> Result<()> {
     if report.options.shows(Section::Hunks) {
         details.push(hunks(out)?);
     }
-    let with = |most| [analysis(report, most), details.clone()].concat();
-    let blocks = MOST_NAMES.into_iter().map(with).find(|blocks| fit::fits(&head, blocks));
-    out.write(fit::join(&head, &blocks.unwrap_or_else(|| with(MOST_NAMES[2]))))
+    // The list of files gives way before any name does.
+    let whole = MOST_NAMES
+        .into_iter()
+        .map(|most| analysis(report, most))
+        .find(|blocks| fit::fits(&head, blocks));
+    let blocks = whole
+        .unwrap_or_else(|| analysis(report, MOST_NAMES[2]))
+        .into_iter()
+        .map(|block| block.weighted(4));
+    out.write(fit::join(&head, &blocks.chain(details).collect::<Vec<_>>()))
 }
 
 /// A name or version, bare if it can't be taken for markup or an address.
@@ -66,7 +73,7 @@ fn analysis(report: &Report, most: usize) -> Vec<Block> {
     let block = |part: outline::Part| {
         let lines = part.items.iter().map(|item| bullet(&item.sentence)).collect();
         let block = Block::section(part.title, lines);
-        if part.tone == Tone::Danger { block.important() } else { block }
+        if part.tone == Tone::Danger { block.weighted(8) } else { block }
     };
     let warnings =
         report.errors().chain(&report.warnings).map(|problem| bullet(&code(&problem.message)));
