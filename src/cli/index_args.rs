@@ -8,7 +8,7 @@ use crate::packaging::{PythonVersion, Target};
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Published wheels (pip's settings apply too)")]
 pub struct IndexArgs {
-    /// The package index [default: https://pypi.org/simple/]
+    /// The package index; PyPI by default
     #[arg(short, long, value_name = "URL")]
     index_url: Option<String>,
 

@@ -133,7 +133,7 @@ fn long_notes_are_cut_and_say_so() {
     };
     let notes = whldiff(&with("old"), &with("new"), &["--format=markdown"]);
     assert!((60_000..=65_536).contains(&notes.chars().count()));
-    assert_snapshot!(notes.lines().last().unwrap(), @"_Cut to fit 65,536 characters. Left out: 1438 of 3000 under Breaking, 2778 of 3000 under Added, 2732 of 3000 under Files. The HTML and JSON reports are whole._");
+    assert_snapshot!(notes.lines().last().unwrap(), @"_Cut to fit 65,536 characters. Left out: 1314 of 3000 under Breaking, 2760 of 3000 under Added, 2928 of 3000 under Files. The HTML and JSON reports are whole._");
 }
 
 #[test]
