@@ -45,6 +45,8 @@ pub fn wheel(pin: &str, target: &str, sha256: &str) -> PathBuf {
 
 fn pip_download(pin: &str, target: &str, folder: &Path) {
     let mut pip = Command::new(python());
+    // The older pip that tests/run keeps for this.
+    pip.env("PYTHONPATH", Path::new(env!("CARGO_MANIFEST_DIR")).join("target/venv/lenient"));
     pip.args(["-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:", pin, "-d"])
         .arg(folder);
     if let Some((system, python)) = target.split_once('-') {
