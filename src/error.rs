@@ -1,8 +1,9 @@
 //! The one error type: what went wrong with which input, and the way out.
+//!
+//! An [`Error`] stops a comparison. What goes wrong with one member doesn't, and is a `Problem`
+//! in the report instead.
 
 use std::{fmt, io};
-
-use crate::report::{Outcome, Problem};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -12,53 +13,59 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 /// before it reaches a terminal or a page.
 #[derive(Debug, Clone)]
 pub struct Error {
+    kind: ErrorKind,
     message: String,
-    hint: Option<String>,
+    hint: String,
     write_failure: Option<io::ErrorKind>,
-    /// Whether nothing is at fault: the release has no wheel to compare.
-    is_sdist_only: bool,
+}
+
+/// What sort of thing went wrong, for a caller that reacts to some errors and not to others.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An option, argument or setting makes no sense.
+    Usage,
+    /// A file, project or version doesn't exist, or has no wheel for the platform asked for.
+    NotFound,
+    /// The release exists, but has only a source distribution.
+    SourceOnly,
+    /// A file can't be read, is damaged, or is over a limit.
+    Input,
+    /// A file doesn't have the hash that its index or lock gives.
+    HashMismatch,
+    /// A server can't be reached, refuses the request, or sends what can't be used.
+    Network,
+    /// A report or the cache can't be written.
+    Output,
 }
 
 impl Error {
-    pub(crate) fn new(message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self {
-            message: message.into(),
-            hint: Some(hint.into()),
-            write_failure: None,
-            is_sdist_only: false,
-        }
+    pub(crate) fn new(
+        kind: ErrorKind,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Self {
+        Self { kind, message: message.into(), hint: hint.into(), write_failure: None }
     }
 
-    /// For the row of one pair among many.
-    pub(crate) fn as_problem(&self) -> Problem {
-        let code = if self.is_sdist_only { Outcome::NOT_COMPARED } else { "failed" };
-        Problem::new(
-            code,
-            [Some(&*self.message), self.hint()]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join("; "),
-        )
-    }
-
-    pub(crate) fn sdist_only(self) -> Self {
-        Self { is_sdist_only: true, ..self }
-    }
-
-    /// This error, which the other may have caused.
-    pub(crate) fn and(self, other: Self) -> Self {
-        Self { message: format!("{self}; {other}"), ..other }
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 
     /// What the user can do about it.
     pub fn hint(&self) -> Option<&str> {
-        self.hint.as_deref()
+        Some(&self.hint)
     }
 
     /// The kind of I/O error, if it was the writer that failed.
     pub fn write_failure(&self) -> Option<io::ErrorKind> {
         self.write_failure
+    }
+
+    /// Both messages, with the kind and hint of `cause`, which may be what led to this error.
+    pub(crate) fn and(self, cause: Self) -> Self {
+        Self { message: format!("{self}; {cause}"), ..cause }
     }
 
     /// Renderers don't know where they write, so a writer's failure is given its name here.
@@ -78,7 +85,10 @@ impl Error {
             io::ErrorKind::NotFound => "create its folder first",
             _ => "choose a place that you can write to",
         };
-        Self { write_failure: Some(error.kind()), ..Self::new(error.to_string(), hint) }
+        Self {
+            write_failure: Some(error.kind()),
+            ..Self::new(ErrorKind::Output, error.to_string(), hint)
+        }
     }
 }
 

@@ -2,7 +2,8 @@
 
 use crate::options::Gate;
 use crate::packaging::allows_breaking;
-use crate::report::{GateResult, Impact, Report};
+use crate::report::{GateResult, Report};
+use crate::rule::Impact;
 
 pub fn check(report: &Report) -> Vec<GateResult> {
     report.options.fail_on.iter().map(|&gate| result(gate, report)).collect()

@@ -35,8 +35,11 @@ mod error;
 mod limits;
 mod options;
 mod ordered;
+mod pair;
 mod report;
+mod rule;
 
+mod hunks;
 mod native;
 mod packaging;
 mod python;
@@ -63,16 +66,18 @@ mod render;
 #[doc(hidden)]
 pub mod cli;
 
-pub use error::Error;
+pub use error::{Error, ErrorKind};
+pub use hunks::{FileDiff, Hunk, Line, LineKind};
 pub use options::{Algorithm, Gate, Options, Section, Whitespace};
+pub use pair::Side;
 pub use pipeline::{Comparison, compare};
 pub use render::Format;
 pub use report::{
     Api, ApiChange, Bump, DependencyChange, DependencyStatus, EntryPointChange, Example, Extras,
-    FieldChange, FileChange, FileDiff, FileKind, Finding, GateResult, Hunk, Impact, Line, LineKind,
-    Metadata, Problem, RenameReason, Report, Rewrite, RewriteKind, Severity, Side, Status, Summary,
-    Transform, WheelInfo,
+    FieldChange, FileChange, FileKind, Finding, GateResult, Metadata, Problem, RenameReason,
+    Report, Rewrite, RewriteKind, Status, Summary, Transform, WheelInfo,
 };
+pub use rule::{Impact, Severity};
 
 impl Comparison {
     /// Streams the report to `out`, without colour.

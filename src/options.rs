@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::limits;
-use crate::report::Severity;
+use crate::rule::Severity;
 
 /// What to compare and how. Start from `Options::default()`, which matches `git diff -M`.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]

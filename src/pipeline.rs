@@ -3,16 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::findings::{self, WheelFacts};
+use crate::hunks::{FileDiff, HunkSource};
 use crate::options::{Options, Section};
+use crate::pair::Pair;
 use crate::pairing::{self, PathFilter};
 use crate::report::{
-    Api, FileChange, FileDiff, FileKind, Finding, HunkSource, Lines, Metadata, Pair, Problem,
-    Report, Status, Summary,
+    Api, FileChange, FileKind, Finding, Metadata, Problem, Report, Status, Summary,
 };
 use crate::scan::{self, Drafts, Needs, Scanner};
-use crate::text::LineDiffer;
+use crate::text::{LineDiffer, Lines};
 use crate::wheel::Wheel;
 use crate::{api, fold, gates, metadata};
 
@@ -204,6 +205,7 @@ impl Comparison {
             || members.map(|member| Some(member?.size)) != file.sizes()
         {
             return Err(Error::new(
+                ErrorKind::Usage,
                 format!("{} is not a file of this comparison", file.path),
                 "take it from `report()`",
             ));
@@ -216,6 +218,7 @@ impl Comparison {
         let texts = texts
             .map_err(|problem| {
                 Error::new(
+                    ErrorKind::Input,
                     problem.message,
                     "the wheel changed while it was being compared; run again",
                 )

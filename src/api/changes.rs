@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::package::Object;
 use super::rules::{Draft, code};
-use crate::report::{ApiChange, Problem, Side, Wording};
+use crate::pair::Side;
+use crate::report::{ApiChange, Problem, Wording};
 
 /// Where something is defined, which is what tells that two names are one object.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -12,7 +12,9 @@ pub use layout::{Layout, Role};
 pub use package::ModuleFile;
 
 use crate::packaging::bump;
-use crate::report::{Api, Bump, Impact, Pair};
+use crate::pair::Pair;
+use crate::report::{Api, Bump};
+use crate::rule::Impact;
 use package::Package;
 
 pub fn compare(modules: Pair<Vec<ModuleFile>>, versions: Pair<&str>) -> Api {

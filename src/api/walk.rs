@@ -7,8 +7,9 @@ use super::changes::{Changes, Name, Place};
 use super::lineage::Lineage;
 use super::package::{Found, Object, Package};
 use super::rules::{self, Subject, existence};
+use crate::pair::{Pair, Side};
 use crate::python::symbols::Symbol;
-use crate::report::{Pair, Problem, Side};
+use crate::report::Problem;
 
 struct Walker<'a> {
     packages: Pair<&'a Package>,

@@ -16,11 +16,12 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::index::{Cache, Index, Request, Settings};
+use crate::pair::Pair;
 use crate::pipeline::Comparison;
 use crate::render;
-use crate::report::{Pair, Report};
+use crate::report::Report;
 use crate::wheel::Wheel;
 use args::Args;
 use output::Outputs;
@@ -132,6 +133,10 @@ fn start_threads(jobs: Option<u16>) -> Result<()> {
     // Rayon takes 0 to mean one thread for each core.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from));
     pool.build_global().map_err(|error| {
-        Error::new(format!("cannot start threads: {error}"), "ask for fewer with --jobs")
+        Error::new(
+            ErrorKind::Usage,
+            format!("cannot start threads: {error}"),
+            "ask for fewer with --jobs",
+        )
     })
 }

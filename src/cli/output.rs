@@ -9,9 +9,10 @@ use super::args::Args;
 use super::pager::Pager;
 use super::sink::Sink;
 use super::values;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::hunks::HunkSource;
 use crate::render::{Format, SeriesWriter, Style, WordDiff};
-use crate::report::{HunkSource, Outcome, Report};
+use crate::report::{Outcome, Report};
 
 /// Takes a pair, and a way to get the comparison that each format shows of it.
 type AddPair<'w> = dyn for<'c> FnMut(
@@ -60,6 +61,7 @@ impl<'a> Outputs<'a> {
             .filter(|_| !args.quiet && !outputs.formats().contains(&Format::Text))
         {
             return Err(Error::new(
+                ErrorKind::Usage,
                 format!("{flag} applies only to text output"),
                 "drop it, or use --format text",
             ));
@@ -74,6 +76,7 @@ impl<'a> Outputs<'a> {
         {
             let output = args.text_only_flag().unwrap_or("a patch");
             return Err(Error::new(
+                ErrorKind::Usage,
                 format!("{output} shows only the plain diff, so it can't take {flag}"),
                 "drop one of them",
             ));
@@ -83,6 +86,7 @@ impl<'a> Outputs<'a> {
             && !args.quiet
         {
             return Err(Error::new(
+                ErrorKind::Usage,
                 "--rows applies only to NDJSON and CSV",
                 "add --format ndjson or --format csv",
             ));
@@ -92,6 +96,7 @@ impl<'a> Outputs<'a> {
             .or(outputs.formats().contains(&Format::Patch).then_some("a patch"));
         if let Some(output) = single_only.filter(|_| args.series.is_chosen()) {
             return Err(Error::new(
+                ErrorKind::Usage,
                 format!("{output} is for one pair"),
                 "for many, try --rows files",
             ));

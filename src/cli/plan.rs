@@ -7,9 +7,9 @@ use super::args::Args;
 use super::output::Outputs;
 use crate::error::Result;
 use crate::options::Options;
+use crate::pair::Pair;
 use crate::pipeline::{Comparison, Pipeline};
 use crate::render::{Format, Listing, drafter};
-use crate::report::Pair;
 use crate::scan::{Drafter, Needs};
 use crate::wheel::Wheel;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::values::{self, one_of};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::options::{Gate, Section};
 use crate::render::Format;
 
@@ -95,6 +95,7 @@ impl ReviewArgs {
             };
             let bytes = std::fs::read(file).map_err(|error| {
                 Error::new(
+                    ErrorKind::Usage,
                     format!("{file} cannot be read: {error}"),
                     "check the path after --allow @",
                 )

@@ -8,12 +8,14 @@ use super::args::Args;
 use super::output::Outputs;
 use super::plan::Plan;
 use super::{Exit, messages};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::hunks::HunkSource;
 use crate::index::{Index, Settings};
 use crate::options::Gate;
 use crate::packaging::normalize_name;
+use crate::pair::Pair;
 use crate::pipeline::Comparison;
-use crate::report::{Change, HunkSource, Outcome, Pair};
+use crate::report::{Change, Outcome};
 use crate::series::{self, Job};
 
 #[derive(Debug, clap::Args)]
@@ -44,7 +46,11 @@ fn jobs(args: &Args, words: &[String], index: &Index) -> Result<Vec<Job>> {
         (Some(file), _) => series::batch::jobs(file),
         _ if args.series.history => series::history::jobs(index, words),
         (None, [old, new]) => series::lock::jobs(Pair::new(old, new).map(Path::new)),
-        _ => Err(Error::new("--lock takes two files", "run `whldiff --lock OLD NEW`")),
+        _ => Err(Error::new(
+            ErrorKind::Usage,
+            "--lock takes two files",
+            "run `whldiff --lock OLD NEW`",
+        )),
     }
 }
 
@@ -84,9 +90,7 @@ pub fn run(args: &Args) -> Result<Exit> {
 fn conclude(job: &Job, compared: Option<Result<Vec<Comparison>>>) -> (Outcome, Vec<Comparison>) {
     match compared {
         Some(Ok(comparisons)) => (comparisons[0].report().outcome(), comparisons),
-        Some(Err(error)) => {
-            (Outcome { error: Some(error.as_problem()), ..job.outcome.clone() }, Vec::new())
-        }
+        Some(Err(error)) => (job.outcome.clone().failed(&error), Vec::new()),
         None => (job.outcome.clone(), Vec::new()),
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 pub enum Sink {
     /// Written beside its destination, and renamed over it once every output is whole.
@@ -18,8 +18,13 @@ pub enum Sink {
 impl Sink {
     /// Fails now, before any work is done, if `name` shouldn't or can't be written.
     pub fn check(name: &Path, inputs: &[&Path]) -> Result<()> {
-        let refuse =
-            |why| Err(Error::new(format!("-o {} {why}", name.display()), "choose another name"));
+        let refuse = |why| {
+            Err(Error::new(
+                ErrorKind::Usage,
+                format!("-o {} {why}", name.display()),
+                "choose another name",
+            ))
+        };
         let destination = resolve(name);
         if inputs.iter().any(|input| resolve(input) == destination) {
             return refuse("would overwrite an input");

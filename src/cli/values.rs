@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::options::{Algorithm, Gate, Section};
 use crate::render::{Format, RowKind, WordDiff};
-use crate::report::Severity;
+use crate::rule::Severity;
 
 pub const FORMATS: &[(&str, Format)] = &[
     ("text", Format::Text),

@@ -7,7 +7,8 @@ use std::collections::HashMap;
 
 pub use facts::{Inspection, RecordFault, WheelFacts};
 
-use crate::report::{Finding, Pair};
+use crate::pair::Pair;
+use crate::report::Finding;
 
 pub fn find(facts: Pair<&WheelFacts>) -> Vec<Finding> {
     let mut findings = Vec::new();

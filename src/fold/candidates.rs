@@ -5,9 +5,10 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::line_edits::{self, LineEdit};
-use crate::report::{FileChange, FileKind, Lines, Pair, RewriteKind, Side};
+use crate::pair::{Pair, Side};
+use crate::report::{FileChange, FileKind, RewriteKind};
 use crate::text::align::align;
-use crate::text::{common_ends, without_line_ending};
+use crate::text::{Lines, common_ends, without_line_ending};
 
 /// How much of a line an example keeps, and how much of that may come before the edit.
 const SAMPLE_BYTES: usize = 100;

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use crate::report::{Pair, RewriteKind, Side};
+use crate::pair::{Pair, Side};
+use crate::report::RewriteKind;
 use crate::text::without_line_ending;
 use crate::text::words::{self, is_word_byte};
 

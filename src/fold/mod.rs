@@ -9,7 +9,8 @@ use foldhash::{HashMap, HashSet};
 
 pub use candidates::Candidates;
 
-use crate::report::{Example, FileChange, Pair, Rewrite, RewriteKind, Side};
+use crate::pair::{Pair, Side};
+use crate::report::{Example, FileChange, Rewrite, RewriteKind};
 use crate::text::escape::utf8;
 use candidates::{Change, Key, Sample};
 

@@ -8,7 +8,7 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 use uv_netrc::Netrc;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// The text without the user, password or query of a URL in it, even if that URL is malformed.
 pub fn redact(text: &str) -> String {
@@ -98,6 +98,7 @@ fn read_netrc() -> Result<Netrc> {
     // The parser's own message can quote a password.
     let invalid = || {
         Error::new(
+            ErrorKind::Usage,
             format!("{} cannot be read as a netrc file", file.display()),
             "write each entry as `machine HOST login USER password PASSWORD`",
         )

@@ -16,7 +16,7 @@ use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
 use super::link::Link;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::packaging::hex;
 
 /// A change of layout takes a new name, so that releases can share a cache folder.
@@ -32,8 +32,13 @@ pub fn key(text: &str) -> String {
 
 impl Cache {
     pub fn at(folder: Option<&Path>) -> Result<Self> {
-        let no_home =
-            |_| Error::new("there is no home folder to keep a cache in", "give --cache-dir");
+        let no_home = |_| {
+            Error::new(
+                ErrorKind::Output,
+                "there is no home folder to keep a cache in",
+                "give --cache-dir",
+            )
+        };
         let folder = match folder {
             Some(folder) => folder.to_owned(),
             None => etcetera::base_strategy::choose_native_strategy()
@@ -128,6 +133,7 @@ impl Cache {
 
     pub(super) fn unwritable(&self, error: io::Error) -> Error {
         Error::new(
+            ErrorKind::Output,
             format!("cannot write to the cache at {}: {error}", self.root.display()),
             "free some space, or give another --cache-dir",
         )

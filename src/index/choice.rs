@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use super::link::Link;
 use super::project::Release;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::packaging::{Rank, Target, WheelName};
-use crate::report::Pair;
+use crate::pair::Pair;
 
 /// One way to fill a side.
 pub struct Candidate<'a> {
@@ -61,13 +61,17 @@ fn no_wheel(Release { name, version, wheels, .. }: &Release, target: &Target) ->
         let hint = format!(
             "build a wheel with `pip wheel --no-deps {name}=={version}`, which runs its code"
         );
-        return Error::new(format!("{name} {version} has only a source distribution"), hint)
-            .sdist_only();
+        return Error::new(
+            ErrorKind::SourceOnly,
+            format!("{name} {version} has only a source distribution"),
+            hint,
+        );
     }
     let mut offered: Vec<String> =
         wheels.iter().take(SHOWN).map(|(wheel, _)| wheel.tag_label()).collect();
     offered.extend((wheels.len() > SHOWN).then(|| format!("and {} more", wheels.len() - SHOWN)));
     Error::new(
+        ErrorKind::NotFound,
         format!("{name} {version} has no wheel for {target}"),
         format!("it has {}", offered.join(", ")),
     )

@@ -16,7 +16,7 @@ use super::auth::shown;
 use super::cache::each_chunk;
 use super::http::{Failure, Reply};
 use super::link::Link;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::packaging::{hasher, hex};
 use crate::report::Problem;
@@ -36,6 +36,7 @@ impl Index {
         let mut wheel = Wheel::open_as(&path, Path::new(&link.filename))?;
         if !link.pinned_sha256.is_empty() && !link.pinned_sha256.contains(&wheel.sha256()?) {
             return Err(Error::new(
+                ErrorKind::HashMismatch,
                 format!("{} has a hash that the lock doesn't list", link.filename),
                 "check the index, or lock again",
             ));
@@ -63,6 +64,7 @@ impl Index {
         let Some(url) = link.url.as_ref().filter(|_| !self.settings.offline) else {
             return cached.ok_or_else(|| {
                 Error::new(
+                    ErrorKind::NotFound,
                     format!("{} is not in the cache", link.filename),
                     "run once without --offline",
                 )
@@ -85,7 +87,11 @@ impl Index {
             _ => self.save(link, url, reply),
         })?;
         saved.ok_or_else(|| {
-            Error::new(format!("{} answered 404 Not Found", shown(url)), "check the URL")
+            Error::new(
+                ErrorKind::NotFound,
+                format!("{} answered 404 Not Found", shown(url)),
+                "check the URL",
+            )
         })
     }
 
@@ -128,6 +134,7 @@ fn verify(link: &Link, path: &Path, url: &Url) -> Result<()> {
     let read = File::open(path).and_then(|file| each_chunk(file, |chunk| hasher.update(chunk)));
     read.map_err(|error| {
         Error::new(
+            ErrorKind::Input,
             format!("{} cannot be read: {error}", path.display()),
             "check the path and its permissions",
         )
@@ -137,6 +144,7 @@ fn verify(link: &Link, path: &Path, url: &Url) -> Result<()> {
         return Ok(());
     }
     Err(Error::new(
+        ErrorKind::HashMismatch,
         format!(
             "{} has the {} hash {actual}, but {} was expected",
             shown(url),

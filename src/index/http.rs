@@ -12,7 +12,7 @@ use url::{Origin, Url};
 use super::auth::{Credentials, shown, without_credentials};
 use super::settings::{Connection, Settings};
 use super::transport;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
@@ -55,7 +55,7 @@ impl Failure {
     pub fn of_transfer(url: &Url, error: impl Into<ureq::Error>) -> Self {
         let url = shown(url);
         let passing = |cause: String, hint: &str| {
-            Self::Passing(Error::new(format!("{url} {cause}"), hint), None)
+            Self::Passing(Error::new(ErrorKind::Network, format!("{url} {cause}"), hint), None)
         };
         let error = error.into();
         let tls_error = match &error {
@@ -67,14 +67,17 @@ impl Failure {
         };
         match (&error, tls_error) {
             (_, Some(rustls::Error::InvalidCertificate(cause))) => Self::Final(Error::new(
+                ErrorKind::Network,
                 format!("{url} has a certificate that can't be trusted: {cause}"),
                 "if a private authority signed it, give that authority's PEM file with --cert",
             )),
             (_, Some(cause)) => Self::Final(Error::new(
+                ErrorKind::Network,
                 format!("{url} failed to set up TLS: {cause}"),
                 "check that the server speaks https on that port",
             )),
             (ureq::Error::ConnectProxyFailed(cause), _) => Self::Final(Error::new(
+                ErrorKind::Network,
                 format!("the proxy refused to reach {url}: {cause}"),
                 "check the proxy's address and credentials, or list the host in no_proxy",
             )),
@@ -95,7 +98,11 @@ impl Failure {
     fn of_status(reply: &Reply, sent_credentials: bool) -> Self {
         let status = reply.response.status();
         let error = |why: &str, hint: &str| {
-            Error::new(format!("{} answered {status}{why}", shown(&reply.url)), hint)
+            Error::new(
+                ErrorKind::Network,
+                format!("{} answered {status}{why}", shown(&reply.url)),
+                hint,
+            )
         };
         const GIVE: &str = "give a user and password in the URL or in ~/.netrc";
         match status.as_u16() {
@@ -191,7 +198,12 @@ impl Client {
                 .ok_or_else(|| Failure::of_status(&reply, authorization.is_some()))?;
         }
         let message = format!("{} redirects more than {} times", shown(origin), limits::REDIRECTS);
-        Err(Error::new(message, "check the URL, and whether the server wants a login").into())
+        Err(Error::new(
+            ErrorKind::Network,
+            message,
+            "check the URL, and whether the server wants a login",
+        )
+        .into())
     }
 
     fn agent(&self, url: &Url) -> Result<Agent> {

@@ -10,7 +10,7 @@ use super::http::Failure;
 use super::link::Link;
 use super::project::{Project, Release};
 use super::{Index, page};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 
 impl Index {
@@ -68,6 +68,7 @@ impl Index {
         if self.settings.offline {
             let missing = || {
                 Error::new(
+                    ErrorKind::NotFound,
                     format!("{} is not in the cache", shown(url)),
                     "run once without --offline",
                 )
@@ -86,7 +87,7 @@ impl Index {
                     shown(url),
                     limits::INDEX_PAGE_SIZE >> 20
                 );
-                return Err(Error::new(message, "check the index URL").into());
+                return Err(Error::new(ErrorKind::NotFound, message, "check the index URL").into());
             }
             Ok(page::parse(&body, reply.header("content-type").unwrap_or_default(), &reply.url)?)
         })?;
@@ -103,7 +104,11 @@ impl Index {
 fn local_links(url: &Url, is_find_links: bool) -> Result<Vec<Link>> {
     let path = url.to_file_path().unwrap_or_default();
     let unreadable = |error| {
-        Error::new(format!("{} cannot be read: {error}", path.display()), "check its permissions")
+        Error::new(
+            ErrorKind::NotFound,
+            format!("{} cannot be read: {error}", path.display()),
+            "check its permissions",
+        )
     };
     let page = if is_find_links { path.clone() } else { path.join("index.html") };
     if page.is_file()
@@ -113,6 +118,7 @@ fn local_links(url: &Url, is_find_links: bool) -> Result<Vec<Link>> {
     }
     if is_find_links && !path.exists() {
         return Err(Error::new(
+            ErrorKind::NotFound,
             format!("{} does not exist", path.display()),
             "check --find-links and PIP_FIND_LINKS",
         ));
@@ -138,11 +144,13 @@ fn unknown_project(name: &str, places: Vec<String>) -> Error {
     };
     if places.is_empty() {
         Error::new(
+            ErrorKind::NotFound,
             format!("there is nowhere to look for {name}"),
             "no-index is set, by the flag or in pip's settings, so give --find-links",
         )
     } else {
         Error::new(
+            ErrorKind::NotFound,
             format!(
                 "no project named {name} was found at {}: 404 Not Found, or no files",
                 places.join(" or ")

@@ -8,7 +8,7 @@ use super::Index;
 use super::link::Link;
 use super::project::{Project, Release};
 use super::settings::location;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::lockfile::Entry;
 
 impl Index {
@@ -41,7 +41,11 @@ impl Index {
 
         let version = entry.version.as_deref().unwrap_or_default();
         let pin = VersionSpecifier::from_str(&format!("=={version}")).map_err(|_| {
-            Error::new(format!("{version} is no version of {name}"), "correct the lock file")
+            Error::new(
+                ErrorKind::Usage,
+                format!("{version} is no version of {name}"),
+                "correct the lock file",
+            )
         })?;
         let mut release = project.matching(&pin)?.clone();
         if !entry.sha256.is_empty() && !release.wheels.is_empty() {
@@ -54,6 +58,7 @@ impl Index {
             release.wheels.retain(|(_, link)| is_pinned(link));
             if release.wheels.is_empty() {
                 return Err(Error::new(
+                    ErrorKind::HashMismatch,
                     format!("no wheel of {name} {version} has a hash that the lock lists"),
                     "check the index, or lock again",
                 ));

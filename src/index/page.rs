@@ -10,7 +10,7 @@ use url::Url;
 use super::auth::shown;
 use super::cache;
 use super::link::Link;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 pub const ACCEPT: &str = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.01";
 
@@ -57,6 +57,7 @@ pub fn parse(body: &[u8], content_type: &str, url: &Url) -> Result<Vec<Link>> {
 
 fn not_an_index(url: &Url, cause: String) -> Error {
     Error::new(
+        ErrorKind::Network,
         format!("{} is no page of a package index that can be read: {cause}", shown(url)),
         "check the index URL, which usually ends in /simple/",
     )

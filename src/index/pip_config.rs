@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use configparser::ini::Ini;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// A later section wins, whichever file it is in.
 const SECTIONS: [&str; 3] = ["global", "install", "download"];
@@ -61,6 +61,7 @@ impl PipConfig {
         let invalid = |value| {
             let variable = format!("PIP_{}", option.replace('-', "_").to_uppercase());
             Error::new(
+                ErrorKind::Usage,
                 format!("pip's setting {option} is {value}, which is not {expected}"),
                 format!("correct it in {variable} or {FILE_NAME}"),
             )
@@ -85,6 +86,7 @@ fn option_name(key: &str) -> String {
 fn read(file: &Path) -> Result<Ini> {
     let unreadable = |cause: String| {
         Error::new(
+            ErrorKind::Usage,
             format!("cannot read pip's settings in {}: {cause}", file.display()),
             "correct the file; `pip config debug` reads it too",
         )

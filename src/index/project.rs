@@ -6,7 +6,7 @@ use std::str::FromStr;
 use pep440_rs::{Version, VersionSpecifier};
 
 use super::link::Link;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::packaging::{WheelName, normalize_name};
 
 const SDIST_EXTENSIONS: [&str; 6] = [".tar.gz", ".zip", ".tar.bz2", ".tar.xz", ".tgz", ".tar"];
@@ -82,7 +82,10 @@ impl Project {
     }
 
     fn error(&self, message: String, hint: impl Into<String>) -> Error {
-        self.failures.iter().cloned().fold(Error::new(message, hint), Error::and)
+        self.failures
+            .iter()
+            .cloned()
+            .fold(Error::new(ErrorKind::NotFound, message, hint), Error::and)
     }
 
     /// Of the builds of one version, such as `+cpu` and `+cu121`, the one that is like `other`.

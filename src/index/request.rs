@@ -9,10 +9,10 @@ use pep440_rs::VersionSpecifier;
 use super::link::Link;
 use super::project::Release;
 use super::{redact, settings};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::lockfile::Entry;
 use crate::packaging::{WheelName, is_project_name, normalize_name};
-use crate::report::Pair;
+use crate::pair::Pair;
 
 const ARCHIVE_EXTENSIONS: [&str; 9] =
     [".whl", ".zip", ".egg", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tgz", ".tar"];
@@ -52,10 +52,13 @@ impl Request {
             ([None, None, None], [name, old, new]) => {
                 (Some(Source::published(name, Some(old))?), Source::published(name, Some(new))?)
             }
-            (_, []) => return Err(Error::new("there is nothing to compare", FORMS)),
+            (_, []) => {
+                return Err(Error::new(ErrorKind::Usage, "there is nothing to compare", FORMS));
+            }
             _ => {
                 let words: Vec<String> = words.iter().map(|word| redact(word)).collect();
                 return Err(Error::new(
+                    ErrorKind::Usage,
                     format!("cannot tell what to compare from: {}", words.join(" ")),
                     FORMS,
                 ));
@@ -102,11 +105,16 @@ impl Source {
         // Extras choose dependencies, not another wheel.
         let name = name.split_once('[').map_or(name, |(name, _)| name).trim();
         if !is_project_name(name) {
-            return Err(Error::new(format!("{name} is no project's name"), FORMS));
+            return Err(Error::new(
+                ErrorKind::Usage,
+                format!("{name} is no project's name"),
+                FORMS,
+            ));
         }
         let pin = |version: &str| {
             let invalid = |_| {
                 Error::new(
+                    ErrorKind::Usage,
                     format!("{version} is no version of {name}"),
                     "write a version such as 2.31.0; for a file, write ./NAME",
                 )

@@ -10,9 +10,10 @@ use super::choice::{Candidate, choose, share_a_tag};
 use super::link::Link;
 use super::project::{Project, Release};
 use super::request::{Request, Source};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::packaging::is_project_name;
-use crate::report::{Pair, Problem, Side};
+use crate::pair::{Pair, Side};
+use crate::report::Problem;
 use crate::wheel::Wheel;
 
 enum Located {
@@ -78,6 +79,7 @@ impl Index {
             (_, Some((name, version))) => (*name, Some(version.clone().without_local())),
             _ => {
                 return Err(Error::new(
+                    ErrorKind::Usage,
                     "the wheel's METADATA gives no name and version to look up",
                     "give the old wheel too",
                 ));
@@ -109,9 +111,9 @@ impl Index {
                 fetched[side] = Some(*wheel);
             }
         }
-        let mut wheels = fetched
-            .both()
-            .ok_or_else(|| Error::new("no wheel was chosen", "give both wheels as files"))?;
+        let mut wheels = fetched.both().ok_or_else(|| {
+            Error::new(ErrorKind::Usage, "no wheel was chosen", "give both wheels as files")
+        })?;
         if links.old.is_some() || links.new.is_some() {
             let warning = differing_tags(wheels.as_ref());
             wheels.new.warnings.extend(warning);

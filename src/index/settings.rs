@@ -8,7 +8,7 @@ use url::Url;
 
 use super::pip_config::PipConfig;
 use super::redact;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::packaging::{PythonVersion, Target};
 
 const PYPI: &str = "https://pypi.org/simple/";
@@ -120,6 +120,7 @@ fn expand_home(path: &str) -> PathBuf {
 pub fn location(text: &str) -> Result<Url> {
     let invalid = |cause: &str| {
         Error::new(
+            ErrorKind::Usage,
             format!("{} is no URL that can be read: {cause}", redact(text)),
             "start it with https://, and percent-encode any password",
         )

@@ -11,7 +11,7 @@ use url::{Host, Url};
 
 use super::redact;
 use super::settings::Connection;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 pub fn agent(url: &Url, connection: &Connection) -> Result<Agent> {
     let timeout = Some(connection.timeout);
@@ -50,6 +50,7 @@ fn proxy(url: &Url, connection: &Connection) -> Result<Option<Proxy>> {
         let address = if address.contains("://") { address } else { format!("http://{address}") };
         let invalid = || {
             Error::new(
+                ErrorKind::Usage,
                 format!("{} is no HTTP proxy's address", redact(&address)),
                 "write it as http://HOST:PORT",
             )
@@ -89,6 +90,7 @@ fn tls(url: &Url, connection: &Connection) -> Result<TlsConfig> {
     let identify = |file: &Path| match read_pem(file)? {
         (chain, Some(key)) => Ok(ClientCert::new_with_certs(&chain, key)),
         _ => Err(Error::new(
+            ErrorKind::Usage,
             format!("{} holds no private key", file.display()),
             "put the client's key and certificate in one PEM file",
         )),
@@ -110,6 +112,7 @@ fn read_pem(
 ) -> Result<(Vec<Certificate<'static>>, Option<ureq::tls::PrivateKey<'static>>)> {
     let unreadable = |cause: String| {
         Error::new(
+            ErrorKind::Usage,
             format!("cannot read certificates from {}: {cause}", file.display()),
             "give a PEM file",
         )

@@ -6,7 +6,7 @@ mod structured;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Entry {
@@ -37,12 +37,14 @@ pub fn read(path: &Path) -> Result<Vec<Entry>> {
     // A command that fails inside `<(…)` leaves an empty pipe, and every package would look new.
     if text.is_empty() && !path.is_file() && path != Path::new("/dev/null") {
         return Err(Error::new(
+            ErrorKind::Input,
             format!("{} gave nothing", path.display()),
             "check the command that feeds it; for no packages, give /dev/null",
         ));
     }
     let invalid = |format: &str, cause: &str| {
         Error::new(
+            ErrorKind::Input,
             format!("{} is not valid {format}: {cause}", path.display()),
             "resolve any merge conflict, or lock again",
         )
@@ -75,6 +77,7 @@ pub fn read(path: &Path) -> Result<Vec<Entry>> {
     };
     structured::read(&document, path.parent().unwrap_or(Path::new(""))).ok_or_else(|| {
         Error::new(
+            ErrorKind::Input,
             format!("{} is no lock file", path.display()),
             "give uv.lock, poetry.lock, pdm.lock, Pipfile.lock, pylock.toml or a requirements file",
         )
@@ -85,6 +88,7 @@ pub fn read(path: &Path) -> Result<Vec<Entry>> {
 pub fn read_text(path: &Path) -> Result<String> {
     let unreadable = |error| {
         Error::new(
+            ErrorKind::Input,
             format!("{} cannot be read: {error}", path.display()),
             "check the path and its permissions",
         )
@@ -102,6 +106,7 @@ pub fn read_text(path: &Path) -> Result<String> {
         .replace('\r', "\n");
     if text.contains('\0') {
         return Err(Error::new(
+            ErrorKind::Input,
             format!("{} is not text, or is UTF-16 without a BOM", path.display()),
             "save it as UTF-8",
         ));

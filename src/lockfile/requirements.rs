@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Entry, Places, located, read_text};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::index::redact;
 use crate::packaging::{Requirement, WheelName, is_project_name, normalize_name};
 
@@ -59,6 +59,7 @@ impl Reader {
                 if !included.canonicalize().is_ok_and(|included| self.seen.contains(&included)) {
                     let unreadable = |error: Error| {
                         Error::new(
+                            ErrorKind::Input,
                             format!("{error}; {} includes it", place()),
                             "an include is found from its file's folder, so check the old revision out with `git worktree add`",
                         )
@@ -73,6 +74,7 @@ impl Reader {
             "" if !line.is_empty() => {
                 let invalid = || {
                     Error::new(
+                        ErrorKind::Input,
                         format!("{} is no requirement: {:.80}", place(), redact(line)),
                         "write NAME==VERSION",
                     )

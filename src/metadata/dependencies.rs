@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::limits;
 use crate::packaging::{Declarations, Marker, specifiers_key};
-use crate::report::{DependencyChange, DependencyStatus, Pair, Side};
+use crate::pair::{Pair, Side};
+use crate::report::{DependencyChange, DependencyStatus};
 
 struct Need {
     demand: String,

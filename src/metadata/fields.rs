@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::packaging::{Headers, normalize_name, specifiers_key};
-use crate::report::{FieldChange, Pair};
+use crate::pair::Pair;
+use crate::report::FieldChange;
 
 /// Compared elsewhere, or about the file rather than the project.
 const PASSED_OVER: [&str; 7] = [

@@ -6,7 +6,8 @@ mod fields;
 use std::collections::BTreeSet;
 
 use crate::packaging::{Declarations, normalize_name};
-use crate::report::{EntryPointChange, Extras, Metadata, Pair};
+use crate::pair::Pair;
+use crate::report::{EntryPointChange, Extras, Metadata};
 
 pub fn compare(declared: Pair<&Declarations>, tags: Pair<&[String]>) -> Metadata {
     let extras = declared.map(|declared| {

@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use pep440_rs::Version;
 
-use crate::report::{Bump, Pair};
+use crate::pair::Pair;
+use crate::report::Bump;
 
 fn parse(versions: Pair<&str>) -> Option<Pair<Version>> {
     versions.map(|version| Version::from_str(version).ok().map(Version::without_local)).both()

@@ -7,7 +7,8 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use super::{Match, group_by_key, remove_matched, unique_by_key};
-use crate::report::{Pair, Problem, RenameReason, Side};
+use crate::pair::{Pair, Side};
+use crate::report::{Problem, RenameReason};
 use crate::text::{Score, Signature};
 use crate::wheel::{Member, Wheel};
 use crate::{limits, ordered};

@@ -2,9 +2,10 @@
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::options::Options;
-use crate::report::{Pair, Problem};
+use crate::pair::Pair;
+use crate::report::Problem;
 use crate::wheel::Wheel;
 
 pub struct PathFilter {
@@ -55,6 +56,7 @@ impl PathFilter {
 fn globs(pattern: &str, in_any_folder: bool) -> Result<GlobSet> {
     let invalid = |error: globset::Error| {
         Error::new(
+            ErrorKind::Usage,
             format!("{pattern} is no glob: {}", error.kind()),
             "write a literal [ or { as [[] or [{]",
         )

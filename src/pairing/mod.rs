@@ -10,7 +10,8 @@ use std::collections::BTreeMap;
 pub use content::Evidence;
 pub use filter::PathFilter;
 
-use crate::report::{Pair, Problem, RenameReason, Side};
+use crate::pair::{Pair, Side};
+use crate::report::{Problem, RenameReason};
 use crate::text::Score;
 use crate::wheel::{Member, Wheel};
 

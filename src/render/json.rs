@@ -7,10 +7,11 @@ use serde::{Serialize, Serializer};
 
 use super::{Emitter, Format, labels};
 use crate::error::{Error, Result};
+use crate::hunks::{FileDiff, Hunk, HunkSource, Line};
 use crate::options::{Options, Section};
 use crate::report::{
-    Api, FileChange, FileDiff, Finding, GateResult, Hunk, HunkSource, Line, Metadata, Outcome,
-    Problem, Report, Rewrite, Summary, WheelInfo,
+    Api, FileChange, Finding, GateResult, Metadata, Outcome, Problem, Report, Rewrite, Summary,
+    WheelInfo,
 };
 use crate::text::escape;
 

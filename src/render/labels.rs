@@ -1,8 +1,8 @@
 //! Wording that the formats share. Whatever comes from a wheel is already made visible here.
 
-use crate::report::{
-    FileChange, Hunk, Pair, Report, Rewrite, RewriteKind, Status, Transform, WheelInfo,
-};
+use crate::hunks::Hunk;
+use crate::pair::Pair;
+use crate::report::{FileChange, Report, Rewrite, RewriteKind, Status, Transform, WheelInfo};
 use crate::text::common_ends;
 use crate::text::escape::visible;
 

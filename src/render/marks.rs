@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use crate::hunks::{Line, LineKind};
 use crate::limits;
-use crate::report::{Line, LineKind, Pair, Side};
+use crate::pair::{Pair, Side};
 use crate::text::{align::align, words};
 
 /// For each line, the index of the line that it replaced or that replaced it.

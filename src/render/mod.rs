@@ -18,8 +18,9 @@ pub use series::{RowKind, SeriesWriter};
 pub use text::{Listing, Style, WordDiff, drafter};
 
 use crate::error::{Error, Result};
+use crate::hunks::{FileDiff, HunkSource};
 use crate::ordered;
-use crate::report::{FileChange, FileDiff, HunkSource, Report};
+use crate::report::{FileChange, Report};
 
 /// How a report is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,10 +5,12 @@
 use std::collections::BTreeSet;
 
 use super::labels::count;
+use crate::pair::{Pair, Side};
 use crate::report::{
-    Api, ApiChange, DependencyChange, DependencyStatus, FieldChange, Finding, Impact, Metadata,
-    Pair, Problem, Report, Severity, Side, Wording, code,
+    Api, ApiChange, DependencyChange, DependencyStatus, FieldChange, Finding, Metadata, Problem,
+    Report, Wording, code,
 };
+use crate::rule::{Impact, Severity};
 
 /// Characters of one value, such as a whole licence, that a sentence shows.
 const LONGEST_VALUE: usize = 120;

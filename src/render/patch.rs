@@ -3,7 +3,9 @@
 use super::labels::{self, git_quoted};
 use super::{Emitter, put};
 use crate::error::Result;
-use crate::report::{FileChange, FileDiff, Pair};
+use crate::hunks::FileDiff;
+use crate::pair::Pair;
+use crate::report::FileChange;
 use crate::text::escape;
 
 /// On a terminal nothing can apply it, so there its controls are spelled out.

@@ -2,7 +2,8 @@
 
 use super::labels;
 use super::outline::{Tone, any, list};
-use crate::report::{Api, Bump, DependencyStatus, Impact, Metadata, Report, Severity, code};
+use crate::report::{Api, Bump, DependencyStatus, Metadata, Report, code};
+use crate::rule::{Impact, Severity};
 
 pub struct Verdict {
     pub tone: Tone,

@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Problem, Side};
+use super::Problem;
+use crate::pair::Side;
+use crate::rule::Impact;
 
 /// What changed in the public API, as far as the source tells.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -78,21 +80,6 @@ impl Wording {
         let (start, rest) = self.template.split_once("{items}").unwrap_or((&self.template, ""));
         format!("{start}{items}{}", rest.replacen("{owners}", owners, 1))
     }
-}
-
-/// What a change means for code that uses the object.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Impact {
-    /// Some correct use of it now fails.
-    Breaking,
-    /// Some use of it may behave differently.
-    Caution,
-    /// It works, but is to be removed.
-    Deprecated,
-    /// It allows more than before.
-    Added,
 }
 
 /// A step from one version to another.

@@ -1,9 +1,12 @@
 //! One row of the report.
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Edit, Folds, Pair, Problem};
+use super::{Folds, Problem};
+use crate::pair::Pair;
 
 /// A file that differs between the wheels. Each `old_` and `new_` field is empty on the side
 /// that lacks the file.
@@ -157,4 +160,19 @@ pub enum Transform {
     GunzipPrettyJson,
     /// Its architectures, linked libraries and symbols were listed.
     Symbols,
+}
+
+/// Lines of the old text replaced by lines of the new. Either range can be empty.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Edit {
+    pub old: Range<u32>,
+    pub new: Range<u32>,
+    /// Whether it is too far from the edit before to share its hunk.
+    pub opens_hunk: bool,
+}
+
+impl Edit {
+    pub fn new(old: Range<u32>, new: Range<u32>) -> Self {
+        Self { old, new, opens_hunk: false }
+    }
 }

@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::rule::Severity;
+
 /// One newly risky thing.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -19,17 +21,4 @@ pub struct Finding {
     pub line: Option<u32>,
     /// What was found and why it matters, with code in backticks.
     pub message: String,
-}
-
-/// How much a finding matters. The most serious sorts first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Severity {
-    /// Read it before you install.
-    High,
-    /// Unusual, though often innocent.
-    Medium,
-    /// Good to know.
-    Low,
 }

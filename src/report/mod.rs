@@ -3,34 +3,27 @@
 mod api;
 mod file;
 mod finding;
-mod hunks;
-mod lines;
 mod metadata;
 mod outcome;
-mod pair;
 mod rewrite;
-mod unfolded;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(crate) use api::Wording;
-pub use api::{Api, ApiChange, Bump, Impact};
+pub use api::{Api, ApiChange, Bump};
+pub(crate) use file::Edit;
 pub use file::{FileChange, FileKind, RenameReason, Status, Transform};
-pub use finding::{Finding, Severity};
-pub(crate) use hunks::{Edit, HunkSource};
-pub use hunks::{FileDiff, Hunk, Line, LineKind};
-pub(crate) use lines::Lines;
+pub use finding::Finding;
 pub use metadata::{
     DependencyChange, DependencyStatus, EntryPointChange, Extras, FieldChange, Metadata,
 };
 pub(crate) use outcome::{Change, Outcome};
-pub(crate) use pair::Pair;
-pub use pair::Side;
 pub(crate) use rewrite::Folds;
 pub use rewrite::{Example, Rewrite, RewriteKind};
 
 use crate::options::{Options, Section};
+use crate::pair::Pair;
 
 /// What changed between two wheels.
 #[derive(Debug, Clone)]

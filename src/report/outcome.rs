@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Pair, Problem};
+use super::Problem;
+use crate::error::{Error, ErrorKind};
+use crate::pair::Pair;
 
 /// What became of one package, whether or not it could be compared.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -52,6 +54,17 @@ impl Outcome {
             new_version: new,
             error: None,
         }
+    }
+
+    /// The same pair, which could not be compared.
+    pub fn failed(self, error: &Error) -> Self {
+        let code =
+            if error.kind() == ErrorKind::SourceOnly { Self::NOT_COMPARED } else { "failed" };
+        let message = match error.hint() {
+            Some(hint) => format!("{error}; {hint}"),
+            None => error.to_string(),
+        };
+        Self { error: Some(Problem::new(code, message)), ..self }
     }
 
     pub fn has_failed(&self) -> bool {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Pair;
+use crate::pair::Pair;
 
 /// An edit that recurs across the release, or one kind of noise.
 #[derive(Debug, Clone, Serialize, JsonSchema)]

@@ -10,9 +10,10 @@ use crate::findings::{Inspection, RecordFault};
 use crate::options::Section;
 use crate::ordered;
 use crate::packaging::{Record, hasher, spells_digest};
+use crate::pair::{Pair, Side};
 use crate::pairing::{Evidence, Match};
 use crate::python::{self, ModuleName};
-use crate::report::{FileKind, Pair, Problem, Side};
+use crate::report::{FileKind, Problem};
 use crate::wheel::Member;
 
 /// Files that RECORD can't list: itself, and the signatures of it.

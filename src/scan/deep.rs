@@ -8,7 +8,8 @@ use flate2::read::MultiGzDecoder;
 use super::load::{self, Content};
 use crate::native::{Interface, is_native};
 use crate::options::Options;
-use crate::report::{FileKind, Pair, Problem, Side, Transform};
+use crate::pair::{Pair, Side};
+use crate::report::{FileKind, Problem, Transform};
 use crate::text::{BINARY_PROBE, is_binary, json_layout};
 use crate::wheel::{Member, Wheel};
 

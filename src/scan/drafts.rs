@@ -6,7 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use crate::report::{FileChange, FileDiff, Pair};
+use crate::hunks::FileDiff;
+use crate::pair::Pair;
+use crate::report::FileChange;
 
 /// Which drafts fit depends on timing. The output doesn't, since the others are drawn later.
 const BUDGET: usize = 96 << 20;

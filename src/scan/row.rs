@@ -4,10 +4,12 @@ use super::Scanner;
 use super::deep::{Depth, Opaque};
 use super::load::{Content, load};
 use crate::fold::Candidates;
+use crate::hunks::FileDiff;
 use crate::options::Section;
+use crate::pair::{Pair, Side};
 use crate::pairing::{Evidence, Match};
-use crate::report::{FileChange, FileDiff, Lines, Pair, Problem, Side, Status, Transform};
-use crate::text::{Score, equal_but_for_line_endings};
+use crate::report::{FileChange, Problem, Status, Transform};
+use crate::text::{Lines, Score, equal_but_for_line_endings};
 use crate::wheel::{Member, Wheel};
 
 /// Above this size, the two sides of a file are worth inflating at once.

@@ -7,7 +7,8 @@ use super::Job;
 use crate::error::Result;
 use crate::index::{Request, redact};
 use crate::lockfile::read_text;
-use crate::report::{Outcome, Pair};
+use crate::pair::Pair;
+use crate::report::Outcome;
 
 /// A line that makes no sense becomes a failed job, so that the rest still run.
 pub fn jobs(path: &Path) -> Result<Vec<Job>> {
@@ -46,7 +47,9 @@ fn job(words: &[String]) -> Job {
         |request| Pair::new(request.old.as_ref(), Some(&request.new)).map(|source| source?.claim()),
     );
     let name = claims.new.as_ref().map_or(&line, |(name, _)| name);
-    let mut outcome = Outcome::of(name, claims.as_ref().map(|claim| claim.as_ref()?.1.as_deref()));
-    outcome.error = request.as_ref().err().map(|error| error.as_problem());
-    Job { outcome, request: request.ok() }
+    let outcome = Outcome::of(name, claims.as_ref().map(|claim| claim.as_ref()?.1.as_deref()));
+    match request {
+        Ok(request) => Job { outcome, request: Some(request) },
+        Err(error) => Job { outcome: outcome.failed(&error), request: None },
+    }
 }

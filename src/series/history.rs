@@ -3,10 +3,11 @@
 use pep440_rs::Version;
 
 use super::Job;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::index::{Index, Release, Request, Source};
 use crate::packaging::{is_project_name, normalize_name};
-use crate::report::{Outcome, Pair, Problem};
+use crate::pair::Pair;
+use crate::report::{Outcome, Problem};
 
 const FORM: &str =
     "write --history NAME, or --history NAME 1.0..2.0, where either end can be left out";
@@ -16,9 +17,15 @@ pub fn jobs(index: &Index, arguments: &[String]) -> Result<Vec<Job>> {
     let (name, range) = match arguments {
         [name] if is_project_name(name) => (normalize_name(name), ".."),
         [name, range] if is_project_name(name) => (normalize_name(name), range.as_str()),
-        _ => return Err(Error::new("--history takes a project's name, and perhaps a range", FORM)),
+        _ => {
+            return Err(Error::new(
+                ErrorKind::Usage,
+                "--history takes a project's name, and perhaps a range",
+                FORM,
+            ));
+        }
     };
-    let invalid = || Error::new(format!("{range} is no range of versions"), FORM);
+    let invalid = || Error::new(ErrorKind::Usage, format!("{range} is no range of versions"), FORM);
     let (from, to) = range.split_once("..").ok_or_else(invalid)?;
     let end = |text: &str| {
         (!text.is_empty()).then(|| text.parse::<Version>().map_err(|_| invalid())).transpose()
@@ -32,6 +39,7 @@ pub fn jobs(index: &Index, arguments: &[String]) -> Result<Vec<Job>> {
     });
     if releases.len() < 2 {
         return Err(Error::new(
+            ErrorKind::Usage,
             format!("{name} has fewer than two releases in the range {range}"),
             "widen the range, or add --pre",
         ));

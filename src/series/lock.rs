@@ -9,7 +9,8 @@ use super::Job;
 use crate::error::Result;
 use crate::index::{Request, Source};
 use crate::lockfile::{self, Entry};
-use crate::report::{Change, Outcome, Pair, Problem, Side};
+use crate::pair::{Pair, Side};
+use crate::report::{Change, Outcome, Problem};
 
 /// In order of name.
 pub fn jobs(paths: Pair<&Path>) -> Result<Vec<Job>> {

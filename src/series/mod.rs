@@ -9,7 +9,8 @@ use std::collections::VecDeque;
 use crate::error::{Error, Result};
 use crate::index::{Index, Request};
 use crate::limits;
-use crate::report::{Outcome, Pair};
+use crate::pair::Pair;
+use crate::report::Outcome;
 use crate::wheel::Wheel;
 
 pub struct Job {

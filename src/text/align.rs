@@ -2,7 +2,7 @@
 
 use super::words;
 use crate::limits;
-use crate::report::Pair;
+use crate::pair::Pair;
 
 /// Lines of each side that are weighed against each other at once. This keeps a huge change linear.
 const WINDOW: usize = 128;

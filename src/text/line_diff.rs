@@ -12,11 +12,12 @@ use gix_imara_diff::{
 };
 use regex::bytes::{RegexSet, RegexSetBuilder};
 
-use super::{common_ends, grouping, is_space, patience, without_line_ending};
-use crate::error::{Error, Result};
+use super::{Lines, common_ends, grouping, is_space, patience, without_line_ending};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::options::{Algorithm, Options, Whitespace};
-use crate::report::{Edit, Lines, Pair};
+use crate::pair::Pair;
+use crate::report::Edit;
 
 pub struct LineDiffer {
     algorithm: Algorithm,
@@ -39,6 +40,7 @@ impl LineDiffer {
                 let cause = error.to_string();
                 let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
                 Error::new(
+                    ErrorKind::Usage,
                     format!("-I {} is no regular expression: {cause}", patterns.join(" or ")),
                     "put a backslash before a character that you mean literally",
                 )

@@ -5,14 +5,16 @@ pub mod escape;
 mod grouping;
 pub mod json_layout;
 mod line_diff;
+mod lines;
 mod patience;
 mod signature;
 pub mod words;
 
 pub use line_diff::{LineDiffer, diff_tokens};
+pub use lines::Lines;
 pub use signature::{Score, Signature, SignatureBuilder};
 
-use crate::report::{Lines, Pair};
+use crate::pair::Pair;
 
 /// How much of a file git reads to tell binary from text.
 pub const BINARY_PROBE: usize = 8000;

@@ -9,7 +9,7 @@ use std::ops::Range;
 use gix_imara_diff::{Algorithm, Diff, Token};
 
 use super::line_diff::{compute, intern};
-use crate::report::{Pair, Side};
+use crate::pair::{Pair, Side};
 
 type Stretch = Pair<Range<usize>>;
 

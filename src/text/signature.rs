@@ -6,7 +6,7 @@
 
 use std::borrow::Cow;
 
-use crate::report::Pair;
+use crate::pair::Pair;
 
 const PIECE_BYTES: usize = 64;
 const BUCKETS: u32 = 107_927;

@@ -6,7 +6,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::common_ends;
 use crate::limits;
-use crate::report::Pair;
+use crate::pair::Pair;
 
 /// Bytes outside ASCII count as letters, so a token never splits a character.
 pub fn is_word_byte(byte: u8) -> bool {

@@ -15,7 +15,8 @@ use super::refusal::Refusal;
 use super::{Archive, Member, Wheel};
 use crate::error::Result;
 use crate::packaging::hex;
-use crate::report::{Pair, Problem};
+use crate::pair::Pair;
+use crate::report::Problem;
 
 const CHUNK: usize = 128 << 10;
 

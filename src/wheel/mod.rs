@@ -16,7 +16,8 @@ use positioned_io::RandomAccessFile;
 use zip::read::OwnedZipFileEntry;
 
 use crate::error::Result;
-use crate::report::{FileKind, Pair, Problem, WheelInfo};
+use crate::pair::Pair;
+use crate::report::{FileKind, Problem, WheelInfo};
 use refusal::Refusal;
 
 #[derive(Debug)]

@@ -4,7 +4,8 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::{Archive, Member};
 use crate::packaging::{install_path, leaves_install_folder};
-use crate::report::{Pair, Problem};
+use crate::pair::Pair;
+use crate::report::Problem;
 use crate::text::escape::is_bidi_control;
 
 /// Sorts by name, and drops directory entries and exact duplicates.

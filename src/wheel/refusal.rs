@@ -7,7 +7,7 @@ use zip::result::ZipError;
 
 use super::Archive;
 use super::cursor::Cursor;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::limits;
 
 #[derive(Debug)]
@@ -108,7 +108,7 @@ impl Refusal {
             Self::TooManyMembers(count) => (format!("has {count} members, over the limit of {}", limits::MEMBERS), LIST.into()),
             Self::TooLarge => (format!("unpacks to more than the limit of {} GiB", limits::UNPACKED_SIZE >> 30), LIST.into()),
         };
-        Error::new(format!("{path} {cause}"), hint)
+        Error::new(ErrorKind::Input, format!("{path} {cause}"), hint)
     }
 }
 

@@ -1,7 +1,7 @@
 //! A function that must now be awaited, or no longer can be.
 
 use super::{Draft, Subject};
-use crate::report::Impact;
+use crate::rule::Impact;
 
 pub fn check(subject: &Subject) -> Vec<Draft> {
     let styles = subject.functions.map(|functions| {

@@ -2,7 +2,8 @@
 
 use super::{Draft, Subject, code};
 use crate::api::lineage::is_marker_base;
-use crate::report::{Impact, Pair, Side};
+use crate::pair::{Pair, Side};
+use crate::rule::Impact;
 
 pub fn check(subject: &Subject) -> Vec<Draft> {
     let Some(Pair { old, new }) = subject.lineages else { return Vec::new() };

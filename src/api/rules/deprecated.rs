@@ -1,7 +1,7 @@
 //! An object that now says it is deprecated.
 
 use super::{Draft, Subject};
-use crate::report::Impact;
+use crate::rule::Impact;
 
 pub fn check(subject: &Subject) -> Vec<Draft> {
     Vec::from_iter(

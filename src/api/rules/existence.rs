@@ -1,7 +1,8 @@
 //! An object that only one wheel has.
 
 use super::Draft;
-use crate::report::{Impact, Pair, Side};
+use crate::pair::{Pair, Side};
+use crate::rule::Impact;
 
 pub fn only_in(side: Side, kind: &str) -> Draft {
     let draft = match side {

@@ -2,7 +2,7 @@
 
 use super::{Draft, Subject, kind_of};
 use crate::python::symbols::{Definition, Symbol};
-use crate::report::Impact;
+use crate::rule::Impact;
 
 pub fn check(subject: &Subject) -> Vec<Draft> {
     // A variable with a computed value can hold anything, even a function or class.

@@ -19,9 +19,10 @@ mod value_changed;
 
 pub use subject::Subject;
 
+use crate::pair::Pair;
 use crate::python::symbols::{Definition, Storage, Symbol};
 pub(super) use crate::report::code;
-use crate::report::{Impact, Pair};
+use crate::rule::Impact;
 
 const RULES: &[fn(&Subject) -> Vec<Draft>] = &[
     async_changed::check,

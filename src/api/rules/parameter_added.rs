@@ -1,8 +1,9 @@
 //! A new parameter, which breaks every call if it is required.
 
 use super::{Draft, Subject};
+use crate::pair::Side;
 use crate::python::symbols::{Parameter, ParameterKind};
-use crate::report::{Impact, Side};
+use crate::rule::Impact;
 
 pub fn check(subject: &Subject) -> Vec<Draft> {
     // Callers may have been passing it all along.

@@ -2,7 +2,7 @@
 
 use super::subject::differing;
 use super::{Draft, Subject};
-use crate::report::Impact;
+use crate::rule::Impact;
 
 pub fn check(subject: &Subject) -> Vec<Draft> {
     let changed = subject.kept_parameters().filter_map(|(parameters, _)| {

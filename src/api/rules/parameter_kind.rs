@@ -1,8 +1,9 @@
 //! A parameter that can no longer be passed by position, or by keyword.
 
 use super::{Draft, Subject};
+use crate::pair::Side;
 use crate::python::symbols::ParameterKind;
-use crate::report::{Impact, Side};
+use crate::rule::Impact;
 
 pub fn check(subject: &Subject) -> Vec<Draft> {
     let label = |kind| match kind {

@@ -1,7 +1,7 @@
 //! A signature in which a positional argument would now reach another parameter.
 
 use super::{Draft, Subject};
-use crate::report::Impact;
+use crate::rule::Impact;
 
 pub fn check(subject: &Subject) -> Vec<Draft> {
     let positional = subject.kept_parameters().filter(|(parameters, _)| {

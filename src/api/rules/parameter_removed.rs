@@ -1,8 +1,9 @@
 //! A parameter that is gone.
 
 use super::{Draft, Subject};
+use crate::pair::{Pair, Side};
 use crate::python::symbols::{Parameter, ParameterKind};
-use crate::report::{Impact, Pair, Side};
+use crate::rule::Impact;
 
 pub fn check(subject: &Subject) -> Vec<Draft> {
     let draft = |parameter: &Parameter| {

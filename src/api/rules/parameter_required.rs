@@ -1,7 +1,7 @@
 //! A parameter that lost its default, or gained one.
 
 use super::{Draft, Subject};
-use crate::report::Impact;
+use crate::rule::Impact;
 
 pub fn check(subject: &Subject) -> Vec<Draft> {
     let changed = subject.kept_parameters().filter_map(|(parameters, _)| {

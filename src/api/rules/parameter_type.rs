@@ -2,7 +2,8 @@
 
 use super::subject::{differing, members_only_in};
 use super::{Draft, Subject};
-use crate::report::{Impact, Side};
+use crate::pair::Side;
+use crate::rule::Impact;
 
 pub fn check(subject: &Subject) -> Vec<Draft> {
     const RULE: &str = "parameter-type-changed";

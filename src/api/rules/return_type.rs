@@ -2,8 +2,9 @@
 
 use super::subject::{differing, members_only_in};
 use super::{Draft, Subject};
+use crate::pair::Side;
 use crate::python::symbols::{Expression, Storage};
-use crate::report::{Impact, Side};
+use crate::rule::Impact;
 
 pub fn check(subject: &Subject) -> Vec<Draft> {
     let (rule, annotations) = match (subject.functions, subject.attributes) {

@@ -2,7 +2,7 @@
 
 use super::{Draft, Subject};
 use crate::python::symbols::Storage;
-use crate::report::Impact;
+use crate::rule::Impact;
 
 pub fn check(subject: &Subject) -> Vec<Draft> {
     let impact =

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::api::lineage::Lineage;
+use crate::pair::{Pair, Side};
 use crate::python::symbols::{
     Attribute, Definition, Expression, Function, Parameter, ParameterKind, Symbol,
 };
-use crate::report::{Pair, Side};
 
 pub struct Subject<'a> {
     /// The last part of its name.

@@ -2,7 +2,8 @@
 
 use super::subject::differing;
 use super::{Draft, Subject};
-use crate::report::{Impact, Side};
+use crate::pair::Side;
+use crate::rule::Impact;
 
 pub fn check(subject: &Subject) -> Vec<Draft> {
     let is_constant = !subject.name.contains(char::is_lowercase);

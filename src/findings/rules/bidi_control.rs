@@ -1,7 +1,7 @@
 //! Controls that make source read in another order than it runs.
 
 use super::{Rule, Sighting};
-use crate::report::Severity;
+use crate::rule::Severity;
 use crate::text::escape::is_bidi_control;
 
 pub const RULE: Rule = Rule {

@@ -1,7 +1,7 @@
 //! Compiled Python that no source file explains.
 
 use super::{Rule, Sighting, WheelFacts};
-use crate::report::Severity;
+use crate::rule::Severity;
 
 pub const RULE: Rule =
     Rule { name: "bytecode-without-source", severity: Severity::Medium, read: None, look };

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::{Rule, Sighting, WheelFacts};
 use crate::packaging::Marker;
-use crate::report::{Severity, code};
+use crate::report::code;
+use crate::rule::Severity;
 
 pub const RULE: Rule = Rule { name: "new-dependency", severity: Severity::Low, read: None, look };
 

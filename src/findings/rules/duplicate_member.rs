@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Rule, Sighting, WheelFacts};
 use crate::packaging::install_path;
-use crate::report::Severity;
+use crate::rule::Severity;
 
 pub const RULE: Rule =
     Rule { name: "duplicate-member", severity: Severity::High, read: None, look };

@@ -2,7 +2,7 @@
 
 use super::{Rule, Sighting, WheelFacts, acts};
 use crate::python::behavior::ActKind;
-use crate::report::Severity;
+use crate::rule::Severity;
 
 pub const RULE: Rule =
     Rule { name: "encoded-literal", severity: Severity::Medium, read: None, look };

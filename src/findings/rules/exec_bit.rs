@@ -1,7 +1,8 @@
 //! A file that can now be run as a program.
 
 use super::{Rule, Sighting, WheelFacts};
-use crate::report::{FileKind, Severity};
+use crate::report::FileKind;
+use crate::rule::Severity;
 
 pub const RULE: Rule = Rule { name: "exec-bit", severity: Severity::Low, read: None, look };
 

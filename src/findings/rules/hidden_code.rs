@@ -2,7 +2,8 @@
 
 use super::{Rule, Sighting, WheelFacts, acts};
 use crate::python::behavior::ActKind;
-use crate::report::{Severity, code};
+use crate::report::code;
+use crate::rule::Severity;
 
 pub const RULE: Rule =
     Rule { name: "exec-hidden-code", severity: Severity::High, read: None, look };

@@ -3,7 +3,8 @@
 use super::{Rule, Sighting, WheelFacts, acts};
 use crate::python::behavior::ActKind;
 use crate::python::calls::starts_process;
-use crate::report::{Severity, code};
+use crate::report::code;
+use crate::rule::Severity;
 
 pub const RULE: Rule =
     Rule { name: "import-time-call", severity: Severity::Medium, read: None, look };

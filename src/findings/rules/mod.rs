@@ -19,7 +19,7 @@ mod url_dependency;
 
 use super::{Inspection, WheelFacts};
 use crate::python::behavior::{Act, ActKind};
-use crate::report::Severity;
+use crate::rule::Severity;
 
 pub const RULES: &[Rule] = &[
     bidi_control::RULE,

@@ -1,7 +1,7 @@
 //! Machine code in a wheel that claims to be pure Python.
 
 use super::{Rule, Sighting, WheelFacts};
-use crate::report::Severity;
+use crate::rule::Severity;
 
 pub const RULE: Rule =
     Rule { name: "native-in-pure-wheel", severity: Severity::Medium, read: None, look };

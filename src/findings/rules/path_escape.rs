@@ -2,7 +2,7 @@
 
 use super::{Rule, Sighting, WheelFacts};
 use crate::packaging::leaves_install_folder;
-use crate::report::Severity;
+use crate::rule::Severity;
 
 pub const RULE: Rule = Rule { name: "path-escape", severity: Severity::High, read: None, look };
 

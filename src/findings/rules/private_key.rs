@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::{Rule, Sighting};
-use crate::report::Severity;
+use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     name: NAME,

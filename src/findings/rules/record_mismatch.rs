@@ -2,7 +2,7 @@
 
 use super::{Rule, Sighting, WheelFacts};
 use crate::findings::RecordFault;
-use crate::report::Severity;
+use crate::rule::Severity;
 
 pub const RULE: Rule = Rule { name: "record-mismatch", severity: Severity::High, read: None, look };
 

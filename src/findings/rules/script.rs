@@ -1,7 +1,8 @@
 //! A command that the wheel puts on the PATH.
 
 use super::{Rule, Sighting, WheelFacts};
-use crate::report::{Severity, code};
+use crate::report::code;
+use crate::rule::Severity;
 
 pub const RULE: Rule = Rule { name: "new-script", severity: Severity::Low, read: None, look };
 

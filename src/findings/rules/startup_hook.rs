@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Rule, Sighting};
 use crate::packaging::{hex, install_path};
-use crate::report::Severity;
+use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     name: NAME,

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::{Rule, Sighting, WheelFacts};
 use crate::packaging::install_path;
 use crate::python::stdlib;
-use crate::report::{Severity, code};
+use crate::report::code;
+use crate::rule::Severity;
 
 pub const RULE: Rule = Rule { name: "stdlib-shadow", severity: Severity::Medium, read: None, look };
 

@@ -1,7 +1,8 @@
 //! A requirement that names a URL.
 
 use super::{Rule, Sighting, WheelFacts};
-use crate::report::{Severity, code};
+use crate::report::code;
+use crate::rule::Severity;
 
 pub const RULE: Rule =
     Rule { name: "url-dependency", severity: Severity::Medium, read: None, look };

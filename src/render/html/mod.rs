@@ -12,8 +12,10 @@ use super::outline::{self, Item, Part, Tone};
 use super::verdict::{self, Verdict};
 use super::{Emitter, labels};
 use crate::error::{Error, Result};
+use crate::hunks::{Hunk, LineKind};
 use crate::options::{Options, Section, Whitespace};
-use crate::report::{FileChange, Hunk, LineKind, Report, RewriteKind, Side};
+use crate::pair::Side;
+use crate::report::{FileChange, Report, RewriteKind};
 use crate::text::escape::{visible, visible_line};
 use assets::Assets;
 use folders::Folder;
@@ -149,7 +151,7 @@ pub fn tone_class(tone: &Tone) -> &'static str {
 }
 
 /// A line with both of its numbers and its sign.
-fn numbered(line: &crate::report::Line) -> String {
+fn numbered(line: &crate::hunks::Line) -> String {
     let [old, new] = [line.old_number, line.new_number]
         .map(|number| number.map(|n| n.to_string()).unwrap_or_default());
     format!("{old:>5} {new:>5} {}{}", char::from(line.kind.sign()), visible_line(line.text))

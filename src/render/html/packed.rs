@@ -13,8 +13,10 @@ use flate2::write::DeflateEncoder;
 use toml_parser::lexer::TokenKind;
 
 use crate::error::{Error, Result};
+use crate::hunks::FileDiff;
+use crate::pair::{Pair, Side};
 use crate::render::{labels, marks, put};
-use crate::report::{FileChange, FileDiff, Pair, Side, Transform};
+use crate::report::{FileChange, Transform};
 use crate::text::{Color, Colored, escape};
 use crate::{limits, python};
 

@@ -2,7 +2,8 @@
 
 use crate::render::labels::count;
 use crate::render::outline::{Tone, any};
-use crate::report::{Change, Impact, Outcome, Report, Severity, code};
+use crate::report::{Change, Outcome, Report, code};
+use crate::rule::{Impact, Severity};
 
 /// Characters of an error that a table shows.
 const LONGEST_NOTE: usize = 300;

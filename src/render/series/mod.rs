@@ -12,7 +12,8 @@ pub use rows::RowKind;
 
 use super::{Emitter, Format, Style, html, json};
 use crate::error::{Error, Result};
-use crate::report::{HunkSource, Outcome, Report};
+use crate::hunks::HunkSource;
+use crate::report::{Outcome, Report};
 use digest::Digest;
 
 pub struct SeriesWriter<'a> {

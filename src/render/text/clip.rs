@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::paint::{Ink, Palette};
+use crate::hunks::{Line, LineKind};
 use crate::limits;
+use crate::pair::Pair;
 use crate::render::{marks, put};
-use crate::report::{Line, LineKind, Pair};
 use crate::text::words;
 
 /// Unchanged bytes kept on each side of the change.

@@ -2,8 +2,9 @@
 
 use super::paint::Palette;
 use super::{Style, clip, word_diff};
+use crate::hunks::{FileDiff, Hunk, Line, LineKind};
 use crate::render::{labels, marks, put};
-use crate::report::{FileChange, FileDiff, Hunk, Line, LineKind};
+use crate::report::FileChange;
 use crate::text::escape;
 
 pub fn draw(

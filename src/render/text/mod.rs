@@ -14,8 +14,9 @@ pub use word_diff::WordDiff;
 
 use super::{Emitter, labels, put};
 use crate::error::Result;
+use crate::hunks::FileDiff;
 use crate::options::Section;
-use crate::report::{FileChange, FileDiff, Report, Status};
+use crate::report::{FileChange, Report, Status};
 use paint::Palette;
 
 /// With more changed lines than this, a reader at a terminal is told of `--review`.

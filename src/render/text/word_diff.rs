@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use super::paint::Palette;
+use crate::hunks::{Hunk, Line, LineKind};
 use crate::limits;
+use crate::pair::Pair;
 use crate::render::put;
-use crate::report::{Edit, Hunk, Line, LineKind, Pair};
+use crate::report::Edit;
 use crate::text::{diff_tokens, is_space};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! The hunks that are left to read once folded lines are taken out.
 
-use super::{FileDiff, Hunk, Line, LineKind, Pair};
+use super::{FileDiff, Hunk, Line, LineKind};
+use crate::pair::Pair;
 
 /// A line in reading order, and how many lines of each text come before it.
 struct Placed<'a> {

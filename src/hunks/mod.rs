@@ -1,24 +1,13 @@
 //! Hunks, cut from a file's two texts along the edit ranges that the report keeps.
 
+mod unfolded;
+
 use std::ops::Range;
 
-use super::{FileChange, Lines, Pair, Side};
 use crate::error::Result;
-
-/// Lines of the old text replaced by lines of the new. Either range can be empty.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Edit {
-    pub old: Range<u32>,
-    pub new: Range<u32>,
-    /// Whether it is too far from the edit before to share its hunk.
-    pub opens_hunk: bool,
-}
-
-impl Edit {
-    pub fn new(old: Range<u32>, new: Range<u32>) -> Self {
-        Self { old, new, opens_hunk: false }
-    }
-}
+use crate::pair::{Pair, Side};
+use crate::report::{Edit, FileChange};
+use crate::text::Lines;
 
 /// Where a renderer gets the text that the report leaves out.
 pub trait HunkSource: Sync {
@@ -32,8 +21,8 @@ pub trait HunkSource: Sync {
 #[derive(Debug)]
 pub struct FileDiff<'a> {
     texts: Pair<Lines>,
-    pub(super) file: &'a FileChange,
-    pub(super) context: u32,
+    file: &'a FileChange,
+    context: u32,
 }
 
 /// One `@@` block of a unified diff.
@@ -88,7 +77,7 @@ pub enum LineKind {
 }
 
 impl<'a> Hunk<'a> {
-    pub(super) fn new(
+    fn new(
         ranges: Pair<Range<u32>>,
         sections: &mut SectionFinder<'a>,
         lines: Vec<Line<'a>>,
@@ -142,7 +131,7 @@ impl<'a> FileDiff<'a> {
         self.texts[side].start(number - 1)
     }
 
-    pub(super) fn section_finder(&self) -> SectionFinder<'_> {
+    fn section_finder(&self) -> SectionFinder<'_> {
         SectionFinder { text: &self.texts.old, searched: 0, found: "" }
     }
 
@@ -194,7 +183,7 @@ impl<'a> FileDiff<'a> {
 }
 
 /// Finds git's default function context: the nearest line above that starts like a name.
-pub(super) struct SectionFinder<'a> {
+struct SectionFinder<'a> {
     text: &'a Lines,
     searched: u32,
     found: &'a str,

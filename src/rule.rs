@@ -1,0 +1,53 @@
+//! What every rule says about itself.
+//!
+//! Each rule of `api` and `findings` is one file with a [`Declaration`]. `--list-rules` prints
+//! those, and a test holds the tables in the docs to them.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// A rule's id, its level, and why it matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Declaration {
+    /// The `rule` of its results in JSON, and the start of their ids.
+    pub id: &'static str,
+    /// The most serious level that its results can have.
+    pub level: Level,
+    /// One sentence for people.
+    pub reason: &'static str,
+}
+
+/// API changes and findings are each measured on a scale of their own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Api(Impact),
+    Finding(Severity),
+}
+
+/// What a change means for code that uses the object.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Impact {
+    /// Some correct use of it now fails.
+    Breaking,
+    /// Some use of it may behave differently.
+    Caution,
+    /// It works, but is to be removed.
+    Deprecated,
+    /// It allows more than before.
+    Added,
+}
+
+/// How much a finding matters. The most serious sorts first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// Read it before you install.
+    High,
+    /// Unusual, though often innocent.
+    Medium,
+    /// Good to know.
+    Low,
+}
