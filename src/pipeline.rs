@@ -157,7 +157,9 @@ fn analyse(scanner: &Scanner, versions: Pair<&str>) -> Sections {
         errors.append(&mut analysis.errors);
         sections.warnings.append(&mut analysis.warnings);
         if options.needs(Section::Api) {
-            sections.api = Some(api::compare(analysis.modules, versions));
+            let Pair { old, new } = analysis.modules;
+            let (old, new) = rayon::join(|| api::Package::new(old), || api::Package::new(new));
+            sections.api = Some(api::compare(Pair::new(&old, &new), versions));
         }
         let is_new_pure = wheels.new.info.tags.iter().all(|tag| tag.ends_with("-any"));
         let facts = Pair::from_fn(|side| {

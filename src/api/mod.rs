@@ -9,17 +9,15 @@ mod stubs;
 mod walk;
 
 pub use layout::{Layout, Role};
-pub use package::ModuleFile;
+pub use package::{ModuleFile, Package};
 
 use crate::packaging::bump;
 use crate::pair::Pair;
 use crate::report::{Api, Bump};
 use crate::rule::Impact;
-use package::Package;
 
-pub fn compare(modules: Pair<Vec<ModuleFile>>, versions: Pair<&str>) -> Api {
-    let (old, new) = rayon::join(|| Package::new(modules.old), || Package::new(modules.new));
-    let (changes, unknown) = walk::walk(Pair::new(&old, &new), versions).finish();
+pub fn compare(packages: Pair<&Package>, versions: Pair<&str>) -> Api {
+    let (changes, unknown) = walk::walk(packages, versions).finish();
     let required_bump = match changes.first().map(|change| change.impact) {
         Some(Impact::Breaking) => Bump::Major,
         Some(_) => Bump::Minor,

@@ -113,7 +113,7 @@ impl Unit {
 }
 
 impl Package {
-    pub fn new(files: impl IntoIterator<Item = ModuleFile>) -> Self {
+    pub fn new(files: Vec<ModuleFile>) -> Self {
         let mut package = Self::default();
         for file in files {
             let dotted = &file.name.dotted;

@@ -3,7 +3,7 @@
 use super::rules::{RULES, Sighting};
 use crate::native::is_native;
 use crate::packaging::Declarations;
-use crate::python::behavior::Act;
+use crate::python::behavior::Behavior;
 use crate::wheel::{Member, Wheel};
 
 pub struct WheelFacts<'a> {
@@ -21,7 +21,7 @@ pub struct Inspection<'a> {
     pub is_native: bool,
     /// Whether importing the package can run it: it is a module, and no test or script.
     pub is_importable: bool,
-    pub acts: Vec<Act>,
+    pub acts: Vec<Behavior>,
     pub record_fault: Option<RecordFault>,
     /// What the rules that read bytes found, each under its rule's name.
     pub(super) sightings: Vec<(&'static str, Sighting)>,

@@ -7,14 +7,14 @@ use foldhash::{HashMap, HashSet};
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Expr, ExprCall, Stmt, StmtFunctionDef};
 
-use super::{Source, calls};
+use super::{ParsedModule, calls};
 
 /// Characters from which an encoded literal is worth a look.
 const LARGE_LITERAL: usize = 1024;
 
 #[derive(Debug)]
-pub struct Act {
-    pub kind: ActKind,
+pub struct Behavior {
+    pub kind: BehaviorKind,
     pub line: u32,
     /// The function that is called, or that the data came from.
     pub callee: String,
@@ -23,10 +23,13 @@ pub struct Act {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ActKind {
+pub enum BehaviorKind {
     RunsHiddenCode,
     ReachesOutAtImport,
     EncodedLiteral,
+    /// Some code was not followed. `callee` is a clause that names the limit, to go after a path.
+    #[allow(dead_code)]
+    LimitReached,
 }
 
 /// Where a value was decoded or downloaded.
@@ -39,13 +42,13 @@ struct Taint {
 /// What the body of the module, or of one function, does.
 #[derive(Default)]
 struct Body<'a> {
-    reaches: Vec<Act>,
+    reaches: Vec<Behavior>,
     /// The names that it calls, which may be the module's own functions.
     calls: Vec<&'a str>,
 }
 
 struct Watcher<'a> {
-    source: &'a Source<'a>,
+    source: &'a ParsedModule<'a>,
     /// What each name was imported as, or set to.
     aliases: HashMap<&'a str, String>,
     stars: Vec<String>,
@@ -61,15 +64,15 @@ struct Watcher<'a> {
     /// The function being visited. The module's own body is "".
     current: &'a str,
     bodies: HashMap<&'a str, Body<'a>>,
-    acts: Vec<Act>,
+    behaviors: Vec<Behavior>,
 }
 
 fn fingerprint(value: impl Hash) -> u64 {
     FixedState::default().hash_one(value)
 }
 
-impl Source<'_> {
-    pub fn acts(&self) -> Vec<Act> {
+impl ParsedModule<'_> {
+    pub fn behaviors(&self) -> Vec<Behavior> {
         let mut watcher = Watcher {
             source: self,
             aliases: HashMap::default(),
@@ -81,23 +84,23 @@ impl Source<'_> {
             class: None,
             current: "",
             bodies: HashMap::default(),
-            acts: Vec::new(),
+            behaviors: Vec::new(),
         };
         watcher.visit_body(self.body);
         // A function can use what is defined below it, which only a second pass knows.
         if !watcher.tainted.is_empty() {
-            (watcher.acts, watcher.bodies) = Default::default();
+            (watcher.behaviors, watcher.bodies) = Default::default();
             watcher.visit_body(self.body);
         }
 
         let mut running = vec![""];
         while let Some(name) = running.pop() {
             let body = watcher.bodies.remove(name).unwrap_or_default();
-            watcher.acts.extend(body.reaches);
+            watcher.behaviors.extend(body.reaches);
             running.extend(body.calls);
         }
-        watcher.acts.sort_by_key(|act| act.line);
-        watcher.acts
+        watcher.behaviors.sort_by_key(|act| act.line);
+        watcher.behaviors
     }
 }
 
@@ -174,8 +177,8 @@ impl<'a> Watcher<'a> {
         let line = || self.source.line(expr);
 
         if let ("exec" | "eval", Some(taint)) = (callee.as_str(), code) {
-            self.acts.push(Act {
-                kind: ActKind::RunsHiddenCode,
+            self.behaviors.push(Behavior {
+                kind: BehaviorKind::RunsHiddenCode,
                 line: line(),
                 callee: taint.callee.clone(),
                 fingerprint: taint.fingerprint,
@@ -184,8 +187,8 @@ impl<'a> Watcher<'a> {
         let body = self.bodies.entry(self.current).or_default();
         body.calls.extend(call.func.as_name_expr().map(|name| name.id.as_str()));
         if calls::starts_process(&callee) || calls::uses_network(&callee) {
-            body.reaches.push(Act {
-                kind: ActKind::ReachesOutAtImport,
+            body.reaches.push(Behavior {
+                kind: BehaviorKind::ReachesOutAtImport,
                 line: line(),
                 callee: callee.clone(),
                 fingerprint: arguments(),
@@ -272,8 +275,8 @@ impl<'a> Watcher<'a> {
         let is_base85 = packed.iter().all(is_digit) && (84..=86).contains(&variety);
         let is_raw = expr.is_bytes_literal_expr() && variety > 200;
         if packed.len() >= LARGE_LITERAL && (is_base64_or_hex || is_base85 || is_raw) {
-            self.acts.push(Act {
-                kind: ActKind::EncodedLiteral,
+            self.behaviors.push(Behavior {
+                kind: BehaviorKind::EncodedLiteral,
                 line: self.source.line(expr),
                 callee: String::new(),
                 fingerprint: fingerprint(packed),

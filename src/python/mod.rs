@@ -30,7 +30,7 @@ pub struct ModuleName {
 }
 
 /// A parsed file.
-pub struct Source<'a> {
+pub struct ParsedModule<'a> {
     name: &'a ModuleName,
     text: &'a str,
     body: &'a [Stmt],
@@ -41,14 +41,14 @@ pub struct Source<'a> {
 pub fn parse<T>(
     bytes: &[u8],
     name: &ModuleName,
-    read: impl FnOnce(&Source) -> T,
+    read: impl FnOnce(&ParsedModule) -> T,
 ) -> Result<T, String> {
     let text = String::from_utf8_lossy(bytes);
     with_stack_for(&text, || {
         let newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
-        let source = Source { name, text: &text, body: &[], newlines };
+        let source = ParsedModule { name, text: &text, body: &[], newlines };
         match ruff_python_parser::parse_module(&text) {
-            Ok(parsed) => Ok(read(&Source { body: parsed.suite(), ..source })),
+            Ok(parsed) => Ok(read(&ParsedModule { body: parsed.suite(), ..source })),
             Err(error) => {
                 Err(format!("has a Python 3 syntax error at line {}", source.line(&error.location)))
             }
@@ -66,7 +66,7 @@ fn with_stack_for<T>(text: &str, work: impl FnOnce() -> T) -> Result<T, String> 
     Ok(stacker::maybe_grow(stack, 2 * stack, work))
 }
 
-impl Source<'_> {
+impl ParsedModule<'_> {
     fn line(&self, node: &impl Ranged) -> u32 {
         self.newlines.partition_point(|&newline| newline < node.start().into()) as u32 + 1
     }

@@ -10,10 +10,10 @@ use super::expression::is_literal;
 use super::symbols::{
     Attribute, Class, Definition, Expression, Module, Presence, Reference, Scope, Symbol,
 };
-use super::{Source, blocks};
+use super::{ParsedModule, blocks};
 
 pub struct Reader<'a> {
-    pub source: &'a Source<'a>,
+    pub source: &'a ParsedModule<'a>,
     pub module: Module,
     /// The classes being read, the innermost last.
     pub classes: Vec<Class>,
@@ -26,7 +26,7 @@ pub struct Reader<'a> {
     alternative_to: Option<u32>,
 }
 
-impl Source<'_> {
+impl ParsedModule<'_> {
     pub fn symbols(&self) -> Module {
         let mut reader = Reader {
             source: self,
@@ -294,7 +294,7 @@ impl Reader<'_> {
     }
 }
 
-impl Source<'_> {
+impl ParsedModule<'_> {
     /// Whether the text occurs outside a comment.
     fn has_code(&self, text: &str) -> bool {
         memchr::memmem::find_iter(self.text.as_bytes(), text).any(|at| {

@@ -155,7 +155,9 @@ impl<'a> Analyser<'_, 'a> {
                 Content::Binary(_) => Err("is binary".to_owned()),
                 Content::Text(text) => python::parse(text, name.unwrap_or(&unnamed), |source| {
                     file.iter_mut().for_each(|file| file.symbols = Ok(Arc::new(source.symbols())));
-                    inspection.iter_mut().for_each(|inspection| inspection.acts = source.acts());
+                    inspection
+                        .iter_mut()
+                        .for_each(|inspection| inspection.acts = source.behaviors());
                 }),
             };
             if let Err(cause) = parsed {

@@ -1,7 +1,7 @@
 //! A process or network call that importing a module makes.
 
 use super::{Rule, Sighting, WheelFacts, acts};
-use crate::python::behavior::ActKind;
+use crate::python::behavior::BehaviorKind;
 use crate::python::calls::starts_process;
 use crate::report::code;
 use crate::rule::Severity;
@@ -10,7 +10,7 @@ pub const RULE: Rule =
     Rule { name: "import-time-call", severity: Severity::Medium, read: None, look };
 
 fn look(facts: &WheelFacts) -> Vec<Sighting> {
-    acts(facts, ActKind::ReachesOutAtImport, |file, act| {
+    acts(facts, BehaviorKind::ReachesOutAtImport, |file, act| {
         file.is_importable.then(|| {
             format!(
                 "Importing this module can call {}, which {}",

@@ -18,7 +18,7 @@ mod stdlib_shadow;
 mod url_dependency;
 
 use super::{Inspection, WheelFacts};
-use crate::python::behavior::{Act, ActKind};
+use crate::python::behavior::{Behavior, BehaviorKind};
 use crate::rule::Severity;
 
 pub const RULES: &[Rule] = &[
@@ -90,11 +90,11 @@ impl Sighting {
 
 fn acts(
     facts: &WheelFacts,
-    kind: ActKind,
-    message: impl Fn(&Inspection, &Act) -> Option<String>,
+    kind: BehaviorKind,
+    message: impl Fn(&Inspection, &Behavior) -> Option<String>,
 ) -> Vec<Sighting> {
     let all = facts.inspected.iter().flat_map(|file| file.acts.iter().map(move |act| (file, act)));
-    let sighting = |(file, act): (&Inspection, &Act)| {
+    let sighting = |(file, act): (&Inspection, &Behavior)| {
         Some(
             Sighting::new(&file.member.name, act.fingerprint, message(file, act)?)
                 .at(act.line as usize),
