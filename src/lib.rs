@@ -36,6 +36,7 @@ mod limits;
 mod options;
 mod ordered;
 mod pair;
+mod progress;
 mod report;
 mod rule;
 

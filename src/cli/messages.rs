@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
-use indicatif::{MultiProgress, ProgressDrawTarget};
 
 use crate::error::Error;
 use crate::report::{Outcome, Report};
@@ -20,15 +19,6 @@ fn say(style: Style, label: &str, message: &str) {
 
 pub fn note(label: &str, message: &str) {
     say(HINT, label, message);
-}
-
-/// Bars that are drawn only on a terminal.
-pub fn progress(quiet: bool) -> MultiProgress {
-    MultiProgress::with_draw_target(if quiet {
-        ProgressDrawTarget::hidden()
-    } else {
-        ProgressDrawTarget::stderr()
-    })
 }
 
 pub fn error(error: &Error) {

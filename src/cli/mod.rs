@@ -6,6 +6,7 @@ mod messages;
 mod output;
 mod pager;
 mod plan;
+mod progress;
 mod review_args;
 mod series;
 mod sink;
@@ -13,6 +14,7 @@ mod values;
 
 use std::io::Write;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::CommandFactory;
 
@@ -26,6 +28,7 @@ use crate::wheel::Wheel;
 use args::Args;
 use output::Outputs;
 use plan::Plan;
+use progress::Bars;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
@@ -104,12 +107,8 @@ fn open(request: &Request, args: &Args) -> Result<Pair<Wheel>> {
     if let Some(paths) = request.as_paths() {
         return Wheel::open_pair(paths);
     }
-    let index = Index::new(Settings::resolve(args.index.flags())?, messages::progress(args.quiet))?;
-    index.fetch(request, |side, filename| {
-        if !args.quiet {
-            messages::note(Pair::new("old", "new")[side], filename);
-        }
-    })
+    let bars = Arc::new(Bars::new(args.quiet, true));
+    Index::new(Settings::resolve(args.index.flags())?, bars)?.fetch(request)
 }
 
 fn manage_cache(args: &Args) -> Result<Exit> {

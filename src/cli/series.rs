@@ -1,12 +1,12 @@
 //! `--lock`, `--history` and `--batch`.
 
 use std::path::{Path, PathBuf};
-
-use indicatif::{ProgressBar, ProgressFinish};
+use std::sync::Arc;
 
 use super::args::Args;
 use super::output::Outputs;
 use super::plan::Plan;
+use super::progress::Bars;
 use super::{Exit, messages};
 use crate::error::{Error, ErrorKind, Result};
 use crate::hunks::HunkSource;
@@ -15,6 +15,7 @@ use crate::options::Gate;
 use crate::packaging::normalize_name;
 use crate::pair::Pair;
 use crate::pipeline::Comparison;
+use crate::progress::Progress;
 use crate::report::{Change, Outcome};
 use crate::series::{self, Job};
 
@@ -55,7 +56,7 @@ fn jobs(args: &Args, words: &[String], index: &Index) -> Result<Vec<Job>> {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let progress = messages::progress(args.quiet);
+    let progress = Arc::new(Bars::new(args.quiet, false));
     let index = Index::new(Settings::resolve(args.index.flags())?, progress.clone())?;
     let words: Vec<String> =
         args.inputs.iter().map(|word| word.to_string_lossy().into_owned()).collect();
@@ -65,14 +66,13 @@ pub fn run(args: &Args) -> Result<Exit> {
     let plan = Plan::new(args, &outputs)?;
     let jobs = jobs(args, &words, &index)?;
 
-    let bar =
-        progress.add(ProgressBar::new(jobs.len() as u64).with_finish(ProgressFinish::AndClear));
+    progress.series_started(jobs.len());
     let mut exit = Exit::Complete;
     let history_of = words.first().filter(|_| args.series.history).map(|name| normalize_name(name));
     outputs.write_series(history_of, |add| {
         series::fetch_in_order(&jobs, &index, |job, wheels| {
             let (outcome, comparisons) = conclude(job, wheels.map(|wheels| plan.run(wheels?)));
-            bar.inc(1);
+            progress.pair_finished();
             progress.suspend(|| {
                 exit = exit.max(judge(args, &plan, &outcome, &comparisons));
                 add(&outcome, &|format| {

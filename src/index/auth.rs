@@ -10,13 +10,6 @@ use uv_netrc::Netrc;
 
 use crate::error::{Error, ErrorKind, Result};
 
-/// The text without the user, password or query of a URL in it, even if that URL is malformed.
-pub fn redact(text: &str) -> String {
-    let (scheme, rest) = text.split_at(text.find("://").map_or(0, |at| at + 3));
-    let place = rest.rsplit_once('@').map_or(rest, |(_, place)| place);
-    format!("{scheme}{}", place.split(['?', '#']).next().unwrap_or_default())
-}
-
 /// A URL as messages show it.
 pub fn shown(url: &Url) -> String {
     match url.to_file_path() {

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 use std::time::SystemTime;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sha2::{Digest, Sha256};
 use ureq::http::StatusCode;
 use url::Url;
@@ -20,7 +19,6 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::packaging::{hasher, hex};
 use crate::report::Problem;
-use crate::text::escape::visible;
 use crate::wheel::Wheel;
 
 impl Index {
@@ -99,8 +97,8 @@ impl Index {
         let modified =
             reply.header("last-modified").and_then(|date| httpdate::parse_http_date(date).ok());
         let body = reply.response.into_body();
-        let bar = self.progress.add(progress_bar(&link.filename, body.content_length()));
-        let mut reader = bar.wrap_read(body.into_reader().take(limits::UNPACKED_SIZE));
+        let mut transfer = self.progress.download_started(&link.filename, body.content_length());
+        let mut reader = body.into_reader().take(limits::UNPACKED_SIZE);
 
         let mut file = self.cache.start()?;
         let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 128 << 10]);
@@ -110,6 +108,7 @@ impl Index {
             if length == 0 {
                 break;
             }
+            transfer.advance(length as u64);
             hasher.update(&buffer[..length]);
             file.write_all(&buffer[..length]).map_err(|error| self.cache.unwritable(error))?;
         }
@@ -153,14 +152,4 @@ fn verify(link: &Link, path: &Path, url: &Url) -> Result<()> {
         ),
         "the file was changed or damaged; if it happens again, tell whoever runs the server",
     ))
-}
-
-fn progress_bar(filename: &str, size: Option<u64>) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_msg} {bar:24} {bytes:>10} of {total_bytes:10}");
-    let bar = size
-        .map_or_else(ProgressBar::no_length, ProgressBar::new)
-        .with_finish(ProgressFinish::AndClear);
-    bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
-    bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        .with_message(visible(filename))
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use ureq::http::{Response, StatusCode};
 use ureq::{Agent, Body};
-use url::{Origin, Url};
+use url::Url;
 
 use super::auth::{Credentials, shown, without_credentials};
 use super::settings::{Connection, Settings};
@@ -22,7 +22,7 @@ pub struct Client {
     connection: Connection,
     retries: u32,
     credentials: Credentials,
-    agents: Mutex<HashMap<Origin, Agent>>,
+    agents: Mutex<HashMap<url::Origin, Agent>>,
 }
 
 /// A successful or "not modified" response, and where it came from in the end.

@@ -9,11 +9,11 @@ use super::link::Link;
 use super::project::{Project, Release};
 use super::settings::location;
 use crate::error::{Error, ErrorKind, Result};
-use crate::lockfile::Entry;
+use crate::lockfile::LockedPackage;
 
 impl Index {
-    pub(super) fn locked_release(&self, entry: &Entry) -> Result<Release> {
-        let Entry { name, places, .. } = entry;
+    pub(super) fn locked_release(&self, entry: &LockedPackage) -> Result<Release> {
+        let LockedPackage { name, places, .. } = entry;
         let locations =
             |texts: &[String]| texts.iter().map(|text| location(text)).collect::<Result<Vec<_>>>();
         let project = if entry.wheel_urls.is_empty() {

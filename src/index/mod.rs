@@ -19,15 +19,13 @@ mod transport;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use indicatif::MultiProgress;
-
-pub use auth::redact;
 pub use cache::Cache;
 pub use project::Release;
-pub use request::{Request, Source};
+pub use request::{Origin, Request};
 pub use settings::{Flags, Settings};
 
 use crate::error::Result;
+use crate::progress::Progress;
 use http::Client;
 
 /// Everything that is needed to turn a [`Request`] into two open wheels.
@@ -35,13 +33,13 @@ pub struct Index {
     settings: Settings,
     client: Client,
     cache: Cache,
-    progress: MultiProgress,
+    progress: Arc<dyn Progress>,
     /// One lock for each wheel, so that pairs which share it download it once.
     downloads: Mutex<HashMap<String, Arc<Mutex<()>>>>,
 }
 
 impl Index {
-    pub fn new(settings: Settings, progress: MultiProgress) -> Result<Self> {
+    pub fn new(settings: Settings, progress: Arc<dyn Progress>) -> Result<Self> {
         Ok(Self {
             client: Client::new(&settings),
             cache: Cache::at(settings.cache_dir.as_deref())?,

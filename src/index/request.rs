@@ -8,11 +8,12 @@ use pep440_rs::VersionSpecifier;
 
 use super::link::Link;
 use super::project::Release;
-use super::{redact, settings};
+use super::settings;
 use crate::error::{Error, ErrorKind, Result};
-use crate::lockfile::Entry;
+use crate::lockfile::LockedPackage;
 use crate::packaging::{WheelName, is_project_name, normalize_name};
 use crate::pair::Pair;
+use crate::text::redact::redact;
 
 const ARCHIVE_EXTENSIONS: [&str; 9] =
     [".whl", ".zip", ".egg", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tgz", ".tar"];
@@ -20,37 +21,37 @@ const FORMS: &str = "give two wheels, as paths, URLs or NAME==VERSION, or give N
 
 /// One side of a comparison.
 #[derive(Clone)]
-pub enum Source {
+pub enum Origin {
     Path(PathBuf),
     Link(Link),
     /// A project, at this version or else its latest.
     Published(String, Option<VersionSpecifier>),
     Release(Release),
-    Locked(Entry),
+    Locked(LockedPackage),
 }
 
 #[derive(Clone)]
 pub struct Request {
     /// Nothing means the release before `new`.
-    pub old: Option<Source>,
-    pub new: Source,
+    pub old: Option<Origin>,
+    pub new: Origin,
 }
 
 impl Request {
     pub fn parse(arguments: &[OsString]) -> Result<Self> {
         let sources =
-            arguments.iter().map(|argument| Source::parse(argument)).collect::<Result<Vec<_>>>()?;
+            arguments.iter().map(|argument| Origin::parse(argument)).collect::<Result<Vec<_>>>()?;
         let words: Vec<String> =
             arguments.iter().map(|argument| argument.to_string_lossy().into_owned()).collect();
         let (old, new) = match (&sources[..], &words[..]) {
             ([Some(new)], _) => (None, new.clone()),
             ([Some(old), Some(new)], _) => (Some(old.clone()), new.clone()),
-            ([None], [name]) => (None, Source::published(name, None)?),
+            ([None], [name]) => (None, Origin::published(name, None)?),
             ([None, None], [name, old]) => {
-                (Some(Source::published(name, Some(old))?), Source::published(name, None)?)
+                (Some(Origin::published(name, Some(old))?), Origin::published(name, None)?)
             }
             ([None, None, None], [name, old, new]) => {
-                (Some(Source::published(name, Some(old))?), Source::published(name, Some(new))?)
+                (Some(Origin::published(name, Some(old))?), Origin::published(name, Some(new))?)
             }
             (_, []) => {
                 return Err(Error::new(ErrorKind::Usage, "there is nothing to compare", FORMS));
@@ -73,11 +74,11 @@ impl Request {
     }
 
     pub fn local_paths(&self) -> impl Iterator<Item = &Path> {
-        self.old.iter().chain([&self.new]).filter_map(Source::path)
+        self.old.iter().chain([&self.new]).filter_map(Origin::path)
     }
 }
 
-impl Source {
+impl Origin {
     /// Nothing for a bare word, which is a name or a version depending on its place.
     fn parse(argument: &OsStr) -> Result<Option<Self>> {
         let text = argument.to_string_lossy();

@@ -9,7 +9,7 @@ use super::Index;
 use super::choice::{Candidate, choose, share_a_tag};
 use super::link::Link;
 use super::project::{Project, Release};
-use super::request::{Request, Source};
+use super::request::{Origin, Request};
 use crate::error::{Error, ErrorKind, Result};
 use crate::packaging::is_project_name;
 use crate::pair::{Pair, Side};
@@ -26,15 +26,15 @@ enum Located {
 struct Projects(BTreeMap<String, Project>);
 
 impl Index {
-    /// `announce` hears which files were chosen, before they are downloaded.
-    pub fn fetch(&self, request: &Request, announce: impl Fn(Side, &str)) -> Result<Pair<Wheel>> {
+    /// The progress hears which files were chosen, before they are downloaded.
+    pub fn fetch(&self, request: &Request) -> Result<Pair<Wheel>> {
         let sources = Pair::new(request.old.as_ref(), Some(&request.new));
         // Files first, so that a mistyped path fails before any download starts.
         let files = sources
-            .map(|source| source.and_then(Source::path).map(Wheel::open).transpose())
+            .map(|source| source.and_then(Origin::path).map(Wheel::open).transpose())
             .transpose()?;
         let linked = at_once(|side| match sources[side] {
-            Some(Source::Link(link)) => self.open(link).map(Some),
+            Some(Origin::Link(link)) => self.open(link).map(Some),
             _ => Ok(None),
         })?;
 
@@ -52,7 +52,7 @@ impl Index {
             Pair { old: locate(None, None, Some(&new))?, new }
         };
 
-        let mut wheels = self.download(located, announce)?;
+        let mut wheels = self.download(located)?;
         let failures = projects.0.into_values().flat_map(|project| project.failures);
         wheels
             .new
@@ -64,18 +64,18 @@ impl Index {
     /// With no source, the release before the other side.
     fn release(
         &self,
-        source: Option<&Source>,
+        source: Option<&Origin>,
         other: Option<&Located>,
         projects: &mut Projects,
     ) -> Result<Release> {
         let other = other.and_then(Located::identity);
         let (name, before) = match (source, &other) {
-            (Some(Source::Published(name, Some(pin))), _) => {
+            (Some(Origin::Published(name, Some(pin))), _) => {
                 return projects.get(self, name)?.matching(pin).cloned();
             }
-            (Some(Source::Release(release)), _) => return Ok(release.clone()),
-            (Some(Source::Locked(entry)), _) => return self.locked_release(entry),
-            (Some(Source::Published(name, None)), _) => (name.as_str(), None),
+            (Some(Origin::Release(release)), _) => return Ok(release.clone()),
+            (Some(Origin::Locked(entry)), _) => return self.locked_release(entry),
+            (Some(Origin::Published(name, None)), _) => (name.as_str(), None),
             (_, Some((name, version))) => (*name, Some(version.clone().without_local())),
             _ => {
                 return Err(Error::new(
@@ -90,11 +90,7 @@ impl Index {
         Ok(other.map_or(last, |(_, version)| project.same_build(last, &version)).clone())
     }
 
-    fn download(
-        &self,
-        located: Pair<Located>,
-        announce: impl Fn(Side, &str),
-    ) -> Result<Pair<Wheel>> {
+    fn download(&self, located: Pair<Located>) -> Result<Pair<Wheel>> {
         let candidates = located.as_ref().map(|located| match located {
             Located::Open(wheel) => Ok(Candidate::given(&wheel.info.tags)),
             Located::Release(release) => Candidate::of_release(release, &self.settings.target),
@@ -102,7 +98,9 @@ impl Index {
         let links: Pair<Option<Link>> =
             choose(&candidates.transpose()?, &self.settings.target).map(Option::<&Link>::cloned);
         for side in Side::BOTH {
-            links[side].iter().for_each(|link| announce(side, &link.filename));
+            if let Some(link) = &links[side] {
+                self.progress.chosen(side, &link.filename);
+            }
         }
         let mut fetched =
             at_once(|side| links[side].as_ref().map(|link| self.open(link)).transpose())?;

@@ -7,9 +7,9 @@ use std::time::Duration;
 use url::Url;
 
 use super::pip_config::PipConfig;
-use super::redact;
 use crate::error::{Error, ErrorKind, Result};
 use crate::packaging::{PythonVersion, Target};
+use crate::text::redact::redact;
 
 const PYPI: &str = "https://pypi.org/simple/";
 

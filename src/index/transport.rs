@@ -9,9 +9,9 @@ use ureq::tls::{Certificate, ClientCert, PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 use url::{Host, Url};
 
-use super::redact;
 use super::settings::Connection;
 use crate::error::{Error, ErrorKind, Result};
+use crate::text::redact::redact;
 
 pub fn agent(url: &Url, connection: &Connection) -> Result<Agent> {
     let timeout = Some(connection.timeout);

@@ -9,7 +9,7 @@ use std::path::Path;
 use crate::error::{Error, ErrorKind, Result};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Entry {
+pub struct LockedPackage {
     /// Normalised.
     pub name: String,
     pub version: Option<String>,
@@ -32,7 +32,7 @@ pub struct Places {
     pub find_links: Vec<String>,
 }
 
-pub fn read(path: &Path) -> Result<Vec<Entry>> {
+pub fn read(path: &Path) -> Result<Vec<LockedPackage>> {
     let text = read_text(path)?;
     // A command that fails inside `<(…)` leaves an empty pipe, and every package would look new.
     if text.is_empty() && !path.is_file() && path != Path::new("/dev/null") {

@@ -2,26 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Entry, Places, located, read_text};
+use super::{LockedPackage, Places, located, read_text};
 use crate::error::{Error, ErrorKind, Result};
-use crate::index::redact;
 use crate::packaging::{Requirement, WheelName, is_project_name, normalize_name};
+use crate::text::redact::redact;
 
 #[derive(Default)]
 struct Reader {
-    entries: Vec<Entry>,
+    entries: Vec<LockedPackage>,
     places: Places,
     /// So that files which include each other are read once.
     seen: Vec<PathBuf>,
 }
 
-pub fn read(path: &Path, text: &str) -> Result<Vec<Entry>> {
+pub fn read(path: &Path, text: &str) -> Result<Vec<LockedPackage>> {
     let mut reader = Reader::default();
     reader.file(path, text)?;
     Ok(reader
         .entries
         .into_iter()
-        .map(|entry| Entry { places: reader.places.clone(), ..entry })
+        .map(|entry| LockedPackage { places: reader.places.clone(), ..entry })
         .collect())
 }
 
@@ -88,7 +88,7 @@ impl Reader {
     }
 }
 
-fn entry(line: &str) -> Option<Entry> {
+fn entry(line: &str) -> Option<LockedPackage> {
     let (text, options) = line.split_at(
         line.match_indices("--")
             .find(|&(at, _)| line[..at].ends_with(char::is_whitespace))
@@ -102,7 +102,9 @@ fn entry(line: &str) -> Option<Entry> {
     let is_named = is_project_name(&requirement.name)
         && (constraint.is_empty() || constraint.starts_with(['=', '<', '>', '~', '!', '@']));
     let mut entry = match constraint.strip_prefix('@') {
-        Some(url) if is_named => Entry { name: requirement.name, ..unnamed(url, "installed from") },
+        Some(url) if is_named => {
+            LockedPackage { name: requirement.name, ..unnamed(url, "installed from") }
+        }
         _ if !is_named || text.trim().ends_with(".whl") => {
             (text.contains(['/', '\\']) || text.starts_with('.') || text.trim().ends_with(".whl"))
                 .then(|| unnamed(text.trim(), "installed from"))?
@@ -112,19 +114,19 @@ fn entry(line: &str) -> Option<Entry> {
             .map(|version| version.trim_start_matches('='))
             .filter(|version| !version.contains([',', '*']))
         {
-            Some(version) => Entry {
+            Some(version) => LockedPackage {
                 name: requirement.name,
                 version: Some(version.to_owned()),
-                ..Entry::default()
+                ..LockedPackage::default()
             },
-            None => Entry {
+            None => LockedPackage {
                 is_unpinned: true,
                 obstacle: Some(format!(
                     "not pinned to one version: {}{constraint}",
                     requirement.name
                 )),
                 name: requirement.name,
-                ..Entry::default()
+                ..LockedPackage::default()
             },
         },
     };
@@ -133,7 +135,7 @@ fn entry(line: &str) -> Option<Entry> {
 }
 
 /// A path or URL, which names its project only if it is a wheel or has `#egg=`.
-fn unnamed(place: &str, how: &str) -> Entry {
+fn unnamed(place: &str, how: &str) -> LockedPackage {
     let filename = place
         .split(['#', '?'])
         .next()
@@ -142,19 +144,19 @@ fn unnamed(place: &str, how: &str) -> Entry {
         .next()
         .unwrap_or_default();
     if let Some(wheel) = WheelName::parse(&filename.replace("%2B", "+")) {
-        return Entry {
+        return LockedPackage {
             name: wheel.name,
             version: Some(wheel.version),
             wheel_urls: vec![place.to_owned()],
-            ..Entry::default()
+            ..LockedPackage::default()
         };
     }
     let egg = place
         .split_once("#egg=")
         .map(|(_, rest)| normalize_name(rest.split(['&', '[']).next().unwrap_or_default()));
-    Entry {
+    LockedPackage {
         name: egg.unwrap_or_else(|| redact(place)),
         obstacle: Some(format!("{how} {}", redact(place))),
-        ..Entry::default()
+        ..LockedPackage::default()
     }
 }

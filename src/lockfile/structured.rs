@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Entry, Places, located};
-use crate::index::redact;
+use super::{LockedPackage, Places, located};
 use crate::packaging::normalize_name;
+use crate::text::redact::redact;
 
 /// Keys that say a package comes from no index, the most telling first.
 const OBSTACLES: [(&str, &str); 6] = [
@@ -20,7 +20,7 @@ const OBSTACLES: [(&str, &str); 6] = [
 ];
 
 /// Nothing if the document is no lock file.
-pub fn read(document: &Value, folder: &Path) -> Option<Vec<Entry>> {
+pub fn read(document: &Value, folder: &Path) -> Option<Vec<LockedPackage>> {
     if let Some(sources) = document["_meta"].get("sources") {
         let groups = document.as_object()?.iter().filter(|(group, _)| *group != "_meta");
         let packages = groups.filter_map(|(_, packages)| packages.as_object()).flatten();
@@ -55,7 +55,7 @@ fn list(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
 
-fn entry(name: &str, package: &Value, index: Option<&str>, folder: &Path) -> Entry {
+fn entry(name: &str, package: &Value, index: Option<&str>, folder: &Path) -> LockedPackage {
     let source = &package["source"];
     let files = || {
         list(&package["wheels"])
@@ -95,7 +95,7 @@ fn entry(name: &str, package: &Value, index: Option<&str>, folder: &Path) -> Ent
             .or(only_sdist)
             .or(unversioned)
     };
-    Entry {
+    LockedPackage {
         name: normalize_name(name),
         obstacle: if wheel_urls.is_empty() { obstacle() } else { None },
         version,

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use super::Job;
 use crate::error::Result;
-use crate::index::{Request, redact};
+use crate::index::Request;
 use crate::lockfile::read_text;
 use crate::pair::Pair;
 use crate::report::Outcome;
+use crate::text::redact::redact;
 
 /// A line that makes no sense becomes a failed job, so that the rest still run.
 pub fn jobs(path: &Path) -> Result<Vec<Job>> {

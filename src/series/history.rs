@@ -4,7 +4,7 @@ use pep440_rs::Version;
 
 use super::Job;
 use crate::error::{Error, ErrorKind, Result};
-use crate::index::{Index, Release, Request, Source};
+use crate::index::{Index, Origin, Release, Request};
 use crate::packaging::{is_project_name, normalize_name};
 use crate::pair::Pair;
 use crate::report::{Outcome, Problem};
@@ -60,8 +60,8 @@ pub fn jobs(index: &Index, arguments: &[String]) -> Result<Vec<Job>> {
             jobs.push(Job { outcome, request: None });
         } else if let Some(old) = previous.replace(release) {
             let request = Request {
-                old: Some(Source::Release(old.clone())),
-                new: Source::Release(release.clone()),
+                old: Some(Origin::Release(old.clone())),
+                new: Origin::Release(release.clone()),
             };
             jobs.push(Job { outcome, request: Some(request) });
         }

@@ -7,14 +7,14 @@ use pep440_rs::Version;
 
 use super::Job;
 use crate::error::Result;
-use crate::index::{Request, Source};
-use crate::lockfile::{self, Entry};
+use crate::index::{Origin, Request};
+use crate::lockfile::{self, LockedPackage};
 use crate::pair::{Pair, Side};
 use crate::report::{Change, Outcome, Problem};
 
 /// In order of name.
 pub fn jobs(paths: Pair<&Path>) -> Result<Vec<Job>> {
-    let mut packages: BTreeMap<String, Pair<Vec<Entry>>> = BTreeMap::new();
+    let mut packages: BTreeMap<String, Pair<Vec<LockedPackage>>> = BTreeMap::new();
     for side in Side::BOTH {
         for entry in lockfile::read(paths[side])? {
             let entries = &mut packages.entry(entry.name.clone()).or_default()[side];
@@ -27,26 +27,26 @@ pub fn jobs(paths: Pair<&Path>) -> Result<Vec<Job>> {
     Ok(packages.into_iter().flat_map(|(name, entries)| package_jobs(&name, &entries)).collect())
 }
 
-fn version(entry: &Entry) -> Option<Version> {
+fn version(entry: &LockedPackage) -> Option<Version> {
     entry.version.as_ref()?.parse().ok()
 }
 
-fn is_same(a: &Entry, b: &Entry) -> bool {
+fn is_same(a: &LockedPackage, b: &LockedPackage) -> bool {
     let same_version =
         version(a).map_or(a.version == b.version, |parsed| Some(parsed) == version(b));
     let same_files = a.sha256.is_empty() || b.sha256.is_empty() || !a.sha256.is_disjoint(&b.sha256);
     // Formats differ in whether they can say that a release has no wheel.
-    let origin = |entry: &Entry| entry.obstacle.clone().filter(|_| entry.sha256.is_empty());
+    let origin = |entry: &LockedPackage| entry.obstacle.clone().filter(|_| entry.sha256.is_empty());
     same_version && same_files && origin(a) == origin(b)
 }
 
 /// A lock can hold several versions of one package. Those that changed are paired from the highest down.
-fn package_jobs(name: &str, entries: &Pair<Vec<Entry>>) -> Vec<Job> {
+fn package_jobs(name: &str, entries: &Pair<Vec<LockedPackage>>) -> Vec<Job> {
     let changed = Pair::from_fn(|side| {
-        let differs = |entry: &&Entry| {
+        let differs = |entry: &&LockedPackage| {
             entry.is_unpinned || !entries[side.other()].iter().any(|other| is_same(entry, other))
         };
-        let mut changed: Vec<&Entry> = entries[side].iter().filter(differs).collect();
+        let mut changed: Vec<&LockedPackage> = entries[side].iter().filter(differs).collect();
         changed.sort_by_key(|entry| std::cmp::Reverse(version(entry)));
         changed
     });
@@ -60,7 +60,7 @@ fn package_jobs(name: &str, entries: &Pair<Vec<Entry>>) -> Vec<Job> {
     (0..changed.old.len().max(changed.new.len())).map(|at| job(name, pair(at))).collect()
 }
 
-fn job(name: &str, entries: Pair<Option<&Entry>>) -> Job {
+fn job(name: &str, entries: Pair<Option<&LockedPackage>>) -> Job {
     let mut outcome = Outcome::of(name, entries.map(|entry| entry?.version.as_deref()));
     match (entries.old, entries.new) {
         (None, _) => outcome.change = Some(Change::Added),
@@ -74,6 +74,6 @@ fn job(name: &str, entries: Pair<Option<&Entry>>) -> Job {
     let sources = entries
         .both()
         .filter(|_| obstacle.is_none())
-        .map(|entries| entries.map(|entry| Source::Locked(entry.clone())));
+        .map(|entries| entries.map(|entry| Origin::Locked(entry.clone())));
     Job { outcome, request: sources.map(|Pair { old, new }| Request { old: Some(old), new }) }
 }

@@ -26,7 +26,7 @@ pub fn fetch_in_order(
     index: &Index,
     mut take: impl FnMut(&Job, Option<Result<Pair<Wheel>>>) -> Result<()>,
 ) -> Result<()> {
-    let fetch = |request: &Request| index.fetch(request, |_, _| {});
+    let fetch = |request: &Request| index.fetch(request);
     std::thread::scope(|scope| {
         // Files on disk are opened only in their turn, since each open wheel takes memory.
         let mut started = jobs.iter().map(|job| {

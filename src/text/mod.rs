@@ -7,6 +7,7 @@ pub mod json_layout;
 mod line_diff;
 mod lines;
 mod patience;
+pub mod redact;
 mod signature;
 pub mod words;
 
