@@ -40,7 +40,7 @@ pub const METADATA_SIZE: u64 = 16 * MIB;
 pub const PYTHON_NESTING: usize = 2_000;
 /// No more imports, aliases or base classes than this are followed from one name.
 pub const REFERENCE_STEPS: usize = 200;
-/// No more extras than this are read from one requirement's marker.
+/// No more extras than this are compared from one requirement's marker.
 pub const MARKER_EXTRAS: usize = 1_000;
 /// How many pairs of a series are downloaded ahead of the one being compared.
 pub const PAIRS_AHEAD: usize = 4;

@@ -149,8 +149,11 @@ fn analyse(scanner: &Scanner, versions: Pair<&str>) -> Sections {
         }
     });
     if options.needs(Section::Metadata) {
-        sections.metadata =
-            Some(metadata::compare(declared.as_ref(), wheels.map(|wheel| &wheel.info.tags[..])));
+        sections.metadata = Some(metadata::compare(
+            declared.as_ref(),
+            wheels.map(|wheel| &wheel.info.tags[..]),
+            &mut sections.warnings,
+        ));
     }
     if options.needs(Section::Api) || options.needs(Section::Findings) {
         let mut analysis = scanner.analyse(&pairing::all_by_path(wheels));

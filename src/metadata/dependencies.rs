@@ -3,106 +3,206 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::limits;
-use crate::packaging::{Declarations, Marker, specifiers_key};
+use crate::packaging::{Declarations, Marker, Requirement, specifiers_key};
 use crate::pair::{Pair, Side};
-use crate::report::{DependencyChange, DependencyStatus};
+use crate::report::{DependencyChange, DependencyStatus, Problem};
 
-struct Need {
+/// A project that is required by one extra, or by none.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Dependency {
+    extra: Option<String>,
+    name: String,
+}
+
+/// What is asked of a dependency and when, as the author wrote it.
+struct Terms {
     demand: String,
     marker: Option<String>,
 }
 
-/// What a need's marker and its demand mean.
-type Meaning = (String, String);
-/// One project's needs within one extra.
-type Needs = BTreeMap<Meaning, Need>;
+/// Equal for terms that differ only in spelling.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Meaning {
+    marker: String,
+    demand: String,
+}
 
-pub fn compare(declared: Pair<&Declarations>) -> Vec<DependencyChange> {
-    let mut projects: BTreeMap<(Option<String>, String), Pair<Needs>> = BTreeMap::new();
+/// A dependency can be listed several times, as with one bound for each version of Python.
+type TermsByMeaning = BTreeMap<Meaning, Terms>;
+
+pub fn compare(
+    declared: Pair<&Declarations>,
+    warnings: &mut Vec<Problem>,
+) -> Vec<DependencyChange> {
+    let mut dependencies: BTreeMap<Dependency, Pair<TermsByMeaning>> = BTreeMap::new();
     for side in Side::BOTH {
         for requirement in declared[side].requirements() {
-            let always = requirement.marker.given(None);
-            let extras: BTreeSet<&str> =
-                requirement.marker.extras().into_iter().take(limits::MARKER_EXTRAS).collect();
-            for extra in [None].into_iter().chain(extras.into_iter().map(Some)) {
-                let marker = requirement.marker.given(extra);
-                if marker == Marker::NEVER || (extra.is_some() && marker == always) {
-                    continue;
+            let without_extra = requirement.marker.given(None);
+            let mut add = |extra: Option<&str>, marker: &Marker| {
+                let dependency =
+                    Dependency { extra: extra.map(str::to_owned), name: requirement.name.clone() };
+                let (meaning, terms) = terms_of(&requirement, marker);
+                dependencies.entry(dependency).or_default()[side].insert(meaning, terms);
+            };
+            if without_extra != Marker::NEVER {
+                add(None, &without_extra);
+            }
+            for extra in compared_extras(&requirement, side, warnings) {
+                let marker = requirement.marker.given(Some(extra));
+                if marker != Marker::NEVER && marker != without_extra {
+                    add(Some(extra), &marker);
                 }
-                let key = (
-                    marker.key(),
-                    format!("{:?}{}", requirement.extras, specifiers_key(&requirement.constraint)),
-                );
-                let need = Need {
-                    demand: requirement.demand(),
-                    marker: (marker != Marker::ALWAYS).then(|| marker.text()),
-                };
-                projects.entry((extra.map(str::to_owned), requirement.name.clone())).or_default()
-                    [side]
-                    .insert(key, need);
             }
         }
     }
 
     let mut changes = Vec::new();
-    for ((extra, name), needs) in &projects {
-        for pair in differences(needs) {
-            let (change, verb) = match (pair.old, pair.new) {
-                (None, _) => (DependencyStatus::Added, "added"),
-                (_, None) => (DependencyStatus::Removed, "removed"),
-                _ => (DependencyStatus::Changed, "changed"),
-            };
-            let demands = pair.map(|need| Some(need?.demand.clone()));
-            let markers = pair.map(|need| need?.marker.clone());
-            changes.push(DependencyChange {
-                id: format!(
-                    "dependency-{verb}:{name}{}",
-                    extra.as_ref().map(|extra| format!(":{extra}")).unwrap_or_default()
-                ),
-                change,
-                name: name.clone(),
-                extra: extra.clone(),
-                old: demands.old,
-                new: demands.new,
-                old_marker: markers.old,
-                new_marker: markers.new,
-                is_newly_required: extra.is_none() && needs.old.is_empty(),
-            });
+    for (dependency, listed) in &dependencies {
+        let is_newly_required = dependency.extra.is_none() && listed.old.is_empty();
+        for terms in differences(listed) {
+            changes.push(change(dependency, terms, is_newly_required));
         }
     }
     changes
 }
 
-/// Pairs what differs: needs with the same demand, then with the same marker, then the rest.
-fn differences(needs: &Pair<Needs>) -> Vec<Pair<Option<&Need>>> {
-    let mut left = Pair::from_fn(|side| {
-        needs[side]
-            .iter()
-            .filter(|(key, _)| !needs[side.other()].contains_key(key))
-            .collect::<Vec<_>>()
+/// Each extra can get its own copy of nearly the whole marker, so their number needs a limit.
+fn compared_extras<'a>(
+    requirement: &'a Requirement,
+    side: Side,
+    warnings: &mut Vec<Problem>,
+) -> impl Iterator<Item = &'a str> + use<'a> {
+    let extras: BTreeSet<&str> = requirement.marker.extras().into_iter().collect();
+    if extras.len() > limits::MARKER_EXTRAS {
+        let message = format!(
+            "the {} wheel requires {} under {} extras in one marker, over the limit of {}; \
+             the last {} by name were not compared",
+            Pair::new("old", "new")[side],
+            requirement.name,
+            extras.len(),
+            limits::MARKER_EXTRAS,
+            extras.len() - limits::MARKER_EXTRAS,
+        );
+        warnings.push(Problem::new("too-many-extras", message));
+    }
+    extras.into_iter().take(limits::MARKER_EXTRAS)
+}
+
+/// `marker` is what is left of the requirement's own once the extra is known.
+fn terms_of(requirement: &Requirement, marker: &Marker) -> (Meaning, Terms) {
+    let meaning = Meaning {
+        marker: marker.key(),
+        demand: format!("{:?}{}", requirement.extras, specifiers_key(&requirement.constraint)),
+    };
+    let marker = if *marker == Marker::ALWAYS { None } else { Some(marker.text()) };
+    (meaning, Terms { demand: requirement.demand(), marker })
+}
+
+fn change(
+    dependency: &Dependency,
+    terms: Pair<Option<&Terms>>,
+    is_newly_required: bool,
+) -> DependencyChange {
+    let (change, verb) = match (terms.old, terms.new) {
+        (None, _) => (DependencyStatus::Added, "added"),
+        (_, None) => (DependencyStatus::Removed, "removed"),
+        _ => (DependencyStatus::Changed, "changed"),
+    };
+    let Dependency { extra, name } = dependency;
+    let id = match extra {
+        Some(extra) => format!("dependency-{verb}:{name}:{extra}"),
+        None => format!("dependency-{verb}:{name}"),
+    };
+    let demands = terms.map(|terms| Some(terms?.demand.clone()));
+    let markers = terms.map(|terms| terms?.marker.clone());
+    DependencyChange {
+        id,
+        change,
+        name: name.clone(),
+        extra: extra.clone(),
+        old: demands.old,
+        new: demands.new,
+        old_marker: markers.old,
+        new_marker: markers.new,
+        is_newly_required,
+    }
+}
+
+/// Pairs what differs: terms with the same demand, then with the same marker, then the rest.
+fn differences(listed: &Pair<TermsByMeaning>) -> Vec<Pair<Option<&Terms>>> {
+    let mut unpaired: Pair<Vec<(&Meaning, &Terms)>> = Pair::from_fn(|side| {
+        let other = &listed[side.other()];
+        listed[side].iter().filter(|(meaning, _)| !other.contains_key(meaning)).collect()
     });
     let mut pairs = Vec::new();
     let likenesses: [fn(&Meaning) -> &str; 3] =
-        [|(_, demand)| demand, |(marker, _)| marker, |_| ""];
+        [|meaning| &meaning.demand, |meaning| &meaning.marker, |_| ""];
     for likeness in likenesses {
         let mut groups: BTreeMap<&str, Pair<Vec<_>>> = BTreeMap::new();
         for side in Side::BOTH {
-            left[side]
-                .drain(..)
-                .for_each(|entry| groups.entry(likeness(entry.0)).or_default()[side].push(entry));
+            for (meaning, terms) in unpaired[side].drain(..) {
+                groups.entry(likeness(meaning)).or_default()[side].push((meaning, terms));
+            }
         }
         for mut group in groups.into_values() {
             while let (Some(&(_, old)), Some(&(_, new))) = (group.old.last(), group.new.last()) {
                 pairs.push(Pair::new(Some(old), Some(new)));
-                group.as_mut().map(Vec::pop);
+                group.old.pop();
+                group.new.pop();
             }
-            Side::BOTH.into_iter().for_each(|side| left[side].append(&mut group[side]));
+            unpaired.old.append(&mut group.old);
+            unpaired.new.append(&mut group.new);
         }
     }
-    pairs.extend(
-        Side::BOTH
-            .into_iter()
-            .flat_map(|side| left[side].iter().map(move |(_, need)| Pair::only(side, *need))),
-    );
+    for side in Side::BOTH {
+        for &(_, terms) in &unpaired[side] {
+            pairs.push(Pair::only(side, terms));
+        }
+    }
     pairs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn compared(old: &[&str], new: &[&str]) -> (Vec<DependencyChange>, Vec<Problem>) {
+        let declared = Pair::new(old, new).map(|requirements| {
+            let lines = requirements.iter().map(|text| format!("Requires-Dist: {text}\n"));
+            Declarations::parse(lines.collect::<String>().as_bytes(), b"")
+        });
+        let mut warnings = Vec::new();
+        (compare(declared.as_ref(), &mut warnings), warnings)
+    }
+
+    #[test]
+    fn requirements_are_compared_by_meaning() {
+        let cases: [(&[&str], &[&str], &[&str]); 5] = [
+            (&["A_b (>=1.0, <2)"], &["a-b<2.0,>=1"], &[]),
+            (&["a>=1"], &["a>=2"], &["dependency-changed:a"]),
+            (&["a"], &["a; extra == 'x'"], &["dependency-removed:a", "dependency-added:a:x"]),
+            (&["a; extra == 'x'"], &["a; extra == 'x' or extra == 'y'"], &["dependency-added:a:y"]),
+            (&["a<2; os_name == 'nt'", "a<3"], &["a<3"], &["dependency-removed:a"]),
+        ];
+        for (old, new, expected) in cases {
+            let ids: Vec<String> = compared(old, new).0.into_iter().map(|c| c.id).collect();
+            assert_eq!(ids, expected, "{old:?} → {new:?}");
+        }
+    }
+
+    #[test]
+    fn extras_past_the_limit_get_a_warning() {
+        let with_extras = |count: usize| {
+            let tests: Vec<String> = (0..count).map(|n| format!("extra == 'e{n}'")).collect();
+            compared(&[], &[&format!("a; {}", tests.join(" or "))])
+        };
+        let (changes, warnings) = with_extras(limits::MARKER_EXTRAS);
+        assert_eq!((changes.len(), warnings.len()), (1000, 0));
+
+        let (changes, warnings) = with_extras(limits::MARKER_EXTRAS + 2);
+        assert_eq!(changes.len(), 1000);
+        let message = "the new wheel requires a under 1002 extras in one marker, over the limit of \
+                       1000; the last 2 by name were not compared";
+        assert_eq!(warnings, [Problem::new("too-many-extras", message)]);
+    }
 }

@@ -1,4 +1,8 @@
 //! Compares what two wheels declare, by meaning.
+//!
+//! Each wheel's [`Declarations`] come in, and the report's [`Metadata`] goes out. `fields` and
+//! `dependencies` give each value a key that leaves out its spelling, and list the values whose key
+//! only one side has. Extras and entry points are plain sets, and are compared here.
 
 mod dependencies;
 mod fields;
@@ -7,35 +11,41 @@ use std::collections::BTreeSet;
 
 use crate::packaging::{Declarations, normalize_name};
 use crate::pair::Pair;
-use crate::report::{EntryPointChange, Extras, Metadata};
+use crate::report::{EntryPointChange, Extras, Metadata, Problem};
 
-pub fn compare(declared: Pair<&Declarations>, tags: Pair<&[String]>) -> Metadata {
-    let extras = declared.map(|declared| {
-        declared.headers.all("Provides-Extra").map(normalize_name).collect::<BTreeSet<_>>()
-    });
-    let entry_points = declared.map(|declared| &declared.entry_points);
-    let entry_point = |key: &(String, String)| {
-        let Pair { old, new } = entry_points.map(|targets| targets.get(key).cloned());
-        (old != new).then(|| EntryPointChange {
-            group: key.0.clone(),
-            name: key.1.clone(),
-            old,
-            new,
-        })
-    };
+pub fn compare(
+    declared: Pair<&Declarations>,
+    tags: Pair<&[String]>,
+    warnings: &mut Vec<Problem>,
+) -> Metadata {
     Metadata {
         fields: fields::compare(declared.map(|declared| &declared.headers), tags),
-        dependencies: dependencies::compare(declared),
-        extras: Extras {
-            added: extras.new.difference(&extras.old).cloned().collect(),
-            removed: extras.old.difference(&extras.new).cloned().collect(),
-        },
-        entry_points: entry_points
-            .into_iter()
-            .flat_map(|targets| targets.keys())
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .filter_map(entry_point)
-            .collect(),
+        dependencies: dependencies::compare(declared, warnings),
+        extras: extras(declared),
+        entry_points: entry_points(declared),
     }
+}
+
+fn extras(declared: Pair<&Declarations>) -> Extras {
+    let Pair { old, new } = declared.map(|declared| {
+        declared.headers.all("Provides-Extra").map(normalize_name).collect::<BTreeSet<_>>()
+    });
+    Extras {
+        added: new.difference(&old).cloned().collect(),
+        removed: old.difference(&new).cloned().collect(),
+    }
+}
+
+fn entry_points(declared: Pair<&Declarations>) -> Vec<EntryPointChange> {
+    let targets = declared.map(|declared| &declared.entry_points);
+    let keys: BTreeSet<_> = targets.old.keys().chain(targets.new.keys()).collect();
+    let mut changes = Vec::new();
+    for key in keys {
+        let Pair { old, new } = targets.map(|targets| targets.get(key).cloned());
+        if old != new {
+            let (group, name) = key.clone();
+            changes.push(EntryPointChange { group, name, old, new });
+        }
+    }
+    changes
 }
