@@ -16,7 +16,7 @@ const SAMPLE_LEAD: usize = 50;
 
 /// An edit, wherever it occurs.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Key {
+pub struct Pattern {
     pub kind: RewriteKind,
     pub texts: Pair<Option<Box<[u8]>>>,
 }
@@ -29,20 +29,31 @@ pub struct Sample {
 }
 
 /// A line that became another, or a whole line added or removed.
-pub struct Change {
+pub struct LineChange {
     pub lines: Pair<Option<u32>>,
     uses: Range<u32>,
     /// Whether it also holds an edit that can never fold.
     pub is_blocked: bool,
 }
 
+impl LineChange {
+    /// The side and index of a line that was added or removed whole.
+    pub fn whole_line(&self) -> Option<(Side, u32)> {
+        match (self.lines.old, self.lines.new) {
+            (Some(line), None) => Some((Side::Old, line)),
+            (None, Some(line)) => Some((Side::New, line)),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Candidates {
-    /// Each edit once, with a place where it occurs.
-    pub keys: Vec<(Key, Sample)>,
-    /// The keys of every change, one change after another.
+    /// Each pattern once, with a place where it occurs.
+    pub patterns: Vec<(Pattern, Sample)>,
+    /// The indices in `patterns` for every change, one change after another.
     pub uses: Vec<u32>,
-    pub changes: Vec<Change>,
+    pub changes: Vec<LineChange>,
 }
 
 impl Candidates {
@@ -52,27 +63,30 @@ impl Candidates {
             return Self::default();
         }
         let lines = texts.map(|text| text.iter().collect::<Vec<_>>());
-        let mut collector = Collector {
-            lines: lines.as_ref().map(Vec::as_slice),
-            places: HashMap::default(),
-            found: Self::default(),
-        };
+        let mut collector = Collector::new(lines.as_ref().map(Vec::as_slice));
         for edit in &file.edits {
             let ranges = Pair::new(edit.old.clone(), edit.new.clone());
-            let mut same = Pair::<Vec<u32>>::default();
-            if !is_record {
-                collector.pairs(ranges.clone(), versions, &mut same);
-            }
+            let same = if is_record { Pair::default() } else { collector.pairs(&ranges, versions) };
             for side in Side::BOTH {
-                let changed =
-                    ranges[side].clone().filter(|index| same[side].binary_search(index).is_err());
-                changed.for_each(|index| collector.whole_line(side, index, is_record));
+                for index in ranges[side].clone() {
+                    if same[side].binary_search(&index).is_err() {
+                        collector.whole_line(side, index, is_record);
+                    }
+                }
             }
         }
         collector.found
     }
 
-    pub(super) fn keys_of(&self, change: &Change) -> &[u32] {
+    /// The candidates of a file whose only line changed.
+    #[cfg(test)]
+    pub(super) fn of_line(line: Pair<&[u8]>) -> Self {
+        let mut collector = Collector::new(line.as_ref().map(std::slice::from_ref));
+        collector.pairs(&Pair::new(0..1, 0..1), Pair::default());
+        collector.found
+    }
+
+    pub(super) fn patterns_of(&self, change: &LineChange) -> &[u32] {
         &self.uses[change.uses.start as usize..change.uses.end as usize]
     }
 }
@@ -84,6 +98,10 @@ struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
+    fn new(lines: Pair<&'a [&'a [u8]]>) -> Self {
+        Self { lines, places: HashMap::default(), found: Candidates::default() }
+    }
+
     /// Of whole lines only imports can fold: any other line that many files gain is real new code.
     fn whole_line(&mut self, side: Side, index: u32, is_record: bool) {
         let line = without_line_ending(self.lines[side][index as usize]);
@@ -97,13 +115,9 @@ impl<'a> Collector<'a> {
         self.add(Pair::only(side, index), &[edit], false);
     }
 
-    /// Adds to `same` the lines that differ from their partners in no more than the line ending.
-    fn pairs(
-        &mut self,
-        ranges: Pair<Range<u32>>,
-        versions: Pair<&'a str>,
-        same: &mut Pair<Vec<u32>>,
-    ) {
+    /// Collects the lines that became others. Returns those that changed at most their line ending.
+    fn pairs(&mut self, ranges: &Pair<Range<u32>>, versions: Pair<&'a str>) -> Pair<Vec<u32>> {
+        let mut same = Pair::<Vec<u32>>::default();
         let block = Pair::from_fn(|side| {
             &self.lines[side][ranges[side].start as usize..ranges[side].end as usize]
         });
@@ -111,15 +125,17 @@ impl<'a> Collector<'a> {
             let (edits, is_blocked) = line_edits::between(block, pair, versions);
             let indices = Pair::from_fn(|side| ranges[side].start + pair[side] as u32);
             if !is_blocked && edits.iter().all(|edit| edit.kind == RewriteKind::LineEnding) {
-                Side::BOTH.into_iter().for_each(|side| same[side].push(indices[side]));
+                same.old.push(indices.old);
+                same.new.push(indices.new);
             }
             // Git's diff isn't minimal, so there can be no edit at all, and then nothing to read.
             self.add(indices.map(Some), &edits, is_blocked);
         }
+        same
     }
 
     fn add(&mut self, lines: Pair<Option<u32>>, edits: &[LineEdit<'a>], is_blocked: bool) {
-        let Candidates { keys, uses, changes } = &mut self.found;
+        let Candidates { patterns, uses, changes } = &mut self.found;
         let start = uses.len() as u32;
         let is_mixed = is_blocked || edits.iter().any(|edit| *edit != edits[0]);
         let sample = || {
@@ -132,18 +148,18 @@ impl<'a> Collector<'a> {
         };
         for &edit in edits {
             let place = *self.places.entry(edit).or_insert_with(|| {
-                keys.push((
-                    Key { kind: edit.kind, texts: edit.texts.map(|text| text.map(Box::from)) },
+                patterns.push((
+                    Pattern { kind: edit.kind, texts: edit.texts.map(|text| text.map(Box::from)) },
                     sample(),
                 ));
-                keys.len() as u32 - 1
+                patterns.len() as u32 - 1
             });
-            if keys[place as usize].1.is_mixed && !is_mixed {
-                keys[place as usize].1 = sample();
+            if patterns[place as usize].1.is_mixed && !is_mixed {
+                patterns[place as usize].1 = sample();
             }
             uses.push(place);
         }
-        changes.push(Change { lines, uses: start..uses.len() as u32, is_blocked });
+        changes.push(LineChange { lines, uses: start..uses.len() as u32, is_blocked });
     }
 }
 
@@ -165,13 +181,36 @@ fn excerpts(lines: Pair<Option<&[u8]>>) -> Pair<Option<Box<[u8]>>> {
         let boundary = |from: usize| {
             (from..line.len()).find(|&at| line[at] & 0xC0 != 0x80).unwrap_or(line.len())
         };
-        let start = boundary(if line.len() > SAMPLE_BYTES {
-            shared.saturating_sub(SAMPLE_LEAD)
-        } else {
-            0
-        });
+        let is_long = line.len() > SAMPLE_BYTES;
+        let start = boundary(if is_long { shared.saturating_sub(SAMPLE_LEAD) } else { 0 });
         let end = boundary(start + SAMPLE_BYTES);
         let mark = |is_cut| if is_cut { "…".as_bytes() } else { b"" };
         Some([mark(start > 0), &line[start..end], mark(end < line.len())].concat().into())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_plain_imports_fold_whole() {
+        for (line, expected) in [
+            ("import os", true),
+            ("    from a import b", true),
+            ("from a import (", false),
+            ("import os; os.remove", false),
+            ("from here on", false),
+        ] {
+            assert_eq!(is_import(line.as_bytes()), expected, "{line}");
+        }
+    }
+
+    #[test]
+    fn an_example_keeps_what_surrounds_the_edit() {
+        let lines = Pair::new('x', 'y').map(|c| format!("  {0}{c}{0}\n", "-".repeat(200)));
+        let cut = excerpts(lines.as_ref().map(|line| Some(line.as_bytes())));
+        let expected = format!("…{}y{}…", "-".repeat(50), "-".repeat(49));
+        assert_eq!(cut.new.as_deref(), Some(expected.as_bytes()));
+    }
 }

@@ -62,11 +62,10 @@ pub fn between<'a>(
 }
 
 fn is_version_bump(lines: Pair<&[u8]>, versions: Pair<&str>) -> bool {
-    let Some(at) =
-        memmem::find(lines.old, versions.old.as_bytes()).filter(|_| !versions.old.is_empty())
-    else {
+    if versions.old.is_empty() {
         return false;
-    };
+    }
+    let Some(at) = memmem::find(lines.old, versions.old.as_bytes()) else { return false };
     let (before, after) = (&lines.old[..at], &lines.old[at + versions.old.len()..]);
     let is_whole = !matches!(before, [.., b'0'..=b'9' | b'.'])
         && !matches!(after, [b'.', b'0'..=b'9', ..])
@@ -104,7 +103,7 @@ fn spans(lines: Pair<&[u8]>) -> Vec<Span> {
     spans
 }
 
-/// Only blanks lie between them, or a few words of a sentence that was reworded.
+/// Whether only blanks lie between two spans, or a few words of a sentence that was reworded.
 fn is_one_phrase(lines: Pair<&[u8]>, first: &Span, second: &Span) -> bool {
     let gap = &lines.old[first.old.end..second.old.start];
     let is_prose = |span: &Span| {
@@ -120,7 +119,7 @@ fn extend(span: &mut Span, later: &Span) {
 }
 
 /// Widens a bare insertion or deletion by the token that it attaches to, within the old line's
-/// `room`: `str` → `builtins.str` says where, as nothing → `builtins.` does not.
+/// `room`. `str` → `builtins.str` says where the text goes, and `builtins.` alone does not.
 fn anchor(span: &mut Span, lines: Pair<&[u8]>, room: Range<usize>) {
     let text = match (span.old.is_empty(), span.new.is_empty()) {
         (true, false) => &lines.new[span.new.clone()],
@@ -143,8 +142,11 @@ fn anchor(span: &mut Span, lines: Pair<&[u8]>, room: Range<usize>) {
 /// The bytes up to and with the first token that isn't blank.
 fn through_first_word<'a>(mut tokens: impl Iterator<Item = &'a [u8]>) -> usize {
     let first = tokens.next().unwrap_or_default();
-    first.len()
-        + if first.trim_ascii().is_empty() { tokens.next().map_or(0, <[u8]>::len) } else { 0 }
+    if first.trim_ascii().is_empty() {
+        first.len() + tokens.next().map_or(0, <[u8]>::len)
+    } else {
+        first.len()
+    }
 }
 
 fn can_fold(texts: Pair<&[u8]>, starts_line: bool, is_remark: bool) -> bool {
@@ -191,4 +193,44 @@ fn is_rewrapped(texts: Pair<&[u8]>, block: Pair<&[&[u8]]>, at: Pair<usize>) -> b
         own_words(texts, side)
             .any(|word| neighbours().any(|line| words_of(line).any(|other| other == word)))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The edits that can fold, then `blocked` if any other can't. The release goes from 1.5 to 1.6.
+    fn edits(old: &str, new: &str) -> String {
+        let block = Pair::new([old.as_bytes()], [new.as_bytes()]);
+        let block = block.as_ref().map(|lines| &lines[..]);
+        let (edits, is_blocked) = between(block, Pair::new(0, 0), Pair::new("1.5", "1.6"));
+        let mut parts = Vec::new();
+        for edit in edits {
+            let Pair { old, new } = edit.texts.map(|text| text.unwrap().escape_ascii());
+            parts.push(format!("{:?} {old} → {new}", edit.kind));
+        }
+        if is_blocked {
+            parts.push("blocked".to_owned());
+        }
+        parts.join(", ")
+    }
+
+    #[test]
+    fn edits_between_two_lines() {
+        for (old, new, expected) in [
+            ("x = a(p, b)", "x = c(p, d)", "Token a → c, Token b → d"),
+            ("x: str", "x: builtins.str", "Token str → builtins.str"),
+            ("a\r\n", "a\n", r"LineEnding \r\n → \n"),
+            ("version = '1.5'", "version = '1.6'", "Version 1.5 → 1.6"),
+            ("# Copyright 2023", "# Copyright 2024", "Token 2023 → 2024"),
+            ("a", "a\n", "blocked"),
+            ("ratio = 1.5", "ratio = 1.6", "blocked"),
+            ("version >= 1.5", "version >= 1.6", "blocked"),
+            ("a(verify=True)", "b(verify=False)", "Token a → b, blocked"),
+            ("x: str", "x: Optional[str]", "blocked"),
+            ("    run()", "        run()", "blocked"),
+        ] {
+            assert_eq!(edits(old, new), expected, "{old:?} → {new:?}");
+        }
+    }
 }

@@ -1,4 +1,9 @@
 //! Learns which edits recur across a release, and which lines they fully explain.
+//!
+//! During the scan, each file's changed lines become its [`Candidates`]: every `LineChange` lists
+//! the `Pattern`s, found by `line_edits`, that turn its old line into its new one. [`fold`] then
+//! keeps a `Tally` of each pattern over all files. A pattern that recurs is a rewrite, and a line
+//! folds if all of its patterns are rewrites.
 
 mod candidates;
 mod line_edits;
@@ -12,38 +17,41 @@ pub use candidates::Candidates;
 use crate::pair::{Pair, Side};
 use crate::report::{Example, FileChange, Rewrite, RewriteKind};
 use crate::text::escape::utf8;
-use candidates::{Change, Key, Sample};
+use candidates::{LineChange, Pattern, Sample};
 
 /// A token edit is a rewrite if it explains lines this often; a whole line, if in this many files.
 const RECURRENCE: u64 = 10;
 
+/// What is known of one pattern over the whole release.
 struct Tally<'a> {
-    key: &'a Key,
+    pattern: &'a Pattern,
     count: u64,
     files: u64,
     is_rewrite: bool,
-    /// Its file, and the clearest line that has it.
-    example: (usize, &'a Sample),
+    /// The clearest line that has the pattern, and the index of that line's file.
+    sample: &'a Sample,
+    sample_file: usize,
     /// Whether any line folds with it.
     is_used: bool,
 }
 
-/// One file's candidates, with each of its keys' place among the tallies.
-struct File<'a> {
+/// One file's candidates, with the index of the tally for each of its patterns.
+struct TalliedFile<'a> {
     candidates: &'a Candidates,
     tally_of: Vec<usize>,
 }
 
 /// Marks the folded lines of each file, and lists what explains them, the most frequent first.
 pub fn fold(files: &mut [FileChange], candidates: &[Candidates]) -> Vec<Rewrite> {
-    let (mut tallies, sources) = tally(candidates);
-    // Dropping one edit can leave another with too few lines that fold.
-    while drop_rare_edits(&mut tallies, &sources) {}
+    let (mut tallies, tallied_files) = tally(candidates);
+    drop_rare_edits(&mut tallies, &tallied_files);
 
-    for (file, source) in files.iter_mut().zip(&sources) {
-        let folded: Vec<&Change> = source.folded(&tallies).collect();
-        for &change in &folded {
-            source.tallies(change).for_each(|at| tallies[at].is_used = true);
+    for (file, tallied) in files.iter_mut().zip(&tallied_files) {
+        let folded = tallied.folded(&tallies);
+        for change in &folded {
+            for at in tallied.tallies_of(change) {
+                tallies[at].is_used = true;
+            }
         }
         for side in Side::BOTH {
             let lines = &mut file.folds.lines[side];
@@ -55,39 +63,46 @@ pub fn fold(files: &mut [FileChange], candidates: &[Candidates]) -> Vec<Rewrite>
         file.folds.pairs = folded.iter().filter_map(|change| change.lines.both()).collect();
     }
 
-    tallies.sort_by_key(|tally| (tally.key.kind.is_noise(), Reverse(tally.count), tally.key));
-    tallies.iter().filter(|tally| tally.is_used).map(|tally| rewrite(tally, files)).collect()
+    tallies.retain(|tally| tally.is_used);
+    tallies
+        .sort_by_key(|tally| (tally.pattern.kind.is_noise(), Reverse(tally.count), tally.pattern));
+    tallies.iter().map(|tally| rewrite(tally, files)).collect()
 }
 
-fn tally(candidates: &[Candidates]) -> (Vec<Tally<'_>>, Vec<File<'_>>) {
-    let mut places: HashMap<&Key, usize> = HashMap::default();
+fn tally(candidates: &[Candidates]) -> (Vec<Tally<'_>>, Vec<TalliedFile<'_>>) {
+    let mut places: HashMap<&Pattern, usize> = HashMap::default();
     let mut tallies: Vec<Tally> = Vec::new();
     let mut files = Vec::new();
-    for candidates in candidates {
-        let mut file = File { candidates, tally_of: Vec::new() };
-        for (key, sample) in &candidates.keys {
-            let at = *places.entry(key).or_insert(tallies.len());
+    for (index, candidates) in candidates.iter().enumerate() {
+        let mut tally_of = Vec::new();
+        for (pattern, sample) in &candidates.patterns {
+            let at = *places.entry(pattern).or_insert(tallies.len());
             if at == tallies.len() {
                 tallies.push(Tally {
-                    key,
+                    pattern,
                     count: 0,
                     files: 0,
                     is_rewrite: false,
-                    example: (files.len(), sample),
+                    sample,
+                    sample_file: index,
                     is_used: false,
                 });
             }
-            tallies[at].files += 1;
-            if tallies[at].example.1.is_mixed && !sample.is_mixed {
-                tallies[at].example = (files.len(), sample);
+            let tally = &mut tallies[at];
+            tally.files += 1;
+            if tally.sample.is_mixed && !sample.is_mixed {
+                tally.sample = sample;
+                tally.sample_file = index;
             }
-            file.tally_of.push(at);
+            tally_of.push(at);
         }
-        candidates.uses.iter().for_each(|&key| tallies[file.tally_of[key as usize]].count += 1);
-        files.push(file);
+        for &pattern in &candidates.uses {
+            tallies[tally_of[pattern as usize]].count += 1;
+        }
+        files.push(TalliedFile { candidates, tally_of });
     }
     for tally in &mut tallies {
-        tally.is_rewrite = match tally.key.kind {
+        tally.is_rewrite = match tally.pattern.kind {
             RewriteKind::Token => tally.count >= RECURRENCE,
             RewriteKind::Line => tally.files >= RECURRENCE,
             _ => true,
@@ -97,72 +112,138 @@ fn tally(candidates: &[Candidates]) -> (Vec<Tally<'_>>, Vec<File<'_>>) {
 }
 
 /// An edit that is frequent only inside lines that changed in other ways too is chance, not a rename.
-fn drop_rare_edits(tallies: &mut [Tally], files: &[File]) -> bool {
-    let mut explained = vec![0; tallies.len()];
+///
+/// Dropping one edit unfolds its lines, which can leave another with too few. Only those lines are
+/// visited again, so a long chain of such edits costs no more than its length.
+fn drop_rare_edits(tallies: &mut [Tally], files: &[TalliedFile]) {
+    // The changes that fold so far. Each is taken out when one of its edits is dropped.
+    let mut folded = Vec::new();
+    // For each tally, the places in `folded` of its uses.
+    let mut uses: Vec<Vec<u32>> = vec![Vec::new(); tallies.len()];
     for file in files {
-        file.folded(tallies)
-            .flat_map(|change| file.tallies(change))
-            .for_each(|at| explained[at] += 1);
-    }
-    let mut dropped = false;
-    for (tally, explained) in tallies.iter_mut().zip(explained) {
-        if tally.is_rewrite && tally.key.kind == RewriteKind::Token && explained < RECURRENCE {
-            (tally.is_rewrite, dropped) = (false, true);
+        for change in file.folded(tallies) {
+            for at in file.tallies_of(change) {
+                uses[at].push(folded.len() as u32);
+            }
+            folded.push(Some((file, change)));
         }
     }
-    dropped
+
+    let mut uses_left: Vec<u64> = uses.iter().map(|places| places.len() as u64).collect();
+    let mut pending: Vec<usize> = (0..tallies.len()).collect();
+    while let Some(at) = pending.pop() {
+        let tally = &mut tallies[at];
+        let is_rare = tally.pattern.kind == RewriteKind::Token && uses_left[at] < RECURRENCE;
+        if !tally.is_rewrite || !is_rare {
+            continue;
+        }
+        tally.is_rewrite = false;
+        for &place in &uses[at] {
+            if let Some((file, change)) = folded[place as usize].take() {
+                for other in file.tallies_of(change) {
+                    uses_left[other] -= 1;
+                    pending.push(other);
+                }
+            }
+        }
+    }
 }
 
-impl<'a> File<'a> {
-    fn tallies(&self, change: &Change) -> impl Iterator<Item = usize> {
-        self.candidates.keys_of(change).iter().map(|&key| self.tally_of[key as usize])
+impl<'a> TalliedFile<'a> {
+    fn tallies_of(&self, change: &LineChange) -> impl Iterator<Item = usize> {
+        self.candidates.patterns_of(change).iter().map(|&pattern| self.tally_of[pattern as usize])
+    }
+
+    fn is_explained(&self, change: &LineChange, tallies: &[Tally]) -> bool {
+        !change.is_blocked && self.tallies_of(change).all(|at| tallies[at].is_rewrite)
     }
 
     /// The changes that rewrites fully explain.
-    fn folded(&self, tallies: &[Tally]) -> std::vec::IntoIter<&'a Change> {
-        let is_explained = move |change: &&Change| {
-            !change.is_blocked && self.tallies(change).all(|at| tallies[at].is_rewrite)
-        };
-        let (changes, mut whole_lines) = (&self.candidates.changes, Pair::<Vec<u32>>::default());
-        for change in
-            changes.iter().filter(|change| change.lines.both().is_none()).filter(is_explained)
-        {
-            Side::BOTH.into_iter().for_each(|side| whole_lines[side].extend(change.lines[side]));
-        }
-        let is_whole = |side: Side, line: u32| whole_lines[side].binary_search(&line).is_ok();
-        let mut folded = Vec::new();
-        let mut halves = Pair::<HashSet<u32>>::default();
+    fn folded(&self, tallies: &[Tally]) -> Vec<&'a LineChange> {
+        let changes = &self.candidates.changes;
+        // The lines, in order, that are explained as added or removed whole.
+        let mut whole_lines = Pair::<Vec<u32>>::default();
         for change in changes {
-            match change.lines.both() {
-                // One import swapped for another reads better as two lines than as an edit between them.
-                Some(lines) if is_whole(Side::Old, lines.old) && is_whole(Side::New, lines.new) => {
-                }
-                // Folding only one of two paired lines would show a replacement as an addition.
-                Some(lines) if !is_explained(&change) => {
-                    Side::BOTH.into_iter().for_each(|side| _ = halves[side].insert(lines[side]))
-                }
-                _ => folded.extend(Some(change).filter(is_explained)),
+            if let Some((side, line)) = change.whole_line()
+                && self.is_explained(change, tallies)
+            {
+                whole_lines[side].push(line);
             }
         }
-        folded.retain(|change| {
-            !Side::BOTH
-                .iter()
-                .any(|&side| change.lines[side].is_some_and(|line| halves[side].contains(&line)))
+        let is_whole = |side: Side, line: u32| whole_lines[side].binary_search(&line).is_ok();
+
+        let mut folded = Vec::new();
+        let mut unexplained = Pair::<HashSet<u32>>::default();
+        for change in changes {
+            let paired = change.lines.both();
+            // One import swapped for another reads better as two lines than as an edit between them.
+            if let Some(lines) = paired
+                && is_whole(Side::Old, lines.old)
+                && is_whole(Side::New, lines.new)
+            {
+                continue;
+            }
+            if self.is_explained(change, tallies) {
+                folded.push(change);
+            } else if let Some(lines) = paired {
+                unexplained.old.insert(lines.old);
+                unexplained.new.insert(lines.new);
+            }
+        }
+        // Folding only one of two paired lines would show a replacement as an addition.
+        folded.retain(|change| match change.whole_line() {
+            Some((side, line)) => !unexplained[side].contains(&line),
+            None => true,
         });
-        folded.into_iter()
+        folded
     }
 }
 
 fn rewrite(tally: &Tally, files: &[FileChange]) -> Rewrite {
-    let (index, sample) = tally.example;
     let text = |bytes: &Option<Box<[u8]>>| bytes.as_deref().map(|bytes| utf8(bytes).into_owned());
-    let (Pair { old, new }, lines) =
-        (tally.key.texts.as_ref().map(text), sample.lines.as_ref().map(text));
+    let Pair { old, new } = tally.pattern.texts.as_ref().map(text);
+    let lines = tally.sample.lines.as_ref().map(text);
     let example = Example {
-        path: files[index].path.clone(),
-        line: sample.number,
+        path: files[tally.sample_file].path.clone(),
+        line: tally.sample.number,
         old: lines.old,
         new: lines.new,
     };
-    Rewrite { kind: tally.key.kind, old, new, count: tally.count, files: tally.files, example }
+    Rewrite { kind: tally.pattern.kind, old, new, count: tally.count, files: tally.files, example }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many lines fold, given the `oN` → `nN` edits of each line and how often it repeats.
+    fn folded_lines(lines: &[(&[u32], usize)]) -> usize {
+        let mut candidates = Vec::new();
+        for &(edits, times) in lines {
+            let line = Pair::new('o', 'n').map(|prefix| {
+                edits.iter().map(|edit| format!("f({prefix}{edit}); ")).collect::<String>()
+            });
+            for _ in 0..times {
+                candidates.push(Candidates::of_line(line.as_ref().map(|line| line.as_bytes())));
+            }
+        }
+        let (mut tallies, files) = tally(&candidates);
+        drop_rare_edits(&mut tallies, &files);
+        files.iter().map(|file| file.folded(&tallies).len()).sum()
+    }
+
+    #[test]
+    fn an_edit_must_explain_ten_lines() {
+        assert_eq!(folded_lines(&[(&[1], 9)]), 0);
+        assert_eq!(folded_lines(&[(&[1], 10)]), 10);
+        assert_eq!(folded_lines(&[(&[1], 9), (&[1, 2], 1)]), 0);
+        assert_eq!(folded_lines(&[(&[1], 10), (&[1, 2], 1)]), 10);
+    }
+
+    #[test]
+    fn dropping_an_edit_drops_those_that_leaned_on_it() {
+        assert_eq!(folded_lines(&[(&[1, 2], 5), (&[2, 3], 5), (&[3, 1], 5)]), 15);
+        assert_eq!(folded_lines(&[(&[1, 2], 5), (&[2, 3], 5), (&[3, 4], 5), (&[4], 5)]), 0);
+        assert_eq!(folded_lines(&[(&[1, 2], 5), (&[2, 3], 5), (&[3, 4], 5), (&[4], 10)]), 10);
+    }
 }
