@@ -1,4 +1,4 @@
-//! Credentials: where they come from, where they may go, and keeping them out of sight.
+//! Credentials: where they come from, and where they may go.
 
 use std::sync::OnceLock;
 
@@ -9,21 +9,6 @@ use url::Url;
 use uv_netrc::Netrc;
 
 use crate::error::{Error, ErrorKind, Result};
-
-/// A URL as messages show it.
-pub fn shown(url: &Url) -> String {
-    match url.to_file_path() {
-        Ok(path) if url.scheme() == "file" => path.display().to_string(),
-        _ => without_credentials(url)[..url::Position::AfterPath].to_owned(),
-    }
-}
-
-pub fn without_credentials(url: &Url) -> Url {
-    let mut url = url.clone();
-    let _ = (url.set_username(""), url.set_password(None));
-    url.set_fragment(None);
-    url
-}
 
 pub struct Credentials {
     /// The locations that the user configured, with any credentials still in them.
@@ -56,10 +41,12 @@ impl Credentials {
 
         let hosts = &self.netrc.get_or_init(read_netrc).as_ref().ok()?.hosts;
         let is_configured = self.configured.iter().any(|given| is_same_server(given, url));
-        let entry = hosts
-            .get(url.host_str().unwrap_or_default())
-            .or(hosts.get("default").filter(|_| is_configured));
-        entry.map(|entry| basic(entry.login.as_bytes(), entry.password.as_bytes()))
+        let entry = match hosts.get(url.host_str().unwrap_or_default()) {
+            Some(entry) => entry,
+            None if is_configured => hosts.get("default")?,
+            None => return None,
+        };
+        Some(basic(entry.login.as_bytes(), entry.password.as_bytes()))
     }
 
     /// As in pip, a broken netrc file matters only once a server wants credentials.
@@ -91,7 +78,7 @@ fn read_netrc() -> Result<Netrc> {
     // The parser's own message can quote a password.
     let invalid = || {
         Error::new(
-            ErrorKind::Usage,
+            ErrorKind::Input,
             format!("{} cannot be read as a netrc file", file.display()),
             "write each entry as `machine HOST login USER password PASSWORD`",
         )

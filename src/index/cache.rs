@@ -12,22 +12,26 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use etcetera::BaseStrategy;
-use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
-use super::link::Link;
+use super::hashing::Hashes;
+use super::link::{Link, cache_key};
 use crate::error::{Error, ErrorKind, Result};
-use crate::packaging::hex;
 
 /// A change of layout takes a new name, so that releases can share a cache folder.
 const LAYOUT: &str = "whldiff-v1";
+/// An older partial file was left behind by a run that was killed.
+const ABANDONED_AFTER: Duration = Duration::from_hours(24);
 
 pub struct Cache {
     pub root: PathBuf,
 }
 
-pub fn key(text: &str) -> String {
-    hex(&Sha256::digest(text))
+/// A wheel in the cache, whose bytes were just hashed.
+#[derive(Clone)]
+pub(super) struct CachedWheel {
+    pub path: PathBuf,
+    pub sha256: String,
 }
 
 impl Cache {
@@ -65,66 +69,63 @@ impl Cache {
 
     pub fn clear(&self) -> Result<()> {
         if self.root.exists() {
-            fs::remove_dir_all(&self.root).map_err(|error| self.unwritable(error))
-        } else {
-            Ok(())
+            fs::remove_dir_all(&self.root).map_err(|error| self.unwritable(error))?;
         }
+        Ok(())
     }
 
     pub(super) fn page(&self, url: &str) -> Option<Vec<Link>> {
-        serde_json::from_slice(&fs::read(self.root.join("pages").join(key(url))).ok()?).ok()
+        serde_json::from_slice(&fs::read(self.root.join("pages").join(cache_key(url))).ok()?).ok()
     }
 
     pub(super) fn store_page(&self, url: &str, links: &[Link]) -> Result<()> {
-        let mut file = self.start()?;
+        let mut file = self.partial_file()?;
         let written = serde_json::to_vec(links)
             .map_err(io::Error::from)
             .and_then(|json| file.write_all(&json));
         written
-            .and_then(|()| place(file, &self.root.join("pages").join(key(url))))
+            .and_then(|()| place(file, &self.root.join("pages").join(cache_key(url))))
             .map_err(|error| self.unwritable(error))
     }
 
     /// The link's wheel, if it is here and undamaged.
-    pub(super) fn wheel(&self, link: &Link) -> Option<PathBuf> {
-        let is_whole = |path: &PathBuf| {
-            let mut hasher = Sha256::new();
-            let read =
-                File::open(path).and_then(|file| each_chunk(file, |chunk| hasher.update(chunk)));
-            read.is_ok() && path.ends_with(hex(&hasher.finalize()))
-        };
-        entries(&self.folder_of(link)).find(is_whole)
+    pub(super) fn wheel(&self, link: &Link) -> Option<CachedWheel> {
+        for path in entries(&self.folder_of(link)) {
+            if let Ok(Hashes { sha256, .. }) = Hashes::of_file(&path, None)
+                && path.ends_with(&sha256)
+            {
+                return Some(CachedWheel { path, sha256 });
+            }
+        }
+        None
     }
 
-    pub(super) fn start(&self) -> Result<NamedTempFile> {
+    /// A file to write, which is removed unless it is stored.
+    pub(super) fn partial_file(&self) -> Result<NamedTempFile> {
         let folder = self.root.join("partial");
-        // What a killed run left behind.
-        let is_stale = |file: &PathBuf| {
-            let age = file
-                .metadata()
-                .and_then(|file| file.created())
-                .ok()
-                .and_then(|time| time.elapsed().ok());
-            age.is_some_and(|age| age > Duration::from_hours(24))
-        };
-        entries(&folder).filter(is_stale).for_each(|file| _ = fs::remove_file(file));
-        let create = |()| tempfile::Builder::new().make_in(&folder, |path| File::create_new(path));
-        fs::create_dir_all(&folder).and_then(create).map_err(|error| self.unwritable(error))
+        for file in entries(&folder) {
+            if age(&file).is_some_and(|age| age > ABANDONED_AFTER) {
+                let _ = fs::remove_file(file);
+            }
+        }
+        fs::create_dir_all(&folder).map_err(|error| self.unwritable(error))?;
+        let file = tempfile::Builder::new().make_in(&folder, |path| File::create_new(path));
+        file.map_err(|error| self.unwritable(error))
     }
 
     pub(super) fn store_wheel(
         &self,
         link: &Link,
         file: NamedTempFile,
-        sha256: &str,
-    ) -> Result<PathBuf> {
-        let path = self.folder_of(link).join(sha256);
+        sha256: String,
+    ) -> Result<CachedWheel> {
+        let path = self.folder_of(link).join(&sha256);
         place(file, &path).map_err(|error| self.unwritable(error))?;
         // A URL without a hash can come to serve other bytes.
         for outdated in entries(&self.folder_of(link)).filter(|other| *other != path) {
             let _ = fs::remove_file(outdated);
         }
-        Ok(path)
+        Ok(CachedWheel { path, sha256 })
     }
 
     fn folder_of(&self, link: &Link) -> PathBuf {
@@ -140,21 +141,27 @@ impl Cache {
     }
 }
 
+/// The error for a page or wheel that `--offline` needs.
+pub(super) fn not_cached(what: &str) -> Error {
+    Error::new(
+        ErrorKind::NotFound,
+        format!("{what} is not in the cache"),
+        "run once without --offline",
+    )
+}
+
 fn place(file: NamedTempFile, path: &Path) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    Ok(file.persist(path).map(drop)?)
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    file.persist(path)?;
+    Ok(())
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-pub(super) fn each_chunk(mut reader: impl io::Read, mut take: impl FnMut(&[u8])) -> io::Result<()> {
-    let mut buffer = vec![0; 128 << 10];
-    loop {
-        match reader.read(&mut buffer)? {
-            0 => return Ok(()),
-            length => take(&buffer[..length]),
-        }
-    }
+fn age(file: &Path) -> Option<Duration> {
+    file.metadata().ok()?.created().ok()?.elapsed().ok()
 }

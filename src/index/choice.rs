@@ -10,7 +10,7 @@ use crate::pair::Pair;
 
 /// One way to fill a side.
 pub struct Candidate<'a> {
-    /// Nothing for a wheel that the user gave, which is its side's only candidate.
+    /// `None` for a wheel that the user gave, which is its side's only candidate.
     pub link: Option<&'a Link>,
     tags: Vec<String>,
     rank: Option<Rank>,
@@ -69,7 +69,9 @@ fn no_wheel(Release { name, version, wheels, .. }: &Release, target: &Target) ->
     }
     let mut offered: Vec<String> =
         wheels.iter().take(SHOWN).map(|(wheel, _)| wheel.tag_label()).collect();
-    offered.extend((wheels.len() > SHOWN).then(|| format!("and {} more", wheels.len() - SHOWN)));
+    if wheels.len() > SHOWN {
+        offered.push(format!("and {} more", wheels.len() - SHOWN));
+    }
     Error::new(
         ErrorKind::NotFound,
         format!("{name} {version} has no wheel for {target}"),
@@ -91,16 +93,60 @@ pub fn choose<'a>(
     let Pair { old, new } =
         candidates.as_ref().map(|candidates| candidates.iter().take(considered));
     let pairs = new.flat_map(|new| old.clone().map(move |old| Pair::new(old, new)));
-    let best = pairs.min_by_key(|pair| {
-        let interpreter =
-            |tag: &'_ String| tag.rsplit_once('-').map(|(interpreter, _)| interpreter.to_owned());
-        let Pair { old, new } = pair.map(|candidate| candidate.tags.first().and_then(interpreter));
-        let tiers = pair.map(|candidate| candidate.rank.map(|rank| rank.tier));
-        (
-            !share_a_tag(pair.map(|candidate| &candidate.tags[..])),
-            tiers.old.max(tiers.new),
-            old != new,
-        )
-    });
+    let best = pairs.min_by_key(|&pair| distance(pair));
     Pair::from_fn(|side| best.and_then(|pair| pair[side].link))
+}
+
+/// Lower is better: a shared tag counts most, then the worse side's tier, then the interpreter.
+fn distance(pair: Pair<&Candidate>) -> impl Ord + use<> {
+    let interpreters = pair.map(|candidate| Some(candidate.tags.first()?.rsplit_once('-')?.0));
+    let tiers = pair.map(|candidate| candidate.rank.map(|rank| rank.tier));
+    (
+        !share_a_tag(pair.map(|candidate| &candidate.tags[..])),
+        tiers.old.max(tiers.new),
+        interpreters.old != interpreters.new,
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn release(tags: &[&str]) -> Release {
+        let wheel = |tag| {
+            let link = Link::to(format!("https://example.org/a-1-{tag}.whl").parse().unwrap());
+            (WheelName::parse(&link.filename).unwrap(), link)
+        };
+        Release {
+            name: "a".into(),
+            version: "1".parse().unwrap(),
+            wheels: tags.iter().map(wheel).collect(),
+            is_yanked: false,
+        }
+    }
+
+    fn chosen(old: &[&str], new: &[&str]) -> Pair<String> {
+        let (releases, target) = (Pair::new(old, new).map(release), Target::default());
+        let candidates =
+            releases.as_ref().map(|release| Candidate::of_release(release, &target).unwrap());
+        choose(&candidates, &target).map(|link| link.unwrap().filename.clone())
+    }
+
+    #[test]
+    fn a_shared_tag_wins_and_then_the_highest_build() {
+        let pair = chosen(
+            &["py3-none-any", "cp39-cp39-win32"],
+            &["2-cp39-cp39-win32", "10-cp39-cp39-win32"],
+        );
+        assert_eq!(pair.old, "a-1-cp39-cp39-win32.whl");
+        assert_eq!(pair.new, "a-1-10-cp39-cp39-win32.whl");
+    }
+
+    #[test]
+    fn no_wheel_at_all_differs_from_none_for_the_platform() {
+        let target = Target { platforms: vec!["win_amd64".into()], python: None };
+        let kind = |tags| Candidate::of_release(&release(tags), &target).err().unwrap().kind();
+        assert_eq!(kind(&[]), ErrorKind::SourceOnly);
+        assert_eq!(kind(&["cp39-cp39-linux_x86_64"]), ErrorKind::NotFound);
+    }
 }

@@ -9,9 +9,10 @@ use ureq::http::{Response, StatusCode};
 use ureq::{Agent, Body};
 use url::Url;
 
-use super::auth::{Credentials, shown, without_credentials};
+use super::auth::Credentials;
 use super::settings::{Connection, Settings};
 use super::transport;
+use super::urls::{shown, without_credentials};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 
@@ -35,13 +36,22 @@ impl Reply {
     pub fn header(&self, name: &str) -> Option<&str> {
         self.response.headers().get(name)?.to_str().ok()
     }
+
+    /// Where it sends the client next, if that is a place on the web.
+    fn redirect(&self) -> Option<Url> {
+        if !self.response.status().is_redirection() {
+            return None;
+        }
+        let target = self.url.join(self.header("location")?).ok();
+        target.filter(|url| matches!(url.scheme(), "http" | "https"))
+    }
 }
 
 /// Why one attempt failed.
 pub enum Failure {
     NotFound,
     /// Worth another try, after the pause that the server asked for, if it did.
-    Passing(Error, Option<Duration>),
+    Transient(Error, Option<Duration>),
     Final(Error),
 }
 
@@ -54,8 +64,8 @@ impl From<Error> for Failure {
 impl Failure {
     pub fn of_transfer(url: &Url, error: impl Into<ureq::Error>) -> Self {
         let url = shown(url);
-        let passing = |cause: String, hint: &str| {
-            Self::Passing(Error::new(ErrorKind::Network, format!("{url} {cause}"), hint), None)
+        let transient = |cause: String, hint: &str| {
+            Self::Transient(Error::new(ErrorKind::Network, format!("{url} {cause}"), hint), None)
         };
         let error = error.into();
         let tls_error = match &error {
@@ -82,16 +92,16 @@ impl Failure {
                 "check the proxy's address and credentials, or list the host in no_proxy",
             )),
             (ureq::Error::Timeout(_), _) => {
-                passing("timed out".into(), "try again, or raise PIP_TIMEOUT")
+                transient("timed out".into(), "try again, or raise PIP_TIMEOUT")
             }
             (ureq::Error::Io(cause), _) if cause.kind() == io::ErrorKind::UnexpectedEof => {
-                passing("was cut off before its end".into(), TRY_LATER)
+                transient("was cut off before its end".into(), TRY_LATER)
             }
-            (ureq::Error::Io(cause), _) => passing(
+            (ureq::Error::Io(cause), _) => transient(
                 format!("cannot be reached: {cause}"),
                 "check the address, the network and any proxy, or use --offline for what is cached",
             ),
-            _ => passing(format!("cannot be fetched: {error}"), TRY_LATER),
+            _ => transient(format!("cannot be fetched: {error}"), TRY_LATER),
         }
     }
 
@@ -116,11 +126,11 @@ impl Failure {
             403 => error(": access is denied", GIVE).into(),
             408 | 429 | 500.. => {
                 let pause = reply.header("retry-after").and_then(retry_after);
-                match pause.filter(|pause| *pause > limits::RETRY_PAUSE) {
-                    Some(long) => {
+                match pause {
+                    Some(long) if long > limits::RETRY_PAUSE => {
                         error(&format!(" and asks to wait {} s", long.as_secs()), TRY_LATER).into()
                     }
-                    None => Self::Passing(error("", TRY_LATER), pause),
+                    _ => Self::Transient(error("", TRY_LATER), pause),
                 }
             }
             _ => error("", "check the URL").into(),
@@ -145,7 +155,7 @@ impl Client {
         }
     }
 
-    /// What `read` makes of the reply, or nothing for a 404. It is called again after a passing failure.
+    /// What `read` makes of the reply, or `None` for a 404. It is called again after a transient failure.
     pub fn get<T>(
         &self,
         url: &Url,
@@ -157,10 +167,10 @@ impl Client {
             match self.follow(url, headers).and_then(&read) {
                 Ok(value) => return Ok(Some(value)),
                 Err(Failure::NotFound) => return Ok(None),
-                Err(Failure::Passing(_, pause)) if attempt < self.retries => {
+                Err(Failure::Transient(_, pause)) if attempt < self.retries => {
                     std::thread::sleep(pause.unwrap_or(FIRST_PAUSE * (1 << attempt.min(6))));
                 }
-                Err(Failure::Passing(error, _) | Failure::Final(error)) => return Err(error),
+                Err(Failure::Transient(error, _) | Failure::Final(error)) => return Err(error),
             }
             attempt += 1;
         }
@@ -171,14 +181,13 @@ impl Client {
         for _ in 0..=limits::REDIRECTS {
             let authorization = self.credentials.header(&next, origin);
             let url = without_credentials(&next);
-            let all_headers = headers
-                .iter()
-                .copied()
-                .chain(authorization.as_deref().map(|value| ("authorization", value)));
-            let request = all_headers
-                .fold(self.agent(&url)?.get(url.as_str()), |request, (name, value)| {
-                    request.header(name, value)
-                });
+            let mut request = self.agent(&url)?.get(url.as_str());
+            for &(name, value) in headers {
+                request = request.header(name, value);
+            }
+            if let Some(value) = &authorization {
+                request = request.header("authorization", value);
+            }
             let response = request.call().map_err(|error| Failure::of_transfer(&url, error))?;
             let reply = Reply { url, response };
 
@@ -186,15 +195,13 @@ impl Client {
             if status.is_success() || status == StatusCode::NOT_MODIFIED {
                 return Ok(reply);
             }
-            if let Some(error) =
-                self.credentials.netrc_error().filter(|_| status == StatusCode::UNAUTHORIZED)
+            if status == StatusCode::UNAUTHORIZED
+                && let Some(error) = self.credentials.netrc_error()
             {
                 return Err(error.into());
             }
-            let location = reply.header("location").filter(|_| status.is_redirection());
-            let target = location.and_then(|location| reply.url.join(location).ok());
-            next = target
-                .filter(|url| matches!(url.scheme(), "http" | "https"))
+            next = reply
+                .redirect()
                 .ok_or_else(|| Failure::of_status(&reply, authorization.is_some()))?;
         }
         let message = format!("{} redirects more than {} times", shown(origin), limits::REDIRECTS);
@@ -212,5 +219,30 @@ impl Client {
             return Ok(agent.clone());
         }
         Ok(agents.entry(url.origin()).or_insert(transport::agent(url, &self.connection)?).clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pause_is_granted_up_to_the_limit() {
+        let failure = |pause: Duration| {
+            let response = Response::builder().status(429).header("retry-after", pause.as_secs());
+            let response = response.body(Body::builder().data("")).unwrap();
+            Failure::of_status(
+                &Reply { url: "https://example.org/".parse().unwrap(), response },
+                false,
+            )
+        };
+        assert!(matches!(
+            failure(limits::RETRY_PAUSE),
+            Failure::Transient(_, Some(limits::RETRY_PAUSE))
+        ));
+        let Failure::Final(error) = failure(limits::RETRY_PAUSE + Duration::from_secs(1)) else {
+            panic!("a longer pause was granted")
+        };
+        assert!(error.to_string().ends_with("asks to wait 61 s"), "{error}");
     }
 }

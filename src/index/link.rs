@@ -2,11 +2,11 @@
 
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use url::Url;
 
-use super::auth::without_credentials;
-use super::cache;
-use crate::packaging::hasher;
+use super::urls::without_credentials;
+use crate::packaging::{hasher, hex};
 
 /// Its serialised form is part of the cache's layout.
 #[derive(Clone, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub struct Link {
     /// If a lock file lists hashes, the file must have one of them.
     #[serde(skip)]
     pub pinned_sha256: std::collections::BTreeSet<String>,
-    /// Nothing unless an index listed it.
+    /// `None` unless an index listed it.
     pub yanked: Option<bool>,
     pub yank_reason: Option<String>,
     pub upload_time: Option<String>,
@@ -32,13 +32,18 @@ pub struct Checksum {
     pub hex: String,
 }
 
+/// A file name in the cache that gives nothing of `text` away.
+pub fn cache_key(text: &str) -> String {
+    hex(&Sha256::digest(text))
+}
+
 impl Link {
     /// The file name and any checksum come from the URL.
     pub fn to(url: Url) -> Self {
         let last_segment = url.path().rsplit('/').next().unwrap_or_default();
         let link = Self {
             filename: percent_decode_str(last_segment).decode_utf8_lossy().into_owned(),
-            cache_key: cache::key(without_credentials(&url).as_str()),
+            cache_key: cache_key(without_credentials(&url).as_str()),
             url: None,
             checksum: None,
             pinned_sha256: Default::default(),
@@ -63,7 +68,7 @@ impl Link {
             known.max_by_key(|(size, checksum)| (checksum.algorithm == "sha256", *size))
         {
             // The same bytes are then one entry, whichever mirror they came from.
-            self.cache_key = cache::key(&format!("{}:{}", checksum.algorithm, checksum.hex));
+            self.cache_key = cache_key(&format!("{}:{}", checksum.algorithm, checksum.hex));
             self.checksum = Some(checksum);
         }
         self

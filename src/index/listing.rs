@@ -1,14 +1,16 @@
 //! Gathers a project's files from every index and `--find-links` location.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use url::Url;
 
-use super::auth::{shown, without_credentials};
+use super::cache::not_cached;
 use super::http::Failure;
 use super::link::Link;
-use super::project::{Project, Release};
+use super::project::{Catalog, Project, Release};
+use super::urls::{shown, without_credentials};
 use super::{Index, page};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
@@ -18,15 +20,16 @@ impl Index {
         self.project_at(name, &self.settings.indexes, &self.settings.find_links)
     }
 
-    /// Those that aren't yanked, oldest first.
+    /// The project's releases that aren't yanked, oldest first.
     pub fn releases(&self, name: &str) -> Result<Vec<Release>> {
         let project = self.project(name)?;
         // A history with a gap would be wrong, not only short.
-        let failure = project.failures.iter().find(|_| self.settings.find_links.is_empty());
-        failure.map_or_else(
-            || Ok(project.regular(self.settings.pre).cloned().collect()),
-            |failure| Err(failure.clone()),
-        )
+        if self.settings.find_links.is_empty()
+            && let Some(failure) = project.failures.first()
+        {
+            return Err(failure.clone());
+        }
+        Ok(project.regular(self.settings.pre).cloned().collect())
     }
 
     /// As in pip, a location that fails is only a warning while another one has the project.
@@ -36,59 +39,63 @@ impl Index {
         indexes: &[Url],
         find_links: &[Url],
     ) -> Result<Project> {
-        let project_page = |index: &Url| {
-            let mut page = index.clone();
-            page.set_path(&format!("{}/{name}/", index.path().trim_end_matches('/')));
-            self.links_at(&page, false)
-        };
-        let listings = (find_links.iter().map(|place| self.links_at(place, true)))
-            .chain(indexes.iter().map(project_page));
         let (mut links, mut failures) = (Vec::new(), Vec::new());
-        for listing in listings {
-            match listing {
+        for place in find_links {
+            match self.catalog(place) {
+                Ok(catalog) => links.extend_from_slice(catalog.links_of(name)),
+                Err(error) => failures.push(error),
+            }
+        }
+        for index in indexes {
+            match self.project_page(index, name) {
                 Ok(found) => links.extend(found),
                 Err(error) => failures.push(error),
             }
         }
 
         let project = Project::new(name, links, failures);
-        if project.is_empty() {
-            let unknown =
-                || unknown_project(name, indexes.iter().chain(find_links).map(shown).collect());
-            return Err(project.failures.into_iter().reduce(Error::and).unwrap_or_else(unknown));
+        if !project.is_empty() {
+            return Ok(project);
         }
-        Ok(project)
+        match project.failures.into_iter().reduce(Error::and) {
+            Some(failure) => Err(failure),
+            None => {
+                Err(unknown_project(name, indexes.iter().chain(find_links).map(shown).collect()))
+            }
+        }
     }
 
-    fn links_at(&self, url: &Url, is_find_links: bool) -> Result<Vec<Link>> {
-        if url.scheme() == "file" {
-            return local_links(url, is_find_links);
+    /// A `--find-links` place serves every project, so it is read once in a run, even if it fails.
+    fn catalog(&self, place: &Url) -> Result<Arc<Catalog>> {
+        let read = || {
+            let links = if place.scheme() == "file" {
+                local_find_links(place)?
+            } else {
+                self.remote_links(place)?
+            };
+            Ok(Arc::new(Catalog::new(links)))
+        };
+        self.catalogs.with(place.as_str(), |known| known.get_or_insert_with(read).clone())
+    }
+
+    fn project_page(&self, index: &Url, name: &str) -> Result<Vec<Link>> {
+        let mut url = index.clone();
+        url.set_path(&format!("{}/{name}/", index.path().trim_end_matches('/')));
+        if url.scheme() != "file" {
+            return self.remote_links(&url);
         }
+        let folder = url.to_file_path().unwrap_or_default();
+        let page = folder.join("index.html");
+        if page.is_file() { local_page(&page, &url) } else { local_files(&folder, &url) }
+    }
+
+    fn remote_links(&self, url: &Url) -> Result<Vec<Link>> {
         let cache_name = without_credentials(url);
         if self.settings.offline {
-            let missing = || {
-                Error::new(
-                    ErrorKind::NotFound,
-                    format!("{} is not in the cache", shown(url)),
-                    "run once without --offline",
-                )
-            };
-            return self.cache.page(cache_name.as_str()).ok_or_else(missing);
+            return self.cache.page(cache_name.as_str()).ok_or_else(|| not_cached(&shown(url)));
         }
         let links = self.client.get(url, &[("accept", page::ACCEPT)], |mut reply| {
-            let mut body = Vec::new();
-            let mut reader =
-                reply.response.body_mut().as_reader().take(limits::INDEX_PAGE_SIZE + 1);
-            reader.read_to_end(&mut body).map_err(|error| Failure::of_transfer(url, error))?;
-            drop(reader);
-            if body.len() as u64 > limits::INDEX_PAGE_SIZE {
-                let message = format!(
-                    "{} is over the limit of {} MiB for a page",
-                    shown(url),
-                    limits::INDEX_PAGE_SIZE >> 20
-                );
-                return Err(Error::new(ErrorKind::NotFound, message, "check the index URL").into());
-            }
+            let body = read_page(reply.response.body_mut().as_reader(), url)?;
             Ok(page::parse(&body, reply.header("content-type").unwrap_or_default(), &reply.url)?)
         })?;
         let links = links.unwrap_or_default();
@@ -100,40 +107,62 @@ impl Index {
     }
 }
 
-/// The files of a folder, or the links of a page on disk.
-fn local_links(url: &Url, is_find_links: bool) -> Result<Vec<Link>> {
-    let path = url.to_file_path().unwrap_or_default();
-    let unreadable = |error| {
-        Error::new(
-            ErrorKind::NotFound,
-            format!("{} cannot be read: {error}", path.display()),
-            "check its permissions",
-        )
-    };
-    let page = if is_find_links { path.clone() } else { path.join("index.html") };
-    if page.is_file()
-        && page.extension().is_some_and(|extension| extension == "html" || extension == "htm")
-    {
-        return page::parse(&std::fs::read(page).map_err(unreadable)?, "text/html", url);
+fn read_page(reader: impl Read, url: &Url) -> Result<Vec<u8>, Failure> {
+    let mut body = Vec::new();
+    let mut reader = reader.take(limits::INDEX_PAGE_SIZE + 1);
+    reader.read_to_end(&mut body).map_err(|error| Failure::of_transfer(url, error))?;
+    if body.len() as u64 > limits::INDEX_PAGE_SIZE {
+        let message = format!(
+            "{} is over the limit of {} MiB for a page",
+            shown(url),
+            limits::INDEX_PAGE_SIZE >> 20
+        );
+        return Err(Error::new(ErrorKind::Network, message, "check the index URL").into());
     }
-    if is_find_links && !path.exists() {
+    Ok(body)
+}
+
+/// A place on disk is a page, a folder or one file.
+fn local_find_links(url: &Url) -> Result<Vec<Link>> {
+    let path = url.to_file_path().unwrap_or_default();
+    if !path.exists() {
         return Err(Error::new(
             ErrorKind::NotFound,
             format!("{} does not exist", path.display()),
             "check --find-links and PIP_FIND_LINKS",
         ));
     }
-    if !path.is_dir() {
-        return Ok(path.exists().then(|| Link::to(url.clone())).into_iter().collect());
+    let is_page = path.is_file()
+        && path.extension().is_some_and(|extension| extension == "html" || extension == "htm");
+    if is_page { local_page(&path, url) } else { local_files(&path, url) }
+}
+
+fn local_page(file: &Path, url: &Url) -> Result<Vec<Link>> {
+    let body = std::fs::read(file).map_err(|error| unreadable_place(url, &error))?;
+    page::parse(&body, "text/html", url)
+}
+
+fn local_files(path: &Path, url: &Url) -> Result<Vec<Link>> {
+    let mut links = Vec::new();
+    if path.is_dir() {
+        for entry in std::fs::read_dir(path).map_err(|error| unreadable_place(url, &error))? {
+            let entry = entry.map_err(|error| unreadable_place(url, &error))?;
+            if let Ok(file) = Url::from_file_path(entry.path()) {
+                links.push(Link::to(file));
+            }
+        }
+    } else if path.exists() {
+        links.push(Link::to(url.clone()));
     }
-    let entries = std::fs::read_dir(&path)
-        .and_then(Iterator::collect::<std::io::Result<Vec<_>>>)
-        .map_err(unreadable)?;
-    Ok(entries
-        .iter()
-        .filter_map(|entry| Url::from_file_path(entry.path()).ok())
-        .map(Link::to)
-        .collect())
+    Ok(links)
+}
+
+fn unreadable_place(url: &Url, error: &io::Error) -> Error {
+    Error::new(
+        ErrorKind::Input,
+        format!("{} cannot be read: {error}", shown(url)),
+        "check its permissions",
+    )
 }
 
 fn unknown_project(name: &str, places: Vec<String>) -> Error {
@@ -144,7 +173,7 @@ fn unknown_project(name: &str, places: Vec<String>) -> Error {
     };
     if places.is_empty() {
         Error::new(
-            ErrorKind::NotFound,
+            ErrorKind::Usage,
             format!("there is nowhere to look for {name}"),
             "no-index is set, by the flag or in pip's settings, so give --find-links",
         )
@@ -157,5 +186,22 @@ fn unknown_project(name: &str, places: Vec<String>) -> Error {
             ),
             hint,
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_may_be_as_large_as_the_limit_and_no_larger() {
+        let url = Url::parse("https://example.org/simple/demo/").unwrap();
+        let at_limit = read_page(io::repeat(b' ').take(limits::INDEX_PAGE_SIZE), &url);
+        assert!(at_limit.is_ok_and(|body| body.len() as u64 == limits::INDEX_PAGE_SIZE));
+        let Err(Failure::Final(error)) = read_page(io::repeat(b' '), &url) else {
+            panic!("an endless page was not refused")
+        };
+        assert_eq!(error.to_string(), format!("{url} is over the limit of 128 MiB for a page"));
+        assert_eq!(error.kind(), ErrorKind::Network);
     }
 }

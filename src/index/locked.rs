@@ -3,71 +3,80 @@
 use std::str::FromStr;
 
 use pep440_rs::VersionSpecifier;
+use url::Url;
 
 use super::Index;
 use super::link::Link;
 use super::project::{Project, Release};
-use super::settings::location;
+use super::urls::location;
 use crate::error::{Error, ErrorKind, Result};
 use crate::lockfile::LockedPackage;
 
 impl Index {
-    pub(super) fn locked_release(&self, entry: &LockedPackage) -> Result<Release> {
-        let LockedPackage { name, places, .. } = entry;
-        let locations =
-            |texts: &[String]| texts.iter().map(|text| location(text)).collect::<Result<Vec<_>>>();
-        let project = if entry.wheel_urls.is_empty() {
-            let mut indexes = self.settings.indexes.clone();
-            if let (Some(first), Some(index), false) =
-                (indexes.first_mut(), &places.index, self.settings.is_index_flagged)
-            {
-                *first = location(index)?;
-            }
-            if !indexes.is_empty() {
-                indexes.extend(locations(&places.extra_indexes)?);
-            }
-            self.project_at(
-                name,
-                &indexes,
-                &[self.settings.find_links.clone(), locations(&places.find_links)?].concat(),
-            )?
-        } else {
-            Project::new(
-                name,
-                locations(&entry.wheel_urls)?.into_iter().map(Link::to).collect(),
-                Vec::new(),
-            )
-        };
-
-        let version = entry.version.as_deref().unwrap_or_default();
+    pub(super) fn locked_release(&self, package: &LockedPackage) -> Result<Release> {
+        let LockedPackage { name, sha256, .. } = package;
+        let project = self.locked_project(package)?;
+        let version = package.version.as_deref().unwrap_or_default();
         let pin = VersionSpecifier::from_str(&format!("=={version}")).map_err(|_| {
             Error::new(
-                ErrorKind::Usage,
+                ErrorKind::Input,
                 format!("{version} is no version of {name}"),
                 "correct the lock file",
             )
         })?;
         let mut release = project.matching(&pin)?.clone();
-        if !entry.sha256.is_empty() && !release.wheels.is_empty() {
-            let is_pinned = |link: &Link| {
-                link.checksum
-                    .as_ref()
-                    .filter(|given| given.algorithm == "sha256")
-                    .is_none_or(|given| entry.sha256.contains(&given.hex))
-            };
-            release.wheels.retain(|(_, link)| is_pinned(link));
-            if release.wheels.is_empty() {
-                return Err(Error::new(
-                    ErrorKind::HashMismatch,
-                    format!("no wheel of {name} {version} has a hash that the lock lists"),
-                    "check the index, or lock again",
-                ));
-            }
-            release
-                .wheels
-                .iter_mut()
-                .for_each(|(_, link)| link.pinned_sha256.clone_from(&entry.sha256));
+        if sha256.is_empty() || release.wheels.is_empty() {
+            return Ok(release);
+        }
+
+        // A link without a SHA-256 stays, and is checked once its file is here.
+        release.wheels.retain(|(_, link)| match &link.checksum {
+            Some(given) if given.algorithm == "sha256" => sha256.contains(&given.hex),
+            _ => true,
+        });
+        if release.wheels.is_empty() {
+            return Err(Error::new(
+                ErrorKind::HashMismatch,
+                format!("no wheel of {name} {version} has a hash that the lock lists"),
+                "check the index, or lock again",
+            ));
+        }
+        for (_, link) in &mut release.wheels {
+            link.pinned_sha256.clone_from(sha256);
         }
         Ok(release)
     }
+
+    /// The lock's own URLs, or else what the settings' places and the lock's places offer.
+    fn locked_project(&self, package: &LockedPackage) -> Result<Project> {
+        let LockedPackage { name, places, wheel_urls, .. } = package;
+        if !wheel_urls.is_empty() {
+            let links = locked_locations(wheel_urls)?.into_iter().map(Link::to).collect();
+            return Ok(Project::new(name, links, Vec::new()));
+        }
+        let mut indexes = self.settings.indexes.clone();
+        // Under --no-index there is none, and a lock can't add one.
+        if !indexes.is_empty() {
+            if !self.settings.is_index_flagged
+                && let Some(index) = &places.index
+            {
+                indexes[0] = locked_location(index)?;
+            }
+            indexes.extend(locked_locations(&places.extra_indexes)?);
+        }
+        let mut find_links = self.settings.find_links.clone();
+        find_links.extend(locked_locations(&places.find_links)?);
+        self.project_at(name, &indexes, &find_links)
+    }
+}
+
+/// A bad URL here is the fault of a file, and not of an option.
+fn locked_location(text: &str) -> Result<Url> {
+    location(text).map_err(|error| {
+        Error::new(ErrorKind::Input, error.to_string(), error.hint().unwrap_or_default())
+    })
+}
+
+fn locked_locations(texts: &[String]) -> Result<Vec<Url>> {
+    texts.iter().map(|text| locked_location(text)).collect()
 }

@@ -1,9 +1,22 @@
 //! Getting wheels by name or URL: package indexes as pip reads them, and a cache.
+//!
+//! A [`Request`] says where each side comes from, as an [`Origin`]. An [`Index`] holds the
+//! [`Settings`] and what a run's requests share, and [`Index::fetch`] takes one through these steps:
+//!
+//! 1. `listing` gathers a project's links from every index and `--find-links` place.
+//! 2. `project` groups them into [`Release`]s, and picks the one that a version, "latest" or
+//!    "previous" means. `locked` does so for a package of a lock file.
+//! 3. `choice` picks one wheel of each release, so that the two are alike.
+//! 4. `download` gets each through the [`Cache`], checks its hash and opens it.
+//!
+//! Every request goes through `http`, which takes its credentials from `auth`, and its proxy and
+//! certificates from `transport`.
 
 mod auth;
 mod cache;
 mod choice;
 mod download;
+mod hashing;
 mod http;
 mod link;
 mod listing;
@@ -14,10 +27,11 @@ mod project;
 mod request;
 mod resolve;
 mod settings;
+mod slots;
 mod transport;
+mod urls;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 pub use cache::Cache;
 pub use project::Release;
@@ -27,6 +41,8 @@ pub use settings::{Flags, Settings};
 use crate::error::Result;
 use crate::progress::Progress;
 use http::Client;
+use project::Catalog;
+use slots::Slots;
 
 /// Everything that is needed to turn a [`Request`] into two open wheels.
 pub struct Index {
@@ -35,7 +51,9 @@ pub struct Index {
     cache: Cache,
     progress: Arc<dyn Progress>,
     /// One lock for each wheel, so that pairs which share it download it once.
-    downloads: Mutex<HashMap<String, Arc<Mutex<()>>>>,
+    downloads: Slots<()>,
+    /// What each `--find-links` place held when it was first needed.
+    catalogs: Slots<Option<Result<Arc<Catalog>>>>,
 }
 
 impl Index {
@@ -45,7 +63,8 @@ impl Index {
             cache: Cache::at(settings.cache_dir.as_deref())?,
             settings,
             progress,
-            downloads: Mutex::default(),
+            downloads: Slots::default(),
+            catalogs: Slots::default(),
         })
     }
 }

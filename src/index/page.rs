@@ -7,9 +7,8 @@ use serde::Deserialize;
 use serde_json::json;
 use url::Url;
 
-use super::auth::shown;
-use super::cache;
-use super::link::Link;
+use super::link::{Link, cache_key};
+use super::urls::shown;
 use crate::error::{Error, ErrorKind, Result};
 
 pub const ACCEPT: &str = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.01";
@@ -56,8 +55,9 @@ pub fn parse(body: &[u8], content_type: &str, url: &Url) -> Result<Vec<Link>> {
 }
 
 fn not_an_index(url: &Url, cause: String) -> Error {
+    let kind = if url.scheme() == "file" { ErrorKind::Input } else { ErrorKind::Network };
     Error::new(
-        ErrorKind::Network,
+        kind,
         format!("{} is no page of a package index that can be read: {cause}", shown(url)),
         "check the index URL, which usually ends in /simple/",
     )
@@ -85,7 +85,7 @@ fn parse_json(body: &[u8], url: &Url) -> Result<Vec<Link>> {
         if link.checksum.is_none() {
             // A private index can let a file be replaced, and then these are all that shows it.
             link.cache_key =
-                cache::key(&json!([link.cache_key, file.size, file.upload_time]).to_string());
+                cache_key(&json!([link.cache_key, file.size, file.upload_time]).to_string());
         }
         let (yanked, yank_reason) = match file.yanked {
             Some(Yanked::Reason(reason)) => (!reason.is_empty(), Some(reason)),
@@ -135,4 +135,40 @@ fn parse_html(body: &[u8], url: &Url) -> Result<Vec<Link>> {
         }
     }
     Ok(links)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(body: &str, content_type: &str) -> Result<Vec<Link>> {
+        parse(body.as_bytes(), content_type, &"https://example.org/simple/a/".parse().unwrap())
+    }
+
+    #[test]
+    fn both_forms_give_the_same_link_and_no_local_file() {
+        let html =
+            "<a href='../a-1.zip#sha256=AB' data-yanked='bad'></a><a href='file:///a-2.zip'></a>";
+        let json = json!({"files": [
+            {"filename": "a-1.zip", "url": "../a-1.zip", "hashes": {"md5": "cd", "sha256": "AB"}, "yanked": "bad"},
+            {"filename": "a-2.zip", "url": "file:///a-2.zip"},
+        ]});
+        for links in
+            [read(html, "text/html"), read(&json.to_string(), "application/json; charset=utf-8")]
+        {
+            let [link] = &links.unwrap()[..] else { panic!("there should be one link") };
+            assert_eq!(link.url.as_ref().unwrap().path(), "/simple/a-1.zip");
+            assert_eq!(link.checksum.as_ref().unwrap().hex, "ab");
+            assert_eq!((link.is_yanked(), link.yank_reason.as_deref()), (true, Some("bad")));
+        }
+    }
+
+    #[test]
+    fn an_unknown_major_version_is_refused() {
+        let page = |version| {
+            read(&format!("<meta name='pypi:repository-version' content='{version}'>"), "")
+        };
+        assert!(page("1.9").is_ok());
+        assert_eq!(page("2.0").err().unwrap().kind(), ErrorKind::Network);
+    }
 }

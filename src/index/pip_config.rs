@@ -28,20 +28,19 @@ impl PipConfig {
             let entries = files.iter().filter_map(|file| file.get_map_ref().get(section)).flatten();
             layers.extend(entries.filter_map(|(key, value)| Some((key.clone(), value.clone()?))));
         }
-        // uv allows a name before the URL.
-        let unnamed = |index: String| match index.split_once('=') {
-            Some((name, url)) if !name.contains([':', '/']) => url.to_owned(),
-            _ => index,
-        };
-        layers.extend(
-            env::var("UV_DEFAULT_INDEX").map(|index| ("index-url".to_owned(), unnamed(index))),
-        );
+        if let Ok(index) = env::var("UV_DEFAULT_INDEX") {
+            layers.push(("index-url".to_owned(), without_index_name(&index).to_owned()));
+        }
         layers.extend(env::vars_os().filter_map(|(name, value)| {
             Some((name.to_str()?.strip_prefix("PIP_")?.to_owned(), value.into_string().ok()?))
         }));
+        Ok(Self::from_layers(layers))
+    }
 
+    /// Of two values for one option the later wins, unless it is blank.
+    pub fn from_layers(layers: Vec<(String, String)>) -> Self {
         let set = layers.into_iter().filter(|(_, value)| !value.trim().is_empty());
-        Ok(Self { values: set.map(|(key, value)| (option_name(&key), value)).collect() })
+        Self { values: set.map(|(key, value)| (option_name(&key), value)).collect() }
     }
 
     pub fn get(&self, option: &str) -> Option<&str> {
@@ -79,6 +78,19 @@ impl PipConfig {
     }
 }
 
+/// uv allows a name before the URL.
+fn without_index_name(index: &str) -> &str {
+    match index.split_once('=') {
+        Some((name, url)) if !name.contains([':', '/']) => url,
+        _ => index,
+    }
+}
+
+/// An empty variable counts as unset.
+pub fn path_variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
 fn option_name(key: &str) -> String {
     key.to_lowercase().replace('_', "-").trim_start_matches("--").to_owned()
 }
@@ -86,7 +98,7 @@ fn option_name(key: &str) -> String {
 fn read(file: &Path) -> Result<Ini> {
     let unreadable = |cause: String| {
         Error::new(
-            ErrorKind::Usage,
+            ErrorKind::Input,
             format!("cannot read pip's settings in {}: {cause}", file.display()),
             "correct the file; `pip config debug` reads it too",
         )
@@ -102,15 +114,14 @@ fn read(file: &Path) -> Result<Ini> {
 
 /// From the weakest to the strongest: the system's, the user's, the environment's, the named one.
 fn files() -> Vec<PathBuf> {
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let named = variable("PIP_CONFIG_FILE");
+    let named = path_variable("PIP_CONFIG_FILE");
     if named.as_deref() == Some(Path::new(if cfg!(windows) { "nul" } else { "/dev/null" })) {
         return Vec::new();
     }
     let home = env::home_dir().unwrap_or_default();
-    let config_home = variable("XDG_CONFIG_HOME").unwrap_or(home.join(".config")).join("pip");
+    let config_home = path_variable("XDG_CONFIG_HOME").unwrap_or(home.join(".config")).join("pip");
     let (system, user): (Vec<PathBuf>, _) = if cfg!(windows) {
-        let under = |name| variable(name).unwrap_or_default().join("pip");
+        let under = |name| path_variable(name).unwrap_or_default().join("pip");
         (vec![under("PROGRAMDATA")], [home.join("pip"), under("APPDATA")])
     } else if cfg!(target_os = "macos") {
         let support =
@@ -120,17 +131,21 @@ fn files() -> Vec<PathBuf> {
             [home.join(".pip"), support.unwrap_or(config_home)],
         )
     } else {
-        let folders = variable("XDG_CONFIG_DIRS").unwrap_or("/etc/xdg".into());
+        let folders = path_variable("XDG_CONFIG_DIRS").unwrap_or("/etc/xdg".into());
         let folders = env::split_paths(&folders).map(|folder| folder.join("pip"));
         (folders.chain(["/etc".into()]).collect(), [home.join(".pip"), config_home])
     };
-    let user = user.into_iter().filter(|_| !named.as_deref().is_some_and(Path::exists));
-    let site = variable("VIRTUAL_ENV").or(variable("CONDA_PREFIX"));
-    system
-        .into_iter()
-        .chain(user)
-        .chain(site)
-        .map(|folder| folder.join(FILE_NAME))
-        .chain(named.clone())
-        .collect()
+    let mut folders = system;
+    // pip skips the user's files when the named one exists.
+    if !named.as_deref().is_some_and(Path::exists) {
+        folders.extend(user);
+    }
+    if let Some(site) = path_variable("VIRTUAL_ENV").or(path_variable("CONDA_PREFIX")) {
+        folders.push(site);
+    }
+    let mut files: Vec<PathBuf> = folders.iter().map(|folder| folder.join(FILE_NAME)).collect();
+    if let Some(named) = named {
+        files.push(named);
+    }
+    files
 }

@@ -1,6 +1,6 @@
 //! A project's releases, and which of them a version, "latest" or "previous" means.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::str::FromStr;
 
 use pep440_rs::{Version, VersionSpecifier};
@@ -17,7 +17,7 @@ pub struct Project {
     name: String,
     /// In PEP 440 order.
     releases: Vec<Release>,
-    /// Of the locations that could not be read, which may have had more.
+    /// Why some locations could not be read. They may have had more releases.
     pub failures: Vec<Error>,
 }
 
@@ -26,7 +26,7 @@ pub struct Release {
     pub name: String,
     pub version: Version,
     pub wheels: Vec<(WheelName, Link)>,
-    /// Whether every file of it is.
+    /// Whether every one of its files is yanked.
     pub is_yanked: bool,
 }
 
@@ -38,13 +38,11 @@ impl Project {
         for link in links.into_iter().rev() {
             let wheel = WheelName::parse(&link.filename).filter(|wheel| wheel.name == name);
             // Older tools wrote the - of a version such as 1.0-1 as _.
-            let version = wheel
-                .as_ref()
-                .map(|wheel| wheel.version.replace('_', "-"))
-                .or(sdist_version(&link.filename, name));
-            let Some(version) = version.and_then(|version| Version::from_str(&version).ok()) else {
-                continue;
+            let version = match &wheel {
+                Some(wheel) => Some(wheel.version.replace('_', "-")),
+                None => sdist_version(&link.filename, name),
             };
+            let Some(Ok(version)) = version.as_deref().map(Version::from_str) else { continue };
             let empty = || Release {
                 name: name.to_owned(),
                 version: version.clone(),
@@ -53,7 +51,9 @@ impl Project {
             };
             let release = releases.entry(version.clone()).or_insert_with(empty);
             release.is_yanked &= link.is_yanked();
-            release.wheels.extend(wheel.map(|wheel| (wheel, link)));
+            if let Some(wheel) = wheel {
+                release.wheels.push((wheel, link));
+            }
         }
         Self { name: name.to_owned(), releases: releases.into_values().collect(), failures }
     }
@@ -65,20 +65,20 @@ impl Project {
     /// The release that pip would take for this `==` specifier.
     pub fn matching(&self, wanted: &VersionSpecifier) -> Result<&Release> {
         let matches = self.releases.iter().filter(|release| wanted.contains(&release.version));
-        matches
-            .max_by_key(|release| (!release.is_yanked, !release.version.any_prerelease()))
-            .ok_or_else(|| {
-                let at =
-                    self.releases.partition_point(|release| release.version < *wanted.version());
-                let nearby = self.releases.iter().take(at + NEARBY).skip(at.saturating_sub(NEARBY));
-                let nearby: Vec<String> =
-                    nearby.map(|release| release.version.to_string()).collect();
-                let version = wanted.to_string();
-                self.error(
-                    format!("{} has no version {}", self.name, version.trim_start_matches('=')),
-                    format!("the nearest are {}", nearby.join(", ")),
-                )
-            })
+        let best =
+            matches.max_by_key(|release| (!release.is_yanked, !release.version.any_prerelease()));
+        best.ok_or_else(|| self.no_such_version(wanted))
+    }
+
+    fn no_such_version(&self, wanted: &VersionSpecifier) -> Error {
+        let at = self.releases.partition_point(|release| release.version < *wanted.version());
+        let nearby = self.releases.iter().take(at + NEARBY).skip(at.saturating_sub(NEARBY));
+        let nearby: Vec<String> = nearby.map(|release| release.version.to_string()).collect();
+        let version = wanted.to_string();
+        self.error(
+            format!("{} has no version {}", self.name, version.trim_start_matches('=')),
+            format!("the nearest are {}", nearby.join(", ")),
+        )
     }
 
     fn error(&self, message: String, hint: impl Into<String>) -> Error {
@@ -121,8 +121,93 @@ impl Project {
     }
 }
 
+/// The links of a place that holds many projects, so that one project's are found without a search.
+pub struct Catalog {
+    by_project: HashMap<String, Vec<Link>>,
+}
+
+impl Catalog {
+    pub fn new(links: Vec<Link>) -> Self {
+        let mut by_project: HashMap<String, Vec<Link>> = HashMap::new();
+        for link in links {
+            for name in possible_projects(&link.filename) {
+                by_project.entry(name).or_default().push(link.clone());
+            }
+        }
+        Self { by_project }
+    }
+
+    /// In the order in which they were listed.
+    pub fn links_of(&self, name: &str) -> &[Link] {
+        self.by_project.get(name).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// An sdist's name can be ambiguous: `a-1-2.tar.gz` is version 1-2 of `a`, or version 2 of `a-1`.
+fn possible_projects(filename: &str) -> BTreeSet<String> {
+    if let Some(wheel) = WheelName::parse(filename) {
+        return BTreeSet::from([wheel.name]);
+    }
+    sdist_readings(filename)
+        .filter(|(_, version)| Version::from_str(version).is_ok())
+        .map(|(name, _)| normalize_name(name))
+        .collect()
+}
+
+/// Each way to split an sdist's file name into a project and a version.
+fn sdist_readings(filename: &str) -> impl Iterator<Item = (&str, &str)> {
+    let stem = SDIST_EXTENSIONS.iter().find_map(|extension| filename.strip_suffix(extension));
+    let stem = stem.unwrap_or_default();
+    stem.match_indices('-').map(move |(at, _)| (&stem[..at], &stem[at + 1..]))
+}
+
 fn sdist_version(filename: &str, name: &str) -> Option<String> {
-    let stem = SDIST_EXTENSIONS.iter().find_map(|extension| filename.strip_suffix(extension))?;
-    let (at, _) = stem.match_indices('-').find(|&(at, _)| normalize_name(&stem[..at]) == name)?;
-    Some(stem[at + 1..].to_owned())
+    let (_, version) =
+        sdist_readings(filename).find(|(project, _)| normalize_name(project) == name)?;
+    Some(version.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn links(filenames: &[&str]) -> Vec<Link> {
+        let link = |filename| Link::to(format!("https://example.org/{filename}").parse().unwrap());
+        filenames.iter().map(link).collect()
+    }
+
+    #[test]
+    fn latest_and_previous_pass_over_yanks_and_pre_releases() {
+        let mut links = links(&["a-1.11.zip", "a-1.10.zip", "a-1.9.zip", "a-2rc1.zip", "b-3.zip"]);
+        links[0].yanked = Some(true);
+        let project = Project::new("a", links, Vec::new());
+        let last = |before: Option<&str>, pre| {
+            let before = before.map(|version| version.parse().unwrap());
+            match project.last(before.as_ref(), pre) {
+                Ok(release) => release.version.to_string(),
+                Err(error) => error.to_string(),
+            }
+        };
+        assert_eq!(last(None, false), "1.10");
+        assert_eq!(last(None, true), "2rc1");
+        assert_eq!(last(Some("1.10"), false), "1.9");
+        assert_eq!(last(Some("1.9"), false), "a has no release before 1.9");
+
+        assert!(project.matching(&"==1.11".parse().unwrap()).unwrap().is_yanked);
+        let error = project.matching(&"==1".parse().unwrap()).err().unwrap();
+        assert_eq!(error.kind(), ErrorKind::NotFound);
+        assert_eq!(error.hint(), Some("the nearest are 1.9, 1.10, 1.11"));
+    }
+
+    #[test]
+    fn a_catalog_gives_a_project_only_the_files_that_can_be_its_own() {
+        let catalog =
+            Catalog::new(links(&["A_b-1-py3-none-any.whl", "a-1-2.zip", "a-b-2.zip", "a.txt"]));
+        let files =
+            |name| catalog.links_of(name).iter().map(|link| &link.filename).collect::<Vec<_>>();
+        assert_eq!(files("a-b"), ["A_b-1-py3-none-any.whl", "a-b-2.zip"]);
+        assert_eq!(files("a"), ["a-1-2.zip"]);
+        assert_eq!(files("a-1"), ["a-1-2.zip"]);
+        assert!(files("b").is_empty());
+    }
 }

@@ -8,7 +8,7 @@ use pep440_rs::VersionSpecifier;
 
 use super::link::Link;
 use super::project::Release;
-use super::settings;
+use super::urls::location;
 use crate::error::{Error, ErrorKind, Result};
 use crate::lockfile::LockedPackage;
 use crate::packaging::{WheelName, is_project_name, normalize_name};
@@ -19,7 +19,7 @@ const ARCHIVE_EXTENSIONS: [&str; 9] =
     [".whl", ".zip", ".egg", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tgz", ".tar"];
 const FORMS: &str = "give two wheels, as paths, URLs or NAME==VERSION, or give NAME OLD_VERSION NEW_VERSION; paths to show go after `--`";
 
-/// One side of a comparison.
+/// Where one side of a comparison comes from.
 #[derive(Clone)]
 pub enum Origin {
     Path(PathBuf),
@@ -32,18 +32,18 @@ pub enum Origin {
 
 #[derive(Clone)]
 pub struct Request {
-    /// Nothing means the release before `new`.
+    /// `None` means the release before `new`.
     pub old: Option<Origin>,
     pub new: Origin,
 }
 
 impl Request {
     pub fn parse(arguments: &[OsString]) -> Result<Self> {
-        let sources =
+        let origins =
             arguments.iter().map(|argument| Origin::parse(argument)).collect::<Result<Vec<_>>>()?;
         let words: Vec<String> =
             arguments.iter().map(|argument| argument.to_string_lossy().into_owned()).collect();
-        let (old, new) = match (&sources[..], &words[..]) {
+        let (old, new) = match (&origins[..], &words[..]) {
             ([Some(new)], _) => (None, new.clone()),
             ([Some(old), Some(new)], _) => (Some(old.clone()), new.clone()),
             ([None], [name]) => (None, Origin::published(name, None)?),
@@ -79,27 +79,31 @@ impl Request {
 }
 
 impl Origin {
-    /// Nothing for a bare word, which is a name or a version depending on its place.
+    /// `None` for a bare word, which is a name or a version depending on its place.
     fn parse(argument: &OsStr) -> Result<Option<Self>> {
         let text = argument.to_string_lossy();
         // By spelling alone, so that a mistyped path never becomes a request to an index.
         let is_path = text.contains(['/', '\\'])
             || matches!(&*text, "." | "..")
             || ARCHIVE_EXTENSIONS.iter().any(|extension| text.to_lowercase().ends_with(extension));
-        Ok(if text.contains("://") {
-            let url = settings::location(&text)?;
-            let local = url
-                .to_file_path()
-                .ok()
-                .filter(|_| url.scheme() == "file" && url.fragment().is_none());
-            Some(local.map_or_else(|| Self::Link(Link::to(url)), Self::Path))
-        } else if is_path {
-            Some(Self::Path(argument.into()))
-        } else {
-            text.split_once("==")
-                .map(|(name, version)| Self::published(name, Some(version)))
-                .transpose()?
-        })
+        if text.contains("://") {
+            let url = location(&text)?;
+            // A fragment can hold a hash, which only a link checks.
+            if url.scheme() == "file"
+                && url.fragment().is_none()
+                && let Ok(path) = url.to_file_path()
+            {
+                return Ok(Some(Self::Path(path)));
+            }
+            return Ok(Some(Self::Link(Link::to(url))));
+        }
+        if is_path {
+            return Ok(Some(Self::Path(argument.into())));
+        }
+        match text.split_once("==") {
+            Some((name, version)) => Ok(Some(Self::published(name, Some(version))?)),
+            None => Ok(None),
+        }
     }
 
     pub fn published(name: &str, version: Option<&str>) -> Result<Self> {
@@ -142,6 +146,43 @@ impl Origin {
         match self {
             Self::Path(path) => Some(path),
             _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> Result<Request> {
+        Request::parse(&line.split_whitespace().map(OsString::from).collect::<Vec<_>>())
+    }
+
+    fn describe(origin: Option<Origin>) -> String {
+        match origin {
+            None => "previous".into(),
+            Some(Origin::Path(path)) => format!("path {}", path.display()),
+            Some(Origin::Link(link)) => format!("link {}", link.filename),
+            Some(Origin::Published(name, Some(pin))) => format!("{name}{pin}"),
+            Some(Origin::Published(name, None)) => format!("latest {name}"),
+            Some(_) => panic!("no argument means this"),
+        }
+    }
+
+    #[test]
+    fn arguments_are_told_apart_by_spelling() {
+        for (line, old, new) in [
+            ("A_b", "previous", "latest a-b"),
+            ("a[x] 1", "a==1", "latest a"),
+            ("a 1 2", "a==1", "a==2"),
+            ("a==1 b.WHL", "a==1", "path b.WHL"),
+            ("./a https://example.org/b.whl", "path ./a", "link b.whl"),
+        ] {
+            let request = parse(line).unwrap();
+            assert_eq!([request.old, Some(request.new)].map(describe), [old, new]);
+        }
+        for line in ["", "a 1 2 3", "a.whl 1", "a one", "a? 1"] {
+            assert_eq!(parse(line).err().unwrap().kind(), ErrorKind::Usage, "{line}");
         }
     }
 }

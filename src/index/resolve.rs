@@ -28,27 +28,27 @@ struct Projects(BTreeMap<String, Project>);
 impl Index {
     /// The progress hears which files were chosen, before they are downloaded.
     pub fn fetch(&self, request: &Request) -> Result<Pair<Wheel>> {
-        let sources = Pair::new(request.old.as_ref(), Some(&request.new));
+        let origins = Pair::new(request.old.as_ref(), Some(&request.new));
         // Files first, so that a mistyped path fails before any download starts.
-        let files = sources
-            .map(|source| source.and_then(Origin::path).map(Wheel::open).transpose())
+        let files = origins
+            .map(|origin| origin.and_then(Origin::path).map(Wheel::open).transpose())
             .transpose()?;
-        let linked = at_once(|side| match sources[side] {
+        let linked = at_once(|side| match origins[side] {
             Some(Origin::Link(link)) => self.open(link).map(Some),
             _ => Ok(None),
         })?;
 
         let mut projects = Projects::default();
-        let mut locate = |given: Option<Wheel>, source, other: Option<&Located>| match given {
+        let mut locate = |given: Option<Wheel>, origin, other: Option<&Located>| match given {
             Some(wheel) => Ok(Located::Open(wheel.into())),
-            None => self.release(source, other, &mut projects).map(Located::Release),
+            None => self.release(origin, other, &mut projects).map(Located::Release),
         };
         // A side that is only implied depends on the other.
-        let located = if sources.old.is_some() {
-            let old = locate(files.old.or(linked.old), sources.old, None)?;
-            Pair { new: locate(files.new.or(linked.new), sources.new, Some(&old))?, old }
+        let located = if origins.old.is_some() {
+            let old = locate(files.old.or(linked.old), origins.old, None)?;
+            Pair { new: locate(files.new.or(linked.new), origins.new, Some(&old))?, old }
         } else {
-            let new = locate(files.new.or(linked.new), sources.new, None)?;
+            let new = locate(files.new.or(linked.new), origins.new, None)?;
             Pair { old: locate(None, None, Some(&new))?, new }
         };
 
@@ -61,15 +61,15 @@ impl Index {
         Ok(wheels)
     }
 
-    /// With no source, the release before the other side.
+    /// With no origin, the release before the other side.
     fn release(
         &self,
-        source: Option<&Origin>,
+        origin: Option<&Origin>,
         other: Option<&Located>,
         projects: &mut Projects,
     ) -> Result<Release> {
         let other = other.and_then(Located::identity);
-        let (name, before) = match (source, &other) {
+        let (name, before) = match (origin, &other) {
             (Some(Origin::Published(name, Some(pin))), _) => {
                 return projects.get(self, name)?.matching(pin).cloned();
             }
@@ -79,7 +79,7 @@ impl Index {
             (_, Some((name, version))) => (*name, Some(version.clone().without_local())),
             _ => {
                 return Err(Error::new(
-                    ErrorKind::Usage,
+                    ErrorKind::Input,
                     "the wheel's METADATA gives no name and version to look up",
                     "give the old wheel too",
                 ));
@@ -112,9 +112,10 @@ impl Index {
         let mut wheels = fetched.both().ok_or_else(|| {
             Error::new(ErrorKind::Usage, "no wheel was chosen", "give both wheels as files")
         })?;
-        if links.old.is_some() || links.new.is_some() {
-            let warning = differing_tags(wheels.as_ref());
-            wheels.new.warnings.extend(warning);
+        if (links.old.is_some() || links.new.is_some())
+            && let Some(warning) = differing_tags(wheels.as_ref())
+        {
+            wheels.new.warnings.push(warning);
         }
         Ok(wheels)
     }
@@ -143,13 +144,15 @@ impl Projects {
 }
 
 fn differing_tags(wheels: Pair<&Wheel>) -> Option<Problem> {
+    if share_a_tag(wheels.map(|wheel| &wheel.info.tags[..])) {
+        return None;
+    }
     let labels = wheels.map(|wheel| &wheel.info.tag_label);
     let message = format!(
         "the tags differ, {} against {}, so some changes may come from the build",
         labels.old, labels.new
     );
-    (!share_a_tag(wheels.map(|wheel| &wheel.info.tags[..])))
-        .then(|| Problem::new("tags-differ", message))
+    Some(Problem::new("tags-differ", message))
 }
 
 /// On threads of its own, since waiting for a server needs no core and so no `--jobs`.

@@ -1,17 +1,18 @@
 //! Where and how to look for wheels: flags over pip's own settings over the defaults.
 
-use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use url::Url;
 
-use super::pip_config::PipConfig;
-use crate::error::{Error, ErrorKind, Result};
+use super::pip_config::{PipConfig, path_variable};
+use super::urls::{expand_home, locations};
+use crate::error::Result;
 use crate::packaging::{PythonVersion, Target};
-use crate::text::redact::redact;
 
 const PYPI: &str = "https://pypi.org/simple/";
+const DEFAULT_RETRIES: u32 = 3;
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// What the command line said.
 #[derive(Debug, Clone, Default)]
@@ -54,96 +55,113 @@ pub struct Connection {
 
 impl Settings {
     pub fn resolve(flags: Flags) -> Result<Self> {
-        let pip = PipConfig::load()?;
-        // As in pip, a flag that can be repeated adds to what the settings give.
-        let all = |option, flagged: &[String]| -> Vec<String> {
-            pip.list(option).map(str::to_owned).chain(flagged.iter().cloned()).collect()
-        };
-        let locations = |texts: Vec<String>| {
-            texts.iter().map(|text| location(text)).collect::<Result<Vec<_>>>()
-        };
-        let path = |option| pip.get(option).map(expand_home);
-        let variable =
-            |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        Self::layered(flags, &PipConfig::load()?)
+    }
 
-        let mut indexes =
-            vec![flags.index_url.as_deref().or(pip.get("index-url")).unwrap_or(PYPI).to_owned()];
-        indexes.extend(all("extra-index-url", &flags.extra_index_urls));
-        if flags.no_index || pip.is_on("no-index")? {
-            indexes.clear();
+    fn layered(flags: Flags, pip: &PipConfig) -> Result<Self> {
+        let mut indexes = Vec::new();
+        if !flags.no_index && !pip.is_on("no-index")? {
+            let first = flags.index_url.as_deref().or(pip.get("index-url")).unwrap_or(PYPI);
+            indexes.push(first.to_owned());
+            indexes.extend(repeated(pip, "extra-index-url", &flags.extra_index_urls));
         }
-        let seconds = |text: &str| {
-            Duration::try_from_secs_f32(text.parse().ok().filter(|s| (0.001..1e9).contains(s))?)
-                .ok()
-        };
         Ok(Self {
-            indexes: locations(indexes)?,
+            indexes: locations(&indexes)?,
             is_index_flagged: flags.index_url.is_some(),
-            find_links: locations(all("find-links", &flags.find_links))?,
-            target: Target {
-                platforms: [flags.target.platforms, all("platform", &[])].concat(),
-                python: flags.target.python.or(pip.parsed(
-                    "python-version",
-                    "a Python version",
-                    PythonVersion::parse,
-                )?),
-            },
+            find_links: locations(&repeated(pip, "find-links", &flags.find_links))?,
+            target: target(&flags.target, pip)?,
             pre: flags.pre || pip.is_on("pre")?,
-            // `false` and /dev/null are ways to turn pip's own cache off.
-            cache_dir: flags.cache_dir.or(path("cache-dir")
-                .filter(|folder| folder.is_absolute() && !folder.starts_with("/dev/null"))),
             offline: flags.offline,
-            retries: pip.parsed("retries", "a count", |text| text.parse().ok())?.unwrap_or(3),
-            connection: Connection {
-                timeout: pip
-                    .parsed("timeout", "a number of seconds", seconds)?
-                    .or(pip.parsed("default-timeout", "a number of seconds", seconds)?)
-                    .unwrap_or(Duration::from_secs(15)),
-                proxy: pip.get("proxy").map(str::to_owned),
-                cert: flags
-                    .cert
-                    .or(path("cert"))
-                    .or(variable("REQUESTS_CA_BUNDLE"))
-                    .or(variable("CURL_CA_BUNDLE")),
-                client_cert: path("client-cert"),
-                trusted_hosts: all("trusted-host", &flags.trusted_hosts),
-            },
+            retries: pip
+                .parsed("retries", "a count", |text| text.parse().ok())?
+                .unwrap_or(DEFAULT_RETRIES),
+            connection: Connection::layered(&flags, pip)?,
+            cache_dir: flags.cache_dir.or_else(|| pip_cache_dir(pip)),
         })
     }
 }
 
-fn expand_home(path: &str) -> PathBuf {
-    path.strip_prefix("~/").zip(env::home_dir()).map_or(path.into(), |(rest, home)| home.join(rest))
+impl Connection {
+    fn layered(flags: &Flags, pip: &PipConfig) -> Result<Self> {
+        let timeout = |option| pip.parsed(option, "a number of seconds", seconds);
+        let path = |option| pip.get(option).map(expand_home);
+        Ok(Self {
+            timeout: timeout("timeout")?.or(timeout("default-timeout")?).unwrap_or(DEFAULT_TIMEOUT),
+            proxy: pip.get("proxy").map(str::to_owned),
+            cert: flags
+                .cert
+                .clone()
+                .or(path("cert"))
+                .or(path_variable("REQUESTS_CA_BUNDLE"))
+                .or(path_variable("CURL_CA_BUNDLE")),
+            client_cert: path("client-cert"),
+            trusted_hosts: repeated(pip, "trusted-host", &flags.trusted_hosts),
+        })
+    }
 }
 
-/// A URL, or a path as a `file:` URL.
-pub fn location(text: &str) -> Result<Url> {
-    let invalid = |cause: &str| {
-        Error::new(
-            ErrorKind::Usage,
-            format!("{} is no URL that can be read: {cause}", redact(text)),
-            "start it with https://, and percent-encode any password",
-        )
-    };
-    if text.contains("://") || text.starts_with("file:") {
-        let url = Url::parse(text).map_err(|error| invalid(&error.to_string()))?;
-        let is_known = matches!(url.scheme(), "http" | "https" | "file");
-        // In `https://user:12/34@host` the parser takes the user for the host.
-        if url.path().contains('@')
-            && url.domain().is_some_and(|host| !host.contains('.') && host != "localhost")
-        {
-            return Err(invalid("its password holds a /"));
-        }
-        return if is_known {
-            Ok(url)
-        } else {
-            Err(invalid("its scheme is not http, https or file"))
+/// As in pip, a flag that can be repeated adds to what the settings give.
+fn repeated(pip: &PipConfig, option: &str, flagged: &[String]) -> Vec<String> {
+    pip.list(option).map(str::to_owned).chain(flagged.iter().cloned()).collect()
+}
+
+fn target(flagged: &Target, pip: &PipConfig) -> Result<Target> {
+    let mut platforms = flagged.platforms.clone();
+    platforms.extend(pip.list("platform").map(str::to_owned));
+    let python = pip.parsed("python-version", "a Python version", PythonVersion::parse)?;
+    Ok(Target { platforms, python: flagged.python.or(python) })
+}
+
+fn pip_cache_dir(pip: &PipConfig) -> Option<PathBuf> {
+    // `false` and /dev/null are ways to turn pip's own cache off.
+    pip.get("cache-dir")
+        .map(expand_home)
+        .filter(|folder| folder.is_absolute() && !folder.starts_with("/dev/null"))
+}
+
+fn seconds(text: &str) -> Option<Duration> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..1e9).contains(seconds))?;
+    Duration::try_from_secs_f32(seconds).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::ErrorKind;
+
+    fn settings(flags: Flags, pip: &[(&str, &str)]) -> Result<Settings> {
+        let layers = pip.iter().map(|&(key, value)| (key.to_owned(), value.to_owned()));
+        Settings::layered(flags, &PipConfig::from_layers(layers.collect()))
+    }
+
+    #[test]
+    fn a_flag_replaces_the_index_and_adds_to_the_extra_ones() {
+        let hosts = |flags, pip| -> Vec<String> {
+            let indexes = settings(flags, pip).unwrap().indexes;
+            indexes.iter().map(|url| url.host_str().unwrap().to_owned()).collect()
         };
+        let pip = [
+            ("index-url", "https://weak"),
+            ("INDEX_URL", "https://a"),
+            ("extra-index-url", "https://b"),
+        ];
+        let flags = Flags {
+            index_url: Some("https://c".into()),
+            extra_index_urls: vec!["https://d".into()],
+            ..Flags::default()
+        };
+        assert_eq!(hosts(Flags::default(), &[]), ["pypi.org"]);
+        assert_eq!(hosts(Flags::default(), &pip), ["a", "b"]);
+        assert_eq!(hosts(flags.clone(), &pip), ["c", "b", "d"]);
+        assert!(hosts(flags, &[("no-index", "Yes")]).is_empty());
     }
-    if text.contains('@') && !expand_home(text).exists() {
-        return Err(invalid("it has no scheme"));
+
+    #[test]
+    fn a_setting_that_makes_no_sense_is_named() {
+        for option in ["timeout", "retries", "pre", "python-version"] {
+            let error = settings(Flags::default(), &[(option, "-1")]).err().unwrap();
+            assert_eq!(error.kind(), ErrorKind::Usage);
+            assert!(error.to_string().starts_with(&format!("pip's setting {option} is -1")));
+        }
     }
-    let path =
-        std::path::absolute(expand_home(text)).map_err(|error| invalid(&error.to_string()))?;
-    Url::from_file_path(path).map_err(|()| invalid("it is no path either"))
 }

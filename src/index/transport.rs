@@ -41,23 +41,24 @@ fn proxy(url: &Url, connection: &Connection) -> Result<Option<Proxy>> {
             .iter()
             .find_map(|name| env::var(name).ok().filter(|value| !value.is_empty()))
     };
-    let exempt = variable("no_proxy")
-        .is_some_and(|list| list.split(',').any(|entry| is_exempt(url, entry.trim())));
-    let from_environment = || {
-        variable(&format!("{}_proxy", url.scheme())).or(variable("all_proxy")).filter(|_| !exempt)
+    let is_listed = |list: String| list.split(',').any(|entry| is_exempt(url, entry.trim()));
+    let address = match &connection.proxy {
+        Some(address) => Some(address.clone()),
+        None if variable("no_proxy").is_some_and(is_listed) => None,
+        None => variable(&format!("{}_proxy", url.scheme())).or(variable("all_proxy")),
     };
-    let parse = |address: String| {
-        let address = if address.contains("://") { address } else { format!("http://{address}") };
-        let invalid = || {
-            Error::new(
-                ErrorKind::Usage,
-                format!("{} is no HTTP proxy's address", redact(&address)),
-                "write it as http://HOST:PORT",
-            )
-        };
-        Proxy::new(&address).ok().filter(|_| address.starts_with("http")).ok_or_else(invalid)
-    };
-    connection.proxy.clone().or_else(from_environment).map(parse).transpose()
+    let Some(mut address) = address else { return Ok(None) };
+    if !address.contains("://") {
+        address.insert_str(0, "http://");
+    }
+    match Proxy::new(&address) {
+        Ok(proxy) if address.starts_with("http") => Ok(Some(proxy)),
+        _ => Err(Error::new(
+            ErrorKind::Usage,
+            format!("{} is no HTTP proxy's address", redact(&address)),
+            "write it as http://HOST:PORT",
+        )),
+    }
 }
 
 fn is_exempt(url: &Url, entry: &str) -> bool {
@@ -90,7 +91,7 @@ fn tls(url: &Url, connection: &Connection) -> Result<TlsConfig> {
     let identify = |file: &Path| match read_pem(file)? {
         (chain, Some(key)) => Ok(ClientCert::new_with_certs(&chain, key)),
         _ => Err(Error::new(
-            ErrorKind::Usage,
+            ErrorKind::Input,
             format!("{} holds no private key", file.display()),
             "put the client's key and certificate in one PEM file",
         )),
@@ -112,7 +113,7 @@ fn read_pem(
 ) -> Result<(Vec<Certificate<'static>>, Option<ureq::tls::PrivateKey<'static>>)> {
     let unreadable = |cause: String| {
         Error::new(
-            ErrorKind::Usage,
+            ErrorKind::Input,
             format!("cannot read certificates from {}: {cause}", file.display()),
             "give a PEM file",
         )

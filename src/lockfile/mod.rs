@@ -1,36 +1,20 @@
 //! Lock files and requirements files. The format is told by content, since a pipe has no name.
+//!
+//! [`read`] gives one [`LockedPackage`] for each entry, in the file's order. `structured` reads the
+//! JSON and TOML formats, and `requirements` reads pip's. Neither looks anything up: an entry only
+//! records the URLs, hashes and places that the lock gives.
 
+mod file;
+mod package;
 mod requirements;
 mod structured;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
+pub use file::{read_text, unreadable};
+pub use package::LockedPackage;
+
 use crate::error::{Error, ErrorKind, Result};
-
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct LockedPackage {
-    /// Normalised.
-    pub name: String,
-    pub version: Option<String>,
-    /// What it is, if it is no published release: "a git checkout of …".
-    pub obstacle: Option<String>,
-    /// Whether the same words can mean another version another day.
-    pub is_unpinned: bool,
-    /// Its wheels' URLs, each with its hash as a fragment if the lock has one.
-    pub wheel_urls: Vec<String>,
-    /// Of all its files, in hex.
-    pub sha256: BTreeSet<String>,
-    pub places: Places,
-}
-
-/// Where the lock says to look, beyond pip's settings.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Places {
-    pub index: Option<String>,
-    pub extra_indexes: Vec<String>,
-    pub find_links: Vec<String>,
-}
 
 pub fn read(path: &Path) -> Result<Vec<LockedPackage>> {
     let text = read_text(path)?;
@@ -42,6 +26,10 @@ pub fn read(path: &Path) -> Result<Vec<LockedPackage>> {
             "check the command that feeds it; for no packages, give /dev/null",
         ));
     }
+    parse(path, &text)
+}
+
+fn parse(path: &Path, text: &str) -> Result<Vec<LockedPackage>> {
     let invalid = |format: &str, cause: &str| {
         Error::new(
             ErrorKind::Input,
@@ -54,26 +42,16 @@ pub fn read(path: &Path) -> Result<Vec<LockedPackage>> {
         .map(str::trim)
         .find(|line| !line.is_empty() && !line.starts_with('#'))
         .unwrap_or_default();
-    let is_assignment = first.split_once('=').is_some_and(|(key, value)| {
-        key.trim().chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
-            && !key.starts_with('-')
-            && (value.starts_with([' ', '"', '\'']) || key == "version")
-    });
     let document = if first.starts_with('{') {
-        serde_json::from_str(&text).map_err(|error| invalid("JSON", &error.to_string()))?
-    } else if first.starts_with('[') || is_assignment {
-        let place = |error: &toml::de::Error| {
-            text.get(..error.span().map_or(0, |span| span.start))
-                .unwrap_or_default()
-                .matches('\n')
-                .count()
-                + 1
-        };
-        toml::from_str(&text).map_err(|error| {
-            invalid("TOML", &format!("{} at line {}", error.message(), place(&error)))
+        serde_json::from_str(text).map_err(|error| invalid("JSON", &error.to_string()))?
+    } else if starts_toml(first) {
+        toml::from_str(text).map_err(|error| {
+            let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+            let line = before.matches('\n').count() + 1;
+            invalid("TOML", &format!("{} at line {line}", error.message()))
         })?
     } else {
-        return requirements::read(path, &text);
+        return requirements::read(path, text);
     };
     structured::read(&document, path.parent().unwrap_or(Path::new(""))).ok_or_else(|| {
         Error::new(
@@ -84,37 +62,74 @@ pub fn read(path: &Path) -> Result<Vec<LockedPackage>> {
     })
 }
 
-/// A file as people save it. PowerShell's UTF-16 is known by its BOM.
-pub fn read_text(path: &Path) -> Result<String> {
-    let unreadable = |error| {
-        Error::new(
-            ErrorKind::Input,
-            format!("{} cannot be read: {error}", path.display()),
-            "check the path and its permissions",
-        )
-    };
-    let bytes = if path == Path::new("-") {
-        let mut bytes = Vec::new();
-        std::io::Read::read_to_end(&mut std::io::stdin(), &mut bytes).map(|_| bytes)
-    } else {
-        std::fs::read(path)
-    };
-    let text = encoding_rs::UTF_8
-        .decode(&bytes.map_err(unreadable)?)
-        .0
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
-    if text.contains('\0') {
-        return Err(Error::new(
-            ErrorKind::Input,
-            format!("{} is not text, or is UTF-16 without a BOM", path.display()),
-            "save it as UTF-8",
-        ));
+/// Whether a file's first line is a table's header or an assignment, and so no requirement.
+fn starts_toml(line: &str) -> bool {
+    if line.starts_with('[') {
+        return true;
     }
-    Ok(text)
+    let Some((key, value)) = line.split_once('=') else { return false };
+    key.trim().chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+        && !key.starts_with('-')
+        && (value.starts_with([' ', '"', '\'']) || key == "version")
 }
 
-/// A URL as it stands, or a path from the lock's own folder.
-fn located(place: &str, folder: &Path) -> String {
-    if place.contains("://") { place.to_owned() } else { folder.join(place).display().to_string() }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn only_package(text: &str) -> LockedPackage {
+        let [package] = parse(Path::new("lock"), text).unwrap().try_into().unwrap();
+        package
+    }
+
+    #[test]
+    fn every_format_gives_the_same_package() {
+        for text in [
+            "# pip\nA_b == 1.0 \\\n  --hash=sha256:AB # why",
+            "version = 1\n[[package]]\nname = 'a-b'\nversion = '1.0'\nwheels = [{url = 'https://x/a.whl', hash = 'sha256:ab'}]",
+            "[[package]]\nname = 'A.b'\nversion = '1.0'\nfiles = [{file = 'a.whl', hash = 'sha256:ab'}]",
+            "lock-version = '1.0'\n[[packages]]\nname = 'a-b'\nversion = '1.0'\nwheels = [{path = 'a.whl', hashes = {sha256 = 'ab'}}]",
+            r#"{"_meta": {"sources": []}, "default": {"a-b": {"version": "==1.0", "hashes": ["sha256:ab"]}}}"#,
+        ] {
+            let package = only_package(text);
+            assert_eq!(
+                (&*package.name, package.version.as_deref()),
+                ("a-b", Some("1.0")),
+                "{text}"
+            );
+            assert_eq!(
+                (package.obstacle, package.sha256),
+                (None, ["ab".to_owned()].into()),
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn what_is_no_release_says_why() {
+        for (text, obstacle) in [
+            ("a>=1", "not pinned to one version: a>=1"),
+            ("a==1.*", "not pinned to one version: a==1.*"),
+            ("-e ./a", "an editable install of ./a"),
+            ("a @ https://user:secret@x/a.zip", "installed from https://x/a.zip"),
+            (
+                "[[package]]\nname = 'a'\nsource = {git = 'https://x/a#c0'}",
+                "a git checkout of https://x/a at c0",
+            ),
+            (
+                "[[package]]\nname = 'a'\nsdist = {url = 'https://x/a.zip'}",
+                "only a source distribution",
+            ),
+            ("[[package]]\nname = 'a'", "locked without a version"),
+        ] {
+            assert_eq!(only_package(text).obstacle.as_deref(), Some(obstacle));
+        }
+    }
+
+    #[test]
+    fn a_missing_file_differs_from_a_broken_one() {
+        let kind = |text| parse(Path::new("lock"), text).unwrap_err().kind();
+        assert_eq!(kind("-r no-such-file"), ErrorKind::NotFound);
+        assert_eq!(["{", "[a", "[project]", "<<<"].map(kind), [ErrorKind::Input; 4]);
+    }
 }

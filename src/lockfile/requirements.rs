@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{LockedPackage, Places, located, read_text};
+use super::file::read_text;
+use super::package::{LockedPackage, Places, located};
 use crate::error::{Error, ErrorKind, Result};
 use crate::packaging::{Requirement, WheelName, is_project_name, normalize_name};
 use crate::text::redact::redact;
 
 #[derive(Default)]
 struct Reader {
-    entries: Vec<LockedPackage>,
+    packages: Vec<LockedPackage>,
     places: Places,
     /// So that files which include each other are read once.
     seen: Vec<PathBuf>,
@@ -19,15 +20,17 @@ pub fn read(path: &Path, text: &str) -> Result<Vec<LockedPackage>> {
     let mut reader = Reader::default();
     reader.file(path, text)?;
     Ok(reader
-        .entries
+        .packages
         .into_iter()
-        .map(|entry| LockedPackage { places: reader.places.clone(), ..entry })
+        .map(|package| LockedPackage { places: reader.places.clone(), ..package })
         .collect())
 }
 
 impl Reader {
     fn file(&mut self, path: &Path, text: &str) -> Result<()> {
-        self.seen.extend(path.canonicalize());
+        if let Ok(path) = path.canonicalize() {
+            self.seen.push(path);
+        }
         let mut joined = String::new();
         for (line, number) in text.lines().chain([""]).zip(1..) {
             let comment = line
@@ -59,7 +62,7 @@ impl Reader {
                 if !included.canonicalize().is_ok_and(|included| self.seen.contains(&included)) {
                     let unreadable = |error: Error| {
                         Error::new(
-                            ErrorKind::Input,
+                            error.kind(),
                             format!("{error}; {} includes it", place()),
                             "an include is found from its file's folder, so check the old revision out with `git worktree add`",
                         )
@@ -70,7 +73,7 @@ impl Reader {
             "-i" | "--index-url" => self.places.index = Some(argument.to_owned()),
             "--extra-index-url" => self.places.extra_indexes.push(argument.to_owned()),
             "-f" | "--find-links" => self.places.find_links.push(located(argument, folder)),
-            "-e" | "--editable" => self.entries.push(unnamed(argument, "an editable install of")),
+            "-e" | "--editable" => self.packages.push(unnamed(argument, "an editable install of")),
             "" if !line.is_empty() => {
                 let invalid = || {
                     Error::new(
@@ -79,7 +82,7 @@ impl Reader {
                         "write NAME==VERSION",
                     )
                 };
-                self.entries.push(entry(line).ok_or_else(invalid)?);
+                self.packages.push(package(line).ok_or_else(invalid)?);
             }
             // Constraints and the other options add no package.
             _ => {}
@@ -88,50 +91,43 @@ impl Reader {
     }
 }
 
-fn entry(line: &str) -> Option<LockedPackage> {
-    let (text, options) = line.split_at(
-        line.match_indices("--")
-            .find(|&(at, _)| line[..at].ends_with(char::is_whitespace))
-            .map_or(line.len(), |(at, _)| at),
-    );
+/// `None` if the line is no requirement.
+fn package(line: &str) -> Option<LockedPackage> {
+    let first_option =
+        line.match_indices("--").find(|&(at, _)| line[..at].ends_with(char::is_whitespace));
+    let (text, options) = line.split_at(first_option.map_or(line.len(), |(at, _)| at));
     let hashes = options
         .split(|c: char| c == '=' || c.is_whitespace())
         .filter_map(|word| word.strip_prefix("sha256:"));
-    let requirement = Requirement::parse(text);
-    let constraint: String = requirement.constraint.split_whitespace().collect();
-    let is_named = is_project_name(&requirement.name)
+    Some(LockedPackage {
+        sha256: hashes.map(str::to_lowercase).collect(),
+        ..without_options(text)?
+    })
+}
+
+fn without_options(text: &str) -> Option<LockedPackage> {
+    let Requirement { name, constraint, .. } = Requirement::parse(text);
+    let constraint: String = constraint.split_whitespace().collect();
+    let is_named = is_project_name(&name)
         && (constraint.is_empty() || constraint.starts_with(['=', '<', '>', '~', '!', '@']));
-    let mut entry = match constraint.strip_prefix('@') {
-        Some(url) if is_named => {
-            LockedPackage { name: requirement.name, ..unnamed(url, "installed from") }
-        }
-        _ if !is_named || text.trim().ends_with(".whl") => {
-            (text.contains(['/', '\\']) || text.starts_with('.') || text.trim().ends_with(".whl"))
-                .then(|| unnamed(text.trim(), "installed from"))?
-        }
-        _ => match constraint
-            .strip_prefix("==")
-            .map(|version| version.trim_start_matches('='))
-            .filter(|version| !version.contains([',', '*']))
-        {
-            Some(version) => LockedPackage {
-                name: requirement.name,
-                version: Some(version.to_owned()),
-                ..LockedPackage::default()
-            },
-            None => LockedPackage {
-                is_unpinned: true,
-                obstacle: Some(format!(
-                    "not pinned to one version: {}{constraint}",
-                    requirement.name
-                )),
-                name: requirement.name,
-                ..LockedPackage::default()
-            },
-        },
-    };
-    entry.sha256 = hashes.map(str::to_lowercase).collect();
-    Some(entry)
+    if is_named && let Some(url) = constraint.strip_prefix('@') {
+        return Some(LockedPackage { name, ..unnamed(url, "installed from") });
+    }
+    let is_path = text.contains(['/', '\\']) || text.starts_with('.');
+    if text.trim().ends_with(".whl") || (!is_named && is_path) {
+        return Some(unnamed(text.trim(), "installed from"));
+    }
+    if !is_named {
+        return None;
+    }
+    if let Some(version) = constraint.strip_prefix("==")
+        && !version.contains([',', '*'])
+    {
+        let version = Some(version.trim_start_matches('=').to_owned());
+        return Some(LockedPackage { name, version, ..LockedPackage::default() });
+    }
+    let obstacle = Some(format!("not pinned to one version: {name}{constraint}"));
+    Some(LockedPackage { name, obstacle, is_unpinned: true, ..LockedPackage::default() })
 }
 
 /// A path or URL, which names its project only if it is a wheel or has `#egg=`.

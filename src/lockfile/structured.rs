@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{LockedPackage, Places, located};
+use super::package::{LockedPackage, Places, located};
 use crate::packaging::normalize_name;
 use crate::text::redact::redact;
 
@@ -19,7 +19,7 @@ const OBSTACLES: [(&str, &str); 6] = [
     ("path", "installed from"),
 ];
 
-/// Nothing if the document is no lock file.
+/// `None` if the document is no lock file.
 pub fn read(document: &Value, folder: &Path) -> Option<Vec<LockedPackage>> {
     if let Some(sources) = document["_meta"].get("sources") {
         let groups = document.as_object()?.iter().filter(|(group, _)| *group != "_meta");
@@ -35,20 +35,28 @@ pub fn read(document: &Value, folder: &Path) -> Option<Vec<LockedPackage>> {
     let is_lock = document.get("lock-version").is_some()
         || document.get("metadata").is_some()
         || document["version"].is_number();
-    let packages = document
-        .get("package")
-        .or(document.get("packages"))
-        .filter(|packages| packages.is_array())
-        .or(is_lock.then_some(&Value::Null))?;
-    let entry = |package: &Value| {
-        let source = &package["source"];
-        let index = source["registry"]
-            .as_str()
-            .or(package["index"].as_str())
-            .or(source["url"].as_str().filter(|_| source["type"] == "legacy"));
-        Some(entry(package["name"].as_str()?, package, index, folder))
+    let packages = match document.get("package").or(document.get("packages")) {
+        Some(Value::Array(packages)) => packages,
+        _ if is_lock => return Some(Vec::new()),
+        _ => return None,
     };
-    list(packages).map(entry).collect()
+    let entry = |package: &Value| {
+        Some(entry(package["name"].as_str()?, package, index_of(package), folder))
+    };
+    packages.iter().map(entry).collect()
+}
+
+/// The index that a package of a TOML lock came from.
+fn index_of(package: &Value) -> Option<&str> {
+    let source = &package["source"];
+    match source["registry"].as_str().or(package["index"].as_str()) {
+        None if is_poetry_index(source) => source["url"].as_str(),
+        index => index,
+    }
+}
+
+fn is_poetry_index(source: &Value) -> bool {
+    source["type"] == "legacy"
 }
 
 fn list(value: &Value) -> impl Iterator<Item = &Value> {
@@ -56,66 +64,79 @@ fn list(value: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn entry(name: &str, package: &Value, index: Option<&str>, folder: &Path) -> LockedPackage {
-    let source = &package["source"];
-    let files = || {
-        list(&package["wheels"])
-            .chain(list(&package["files"]))
-            .chain([&package["sdist"], &package["archive"]])
-    };
-    let urls = files().filter_map(|file| {
-        // uv gives a path from the folder that it took as an index.
-        let base =
-            source["registry"].as_str().map_or(folder.to_owned(), |registry| folder.join(registry));
-        let url = located(file["url"].as_str().or(file["path"].as_str())?, &base);
-        Some(match sha256(file).filter(|_| url.contains("://") && !url.contains('#')) {
-            Some(hash) => format!("{url}#sha256={hash}"),
-            None => url,
-        })
-    });
-    let direct =
-        [&source["url"], &source["path"], &package["url"], &package["path"], &package["file"]]
-            .into_iter()
-            .filter_map(Value::as_str);
-    let direct: Vec<&str> = direct.filter(|_| source["type"] != "legacy").collect();
-    let is_wheel =
-        |url: &String| url.split(['#', '?']).next().is_some_and(|path| path.ends_with(".whl"));
-    let wheel_urls: Vec<String> =
-        urls.chain(direct.iter().map(|place| located(place, folder))).filter(is_wheel).collect();
-
-    let has_wheel =
-        files().any(|file| file["file"].as_str().is_some_and(|name| name.ends_with(".whl")));
-    let only_sdist = (!has_wheel && files().any(Value::is_object))
-        .then(|| "only a source distribution".to_owned());
-    let version =
-        package["version"].as_str().map(|version| version.trim_start_matches('=').to_owned());
-    let obstacle = || {
-        let unversioned = version.is_none().then(|| "locked without a version".to_owned());
-        origin(package)
-            .or(direct.first().map(|place| format!("installed from {}", redact(place))))
-            .or(only_sdist)
-            .or(unversioned)
-    };
+    let wheel_urls = wheel_urls(package, folder);
+    let listed = list(&package["hashes"]).filter_map(|hash| hash.as_str()?.strip_prefix("sha256:"));
+    // Naming PyPI says no more than naming nothing, and must not bypass a mirror.
+    let index = index.filter(|index| !index.contains("://pypi.org/"));
     LockedPackage {
         name: normalize_name(name),
-        obstacle: if wheel_urls.is_empty() { obstacle() } else { None },
-        version,
+        version: package["version"]
+            .as_str()
+            .map(|version| version.trim_start_matches('=').to_owned()),
+        obstacle: if wheel_urls.is_empty() { obstacle(package) } else { None },
         is_unpinned: false,
         wheel_urls,
-        sha256: files()
-            .filter_map(sha256)
-            .chain(
-                list(&package["hashes"]).filter_map(|hash| hash.as_str()?.strip_prefix("sha256:")),
-            )
-            .map(str::to_lowercase)
-            .collect(),
-        // Naming PyPI says no more than naming nothing, and must not bypass a mirror.
-        places: Places {
-            index: index
-                .filter(|index| !index.contains("://pypi.org/"))
-                .map(|index| located(index, folder)),
-            ..Places::default()
-        },
+        sha256: files(package).filter_map(sha256).chain(listed).map(str::to_lowercase).collect(),
+        places: Places { index: index.map(|index| located(index, folder)), ..Places::default() },
     }
+}
+
+fn files(package: &Value) -> impl Iterator<Item = &Value> {
+    list(&package["wheels"])
+        .chain(list(&package["files"]))
+        .chain([&package["sdist"], &package["archive"]])
+}
+
+/// The URLs and paths that the package is installed from, without an index.
+fn direct_places(package: &Value) -> Vec<&str> {
+    let source = &package["source"];
+    if is_poetry_index(source) {
+        return Vec::new();
+    }
+    let places =
+        [&source["url"], &source["path"], &package["url"], &package["path"], &package["file"]];
+    places.into_iter().filter_map(Value::as_str).collect()
+}
+
+fn wheel_urls(package: &Value, folder: &Path) -> Vec<String> {
+    // uv gives a path from the folder that it took as an index.
+    let base = match package["source"]["registry"].as_str() {
+        Some(registry) => folder.join(registry),
+        None => folder.to_owned(),
+    };
+    let mut urls = Vec::new();
+    for file in files(package) {
+        let Some(place) = file["url"].as_str().or(file["path"].as_str()) else { continue };
+        let url = located(place, &base);
+        urls.push(match sha256(file) {
+            Some(hash) if url.contains("://") && !url.contains('#') => {
+                format!("{url}#sha256={hash}")
+            }
+            _ => url,
+        });
+    }
+    urls.extend(direct_places(package).into_iter().map(|place| located(place, folder)));
+    urls.retain(|url| url.split(['#', '?']).next().is_some_and(|path| path.ends_with(".whl")));
+    urls
+}
+
+/// Why a package without wheel URLs can't be looked up in an index either.
+fn obstacle(package: &Value) -> Option<String> {
+    if let Some(checkout) = checkout_or_folder(package) {
+        return Some(checkout);
+    }
+    if let Some(place) = direct_places(package).first() {
+        return Some(format!("installed from {}", redact(place)));
+    }
+    let has_wheel =
+        files(package).any(|file| file["file"].as_str().is_some_and(|name| name.ends_with(".whl")));
+    if !has_wheel && files(package).any(Value::is_object) {
+        return Some("only a source distribution".to_owned());
+    }
+    if !package["version"].is_string() {
+        return Some("locked without a version".to_owned());
+    }
+    None
 }
 
 fn sha256(file: &Value) -> Option<&str> {
@@ -124,12 +145,15 @@ fn sha256(file: &Value) -> Option<&str> {
         .or(file["hash"].as_str().and_then(|hash| hash.strip_prefix("sha256:")))
 }
 
-/// With its commit, so that a checkout that moved is a change.
-fn origin(package: &Value) -> Option<String> {
+/// Describes it with its commit, so that a checkout that moved is a change.
+fn checkout_or_folder(package: &Value) -> Option<String> {
     let source = &package["source"];
     OBSTACLES.iter().find_map(|(key, how)| {
-        let named =
-            source.get(key).or(package.get(key)).or((source["type"] == *key).then_some(source))?;
+        let named = match source.get(key).or(package.get(key)) {
+            Some(named) => named,
+            None if source["type"] == *key => source,
+            None => return None,
+        };
         let place = [named, &named["url"], &named["path"], &package["path"]]
             .into_iter()
             .find_map(Value::as_str)?;

@@ -43,14 +43,42 @@ fn words(line: &str) -> Vec<String> {
 fn job(words: &[String]) -> Job {
     let request = Request::parse(&words.iter().map(OsString::from).collect::<Vec<_>>());
     let line = words.iter().map(|word| redact(word)).collect::<Vec<_>>().join(" ");
-    let claims = request.as_ref().map_or_else(
-        |_| Pair::default(),
-        |request| Pair::new(request.old.as_ref(), Some(&request.new)).map(|source| source?.claim()),
-    );
+    let claims = match &request {
+        Ok(Request { old, new }) => {
+            Pair::new(old.as_ref(), Some(new)).map(|origin| origin?.claim())
+        }
+        Err(_) => Pair::default(),
+    };
     let name = claims.new.as_ref().map_or(&line, |(name, _)| name);
     let outcome = Outcome::of(name, claims.as_ref().map(|claim| claim.as_ref()?.1.as_deref()));
     match request {
         Ok(request) => Job { outcome, request: Some(request) },
         Err(error) => Job { outcome: outcome.failed(&error), request: None },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_splits_at_blanks_or_tabs_outside_quotes() {
+        let cases: [(&str, &[&str]); 5] = [
+            ("  a  1 2 # why", &["a", "1", "2"]),
+            ("my old.whl\tmy new.whl # why", &["my old.whl", "my new.whl"]),
+            (r#""a b.whl" C:\it's.whl"#, &["a b.whl", r"C:\it's.whl"]),
+            ("https://x/a.whl#sha256=ab", &["https://x/a.whl#sha256=ab"]),
+            ("# only a comment", &[]),
+        ];
+        for (line, expected) in cases {
+            assert_eq!(words(line), expected);
+        }
+    }
+
+    #[test]
+    fn a_bad_line_is_a_failed_job_without_its_password() {
+        let job = job(&words("https://user:secret@x/a.whl 1"));
+        assert!(job.request.is_none() && job.outcome.has_failed());
+        assert_eq!(job.outcome.package, "https://x/a.whl 1");
     }
 }

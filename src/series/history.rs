@@ -27,8 +27,9 @@ pub fn jobs(index: &Index, arguments: &[String]) -> Result<Vec<Job>> {
     };
     let invalid = || Error::new(ErrorKind::Usage, format!("{range} is no range of versions"), FORM);
     let (from, to) = range.split_once("..").ok_or_else(invalid)?;
-    let end = |text: &str| {
-        (!text.is_empty()).then(|| text.parse::<Version>().map_err(|_| invalid())).transpose()
+    let end = |text: &str| match text {
+        "" => Ok(None),
+        _ => text.parse::<Version>().map(Some).map_err(|_| invalid()),
     };
     let (from, to) = (end(from)?, end(to)?);
 
@@ -39,7 +40,7 @@ pub fn jobs(index: &Index, arguments: &[String]) -> Result<Vec<Job>> {
     });
     if releases.len() < 2 {
         return Err(Error::new(
-            ErrorKind::Usage,
+            ErrorKind::NotFound,
             format!("{name} has fewer than two releases in the range {range}"),
             "widen the range, or add --pre",
         ));

@@ -36,8 +36,9 @@ fn is_same(a: &LockedPackage, b: &LockedPackage) -> bool {
         version(a).map_or(a.version == b.version, |parsed| Some(parsed) == version(b));
     let same_files = a.sha256.is_empty() || b.sha256.is_empty() || !a.sha256.is_disjoint(&b.sha256);
     // Formats differ in whether they can say that a release has no wheel.
-    let origin = |entry: &LockedPackage| entry.obstacle.clone().filter(|_| entry.sha256.is_empty());
-    same_version && same_files && origin(a) == origin(b)
+    let obstacle =
+        |entry: &LockedPackage| if entry.sha256.is_empty() { entry.obstacle.clone() } else { None };
+    same_version && same_files && obstacle(a) == obstacle(b)
 }
 
 /// A lock can hold several versions of one package. Those that changed are paired from the highest down.
@@ -50,12 +51,10 @@ fn package_jobs(name: &str, entries: &Pair<Vec<LockedPackage>>) -> Vec<Job> {
         changed.sort_by_key(|entry| std::cmp::Reverse(version(entry)));
         changed
     });
+    let highest = entries.old.iter().max_by_key(|entry| version(entry));
+    // A further version of a known package is compared with the highest one there was.
     let pair = |at: usize| {
-        let new = changed.new.get(at).copied();
-        // A further version of a known package is compared with the highest one there was.
-        let highest =
-            || entries.old.iter().filter(|_| new.is_some()).max_by_key(|entry| version(entry));
-        Pair::new(changed.old.get(at).copied().or_else(highest), new)
+        Pair::new(changed.old.get(at).copied().or(highest), changed.new.get(at).copied())
     };
     (0..changed.old.len().max(changed.new.len())).map(|at| job(name, pair(at))).collect()
 }
@@ -67,13 +66,12 @@ fn job(name: &str, entries: Pair<Option<&LockedPackage>>) -> Job {
         (_, None) => outcome.change = Some(Change::Removed),
         _ => {}
     }
-    let obstacle =
-        [entries.new, entries.old].into_iter().find_map(|entry| entry?.obstacle.as_ref());
-    outcome.error = obstacle
-        .map(|obstacle| Problem::new(Outcome::NOT_COMPARED, format!("{name} is {obstacle}")));
-    let sources = entries
-        .both()
-        .filter(|_| obstacle.is_none())
-        .map(|entries| entries.map(|entry| Origin::Locked(entry.clone())));
-    Job { outcome, request: sources.map(|Pair { old, new }| Request { old: Some(old), new }) }
+    if let Some(obstacle) =
+        [entries.new, entries.old].into_iter().find_map(|entry| entry?.obstacle.as_ref())
+    {
+        outcome.error = Some(Problem::new(Outcome::NOT_COMPARED, format!("{name} is {obstacle}")));
+        return Job { outcome, request: None };
+    }
+    let origins = entries.map(|entry| entry.cloned().map(Origin::Locked)).both();
+    Job { outcome, request: origins.map(|Pair { old, new }| Request { old: Some(old), new }) }
 }

@@ -1,5 +1,6 @@
 //! Faults, credentials, TLS and the cache.
 
+use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
 
 use insta::assert_snapshot;
@@ -268,4 +269,67 @@ fn an_outage_does_not_empty_the_offline_cache() {
         [&[][..], &[], &["--offline"]].map(|flags| diff(&scene, &server.index(), &[], flags).code),
         [0, 2, 0]
     );
+}
+
+#[test]
+fn ten_redirects_are_followed_and_no_more() {
+    let after = |redirects: usize| {
+        let server = faulty(move |request, whole| {
+            Some(if request.repeats < redirects {
+                response(302, &[("Location", &request.path)], "")
+            } else {
+                whole
+            })
+        });
+        diff(&Scene::empty(), &server.index(), &[], &[])
+    };
+    assert_eq!(after(10).text(), CHANGED);
+    assert!(after(11).stderr.contains("redirects more than 10 times"));
+}
+
+/// Runs `--lock` on an upgrade of each of the projects `p0` to `p5`.
+fn upgrade_six_projects(flags: &[&str]) {
+    let scene = Scene::empty();
+    for version in ["1", "2"] {
+        scene.write(version, (0..6).map(|at| format!("p{at}=={version}\n")).collect::<String>());
+    }
+    let outcome = Outcome::of(scene.command().args(["--lock", "1", "2"]).args(flags));
+    assert_eq!(outcome.code, 0, "{}", outcome.stderr);
+}
+
+fn six_projects() -> Vec<WheelBuilder> {
+    let project = |at| ["1", "2"].map(|version| WheelBuilder::new(&format!("p{at}"), version));
+    (0..6).flat_map(project).collect()
+}
+
+#[test]
+fn a_page_of_links_is_read_once_for_a_whole_lock() {
+    let server = Server::new(index_of(&six_projects()));
+    upgrade_six_projects(&["--no-index", "-f", &server.index()]);
+    assert_eq!((server.requests().len(), server.downloads()), (1 + 12, 12));
+}
+
+#[test]
+fn four_pairs_are_fetched_at_once_and_no_more() {
+    let index = index_of(&six_projects());
+    let (downloads, changed) = (Mutex::new(0), Condvar::new());
+    let server = Server::new(move |request| {
+        let mut count = downloads.lock().unwrap();
+        if request.path.ends_with(".whl") {
+            *count += 1;
+            changed.notify_all();
+        } else if request.path == "/simple/p0/" {
+            // The first pair waits for the next three. The time-out only ends a failing test.
+            drop(changed.wait_timeout_while(count, Duration::from_secs(10), |count| *count < 6));
+        }
+        index(request)
+    });
+    upgrade_six_projects(&["-i", &server.index()]);
+
+    let requests = server.requests();
+    let first_done = requests.iter().rposition(|request| request.path.contains("p0")).unwrap();
+    let is_started = |at: &usize| {
+        requests[..first_done].iter().any(|request| request.path.contains(&format!("/p{at}")))
+    };
+    assert_eq!((0..6).filter(is_started).collect::<Vec<_>>(), [0, 1, 2, 3]);
 }

@@ -1,0 +1,23 @@
+//! Work that many threads may want, and that only one should do at a time.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// One lock for each key. Threads with different keys don't wait for each other.
+pub struct Slots<T>(Mutex<HashMap<String, Arc<Mutex<T>>>>);
+
+impl<T> Default for Slots<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T: Default> Slots<T> {
+    /// Runs `work` on the key's value, once no other thread is doing so.
+    pub fn with<R>(&self, key: &str, work: impl FnOnce(&mut T) -> R) -> R {
+        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = slots.entry(key.to_owned()).or_default().clone();
+        drop(slots);
+        work(&mut slot.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}

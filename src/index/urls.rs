@@ -1,0 +1,84 @@
+//! URLs as people write them, and as messages may show them.
+
+use std::path::PathBuf;
+
+use url::Url;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::text::redact::redact;
+
+/// A URL, or a path as a `file:` URL.
+pub fn location(text: &str) -> Result<Url> {
+    let invalid = |cause: &str| {
+        Error::new(
+            ErrorKind::Usage,
+            format!("{} is no URL that can be read: {cause}", redact(text)),
+            "start it with https://, and percent-encode any password",
+        )
+    };
+    if text.contains("://") || text.starts_with("file:") {
+        let url = Url::parse(text).map_err(|error| invalid(&error.to_string()))?;
+        // In `https://user:12/34@host` the parser takes the user for the host.
+        if url.path().contains('@')
+            && url.domain().is_some_and(|host| !host.contains('.') && host != "localhost")
+        {
+            return Err(invalid("its password holds a /"));
+        }
+        if !matches!(url.scheme(), "http" | "https" | "file") {
+            return Err(invalid("its scheme is not http, https or file"));
+        }
+        return Ok(url);
+    }
+    if text.contains('@') && !expand_home(text).exists() {
+        return Err(invalid("it has no scheme"));
+    }
+    let path =
+        std::path::absolute(expand_home(text)).map_err(|error| invalid(&error.to_string()))?;
+    Url::from_file_path(path).map_err(|()| invalid("it is no path either"))
+}
+
+pub fn locations(texts: &[String]) -> Result<Vec<Url>> {
+    texts.iter().map(|text| location(text)).collect()
+}
+
+pub fn expand_home(path: &str) -> PathBuf {
+    match (path.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
+}
+
+/// A URL as messages show it.
+pub fn shown(url: &Url) -> String {
+    match url.to_file_path() {
+        Ok(path) if url.scheme() == "file" => path.display().to_string(),
+        _ => without_credentials(url)[..url::Position::AfterPath].to_owned(),
+    }
+}
+
+pub fn without_credentials(url: &Url) -> Url {
+    let mut url = url.clone();
+    let _ = (url.set_username(""), url.set_password(None));
+    url.set_fragment(None);
+    url
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_password_is_never_shown() {
+        let url = location("https://user:secret@example.org/simple/?token=secret").unwrap();
+        assert_eq!(shown(&url), "https://example.org/simple/");
+        for text in [
+            "ftp://user:secret@example.org",
+            "user:secret@example.org",
+            "https://u:1/secret@example.org",
+        ] {
+            let error = location(text).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Usage);
+            assert!(!error.to_string().contains("secret"), "{error}");
+        }
+    }
+}
