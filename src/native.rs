@@ -16,17 +16,15 @@ pub fn is_native(head: &[u8]) -> bool {
         | [0xFE, 0xED, 0xFA, 0xCE | 0xCF, ..] => true,
         // A Java class starts the same way, but goes on with a version of 45 or more.
         [0xCA, 0xFE, 0xBA, 0xBE | 0xBF, 0, 0, 0, architectures, ..] => *architectures < 45,
-        [b'M', b'Z', ..] => {
-            let offset = head
-                .get(0x3C..)
-                .and_then(|rest| rest.first_chunk())
-                .map(|&offset| u32::from_le_bytes(offset));
-            offset
-                .and_then(|offset| head.get(offset as usize..))
-                .is_some_and(|header| header.starts_with(b"PE\0\0"))
-        }
+        [b'M', b'Z', ..] => pe_header(head).is_some_and(|header| header.starts_with(b"PE\0\0")),
         _ => false,
     }
+}
+
+/// A PE file starts with a DOS header, which holds the offset of the real one.
+fn pe_header(head: &[u8]) -> Option<&[u8]> {
+    let offset = u32::from_le_bytes(*head.get(0x3C..)?.first_chunk()?);
+    head.get(offset as usize..)
 }
 
 /// What a library needs and offers, over all of its architectures.
@@ -61,17 +59,12 @@ impl Interface {
                 .import_libraries()?
                 .map(|library| Ok(label(NameOrOrdinal::Name(library?.name()), b"")));
             gather(&mut interface.libraries, libraries, &mut budget)?;
-            gather(
-                &mut interface.imports,
-                file.imports()?
-                    .map(|import| import.map(|import| label(import.name(), import.library()))),
-                &mut budget,
-            )?;
-            gather(
-                &mut interface.exports,
-                file.exports()?.map(|export| Ok(label(export?.name(), b""))),
-                &mut budget,
-            )?;
+            let imports = file
+                .imports()?
+                .map(|import| import.map(|import| label(import.name(), import.library())));
+            gather(&mut interface.imports, imports, &mut budget)?;
+            let exports = file.exports()?.map(|export| Ok(label(export?.name(), b"")));
+            gather(&mut interface.exports, exports, &mut budget)?;
         }
         Ok(interface)
     }
@@ -84,14 +77,18 @@ impl Interface {
             ("imported symbols", &self.imports, with_symbols),
             ("exported symbols", &self.exports, with_symbols),
         ];
-        let section = |(heading, names, is_listed): (&str, &BTreeSet<String>, bool)| match is_listed
-        {
-            true => {
-                names.iter().fold(format!("{heading}:\n"), |text, name| text + "  " + name + "\n")
+        let mut listing = String::new();
+        for (heading, names, is_listed) in lists {
+            if is_listed {
+                listing += &format!("{heading}:\n");
+                for name in names {
+                    listing += &format!("  {name}\n");
+                }
+            } else {
+                listing += &format!("{heading}: {}\n", names.len());
             }
-            false => format!("{heading}: {}\n", names.len()),
-        };
-        lists.map(section).concat().into()
+        }
+        listing.into()
     }
 }
 
@@ -117,4 +114,25 @@ fn gather(
         into.insert(name);
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn native_code_is_known_by_its_header() {
+        let dos = |header: &[u8]| [b"MZ", &[0; 0x3A][..], &[0x40, 0, 0, 0], header].concat();
+        let cases: [(&[u8], bool); 6] = [
+            (b"\x7FELF", true),
+            (b"\xCA\xFE\xBA\xBE\0\0\0\x02", true),
+            (b"\xCA\xFE\xBA\xBE\0\0\0\x34", false),
+            (&dos(b"PE\0\0"), true),
+            (&dos(b"text"), false),
+            (b"MZ", false),
+        ];
+        for (head, expected) in cases {
+            assert_eq!(is_native(head), expected, "{}", head.escape_ascii());
+        }
+    }
 }

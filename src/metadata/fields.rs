@@ -6,7 +6,7 @@ use crate::packaging::{Headers, normalize_name, specifiers_key};
 use crate::pair::Pair;
 use crate::report::FieldChange;
 
-/// Compared elsewhere, or about the file rather than the project.
+/// These fields are compared elsewhere, or describe the file rather than the project.
 const PASSED_OVER: [&str; 7] = [
     "version",
     "requires-dist",
@@ -25,17 +25,19 @@ type Fields = BTreeMap<String, BTreeMap<String, String>>;
 pub fn compare(headers: Pair<&Headers>, tags: Pair<&[String]>) -> Vec<FieldChange> {
     let fields = Pair::from_fn(|side| fields(headers[side], tags[side]));
     let names: BTreeSet<&String> = fields.old.keys().chain(fields.new.keys()).collect();
-    let change = |name: &String| {
+    let no_values = BTreeMap::new();
+    let mut changes = Vec::new();
+    for name in names {
+        let values = fields.as_ref().map(|fields| fields.get(name).unwrap_or(&no_values));
         let Pair { old, new } = Pair::from_fn(|side| {
-            let is_shared =
-                |key| fields[side.other()].get(name).is_some_and(|values| values.contains_key(key));
             let own =
-                fields[side].get(name).into_iter().flatten().filter(|(key, _)| !is_shared(*key));
+                values[side].iter().filter(|(key, _)| !values[side.other()].contains_key(*key));
             own.map(|(_, value)| value.clone()).collect::<Vec<_>>()
         });
-        (old != new).then(|| FieldChange { name: name.clone(), old, new })
-    };
-    let mut changes: Vec<FieldChange> = names.into_iter().filter_map(change).collect();
+        if old != new {
+            changes.push(FieldChange { name: name.clone(), old, new });
+        }
+    }
     changes.sort_by_key(|change| {
         LEADING.iter().position(|name| *name == change.name).unwrap_or(LEADING.len())
     });
@@ -49,11 +51,11 @@ fn fields(headers: &Headers, tags: &[String]) -> Fields {
         // A folded line can start with a bar.
         let value =
             value.split_whitespace().filter(|word| *word != "|").collect::<Vec<_>>().join(" ");
-        let values: Vec<&str> = match name.as_str() {
-            _ if PASSED_OVER.contains(&name.as_str()) || value == "UNKNOWN" => continue,
-            "keywords" => value.split([',', ' ']).collect(),
-            _ => vec![&value],
-        };
+        if PASSED_OVER.contains(&name.as_str()) || value == "UNKNOWN" {
+            continue;
+        }
+        let values: Vec<&str> =
+            if name == "keywords" { value.split([',', ' ']).collect() } else { vec![&value] };
         for value in values.into_iter().filter(|value| !value.is_empty()) {
             let key = match name.as_str() {
                 "name" => normalize_name(value),
@@ -67,7 +69,7 @@ fn fields(headers: &Headers, tags: &[String]) -> Fields {
     fields
 }
 
-/// As the specification spells a field.
+/// The name of a field as the specification spells it.
 fn spelling(name: &str) -> String {
     let word = |word: &str| match word {
         "url" => "URL".to_owned(),
@@ -81,5 +83,28 @@ fn spelling(name: &str) -> String {
         "License".to_owned()
     } else {
         name.split('-').map(word).collect::<Vec<_>>().join("-")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fields_are_compared_by_meaning() {
+        let cases: [(&str, &str, &[&str]); 6] = [
+            ("Name: A_b\nVersion: 1\n", "Name: a-b\nVersion: 2\n", &[]),
+            ("License: MIT\nAuthor: UNKNOWN\n", "License-Expression: MIT\n", &[]),
+            ("Keywords: a b\n", "Keywords: b,a\n", &[]),
+            ("Requires-Python: >=3.8.0\n", "Requires-Python: >= 3.8\n", &[]),
+            ("home_page: a\n", "project-url: a\n", &["Home-page", "Project-URL"]),
+            ("Author: a\n", "Requires-Python: >=3\n", &["Requires-Python", "Author"]),
+        ];
+        for (old, new, expected) in cases {
+            let headers = Pair::new(old, new).map(|text| Headers::parse(text.as_bytes()));
+            let changes = compare(headers.as_ref(), Pair::default());
+            let names: Vec<&str> = changes.iter().map(|change| &*change.name).collect();
+            assert_eq!(names, expected, "{old:?} → {new:?}");
+        }
     }
 }

@@ -12,15 +12,15 @@ fn parse(versions: Pair<&str>) -> Option<Pair<Version>> {
     versions.map(|version| Version::from_str(version).ok().map(Version::without_local)).both()
 }
 
-/// The place of the first number that differs.
+/// The place of the first number that differs. A new epoch counts as a new major version.
 fn first_difference(versions: &Pair<Version>) -> Option<usize> {
     let number =
         |version: &Version, place: usize| version.release().get(place).copied().unwrap_or(0);
-    let places = 0..versions.old.release().len().max(versions.new.release().len());
-    let new_epoch = (versions.old.epoch() != versions.new.epoch()).then_some(0);
-    new_epoch.or(places
-        .into_iter()
-        .find(|&place| number(&versions.old, place) != number(&versions.new, place)))
+    if versions.old.epoch() != versions.new.epoch() {
+        return Some(0);
+    }
+    let places = versions.old.release().len().max(versions.new.release().len());
+    (0..places).find(|&place| number(&versions.old, place) != number(&versions.new, place))
 }
 
 pub fn bump(versions: Pair<&str>) -> Bump {
@@ -39,11 +39,40 @@ pub fn bump(versions: Pair<&str>) -> Bump {
 
 /// Whether the first number that isn't 0 rose, or the old version is a pre-release and so promised nothing.
 pub fn allows_breaking(versions: Pair<&str>) -> bool {
-    parse(versions).is_some_and(|versions| {
-        let leading =
-            versions.old.release().iter().position(|&number| number != 0).unwrap_or(usize::MAX);
-        versions.old.any_prerelease()
-            || (versions.new > versions.old
-                && first_difference(&versions).is_some_and(|place| place <= leading))
-    })
+    let Some(versions) = parse(versions) else { return false };
+    if versions.old.any_prerelease() {
+        return true;
+    }
+    let leading =
+        versions.old.release().iter().position(|&number| number != 0).unwrap_or(usize::MAX);
+    versions.new > versions.old && first_difference(&versions).is_some_and(|place| place <= leading)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn steps_between_versions() {
+        for (old, new, step, may_break) in [
+            ("1.9", "2.0", Bump::Major, true),
+            ("3.0", "1!3.0", Bump::Major, true),
+            ("1.2", "1.3", Bump::Minor, false),
+            ("0.2", "0.3", Bump::Minor, true),
+            ("0.2", "0.2.1", Bump::Patch, false),
+            ("0.0.2", "0.0.3", Bump::Patch, true),
+            ("1.0", "1.0.post1", Bump::Patch, false),
+            ("2.0rc1", "2.0", Bump::Prerelease, true),
+            ("1.0", "1.0.0+cpu", Bump::None, false),
+            ("2.0", "1.0", Bump::Downgrade, false),
+            ("latest", "2.0", Bump::None, false),
+        ] {
+            let versions = Pair::new(old, new);
+            assert_eq!(
+                (bump(versions), allows_breaking(versions)),
+                (step, may_break),
+                "{old} → {new}"
+            );
+        }
+    }
 }

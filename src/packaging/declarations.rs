@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Headers, Requirement};
+use super::headers::Headers;
+use super::requirement::Requirement;
 
 #[derive(Debug, Default)]
 pub struct Declarations {

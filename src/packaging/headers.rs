@@ -37,3 +37,16 @@ fn starts_with_header(text: &[u8]) -> bool {
     let name_length = text.iter().take_while(|&&b| b.is_ascii_graphic() && b != b':').count();
     name_length > 0 && text.get(name_length) == Some(&b':')
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn headers_end_where_the_description_starts() {
+        let headers = Headers::parse(b"Name:\nname: a\nLicense: b\n  c\n\nVersion: 1\n");
+        assert_eq!(headers.first("NAME"), Some("a"));
+        assert_eq!(headers.first("License"), Some("b\n  c"));
+        assert_eq!(headers.first("Version"), None);
+    }
+}

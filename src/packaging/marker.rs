@@ -1,7 +1,8 @@
 //! Environment markers (PEP 508), read only far enough to split off extras and to ignore spelling.
 
-use super::normalize_name;
+use super::names::normalize_name;
 
+/// What nests deeper is kept as one opaque test, which bounds the recursion.
 const DEEPEST: usize = 20;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -26,19 +27,26 @@ impl Marker {
     }
 
     fn parse_at(text: &str, depth: usize) -> Self {
+        if depth > DEEPEST {
+            return Self::Test(text.to_owned());
+        }
         let inner = |part: &str| Self::parse_at(part.trim(), depth + 1);
-        let (any, all) = (split_outside(text, "or"), split_outside(text, "and"));
-        match text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
-            _ if depth > DEEPEST => Self::Test(text.to_owned()),
-            _ if any.len() > 1 => Self::Any(any.into_iter().map(inner).collect()),
-            _ if all.len() > 1 => Self::All(all.into_iter().map(inner).collect()),
-            Some(inside) => inner(inside),
-            None => match test_key(text).split_once("==") {
-                Some(("extra", name) | (name, "extra")) => {
-                    Self::Extra(normalize_name(name.trim_matches('"')))
-                }
-                _ => Self::Test(text.to_owned()),
-            },
+        let alternatives = split_outside(text, "or");
+        if alternatives.len() > 1 {
+            return Self::Any(alternatives.into_iter().map(inner).collect());
+        }
+        let conditions = split_outside(text, "and");
+        if conditions.len() > 1 {
+            return Self::All(conditions.into_iter().map(inner).collect());
+        }
+        if let Some(inside) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+            return inner(inside);
+        }
+        match test_key(text).split_once("==") {
+            Some(("extra", name) | (name, "extra")) => {
+                Self::Extra(normalize_name(name.trim_matches('"')))
+            }
+            _ => Self::Test(text.to_owned()),
         }
     }
 
@@ -52,25 +60,39 @@ impl Marker {
 
     /// What is left to decide once it is known which extra, if any, was asked for.
     pub fn given(&self, extra: Option<&str>) -> Self {
-        let (parts, join, decisive): (_, fn(_) -> _, _) = match self {
-            Self::Test(_) => return self.clone(),
-            Self::Extra(name) => {
-                return if Some(name.as_str()) == extra { Self::ALWAYS } else { Self::NEVER };
-            }
-            Self::All(parts) => (parts, Self::All, Self::NEVER),
-            Self::Any(parts) => (parts, Self::Any, Self::ALWAYS),
-        };
+        match self {
+            Self::Test(_) => self.clone(),
+            Self::Extra(name) if Some(name.as_str()) == extra => Self::ALWAYS,
+            Self::Extra(_) => Self::NEVER,
+            Self::All(parts) => Self::all_of(parts.iter().map(|part| part.given(extra))),
+            Self::Any(parts) => Self::any_of(parts.iter().map(|part| part.given(extra))),
+        }
+    }
+
+    /// Joins markers with `and`, in the simplest form.
+    fn all_of(parts: impl Iterator<Item = Self>) -> Self {
         let mut open = Vec::new();
-        for part in parts.iter().map(|part| part.given(extra)) {
-            match (part, self) {
-                (part, _) if part == decisive => return decisive,
-                (Self::All(inner), Self::All(_)) | (Self::Any(inner), Self::Any(_)) => {
-                    open.extend(inner)
-                }
-                (part, _) => open.push(part),
+        for part in parts {
+            match part {
+                Self::Any(inner) if inner.is_empty() => return Self::NEVER,
+                Self::All(inner) => open.extend(inner),
+                _ => open.push(part),
             }
         }
-        if open.len() == 1 { open.remove(0) } else { join(open) }
+        if open.len() == 1 { open.remove(0) } else { Self::All(open) }
+    }
+
+    /// Joins markers with `or`, in the simplest form.
+    fn any_of(parts: impl Iterator<Item = Self>) -> Self {
+        let mut open = Vec::new();
+        for part in parts {
+            match part {
+                Self::All(inner) if inner.is_empty() => return Self::ALWAYS,
+                Self::Any(inner) => open.extend(inner),
+                _ => open.push(part),
+            }
+        }
+        if open.len() == 1 { open.remove(0) } else { Self::Any(open) }
     }
 
     /// Equal for markers that differ only in quotes, blanks, brackets or order.
@@ -110,7 +132,8 @@ fn split_outside<'a>(text: &'a str, keyword: &str) -> Vec<&'a str> {
     let (mut parts, mut start, mut depth, mut quote) = (Vec::new(), 0, 0, None);
     for (at, c) in text.char_indices() {
         match (c, quote) {
-            (_, Some(open)) => quote = quote.filter(|_| c != open),
+            (_, Some(open)) if c == open => quote = None,
+            (_, Some(_)) => {}
             ('"' | '\'', _) => quote = Some(c),
             ('(', _) => depth += 1,
             (')', _) => depth -= 1,
@@ -128,4 +151,43 @@ fn split_outside<'a>(text: &'a str, keyword: &str) -> Vec<&'a str> {
     }
     parts.push(&text[start..]);
     parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_left_once_the_extra_is_known() {
+        let test = |text: &str| Marker::Test(text.to_owned());
+        for (marker, extra, expected) in [
+            ("", None, Marker::ALWAYS),
+            ("extra == 'x'", None, Marker::NEVER),
+            ("'My_X' == extra", Some("my-x"), Marker::ALWAYS),
+            ("a > '1' and (extra == 'x' or extra == 'y')", Some("y"), test("a > '1'")),
+            ("a > '1' and extra == 'x'", Some("y"), Marker::NEVER),
+            ("a > '1' or b > '2' and extra == 'x'", None, test("a > '1'")),
+            ("platform == 'this or that'", None, test("platform == 'this or that'")),
+        ] {
+            assert_eq!(Marker::parse(marker).given(extra), expected, "{marker}");
+        }
+    }
+
+    #[test]
+    fn keys_ignore_spelling_but_not_structure() {
+        let key = |text| Marker::parse(text).key();
+        assert_eq!(key("a=='1' and (b<'2')"), key("b < \"2\" and a == \"1\""));
+        assert_ne!(key("a=='1' and b<'2'"), key("a=='1' or b<'2'"));
+    }
+
+    #[test]
+    fn text_keeps_only_the_brackets_that_matter() {
+        assert_eq!(Marker::parse("((a) and (b or c))").text(), "a and (b or c)");
+    }
+
+    #[test]
+    fn deep_brackets_become_one_test() {
+        let text = format!("{}extra == 'x'{}", "(".repeat(5000), ")".repeat(5000));
+        assert!(matches!(Marker::parse(&text), Marker::Test(_)));
+    }
 }

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use digest::DynDigest;
 
-use super::install_path;
+use super::paths::install_path;
 
 #[derive(Debug, Default)]
 pub struct Record {
@@ -56,4 +56,23 @@ pub fn hasher(algorithm: &str) -> Option<Box<dyn DynDigest>> {
         "sha512" => Box::new(sha2::Sha512::default()),
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hashes_are_found_by_install_path() {
+        let record = Record::parse(b"./a.py,sha256=x,1\nb,c.py,md5=y,2\nRECORD,,\n");
+        assert_eq!(record.hash_of("a.py"), Some(("sha256", "x")));
+        assert_eq!(record.hash_of("b,c.py"), Some(("md5", "y")));
+        assert_eq!(record.hash_of("RECORD"), None);
+    }
+
+    #[test]
+    fn a_digest_has_three_spellings() {
+        let spells = |written| spells_digest(written, &[0xFB, 0xFF]);
+        assert_eq!(["-_8", "+/8=", "FBff", "fbfe"].map(spells), [true, true, true, false]);
+    }
 }

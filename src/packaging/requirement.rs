@@ -5,11 +5,11 @@ use std::str::FromStr;
 use pep440_rs::{Operator, VersionSpecifier};
 
 use super::marker::Marker;
-use super::normalize_name;
+use super::names::normalize_name;
 
 #[derive(Debug, Clone)]
 pub struct Requirement {
-    /// Normalised.
+    /// The project's normalised name.
     pub name: String,
     /// The extras asked of it, normalised and in order.
     pub extras: Vec<String>,
@@ -21,10 +21,8 @@ pub struct Requirement {
 impl Requirement {
     pub fn parse(text: &str) -> Self {
         let text = text.trim();
-        let (name, rest) = text.split_at(
-            text.find(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c))
-                .unwrap_or(text.len()),
-        );
+        let ends_name = |c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c);
+        let (name, rest) = text.split_at(text.find(ends_name).unwrap_or(text.len()));
         let (extras, rest) = rest
             .trim_start()
             .strip_prefix('[')
@@ -90,4 +88,38 @@ pub fn specifiers_key(specifiers: &str) -> String {
     clauses.sort();
     clauses.dedup();
     clauses.join(",")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn requirements_are_split() {
+        for (text, expected) in [
+            ("A_b", ["a-b", "", ""]),
+            ("a [Y, x] (>=1, <2)", ["a", "[x,y]>=1, <2", ""]),
+            ("a>=1;os_name=='nt'", ["a", ">=1", "os_name=='nt'"]),
+            (
+                "a @ https://x.invalid/a;b ; extra=='x'",
+                ["a", "@ https://x.invalid/a;b", "extra == \"x\""],
+            ),
+            ("a>=1.*junk", ["a", ">=1.*junk", ""]),
+        ] {
+            let parsed = Requirement::parse(text);
+            assert_eq!([parsed.name.clone(), parsed.demand(), parsed.marker.text()], expected);
+        }
+    }
+
+    #[test]
+    fn trailing_zeros_count_only_where_they_have_a_meaning() {
+        for (a, b, is_same) in [
+            (">=1.0, <2", "<2.0.0,>=1", true),
+            ("~=1.0", "~=1.0.0", false),
+            ("==1.*", "==1.0.*", false),
+            (">=1", ">=1.0rc1", false),
+        ] {
+            assert_eq!(specifiers_key(a) == specifiers_key(b), is_same, "{a} and {b}");
+        }
+    }
 }

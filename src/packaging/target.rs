@@ -1,6 +1,6 @@
 //! How well a wheel's tags suit a platform and a Python version.
 
-use super::WheelName;
+use super::wheel_name::WheelName;
 
 /// What `--platform` and `--python-version` ask for. With neither, every wheel is acceptable.
 #[derive(Debug, Clone, Default)]
@@ -45,7 +45,10 @@ impl PythonVersion {
     /// The place of a python and ABI tag in the order of `packaging.tags`, for CPython.
     fn rank(self, python: &str, abi: &str) -> Option<(u32, u32)> {
         let (implementation, version) = python.split_at_checked(2)?;
-        let version = Self::parse(version).filter(|version| version.major == self.major)?;
+        let version = Self::parse(version)?;
+        if version.major != self.major {
+            return None;
+        }
         let age = match (version.minor, self.minor) {
             (None, _) => 1,
             (Some(minor), Some(wanted)) => 2 * wanted.checked_sub(minor)?,
@@ -66,12 +69,12 @@ impl PythonVersion {
 
 impl std::fmt::Display for Target {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        if let Some(PythonVersion { major, minor }) = self.python {
-            write!(
-                f,
-                "Python {major}{} on ",
-                minor.map(|minor| format!(".{minor}")).unwrap_or_default()
-            )?;
+        match self.python {
+            Some(PythonVersion { major, minor: Some(minor) }) => {
+                write!(f, "Python {major}.{minor} on ")?
+            }
+            Some(PythonVersion { major, minor: None }) => write!(f, "Python {major} on ")?,
+            None => {}
         }
         if self.platforms.is_empty() {
             f.write_str("this platform")
@@ -81,7 +84,7 @@ impl std::fmt::Display for Target {
     }
 }
 
-/// With no version asked for: CPython with its usual ABI, the newest first.
+/// The place of a tag when no version was asked for. CPython with its usual ABI leads, newest first.
 fn newest_first(python: &str, abi: &str) -> (u32, u32) {
     let is_usual =
         (python.starts_with("cp") || python.starts_with("py")) && !abi.ends_with(['t', 'd']);
@@ -94,43 +97,44 @@ fn newest_first(python: &str, abi: &str) -> (u32, u32) {
 impl Target {
     /// The rank of the wheel's best tag, if it is acceptable at all.
     pub fn rank(&self, wheel: &WheelName) -> Option<Rank> {
-        let is_default = self.platforms.is_empty() && self.python.is_none();
-        let rank_tag = |tag: &String| {
-            let [python, abi, platform] = tag.splitn(3, '-').collect::<Vec<_>>().try_into().ok()?;
-            let python = match self.python {
-                Some(wanted) => wanted.rank(python, abi)?,
-                None => newest_first(python, abi),
-            };
-            let (tier, platform) = match (platform, is_default) {
-                ("any", true) => (Tier::Preferred, (0, 0)),
-                ("any", false) => (Tier::Pure, (0, 0)),
-                _ => {
-                    self.rank_platform(platform).or(is_default.then_some((Tier::Foreign, (0, 0))))?
-                }
-            };
-            Some(Rank { tier, python, platform })
-        };
-        wheel.tags().iter().filter_map(rank_tag).min()
+        wheel.tags().iter().filter_map(|tag| self.rank_tag(tag)).min()
     }
 
+    fn rank_tag(&self, tag: &str) -> Option<Rank> {
+        let (python, rest) = tag.split_once('-')?;
+        let (abi, platform) = rest.split_once('-')?;
+        let python = match self.python {
+            Some(wanted) => wanted.rank(python, abi)?,
+            None => newest_first(python, abi),
+        };
+        let is_default = self.platforms.is_empty() && self.python.is_none();
+        let (tier, platform) = if platform == "any" {
+            (if is_default { Tier::Preferred } else { Tier::Pure }, (0, 0))
+        } else if let Some(ranked) = self.rank_platform(platform) {
+            ranked
+        } else if is_default {
+            (Tier::Foreign, (0, 0))
+        } else {
+            return None;
+        };
+        Some(Rank { tier, python, platform })
+    }
+
+    /// The tier, then the index of the wanted platform that fits best and the distance from it.
     fn rank_platform(&self, offered: &str) -> Option<(Tier, (usize, u32))> {
         let is_host = self.platforms.is_empty();
         let wanted = if is_host { &host_platforms() } else { &self.platforms };
         let rank = |(index, wanted): (usize, &String)| {
-            let distance = if wanted == offered {
-                0
-            } else {
-                Platform::parse(wanted)?.distance_to(&Platform::parse(offered)?)?
-            };
+            if wanted == offered {
+                return Some((Tier::Native, (index, 0)));
+            }
+            let distance = Platform::parse(wanted)?.distance_to(&Platform::parse(offered)?)?;
             let is_legacy =
                 |tag: &str| tag.starts_with("manylinux") && !tag.starts_with("manylinux_");
-            let pip_agrees = wanted == offered
-                || wanted.starts_with("macosx")
-                || (is_legacy(wanted) && is_legacy(offered));
-            Some((
-                if is_host || pip_agrees { Tier::Native } else { Tier::Compatible },
-                (index, distance),
-            ))
+            let pip_agrees =
+                wanted.starts_with("macosx") || (is_legacy(wanted) && is_legacy(offered));
+            let tier = if is_host || pip_agrees { Tier::Native } else { Tier::Compatible };
+            Some((tier, (index, distance)))
         };
         wanted.iter().enumerate().filter_map(rank).min()
     }
@@ -169,8 +173,8 @@ impl<'a> Platform<'a> {
             "manylinux2010" => legacy(12),
             "manylinux2014" => legacy(17),
             _ => {
-                let [major, minor, arch] =
-                    rest.splitn(3, '_').collect::<Vec<_>>().try_into().ok()?;
+                let (major, rest) = rest.split_once('_')?;
+                let (minor, arch) = rest.split_once('_')?;
                 let number = |text: &str| text.parse::<u8>().ok().map(u32::from);
                 Some(Self { family, version: number(major)? * 1000 + number(minor)?, arch })
             }
@@ -179,6 +183,9 @@ impl<'a> Platform<'a> {
 
     /// How far back `offered` lies among the tags that run here, if it does run here.
     fn distance_to(&self, offered: &Self) -> Option<u32> {
+        if self.family != offered.family {
+            return None;
+        }
         let arches: &[&str] = match (self.family, self.arch) {
             ("macosx", "x86_64") => {
                 &["x86_64", "intel", "fat64", "fat32", "universal2", "universal"]
@@ -186,10 +193,52 @@ impl<'a> Platform<'a> {
             ("macosx", "arm64") => &["arm64", "universal2"],
             _ => &[self.arch],
         };
-        let arch = arches
-            .iter()
-            .position(|arch| *arch == offered.arch)
-            .filter(|_| self.family == offered.family)?;
+        let arch = arches.iter().position(|arch| *arch == offered.arch)?;
         Some(self.version.checked_sub(offered.version)? * 8 + arch as u32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rank(platform: &str, python: &str, tag: &str) -> Option<Rank> {
+        let platforms = platform.split_whitespace().map(str::to_owned).collect();
+        let target = Target { platforms, python: PythonVersion::parse(python) };
+        target.rank(&WheelName::parse(&format!("a-1-{tag}.whl")).unwrap())
+    }
+
+    #[test]
+    fn tiers() {
+        for (platform, python, tag, expected) in [
+            ("", "", "py3-none-any", Some(Tier::Preferred)),
+            ("", "", "cp312-cp312-plan9", Some(Tier::Foreign)),
+            ("", "3.12", "py3-none-any", Some(Tier::Pure)),
+            ("", "3.12", "py2-none-any", None),
+            ("win32", "", "cp312-cp312-win_amd64", None),
+            ("win32", "3.12", "cp313-abi3-win32", None),
+            ("macosx_14_0_arm64", "", "py3-none-macosx_10_9_universal2", Some(Tier::Native)),
+            ("manylinux2014_i686", "", "py3-none-manylinux1_i686", Some(Tier::Native)),
+            ("manylinux_2_28_i686", "", "py3-none-manylinux2014_i686", Some(Tier::Compatible)),
+            ("manylinux2014_i686", "", "py3-none-manylinux_2_28_i686", None),
+            ("manylinux2014_i686", "", "py3-none-musllinux_1_1_i686", None),
+        ] {
+            assert_eq!(rank(platform, python, tag).map(|rank| rank.tier), expected, "{tag}");
+        }
+    }
+
+    #[test]
+    fn the_most_specific_tag_is_best() {
+        let tags = [
+            "cp312-cp312",
+            "cp312-abi3",
+            "cp312-none",
+            "cp38-abi3",
+            "py312-none",
+            "py3-none",
+            "py311-none",
+        ];
+        let ranks = tags.map(|tag| rank("win32", "3.12", &format!("{tag}-win32")).unwrap());
+        assert!(ranks.is_sorted_by(|a, b| a < b), "{ranks:?}");
     }
 }

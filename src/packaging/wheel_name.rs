@@ -1,10 +1,10 @@
 //! Wheel file names: `name-version(-build)?-python-abi-platform.whl`.
 
-use super::normalize_name;
+use super::names::normalize_name;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct WheelName {
-    /// Normalised.
+    /// The project's normalised name.
     pub name: String,
     pub version: String,
     pub build: Option<String>,
@@ -26,8 +26,10 @@ impl WheelName {
             _ => return None,
         };
         let is_build_tag = |build: &str| build.starts_with(|c: char| c.is_ascii_digit());
-        let valid = parts.iter().all(|part| !part.is_empty()) && build.is_none_or(is_build_tag);
-        valid.then(|| Self {
+        if parts.contains(&"") || !build.is_none_or(is_build_tag) {
+            return None;
+        }
+        Some(Self {
             name: normalize_name(name),
             version: version.to_owned(),
             build: build.map(str::to_owned),
@@ -41,9 +43,9 @@ impl WheelName {
         let mut tags = Vec::new();
         for python in pythons.split('.') {
             for abi in abis.split('.') {
-                tags.extend(
-                    platforms.split('.').map(|platform| format!("{python}-{abi}-{platform}")),
-                );
+                for platform in platforms.split('.') {
+                    tags.push(format!("{python}-{abi}-{platform}"));
+                }
             }
         }
         tags
@@ -68,5 +70,33 @@ impl WheelName {
             if values.is_empty() { "unknown".to_owned() } else { values.join(".") }
         };
         [0, 1, 2].map(set).join("-")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_has_its_parts() {
+        let wheel = WheelName::parse("My_Demo-1!2.0+cpu-3a-py2.py3-none-any.whl").unwrap();
+        assert_eq!((&*wheel.name, &*wheel.version), ("my-demo", "1!2.0+cpu"));
+        assert_eq!(wheel.tag_label(), "3a-py2.py3-none-any");
+        assert_eq!(wheel.tags(), ["py2-none-any", "py3-none-any"]);
+        assert_eq!(WheelName::compress_tags(&wheel.tags()), "py2.py3-none-any");
+        assert_eq!(WheelName::compress_tags(&[]), "unknown-unknown-unknown");
+    }
+
+    #[test]
+    fn other_names_are_refused() {
+        for name in [
+            "a-1.tar.gz",
+            "a-py3-none-any.whl",
+            "a--py3-none-any.whl",
+            "a-1-b-py3-none-any.whl",
+            "../a-1-py3-none-any.whl",
+        ] {
+            assert_eq!(WheelName::parse(name), None, "{name}");
+        }
     }
 }
