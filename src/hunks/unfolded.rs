@@ -64,13 +64,14 @@ impl FileDiff<'_> {
                     continue;
                 };
                 while let Some(new) = added.next_if(|new| new.new_number <= Some(partner)) {
-                    push(Line {
-                        old_number: old.old_number.filter(|_| new.new_number == Some(partner)),
-                        ..new
-                    });
+                    let old_number =
+                        if new.new_number == Some(partner) { old.old_number } else { None };
+                    push(Line { old_number, ..new });
                 }
             }
-            added.for_each(&mut push);
+            for new in added {
+                push(new);
+            }
         }
         placed
     }
@@ -78,9 +79,7 @@ impl FileDiff<'_> {
     /// The number of the new line that this old line folds into.
     fn partner_of(&self, old_number: u32) -> Option<u32> {
         let pairs = &self.file.folds.pairs;
-        pairs
-            .binary_search_by_key(&(old_number - 1), |pair| pair.old)
-            .ok()
-            .map(|at| pairs[at].new + 1)
+        let at = pairs.binary_search_by_key(&(old_number - 1), |pair| pair.old).ok()?;
+        Some(pairs[at].new + 1)
     }
 }

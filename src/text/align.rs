@@ -34,8 +34,11 @@ pub fn align(lines: Pair<&[&[u8]]>) -> Vec<Pair<usize>> {
         let mut step = found.last().map_or(Pair::new(0, 0), |pair| pair.map(|index| index + 1));
         if step.old.max(step.new) < WINDOW / 2 {
             // Little matched here, so the side with more lines left gives some up.
-            *(if rest.old.len() > rest.new.len() { &mut step.old } else { &mut step.new }) =
-                WINDOW / 2;
+            if rest.old.len() > rest.new.len() {
+                step.old = WINDOW / 2;
+            } else {
+                step.new = WINDOW / 2;
+            }
         }
         start = Pair::from_fn(|side| start[side] + step[side]);
     }
@@ -101,5 +104,34 @@ impl TokenBag {
             theirs += usize::from(b <= a);
         }
         if 4 * shared < total { 0 } else { IDENTICAL * 2 * shared as u32 / total as u32 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pairs(old: &str, new: &str) -> Vec<(usize, usize)> {
+        let lines =
+            Pair::new(old, new).map(|text| text.lines().map(str::as_bytes).collect::<Vec<_>>());
+        align(lines.as_ref().map(Vec::as_slice)).iter().map(|pair| (pair.old, pair.new)).collect()
+    }
+
+    #[test]
+    fn alike_lines_pair_in_order() {
+        assert_eq!(pairs("one", "other"), [(0, 0)]);
+        assert_eq!(
+            pairs("x = f(a)\nreturn x", "import os\nx = f(b)\nreturn x + 1"),
+            [(0, 1), (1, 2)]
+        );
+        assert_eq!(pairs("a b\nc d", "e f\ng h"), []);
+    }
+
+    #[test]
+    fn pairs_carry_on_across_windows() {
+        let text =
+            |word| (0..3 * WINDOW).map(|n| format!("a{n} b{n} {word}\n")).collect::<String>();
+        let expected: Vec<_> = (0..3 * WINDOW).map(|n| (n, n + 1)).collect();
+        assert_eq!(pairs(&text("old"), &format!("first\n{}", text("new"))), expected);
     }
 }

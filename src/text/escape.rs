@@ -29,22 +29,23 @@ fn is_plain(text: &[u8]) -> bool {
 pub fn push_visible(out: &mut Vec<u8>, line: &[u8]) {
     if is_plain(line) {
         out.extend_from_slice(line);
-    } else {
-        // A minified line can have one odd character in megabytes.
-        let text = utf8(line);
-        let mut rest = &*text;
-        while !rest.is_empty() {
-            let (block, later) = rest.split_at(rest.ceil_char_boundary(64));
-            match is_plain(block.as_bytes()) {
-                true => out.extend_from_slice(block.as_bytes()),
-                false => out.extend_from_slice(spell_controls(block, |c| c == '\t').as_bytes()),
-            }
-            rest = later;
+        return;
+    }
+    // A minified line can have one odd character in megabytes, so plain blocks are copied whole.
+    let text = utf8(line);
+    let mut rest = &*text;
+    while !rest.is_empty() {
+        let (block, later) = rest.split_at(rest.ceil_char_boundary(64));
+        if is_plain(block.as_bytes()) {
+            out.extend_from_slice(block.as_bytes());
+        } else {
+            out.extend_from_slice(spell_controls(block, |c| c == '\t').as_bytes());
         }
+        rest = later;
     }
 }
 
-/// As [`push_visible`].
+/// The text that [`push_visible`] would append.
 pub fn visible_line(line: &[u8]) -> String {
     spell_controls(&utf8(line), |c| c == '\t')
 }
@@ -81,4 +82,28 @@ pub fn utf8(bytes: &[u8]) -> Cow<'_, str> {
         }
     }
     text.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_could_hide_is_spelled_out() {
+        let cases: [(&[u8], &str); 5] = [
+            (b"a\tb", "a\tb"),
+            (b"\x1b[2J\r\x7f", "^[[2J^M^?"),
+            ("a\u{202E}b\u{9B}".as_bytes(), "a<U+202E>b<U+009B>"),
+            ("é\u{200D}字".as_bytes(), "é\u{200D}字"),
+            (b"caf\xe9", "caf\\xe9"),
+        ];
+        for (line, expected) in cases {
+            assert_eq!(visible_line(line), expected);
+            // Repeating the line puts each of its characters at the edge of a block.
+            let mut out = Vec::new();
+            push_visible(&mut out, &line.repeat(100));
+            assert_eq!(out, expected.repeat(100).as_bytes());
+        }
+        assert_eq!(visible("a\tb\n"), "a^Ib^J");
+    }
 }

@@ -12,7 +12,10 @@ use gix_imara_diff::{
 };
 use regex::bytes::{RegexSet, RegexSetBuilder};
 
-use super::{Lines, common_ends, grouping, is_space, patience, without_line_ending};
+use super::bytes::{common_ends, is_space, without_line_ending};
+use super::engine::{compute, intern};
+use super::lines::Lines;
+use super::{grouping, patience};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::options::{Algorithm, Options, Whitespace};
@@ -35,22 +38,12 @@ pub struct LineDiff {
 impl LineDiffer {
     pub fn new(options: &Options) -> Result<Self> {
         let patterns = &options.ignore_matching_lines;
-        let compile = || {
-            RegexSetBuilder::new(patterns).build().map_err(|error| {
-                let cause = error.to_string();
-                let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
-                Error::new(
-                    ErrorKind::Usage,
-                    format!("-I {} is no regular expression: {cause}", patterns.join(" or ")),
-                    "put a backslash before a character that you mean literally",
-                )
-            })
-        };
+        let ignored_lines = if patterns.is_empty() { None } else { Some(compile(patterns)?) };
         Ok(Self {
             algorithm: options.algorithm,
             whitespace: options.whitespace,
             context: options.context,
-            ignored_lines: (!patterns.is_empty()).then(compile).transpose()?,
+            ignored_lines,
         })
     }
 
@@ -75,7 +68,9 @@ impl LineDiffer {
         }
         let (tokens, distinct) = match self.whitespace {
             Whitespace::Exact => intern_lines(lines),
-            mode => intern(lines.map(|lines| lines.iter().map(move |line| key(line, mode)))),
+            mode => intern(
+                lines.map(|lines| lines.iter().map(move |line| significant_part(line, mode))),
+            ),
         };
         let tokens = tokens.as_ref().map(Vec::as_slice);
 
@@ -98,21 +93,24 @@ impl LineDiffer {
     }
 }
 
+fn compile(patterns: &[String]) -> Result<RegexSet> {
+    RegexSetBuilder::new(patterns).build().map_err(|error| {
+        let cause = error.to_string();
+        let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        Error::new(
+            ErrorKind::Usage,
+            format!("-I {} is no regular expression: {cause}", patterns.join(" or ")),
+            "put a backslash before a character that you mean literally",
+        )
+    })
+}
+
 /// Git's diff of any tokens other than lines, where indentation means nothing.
 pub fn diff_tokens<T: Hash + Eq>(items: Pair<impl ExactSizeIterator<Item = T>>) -> Vec<Edit> {
     let (tokens, distinct) = intern(items);
     let mut diff = compute(Engine::Myers, tokens.as_ref().map(Vec::as_slice), distinct);
     diff.postprocess_with(&tokens.old, &tokens.new, NoSliderHeuristic);
     edits(&diff)
-}
-
-/// Numbers the items so that equal ones share a number, and says how many numbers that took.
-pub(super) fn intern<T: Hash + Eq>(
-    items: Pair<impl ExactSizeIterator<Item = T>>,
-) -> (Pair<Vec<Token>>, u32) {
-    let mut interner = Interner::new(items.old.len().max(items.new.len()));
-    let tokens = items.map(|items| items.map(|item| interner.intern(item)).collect());
-    (tokens, interner.num_tokens())
 }
 
 /// As [`intern`], but most new lines are known without hashing: they follow on in the old text.
@@ -123,7 +121,9 @@ fn intern_lines(lines: Pair<&Lines>) -> (Pair<Vec<Token>>, u32) {
     let mut old = Vec::with_capacity(lines.old.count() as usize);
     for (line, follower) in lines.old.iter().zip(1..) {
         let token = interner.intern(line);
-        followers.extend((token.0 as usize == followers.len()).then_some(follower));
+        if token.0 as usize == followers.len() {
+            followers.push(follower);
+        }
         old.push(token);
     }
     let mut next = 0;
@@ -134,17 +134,15 @@ fn intern_lines(lines: Pair<&Lines>) -> (Pair<Vec<Token>>, u32) {
         }
         let token = interner.intern(line);
         // A short line could be any of many, so only a long one says where we are.
-        next = followers.get(token.0 as usize).filter(|_| line.len() > 24).copied().unwrap_or(next);
+        if line.len() > 24
+            && let Some(&follower) = followers.get(token.0 as usize)
+        {
+            next = follower;
+        }
         token
     };
     let new = lines.new.iter().map(token_of).collect();
     (Pair::new(old, new), interner.num_tokens())
-}
-
-pub(super) fn compute(engine: Engine, tokens: Pair<&[Token]>, distinct: u32) -> Diff {
-    let mut diff = Diff::default();
-    diff.compute_with(engine, tokens.old, tokens.new, distinct);
-    diff
 }
 
 fn edits(diff: &Diff) -> Vec<Edit> {
@@ -165,7 +163,7 @@ fn slide_by_indent(diff: &mut Diff, tokens: Pair<&[Token]>, lines: Pair<&Lines>)
 }
 
 /// What is left of a line once the ignored white space is gone.
-fn key(line: &[u8], mode: Whitespace) -> Cow<'_, [u8]> {
+fn significant_part(line: &[u8], mode: Whitespace) -> Cow<'_, [u8]> {
     match mode {
         Whitespace::Exact => line.into(),
         Whitespace::IgnoreCrAtEol => without_line_ending(line).into(),
@@ -177,5 +175,50 @@ fn key(line: &[u8], mode: Whitespace) -> Cow<'_, [u8]> {
             key.pop_if(|last| *last == b' ');
             key.into()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn diff(old: &str, new: &str, options: &Options) -> LineDiff {
+        let lines = Pair::new(old, new).map(|text| Lines::new(text.into()));
+        LineDiffer::new(options).unwrap().diff(lines.as_ref())
+    }
+
+    #[test]
+    fn each_mode_ignores_its_own_white_space() {
+        let modes = [
+            Whitespace::Exact,
+            Whitespace::IgnoreCrAtEol,
+            Whitespace::IgnoreChange,
+            Whitespace::IgnoreAll,
+        ];
+        for (new, expected) in
+            [("a b\r\n", [1, 0, 0, 0]), ("a \tb \n", [1, 1, 0, 0]), ("ab\n", [1, 1, 1, 0])]
+        {
+            let edits = |whitespace| {
+                diff("a b\n", new, &Options { whitespace, ..Options::default() }).edits.len()
+            };
+            assert_eq!(modes.map(edits), expected, "{new:?}");
+        }
+    }
+
+    #[test]
+    fn a_coarse_diff_replaces_only_a_long_stretch_whole() {
+        // The unique lines make the file long enough for a coarse diff, and anchor all but its start.
+        let unique: String = (0..limits::MINIMAL_DIFF_LINES).map(|n| format!("{n}\n")).collect();
+        let options = Options { algorithm: Algorithm::Minimal, ..Options::default() };
+        let removed_lines = |stretch: usize| {
+            let repeated = "same\n".repeat(stretch - 2);
+            let Pair { old, new } =
+                Pair::new("old\n", "new\n").map(|odd| [odd, &repeated, odd, &unique, odd].concat());
+            let diff = diff(&old, &new, &options);
+            assert_eq!(diff.passed_limit, Some(limits::MINIMAL_DIFF_LINES));
+            diff.edits.iter().map(|edit| edit.old.len()).sum::<usize>()
+        };
+        assert_eq!(removed_lines(limits::COARSE_STRETCH_LINES), 3);
+        assert_eq!(removed_lines(limits::COARSE_STRETCH_LINES + 1), 5002);
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use gix_imara_diff::{Algorithm, Diff, Token};
 
-use super::line_diff::{compute, intern};
+use super::engine::{compute, intern};
 use crate::pair::{Pair, Side};
 
 type Stretch = Pair<Range<usize>>;
@@ -41,22 +41,32 @@ pub fn diff(tokens: Pair<&[Token]>, longest_stretch: usize) -> Diff {
     as_diff(tokens.map(<[Token]>::len), &matches)
 }
 
+/// How often a line occurs in each side of a stretch, and where it last does in the new.
+#[derive(Default)]
+struct Occurrences {
+    counts: Pair<u32>,
+    last_new: u32,
+}
+
 /// The longest run of lines that are unique on both sides and in the same order on both.
 fn anchors(tokens: Pair<&[Token]>, stretch: &Stretch) -> Vec<Pair<usize>> {
-    let mut seen: HashMap<Token, (Pair<u32>, u32)> = HashMap::new();
+    let mut seen: HashMap<Token, Occurrences> = HashMap::new();
     for old in stretch.old.clone() {
-        seen.entry(tokens.old[old]).or_default().0.old += 1;
+        seen.entry(tokens.old[old]).or_default().counts.old += 1;
     }
     for new in stretch.new.clone() {
-        if let Some((counts, position)) = seen.get_mut(&tokens.new[new]) {
-            counts.new += 1;
-            *position = new as u32;
+        if let Some(occurrences) = seen.get_mut(&tokens.new[new]) {
+            occurrences.counts.new += 1;
+            occurrences.last_new = new as u32;
         }
     }
-    let unique = stretch.old.clone().filter_map(|old| {
-        let (counts, new) = seen[&tokens.old[old]];
-        (counts == Pair::new(1, 1)).then_some(Pair::new(old, new as usize))
-    });
+    let mut unique = Vec::new();
+    for old in stretch.old.clone() {
+        let occurrences = &seen[&tokens.old[old]];
+        if occurrences.counts == Pair::new(1, 1) {
+            unique.push(Pair::new(old, occurrences.last_new as usize));
+        }
+    }
 
     // Each line with the line before it in its best run, and the best last line for each length.
     let mut runs: Vec<(Pair<usize>, Option<usize>)> = Vec::new();

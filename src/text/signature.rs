@@ -6,6 +6,7 @@
 
 use std::borrow::Cow;
 
+use super::bytes::is_binary;
 use crate::pair::Pair;
 
 const PIECE_BYTES: usize = 64;
@@ -81,7 +82,7 @@ impl SignatureBuilder {
     /// The first chunk must be long enough to tell text from binary.
     pub fn update(&mut self, chunk: &[u8]) {
         if self.size == 0 {
-            self.is_text = !super::is_binary(chunk);
+            self.is_text = !is_binary(chunk);
         }
         self.size += chunk.len() as u64;
         let joined = if self.unfinished.is_empty() {
@@ -99,8 +100,11 @@ impl SignatureBuilder {
         self.buckets.retain(|&(_, bytes)| bytes > 0);
         self.buckets.sort_unstable_by_key(|&(bucket, _)| bucket);
         self.buckets.dedup_by(|later, first| {
-            first.1 += if later.0 == first.0 { later.1 } else { 0 };
-            later.0 == first.0
+            let is_same_bucket = later.0 == first.0;
+            if is_same_bucket {
+                first.1 += later.1;
+            }
+            is_same_bucket
         });
         self.buckets.shrink_to_fit();
         Signature { size: self.size, buckets: self.buckets }
@@ -132,5 +136,36 @@ impl SignatureBuilder {
             rest = &rest[taken..];
         }
         rest
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn signature(text: &str, chunk_size: usize) -> Signature {
+        let mut builder = SignatureBuilder::new(text.len() as u64);
+        for chunk in text.as_bytes().chunks(chunk_size) {
+            builder.update(chunk);
+        }
+        builder.finish()
+    }
+
+    #[test]
+    fn the_score_is_the_shared_bytes_over_the_larger_size() {
+        for (old, new, percent) in [
+            ("a\nb\n", "b\na\n", 100),
+            ("a\nb\n", "a\nb\nc\nd\n", 50),
+            ("abc\n", "abc\r\n", 80),
+            ("a\n", "b\n", 0),
+        ] {
+            assert_eq!(signature(old, 99).score(&signature(new, 99)).percent(), percent, "{new:?}");
+        }
+    }
+
+    #[test]
+    fn the_size_of_the_chunks_changes_nothing() {
+        let text: String = (0..150).map(|length| "x".repeat(length) + "\r\n").collect();
+        assert_eq!(signature(&text, 7).buckets, signature(&text, text.len()).buckets);
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag};
 
-use super::common_ends;
+use super::bytes::common_ends;
 use crate::limits;
 use crate::pair::Pair;
 
@@ -58,4 +58,34 @@ pub fn changed_stretch(lines: Pair<&[u8]>) -> Pair<Range<usize>> {
     let head = (0..=head).rev().find(|&at| !continues(at)).unwrap_or(0);
     let tail = (0..=tail).rev().find(|&tail| !continues(lines.old.len() - tail)).unwrap_or(0);
     lines.map(|line| head..line.len() - tail)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn changes_are_whole_tokens() {
+        for (old, new, expected) in [
+            ("same", "same", vec![]),
+            ("f(old_name, a)", "f(new_name, b)", vec![("old_name", "new_name"), ("a", "b")]),
+            ("f(a)", "f(a, b)", vec![("", ", b")]),
+            ("café x", "cafè x", vec![("café", "cafè")]),
+        ] {
+            let ranges = changes(Pair::new(old, new).map(str::as_bytes));
+            let texts: Vec<_> = ranges.into_iter().map(|at| (&old[at.old], &new[at.new])).collect();
+            assert_eq!(texts, expected);
+        }
+    }
+
+    #[test]
+    fn a_stretch_never_splits_a_character() {
+        // The first two share their first byte, and the other two their last.
+        for (old, new) in [("aéz", "aèz"), ("aéz", "aĩz")] {
+            assert_eq!(
+                changed_stretch(Pair::new(old, new).map(str::as_bytes)),
+                Pair::new(1..3, 1..3)
+            );
+        }
+    }
 }
