@@ -155,14 +155,8 @@ fn to_json(mut buffer: Vec<u8>, value: &impl Serialize) -> Result<Vec<u8>> {
 impl<'a> JsonReport<'a> {
     fn of(report: &'a Report) -> Self {
         let folded = |noise: bool| {
-            Some(
-                report
-                    .rewrites
-                    .as_ref()?
-                    .iter()
-                    .filter(|rewrite| rewrite.kind.is_noise() == noise)
-                    .collect(),
-            )
+            let rewrites = report.rewrites.as_ref()?;
+            Some(rewrites.iter().filter(|rewrite| rewrite.kind.is_noise() == noise).collect())
         };
         Self {
             schema_version: SCHEMA_VERSION,
@@ -185,16 +179,15 @@ impl<'a> JsonReport<'a> {
 
 impl<'a> JsonHunk<'a> {
     fn of(hunk: Hunk<'a>) -> Self {
-        let places = hunk.lines.iter().scan(0, |next, line| {
-            Some(std::mem::replace(next, *next + 1 + usize::from(line.missing_newline)))
-        });
-        let folded = hunk
-            .lines
-            .iter()
-            .zip(places)
-            .filter(|(line, _)| line.folded)
-            .map(|(_, place)| place)
-            .collect();
+        let mut folded = Vec::new();
+        let mut place = 0;
+        for line in &hunk.lines {
+            if line.folded {
+                folded.push(place);
+            }
+            // The note of a missing newline is an element of its own.
+            place += if line.missing_newline { 2 } else { 1 };
+        }
         let Hunk { old_start, old_lines, new_start, new_lines, section, lines } = hunk;
         Self {
             old_start,

@@ -1,10 +1,10 @@
 //! Wording that the formats share. Whatever comes from a wheel is already made visible here.
 
-use crate::hunks::Hunk;
+use crate::hunks::{Hunk, Line};
 use crate::pair::Pair;
 use crate::report::{FileChange, Report, Rewrite, RewriteKind, Status, Transform, WheelInfo};
 use crate::text::common_ends;
-use crate::text::escape::visible;
+use crate::text::escape::{visible, visible_line};
 
 pub const NO_NEWLINE: &str = "\\ No newline at end of file";
 
@@ -44,8 +44,12 @@ pub fn rename(paths: Pair<&str>, arrow: &str) -> String {
     // The head's last slash can also be the tail's first, as in `a/{ => b}/c`.
     let from_end = paths.map(|path| path[head.saturating_sub(1)..].bytes().rev());
     let shared_tail = from_end.old.zip(from_end.new).take_while(|(a, b)| a == b);
-    let tail =
-        shared_tail.enumerate().filter(|(_, (b, _))| *b == b'/').last().map_or(0, |(at, _)| at + 1);
+    let mut tail = 0;
+    for (length, (byte, _)) in (1..).zip(shared_tail) {
+        if byte == b'/' {
+            tail = length;
+        }
+    }
     if head + tail == 0 {
         return format!("{old} {arrow} {new}");
     }
@@ -62,49 +66,75 @@ pub fn binary_sizes(file: &FileChange) -> String {
 
 /// What the line counts don't tell.
 pub fn notes(file: &FileChange) -> Vec<String> {
-    let mode = file.mode_change().map(|modes| format!("mode {} → {}", modes.old, modes.new));
-    let flags = [
-        (file.line_endings_only, "line endings only"),
-        (file.shadowed, "earlier duplicate, not installed by pip"),
-        (file.error.is_some(), "not diffed"),
-    ];
-    let flagged =
-        flags.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned());
-    let folded = (file.folded_lines > 0).then(|| match file.lines_left() {
-        0 => "folded".to_owned(),
-        left => format!("{left} left to read"),
-    });
-    let transform = file.transform.map(|transform| match transform {
-        Transform::Gunzip => "gunzipped",
-        Transform::PrettyJson => "pretty-printed JSON",
-        Transform::GunzipPrettyJson => "gunzipped, pretty-printed JSON",
-        Transform::Symbols => "linked libraries and symbols, not code",
-    });
-    let transform = transform.filter(|_| !file.edits.is_empty()).map(str::to_owned);
-    transform.into_iter().chain(mode).chain(flagged).chain(folded).collect()
+    let mut notes = Vec::new();
+    if let Some(transform) = file.transform
+        && !file.edits.is_empty()
+    {
+        let note = match transform {
+            Transform::Gunzip => "gunzipped",
+            Transform::PrettyJson => "pretty-printed JSON",
+            Transform::GunzipPrettyJson => "gunzipped, pretty-printed JSON",
+            Transform::Symbols => "linked libraries and symbols, not code",
+        };
+        notes.push(note.to_owned());
+    }
+    if let Some(modes) = file.mode_change() {
+        notes.push(format!("mode {} → {}", modes.old, modes.new));
+    }
+    if file.line_endings_only {
+        notes.push("line endings only".to_owned());
+    }
+    if file.shadowed {
+        notes.push("earlier duplicate, not installed by pip".to_owned());
+    }
+    if file.error.is_some() {
+        notes.push("not diffed".to_owned());
+    }
+    if file.is_all_folded() {
+        notes.push("folded".to_owned());
+    } else if file.folded_lines > 0 {
+        notes.push(format!("{} left to read", file.lines_left()));
+    }
+    notes
 }
 
 /// Why a file has no hunks, if it has none.
 pub fn instead_of_hunks(file: &FileChange) -> Option<String> {
-    Some(match &file.error {
-        Some(error) => visible(&error.message),
-        None if !file.edits.is_empty() => return None,
-        None if file.same_content => "same content".to_owned(),
-        None if file.recompressed => "only recompressed".to_owned(),
-        None if file.transform == Some(Transform::Symbols) => {
-            binary_sizes(file) + "; the same libraries and symbols"
-        }
-        None if file.transform == Some(Transform::PrettyJson) => {
-            "the same JSON but for white space".to_owned()
-        }
-        None if file.binary => binary_sizes(file),
-        None if file.paths().both().is_none()
-            && file.sizes().into_iter().flatten().all(|size| size == 0) =>
-        {
-            "empty file".to_owned()
-        }
-        None => "only ignored changes".to_owned(),
-    })
+    if let Some(error) = &file.error {
+        return Some(visible(&error.message));
+    }
+    if !file.edits.is_empty() {
+        return None;
+    }
+    let is_empty = file.sizes().into_iter().flatten().all(|size| size == 0);
+    let reason = if file.same_content {
+        "same content".to_owned()
+    } else if file.recompressed {
+        "only recompressed".to_owned()
+    } else if file.transform == Some(Transform::Symbols) {
+        binary_sizes(file) + "; the same libraries and symbols"
+    } else if file.transform == Some(Transform::PrettyJson) {
+        "the same JSON but for white space".to_owned()
+    } else if file.binary {
+        binary_sizes(file)
+    } else if is_empty && file.paths().both().is_none() {
+        "empty file".to_owned()
+    } else {
+        "only ignored changes".to_owned()
+    };
+    Some(reason)
+}
+
+/// A line's old and new numbers, each in a column of this width and followed by a space.
+pub fn line_numbers(line: &Line, width: usize) -> String {
+    let [old, new] = [line.old_number, line.new_number]
+        .map(|number| number.map(|n| n.to_string()).unwrap_or_default());
+    format!("{old:>width$} {new:>width$} ")
+}
+
+/// A line's text after its sign.
+pub fn signed_line(line: &Line) -> String {
+    format!("{}{}", char::from(line.kind.sign()), visible_line(line.text))
 }
 
 /// `@@ -1,2 +1 @@`, where a count of 1 is left out.
@@ -174,6 +204,36 @@ pub fn rewrite_counts(rewrite: &Rewrite) -> String {
 /// What stands for the rows of gzip members whose content is the same.
 pub fn recompressed(report: &Report) -> Option<String> {
     let members = report.files.iter().filter(|file| file.is_only_recompressed()).count() as u64;
-    let verb = if members == 1 { "was" } else { "were" };
-    (members > 0).then(|| format!("{} {verb} only recompressed", count(members, "gzip member")))
+    match members {
+        0 => None,
+        1 => Some("1 gzip member was only recompressed".to_owned()),
+        _ => Some(format!("{members} gzip members were only recompressed")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn renames_share_their_folders() {
+        for (old, new, expected) in [
+            ("a.py", "b.py", "a.py => b.py"),
+            ("p/a.py", "p/b.py", "p/{a.py => b.py}"),
+            ("a/m/x.py", "b/m/x.py", "{a => b}/m/x.py"),
+            ("a/c", "a/b/c", "a/{ => b}/c"),
+            ("é/x", "è/x", "{é => è}/x"),
+        ] {
+            assert_eq!(rename(Pair::new(old, new), "=>"), expected);
+        }
+    }
+
+    #[test]
+    fn paths_are_quoted_as_git_quotes_them() {
+        for (path, expected) in
+            [("a b", "a b"), ("a\t\"b\\", r#""a\t\"b\\""#), ("é\x1b", r#""\303\251\033""#)]
+        {
+            assert_eq!(git_quoted(path), expected);
+        }
+    }
 }

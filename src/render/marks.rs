@@ -35,9 +35,12 @@ pub fn partners(lines: &[Line]) -> Vec<Option<usize>> {
 /// For each line, the byte ranges that differ from its partner.
 pub fn changed_words(lines: &[Line], partners: &[Option<usize>]) -> Vec<Vec<Range<usize>>> {
     let mut marks = vec![Vec::new(); lines.len()];
-    let pairs =
-        partners.iter().copied().enumerate().filter_map(|(old, new)| Some(Pair::new(old, new?)));
-    for pair in pairs.filter(|pair| pair.old < pair.new) {
+    for (index, &partner) in partners.iter().enumerate() {
+        // Each pair is listed twice, and is taken at its removed line.
+        let pair = match partner {
+            Some(partner) if index < partner => Pair::new(index, partner),
+            _ => continue,
+        };
         let texts = pair.map(|index| lines[index].text);
         let is_minified = texts.old.len().max(texts.new.len()) > limits::WORD_DIFF_LINE;
         let changes =
@@ -62,8 +65,21 @@ pub fn split<'a>(
 ) -> impl Iterator<Item = (&'a [u8], bool)> {
     let bounds = marks.iter().flat_map(|mark| [(mark.start, false), (mark.end, true)]);
     let mut start = 0;
-    let pieces = bounds
-        .chain([(text.len(), false)])
-        .map(move |(end, marked)| (&text[std::mem::replace(&mut start, end)..end], marked));
+    let pieces = bounds.chain([(text.len(), false)]).map(move |(end, is_marked)| {
+        let piece = &text[start..end];
+        start = end;
+        (piece, is_marked)
+    });
     pieces.filter(|(piece, _)| !piece.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_cut_at_its_marks() {
+        let pieces: Vec<_> = split(b"abcde", &[0..1, 3..4]).collect();
+        assert_eq!(pieces, [(&b"a"[..], true), (b"bc", false), (b"d", true), (b"e", false)]);
+    }
 }

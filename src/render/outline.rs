@@ -4,21 +4,21 @@
 
 use std::collections::BTreeSet;
 
-use super::labels::count;
 use crate::pair::{Pair, Side};
 use crate::report::{
-    Api, ApiChange, DependencyChange, DependencyStatus, FieldChange, Finding, Metadata, Problem,
-    Report, Wording, code,
+    Api, ApiChange, DependencyChange, DependencyStatus, Finding, Metadata, Problem, Report,
+    Wording, code,
 };
 use crate::rule::{Impact, Severity};
 
 /// Characters of one value, such as a whole licence, that a sentence shows.
 const LONGEST_VALUE: usize = 120;
 
-pub struct Part<'a> {
+/// A titled list, such as the breaking changes.
+pub struct Topic<'a> {
     pub title: &'static str,
     pub tone: Tone,
-    pub items: Vec<Item<'a>>,
+    pub bullets: Vec<Bullet<'a>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,13 +29,13 @@ pub enum Tone {
     Plain,
 }
 
-pub struct Item<'a> {
+pub struct Bullet<'a> {
     pub sentence: String,
     /// The member and line that it is about, or the first of them.
     pub place: Option<(Side, &'a str, u32)>,
 }
 
-impl From<String> for Item<'_> {
+impl From<String> for Bullet<'_> {
     fn from(sentence: String) -> Self {
         Self { sentence, place: None }
     }
@@ -46,16 +46,20 @@ pub fn spans(sentence: &str) -> impl Iterator<Item = (&str, bool)> {
     sentence.split('`').zip([false, true].into_iter().cycle()).filter(|(text, _)| !text.is_empty())
 }
 
-/// The parts that have anything in them. A list in a sentence stops after `most` names.
-pub fn parts(report: &Report, most: usize) -> Vec<Part<'_>> {
-    let mut parts = Vec::new();
-    parts.extend(
-        report.shown_metadata().into_iter().flat_map(|metadata| metadata_parts(metadata, most)),
-    );
-    parts.extend(report.shown_api().into_iter().flat_map(|api| api_parts(api, most)));
-    parts.extend(report.shown_findings().into_iter().flat_map(finding_parts));
-    parts.retain(|part| !part.items.is_empty());
-    parts
+/// The topics that have anything in them. A list in a sentence stops after `most` names.
+pub fn topics(report: &Report, most: usize) -> Vec<Topic<'_>> {
+    let mut topics = Vec::new();
+    if let Some(metadata) = report.shown_metadata() {
+        topics.extend(metadata_topics(metadata, most));
+    }
+    if let Some(api) = report.shown_api() {
+        topics.extend(api_topics(api, most));
+    }
+    if let Some(findings) = report.shown_findings() {
+        topics.extend(finding_topics(findings));
+    }
+    topics.retain(|topic| !topic.bullets.is_empty());
+    topics
 }
 
 /// `a`, `a and b`, `a, b and 7 more`.
@@ -79,44 +83,44 @@ fn codes(values: &[String], most: usize) -> String {
     list(values.iter().map(clip), most)
 }
 
-fn metadata_parts(metadata: &Metadata, most: usize) -> [Part<'static>; 2] {
+fn metadata_topics(metadata: &Metadata, most: usize) -> [Topic<'static>; 2] {
     let mut requirements: Vec<String> = metadata.dependencies.iter().map(dependency).collect();
     for (verb, extras) in [("Added", &metadata.extras.added), ("Removed", &metadata.extras.removed)]
     {
         let noun = if extras.len() == 1 { "extra" } else { "extras" };
-        requirements.extend(
-            (!extras.is_empty()).then(|| format!("{verb} the {noun} {}", codes(extras, most))),
-        );
+        if !extras.is_empty() {
+            requirements.push(format!("{verb} the {noun} {}", codes(extras, most)));
+        }
     }
-    let entry_points = metadata.entry_points.iter().map(|point| {
-        let targets =
-            Pair::new(&point.old, &point.new).map(|target| Vec::from_iter(target.clone()));
-        let change = FieldChange { name: String::new(), old: targets.old, new: targets.new };
-        format!(
-            "Entry point {} in {}: {}",
+    let mut others = Vec::new();
+    for field in &metadata.fields {
+        // Classifiers are independent of each other, so one never becomes another.
+        let can_replace = field.name != "Classifier";
+        let change = values(Pair::new(&field.old, &field.new), can_replace, most);
+        others.push(format!("{}: {change}", code(&field.name)));
+    }
+    for point in &metadata.entry_points {
+        let change = values(Pair::new(point.old.as_slice(), point.new.as_slice()), true, most);
+        others.push(format!(
+            "Entry point {} in {}: {change}",
             code(&point.name),
-            code(&point.group),
-            values(&change, most)
-        )
-    });
-    let fields = metadata
-        .fields
-        .iter()
-        .map(|field| format!("{}: {}", code(&field.name), values(field, most)));
-    let part = |title, sentences: Vec<String>| Part {
+            code(&point.group)
+        ));
+    }
+    let topic = |title, sentences: Vec<String>| Topic {
         title,
         tone: Tone::Plain,
-        items: sentences.into_iter().map(Item::from).collect(),
+        bullets: sentences.into_iter().map(Bullet::from).collect(),
     };
-    [part("Requirements", requirements), part("Metadata", fields.chain(entry_points).collect())]
+    [topic("Requirements", requirements), topic("Metadata", others)]
 }
 
-fn values(change: &FieldChange, most: usize) -> String {
-    let (old, new) = (codes(&change.old, most), codes(&change.new, most));
-    match (change.old.len(), change.new.len()) {
+fn values(values: Pair<&[String]>, can_replace: bool, most: usize) -> String {
+    let Pair { old, new } = values.map(|values| codes(values, most));
+    match (values.old.len(), values.new.len()) {
         (0, _) => format!("added {new}"),
         (_, 0) => format!("removed {old}"),
-        (1, 1) if change.name != "Classifier" => format!("{old} → {new}"),
+        (1, 1) if can_replace => format!("{old} → {new}"),
         _ => format!("added {new}; removed {old}"),
     }
 }
@@ -136,75 +140,91 @@ fn dependency(change: &DependencyChange) -> String {
     }
 }
 
-fn api_parts(api: &Api, most: usize) -> Vec<Part<'_>> {
+fn api_topics(api: &Api, most: usize) -> Vec<Topic<'_>> {
     let headings = [
         (Impact::Breaking, "Breaking", Tone::Danger),
         (Impact::Caution, "Use with care", Tone::Warning),
         (Impact::Deprecated, "Deprecated", Tone::Warning),
         (Impact::Added, "Added", Tone::Good),
     ];
-    let groups = || api.changes.chunk_by(|a, b| (a.impact, &a.group) == (b.impact, &b.group));
-    let parts = headings.map(|(impact, title, tone)| Part {
-        title,
-        tone,
-        items: groups()
+    let mut topics = Vec::new();
+    for (impact, title, tone) in headings {
+        let groups = api.changes.chunk_by(|a, b| (a.impact, &a.group) == (b.impact, &b.group));
+        let bullets = groups
             .filter(|group| group[0].impact == impact)
-            .map(|group| api_item(group, most))
-            .collect(),
-    });
-    let unknown = api
+            .map(|group| api_bullet(group, most))
+            .collect();
+        topics.push(Topic { title, tone, bullets });
+    }
+    let bullets = api
         .unknown
-        .chunk_by(|a, b| doubt(a).zip(doubt(b)).is_some_and(|(a, b)| (a.0, a.2) == (b.0, b.2)))
-        .map(|alike| doubt_item(alike, most))
+        .chunk_by(MissingName::are_alike)
+        .map(|alike| undecided_bullet(alike, most))
         .collect();
-    parts
-        .into_iter()
-        .chain([Part { title: "Undecided", tone: Tone::Plain, items: unknown }])
-        .collect()
+    topics.push(Topic { title: "Undecided", tone: Tone::Plain, bullets });
+    topics
 }
 
-/// The owner, name and supplier in a message that a name may be gone.
-fn doubt(problem: &Problem) -> Option<(&str, &str, &str)> {
-    let (dotted, rest) = problem.message.strip_prefix('`')?.split_once("` is gone, ")?;
-    dotted.rsplit_once('.').map(|(owner, name)| (owner, name, rest))
+/// The pieces of a message that says a name may be gone.
+struct MissingName<'a> {
+    owner: &'a str,
+    name: &'a str,
+    /// Why the name could still exist.
+    doubt: &'a str,
 }
 
-fn doubt_item(alike: &[Problem], most: usize) -> Item<'_> {
-    let names = alike.iter().filter_map(doubt).map(|(_, name, _)| code(name));
-    let sentence = doubt(&alike[0]).map(|(owner, _, rest)| {
-        format!("Gone from {}, {rest}: {}", code(owner), list(names, most))
-    });
-    sentence.unwrap_or_else(|| alike[0].message.clone()).into()
+impl<'a> MissingName<'a> {
+    fn of(problem: &'a Problem) -> Option<Self> {
+        let (dotted, doubt) = problem.message.strip_prefix('`')?.split_once("` is gone, ")?;
+        let (owner, name) = dotted.rsplit_once('.')?;
+        Some(Self { owner, name, doubt })
+    }
+
+    /// Whether one sentence can tell of both problems.
+    fn are_alike(a: &Problem, b: &Problem) -> bool {
+        match (MissingName::of(a), MissingName::of(b)) {
+            (Some(a), Some(b)) => a.owner == b.owner && a.doubt == b.doubt,
+            _ => false,
+        }
+    }
 }
 
-fn api_item(group: &[ApiChange], most: usize) -> Item<'_> {
+fn undecided_bullet(alike: &[Problem], most: usize) -> Bullet<'_> {
+    let Some(MissingName { owner, doubt, .. }) = MissingName::of(&alike[0]) else {
+        return alike[0].message.clone().into();
+    };
+    let names = alike.iter().filter_map(MissingName::of).map(|missing| code(missing.name));
+    format!("Gone from {}, {doubt}: {}", code(owner), list(names, most)).into()
+}
+
+fn api_bullet(group: &[ApiChange], most: usize) -> Bullet<'_> {
     let first = &group[0];
     let items: BTreeSet<&str> = group.iter().map(|change| &*change.wording.item).collect();
     let owners: BTreeSet<&str> = group.iter().map(|change| &*change.wording.owner).collect();
     let (items, owners) =
         (items.into_iter().map(code), owners.into_iter().map(Wording::owner_label));
     let sentence = first.wording.fill(&list(items, most), &list(owners, most));
-    Item { sentence, place: Some((first.side, &first.path, first.line)) }
+    Bullet { sentence, place: Some((first.side, &first.path, first.line)) }
 }
 
-fn finding_parts(findings: &[Finding]) -> [Part<'_>; 3] {
+fn finding_topics(findings: &[Finding]) -> [Topic<'_>; 3] {
     let headings = [
         (Severity::High, "High-risk findings", Tone::Danger),
         (Severity::Medium, "Medium-risk findings", Tone::Warning),
         (Severity::Low, "Low-risk findings", Tone::Plain),
     ];
-    headings.map(|(severity, title, tone)| Part {
+    headings.map(|(severity, title, tone)| Topic {
         title,
         tone,
-        items: findings
+        bullets: findings
             .iter()
             .filter(|finding| finding.severity == severity)
-            .map(finding_item)
+            .map(finding_bullet)
             .collect(),
     })
 }
 
-fn finding_item(finding: &Finding) -> Item<'_> {
+fn finding_bullet(finding: &Finding) -> Bullet<'_> {
     let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
     let sentence = format!(
         "{}: {} ({})",
@@ -212,10 +232,29 @@ fn finding_item(finding: &Finding) -> Item<'_> {
         finding.message,
         code(&finding.id)
     );
-    Item { sentence, place: Some((Side::New, &finding.path, finding.line.unwrap_or(0))) }
+    Bullet { sentence, place: Some((Side::New, &finding.path, finding.line.unwrap_or(0))) }
 }
 
-/// How many of something, or nothing for none.
-pub fn any(number: usize, noun: &str) -> Option<String> {
-    (number > 0).then(|| count(number as u64, noun))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_never_hides_a_single_name() {
+        for (names, expected) in [
+            ("", ""),
+            ("a", "a"),
+            ("ab", "a and b"),
+            ("abc", "a, b and c"),
+            ("abcd", "a, b and 2 more"),
+        ] {
+            assert_eq!(list(names.chars().map(String::from), 2), expected);
+        }
+    }
+
+    #[test]
+    fn backticks_enclose_code() {
+        let found: Vec<_> = spans("`a` and `b`").collect();
+        assert_eq!(found, [("a", true), (" and ", false), ("b", true)]);
+    }
 }

@@ -13,27 +13,29 @@ pub fn write(out: &mut Emitter, is_terminal: bool) -> Result<()> {
     out.each_file(
         |_| true,
         |_, file, diff| {
-            let mut patch = Vec::new();
-            // `git apply` passes over lines outside a diff.
-            if let Some(error) = &file.error {
-                put!(&mut patch, "# Left out ({}): {}\n", error.code, git_quoted(&file.path));
-            } else if file.shadowed {
-                put!(&mut patch, "# Left out (earlier duplicate): {}\n", git_quoted(&file.path));
-            } else {
-                header(&mut patch, file);
-                hunks(&mut patch, diff);
-            }
-            if is_terminal {
-                patch = patch
-                    .split(|&b| b == b'\n')
-                    .map(escape::visible_line)
-                    .collect::<Vec<_>>()
-                    .join("\n")
-                    .into();
-            }
-            Ok(patch)
+            let patch = file_patch(file, diff);
+            Ok(if is_terminal { spelled_out(&patch) } else { patch })
         },
     )
+}
+
+fn file_patch(file: &FileChange, diff: &FileDiff) -> Vec<u8> {
+    let mut patch = Vec::new();
+    // `git apply` passes over lines outside a diff.
+    if let Some(error) = &file.error {
+        put!(&mut patch, "# Left out ({}): {}\n", error.code, git_quoted(&file.path));
+    } else if file.shadowed {
+        put!(&mut patch, "# Left out (earlier duplicate): {}\n", git_quoted(&file.path));
+    } else {
+        header(&mut patch, file);
+        hunks(&mut patch, diff);
+    }
+    patch
+}
+
+fn spelled_out(patch: &[u8]) -> Vec<u8> {
+    let lines: Vec<String> = patch.split(|&b| b == b'\n').map(escape::visible_line).collect();
+    lines.join("\n").into()
 }
 
 fn header(out: &mut Vec<u8>, file: &FileChange) {

@@ -1,7 +1,7 @@
 //! The two or three lines that answer "can I upgrade?". They are sentences as in `outline`.
 
 use super::labels;
-use super::outline::{Tone, any, list};
+use super::outline::{Tone, list};
 use crate::report::{Api, Bump, DependencyStatus, Metadata, Report, code};
 use crate::rule::{Impact, Severity};
 
@@ -13,11 +13,15 @@ pub struct Verdict {
     pub lines: Vec<String>,
 }
 
-/// Nothing unless some analysis is shown.
+/// Returns `None` if the report shows no analysis.
 pub fn of(report: &Report) -> Option<Verdict> {
     let mut sentences = Vec::new();
-    sentences.extend(report.shown_api().map(api_headline));
-    sentences.extend(report.shown_metadata().map(|metadata| (Tone::Plain, requirements(metadata))));
+    if let Some(api) = report.shown_api() {
+        sentences.push(api_headline(api));
+    }
+    if let Some(metadata) = report.shown_metadata() {
+        sentences.push((Tone::Plain, requirements(metadata)));
+    }
     if let Some(findings) = report.shown_findings() {
         let with =
             |severity| findings.iter().filter(|finding| finding.severity == severity).count();
@@ -38,22 +42,21 @@ pub fn of(report: &Report) -> Option<Verdict> {
             sentences.push((Tone::Plain, sentence));
         }
     }
-    let (tone, headline) = (!sentences.is_empty()).then(|| sentences.remove(0))?;
+    let mut sentences = sentences.into_iter();
+    let (tone, headline) = sentences.next()?;
 
-    let mut lines =
-        vec![sentences.into_iter().map(|(_, sentence)| sentence).collect::<Vec<_>>().join(" ")];
-    lines.extend(report.shown_api().and_then(api_counts));
-    let summary = &report.summary;
-    let reading = report.rewrites.as_ref().map(|_| {
-        format!(
-            "{} changed; {}.",
-            labels::count(summary.files_changed, "file"),
-            labels::folded_total(report)
-        )
-    });
-    let unread = any(report.errors().count(), "member")
-        .map(|members| format!("This report is incomplete: {members} could not be read."));
-    lines.extend(unread.or(reading));
+    let mut lines = vec![sentences.map(|(_, sentence)| sentence).collect::<Vec<_>>().join(" ")];
+    if let Some(counts) = report.shown_api().and_then(api_counts) {
+        lines.push(counts);
+    }
+    let unread = report.errors().count() as u64;
+    if unread > 0 {
+        let members = labels::count(unread, "member");
+        lines.push(format!("This report is incomplete: {members} could not be read."));
+    } else if report.rewrites.is_some() {
+        let files = labels::count(report.summary.files_changed, "file");
+        lines.push(format!("{files} changed; {}.", labels::folded_total(report)));
+    }
     Some(Verdict { tone, headline, lines })
 }
 
@@ -79,13 +82,15 @@ fn api_headline(api: &Api) -> (Tone, String) {
     }
 }
 
+/// `1 high and 2 low`, or `None` if every count is 0.
 fn tally(counts: impl IntoIterator<Item = (usize, &'static str)>) -> Option<String> {
     let present: Vec<String> = counts
         .into_iter()
         .filter(|(count, _)| *count > 0)
         .map(|(count, label)| format!("{count} {label}"))
         .collect();
-    (!present.is_empty()).then(|| list(present, usize::MAX - 1))
+    let all = present.len();
+    if all == 0 { None } else { Some(list(present, all)) }
 }
 
 fn api_counts(api: &Api) -> Option<String> {
@@ -100,30 +105,32 @@ fn api_counts(api: &Api) -> Option<String> {
         .map(|counts| format!("API: {counts}."))
 }
 
+fn needed_python(metadata: &Metadata) -> Option<String> {
+    let field = metadata.fields.iter().find(|field| field.name == "Requires-Python")?;
+    let new = code(field.new.first()?);
+    Some(match field.old.first() {
+        Some(old) => format!("Needs Python {new} (was {}). ", code(old)),
+        None => format!("Needs Python {new}. "),
+    })
+}
+
 fn requirements(metadata: &Metadata) -> String {
-    let python =
-        metadata.fields.iter().find(|field| field.name == "Requires-Python").and_then(|field| {
-            let before =
-                field.old.first().map(|old| format!(" (was {})", code(old))).unwrap_or_default();
-            Some(format!("Needs Python {}{before}. ", code(field.new.first()?)))
-        });
-    let python = python.unwrap_or_default();
+    let python = needed_python(metadata).unwrap_or_default();
     let statuses = [
         (DependencyStatus::Added, "added"),
         (DependencyStatus::Removed, "removed"),
         (DependencyStatus::Changed, "changed"),
     ];
     let required = || metadata.dependencies.iter().filter(|dependency| dependency.extra.is_none());
-    match tally(statuses.map(|(status, label)| {
+    let counts = statuses.map(|(status, label)| {
         (required().filter(|dependency| dependency.change == status).count(), label)
-    })) {
-        Some(counts) => format!("{python}Requirements: {counts}."),
-        None if metadata.dependencies.is_empty()
-            && metadata.extras.added.is_empty()
-            && metadata.extras.removed.is_empty() =>
-        {
-            format!("{python}Requirements unchanged.")
-        }
-        None => format!("{python}Requirements changed only in extras."),
+    });
+    let Metadata { dependencies, extras, .. } = metadata;
+    if let Some(counts) = tally(counts) {
+        format!("{python}Requirements: {counts}.")
+    } else if dependencies.is_empty() && extras.added.is_empty() && extras.removed.is_empty() {
+        format!("{python}Requirements unchanged.")
+    } else {
+        format!("{python}Requirements changed only in extras.")
     }
 }

@@ -39,7 +39,10 @@ impl Assets {
         let hashes = |text: fn(&Self) -> &str| {
             let hash =
                 |assets| format!(" 'sha256-{}'", STANDARD.encode(Sha256::digest(text(assets))));
-            [self].into_iter().chain(self.embeds).map(hash).collect::<String>()
+            match self.embeds {
+                Some(embedded) => hash(self) + &hash(embedded),
+                None => hash(self),
+            }
         };
         let (styles, scripts) = (hashes(|assets| assets.style), hashes(|assets| assets.script));
         let frames = if self.embeds.is_some() { "; frame-src blob:" } else { "" };

@@ -11,59 +11,99 @@ pub struct Folder {
     pub name: String,
     pub left: u64,
     pub folded: u64,
-    /// Of the longest bar.
+    /// The lengths of its two bars, in percent of the longest bar.
     pub left_percent: f32,
     pub total_percent: f32,
 }
 
-/// By the first two parts of each path, which in a flat package is each file. Most to read first.
+/// The folders with the most to read, and then one row for all the others.
 pub fn largest(files: &[FileChange]) -> Vec<Folder> {
+    let mut folders = totals(files);
+    folders.sort_by_key(|folder| std::cmp::Reverse((folder.left, folder.folded)));
+    let others = if folders.len() > BARS + 1 { folders.split_off(BARS) } else { Vec::new() };
+    scale_bars(&mut folders);
+    drop_shared_root(&mut folders);
+    if !others.is_empty() {
+        // This row gets no bar, which would dwarf the rest.
+        folders.push(Folder {
+            name: format!("{} others", others.len()),
+            left: others.iter().map(|folder| folder.left).sum(),
+            folded: others.iter().map(|folder| folder.folded).sum(),
+            ..Folder::default()
+        });
+    }
+    folders
+}
+
+fn totals(files: &[FileChange]) -> Vec<Folder> {
     let mut folders: BTreeMap<&str, Folder> = BTreeMap::new();
     for file in files.iter().filter(|file| file.additions + file.deletions > 0) {
-        let end =
-            file.path.match_indices('/').nth(1).map_or(file.path.len(), |(slash, _)| slash + 1);
-        let name =
-            if file.path[..end].contains(".dist-info/") { "dist-info/" } else { &file.path[..end] };
+        let name = folder_of(&file.path);
         let folder = folders
             .entry(name)
             .or_insert_with(|| Folder { name: name.to_owned(), ..Folder::default() });
-        (folder.left, folder.folded) =
-            (folder.left + file.lines_left(), folder.folded + file.folded_lines);
+        folder.left += file.lines_left();
+        folder.folded += file.folded_lines;
     }
-    let mut folders: Vec<Folder> = folders.into_values().collect();
-    folders.sort_by_key(|folder| std::cmp::Reverse((folder.left, folder.folded)));
-    let rest = folders.split_off(if folders.len() > BARS + 1 { BARS } else { folders.len() });
+    folders.into_values().collect()
+}
+
+/// The first two parts of a path, which in a flat package is the file itself.
+fn folder_of(path: &str) -> &str {
+    let folder = match path.match_indices('/').nth(1) {
+        Some((slash, _)) => &path[..=slash],
+        None => path,
+    };
+    if folder.contains(".dist-info/") { "dist-info/" } else { folder }
+}
+
+fn scale_bars(folders: &mut [Folder]) {
     let longest = folders.iter().map(|folder| folder.left + folder.folded).max().unwrap_or(1);
     // Any lines at all get a sliver.
     let percent =
         |lines: u64| if lines == 0 { 0.0 } else { (lines * 1000 / longest).max(5) as f32 / 10.0 };
-    for folder in &mut folders {
-        (folder.left_percent, folder.total_percent) =
-            (percent(folder.left), percent(folder.left + folder.folded));
+    for folder in folders {
+        folder.left_percent = percent(folder.left);
+        folder.total_percent = percent(folder.left + folder.folded);
     }
-    // One package's name on every row would only crowd out what differs.
-    let root = |folder: &Folder| {
-        folder
-            .name
-            .split_once('/')
-            .filter(|(_, inside)| !inside.is_empty())
-            .map(|(root, _)| root.to_owned())
-    };
-    if let [root] = &Vec::from_iter(folders.iter().filter_map(root).collect::<BTreeSet<_>>())[..] {
-        folders.iter_mut().for_each(|folder| {
-            folder.name = folder.name.trim_start_matches(&format!("{root}/")).to_owned()
-        });
+}
+
+/// One package's name on every row would only crowd out what differs.
+fn drop_shared_root(folders: &mut [Folder]) {
+    let mut roots = BTreeSet::new();
+    for folder in folders.iter() {
+        if let Some((root, inside)) = folder.name.split_once('/')
+            && !inside.is_empty()
+        {
+            roots.insert(format!("{root}/"));
+        }
     }
-    // These get no bar, which would dwarf the others.
-    let (left, folded) = (
-        rest.iter().map(|folder| folder.left).sum(),
-        rest.iter().map(|folder| folder.folded).sum(),
-    );
-    folders.extend((!rest.is_empty()).then(|| Folder {
-        name: format!("{} others", rest.len()),
-        left,
-        folded,
-        ..Folder::default()
-    }));
-    folders
+    if roots.len() == 1
+        && let Some(root) = roots.first()
+    {
+        for folder in folders {
+            folder.name = folder.name.trim_start_matches(root).to_owned();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(paths: &[&str]) -> Vec<String> {
+        let folder = |path: &&str| Folder { name: folder_of(path).to_owned(), ..Folder::default() };
+        let mut folders: Vec<Folder> = paths.iter().map(folder).collect();
+        drop_shared_root(&mut folders);
+        folders.into_iter().map(|folder| folder.name).collect()
+    }
+
+    #[test]
+    fn a_package_is_named_only_beside_another() {
+        assert_eq!(
+            names(&["p/a/b/c.py", "p/m.py", "p-1.dist-info/RECORD"]),
+            ["a/", "m.py", "dist-info/"]
+        );
+        assert_eq!(names(&["p/a/c.py", "q/m.py"]), ["p/a/", "q/m.py"]);
+    }
 }

@@ -1,4 +1,8 @@
 //! The review page: one file, streamed as a head, a section for each changed file, and a foot.
+//!
+//! Each of the three is a template in templates/review/. [`Head`] lays out the verdict, the topics
+//! and the bars of [`folders`]. A [`FileSection`] holds a file's hunks as [`packed`] text, which the
+//! page's script draws when it is needed. [`Assets`] are the style and script, with their policy.
 
 pub mod assets;
 mod folders;
@@ -8,22 +12,22 @@ use std::collections::HashMap;
 
 use askama::Template;
 
-use super::outline::{self, Item, Part, Tone};
+use super::outline::{self, Bullet, Tone, Topic};
 use super::verdict::{self, Verdict};
 use super::{Emitter, labels};
 use crate::error::{Error, Result};
 use crate::hunks::{Hunk, LineKind};
 use crate::options::{Options, Section, Whitespace};
 use crate::pair::Side;
-use crate::report::{FileChange, Report, RewriteKind};
-use crate::text::escape::{visible, visible_line};
+use crate::report::{FileChange, Report, Rewrite, RewriteKind};
+use crate::text::escape::visible;
 use assets::Assets;
 use folders::Folder;
 pub use packed::pack;
 
 /// Up to this many changed lines, a report's hunks are also there as plain HTML.
 const ORDINARY_LINES: u64 = 20_000;
-/// But not those of a file whose hunks have more bytes than this.
+/// A file whose hunks have more bytes than this never gets plain HTML.
 const ORDINARY_FILE: usize = 1 << 20;
 /// Names that one sentence lists.
 const MOST_NAMES: usize = 100;
@@ -34,7 +38,7 @@ struct Head<'a> {
     report: &'a Report,
     assets: Assets,
     verdict: Option<Verdict>,
-    parts: Vec<Part<'a>>,
+    topics: Vec<Topic<'a>>,
     folders: Vec<Folder>,
     filters: Vec<String>,
     /// Each file's number, by its path on either side.
@@ -70,8 +74,8 @@ pub fn write(out: &mut Emitter) -> Result<()> {
             |file| !file.is_only_recompressed(),
             |index, file, diff| {
                 let lines = packed::lines(file, diff);
-                let plain =
-                    (is_ordinary && lines.len() <= ORDINARY_FILE).then(|| diff.hunks().collect());
+                let has_plain = is_ordinary && lines.len() <= ORDINARY_FILE;
+                let plain = if has_plain { Some(diff.hunks().collect()) } else { None };
                 draw(&FileSection { number: index + 1, file, packed: packed::pack(&lines)?, plain })
             },
         )?;
@@ -89,29 +93,23 @@ pub fn draw(template: &impl Template) -> Result<Vec<u8>> {
 impl<'a> Head<'a> {
     fn of(report: &'a Report) -> Self {
         let shows_hunks = report.options.shows(Section::Hunks);
-        let linkable = (1..)
-            .zip(&report.files)
-            .filter(|(_, file)| shows_hunks && !file.is_only_recompressed());
-        let paths = linkable.flat_map(|(number, file)| {
-            Side::BOTH.map(|side| Some(((side, file.paths()[side]?), number)))
-        });
         Self {
             report,
             assets: assets::REVIEW,
             verdict: verdict::of(report),
-            parts: outline::parts(report, MOST_NAMES),
+            topics: outline::topics(report, MOST_NAMES),
             folders: folders::largest(&report.files),
             filters: filters(&report.options),
-            numbers: paths.flatten().collect(),
+            numbers: if shows_hunks { section_numbers(&report.files) } else { HashMap::new() },
             shows_files: report.options.shows(Section::Files),
             shows_hunks,
             is_ordinary: report.summary.additions + report.summary.deletions <= ORDINARY_LINES,
         }
     }
 
-    /// The number of an item's file, and the rest of the fragment for its line.
-    fn link(&self, item: &Item) -> Option<(usize, String)> {
-        let (side, path, line) = item.place?;
+    /// The number of a bullet's file, and the rest of the fragment for its line.
+    fn link(&self, bullet: &Bullet) -> Option<(usize, String)> {
+        let (side, path, line) = bullet.place?;
         self.line_link(side, path, line)
     }
 
@@ -122,6 +120,21 @@ impl<'a> Head<'a> {
     }
 }
 
+fn section_numbers(files: &[FileChange]) -> HashMap<(Side, &str), usize> {
+    let mut numbers = HashMap::new();
+    for (number, file) in (1..).zip(files) {
+        if file.is_only_recompressed() {
+            continue;
+        }
+        for side in Side::BOTH {
+            if let Some(path) = file.paths()[side] {
+                numbers.insert((side, path), number);
+            }
+        }
+    }
+    numbers
+}
+
 /// A page gets passed on, so it says what it leaves out.
 fn filters(options: &Options) -> Vec<String> {
     let lists = [
@@ -129,16 +142,16 @@ fn filters(options: &Options) -> Vec<String> {
         ("not", &options.exclude),
         ("no lines matching", &options.ignore_matching_lines),
     ];
-    let listed = lists
-        .into_iter()
-        .filter(|(_, values)| !values.is_empty())
-        .map(|(label, values)| format!("{label} {}", values.join(", ")));
-    listed
-        .chain(
-            (options.whitespace != Whitespace::Exact)
-                .then(|| "some white space ignored".to_owned()),
-        )
-        .collect()
+    let mut filters = Vec::new();
+    for (label, values) in lists {
+        if !values.is_empty() {
+            filters.push(format!("{label} {}", values.join(", ")));
+        }
+    }
+    if options.whitespace != Whitespace::Exact {
+        filters.push("some white space ignored".to_owned());
+    }
+    filters
 }
 
 pub fn tone_class(tone: &Tone) -> &'static str {
@@ -150,13 +163,6 @@ pub fn tone_class(tone: &Tone) -> &'static str {
     }
 }
 
-/// A line with both of its numbers and its sign.
-fn numbered(line: &crate::hunks::Line) -> String {
-    let [old, new] = [line.old_number, line.new_number]
-        .map(|number| number.map(|n| n.to_string()).unwrap_or_default());
-    format!("{old:>5} {new:>5} {}{}", char::from(line.kind.sign()), visible_line(line.text))
-}
-
-fn example_side(rewrite: &crate::report::Rewrite) -> Side {
+fn example_side(rewrite: &Rewrite) -> Side {
     if rewrite.example.new.is_some() { Side::New } else { Side::Old }
 }

@@ -24,7 +24,7 @@ const FOLDED: u8 = 1;
 /// The nth such removed line of a change became its nth such added line.
 const PAIRED: u8 = 2;
 const NO_NEWLINE: u8 = 4;
-/// Plus twice the colour, plus 1 inside a changed word.
+/// A style byte is this, plus twice the colour, plus 1 inside a changed word.
 const STYLE: u8 = 0x10;
 
 pub fn pack(bytes: &[u8]) -> Result<String> {
@@ -37,32 +37,30 @@ pub fn pack(bytes: &[u8]) -> Result<String> {
 }
 
 pub fn lines(file: &FileChange, diff: &FileDiff) -> Vec<u8> {
-    let colors = Pair::from_fn(|side| colors(file, diff.text(side)));
+    let colors = Pair::from_fn(|side| colors(&file.path, file.transform, diff.text(side)));
     let mut out = Vec::new();
     for hunk in diff.hunks() {
         put!(&mut out, "{} {}\n", labels::hunk_range(&hunk), escape::visible(hunk.section));
         let partners = marks::partners(&hunk.lines);
         let words = marks::changed_words(&hunk.lines, &partners);
         for (index, line) in hunk.lines.iter().enumerate() {
-            let flags = [
-                (line.folded, FOLDED),
-                (partners[index].is_some(), PAIRED),
-                (line.missing_newline, NO_NEWLINE),
-            ];
-            out.extend([
-                line.kind.sign(),
-                b'0' + flags.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| flag).sum::<u8>(),
-            ]);
-            let (side, number) = line
-                .new_number
-                .map_or((Side::Old, line.old_number), |number| (Side::New, Some(number)));
-            styled(
-                &mut out,
-                line.text,
-                diff.line_start(side, number.unwrap_or(1)),
-                &colors[side],
-                &words[index],
-            );
+            let mut flags = 0;
+            if line.folded {
+                flags |= FOLDED;
+            }
+            if partners[index].is_some() {
+                flags |= PAIRED;
+            }
+            if line.missing_newline {
+                flags |= NO_NEWLINE;
+            }
+            out.extend([line.kind.sign(), b'0' + flags]);
+            let (side, number) = match line.new_number {
+                Some(number) => (Side::New, number),
+                None => (Side::Old, line.old_number.unwrap_or(1)),
+            };
+            let start = diff.line_start(side, number);
+            styled(&mut out, line.text, start, &colors[side], &words[index]);
             out.push(b'\n');
         }
     }
@@ -89,27 +87,28 @@ fn styled(
             };
             let (run, rest) = piece.split_at(piece.len().min(end - at));
             let style = STYLE + 2 * color + u8::from(is_marked);
-            out.extend((std::mem::replace(&mut current, style) != style).then_some(style));
+            if style != current {
+                out.push(style);
+                current = style;
+            }
             escape::push_visible(out, run);
-            (piece, at) = (rest, at + run.len());
+            piece = rest;
+            at += run.len();
         }
     }
 }
 
-fn colors(file: &FileChange, text: &[u8]) -> Vec<Colored> {
-    let is_short = text.len() <= limits::COLORED_SIZE
-        && text.split(|&byte| byte == b'\n').all(|line| line.len() <= limits::WORD_DIFF_LINE);
-    let Some(text) = is_short.then(|| std::str::from_utf8(text).ok()).flatten() else {
+fn colors(path: &str, transform: Option<Transform>, text: &[u8]) -> Vec<Colored> {
+    let is_minified = |line: &[u8]| line.len() > limits::WORD_DIFF_LINE;
+    if text.len() > limits::COLORED_SIZE || text.split(|&byte| byte == b'\n').any(is_minified) {
         return Vec::new();
+    }
+    let Ok(text) = std::str::from_utf8(text) else { return Vec::new() };
+    let extension = match transform {
+        Some(Transform::PrettyJson | Transform::GunzipPrettyJson) => Some("json"),
+        _ => path.trim_end_matches(".gz").rsplit('.').next(),
     };
-    match file.path.trim_end_matches(".gz").rsplit('.').next() {
-        _ if matches!(
-            file.transform,
-            Some(Transform::PrettyJson | Transform::GunzipPrettyJson)
-        ) =>
-        {
-            python::colors(text)
-        }
+    match extension {
         Some("py" | "pyi" | "json") => python::colors(text),
         Some("toml") => toml_colors(text),
         _ => Vec::new(),
@@ -135,4 +134,27 @@ fn toml_colors(text: &str) -> Vec<Colored> {
         Some((range, color))
     });
     colored.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_or_minified_file_gets_no_colours() {
+        let comment = |bytes: usize| "#".repeat(bytes - 1) + "\n";
+        let count = |text: &str| colors("a.toml", None, text.as_bytes()).len();
+        let largest = comment(1024).repeat(limits::COLORED_SIZE / 1024);
+        assert_eq!(count(&largest), 2048);
+        assert_eq!(count(&(largest + "\n")), 0);
+        assert_eq!(count(&comment(limits::WORD_DIFF_LINE + 1)), 1);
+        assert_eq!(count(&comment(limits::WORD_DIFF_LINE + 2)), 0);
+    }
+
+    #[test]
+    fn a_style_byte_is_written_at_each_switch_and_cannot_be_forged() {
+        let mut out = Vec::new();
+        styled(&mut out, b"if a\x10b", 10, &[(10..12, Color::Keyword)], &[1..2, 3..4]);
+        assert_eq!(out, b"\x12i\x13f\x10 \x11a\x10^Pb");
+    }
 }

@@ -39,11 +39,13 @@ impl Block {
     /// As many entries as fit in `share` bytes for each unit of its weight.
     fn kept(&self, share: usize) -> &[String] {
         let mut total = 0;
-        let fits = |entry: &&String| {
+        for (index, entry) in self.entries.iter().enumerate() {
             total += entry.len();
-            total <= share * self.weight
-        };
-        &self.entries[..self.entries.iter().take_while(fits).count()]
+            if total > share * self.weight {
+                return &self.entries[..index];
+            }
+        }
+        &self.entries
     }
 
     fn text(&self, share: usize) -> String {
@@ -56,7 +58,11 @@ impl Block {
 }
 
 fn document(head: &str, blocks: &[Block], share: usize) -> String {
-    blocks.iter().fold(head.to_owned(), |text, block| text + &block.text(share))
+    let mut text = head.to_owned();
+    for block in blocks {
+        text += &block.text(share);
+    }
+    text
 }
 
 pub fn fits(head: &str, blocks: &[Block]) -> bool {
@@ -72,14 +78,40 @@ pub fn join(head: &str, blocks: &[Block]) -> String {
     let too_large =
         shares.partition_point(|&share| document(head, blocks, share).len() <= LIMIT - NOTICE);
     let share = shares[too_large.saturating_sub(1)];
-    let cut = blocks.iter().filter_map(|block| {
+    let mut cut = Vec::new();
+    for block in blocks {
         let left_out = block.entries.len() - block.kept(share).len();
-        (left_out > 0)
-            .then(|| format!("{left_out} of {} under {}", block.entries.len(), block.title))
-    });
+        if left_out > 0 {
+            cut.push(format!("{left_out} of {} under {}", block.entries.len(), block.title));
+        }
+    }
     let notice = format!(
         "\n_Cut to fit 65,536 characters. Left out: {}. The HTML and JSON reports are whole._\n",
-        cut.collect::<Vec<_>>().join(", ")
+        cut.join(", ")
     );
     document(head, blocks, share) + &notice
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn block(title: &'static str, entries: usize) -> Block {
+        Block::section(title, vec![title.repeat(63) + "\n"; entries])
+    }
+
+    #[test]
+    fn what_fits_is_whole_and_an_empty_block_has_no_title() {
+        let text = join("head\n", &[block("x", 1), block("y", 0)]);
+        assert_eq!(text, format!("head\n\n### x\n\n{}\n", "x".repeat(63)));
+    }
+
+    #[test]
+    fn room_is_shared_by_weight_and_the_cut_is_stated() {
+        let text = join("", &[block("x", 2000).weighted(3), block("y", 2000), block("z", 5)]);
+        let kept = ["x", "y", "z"].map(|title| text.matches(&title.repeat(63)).count());
+        assert_eq!(kept, [753, 251, 5]);
+        assert!(text.len() <= LIMIT);
+        assert!(text.contains("Left out: 1247 of 2000 under x, 1749 of 2000 under y."));
+    }
 }

@@ -1,6 +1,8 @@
 //! Release notes that fit a pull-request comment.
 //!
 //! All that comes from a wheel goes in code spans, where nothing becomes a link, mention or tag.
+//! This file writes the head and a [`Block`] of entries for each topic, and [`fit`] cuts the blocks
+//! to size.
 
 pub mod fit;
 
@@ -9,10 +11,10 @@ use super::{Emitter, labels, verdict};
 use crate::error::Result;
 use crate::options::Section;
 use crate::report::{FileChange, Report, code};
-use crate::text::escape::{visible, visible_line};
+use crate::text::escape::visible;
 use fit::Block;
 
-/// Names that one line lists: the first of these with which the analysis fits, else the last.
+/// How many names one line lists. Each is tried in turn, until the analysis fits.
 const MOST_NAMES: [usize; 3] = [100, 20, 6];
 
 pub fn write(out: &mut Emitter) -> Result<()> {
@@ -23,15 +25,16 @@ pub fn write(out: &mut Emitter) -> Result<()> {
         details.push(hunks(out)?);
     }
     // The list of files gives way before any name does.
-    let whole = MOST_NAMES
-        .into_iter()
-        .map(|most| analysis(report, most))
-        .find(|blocks| fit::fits(&head, blocks));
-    let blocks = whole
-        .unwrap_or_else(|| analysis(report, MOST_NAMES[2]))
-        .into_iter()
-        .map(|block| block.weighted(4));
-    out.write(fit::join(&head, &blocks.chain(details).collect::<Vec<_>>()))
+    let mut blocks = Vec::new();
+    for most in MOST_NAMES {
+        blocks = analysis(report, most);
+        if fit::fits(&head, &blocks) {
+            break;
+        }
+    }
+    let blocks: Vec<Block> =
+        blocks.into_iter().map(|block| block.weighted(4)).chain(details).collect();
+    out.write(fit::join(&head, &blocks))
 }
 
 /// A name or version, bare if it can't be taken for markup or an address.
@@ -70,14 +73,14 @@ fn bullet(text: &str) -> String {
 }
 
 fn analysis(report: &Report, most: usize) -> Vec<Block> {
-    let block = |part: outline::Part| {
-        let lines = part.items.iter().map(|item| bullet(&item.sentence)).collect();
-        let block = Block::section(part.title, lines);
-        if part.tone == Tone::Danger { block.weighted(8) } else { block }
+    let block = |topic: outline::Topic| {
+        let lines = topic.bullets.iter().map(|entry| bullet(&entry.sentence)).collect();
+        let block = Block::section(topic.title, lines);
+        if topic.tone == Tone::Danger { block.weighted(8) } else { block }
     };
     let warnings =
         report.errors().chain(&report.warnings).map(|problem| bullet(&code(&problem.message)));
-    outline::parts(report, most)
+    outline::topics(report, most)
         .into_iter()
         .map(block)
         .chain([Block::section("Warnings", warnings.collect())])
@@ -108,15 +111,12 @@ fn details(report: &Report) -> Vec<Block> {
             totals.additions,
             totals.deletions
         );
-        blocks.push(Block::collapsed(
-            "Files",
-            &summary,
-            labels::recompressed(report)
-                .map(|note| bullet(&note))
-                .into_iter()
-                .chain(report.files.iter().filter(|file| !file.is_only_recompressed()).map(row))
-                .collect(),
-        ));
+        let mut lines = Vec::new();
+        if let Some(note) = labels::recompressed(report) {
+            lines.push(bullet(&note));
+        }
+        lines.extend(report.files.iter().filter(|file| !file.is_only_recompressed()).map(row));
+        blocks.push(Block::collapsed("Files", &summary, lines));
     }
     blocks
 }
@@ -127,8 +127,10 @@ fn row(file: &FileChange) -> String {
     } else {
         format!("+{} -{}", file.additions, file.deletions)
     };
-    let status = file.paths().both().is_none().then(|| labels::badge(file).to_lowercase());
-    let notes: Vec<String> = status.into_iter().chain(labels::notes(file)).collect();
+    let mut notes = labels::notes(file);
+    if file.paths().both().is_none() {
+        notes.insert(0, labels::badge(file).to_lowercase());
+    }
     let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
     bullet(&format!("{} {counts}{notes}", code(&labels::path(file))))
 }
@@ -142,9 +144,9 @@ fn hunks(out: &Emitter) -> Result<Block> {
         if size < fit::LIMIT {
             for hunk in out.source.diff(file)?.unfolded_hunks() {
                 body += &(labels::hunk_range(&hunk) + "\n");
-                body.extend(hunk.lines.iter().map(|line| {
-                    format!("{}{}\n", char::from(line.kind.sign()), visible_line(line.text))
-                }));
+                for line in &hunk.lines {
+                    body += &(labels::signed_line(line) + "\n");
+                }
             }
         }
         size += body.len();
@@ -153,4 +155,15 @@ fn hunks(out: &Emitter) -> Result<Block> {
         files.push(format!("{}\n{fence}diff\n{body}{fence}\n\n", &row(file)["- ".len()..]));
     }
     Ok(Block::section("Hunks", files))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_that_could_be_markup_is_code() {
+        let words = ["demo-1.0+cpu", "WWW.example.com", "@someone", "a`\n"].map(word);
+        assert_eq!(words, ["demo-1.0+cpu", "`WWW.example.com`", "`@someone`", "`a'^J`"]);
+    }
 }

@@ -1,7 +1,7 @@
 //! The few figures of one pair that a table or plot shows.
 
 use crate::render::labels::count;
-use crate::render::outline::{Tone, any};
+use crate::render::outline::Tone;
 use crate::report::{Change, Outcome, Report, code};
 use crate::rule::{Impact, Severity};
 
@@ -23,11 +23,25 @@ pub struct Figures {
     pub upload_time: Option<String>,
     pub breaking: usize,
     pub caution: usize,
-    /// High, medium and low.
-    pub findings: [usize; 3],
+    pub high_findings: usize,
+    pub medium_findings: usize,
+    pub low_findings: usize,
     pub new_dependencies: usize,
     pub requires_python: Option<String>,
     pub unread: usize,
+}
+
+/// What a table sorts by. Greater is riskier, and an earlier field outweighs all later ones.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Risk {
+    high_findings: usize,
+    /// Members that could not be read, or 1 for a pair that failed.
+    unread: usize,
+    breaking: usize,
+    medium_findings: usize,
+    /// New requirements, or 1 for a package that was added or not compared.
+    uninspected: usize,
+    changed_lines: u64,
 }
 
 impl Figures {
@@ -46,7 +60,9 @@ impl Figures {
             upload_time: report.new.upload_time.clone(),
             breaking: with_impact(Impact::Breaking),
             caution: with_impact(Impact::Caution),
-            findings: [Severity::High, Severity::Medium, Severity::Low].map(with_severity),
+            high_findings: with_severity(Severity::High),
+            medium_findings: with_severity(Severity::Medium),
+            low_findings: with_severity(Severity::Low),
             new_dependencies: metadata()
                 .flat_map(|metadata| &metadata.dependencies)
                 .filter(|dependency| dependency.is_newly_required)
@@ -65,38 +81,33 @@ impl Digest {
         Self { number, outcome: outcome.clone(), figures: report.map(Figures::of) }
     }
 
-    /// Higher is riskier. What couldn't be looked at ranks just below a high finding.
-    pub fn risk(&self) -> [u64; 6] {
-        let is_added = self.outcome.change == Some(Change::Added);
-        match &self.figures {
-            Some(figures) => {
-                let [high, medium, _] = figures.findings;
-                [
-                    high,
-                    figures.unread,
-                    figures.breaking,
-                    medium,
-                    figures.new_dependencies,
-                    (figures.additions + figures.deletions) as usize,
-                ]
-                .map(|n| n as u64)
-            }
-            None => [
-                0,
-                self.outcome.has_failed().into(),
-                0,
-                0,
-                (is_added || self.outcome.error.is_some()).into(),
-                0,
-            ],
+    pub fn risk(&self) -> Risk {
+        let Some(figures) = &self.figures else {
+            let is_added = self.outcome.change == Some(Change::Added);
+            return Risk {
+                unread: self.outcome.has_failed().into(),
+                uninspected: (is_added || self.outcome.error.is_some()).into(),
+                ..Risk::default()
+            };
+        };
+        Risk {
+            high_findings: figures.high_findings,
+            unread: figures.unread,
+            breaking: figures.breaking,
+            medium_findings: figures.medium_findings,
+            uninspected: figures.new_dependencies,
+            changed_lines: figures.additions + figures.deletions,
         }
     }
 
     pub fn tone(&self) -> Tone {
-        match self.risk() {
-            [0, 0, 0, 0, 0, _] => Tone::Plain,
-            [0, 0, 0, ..] => Tone::Warning,
-            _ => Tone::Danger,
+        let risk = self.risk();
+        if risk.high_findings + risk.unread + risk.breaking > 0 {
+            Tone::Danger
+        } else if risk.medium_findings + risk.uninspected > 0 {
+            Tone::Warning
+        } else {
+            Tone::Plain
         }
     }
 
@@ -115,25 +126,21 @@ impl Digest {
     }
 
     pub fn extent(&self) -> String {
-        let extent = |figures: &Figures| {
-            format!(
-                "{}, +{} -{}",
-                count(figures.files, "file"),
-                figures.additions,
-                figures.deletions
-            )
+        let Some(Figures { files, additions, deletions, .. }) = self.figures else {
+            return String::new();
         };
-        self.figures.as_ref().map(extent).unwrap_or_default()
+        format!("{}, +{additions} -{deletions}", count(files, "file"))
     }
 
-    /// A sentence as in `outline`.
+    /// The notes of its row. As in `outline`, backticks enclose what comes from a wheel.
     pub fn remarks(&self) -> String {
-        let mut remarks = Vec::from_iter(match self.outcome.change {
-            Some(Change::Added) => Some("added, not inspected".to_owned()),
-            Some(Change::Removed) => Some("removed".to_owned()),
-            Some(Change::Downgraded) => Some("downgraded".to_owned()),
-            _ => None,
-        });
+        let mut remarks = Vec::new();
+        match self.outcome.change {
+            Some(Change::Added) => remarks.push("added, not inspected".to_owned()),
+            Some(Change::Removed) => remarks.push("removed".to_owned()),
+            Some(Change::Downgraded) => remarks.push("downgraded".to_owned()),
+            _ => {}
+        }
         if let Some(error) = &self.outcome.error {
             let label = if self.outcome.has_failed() { "failed" } else { "not compared" };
             remarks.push(format!(
@@ -142,20 +149,25 @@ impl Digest {
             ));
         }
         if let Some(figures) = &self.figures {
-            let counted =
-                |number: usize, label: &str| (number > 0).then(|| format!("{number} {label}"));
-            let all = [
-                any(figures.findings[0], "high finding"),
-                any(figures.unread, "unreadable member"),
-                any(figures.breaking, "breaking change"),
-                any(figures.findings[1], "medium finding"),
-                counted(figures.caution, "to use with care"),
-                any(figures.new_dependencies, "new requirement"),
-                figures.requires_python.as_ref().map(|python| {
-                    format!("Python {}", code(&python[..python.floor_char_boundary(60)]))
-                }),
-            ];
-            remarks.extend(all.into_iter().flatten());
+            for (number, noun) in [
+                (figures.high_findings, "high finding"),
+                (figures.unread, "unreadable member"),
+                (figures.breaking, "breaking change"),
+                (figures.medium_findings, "medium finding"),
+            ] {
+                if number > 0 {
+                    remarks.push(count(number as u64, noun));
+                }
+            }
+            if figures.caution > 0 {
+                remarks.push(format!("{} to use with care", figures.caution));
+            }
+            if figures.new_dependencies > 0 {
+                remarks.push(count(figures.new_dependencies as u64, "new requirement"));
+            }
+            if let Some(python) = &figures.requires_python {
+                remarks.push(format!("Python {}", code(&python[..python.floor_char_boundary(60)])));
+            }
         }
         remarks.join(", ")
     }
@@ -163,23 +175,18 @@ impl Digest {
 
 /// The one line above a table.
 pub fn headline(digests: &[Digest]) -> String {
-    let with = |test: fn(&Digest) -> bool, label: &str| {
-        Some(digests.iter().filter(|digest| test(digest)).count())
-            .filter(|&n| n > 0)
-            .map(|n| format!(", {n} {label}"))
+    let mut headline = count(digests.len() as u64, "update");
+    let mut mention = |label: &str, applies: fn(&Digest) -> bool| {
+        let number = digests.iter().filter(|digest| applies(digest)).count();
+        if number > 0 {
+            headline += &format!(", {number} {label}");
+        }
     };
-    let counts = [
-        with(|digest| digest.risk()[0] > 0, "with high findings"),
-        with(|digest| digest.risk()[2] > 0, "with breaking changes"),
-        with(|digest| digest.outcome.has_failed(), "failed"),
-        with(
-            |digest| digest.outcome.error.is_some() && !digest.outcome.has_failed(),
-            "not compared",
-        ),
-    ];
-    format!(
-        "{}{}",
-        count(digests.len() as u64, "update"),
-        counts.into_iter().flatten().collect::<String>()
-    )
+    mention("with high findings", |digest| digest.risk().high_findings > 0);
+    mention("with breaking changes", |digest| digest.risk().breaking > 0);
+    mention("failed", |digest| digest.outcome.has_failed());
+    mention("not compared", |digest| {
+        digest.outcome.error.is_some() && !digest.outcome.has_failed()
+    });
+    headline
 }

@@ -19,32 +19,32 @@ pub struct Mark {
     pub y: f32,
 }
 
-/// Near enough to days for an axis.
+/// A number that grows with the date, in steps near enough to days for an axis.
 fn day(date: &str) -> Option<u64> {
-    let [year, month, day] = date
-        .split('-')
-        .map(|part| part.parse().ok())
-        .collect::<Option<Vec<u64>>>()?
-        .try_into()
-        .ok()?;
-    Some(year * 372 + month * 31 + day)
+    let (year, rest) = date.split_once('-')?;
+    let (month, day) = rest.split_once('-')?;
+    let number = |text: &str| text.parse::<u64>().ok();
+    Some(number(year)? * 372 + number(month)? * 31 + number(day)?)
 }
 
-/// By upload date if every release has one and they differ, else evenly in order.
+/// Each release's day, if every release has one and they aren't all the same.
+fn days(compared: &[(&Digest, &Figures)]) -> Option<Vec<u64>> {
+    let days: Vec<u64> =
+        compared.iter().map(|(digest, _)| day(digest.date()?)).collect::<Option<_>>()?;
+    if days.iter().min() == days.iter().max() { None } else { Some(days) }
+}
+
+/// Places the releases by upload date where that tells them apart, and else evenly in order.
 pub fn plots(digests: &[Digest]) -> Vec<Plot> {
     let compared: Vec<(&Digest, &Figures)> =
         digests.iter().filter_map(|digest| Some((digest, digest.figures.as_ref()?))).collect();
-    let days: Option<Vec<u64>> = compared.iter().map(|(digest, _)| day(digest.date()?)).collect();
-    let days = days.filter(|days| days.iter().min() != days.iter().max());
+    let days = days(&compared);
+    let is_by_date = days.is_some();
     let name = |digest: &Digest| {
-        digest
-            .date()
-            .filter(|_| days.is_some())
-            .or(digest.outcome.new_version.as_deref())
-            .unwrap_or_default()
-            .to_owned()
+        let name = if is_by_date { digest.date() } else { digest.outcome.new_version.as_deref() };
+        name.unwrap_or_default().to_owned()
     };
-    let places = days.clone().unwrap_or_else(|| (0..compared.len() as u64).collect());
+    let places = days.unwrap_or_else(|| (0..compared.len() as u64).collect());
     let placed = || places.iter().copied().zip(&compared);
     let (Some(first), Some(last)) =
         (placed().min_by_key(|(at, _)| *at), placed().max_by_key(|(at, _)| *at))

@@ -85,11 +85,11 @@ impl RowKind {
 
     /// A pair that failed gives one row of any kind, so that no dashboard loses it silently.
     fn rows(self, outcome: &Outcome, report: Option<&Report>) -> Vec<Vec<Value>> {
-        let has_lone_row = self == Self::Releases || outcome.error.is_some();
-        let records = report.map_or_else(
-            || Vec::from_iter(has_lone_row.then(|| json!({}))),
-            |report| self.records(report),
-        );
+        let records = match report {
+            Some(report) => self.records(report),
+            None if self == Self::Releases || outcome.error.is_some() => vec![json!({})],
+            None => Vec::new(),
+        };
         let pair = json!(outcome);
         let error = |record: &Value| {
             if record["error"].is_null() { pair["error"].clone() } else { record["error"].clone() }
@@ -109,22 +109,28 @@ impl RowKind {
 
 fn release(report: &Report) -> Value {
     let figures = Figures::of(report);
-    let (api, findings) = (report.api.as_ref(), report.findings.as_ref());
     let mut record = json!({
         "upload_time": figures.upload_time,
         "old_size": report.old.size,
         "new_size": report.new.size,
-        "breaking": api.map(|_| figures.breaking),
-        "caution": api.map(|_| figures.caution),
-        "high_findings": findings.map(|_| figures.findings[0]),
-        "medium_findings": findings.map(|_| figures.findings[1]),
-        "low_findings": findings.map(|_| figures.findings[2]),
-        "new_dependencies": report.metadata.as_ref().map(|_| figures.new_dependencies),
-        "required_bump": api.map(|api| api.required_bump),
-        "actual_bump": api.map(|api| api.actual_bump),
         "complete": report.is_complete(),
         "error": report.errors().next(),
     });
+    // The columns of a section that wasn't computed stay null, which is not the same as 0.
+    if let Some(api) = &report.api {
+        record["breaking"] = json!(figures.breaking);
+        record["caution"] = json!(figures.caution);
+        record["required_bump"] = json!(api.required_bump);
+        record["actual_bump"] = json!(api.actual_bump);
+    }
+    if report.findings.is_some() {
+        record["high_findings"] = json!(figures.high_findings);
+        record["medium_findings"] = json!(figures.medium_findings);
+        record["low_findings"] = json!(figures.low_findings);
+    }
+    if report.metadata.is_some() {
+        record["new_dependencies"] = json!(figures.new_dependencies);
+    }
     for (name, total) in json!(report.summary).as_object().into_iter().flatten() {
         record[name] = total.clone();
     }
@@ -162,8 +168,8 @@ pub fn csv(kind: RowKind, outcome: &Outcome, report: Option<&Report>) -> Result<
 
 fn to_csv(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.into_iter()
-        .try_for_each(|row| writer.write_record(row))
-        .map_err(|error| Error::from_writer(error.into()))?;
+    for row in rows {
+        writer.write_record(row).map_err(|error| Error::from_writer(error.into()))?;
+    }
     writer.into_inner().map_err(|error| Error::from_writer(error.into_error()))
 }

@@ -21,7 +21,10 @@ pub fn plan(lines: &[Line]) -> Vec<Option<Range<usize>>> {
         return Vec::new();
     }
     let changed = |(line, partner): (&Line, Option<usize>)| {
-        is_long(line).then(|| match partner {
+        if !is_long(line) {
+            return None;
+        }
+        Some(match partner {
             Some(partner) => words::changed_stretch(Pair::new(line.text, lines[partner].text)).old,
             None if line.kind == LineKind::Context => 0..0,
             None => 0..line.text.len(),
@@ -54,4 +57,36 @@ pub fn draw(out: &mut Vec<u8>, text: &[u8], changed: &Range<usize>, ink: &Ink, p
 fn character_start(text: &[u8], at: usize) -> usize {
     let continues = |&index: &usize| text.get(index).is_some_and(|byte| byte & 0xC0 == 0x80);
     (at.saturating_sub(3)..=at).rev().find(|index| !continues(index)).unwrap_or(at)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_line_over_the_limit_is_clipped() {
+        let text = [b'a'; limits::TERMINAL_LINE + 1];
+        let added = |text| Line {
+            kind: LineKind::Added,
+            old_number: None,
+            new_number: Some(1),
+            text,
+            missing_newline: false,
+            folded: false,
+        };
+        assert_eq!(plan(&[added(&text[1..])]), []);
+        assert_eq!(plan(&[added(&text[1..]), added(&text)]), [None, Some(0..2001)]);
+    }
+
+    #[test]
+    fn a_long_change_keeps_both_ends() {
+        let (mut out, palette) = (Vec::new(), Palette::new(false));
+        draw(&mut out, &[b'a'; 3000], &(1000..2000), &palette.plain, &palette);
+        let expected = format!(
+            "{1}{0}[… 520 bytes that may hold changes …]{0}{1}",
+            "a".repeat(300),
+            "[… 940 unchanged bytes …]"
+        );
+        assert_eq!(String::from_utf8(out), Ok(expected));
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::paint::Palette;
 use super::{Style, clip, word_diff};
-use crate::hunks::{FileDiff, Hunk, Line, LineKind};
+use crate::hunks::{FileDiff, Hunk, LineKind};
 use crate::render::{labels, marks, put};
 use crate::report::FileChange;
 use crate::text::escape;
@@ -16,7 +16,7 @@ pub fn draw(
 ) {
     let last_change = file.edits.last().map_or(0, |edit| edit.old.end.max(edit.new.end));
     // One digit to spare for the context after the last change.
-    let number_width = style.line_numbers.then(|| (last_change.to_string().len() + 1).max(4));
+    let number_width = (last_change.to_string().len() + 1).max(4);
     let mut clipped = false;
     let hunks: Box<dyn Iterator<Item = Hunk>> = match file.folded_lines {
         0 => Box::new(diff.hunks()),
@@ -37,8 +37,8 @@ pub fn draw(
             if style.terminal_width.is_some() { clip::plan(&hunk.lines) } else { Vec::new() };
         clipped |= !clips.is_empty();
         for (index, line) in hunk.lines.iter().enumerate() {
-            if let Some(width) = number_width {
-                numbers(out, line, width, palette);
+            if style.line_numbers {
+                palette.faint.push(out, labels::line_numbers(line, number_width).as_bytes());
             }
             let (ink, word_ink) = match line.kind {
                 LineKind::Context => (&palette.plain, &palette.plain),
@@ -52,7 +52,8 @@ pub fn draw(
             } else if let Some(words) = words.get(index) {
                 ink.push(out, &[line.kind.sign()]);
                 for (piece, marked) in marks::split(line.text, words) {
-                    if marked { word_ink } else { ink }.push(out, piece);
+                    let ink = if marked { word_ink } else { ink };
+                    ink.push(out, piece);
                 }
             } else {
                 out.push(line.kind.sign());
@@ -77,10 +78,4 @@ fn header(out: &mut Vec<u8>, hunk: &Hunk, palette: &Palette) {
         escape::push_visible(out, hunk.section.as_bytes());
     }
     out.push(b'\n');
-}
-
-fn numbers(out: &mut Vec<u8>, line: &Line, width: usize, palette: &Palette) {
-    let [old, new] = [line.old_number, line.new_number]
-        .map(|number| number.map(|n| n.to_string()).unwrap_or_default());
-    palette.faint.push(out, format!("{old:>width$} {new:>width$} ").as_bytes());
 }

@@ -2,7 +2,7 @@
 
 use super::paint::Palette;
 use super::{Style, stat};
-use crate::render::labels::{self, git_quoted};
+use crate::render::labels::git_quoted;
 use crate::render::put;
 use crate::report::{FileChange, Report, Status};
 
@@ -28,22 +28,11 @@ pub fn draw(listing: Listing, report: &Report, style: &Style, palette: &Palette)
     out
 }
 
-/// A path, or both paths of a rename, as `--stat` and `--numstat` print them.
-pub fn stat_name(file: &FileChange) -> String {
-    let Some(paths) = labels::renamed_paths(file) else { return git_quoted(&file.path) };
-    let quoted = paths.map(git_quoted);
-    if quoted.old == paths.old && quoted.new == paths.new {
-        labels::rename(paths, "=>")
-    } else {
-        format!("{} => {}", quoted.old, quoted.new)
-    }
-}
-
 fn numstat(file: &FileChange) -> String {
     if file.binary || file.error.is_some() {
-        format!("-\t-\t{}", stat_name(file))
+        format!("-\t-\t{}", stat::name(file))
     } else {
-        format!("{}\t{}\t{}", file.additions, file.deletions, stat_name(file))
+        format!("{}\t{}\t{}", file.additions, file.deletions, stat::name(file))
     }
 }
 

@@ -15,10 +15,10 @@ pub fn draw(out: &mut Vec<u8>, report: &Report, palette: &Palette) {
         palette.heading.paint(ink(verdict.tone, palette).paint(visible(&verdict.headline)));
     let lines: Vec<String> = verdict.lines.iter().map(|line| sentence(line, palette)).collect();
     put!(out, "\n{headline}{}{}\n", if lines[0].is_empty() { "" } else { " " }, lines.join("\n"));
-    for part in outline::parts(report, MOST_NAMES) {
-        put!(out, "\n{}\n", palette.heading.paint(ink(part.tone, palette).paint(part.title)));
-        for item in &part.items {
-            put!(out, "  - {}\n", sentence(&item.sentence, palette));
+    for topic in outline::topics(report, MOST_NAMES) {
+        put!(out, "\n{}\n", palette.heading.paint(ink(topic.tone, palette).paint(topic.title)));
+        for bullet in &topic.bullets {
+            put!(out, "  - {}\n", sentence(&bullet.sentence, palette));
         }
     }
 }

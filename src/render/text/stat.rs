@@ -1,8 +1,7 @@
 //! `--stat`: a bar for each file, in columns as wide as git makes them.
 
-use super::listing::stat_name;
 use super::paint::Palette;
-use crate::render::labels::count;
+use crate::render::labels::{self, count, git_quoted};
 use crate::render::put;
 use crate::report::{FileChange, Report};
 
@@ -24,7 +23,7 @@ pub fn draw(report: &Report, width: Option<usize>, palette: &Palette) -> Vec<u8>
         return out;
     }
     // Quoting leaves only ASCII, so bytes are columns.
-    let names: Vec<String> = report.files.iter().map(stat_name).collect();
+    let names: Vec<String> = report.files.iter().map(name).collect();
     let columns = Columns::fit(&report.files, &names, width.unwrap_or(DEFAULT_WIDTH));
     for (file, name) in report.files.iter().zip(&names) {
         let (name_width, number_width) = (columns.name, columns.number);
@@ -52,6 +51,17 @@ pub fn draw(report: &Report, width: Option<usize>, palette: &Palette) -> Vec<u8>
     }
     out.push(b'\n');
     out
+}
+
+/// A path, or both paths of a rename, as `--stat` and `--numstat` print them.
+pub fn name(file: &FileChange) -> String {
+    let Some(paths) = labels::renamed_paths(file) else { return git_quoted(&file.path) };
+    let quoted = paths.map(git_quoted);
+    if quoted.old == paths.old && quoted.new == paths.new {
+        labels::rename(paths, "=>")
+    } else {
+        format!("{} => {}", quoted.old, quoted.new)
+    }
 }
 
 fn changed_lines(file: &FileChange) -> usize {
@@ -112,6 +122,18 @@ impl Columns {
             (scale(added), total - scale(added))
         } else {
             (total - scale(removed), scale(removed))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_name_keeps_its_end() {
+        for (width, expected) in [(15, "pkg/sub/file.py"), (14, ".../file.py"), (8, "...le.py")] {
+            assert_eq!(shorten("pkg/sub/file.py", width), expected);
         }
     }
 }

@@ -38,12 +38,15 @@ pub fn draw(out: &mut Vec<u8>, hunk: &Hunk, mode: WordDiff, palette: &Palette) {
 
 /// The ranges of the runs between white space.
 fn words(text: &[u8]) -> Vec<Range<usize>> {
-    let mut end = 0;
-    let runs = text.chunk_by(|&a, &b| is_space(a) == is_space(b)).filter_map(|run| {
-        end += run.len();
-        (!is_space(run[0])).then_some(end - run.len()..end)
-    });
-    runs.collect()
+    let mut words = Vec::new();
+    let mut start = 0;
+    for run in text.chunk_by(|&a, &b| is_space(a) == is_space(b)) {
+        if !is_space(run[0]) {
+            words.push(start..start + run.len());
+        }
+        start += run.len();
+    }
+    words
 }
 
 struct Writer<'a> {
@@ -55,7 +58,9 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn context_line(&mut self, text: &[u8]) {
         let is_porcelain = self.mode == WordDiff::Porcelain;
-        self.out.extend(is_porcelain.then_some(b' '));
+        if is_porcelain {
+            self.out.push(b' ');
+        }
         self.palette.plain.push(self.out, text);
         put!(self.out, "{}", if is_porcelain { "\n~\n" } else { "\n" });
     }
@@ -103,7 +108,9 @@ impl Writer<'_> {
             }
             if !piece.is_empty() {
                 ink.push(self.out, &[open, piece, close].concat());
-                self.out.extend(is_porcelain.then_some(b'\n'));
+                if is_porcelain {
+                    self.out.push(b'\n');
+                }
             }
         }
     }
