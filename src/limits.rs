@@ -55,3 +55,14 @@ pub const RETRY_PAUSE: std::time::Duration = std::time::Duration::from_secs(60);
 pub fn text_lines(max_file_size: u64) -> u64 {
     TEXT_LINES.max(max_file_size.min(TEXT_SIZE_CEILING) * TEXT_LINES / TEXT_SIZE)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_line_limit_rises_with_the_size_up_to_the_ceiling() {
+        let lines = [0, TEXT_SIZE, 2 * TEXT_SIZE, TEXT_SIZE_CEILING, u64::MAX].map(text_lines);
+        assert_eq!(lines, [2_000_000, 2_000_000, 4_000_000, 63_968_750, 63_968_750]);
+    }
+}
