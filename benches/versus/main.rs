@@ -1,16 +1,21 @@
-//! whldiff beside its fastest peer: `cargo bench [-- PAIR... | flags | griffe | batch | stress]`. docs/performance.md has the method.
+//! whldiff beside its fastest peer. docs/performance.md has the method.
+//!
+//! `cargo bench --bench versus [-- PAIR... | flags | griffe | batch | stress | shapes | outputs]`
+//!
+//! `WHLDIFF_BINARY` names a binary to measure in place of the one that cargo builds.
 
 #[allow(dead_code, reason = "shared with the tests")]
 #[path = "../../tests/support/corpus.rs"]
 mod corpus;
 mod floor;
 mod measure;
+mod shapes;
 mod stress;
 
 use std::path::PathBuf;
 use std::process::Command;
 
-use measure::{Sample, race};
+use measure::{Sample, race, whldiff};
 
 const PAIRS: [&str; 8] =
     ["nomad", "spotinst", "scaleway", "django", "numpy", "botocore", "plotly", "pulumi-aws"];
@@ -23,15 +28,13 @@ fn main() {
         Some("--floor") => floor::run(&arguments[1..]),
         Some("batch") => batch(),
         Some("stress") => stress::run(),
+        Some("shapes") => shapes::run(&arguments[1..]),
+        Some("outputs") => several_outputs(),
         Some("flags") => with_flags(),
         Some("griffe") => against_griffe(),
         Some(_) => against_the_peer(&arguments),
         None => against_the_peer(&PAIRS.map(str::to_owned)),
     }
-}
-
-fn whldiff(wheels: &[PathBuf; 2], flags: &[&str]) -> Sample {
-    measure::run(Command::new(env!("CARGO_BIN_EXE_whldiff")).args(wheels).args(flags))
 }
 
 /// Both wheels unzipped at once to a RAM disk, then git. Cleaning up is not timed.
@@ -111,6 +114,34 @@ fn with_flags() {
         assert_eq!(flagged.exit_code, 0);
         let (time, ratio) = (flagged.seconds * 1e3, flagged.seconds / plain.seconds);
         println!("| {id} | `{flag}` | {time:.0} ms | {ratio:.1} | {:.0} MB |", flagged.megabytes);
+    }
+}
+
+/// Three formats from one run, against the dearest of them alone.
+fn several_outputs() {
+    let wheels = corpus::pair("scaleway");
+    let folder = tempfile::tempdir().unwrap();
+    let write = |names: &[&str]| {
+        let mut command = Command::new(measure::binary());
+        command.args(&wheels);
+        for name in names {
+            command.arg("-o").arg(folder.path().join(name));
+        }
+        let sample = measure::run(&command);
+        assert_eq!(sample.exit_code, 0);
+        sample
+    };
+    let samples = race(
+        11,
+        [&|| write(&["a.json"]), &|| write(&["a.html"]), &|| write(&["a.md"]), &|| {
+            write(&["a.json", "a.html", "a.md"])
+        }],
+    );
+    let dearest = samples[..3].iter().map(|sample| sample.seconds).fold(0.0, f64::max);
+    println!("| Output | Time | Times the dearest alone | Memory |\n|---|--:|--:|--:|");
+    for (output, sample) in ["JSON", "HTML", "Markdown", "All three"].into_iter().zip(samples) {
+        let (time, ratio) = (sample.seconds * 1e3, sample.seconds / dearest);
+        println!("| {output} | {time:.0} ms | {ratio:.2} | {:.0} MB |", sample.megabytes);
     }
 }
 

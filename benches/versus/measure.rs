@@ -1,5 +1,6 @@
 //! Wall time and peak memory of a command.
 
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -10,6 +11,18 @@ pub struct Sample {
     pub seconds: f64,
     pub megabytes: f64,
     pub exit_code: i32,
+}
+
+/// The whldiff that is measured.
+pub fn binary() -> PathBuf {
+    match std::env::var_os("WHLDIFF_BINARY") {
+        Some(path) => path.into(),
+        None => env!("CARGO_BIN_EXE_whldiff").into(),
+    }
+}
+
+pub fn whldiff(wheels: &[PathBuf; 2], flags: &[&str]) -> Sample {
+    run(Command::new(binary()).args(wheels).args(flags))
 }
 
 /// On Linux a child starts with its parent's peak memory, so a fresh copy of this program, which

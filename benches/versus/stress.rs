@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use crate::measure::race;
-use crate::{corpus, whldiff};
+use crate::corpus;
+use crate::measure::{race, whldiff};
 
 type Zip = ZipWriter<io::BufWriter<File>>;
 
