@@ -48,6 +48,7 @@ mod text;
 
 mod index;
 mod lockfile;
+mod snapshot;
 mod wheel;
 
 mod api;

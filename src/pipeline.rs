@@ -13,15 +13,15 @@ use crate::report::{
     Api, FileChange, FileKind, Finding, Metadata, Problem, Report, Status, Summary,
 };
 use crate::scan::{self, Drafts, Needs, Scanner};
+use crate::snapshot::Snapshot;
 use crate::text::{LineDiffer, Lines};
-use crate::wheel::Wheel;
 use crate::{api, fold, gates, metadata};
 
 /// A finished comparison. It keeps both wheels open, so that hunks can be read on demand.
 #[derive(Debug)]
 pub struct Comparison {
     report: Report,
-    wheels: Arc<Pair<Wheel>>,
+    snapshots: Arc<Pair<Snapshot>>,
     drafts: Drafts,
 }
 
@@ -36,7 +36,7 @@ pub fn compare(
 ) -> Result<Comparison> {
     let pipeline = Pipeline::new(options, Needs { summary: true, scores: true, drafter: None })?;
     let paths = Pair::new(old.as_ref(), new.as_ref());
-    pipeline.run(Wheel::open_pair(paths)?.into())
+    pipeline.run(crate::wheel::open_pair(paths)?.into())
 }
 
 /// Options that have been checked and compiled.
@@ -57,29 +57,30 @@ impl Pipeline {
         })
     }
 
-    pub fn run(&self, wheels: Arc<Pair<Wheel>>) -> Result<Comparison> {
+    pub fn run(&self, snapshots: Arc<Pair<Snapshot>>) -> Result<Comparison> {
         let drafts = Drafts::default();
-        let report = self.report(Pair::as_ref(&wheels), &drafts)?;
-        Ok(Comparison { report, wheels, drafts })
+        let report = self.report(Pair::as_ref(&snapshots), &drafts)?;
+        Ok(Comparison { report, snapshots, drafts })
     }
 
-    fn report(&self, wheels: Pair<&Wheel>, drafts: &Drafts) -> Result<Report> {
+    fn report(&self, snapshots: Pair<&Snapshot>, drafts: &Drafts) -> Result<Report> {
         let options = &self.options;
-        let Pair { old, new } = wheels.map(|wheel| wheel.info.clone());
+        let Pair { old, new } = snapshots.map(|snapshot| snapshot.info.clone());
         let mut report = Report::new(options.clone(), old, new);
-        report.warnings = opening_warnings(wheels);
+        report.warnings = opening_warnings(snapshots);
         if options.hashes {
-            let hashes = Pair::in_parallel(|side| wheels[side].sha256()).transpose()?;
+            let hashes = Pair::in_parallel(|side| snapshots[side].sha256()).transpose()?;
             (report.old.sha256, report.new.sha256) = (Some(hashes.old), Some(hashes.new));
         }
 
-        let scanner = Scanner { wheels, options, needs: &self.needs, differ: &self.differ, drafts };
+        let scanner =
+            Scanner { snapshots, options, needs: &self.needs, differ: &self.differ, drafts };
         let needs_files = self.needs.summary
             || options.fold
             || options.needs(Section::Files)
             || options.needs(Section::Hunks);
         // Each has stretches that use one core, which the other then fills.
-        let versions = wheels.map(|wheel| &*wheel.info.version);
+        let versions = snapshots.map(|snapshot| &*snapshot.info.version);
         let ((), sections) = rayon::join(
             || {
                 if needs_files {
@@ -101,16 +102,22 @@ impl Pipeline {
     }
 
     fn compare_files(&self, scanner: &Scanner, report: &mut Report) {
-        let (wheels, warnings) = (scanner.wheels, &mut report.warnings);
-        warnings.extend(self.filter.unmatched_paths(wheels));
+        let (snapshots, warnings) = (scanner.snapshots, &mut report.warnings);
+        warnings.extend(self.filter.unmatched_paths(snapshots));
         let threshold = self.options.rename_threshold;
-        let (named, unpaired) = pairing::by_name(wheels, &self.filter, threshold.is_some());
+        let (named, unpaired) = pairing::by_name(snapshots, &self.filter, threshold.is_some());
         // One large library can hold up the search for renames, so the rest is scanned meanwhile.
         let mut later_warnings = Vec::new();
         let (moved, mut rows) = rayon::join(
             || {
                 scanner.rows(
-                    &pairing::by_content(wheels, unpaired, threshold, scanner, &mut later_warnings),
+                    &pairing::by_content(
+                        snapshots,
+                        unpaired,
+                        threshold,
+                        scanner,
+                        &mut later_warnings,
+                    ),
                     &mut later_warnings,
                 )
             },
@@ -138,7 +145,7 @@ struct Sections {
 
 fn analyse(scanner: &Scanner, versions: Pair<&str>) -> Sections {
     let mut sections = Sections::default();
-    let Scanner { wheels, options, .. } = *scanner;
+    let Scanner { snapshots, options, .. } = *scanner;
     let mut errors = Vec::new();
     let needs_declarations = options.needs(Section::Metadata) || options.needs(Section::Findings);
     let declared = Pair::from_fn(|side| {
@@ -151,12 +158,12 @@ fn analyse(scanner: &Scanner, versions: Pair<&str>) -> Sections {
     if options.needs(Section::Metadata) {
         sections.metadata = Some(metadata::compare(
             declared.as_ref(),
-            wheels.map(|wheel| &wheel.info.tags[..]),
+            snapshots.map(|snapshot| &snapshot.info.tags[..]),
             &mut sections.warnings,
         ));
     }
     if options.needs(Section::Api) || options.needs(Section::Findings) {
-        let mut analysis = scanner.analyse(&pairing::all_by_path(wheels));
+        let mut analysis = scanner.analyse(&pairing::all_by_path(snapshots));
         errors.append(&mut analysis.errors);
         sections.warnings.append(&mut analysis.warnings);
         if options.needs(Section::Api) {
@@ -164,10 +171,15 @@ fn analyse(scanner: &Scanner, versions: Pair<&str>) -> Sections {
             let (old, new) = rayon::join(|| api::Package::new(old), || api::Package::new(new));
             sections.api = Some(api::compare(Pair::new(&old, &new), versions));
         }
-        let is_new_pure = wheels.new.info.tags.iter().all(|tag| tag.ends_with("-any"));
+        let is_new_pure = snapshots.new.info.tags.iter().all(|tag| tag.ends_with("-any"));
         let facts = Pair::from_fn(|side| {
             let inspected = std::mem::take(&mut analysis.inspected[side]);
-            WheelFacts { wheel: wheels[side], declared: &declared[side], inspected, is_new_pure }
+            WheelFacts {
+                snapshot: snapshots[side],
+                declared: &declared[side],
+                inspected,
+                is_new_pure,
+            }
         });
         sections.findings =
             options.needs(Section::Findings).then(|| findings::find(facts.as_ref()));
@@ -176,10 +188,10 @@ fn analyse(scanner: &Scanner, versions: Pair<&str>) -> Sections {
     Sections { errors, ..sections }
 }
 
-fn opening_warnings(wheels: Pair<&Wheel>) -> Vec<Problem> {
-    let mut warnings = wheels.old.warnings.clone();
-    if wheels.new.warnings != warnings {
-        warnings.extend_from_slice(&wheels.new.warnings);
+fn opening_warnings(snapshots: Pair<&Snapshot>) -> Vec<Problem> {
+    let mut warnings = snapshots.old.warnings.clone();
+    if snapshots.new.warnings != warnings {
+        warnings.extend_from_slice(&snapshots.new.warnings);
     }
     warnings
 }
@@ -204,10 +216,10 @@ impl Comparison {
 
     /// Reads one file of this comparison's report again, to give its hunks.
     pub fn diff<'a>(&self, file: &'a FileChange) -> Result<FileDiff<'a>> {
-        let wheels = Pair::as_ref(&self.wheels);
-        let members = Pair::from_fn(|side| wheels[side].members.get(file.members[side]?));
-        if members.map(|member| Some(&*member?.name)) != file.paths()
-            || members.map(|member| Some(member?.size)) != file.sizes()
+        let snapshots = Pair::as_ref(&self.snapshots);
+        let entries = Pair::from_fn(|side| snapshots[side].entries.get(file.entries[side]?));
+        if entries.map(|entry| Some(&*entry?.name)) != file.paths()
+            || entries.map(|entry| Some(entry?.size)) != file.sizes()
         {
             return Err(Error::new(
                 ErrorKind::Usage,
@@ -218,7 +230,7 @@ impl Comparison {
         let texts = if file.edits.is_empty() {
             Ok(Pair::default())
         } else {
-            scan::texts(wheels, members, file, &self.report.options)
+            scan::texts(snapshots, entries, file, &self.report.options)
         };
         let texts = texts
             .map_err(|problem| {

@@ -24,7 +24,8 @@ use crate::pair::Pair;
 use crate::pipeline::Comparison;
 use crate::render;
 use crate::report::Report;
-use crate::wheel::Wheel;
+use crate::snapshot::Snapshot;
+use crate::wheel;
 use args::Args;
 use output::Outputs;
 use plan::Plan;
@@ -102,10 +103,10 @@ fn judge(comparisons: &[Comparison]) -> Exit {
     reports.into_iter().map(Exit::of).fold(Exit::Complete, Exit::max)
 }
 
-fn open(request: &Request, args: &Args) -> Result<Pair<Wheel>> {
+fn open(request: &Request, args: &Args) -> Result<Pair<Snapshot>> {
     // Two files need no settings, so a broken pip.conf can't get in their way.
     if let Some(paths) = request.as_paths() {
-        return Wheel::open_pair(paths);
+        return wheel::open_pair(paths);
     }
     let bars = Arc::new(Bars::new(args.quiet, true));
     Index::new(Settings::resolve(args.index.flags())?, bars)?.fetch(request)

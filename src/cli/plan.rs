@@ -11,7 +11,7 @@ use crate::pair::Pair;
 use crate::pipeline::{Comparison, Pipeline};
 use crate::render::{Format, Listing, drafter};
 use crate::scan::{Drafter, Needs};
-use crate::wheel::Wheel;
+use crate::snapshot::Snapshot;
 
 pub struct Plan {
     pipelines: Vec<(Vec<Format>, Pipeline)>,
@@ -64,7 +64,7 @@ impl Plan {
         Ok(Self { allow, pipelines: groups.into_iter().map(compile).collect::<Result<_>>()? })
     }
 
-    pub fn run(&self, wheels: Pair<Wheel>) -> Result<Vec<Comparison>> {
+    pub fn run(&self, wheels: Pair<Snapshot>) -> Result<Vec<Comparison>> {
         let wheels = Arc::new(wheels);
         self.pipelines.iter().map(|(_, pipeline)| pipeline.run(wheels.clone())).collect()
     }

@@ -4,10 +4,10 @@ use super::rules::{RULES, Sighting};
 use crate::native::is_native;
 use crate::packaging::Declarations;
 use crate::python::behavior::Behavior;
-use crate::wheel::{Member, Wheel};
+use crate::snapshot::{Entry, Snapshot};
 
 pub struct WheelFacts<'a> {
-    pub wheel: &'a Wheel,
+    pub snapshot: &'a Snapshot,
     pub declared: &'a Declarations,
     /// The members that differ from the other wheel's. The rest could only cancel out.
     pub inspected: Vec<Inspection<'a>>,
@@ -17,7 +17,7 @@ pub struct WheelFacts<'a> {
 
 /// What was learned from one member's bytes.
 pub struct Inspection<'a> {
-    pub member: &'a Member,
+    pub entry: &'a Entry,
     pub is_native: bool,
     /// Whether importing the package can run it: it is a module, and no test or script.
     pub is_importable: bool,
@@ -35,13 +35,13 @@ pub enum RecordFault {
 
 impl<'a> Inspection<'a> {
     /// `bytes` is all of a text or small member, and the start of a large binary.
-    pub fn of(member: &'a Member, bytes: &[u8]) -> Self {
+    pub fn of(entry: &'a Entry, bytes: &[u8]) -> Self {
         let readers = RULES.iter().filter_map(|rule| Some((rule.name, rule.read?)));
         let sightings = readers.flat_map(|(rule, read)| {
-            read(&member.name, bytes).into_iter().map(move |sighting| (rule, sighting))
+            read(&entry.name, bytes).into_iter().map(move |sighting| (rule, sighting))
         });
         Self {
-            member,
+            entry,
             is_native: is_native(bytes),
             is_importable: false,
             acts: Vec::new(),
@@ -55,15 +55,15 @@ impl WheelFacts<'_> {
     /// A member's name without the release's version, so that it holds from one release to the next.
     pub fn unversioned(&self, name: &str) -> String {
         match name.split_once('/') {
-            Some((root, rest)) if root == self.wheel.dist_info => format!("dist-info/{rest}"),
-            _ => name.replacen(&format!("-{}", self.wheel.info.version), "", 1),
+            Some((root, rest)) if root == self.snapshot.dist_info => format!("dist-info/{rest}"),
+            _ => name.replacen(&format!("-{}", self.snapshot.info.version), "", 1),
         }
     }
 
     /// For what stays the same thing if either its name or its content does.
-    pub(super) fn whole_member(&self, member: &Member, message: impl Into<String>) -> Sighting {
-        Sighting::new(&member.name, self.unversioned(&member.name), message)
-            .or_same(format!("{}:{}", member.size, member.crc))
+    pub(super) fn whole_member(&self, entry: &Entry, message: impl Into<String>) -> Sighting {
+        Sighting::new(&entry.name, self.unversioned(&entry.name), message)
+            .or_same(format!("{}:{:?}", entry.size, entry.fingerprint))
     }
 
     pub(super) fn read_by(&self, rule: &str) -> Vec<Sighting> {
@@ -72,6 +72,6 @@ impl WheelFacts<'_> {
     }
 
     pub(super) fn in_dist_info(&self, file: &str) -> String {
-        format!("{}/{file}", self.wheel.dist_info)
+        format!("{}/{file}", self.snapshot.dist_info)
     }
 }

@@ -17,10 +17,11 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::lockfile::unreadable;
 use crate::report::Problem;
-use crate::wheel::Wheel;
+use crate::snapshot::Snapshot;
+use crate::wheel;
 
 impl Index {
-    pub(super) fn open(&self, link: &Link) -> Result<Wheel> {
+    pub(super) fn open(&self, link: &Link) -> Result<Snapshot> {
         let (path, sha256) = match &link.url {
             Some(url) if url.scheme() == "file" => {
                 let path = url.to_file_path().unwrap_or_default();
@@ -33,7 +34,7 @@ impl Index {
                 (cached.path, Some(cached.sha256))
             }
         };
-        let mut wheel = Wheel::open_as(&path, Path::new(&link.filename))?;
+        let mut wheel = wheel::open_as(&path, Path::new(&link.filename))?;
         if !link.pinned_sha256.is_empty() {
             let sha256 = match sha256 {
                 Some(known) => known,
@@ -112,7 +113,7 @@ impl Index {
         verify(link, &hashes, url)?;
         // With no hash to go by, this keeps a login page or a cut file out of the cache.
         if link.checksum.is_none() {
-            Wheel::open_as(file.path(), Path::new(&shown(url)))?;
+            wheel::open_as(file.path(), Path::new(&shown(url)))?;
         }
         file.as_file()
             .set_modified(modified.unwrap_or(SystemTime::UNIX_EPOCH))

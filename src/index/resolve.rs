@@ -14,10 +14,11 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::packaging::is_project_name;
 use crate::pair::{Pair, Side};
 use crate::report::Problem;
-use crate::wheel::Wheel;
+use crate::snapshot::Snapshot;
+use crate::wheel;
 
 enum Located {
-    Open(Box<Wheel>),
+    Open(Box<Snapshot>),
     Release(Release),
 }
 
@@ -27,11 +28,11 @@ struct Projects(BTreeMap<String, Project>);
 
 impl Index {
     /// The progress hears which files were chosen, before they are downloaded.
-    pub fn fetch(&self, request: &Request) -> Result<Pair<Wheel>> {
+    pub fn fetch(&self, request: &Request) -> Result<Pair<Snapshot>> {
         let origins = Pair::new(request.old.as_ref(), Some(&request.new));
         // Files first, so that a mistyped path fails before any download starts.
         let files = origins
-            .map(|origin| origin.and_then(Origin::path).map(Wheel::open).transpose())
+            .map(|origin| origin.and_then(Origin::path).map(wheel::open).transpose())
             .transpose()?;
         let linked = at_once(|side| match origins[side] {
             Some(Origin::Link(link)) => self.open(link).map(Some),
@@ -39,7 +40,7 @@ impl Index {
         })?;
 
         let mut projects = Projects::default();
-        let mut locate = |given: Option<Wheel>, origin, other: Option<&Located>| match given {
+        let mut locate = |given: Option<Snapshot>, origin, other: Option<&Located>| match given {
             Some(wheel) => Ok(Located::Open(wheel.into())),
             None => self.release(origin, other, &mut projects).map(Located::Release),
         };
@@ -90,7 +91,7 @@ impl Index {
         Ok(other.map_or(last, |(_, version)| project.same_build(last, &version)).clone())
     }
 
-    fn download(&self, located: Pair<Located>) -> Result<Pair<Wheel>> {
+    fn download(&self, located: Pair<Located>) -> Result<Pair<Snapshot>> {
         let candidates = located.as_ref().map(|located| match located {
             Located::Open(wheel) => Ok(Candidate::given(&wheel.info.tags)),
             Located::Release(release) => Candidate::of_release(release, &self.settings.target),
@@ -143,7 +144,7 @@ impl Projects {
     }
 }
 
-fn differing_tags(wheels: Pair<&Wheel>) -> Option<Problem> {
+fn differing_tags(wheels: Pair<&Snapshot>) -> Option<Problem> {
     if share_a_tag(wheels.map(|wheel| &wheel.info.tags[..])) {
         return None;
     }

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::{Match, group_by_key, remove_matched, unique_by_key};
 use crate::pair::{Pair, Side};
 use crate::report::{Problem, RenameReason};
+use crate::snapshot::{Entry, Snapshot};
 use crate::text::{Score, Signature};
-use crate::wheel::{Member, Wheel};
 use crate::{limits, ordered};
 
 /// Like git, weigh only so many old files of equal content for one new file.
@@ -21,25 +21,25 @@ const SCORED_CANDIDATES: usize = 4;
 /// What pairing needs to know about content. A member that can't be read matches nothing, and
 /// its own row reports the fault.
 pub trait Evidence: Sync {
-    fn equal(&self, members: Pair<&Member>) -> bool;
-    fn signature(&self, side: Side, member: &Member) -> Option<Signature>;
+    fn equal(&self, entries: Pair<&Entry>) -> bool;
+    fn signature(&self, side: Side, entry: &Entry) -> Option<Signature>;
 }
 
 pub fn find_renames(
-    wheels: Pair<&Wheel>,
+    snapshots: Pair<&Snapshot>,
     unpaired: &Pair<Vec<usize>>,
     threshold: Score,
     evidence: &impl Evidence,
     warnings: &mut Vec<Problem>,
 ) -> Vec<Match> {
-    let search = Search { wheels, threshold, evidence };
+    let search = Search { snapshots, threshold, evidence };
     // Every empty file equals every other, so a match between them would mean nothing.
     let mut left = Pair::from_fn(|side| {
-        let can_move = |member: &Member| member.size > 0 && member.later_copies == 0;
+        let can_move = |entry: &Entry| entry.size > 0 && entry.later_copies == 0;
         unpaired[side]
             .iter()
             .copied()
-            .filter(|&index| can_move(search.member(side, index)))
+            .filter(|&index| can_move(search.entry(side, index)))
             .collect()
     });
 
@@ -58,26 +58,26 @@ pub fn find_renames(
 }
 
 struct Search<'a, E> {
-    wheels: Pair<&'a Wheel>,
+    snapshots: Pair<&'a Snapshot>,
     threshold: Score,
     evidence: &'a E,
 }
 
-fn rename(members: Pair<usize>, score: Score) -> Match {
-    Match { score: Some(score), ..Match::of(members, Some(RenameReason::Content)) }
+fn rename(entries: Pair<usize>, score: Score) -> Match {
+    Match { score: Some(score), ..Match::of(entries, Some(RenameReason::Content)) }
 }
 
 impl<'a, E: Evidence> Search<'a, E> {
-    fn member(&self, side: Side, index: usize) -> &'a Member {
-        &self.wheels[side].members[index]
+    fn entry(&self, side: Side, index: usize) -> &'a Entry {
+        &self.snapshots[side].entries[index]
     }
 
-    fn members(&self, indices: Pair<usize>) -> Pair<&'a Member> {
-        Pair::from_fn(|side| self.member(side, indices[side]))
+    fn entries(&self, indices: Pair<usize>) -> Pair<&'a Entry> {
+        Pair::from_fn(|side| self.entry(side, indices[side]))
     }
 
     fn base_name(&self, side: Side, index: usize) -> &'a str {
-        let name = &self.member(side, index).name;
+        let name = &self.entry(side, index).name;
         name.rsplit('/').next().unwrap_or(name)
     }
 
@@ -86,12 +86,13 @@ impl<'a, E: Evidence> Search<'a, E> {
     }
 
     fn ceiling(&self, pair: Pair<usize>) -> Score {
-        Score::ceiling(self.members(pair).map(|member| member.size))
+        Score::ceiling(self.entries(pair).map(|entry| entry.size))
     }
 
     fn by_equal_content(&self, left: &Pair<Vec<usize>>) -> Vec<Match> {
-        let checksum =
-            |side, index| Some(self.member(side, index)).map(|member| (member.size, member.crc));
+        let checksum = |side, index| {
+            Some(self.entry(side, index)).map(|entry| (entry.size, entry.fingerprint))
+        };
         let groups: Vec<_> = group_by_key(left, checksum).collect();
         let match_group = |Pair { old: mut unused, new }: Pair<Vec<usize>>| {
             let take_best = |new| {
@@ -104,7 +105,7 @@ impl<'a, E: Evidence> Search<'a, E> {
                 candidates.sort_by_key(|&(_, pair)| !self.share_base_name(pair));
                 let (at, pair) = candidates
                     .into_iter()
-                    .find(|&(_, pair)| self.evidence.equal(self.members(pair)))?;
+                    .find(|&(_, pair)| self.evidence.equal(self.entries(pair)))?;
                 unused.remove(at);
                 Some(rename(pair, Score::EQUAL))
             };
@@ -119,13 +120,13 @@ impl<'a, E: Evidence> Search<'a, E> {
         let pairs = unique_by_key(left, |side, index| Some(self.base_name(side, index)));
         let pairs: Vec<_> = pairs.filter(|&pair| self.ceiling(pair) >= threshold).collect();
         let score = |&pair: &Pair<usize>| {
-            let members = self.members(pair);
+            let entries = self.entries(pair);
             let signatures =
-                Pair::in_parallel(|side| self.evidence.signature(side, members[side])).both()?;
+                Pair::in_parallel(|side| self.evidence.signature(side, entries[side])).both()?;
             let score = signatures.old.score(&signatures.new);
             (score >= threshold).then(|| rename(pair, score))
         };
-        ordered::collect(&pairs, |&pair| self.members(pair).new.size, score)
+        ordered::collect(&pairs, |&pair| self.entries(pair).new.size, score)
             .into_iter()
             .flatten()
             .collect()
@@ -157,7 +158,7 @@ impl<'a, E: Evidence> Search<'a, E> {
                 .collect(),
         );
         let bytes = |side: Side| {
-            hopeful[side].iter().map(|&index| self.member(side, index).size).sum::<u64>()
+            hopeful[side].iter().map(|&index| self.entry(side, index).size).sum::<u64>()
         };
         if bytes(Side::Old) + bytes(Side::New) > limits::RENAME_BYTES {
             return Err(skipped(format!("{} MiB", limits::RENAME_BYTES >> 20)));
@@ -176,11 +177,11 @@ impl<'a, E: Evidence> Search<'a, E> {
     /// For each new file, its best few old ones, ranked by score and then by base name.
     fn best_candidates(&self, files: &Pair<Vec<usize>>) -> Vec<((Score, bool), Pair<usize>)> {
         let signatures = Pair::in_parallel(|side| {
-            let member = |&index: &usize| self.member(side, index);
+            let entry = |&index: &usize| self.entry(side, index);
             ordered::collect(
                 &files[side],
-                |index| member(index).size,
-                |index| self.evidence.signature(side, member(index)),
+                |index| entry(index).size,
+                |index| self.evidence.signature(side, entry(index)),
             )
         });
         let best_for = |(&new, signature): (&usize, &Option<Signature>)| {

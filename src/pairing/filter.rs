@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::options::Options;
 use crate::pair::Pair;
 use crate::report::Problem;
-use crate::wheel::Wheel;
+use crate::snapshot::Snapshot;
 
 pub struct PathFilter {
     paths: Vec<(String, GlobSet)>,
@@ -39,12 +39,12 @@ impl PathFilter {
     }
 
     /// A mistyped path would otherwise look like "no changes".
-    pub fn unmatched_paths(&self, wheels: Pair<&Wheel>) -> impl Iterator<Item = Problem> {
-        let members = move || wheels.into_iter().flat_map(|wheel| &wheel.members);
+    pub fn unmatched_paths(&self, snapshots: Pair<&Snapshot>) -> impl Iterator<Item = Problem> {
+        let entries = move || snapshots.into_iter().flat_map(|snapshot| &snapshot.entries);
         let unmatched = self
             .paths
             .iter()
-            .filter(move |(_, globs)| !members().any(|member| globs.is_match(&member.name)));
+            .filter(move |(_, globs)| !entries().any(|entry| globs.is_match(&entry.name)));
         unmatched.map(|(path, _)| {
             Problem::new("unmatched-path", format!("{path} matches no file in either wheel"))
         })

@@ -1,14 +1,14 @@
 //! A member's path without the parts that change in every build.
 
 use crate::packaging::{normalize_name, split_versioned_name};
-use crate::wheel::Wheel;
+use crate::snapshot::Snapshot;
 
 /// No name holds a NUL, so a marker that starts with one can't collide with a real folder.
 const OWN_DIST_INFO: &str = "\0dist-info";
 const OWN_DATA: &str = "\0data";
 
 /// A RECORD has none: it changes wholly when hashes do, so it pairs only by content.
-pub fn path(wheel: &Wheel, name: &str) -> Option<String> {
+pub fn path(snapshot: &Snapshot, name: &str) -> Option<String> {
     let mut folders: Vec<&str> = name.split(['/', '\\']).collect();
     let file = folders.pop()?;
     if file == "RECORD" && folders.last().is_some_and(|folder| folder.ends_with(".dist-info")) {
@@ -18,10 +18,10 @@ pub fn path(wheel: &Wheel, name: &str) -> Option<String> {
         |folder: &str| folder.strip_suffix(".data").is_some_and(|stem| stem.contains('-'));
     let (root, rest): (&[&str], _) = match &folders[..] {
         // PEP 639 moved licence files into a folder of their own.
-        [root, "licenses" | "license_files", rest @ ..] if *root == wheel.dist_info => {
+        [root, "licenses" | "license_files", rest @ ..] if *root == snapshot.dist_info => {
             (&[OWN_DIST_INFO], rest)
         }
-        [root, rest @ ..] if *root == wheel.dist_info => (&[OWN_DIST_INFO], rest),
+        [root, rest @ ..] if *root == snapshot.dist_info => (&[OWN_DIST_INFO], rest),
         // These two install beside the wheel's other files.
         [root, "purelib" | "platlib", rest @ ..] if is_data(root) => (&[], rest),
         [root, rest @ ..] if is_data(root) => (&[OWN_DATA], rest),

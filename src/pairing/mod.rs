@@ -12,56 +12,56 @@ pub use filter::PathFilter;
 
 use crate::pair::{Pair, Side};
 use crate::report::{Problem, RenameReason};
+use crate::snapshot::{Entry, Snapshot};
 use crate::text::Score;
-use crate::wheel::{Member, Wheel};
 
 /// Members that count as one file, by their place in each wheel. It may turn out unchanged.
 #[derive(Debug, Clone, Copy)]
 pub struct Match {
-    pub members: Pair<Option<usize>>,
+    pub entries: Pair<Option<usize>>,
     pub rename_reason: Option<RenameReason>,
     /// Known here only for a rename by content.
     pub score: Option<Score>,
 }
 
 impl Match {
-    fn of(members: Pair<usize>, rename_reason: Option<RenameReason>) -> Self {
-        Self { members: members.map(Some), rename_reason, score: None }
+    fn of(entries: Pair<usize>, rename_reason: Option<RenameReason>) -> Self {
+        Self { entries: entries.map(Some), rename_reason, score: None }
     }
 
-    fn alone(side: Side, member: usize) -> Self {
-        Self { members: Pair::only(side, member), rename_reason: None, score: None }
+    fn alone(side: Side, entry: usize) -> Self {
+        Self { entries: Pair::only(side, entry), rename_reason: None, score: None }
     }
 
-    pub fn resolve<'a>(&self, wheels: Pair<&'a Wheel>) -> Pair<Option<&'a Member>> {
-        Pair::from_fn(|side| self.members[side].map(|index| &wheels[side].members[index]))
+    pub fn resolve<'a>(&self, snapshots: Pair<&'a Snapshot>) -> Pair<Option<&'a Entry>> {
+        Pair::from_fn(|side| self.entries[side].map(|index| &snapshots[side].entries[index]))
     }
 }
 
 /// The matches that names give, and the members left over. Both hold only what the filter admits.
 pub fn by_name(
-    wheels: Pair<&Wheel>,
+    snapshots: Pair<&Snapshot>,
     filter: &PathFilter,
     follows_renames: bool,
 ) -> (Vec<Match>, Pair<Vec<usize>>) {
-    let (mut matches, mut unpaired) = by_path(wheels);
+    let (mut matches, mut unpaired) = by_path(snapshots);
     if follows_renames {
-        matches.extend(by_logical_path(wheels, &mut unpaired));
+        matches.extend(by_logical_path(snapshots, &mut unpaired));
     }
 
     // As in git, a file that is filtered out is no candidate for a rename by content.
     matches.retain(|found| {
-        filter.admits(found.resolve(wheels).into_iter().flatten().map(|member| &*member.name))
+        filter.admits(found.resolve(snapshots).into_iter().flatten().map(|entry| &*entry.name))
     });
     for side in Side::BOTH {
-        unpaired[side].retain(|&index| filter.admits([&*wheels[side].members[index].name]));
+        unpaired[side].retain(|&index| filter.admits([&*snapshots[side].entries[index].name]));
     }
     (matches, unpaired)
 }
 
 /// Puts each of the members left over in exactly one match.
 pub fn by_content(
-    wheels: Pair<&Wheel>,
+    snapshots: Pair<&Snapshot>,
     mut unpaired: Pair<Vec<usize>>,
     rename_threshold: Option<u8>,
     evidence: &impl Evidence,
@@ -70,7 +70,7 @@ pub fn by_content(
     let mut matches = Vec::new();
     if let Some(percent) = rename_threshold {
         let found = content::find_renames(
-            wheels,
+            snapshots,
             &unpaired,
             Score::from_percent(percent),
             evidence,
@@ -84,8 +84,8 @@ pub fn by_content(
 }
 
 /// Every member, paired only where both wheels have its path.
-pub fn all_by_path(wheels: Pair<&Wheel>) -> Vec<Match> {
-    let (matches, unpaired) = by_path(wheels);
+pub fn all_by_path(snapshots: Pair<&Snapshot>) -> Vec<Match> {
+    let (matches, unpaired) = by_path(snapshots);
     with_the_rest(matches, &unpaired)
 }
 
@@ -97,12 +97,12 @@ fn with_the_rest(mut matches: Vec<Match>, unpaired: &Pair<Vec<usize>>) -> Vec<Ma
 }
 
 /// Walks both sorted lists of members side by side.
-fn by_path(wheels: Pair<&Wheel>) -> (Vec<Match>, Pair<Vec<usize>>) {
+fn by_path(snapshots: Pair<&Snapshot>) -> (Vec<Match>, Pair<Vec<usize>>) {
     let mut matches = Vec::new();
     let mut unpaired = Pair::<Vec<usize>>::default();
     let mut at = Pair::new(0, 0);
     let key = |side: Side, index: usize| {
-        wheels[side].members.get(index).map(|member| (&member.name, Reverse(member.later_copies)))
+        snapshots[side].entries.get(index).map(|entry| (&entry.name, Reverse(entry.later_copies)))
     };
     while let (Some(old), Some(new)) = (key(Side::Old, at.old), key(Side::New, at.new)) {
         let order = old.cmp(&new);
@@ -115,32 +115,33 @@ fn by_path(wheels: Pair<&Wheel>) -> (Vec<Match>, Pair<Vec<usize>>) {
         at.new += usize::from(order.is_ge());
     }
     for side in Side::BOTH {
-        unpaired[side].extend(at[side]..wheels[side].members.len());
+        unpaired[side].extend(at[side]..snapshots[side].entries.len());
     }
     (matches, unpaired)
 }
 
-fn by_logical_path(wheels: Pair<&Wheel>, unpaired: &mut Pair<Vec<usize>>) -> Vec<Match> {
+fn by_logical_path(snapshots: Pair<&Snapshot>, unpaired: &mut Pair<Vec<usize>>) -> Vec<Match> {
     let installed = Pair::from_fn(|side| {
         let indices = unpaired[side].iter().copied();
-        indices.filter(|&index| wheels[side].members[index].later_copies == 0).collect()
+        indices.filter(|&index| snapshots[side].entries[index].later_copies == 0).collect()
     });
-    let key =
-        |side: Side, index: usize| logical::path(wheels[side], &wheels[side].members[index].name);
+    let key = |side: Side, index: usize| {
+        logical::path(snapshots[side], &snapshots[side].entries[index].name)
+    };
     let pairs = unique_by_key(&installed, key);
     let found: Vec<Match> =
-        pairs.map(|members| Match::of(members, Some(RenameReason::Version))).collect();
+        pairs.map(|entries| Match::of(entries, Some(RenameReason::Version))).collect();
     remove_matched(unpaired, &found);
     found
 }
 
 fn group_by_key<K: Ord>(
-    members: &Pair<Vec<usize>>,
+    entries: &Pair<Vec<usize>>,
     key: impl Fn(Side, usize) -> Option<K>,
 ) -> impl Iterator<Item = Pair<Vec<usize>>> {
     let mut groups: BTreeMap<K, Pair<Vec<usize>>> = BTreeMap::new();
     for side in Side::BOTH {
-        for &index in &members[side] {
+        for &index in &entries[side] {
             if let Some(key) = key(side, index) {
                 groups.entry(key).or_default()[side].push(index);
             }
@@ -151,18 +152,18 @@ fn group_by_key<K: Ord>(
 
 /// The members whose key occurs exactly once on each side.
 fn unique_by_key<K: Ord>(
-    members: &Pair<Vec<usize>>,
+    entries: &Pair<Vec<usize>>,
     key: impl Fn(Side, usize) -> Option<K>,
 ) -> impl Iterator<Item = Pair<usize>> {
     let unique =
-        group_by_key(members, key).filter(|group| group.old.len() == 1 && group.new.len() == 1);
+        group_by_key(entries, key).filter(|group| group.old.len() == 1 && group.new.len() == 1);
     unique.map(|group| group.map(|indices| indices[0]))
 }
 
 fn remove_matched(unpaired: &mut Pair<Vec<usize>>, matches: &[Match]) {
     for side in Side::BOTH {
         let mut taken: Vec<usize> =
-            matches.iter().filter_map(|found| found.members[side]).collect();
+            matches.iter().filter_map(|found| found.entries[side]).collect();
         taken.sort_unstable();
         unpaired[side].retain(|index| taken.binary_search(index).is_err());
     }

@@ -62,7 +62,7 @@ pub struct FileChange {
     pub error: Option<Problem>,
     /// Where it is in each wheel's list of members.
     #[serde(skip)]
-    pub(crate) members: Pair<Option<usize>>,
+    pub(crate) entries: Pair<Option<usize>>,
     /// Git's similarity index, for a rename of either kind.
     #[serde(skip)]
     pub(crate) score: Option<u8>,

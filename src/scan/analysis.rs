@@ -14,7 +14,7 @@ use crate::pair::{Pair, Side};
 use crate::pairing::{Evidence, Match};
 use crate::python::{self, ModuleName};
 use crate::report::{FileKind, Problem};
-use crate::wheel::Member;
+use crate::snapshot::Entry;
 
 /// Files that RECORD can't list: itself, and the signatures of it.
 const NOT_RECORDED: [&str; 3] = ["RECORD", "RECORD.jws", "RECORD.p7s"];
@@ -44,22 +44,22 @@ impl<'a> Scanner<'a> {
         let analyser = Analyser {
             scanner: self,
             layouts: self
-                .wheels
-                .map(|wheel| Layout::of(wheel.members.iter().map(|member| &*member.name))),
+                .snapshots
+                .map(|snapshot| Layout::of(snapshot.entries.iter().map(|entry| &*entry.name))),
             wants_api: self.options.needs(Section::Api),
             records: self.options.needs(Section::Findings).then(|| Pair::from_fn(record)),
         };
         // Only the facts are kept, so a large member need not have a batch to itself.
         let weight = |found: &Match| {
             found
-                .resolve(self.wheels)
+                .resolve(self.snapshots)
                 .into_iter()
                 .flatten()
-                .map(|member| member.size.min(1 << 20))
+                .map(|entry| entry.size.min(1 << 20))
                 .sum()
         };
         for mut one in ordered::collect(matches, weight, |found| {
-            Box::new(analyser.pair(found.resolve(self.wheels)))
+            Box::new(analyser.pair(found.resolve(self.snapshots)))
         }) {
             for side in Side::BOTH {
                 all.modules[side].append(&mut one.modules[side]);
@@ -73,21 +73,21 @@ impl<'a> Scanner<'a> {
 }
 
 impl<'a> Analyser<'_, 'a> {
-    fn pair(&self, members: Pair<Option<&'a Member>>) -> Analysis<'a> {
+    fn pair(&self, entries: Pair<Option<&'a Entry>>) -> Analysis<'a> {
         let modules = Pair::from_fn(|side| {
-            members[side]
-                .filter(|member| member.later_copies == 0)
-                .and_then(|member| self.layouts[side].module(&member.name))
+            entries[side]
+                .filter(|entry| entry.later_copies == 0)
+                .and_then(|entry| self.layouts[side].module(&entry.name))
         });
         let mut found = Analysis::default();
         if self.records.is_none() && modules.as_ref().into_iter().all(Option::is_none) {
             return found;
         }
-        let is_same = members.both().is_some_and(|members| self.scanner.equal(members));
+        let is_same = entries.both().is_some_and(|entries| self.scanner.equal(entries));
         let listed = |records: &Pair<Record>| {
             Side::BOTH.map(|side| {
-                members[side]
-                    .and_then(|member| records[side].hash_of(&member.name))
+                entries[side]
+                    .and_then(|entry| records[side].hash_of(&entry.name))
                     .map(|(kind, digest)| format!("{kind}={digest}"))
             })
         };
@@ -95,10 +95,10 @@ impl<'a> Analyser<'_, 'a> {
             self.records.as_ref().map(listed).is_some_and(|[old, new]| !is_same || old != new);
 
         for side in Side::BOTH {
-            let Some(member) = members[side] else { continue };
+            let Some(entry) = entries[side] else { continue };
             let module = modules[side].as_ref();
             let mut file = module.filter(|_| self.wants_api).map(|(name, role)| ModuleFile {
-                path: member.name.clone(),
+                path: entry.name.clone(),
                 name: name.clone(),
                 role: *role,
                 symbols: Err("could not be read".to_owned()),
@@ -114,9 +114,9 @@ impl<'a> Analyser<'_, 'a> {
                 (unparsed, _) => unparsed,
             };
             if inspects || unparsed.is_some() {
-                let read = self.member(
+                let read = self.entry(
                     side,
-                    member,
+                    entry,
                     module.map(|(name, _)| name),
                     unparsed,
                     inspects,
@@ -129,26 +129,26 @@ impl<'a> Analyser<'_, 'a> {
         found
     }
 
-    fn member(
+    fn entry(
         &self,
         side: Side,
-        member: &'a Member,
+        entry: &'a Entry,
         name: Option<&ModuleName>,
         mut file: Option<&mut ModuleFile>,
         inspects: bool,
         found: &mut Analysis<'a>,
     ) -> Result<(), Problem> {
-        let wheel = self.scanner.wheels[side];
-        let content = load(wheel, Some(member), self.scanner.options, false)?.content;
-        let mut inspection = inspects.then(|| Inspection::of(member, content.head()));
+        let snapshot = self.scanner.snapshots[side];
+        let content = load(snapshot, Some(entry), self.scanner.options, false)?.content;
+        let mut inspection = inspects.then(|| Inspection::of(entry, content.head()));
         if let Some(inspection) = &mut inspection {
-            inspection.record_fault = self.record_fault(side, member, content.head())?;
+            inspection.record_fault = self.record_fault(side, entry, content.head())?;
             inspection.is_importable = name.is_some_and(|name| !name.dotted.ends_with("__main__"));
         }
 
         let is_script =
-            member.name.contains(".data/scripts/") && content.head().starts_with(b"#!python");
-        if wheel.kind_of(&member.name) == FileKind::Python || file.is_some() || is_script {
+            entry.name.contains(".data/scripts/") && content.head().starts_with(b"#!python");
+        if snapshot.kind_of(&entry.name) == FileKind::Python || file.is_some() || is_script {
             let unnamed = ModuleName { dotted: String::new(), is_package: false };
             let parsed = match &content {
                 Content::TooLarge(problem) => return Err(problem.clone()),
@@ -162,10 +162,10 @@ impl<'a> Analyser<'_, 'a> {
             };
             if let Err(cause) = parsed {
                 let unchecked =
-                    format!("{} {cause}, so its code was not checked for findings", member.name);
+                    format!("{} {cause}, so its code was not checked for findings", entry.name);
                 found.warnings.extend(
                     (inspects && side == Side::New)
-                        .then(|| Problem::new("not-checked", unchecked).at(&member.name)),
+                        .then(|| Problem::new("not-checked", unchecked).at(&entry.name)),
                 );
                 file.into_iter().for_each(|file| file.symbols = Err(cause.clone()));
             }
@@ -177,26 +177,26 @@ impl<'a> Analyser<'_, 'a> {
     fn record_fault(
         &self,
         side: Side,
-        member: &Member,
+        entry: &Entry,
         held: &[u8],
     ) -> Result<Option<RecordFault>, Problem> {
-        let wheel = self.scanner.wheels[side];
-        let is_exempt = member.later_copies > 0
-            || wheel
-                .within_dist_info(&member.name)
+        let snapshot = self.scanner.snapshots[side];
+        let is_exempt = entry.later_copies > 0
+            || snapshot
+                .within_dist_info(&entry.name)
                 .is_some_and(|file| NOT_RECORDED.contains(&file));
         let Some(records) = self.records.as_ref().filter(|_| !is_exempt) else { return Ok(None) };
         let listed = records[side]
-            .hash_of(&member.name)
+            .hash_of(&entry.name)
             .and_then(|(algorithm, written)| Some((hasher(algorithm)?, written)));
         let Some((mut hasher, written)) = listed else { return Ok(Some(RecordFault::Unlisted)) };
-        if held.len() as u64 == member.size {
+        if held.len() as u64 == entry.size {
             hasher.update(held);
         } else if side == Side::Old {
             // Reading it all could only excuse a fault in the new wheel.
             return Ok(None);
         } else {
-            wheel.stream(member, |chunk| {
+            snapshot.stream(entry, |chunk| {
                 hasher.update(chunk);
                 ControlFlow::Continue(())
             })?;

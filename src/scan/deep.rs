@@ -10,8 +10,8 @@ use crate::native::{Interface, is_native};
 use crate::options::Options;
 use crate::pair::{Pair, Side};
 use crate::report::{FileKind, Problem, Transform};
+use crate::snapshot::{Entry, Snapshot};
 use crate::text::{BINARY_PROBE, is_binary, json_layout};
-use crate::wheel::{Member, Wheel};
 
 pub enum Depth {
     /// There is nothing to look inside.
@@ -22,8 +22,8 @@ pub enum Depth {
 }
 
 pub struct Opaque<'a> {
-    pub wheels: Pair<&'a Wheel>,
-    pub members: Pair<Option<&'a Member>>,
+    pub snapshots: Pair<&'a Snapshot>,
+    pub entries: Pair<Option<&'a Entry>>,
     pub contents: Pair<&'a Content>,
     pub options: &'a Options,
 }
@@ -36,8 +36,8 @@ impl Opaque<'_> {
             self.symbols()
         } else {
             let is_python = |side: Side| {
-                self.members[side].is_some_and(|member| {
-                    self.wheels[side].kind_of(&member.name) == FileKind::Python
+                self.entries[side].is_some_and(|entry| {
+                    self.snapshots[side].kind_of(&entry.name) == FileKind::Python
                 })
             };
             let texts = self
@@ -54,38 +54,38 @@ impl Opaque<'_> {
     fn all_start(&self, test: impl Fn(&[u8]) -> bool) -> bool {
         Side::BOTH
             .into_iter()
-            .all(|side| self.members[side].is_none() || test(self.contents[side].head()))
+            .all(|side| self.entries[side].is_none() || test(self.contents[side].head()))
     }
 
     /// Applies `open` to the whole of each side that exists, one at a time.
     fn each(
         &self,
-        open: impl Fn(Side, &Member, &[u8]) -> Result<Result<Vec<u8>, String>, Problem>,
+        open: impl Fn(Side, &Entry, &[u8]) -> Result<Result<Vec<u8>, String>, Problem>,
     ) -> Result<Result<Pair<Vec<u8>>, Problem>, Problem> {
         let opened = Pair::from_fn(|side| {
-            let Some(member) = self.members[side] else { return Ok(Ok(Vec::new())) };
+            let Some(entry) = self.entries[side] else { return Ok(Ok(Vec::new())) };
             let unreadable = |cause: String| {
                 let message = format!(
                     "{} in {} is shown as binary: {cause}",
-                    member.name, self.wheels[side].info.filename
+                    entry.name, self.snapshots[side].info.filename
                 );
-                Problem::new("not-opened", message).at(&member.name)
+                Problem::new("not-opened", message).at(&entry.name)
             };
             let bytes = match self.contents[side].head() {
-                whole if whole.len() as u64 == member.size => Cow::Borrowed(whole),
-                _ if member.size > load::max_size(self.options) => {
+                whole if whole.len() as u64 == entry.size => Cow::Borrowed(whole),
+                _ if entry.size > load::max_size(self.options) => {
                     return Ok(Err(unreadable("it is over --max-file-size".to_owned())));
                 }
-                _ => self.wheels[side].read(member)?.into(),
+                _ => self.snapshots[side].read(entry)?.into(),
             };
-            Ok(open(side, member, &bytes)?.map_err(unreadable))
+            Ok(open(side, entry, &bytes)?.map_err(unreadable))
         });
         Ok(opened.transpose()?.transpose())
     }
 
     fn gunzip(&self) -> Result<Depth, Problem> {
         let most = load::max_size(self.options);
-        let opened = self.each(|side, member, bytes| {
+        let opened = self.each(|side, entry, bytes| {
             let mut content = Vec::new();
             if let Err(error) = MultiGzDecoder::new(bytes)
                 .take(most.max(BINARY_PROBE as u64) + 1)
@@ -93,7 +93,7 @@ impl Opaque<'_> {
             {
                 return Ok(Err(format!("it can't be gunzipped: {error}")));
             }
-            match load::excess(self.wheels[side], member, &content, self.options) {
+            match load::excess(self.snapshots[side], entry, &content, self.options) {
                 Some(problem) if !is_binary(&content) => Err(problem),
                 _ if content.len() as u64 > most => {
                     Ok(Err("gunzipped, it is over --max-file-size".to_owned()))
@@ -119,8 +119,8 @@ impl Opaque<'_> {
 
     fn symbols(&self) -> Result<Depth, Problem> {
         // Every symbol of a library that is new or gone would swamp the report.
-        let with_symbols = self.members.both().is_some();
-        let listing = |_, _: &Member, bytes: &[u8]| {
+        let with_symbols = self.entries.both().is_some();
+        let listing = |_, _: &Entry, bytes: &[u8]| {
             Ok(Interface::read(bytes)
                 .map(|interface| interface.listing(with_symbols))
                 .map_err(|error| format!("its headers can't be read: {error}")))
@@ -131,11 +131,11 @@ impl Opaque<'_> {
     }
 
     fn spread(&self, texts: Pair<&[u8]>) -> Option<Pair<Vec<u8>>> {
-        let spread = |side: Side| match self.members[side] {
+        let spread = |side: Side| match self.entries[side] {
             None => Some(Vec::new()),
-            Some(member) => {
+            Some(entry) => {
                 json_layout::spread(texts[side], load::max_size(self.options)).filter(|spread| {
-                    load::excess(self.wheels[side], member, spread, self.options).is_none()
+                    load::excess(self.snapshots[side], entry, spread, self.options).is_none()
                 })
             }
         };

@@ -31,11 +31,11 @@ impl Drafts {
             let draft = draw();
             let mut shelf = shelf();
             shelf.bytes += draft.len();
-            shelf.drafts.insert(file.members, draft);
+            shelf.drafts.insert(file.entries, draft);
         }
     }
 
     pub fn take(&self, file: &FileChange) -> Option<Vec<u8>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).drafts.remove(&file.members)
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).drafts.remove(&file.entries)
     }
 }

@@ -16,8 +16,8 @@ use crate::packaging::Declarations;
 use crate::pair::{Pair, Side};
 use crate::pairing::{Evidence, Match};
 use crate::report::{FileChange, Problem};
+use crate::snapshot::{Entry, Snapshot};
 use crate::text::{LineDiffer, Signature, SignatureBuilder};
-use crate::wheel::{Member, Wheel};
 use deep::{Depth, Opaque};
 pub use drafts::{Drafter, Drafts};
 use load::Content;
@@ -34,7 +34,7 @@ pub struct Needs {
 }
 
 pub struct Scanner<'a> {
-    pub wheels: Pair<&'a Wheel>,
+    pub snapshots: Pair<&'a Snapshot>,
     pub options: &'a Options,
     pub needs: &'a Needs,
     pub differ: &'a LineDiffer,
@@ -49,8 +49,8 @@ impl Scanner<'_> {
         warnings: &mut Vec<Problem>,
     ) -> Vec<(FileChange, Candidates)> {
         let weight = |found: &Match| {
-            let members = found.resolve(self.wheels).into_iter().flatten();
-            members.map(|member| member.size.min(load::HELD_SIZE)).sum()
+            let entries = found.resolve(self.snapshots).into_iter().flatten();
+            entries.map(|entry| entry.size.min(load::HELD_SIZE)).sum()
         };
         let scanned = ordered::collect(matches, weight, |found| self.row(found));
         let rows = scanned.into_iter().flatten().map(|scanned| {
@@ -68,13 +68,11 @@ impl Scanner<'_> {
 
     /// Empty if it is missing or can't be read.
     fn dist_info_file(&self, side: Side, file: &str, errors: &mut Vec<Problem>) -> Vec<u8> {
-        let wheel = self.wheels[side];
-        let read =
-            load::load(wheel, wheel.dist_info_file(file), self.options, false).and_then(|loaded| {
-                match loaded.content {
-                    Content::TooLarge(problem) => Err(problem),
-                    Content::Text(bytes) | Content::Binary(bytes) => Ok(bytes),
-                }
+        let snapshot = self.snapshots[side];
+        let read = load::load(snapshot, snapshot.dist_info_file(file), self.options, false)
+            .and_then(|loaded| match loaded.content {
+                Content::TooLarge(problem) => Err(problem),
+                Content::Text(bytes) | Content::Binary(bytes) => Ok(bytes),
             });
         read.map_err(|problem| errors.push(problem)).unwrap_or_default()
     }
@@ -82,22 +80,22 @@ impl Scanner<'_> {
 
 /// The two texts that a row's edits are ranges of.
 pub fn texts(
-    wheels: Pair<&Wheel>,
-    members: Pair<Option<&Member>>,
+    snapshots: Pair<&Snapshot>,
+    entries: Pair<Option<&Entry>>,
     file: &FileChange,
     options: &Options,
 ) -> Result<Pair<Vec<u8>>, Problem> {
     if file.transform.is_none() {
         return Pair::from_fn(|side| {
-            members[side].map_or(Ok(Vec::new()), |member| wheels[side].read(member))
+            entries[side].map_or(Ok(Vec::new()), |entry| snapshots[side].read(entry))
         })
         .transpose();
     }
-    let loaded = Pair::from_fn(|side| load::load(wheels[side], members[side], options, false))
+    let loaded = Pair::from_fn(|side| load::load(snapshots[side], entries[side], options, false))
         .transpose()?;
     match (Opaque {
-        wheels,
-        members,
+        snapshots,
+        entries,
         contents: loaded.as_ref().map(|loaded| &loaded.content),
         options,
     })
@@ -111,21 +109,20 @@ pub fn texts(
 }
 
 impl Evidence for Scanner<'_> {
-    fn equal(&self, members: Pair<&Member>) -> bool {
-        Wheel::same_content(Pair::from_fn(|side| (self.wheels[side], members[side])))
-            .unwrap_or(false)
+    fn equal(&self, entries: Pair<&Entry>) -> bool {
+        Snapshot::same_content(self.snapshots, entries)
     }
 
-    fn signature(&self, side: Side, member: &Member) -> Option<Signature> {
-        let mut builder = SignatureBuilder::new(member.size);
+    fn signature(&self, side: Side, entry: &Entry) -> Option<Signature> {
+        let mut builder = SignatureBuilder::new(entry.size);
         let update = |chunk: &[u8]| {
             builder.update(chunk);
             ControlFlow::Continue(())
         };
-        if member.size <= limits::TEXT_SIZE {
-            builder.update(&self.wheels[side].read(member).ok()?);
+        if entry.size <= limits::TEXT_SIZE {
+            builder.update(&self.snapshots[side].read(entry).ok()?);
         } else {
-            self.wheels[side].stream(member, update).ok()?;
+            self.snapshots[side].stream(entry, update).ok()?;
         }
         Some(builder.finish())
     }

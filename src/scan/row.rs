@@ -9,8 +9,8 @@ use crate::options::Section;
 use crate::pair::{Pair, Side};
 use crate::pairing::{Evidence, Match};
 use crate::report::{FileChange, Problem, Status, Transform};
+use crate::snapshot::{Entry, Snapshot};
 use crate::text::{Lines, Score, equal_but_for_line_endings};
-use crate::wheel::{Member, Wheel};
 
 /// Above this size, the two sides of a file are worth inflating at once.
 const SPLIT_SIZE: u64 = 512 << 10;
@@ -24,10 +24,10 @@ pub struct Scanned {
 impl Scanner<'_> {
     /// Nothing if the file is unchanged, or changed only in ways that the options ignore.
     pub(super) fn row(&self, found: &Match) -> Option<Box<Scanned>> {
-        let members = found.resolve(self.wheels);
+        let entries = found.resolve(self.snapshots);
         // A member that fails here fails again when it is loaded, and the row says so then.
-        let same_content = members.both().is_some_and(|members| self.equal(members));
-        let same_place = members.both().is_some_and(|both| {
+        let same_content = entries.both().is_some_and(|entries| self.equal(entries));
+        let same_place = entries.both().is_some_and(|both| {
             both.old.name == both.new.name && both.old.executable == both.new.executable
         });
         if same_content && same_place {
@@ -35,11 +35,11 @@ impl Scanner<'_> {
         }
 
         let mut scanned = Scanned {
-            file: self.describe(found, members, same_content)?,
+            file: self.describe(found, entries, same_content)?,
             candidates: Candidates::default(),
             warning: None,
         };
-        if let Err(problem) = self.compare(members, &mut scanned) {
+        if let Err(problem) = self.compare(entries, &mut scanned) {
             scanned.file.error = Some(problem);
         }
         let file = &scanned.file;
@@ -55,23 +55,23 @@ impl Scanner<'_> {
     fn describe(
         &self,
         found: &Match,
-        members: Pair<Option<&Member>>,
+        entries: Pair<Option<&Entry>>,
         same_content: bool,
     ) -> Option<FileChange> {
-        let (wheel, shown): (&Wheel, _) = match members.new {
-            Some(new) => (self.wheels.new, new),
-            None => (self.wheels.old, members.old?),
+        let (snapshot, shown): (&Snapshot, _) = match entries.new {
+            Some(new) => (self.snapshots.new, new),
+            None => (self.snapshots.old, entries.old?),
         };
-        let status = match (members.old, members.new) {
+        let status = match (entries.old, entries.new) {
             (None, _) => Status::Added,
             (_, None) => Status::Removed,
             _ if found.rename_reason.is_some() => Status::Renamed,
             _ => Status::Modified,
         };
-        let paths = members.map(|member| member.map(|member| member.name.clone()));
-        let sizes = members.map(|member| member.map(|member| member.size));
-        let modes = members
-            .map(|member| member.map(|member| if member.executable { "100755" } else { "100644" }));
+        let paths = entries.map(|entry| entry.map(|entry| entry.name.clone()));
+        let sizes = entries.map(|entry| entry.map(|entry| entry.size));
+        let modes = entries
+            .map(|entry| entry.map(|entry| if entry.executable { "100755" } else { "100644" }));
         // 100% promises equal content, which a score doesn't prove.
         let percent = |score: Score| score.percent().min(if same_content { 100 } else { 99 });
         Some(FileChange {
@@ -85,7 +85,7 @@ impl Scanner<'_> {
             new_sha256: None,
             old_mode: modes.old,
             new_mode: modes.new,
-            kind: wheel.kind_of(&shown.name),
+            kind: snapshot.kind_of(&shown.name),
             rename_reason: found.rename_reason,
             similarity: found.score.map(percent),
             binary: false,
@@ -96,7 +96,7 @@ impl Scanner<'_> {
             line_endings_only: false,
             shadowed: shown.later_copies > 0,
             error: None,
-            members: found.members,
+            entries: found.entries,
             same_content,
             score: self.score(found, same_content).map(percent),
             edits: Vec::new(),
@@ -112,19 +112,16 @@ impl Scanner<'_> {
         if same_content {
             return Some(Score::EQUAL);
         }
-        let members = found.resolve(self.wheels).both()?;
-        let signatures = Pair::in_parallel(|side| self.signature(side, members[side])).both()?;
+        let entries = found.resolve(self.snapshots).both()?;
+        let signatures = Pair::in_parallel(|side| self.signature(side, entries[side])).both()?;
         Some(signatures.old.score(&signatures.new))
     }
 
-    fn compare(
-        &self,
-        members: Pair<Option<&Member>>,
-        scanned: &mut Scanned,
-    ) -> Result<(), Problem> {
+    fn compare(&self, entries: Pair<Option<&Entry>>, scanned: &mut Scanned) -> Result<(), Problem> {
         let file = &mut scanned.file;
-        let load_side =
-            |side: Side| load(self.wheels[side], members[side], self.options, self.options.hashes);
+        let load_side = |side: Side| {
+            load(self.snapshots[side], entries[side], self.options, self.options.hashes)
+        };
         if file.same_content {
             let loaded = load_side(Side::New)?;
             file.binary = matches!(loaded.content, Content::Binary(_));
@@ -132,7 +129,7 @@ impl Scanner<'_> {
             return Ok(());
         }
 
-        let is_large = members.both().is_some_and(|members| members.new.size > SPLIT_SIZE);
+        let is_large = entries.both().is_some_and(|entries| entries.new.size > SPLIT_SIZE);
         let mut loaded =
             if is_large { Pair::in_parallel(load_side) } else { Pair::from_fn(load_side) };
         let hashes = loaded
@@ -146,8 +143,8 @@ impl Scanner<'_> {
             .any(|loaded| matches!(loaded.content, Content::Binary(_)));
         let loaded = loaded.transpose()?;
         let opaque = Opaque {
-            wheels: self.wheels,
-            members,
+            snapshots: self.snapshots,
+            entries,
             contents: loaded.as_ref().map(|loaded| &loaded.content),
             options: self.options,
         };
@@ -156,7 +153,7 @@ impl Scanner<'_> {
             (Depth::Transformed(transform, texts), ..) => {
                 file.transform = Some(transform);
                 file.recompressed = transform == Transform::Gunzip
-                    && members.both().is_some()
+                    && entries.both().is_some()
                     && texts.old == texts.new;
                 texts
             }
@@ -176,13 +173,13 @@ impl Scanner<'_> {
         let diff = self.differ.diff(texts);
         file.additions = diff.edits.iter().map(|edit| edit.new.len() as u64).sum();
         file.deletions = diff.edits.iter().map(|edit| edit.old.len() as u64).sum();
-        file.line_endings_only = members.both().is_some()
+        file.line_endings_only = entries.both().is_some()
             && texts.old.bytes() != texts.new.bytes()
             && equal_but_for_line_endings(texts);
         file.edits = diff.edits;
         if self.options.fold {
             scanned.candidates =
-                Candidates::of(file, texts, self.wheels.map(|wheel| &*wheel.info.version));
+                Candidates::of(file, texts, self.snapshots.map(|snapshot| &*snapshot.info.version));
         }
         scanned.warning = diff.passed_limit.map(|limit| {
             let message = format!(

@@ -11,7 +11,8 @@ use crate::index::{Index, Request};
 use crate::limits;
 use crate::pair::Pair;
 use crate::report::Outcome;
-use crate::wheel::Wheel;
+use crate::snapshot::Snapshot;
+use crate::wheel;
 
 pub struct Job {
     /// As far as it is known before any wheel is opened.
@@ -24,7 +25,7 @@ pub struct Job {
 pub fn fetch_in_order(
     jobs: &[Job],
     index: &Index,
-    mut take: impl FnMut(&Job, Option<Result<Pair<Wheel>>>) -> Result<()>,
+    mut take: impl FnMut(&Job, Option<Result<Pair<Snapshot>>>) -> Result<()>,
 ) -> Result<()> {
     let fetch = |request: &Request| index.fetch(request);
     std::thread::scope(|scope| {
@@ -39,7 +40,7 @@ pub fn fetch_in_order(
                 Some(download) => {
                     Some(download.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
                 }
-                None => job.request.as_ref().and_then(Request::as_paths).map(Wheel::open_pair),
+                None => job.request.as_ref().and_then(Request::as_paths).map(wheel::open_pair),
             };
             ahead.extend(started.next());
             take(job, wheels)?;

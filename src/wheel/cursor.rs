@@ -1,10 +1,20 @@
-//! A private position in a shared file.
+//! An archive that threads share, and a private position in it.
 
 use std::io::{self, Read, Seek, SeekFrom};
 
 use positioned_io::ReadAt;
 
-use super::Archive;
+/// Bytes that any number of threads can read at once, at any offset.
+pub struct Archive {
+    pub file: Box<dyn ReadAt + Send + Sync>,
+    pub size: u64,
+}
+
+impl std::fmt::Debug for Archive {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "an archive of {} bytes", self.size)
+    }
+}
 
 /// Unlike `BufReader`, it keeps its buffer across seeks: the zip crate seeks before every header.
 pub struct Cursor<'a> {

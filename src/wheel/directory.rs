@@ -3,19 +3,25 @@
 use zip::read::{ArchiveOffset, Config, OwnedZipFileEntry, ZipFileEntry};
 use zip::unstable::read::ZipIterable;
 
-use super::cursor::Cursor;
+use super::cursor::{Archive, Cursor};
+use super::headers;
 use super::refusal::Refusal;
-use super::{Archive, Member, headers};
+use super::store::Slot;
 use crate::limits;
 use crate::report::Problem;
+use crate::snapshot::Entry;
 
 const DIRECTORY_READ_AHEAD: usize = 64 << 10;
 const LOCAL_HEADER_READ_AHEAD: usize = 8 << 10;
 /// A zip64 data descriptor with its signature: the most that can rightly follow a member's data.
 const LONGEST_DESCRIPTOR: u64 = 24;
 
-/// Every entry, in the order of the central directory.
-pub fn list(archive: &Archive, warnings: &mut Vec<Problem>) -> Result<Vec<Member>, Refusal> {
+/// Every member and its place in the archive, in the order of the central directory.
+pub fn list(
+    archive: &Archive,
+    filename: &str,
+    warnings: &mut Vec<Problem>,
+) -> Result<(Vec<Entry>, Vec<Slot>), Refusal> {
     // Left to detect the offset, the crate opens a cut wheel as a zip that is stored inside it.
     let config = Config { archive_offset: ArchiveOffset::Known(0) };
     let mut zip = ZipIterable::try_new(Cursor::new(archive, DIRECTORY_READ_AHEAD), config)
@@ -26,29 +32,43 @@ pub fn list(archive: &Archive, warnings: &mut Vec<Problem>) -> Result<Vec<Member
 
     let mut central = Cursor::new(archive, DIRECTORY_READ_AHEAD);
     let mut local = Cursor::new(archive, LOCAL_HEADER_READ_AHEAD);
-    let mut members = Vec::with_capacity(zip.len());
+    let mut entries = Vec::with_capacity(zip.len());
+    let mut slots = Vec::with_capacity(zip.len());
     let mut directory = None;
     let mut unpacked = 0u64;
-    for entry in zip.files()? {
-        let entry = entry?;
-        let (name, record_end) = read_name(&entry, &mut central)?;
-        directory.get_or_insert(entry.central_header_start()..record_end).end = record_end;
-        unpacked = unpacked.saturating_add(entry.size());
+    for record in zip.files()? {
+        let record = record?;
+        let (name, record_end) = read_name(&record, &mut central)?;
+        directory.get_or_insert(record.central_header_start()..record_end).end = record_end;
+        unpacked = unpacked.saturating_add(record.size());
         if unpacked > limits::UNPACKED_SIZE {
             return Err(Refusal::TooLarge);
         }
-        members.push(member(entry, name, &mut local)?);
+        if record.encrypted() {
+            return Err(Refusal::Encrypted(name));
+        }
+        let start = headers::check_local_header(&mut local, &record, &name)?;
+        entries.push(Entry {
+            name,
+            size: record.size(),
+            fingerprint: Some(record.crc32()),
+            // `unix_mode` would invent a mode for an archive made on Windows.
+            executable: (record.external_attributes() >> 16) & 0o111 != 0,
+            later_copies: 0,
+            slot: slots.len(),
+        });
+        let data = start..start.saturating_add(record.compressed_size());
+        slots.push(Slot { record: OwnedZipFileEntry::from(record), data });
     }
 
     let directory = directory.ok_or(Refusal::NoDistInfo)?;
     headers::check_end_records(&mut central, &directory, archive.size)?;
-    let stray = stray_bytes(&members, directory.start)?;
+    let stray = stray_bytes(&entries, &slots, directory.start)?;
     if stray > 0 {
-        let message =
-            format!("{} holds {stray} bytes that belong to no member", archive.filename());
+        let message = format!("{filename} holds {stray} bytes that belong to no member");
         warnings.push(Problem::new("stray-bytes", message));
     }
-    Ok(members)
+    Ok((entries, slots))
 }
 
 /// The name as Python reads it, and where the entry's record in the directory ends.
@@ -73,38 +93,23 @@ fn read_name(entry: &ZipFileEntry, central: &mut Cursor) -> Result<(String, u64)
     Ok((name, record_end))
 }
 
-fn member(entry: ZipFileEntry, name: String, local: &mut Cursor) -> Result<Member, Refusal> {
-    if entry.encrypted() {
-        return Err(Refusal::Encrypted(name));
-    }
-    let start = headers::check_local_header(local, &entry, &name)?;
-    Ok(Member {
-        name,
-        size: entry.size(),
-        crc: entry.crc32(),
-        // `unix_mode` would invent a mode for an archive made on Windows.
-        executable: (entry.external_attributes() >> 16) & 0o111 != 0,
-        later_copies: 0,
-        data: start..start.saturating_add(entry.compressed_size()),
-        entry: OwnedZipFileEntry::from(entry),
-    })
-}
-
 /// Counts the bytes between members, where one that the directory doesn't list could hide.
-fn stray_bytes(members: &[Member], directory_start: u64) -> Result<u64, Refusal> {
-    let start = |member: &Member| member.entry.as_ref().header_start();
-    let mut in_file_order: Vec<&Member> = members.iter().collect();
-    in_file_order.sort_by_key(|member| start(member));
+fn stray_bytes(entries: &[Entry], slots: &[Slot], directory_start: u64) -> Result<u64, Refusal> {
+    let start = |entry: &Entry| slots[entry.slot].record.as_ref().header_start();
+    let mut in_file_order: Vec<&Entry> = entries.iter().collect();
+    in_file_order.sort_by_key(|entry| start(entry));
 
     let mut stray = in_file_order.first().map_or(0, |first| start(first));
-    for (index, member) in in_file_order.iter().enumerate() {
+    for (index, entry) in in_file_order.iter().enumerate() {
         let next = in_file_order.get(index + 1);
         let next_start = next.map_or(directory_start, |next| start(next));
-        let Some(gap) = next_start.checked_sub(member.data.end) else {
+        let Some(gap) = next_start.checked_sub(slots[entry.slot].data.end) else {
             let next = next.map_or("the zip's directory", |next| &next.name);
-            return Err(Refusal::Ambiguous(format!("{} overlaps {next}", member.name)));
+            return Err(Refusal::Ambiguous(format!("{} overlaps {next}", entry.name)));
         };
-        stray += if gap > LONGEST_DESCRIPTOR { gap } else { 0 };
+        if gap > LONGEST_DESCRIPTOR {
+            stray += gap;
+        }
     }
     Ok(stray)
 }

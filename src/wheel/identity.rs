@@ -5,33 +5,35 @@ use std::str::FromStr;
 use pep440_rs::Version;
 
 use super::refusal::Refusal;
-use super::{Archive, Member, find_in};
+use super::store::ZipStore;
 use crate::limits;
 use crate::packaging::{Headers, WheelName, normalize_name, split_versioned_name};
 use crate::report::{Problem, WheelInfo};
+use crate::snapshot::{Entry, Store, find_in};
 
 const SUFFIX: &str = ".dist-info";
 
 /// The wheel's identity and the name of its own dist-info folder.
 pub fn identify(
-    archive: &Archive,
-    members: &[Member],
+    store: &ZipStore,
+    filename: String,
+    entries: &[Entry],
     warnings: &mut Vec<Problem>,
 ) -> Result<(WheelInfo, String), Refusal> {
-    let filename = archive.filename();
     let claimed = WheelName::parse(&filename);
-    let folder = own_dist_info(members, claimed.as_ref(), &filename, warnings)?;
+    let folder = own_dist_info(entries, claimed.as_ref(), &filename, warnings)?;
 
     let mut headers = |file: &str| {
+        if let Some(entry) = find_in(entries, folder, file)
+            && entry.size <= limits::METADATA_SIZE
+            && let Ok(bytes) = (store as &dyn Store).read(entry)
+        {
+            return Headers::parse(&bytes);
+        }
         let path = format!("{folder}/{file}");
-        let member = find_in(members, folder, file);
-        let readable = member.filter(|member| member.size <= limits::METADATA_SIZE);
-        let bytes = readable.and_then(|member| archive.read(member).ok()).unwrap_or_else(|| {
-            let message = format!("{filename} has no readable {path}");
-            warnings.push(Problem::new("missing-metadata", message).at(&path));
-            Vec::new()
-        });
-        Headers::parse(&bytes)
+        let message = format!("{filename} has no readable {path}");
+        warnings.push(Problem::new("missing-metadata", message).at(&path));
+        Headers::default()
     };
     let (metadata, wheel) = (headers("METADATA"), headers("WHEEL"));
     let (folder_name, folder_version) =
@@ -60,8 +62,8 @@ pub fn identify(
         version,
         filename,
         tags,
-        size: archive.size,
-        unpacked_size: members.iter().map(|member| member.size).sum(),
+        size: store.archive.size,
+        unpacked_size: entries.iter().map(|entry| entry.size).sum(),
         sha256: None,
         upload_time: None,
         yanked: None,
@@ -77,12 +79,12 @@ fn same_release(a: &str, b: &str) -> bool {
 }
 
 fn own_dist_info<'a>(
-    members: &'a [Member],
+    entries: &'a [Entry],
     claimed: Option<&WheelName>,
     filename: &str,
     warnings: &mut Vec<Problem>,
 ) -> Result<&'a str, Refusal> {
-    let roots = members.iter().filter_map(|member| member.name.split_once(['/', '\\']));
+    let roots = entries.iter().filter_map(|entry| entry.name.split_once(['/', '\\']));
     let mut folders: Vec<&str> =
         roots.clone().map(|(root, _)| root).filter(|root| root.ends_with(SUFFIX)).collect();
     folders.dedup();
@@ -91,7 +93,7 @@ fn own_dist_info<'a>(
         let (name, version) = split_versioned_name(&folder[..folder.len() - SUFFIX.len()]);
         let named = claimed.filter(|claimed| claimed.name == normalize_name(name));
         let versioned = named.is_some_and(|claimed| same_release(&claimed.version, version));
-        (named.is_some(), versioned, find_in(members, folder, "WHEEL").is_some())
+        (named.is_some(), versioned, find_in(entries, folder, "WHEEL").is_some())
     };
     let Some(own) = folders.iter().copied().rev().max_by_key(fit) else {
         return Err(match roots.into_iter().find(|&(_, rest)| rest == "PKG-INFO") {

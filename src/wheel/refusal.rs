@@ -5,8 +5,7 @@ use std::path::Path;
 
 use zip::result::ZipError;
 
-use super::Archive;
-use super::cursor::Cursor;
+use super::cursor::{Archive, Cursor};
 use crate::error::{Error, ErrorKind};
 use crate::limits;
 

@@ -12,14 +12,14 @@ fn look(facts: &WheelFacts) -> Vec<Sighting> {
             name.strip_suffix(".pyc")?.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
         Some(format!("{}{}.py", folder.trim_end_matches("__pycache__/"), file.split('.').next()?))
     };
-    let orphans = facts.wheel.members.iter().filter(|member| {
-        source_of(&member.name).is_some_and(|source| facts.wheel.member(&source).is_none())
+    let orphans = facts.snapshot.entries.iter().filter(|entry| {
+        source_of(&entry.name).is_some_and(|source| facts.snapshot.entry(&source).is_none())
     });
     orphans
-        .map(|member| {
+        .map(|entry| {
             Sighting::new(
-                &member.name,
-                format!("{}:{}", member.size, member.crc),
+                &entry.name,
+                format!("{}:{:?}", entry.size, entry.fingerprint),
                 "This bytecode has no source in the wheel, so it can't be reviewed",
             )
         })

@@ -11,11 +11,11 @@ pub const RULE: Rule =
 
 fn look(facts: &WheelFacts) -> Vec<Sighting> {
     let mut places = HashMap::new();
-    let clashes = facts.wheel.members.iter().filter_map(|member| {
-        let place = install_path(&member.name);
-        let other = places.insert(place.clone(), member)?;
-        let differs = other.later_copies > 0 || (other.size, other.crc) != (member.size, member.crc);
-        differs.then(|| Sighting::new(&member.name, place, "The wheel holds differing copies of this file, so one can be reviewed and another installed"))
+    let clashes = facts.snapshot.entries.iter().filter_map(|entry| {
+        let place = install_path(&entry.name);
+        let other = places.insert(place.clone(), entry)?;
+        let differs = other.later_copies > 0 || (other.size, other.fingerprint) != (entry.size, entry.fingerprint);
+        differs.then(|| Sighting::new(&entry.name, place, "The wheel holds differing copies of this file, so one can be reviewed and another installed"))
     });
     clashes.collect()
 }

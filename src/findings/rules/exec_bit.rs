@@ -9,14 +9,15 @@ pub const RULE: Rule = Rule { name: "exec-bit", severity: Severity::Low, read: N
 fn look(facts: &WheelFacts) -> Vec<Sighting> {
     // Linkers set the bit on every library, and a script has a rule of its own.
     let is_expected = |name: &str| {
-        facts.wheel.kind_of(name) != FileKind::Python && facts.wheel.kind_of(name) != FileKind::Data
+        facts.snapshot.kind_of(name) != FileKind::Python
+            && facts.snapshot.kind_of(name) != FileKind::Data
             || name.contains(".data/scripts/")
     };
     let executable =
-        facts.wheel.members.iter().filter(|member| member.executable && !is_expected(&member.name));
+        facts.snapshot.entries.iter().filter(|entry| entry.executable && !is_expected(&entry.name));
     executable
-        .map(|member| {
-            facts.whole_member(member, "This file is now executable, so it can be run as a program")
+        .map(|entry| {
+            facts.whole_member(entry, "This file is now executable, so it can be run as a program")
         })
         .collect()
 }

@@ -96,7 +96,7 @@ fn acts(
     let all = facts.inspected.iter().flat_map(|file| file.acts.iter().map(move |act| (file, act)));
     let sighting = |(file, act): (&Inspection, &Behavior)| {
         Some(
-            Sighting::new(&file.member.name, act.fingerprint, message(file, act)?)
+            Sighting::new(&file.entry.name, act.fingerprint, message(file, act)?)
                 .at(act.line as usize),
         )
     };

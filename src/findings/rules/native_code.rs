@@ -11,7 +11,7 @@ fn look(facts: &WheelFacts) -> Vec<Sighting> {
     native
         .map(|file| {
             facts.whole_member(
-                file.member,
+                file.entry,
                 "This is native code, in a wheel whose tags say that it is pure Python",
             )
         })

@@ -7,12 +7,12 @@ use crate::rule::Severity;
 pub const RULE: Rule = Rule { name: "path-escape", severity: Severity::High, read: None, look };
 
 fn look(facts: &WheelFacts) -> Vec<Sighting> {
-    let escaping = facts.wheel.members.iter().filter(|member| leaves_install_folder(&member.name));
+    let escaping = facts.snapshot.entries.iter().filter(|entry| leaves_install_folder(&entry.name));
     escaping
-        .map(|member| {
+        .map(|entry| {
             Sighting::new(
-                &member.name,
-                &member.name,
+                &entry.name,
+                &entry.name,
                 "This name can lead out of the install folder, and overwrite other files",
             )
         })

@@ -7,7 +7,7 @@ use crate::rule::Severity;
 pub const RULE: Rule = Rule { name: "record-mismatch", severity: Severity::High, read: None, look };
 
 fn look(facts: &WheelFacts) -> Vec<Sighting> {
-    if facts.wheel.dist_info_file("RECORD").is_none() {
+    if facts.snapshot.dist_info_file("RECORD").is_none() {
         return vec![Sighting::new(
             &facts.in_dist_info("RECORD"),
             "",
@@ -19,7 +19,7 @@ fn look(facts: &WheelFacts) -> Vec<Sighting> {
             RecordFault::Unlisted => "RECORD gives no hash for this member, so it may have been added after the build",
             RecordFault::WrongHash => "RECORD gives another hash for this member, so it may have been changed after the build",
         };
-        Some(facts.whole_member(file.member, message))
+        Some(facts.whole_member(file.entry, message))
     });
     faults.collect()
 }

@@ -14,10 +14,10 @@ fn look(facts: &WheelFacts) -> Vec<Sighting> {
         .keys()
         .filter(|(group, _)| group == "console_scripts" || group == "gui_scripts");
     let files = facts
-        .wheel
-        .members
+        .snapshot
+        .entries
         .iter()
-        .filter_map(|member| Some((&member.name, member.name.split_once(".data/scripts/")?.1)));
+        .filter_map(|entry| Some((&entry.name, entry.name.split_once(".data/scripts/")?.1)));
     let commands = declared.map(|(_, name)| (&entry_points, name.as_str())).chain(files);
     commands
         .map(|(path, name)| {

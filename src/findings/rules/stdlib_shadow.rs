@@ -12,12 +12,12 @@ pub const RULE: Rule = Rule { name: "stdlib-shadow", severity: Severity::Medium,
 
 fn look(facts: &WheelFacts) -> Vec<Sighting> {
     let mut roots = BTreeMap::new();
-    for member in &facts.wheel.members {
-        let path = install_path(&member.name);
+    for entry in &facts.snapshot.entries {
+        let path = install_path(&entry.name);
         if matches!(path.rsplit('.').next(), Some("py" | "pyc" | "so" | "pyd")) {
             roots
                 .entry(path.split(['/', '.']).next().unwrap_or_default().to_owned())
-                .or_insert(&member.name);
+                .or_insert(&entry.name);
         }
     }
     let shadow = |(root, path): (String, &String)| {

@@ -1,0 +1,93 @@
+//! One side of a comparison, whatever it is stored as.
+//!
+//! A [`Snapshot`] is an identity, a sorted list of [`Entry`] values, and the [`Store`] that holds
+//! their bytes. A module such as `wheel` lists its entries, passes them through [`tidy`] and
+//! builds the snapshot. Every later stage knows only the snapshot, so a new kind of input is a new
+//! store and nothing more. No store ever writes an entry to disk.
+
+mod entry;
+mod oddities;
+mod store;
+
+use std::ops::ControlFlow;
+
+pub use entry::{Entry, find_in};
+pub use oddities::tidy;
+pub use store::{Packed, Store};
+
+use crate::error::Result;
+use crate::pair::Pair;
+use crate::report::{FileKind, Problem, WheelInfo};
+
+#[derive(Debug)]
+pub struct Snapshot {
+    pub info: WheelInfo,
+    /// The name of its own dist-info folder.
+    pub dist_info: String,
+    /// Its files in name order, without directory entries or exact duplicates.
+    pub entries: Vec<Entry>,
+    pub warnings: Vec<Problem>,
+    pub store: Box<dyn Store>,
+}
+
+impl Snapshot {
+    /// The entry that pip would install under this name.
+    pub fn entry(&self, name: &str) -> Option<&Entry> {
+        entry::find(&self.entries, name)
+    }
+
+    /// A file of its own dist-info folder.
+    pub fn dist_info_file(&self, file: &str) -> Option<&Entry> {
+        find_in(&self.entries, &self.dist_info, file)
+    }
+
+    /// The rest of a name that lies in its own dist-info folder.
+    pub fn within_dist_info<'a>(&self, name: &'a str) -> Option<&'a str> {
+        name.strip_prefix(&self.dist_info)?.strip_prefix(['/', '\\'])
+    }
+
+    pub fn kind_of(&self, name: &str) -> FileKind {
+        let base = name.rsplit(['/', '\\']).next().unwrap_or(name);
+        let extension = base.rsplit_once('.').map_or("", |(_, extension)| extension);
+        match (self.within_dist_info(name), extension) {
+            (Some("RECORD"), _) => FileKind::Record,
+            (Some(_), _) => FileKind::Metadata,
+            (_, "py" | "pyi") => FileKind::Python,
+            (_, "so" | "pyd" | "dll" | "dylib" | "exe") => FileKind::Native,
+            _ if base.contains(".so.") && extension.parse::<u64>().is_ok() => FileKind::Native,
+            _ => FileKind::Data,
+        }
+    }
+
+    /// The whole entry. The caller has checked that its declared size is fit to hold.
+    pub fn read(&self, entry: &Entry) -> Result<Vec<u8>, Problem> {
+        self.store.read(entry).map_err(|cause| self.corrupt(entry, cause))
+    }
+
+    /// Hands over the entry in large chunks, until its end or until `take` breaks off.
+    pub fn stream(
+        &self,
+        entry: &Entry,
+        take: impl FnMut(&[u8]) -> ControlFlow<()>,
+    ) -> Result<(), Problem> {
+        self.store.stream(entry, take).map_err(|cause| self.corrupt(entry, cause))
+    }
+
+    /// Whether two entries hold the same bytes. One that can't be read equals nothing.
+    pub fn same_content(snapshots: Pair<&Self>, entries: Pair<&Entry>) -> bool {
+        store::same_content(snapshots.map(|snapshot| &*snapshot.store), entries)
+    }
+
+    /// The SHA-256 of the archive itself.
+    pub fn sha256(&self) -> Result<String> {
+        self.store.sha256()
+    }
+
+    fn corrupt(&self, entry: &Entry, cause: std::io::Error) -> Problem {
+        let message = format!(
+            "{} in {} cannot be read: {cause}; if a fresh download is the same, tell its publisher, and pass over it with --exclude",
+            entry.name, self.info.filename,
+        );
+        Problem::new("corrupt-member", message).at(&entry.name)
+    }
+}
