@@ -40,6 +40,20 @@ pub const METADATA_SIZE: u64 = 16 * MIB;
 pub const PYTHON_NESTING: usize = 2_000;
 /// No more imports, aliases or base classes than this are followed from one name.
 pub const REFERENCE_STEPS: usize = 200;
+/// A dotted name with more parts is not followed, and a module with more is not compared.
+pub const NAME_PARTS: usize = 64;
+/// Decoded data is not followed through a variable whose spelling has more bytes.
+pub const VARIABLE_LENGTH: usize = 1_000;
+/// The body of a class inside more classes is not read. Python itself refuses such indentation.
+pub const CLASS_NESTING: usize = 100;
+/// Once a module's overloads have had this many parameters merged, later ones are not read.
+pub const OVERLOAD_PARAMETERS: usize = 1_000_000;
+/// Once `import *` has copied this many names in a wheel, later ones are not followed.
+pub const STARRED_NAMES: usize = 500_000;
+/// Once this many inherited members were compared, classes are compared by their own members.
+pub const INHERITED_MEMBERS: usize = 10_000_000;
+/// The same once changes have this many names beyond their first, and no more are listed.
+pub const CHANGE_ALIASES: usize = 500_000;
 /// No more extras than this are compared from one requirement's marker.
 pub const MARKER_EXTRAS: usize = 1_000;
 /// How many pairs of a series are downloaded ahead of the one being compared.

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::package::Object;
-use super::rules::{Draft, code};
+use super::module_entry::Object;
+use super::rules::{self, ChangeKind, Difference, ObjectKind};
+use crate::limits;
 use crate::pair::Side;
-use crate::report::{ApiChange, Problem, Wording};
+use crate::python::symbols::Limit;
+use crate::report::{ApiChange, Problem, Wording, code};
 
 /// Where something is defined, which is what tells that two names are one object.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,13 +26,13 @@ impl<'a> Place<'a> {
 
 /// A public name. The best name for an object sorts first.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Name {
+pub struct PublicName {
     is_inherited: bool,
     dots: usize,
     pub text: String,
 }
 
-impl Name {
+impl PublicName {
     pub fn own(text: &str) -> Self {
         Self { is_inherited: false, dots: text.matches('.').count(), text: text.to_owned() }
     }
@@ -50,22 +52,55 @@ impl Name {
 
 #[derive(Default)]
 pub struct Changes<'a> {
-    found: BTreeMap<(Side, Place<'a>, Draft), BTreeSet<Name>>,
-    doubts: BTreeMap<(Place<'a>, &'static str), BTreeSet<Name>>,
+    found: BTreeMap<(Side, Place<'a>, Difference), BTreeSet<PublicName>>,
+    doubts: BTreeMap<(Place<'a>, &'static str), BTreeSet<PublicName>>,
+    /// How many names the changes and doubts have, beyond the first of each.
+    aliases: usize,
+    /// The members in which each limit was reached.
+    limits_reached: BTreeMap<Limit, BTreeSet<&'a str>>,
     pub unknown: Vec<Problem>,
 }
 
 impl<'a> Changes<'a> {
-    pub fn add(&mut self, draft: Draft, side: Side, place: Place<'a>, names: &[Name]) {
-        self.found.entry((side, place, draft)).or_default().extend(names.iter().cloned());
+    pub fn add(
+        &mut self,
+        difference: Difference,
+        side: Side,
+        place: Place<'a>,
+        names: impl IntoIterator<Item = PublicName>,
+    ) {
+        let known = self.found.entry((side, place, difference)).or_default();
+        if !add_names(known, names, &mut self.aliases) {
+            self.add_limit(Limit::ChangeAliases, place.path);
+        }
     }
 
-    /// A name that is gone from the source, but that `supplier` may still give.
-    pub fn add_doubt(&mut self, supplier: &'static str, place: Place<'a>, names: &[Name]) {
-        self.doubts.entry((place, supplier)).or_default().extend(names.iter().cloned());
+    /// Adds a name that is gone from the source, but that `supplier` may still give.
+    pub fn add_doubt(
+        &mut self,
+        supplier: &'static str,
+        place: Place<'a>,
+        names: impl IntoIterator<Item = PublicName>,
+    ) {
+        let known = self.doubts.entry((place, supplier)).or_default();
+        if !add_names(known, names, &mut self.aliases) {
+            self.add_limit(Limit::ChangeAliases, place.path);
+        }
+    }
+
+    pub fn add_limit(&mut self, limit: Limit, path: &'a str) {
+        self.limits_reached.entry(limit).or_default().insert(path);
+    }
+
+    pub fn has_room_for_aliases(&self) -> bool {
+        self.aliases < limits::CHANGE_ALIASES
     }
 
     pub fn finish(mut self) -> (Vec<ApiChange>, Vec<Problem>) {
+        for (limit, paths) in &self.limits_reached {
+            self.unknown.push(limit_problem(*limit, paths));
+        }
+        self.drop_modules_known_by_their_exports();
         for ((place, supplier), names) in self.doubts {
             let name = code(names.first().map_or("", |name| &name.text));
             self.unknown.push(
@@ -82,19 +117,88 @@ impl<'a> Changes<'a> {
         let mut changes: Vec<ApiChange> = self
             .found
             .into_iter()
-            .filter_map(|((side, place, draft), names)| change(draft, side, place, names))
+            .filter_map(|((side, place, difference), names)| change(difference, side, place, names))
             .collect();
-        drop_modules_known_by_their_exports(&mut changes);
         assign_groups(&mut changes);
         changes.sort_by(|a, b| (a.impact, &a.group, &a.id).cmp(&(b.impact, &b.group, &b.id)));
         (changes, self.unknown)
     }
+
+    /// A new module whose objects are announced under shorter names is no further news.
+    fn drop_modules_known_by_their_exports(&mut self) {
+        let added_module = ChangeKind::ObjectAdded(ObjectKind::Module);
+        let mut announced = BTreeSet::new();
+        for (_, place, difference) in self.found.keys() {
+            if matches!(difference.kind, ChangeKind::ObjectAdded(_))
+                && difference.kind != added_module
+            {
+                announced.insert(place.path);
+            }
+        }
+        self.found.retain(|(_, place, difference), _| {
+            difference.kind != added_module || !announced.contains(place.path)
+        });
+    }
 }
 
-fn change(draft: Draft, side: Side, place: Place, names: BTreeSet<Name>) -> Option<ApiChange> {
+/// Says whether there was room for all of the names. There is always room for a first one.
+fn add_names(
+    known: &mut BTreeSet<PublicName>,
+    names: impl IntoIterator<Item = PublicName>,
+    aliases: &mut usize,
+) -> bool {
+    for name in names {
+        if !known.is_empty() {
+            if *aliases >= limits::CHANGE_ALIASES {
+                return false;
+            }
+            *aliases += 1;
+        }
+        known.insert(name);
+    }
+    true
+}
+
+fn limit_problem(limit: Limit, paths: &BTreeSet<&str>) -> Problem {
+    let (name, most, unit) = match limit {
+        Limit::ChangeAliases => {
+            ("CHANGE_ALIASES", limits::CHANGE_ALIASES, "further names for changes")
+        }
+        Limit::ClassNesting => ("CLASS_NESTING", limits::CLASS_NESTING, "nested classes"),
+        Limit::InheritedMembers => {
+            ("INHERITED_MEMBERS", limits::INHERITED_MEMBERS, "inherited members")
+        }
+        Limit::NameParts => ("NAME_PARTS", limits::NAME_PARTS, "parts in a dotted name"),
+        Limit::OverloadParameters => {
+            ("OVERLOAD_PARAMETERS", limits::OVERLOAD_PARAMETERS, "merged parameters of overloads")
+        }
+        Limit::ReferenceSteps => {
+            ("REFERENCE_STEPS", limits::REFERENCE_STEPS, "imports or bases from one name")
+        }
+        Limit::StarredNames => {
+            ("STARRED_NAMES", limits::STARRED_NAMES, "names copied by `import *`")
+        }
+    };
+    let first = paths.first().copied().unwrap_or_default();
+    let place = match paths.len() {
+        0 | 1 => code(first),
+        count => format!("{} and {} more", code(first), count - 1),
+    };
+    let message = format!(
+        "Part of the API in {place} was not compared: it is past the limit of {most} {unit} ({name})"
+    );
+    Problem::new("limit-reached", message).at(first)
+}
+
+fn change(
+    difference: Difference,
+    side: Side,
+    place: Place,
+    names: BTreeSet<PublicName>,
+) -> Option<ApiChange> {
     let object = names.first()?.text.clone();
     let shown = object.trim_end_matches(".__init__");
-    let (item, owner) = match (&draft.parameter, shown.rsplit_once('.')) {
+    let (item, owner) = match (&difference.parameter, shown.rsplit_once('.')) {
         (Some(parameter), _) => (parameter.as_str(), shown),
         (None, Some((owner, item))) => (item, owner),
         (None, None) => (shown, ""),
@@ -102,15 +206,16 @@ fn change(draft: Draft, side: Side, place: Place, names: BTreeSet<Name>) -> Opti
     // The package's name is in the title already.
     let owner = owner.split_once('.').map_or(owner, |(_, inside)| inside);
     let wording =
-        Wording { template: draft.template, item: item.to_owned(), owner: owner.to_owned() };
+        Wording { template: difference.template, item: item.to_owned(), owner: owner.to_owned() };
+    let rule = rules::declaration(difference.kind).id;
+    let id = match &difference.parameter {
+        Some(parameter) => format!("{rule}:{object}:{parameter}"),
+        None => format!("{rule}:{object}"),
+    };
     Some(ApiChange {
-        id: [draft.rule, &object]
-            .into_iter()
-            .chain(draft.parameter.as_deref())
-            .collect::<Vec<_>>()
-            .join(":"),
-        rule: draft.rule,
-        impact: draft.impact,
+        id,
+        rule,
+        impact: difference.impact,
         message: wording.fill(&code(item), &Wording::owner_label(owner)),
         object,
         names: names
@@ -119,29 +224,15 @@ fn change(draft: Draft, side: Side, place: Place, names: BTreeSet<Name>) -> Opti
             .collect::<BTreeSet<_>>()
             .into_iter()
             .collect(),
-        parameter: draft.parameter,
-        old: draft.texts.old,
-        new: draft.texts.new,
+        parameter: difference.parameter,
+        old: difference.texts.old,
+        new: difference.texts.new,
         group: String::new(),
         side,
         path: place.path.to_owned(),
         line: place.line,
         wording,
     })
-}
-
-/// A new module whose objects are announced under shorter names is no further news.
-fn drop_modules_known_by_their_exports(changes: &mut Vec<ApiChange>) {
-    let is_added = |change: &ApiChange| change.rule == "object-added";
-    let is_module = |change: &ApiChange| change.new.as_deref() == Some("module");
-    let announced: BTreeSet<String> = changes
-        .iter()
-        .filter(|change| is_added(change) && !is_module(change))
-        .map(|change| change.path.clone())
-        .collect();
-    changes.retain(|change| {
-        !(is_added(change) && is_module(change) && announced.contains(&change.path))
-    });
 }
 
 /// Items that changed alike in the same owners share a line. So do those left over in one owner.

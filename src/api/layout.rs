@@ -19,14 +19,11 @@ pub struct Layout {
 
 impl Layout {
     pub fn of<'a>(names: impl Iterator<Item = &'a str>) -> Self {
-        let test_folder = |name: &str| {
-            name.contains("/test_")
-                .then(|| Some(name[..name.find("/test/")? + "/test/".len()].to_owned()))?
-        };
-        Self { test_folders: names.filter_map(test_folder).collect() }
+        let tests = names.filter(|name| name.contains("/test_"));
+        Self { test_folders: tests.filter_map(test_folder).map(str::to_owned).collect() }
     }
 
-    /// Nothing for a member that can't be imported or is a test.
+    /// `None` for a member that can't be imported or is a test.
     pub fn module(&self, member: &str) -> Option<(ModuleName, Role)> {
         let path = install_path(member);
         let mut parts: Vec<&str> = path.split('/').collect();
@@ -40,15 +37,24 @@ impl Layout {
         let is_test = parts.contains(&"tests")
             || parts.first() == Some(&"test")
             || stem == "conftest"
-            || self.test_folders.iter().any(|folder| member.starts_with(folder));
+            || test_folder(member).is_some_and(|folder| self.test_folders.contains(folder));
         let is_package = stem == "__init__";
-        parts.extend((!is_package).then_some(stem));
+        if !is_package {
+            parts.push(stem);
+        }
         // PEP 561 names a package of stubs after the one that it describes.
         let root = parts.first_mut()?;
         *root = root.trim_end_matches("-stubs");
         let is_identifier =
             |part: &&str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || c == '_');
-        (!is_test && parts.iter().all(is_identifier))
-            .then(|| (ModuleName { dotted: parts.join("."), is_package }, role))
+        if is_test || !parts.iter().all(is_identifier) {
+            return None;
+        }
+        Some((ModuleName { dotted: parts.join("."), is_package }, role))
     }
+}
+
+/// The outermost folder named `test` that a member is in.
+fn test_folder(member: &str) -> Option<&str> {
+    Some(&member[..member.find("/test/")? + "/test/".len()])
 }

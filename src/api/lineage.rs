@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::package::{Found, Object, Package};
+use super::module_entry::Object;
+use super::package::{Package, Resolution};
 use crate::limits;
 use crate::python::stdlib::KnownClass;
 use crate::python::symbols::{
@@ -50,21 +51,34 @@ pub struct Lineage<'a> {
     pub ancestors: BTreeSet<String>,
     /// Whether some ancestor's source is not to be had.
     pub has_unknown_base: bool,
+    /// Whether some ancestor is more than [`limits::REFERENCE_STEPS`] away.
+    pub is_cut_short: bool,
+}
+
+/// The state of visiting a class's ancestors.
+#[derive(Default)]
+struct Ascent<'a> {
+    steps: usize,
+    trail: Vec<&'a Class>,
+    is_circular: bool,
 }
 
 #[derive(Clone, Copy)]
-pub struct Member<'a> {
+pub struct ClassMember<'a> {
     pub object: Object<'a>,
     pub is_inherited: bool,
 }
 
 impl<'a> Lineage<'a> {
-    /// Nothing if the object is no class.
+    /// `None` if the object is no class.
     pub fn of(package: &'a Package, object: Object<'a>) -> Option<Self> {
         let Definition::Class(class) = &object.symbol.definition else { return None };
         let bases = class.bases.iter().flatten().map(|base| base.last_name().to_owned()).collect();
         let mut lineage = Self { bases, ..Self::default() };
-        lineage.visit(package, class, object, &mut { limits::REFERENCE_STEPS });
+        let mut ascent = Ascent::default();
+        lineage.visit(package, class, object, &mut ascent);
+        // A class that derives from itself has no further ancestors to find.
+        lineage.is_cut_short &= !ascent.is_circular;
         Some(lineage)
     }
 
@@ -74,72 +88,105 @@ impl<'a> Lineage<'a> {
         package: &'a Package,
         class: &'a Class,
         object: Object<'a>,
-        steps: &mut usize,
+        ascent: &mut Ascent<'a>,
     ) {
         self.classes.retain(|&(seen, _)| !std::ptr::eq(seen, class));
         self.classes.push((class, object));
+        ascent.is_circular |= ascent.trail.iter().any(|&heir| std::ptr::eq(heir, class));
+        ascent.trail.push(class);
         for base in &class.bases {
-            let Some(base) = base.as_ref().filter(|_| *steps > 0) else {
+            let Some(base) = base else {
                 self.has_unknown_base = true;
                 continue;
             };
-            *steps -= 1;
+            if ascent.steps == limits::REFERENCE_STEPS {
+                self.has_unknown_base = true;
+                self.is_cut_short = true;
+                break;
+            }
+            ascent.steps += 1;
             self.ancestors.insert(base.last_name().to_owned());
             let known = match package.resolve(base) {
-                Found::Object(
+                Resolution::Object(
                     parent @ Object {
                         symbol: Symbol { definition: Definition::Class(class), .. },
                         ..
                     },
                 ) => {
-                    self.visit(package, class, parent, steps);
+                    self.visit(package, class, parent, ascent);
                     continue;
                 }
-                Found::Foreign(dotted) => KnownClass::named(&dotted),
-                Found::Missing | Found::Unknown(_) => KnownClass::named(base.last_name()),
+                Resolution::Foreign(reference) => KnownClass::named(&reference.dotted()),
+                Resolution::TooFar => {
+                    self.is_cut_short = true;
+                    None
+                }
+                Resolution::Missing | Resolution::Unknown(_) => KnownClass::named(base.last_name()),
                 _ => None,
             };
-            self.has_unknown_base |= known.is_none();
-            self.ancestors
-                .extend(known.iter().flat_map(|known| known.ancestors()).map(str::to_owned));
-            self.standard_bases.extend(known);
+            match known {
+                Some(known) => {
+                    self.ancestors.extend(known.ancestors().map(str::to_owned));
+                    self.standard_bases.push(known);
+                }
+                None => self.has_unknown_base = true,
+            }
         }
+        ascent.trail.pop();
     }
 
-    pub fn public_members(&self) -> BTreeMap<&'a str, Member<'a>> {
+    /// How many members its bases in the wheel define.
+    pub fn inherited_count(&self) -> usize {
+        self.classes.iter().skip(1).map(|(class, _)| class.members.len()).sum()
+    }
+
+    pub fn public_members(&self, with_inherited: bool) -> BTreeMap<&'a str, ClassMember<'a>> {
         let mut members = BTreeMap::new();
-        for (depth, (class, Object { path, .. })) in self.classes.iter().enumerate() {
+        let classes = if with_inherited { &self.classes[..] } else { &self.classes[..1] };
+        for (depth, (class, Object { path, .. })) in classes.iter().enumerate() {
             for (name, symbol) in &class.members {
-                if symbol.presence == Presence::Always
-                    && (!name.starts_with('_') || PROTOCOL_METHODS.contains(&&**name))
-                {
-                    members.entry(&**name).or_insert(Member {
-                        object: Object { symbol, path },
-                        is_inherited: depth > 0,
-                    });
+                if is_public(name, symbol) {
+                    let object = Object { symbol, path };
+                    members
+                        .entry(&**name)
+                        .or_insert(ClassMember { object, is_inherited: depth > 0 });
                 }
             }
         }
         members
     }
 
+    pub fn public_member(&self, name: &str) -> Option<ClassMember<'a>> {
+        for (depth, (class, Object { path, .. })) in self.classes.iter().enumerate() {
+            if let Some(symbol) = class.members.get(name)
+                && is_public(name, symbol)
+            {
+                return Some(ClassMember {
+                    object: Object { symbol, path },
+                    is_inherited: depth > 0,
+                });
+            }
+        }
+        None
+    }
+
     /// What a name that is no public member is instead.
-    pub fn other_member(&self, name: &str) -> Found<'a> {
+    pub fn other_member(&self, name: &str) -> Resolution<'a> {
         let defines =
             |name: &str| self.classes.iter().any(|(class, _)| class.members.contains_key(name));
         if defines(name) || self.standard_bases.iter().any(|base| base.has(name)) {
-            Found::Foreign(name.to_owned())
+            Resolution::Hidden
         } else if self.has_unknown_base {
-            Found::Unknown("a base class whose source is not in the wheel")
+            Resolution::Unknown("a base class whose source is not in the wheel")
         } else if defines("__getattr__") && !name.starts_with("__") {
-            Found::Unknown("the class's `__getattr__`")
+            Resolution::Unknown("the class's `__getattr__`")
         } else {
-            Found::Missing
+            Resolution::Missing
         }
     }
 
     /// Its `__init__`, whether written, inherited or generated, with the class that it is from.
-    pub fn constructor(&self) -> Option<(Symbol, Member<'a>)> {
+    pub fn constructor(&self) -> Option<(Symbol, ClassMember<'a>)> {
         let generated = |parameters, class: Object| Symbol {
             definition: Definition::Function(Function { parameters, ..Function::default() }.into()),
             is_deprecated: false,
@@ -155,12 +202,15 @@ impl<'a> Lineage<'a> {
                 None if class.fields.is_some() => generated(self.fields(depth), object),
                 None => continue,
             };
-            return Some((symbol, Member { object, is_inherited: depth > 0 }));
+            return Some((symbol, ClassMember { object, is_inherited: depth > 0 }));
         }
         let takes_nothing = !self.has_unknown_base
             && self.standard_bases.iter().all(|base| base.ancestors().all(is_marker_base));
-        let &(_, object) = self.classes.first().filter(|_| takes_nothing)?;
-        Some((generated(Vec::new(), object), Member { object, is_inherited: false }))
+        if !takes_nothing {
+            return None;
+        }
+        let &(_, object) = self.classes.first()?;
+        Some((generated(Vec::new(), object), ClassMember { object, is_inherited: false }))
     }
 
     /// A field that a subclass declares again keeps its place.
@@ -178,6 +228,11 @@ impl<'a> Lineage<'a> {
         fields.sort_by_key(|field| field.kind == ParameterKind::KeywordOnly);
         fields
     }
+}
+
+fn is_public(name: &str, member: &Symbol) -> bool {
+    member.presence == Presence::Always
+        && (!name.starts_with('_') || PROTOCOL_METHODS.contains(&name))
 }
 
 /// A base that gives a class no behaviour.

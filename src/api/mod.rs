@@ -1,15 +1,29 @@
 //! Compares two wheels' public Python APIs, from the symbols of their modules.
+//!
+//! [`Layout`] says which members are modules. Their symbols make a [`Package`] for each side,
+//! which outlives the comparison and says what a name leads to, as a `Resolution`. A `Lineage`
+//! adds what a class inherits, and a `Signature` says whether a call binds.
+//!
+//! [`compare`] walks the public names of both packages. It hands each object that both have to the
+//! `rules`, which give typed `Difference`s. `Changes` gathers those under all of their names, and
+//! words them, along with each limit that was reached.
 
 mod changes;
 mod layout;
 mod lineage;
+mod module_entry;
 mod package;
 mod rules;
+mod signature;
 mod stubs;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 pub use layout::{Layout, Role};
-pub use package::{ModuleFile, Package};
+pub use module_entry::ModuleFile;
+pub use package::Package;
+pub use rules::declarations;
 
 use crate::packaging::bump;
 use crate::pair::Pair;

@@ -3,161 +3,141 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Role, stubs};
+use super::layout::Role;
+use super::module_entry::{ModuleEntry, ModuleFile, Object};
 use crate::limits;
-use crate::python::ModuleName;
-use crate::python::symbols::{Definition, Exports, Module, Presence, Reference, Symbol};
+use crate::python::symbols::{Definition, Limit, Presence, Reference, Symbol};
 
-pub struct ModuleFile {
-    pub path: String,
-    pub name: ModuleName,
-    pub role: Role,
-    /// Or why there are none.
-    pub symbols: Result<Arc<Module>, String>,
-}
-
+/// The model of one wheel's API.
 #[derive(Default)]
 pub struct Package {
     /// With the folders above them, even those without an `__init__.py`.
-    pub(super) modules: BTreeMap<String, Unit>,
+    pub(super) modules: BTreeMap<String, ModuleEntry>,
+    /// Each limit that left something out of the model, with the member where it did.
+    pub(super) limits_reached: BTreeSet<(Limit, String)>,
 }
 
-/// The files of one module.
-#[derive(Default)]
-pub struct Unit {
-    /// A stub comes before the source that it describes.
-    pub files: Vec<ModuleFile>,
-    /// The module that each name comes from by `import *`.
-    starred: BTreeMap<String, String>,
-    /// Whether an `import *` reaches a module whose names aren't known.
-    has_opaque_star: bool,
-}
-
+/// What a name leads to.
 #[derive(Clone, Copy)]
-pub struct Object<'a> {
-    pub symbol: &'a Symbol,
-    pub path: &'a str,
-}
-
-#[derive(Clone)]
-pub enum Found<'a> {
+pub enum Resolution<'a> {
     Module(&'a str),
     Object(Object<'a>),
-    /// It exists, but is defined outside the wheel's Python source.
-    Foreign(String),
+    /// It is defined outside the wheel's Python source, under this name.
+    Foreign(&'a Reference),
+    /// It is bound, but to something that can't be seen.
+    Hidden,
     /// It may exist, since this can supply any name.
     Unknown(&'static str),
+    /// It is more than [`limits::REFERENCE_STEPS`] away.
+    TooFar,
     Missing,
 }
 
-impl Unit {
-    pub fn parsed(&self) -> impl Iterator<Item = (&Module, &ModuleFile)> {
-        self.files.iter().filter_map(|file| Some((&**file.symbols.as_ref().ok()?, file)))
-    }
+/// The state of following one name. Names can refer to each other in circles.
+#[derive(Default)]
+struct Search {
+    steps: usize,
+    /// The addresses of the bindings being followed, which show a circle by repeating.
+    trail: Vec<usize>,
+    is_circular: bool,
+    is_cut_short: bool,
+}
 
-    pub fn binding(&self, name: &str) -> Option<Object<'_>> {
-        self.parsed().find_map(|(module, file)| {
-            Some(Object { symbol: module.names.get(name)?, path: &file.path })
-        })
+impl Search {
+    fn run<'a>(search: impl FnOnce(&mut Self) -> Resolution<'a>) -> Resolution<'a> {
+        let mut state = Self::default();
+        let resolution = search(&mut state);
+        // A circle has no end to find, so cutting it short loses nothing.
+        if state.is_cut_short && !state.is_circular { Resolution::TooFar } else { resolution }
     }
+}
 
-    /// A stub gives the types, but the source says which parameters and members there are.
-    fn complete_stub(&mut self) {
-        if let [
-            ModuleFile { role: Role::Stub, symbols: Ok(stub), .. },
-            ModuleFile { symbols: Ok(source), .. },
-            ..,
-        ] = &mut self.files[..]
-        {
-            stubs::complete(&mut Arc::make_mut(stub).names, &source.names);
-        }
-    }
-
-    fn exports(&self) -> Option<&Exports> {
-        self.parsed().find_map(|(module, _)| module.exports.as_ref())
-    }
-
-    /// What could supply a name that no statement binds.
-    fn opacity(&self) -> Option<&'static str> {
-        let unread = self.files.iter().find(|file| file.symbols.is_err());
-        match unread.map(|file| file.role) {
-            Some(Role::Native) => Some("a native module"),
-            Some(_) => Some("a module that could not be parsed"),
-            None if self.parsed().any(|(module, _)| module.is_dynamic) => {
-                Some("a module's `__getattr__` or other dynamic code")
-            }
-            None => self.has_opaque_star.then_some("an `import *` that can't be followed"),
-        }
-    }
-
-    /// `__all__`, or else the names without an underscore whose bindings pass the test.
-    fn listed_or(
-        &self,
-        is_offered: impl Fn(&Symbol, &ModuleFile) -> bool,
-        with_starred: bool,
-    ) -> BTreeSet<&str> {
-        let mut names: BTreeSet<&str> =
-            self.exports().iter().flat_map(|exports| &exports.names).map(String::as_str).collect();
-        if self.exports().is_none_or(|exports| exports.is_partial) {
-            let offered = self.parsed().flat_map(|(module, file)| {
-                module.names.iter().map(move |(name, symbol)| (name, symbol, file))
-            });
-            let offered = offered
-                .filter(|(_, symbol, file)| is_offered(symbol, file))
-                .map(|(name, ..)| &**name);
-            let starred = self.starred.keys().map(String::as_str).filter(|_| with_starred);
-            names.extend(offered.chain(starred).filter(|name| !name.starts_with('_')));
-        }
-        names
-    }
+/// The state of copying names for every `import *` in a wheel.
+#[derive(Default)]
+struct StarExpansion {
+    visited: BTreeSet<String>,
+    names: usize,
 }
 
 impl Package {
     pub fn new(files: Vec<ModuleFile>) -> Self {
         let mut package = Self::default();
         for file in files {
-            let dotted = &file.name.dotted;
-            for (end, _) in dotted.match_indices('.') {
-                package.modules.entry(dotted[..end].to_owned()).or_default();
-            }
-            let unit = package.modules.entry(dotted.clone()).or_default();
-            unit.files.push(file);
-            unit.files.sort_by_key(|file| file.role != Role::Stub);
+            package.add(file);
         }
-        package.modules.values_mut().for_each(Unit::complete_stub);
-        let mut visited = BTreeSet::new();
+        for entry in package.modules.values_mut() {
+            entry.files.sort_by_key(|file| file.role != Role::Stub);
+            entry.complete_stub();
+        }
+        let mut expansion = StarExpansion::default();
         for name in package.modules.keys().cloned().collect::<Vec<_>>() {
-            package.expand_stars(&name, &mut visited, 0);
+            package.expand_stars(&name, &mut expansion, 0);
         }
         package
     }
 
-    fn expand_stars(&mut self, name: &str, visited: &mut BTreeSet<String>, depth: usize) {
-        let Some(unit) = self.modules.get(name).filter(|_| visited.insert(name.to_owned())) else {
+    fn add(&mut self, file: ModuleFile) {
+        let dotted = &file.name.dotted;
+        if dotted.split('.').count() > limits::NAME_PARTS {
+            self.limits_reached.insert((Limit::NameParts, file.path));
             return;
-        };
-        let sources: Vec<String> =
-            unit.parsed().flat_map(|(module, _)| module.stars.clone()).collect();
-        let (mut starred, mut is_opaque) = (BTreeMap::new(), depth >= limits::REFERENCE_STEPS);
-        for source in sources.iter().filter(|_| depth < limits::REFERENCE_STEPS) {
-            self.expand_stars(source, visited, depth + 1);
-            let Some(unit) = self.modules.get(source) else {
+        }
+        if let Ok(module) = &file.symbols {
+            self.limits_reached
+                .extend(module.limits_reached.iter().map(|&limit| (limit, file.path.clone())));
+        }
+        for (end, _) in dotted.match_indices('.') {
+            self.modules.entry(dotted[..end].to_owned()).or_default();
+        }
+        self.modules.entry(dotted.clone()).or_default().files.push(file);
+    }
+
+    fn expand_stars(&mut self, name: &str, expansion: &mut StarExpansion, depth: usize) {
+        let Some(entry) = self.modules.get(name) else { return };
+        if !expansion.visited.insert(name.to_owned()) {
+            return;
+        }
+        let mut stars: Vec<(Arc<str>, String)> = Vec::new();
+        for (module, file) in entry.parsed() {
+            stars.extend(
+                module.stars.iter().map(|source| (source.as_str().into(), file.path.clone())),
+            );
+        }
+        let mut starred = BTreeMap::new();
+        let mut is_opaque = false;
+        for (source, path) in stars {
+            if depth >= limits::REFERENCE_STEPS {
+                self.limits_reached.insert((Limit::ReferenceSteps, path));
+                is_opaque = true;
+                break;
+            }
+            self.expand_stars(&source, expansion, depth + 1);
+            let Some(entry) = self.modules.get(&*source) else {
                 is_opaque = true;
                 continue;
             };
-            is_opaque |=
-                unit.exports().is_none_or(|exports| exports.is_partial) && unit.opacity().is_some();
-            let names = unit.listed_or(|symbol, _| symbol.presence == Presence::Always, true);
+            if expansion.names > limits::STARRED_NAMES {
+                self.limits_reached.insert((Limit::StarredNames, path));
+                is_opaque = true;
+                break;
+            }
+            is_opaque |= !entry.lists_all_exports() && entry.opacity().is_some();
+            let names = entry.listed_or(|symbol, _| symbol.presence == Presence::Always, true);
+            // Private names are not copied, but they are looked at.
+            let bound: usize = entry.parsed().map(|(module, _)| module.names.len()).sum();
+            expansion.names +=
+                if entry.lists_all_exports() { names.len() } else { names.len().max(bound) };
             starred.extend(names.into_iter().map(|name| (name.to_owned(), source.clone())));
         }
-        self.modules
-            .entry(name.to_owned())
-            .and_modify(|unit| (unit.starred, unit.has_opaque_star) = (starred, is_opaque));
+        if let Some(entry) = self.modules.get_mut(name) {
+            entry.starred = starred;
+            entry.has_opaque_star = is_opaque;
+        }
     }
 
     pub(super) fn public_names(&self, module: &str) -> BTreeSet<&str> {
-        let Some(unit) = self.modules.get(module) else { return BTreeSet::new() };
-        let is_lazy = unit.parsed().any(|(module, _)| module.is_dynamic);
+        let Some(entry) = self.modules.get(module) else { return BTreeSet::new() };
+        let is_lazy = entry.parsed().any(|(module, _)| module.is_dynamic);
         let is_offered = |symbol: &Symbol, file: &ModuleFile| {
             let exists = symbol.presence == Presence::Always
                 || (symbol.presence == Presence::Typing && is_lazy);
@@ -170,41 +150,55 @@ impl Package {
                 }
         };
         let mut names =
-            unit.listed_or(is_offered, unit.files.iter().any(|file| file.name.is_package));
-        if unit.exports().is_none_or(|exports| exports.is_partial) {
+            entry.listed_or(is_offered, entry.files.iter().any(|file| file.name.is_package));
+        if !entry.lists_all_exports() {
             // An import of the standard library doesn't become API by passing through `import *`.
-            names
-                .retain(|name| unit.binding(name).is_some() || !self.is_from_outside(module, name));
+            names.retain(|name| {
+                entry.binding(name).is_some() || !self.is_from_outside(module, name)
+            });
         }
         names
     }
 
     fn is_from_outside(&self, module: &str, name: &str) -> bool {
-        matches!(self.find(module, name), Found::Foreign(dotted) if !self.modules.contains_key(dotted.split('.').next().unwrap_or_default()))
+        let Resolution::Foreign(reference) = self.find(module, name) else { return false };
+        !self.modules.contains_key(reference.module.split('.').next().unwrap_or_default())
     }
 
-    pub(super) fn find(&self, module: &str, name: &str) -> Found<'_> {
-        let is_unbound = self.modules.get(module).is_some_and(|unit| {
-            let is_absent = |object: Object| {
-                matches!(object.symbol.presence, Presence::Deleted | Presence::Typing)
-                    && !object.path.ends_with(".pyi")
-            };
-            unit.binding(name).is_some_and(is_absent)
-                && unit.opacity().is_none()
-                && !unit.starred.contains_key(name)
-        });
-        match is_unbound {
-            true => self.module(&format!("{module}.{name}")).unwrap_or(Found::Missing),
-            false => self.attribute(module, name, &mut { limits::REFERENCE_STEPS }),
+    /// What a dotted name gives: a module, or what the module before its last dot binds to it.
+    pub(super) fn lookup(&self, dotted: &str) -> Resolution<'_> {
+        match (self.module(dotted), dotted.rsplit_once('.')) {
+            (Some(module), _) => module,
+            (None, Some((parent, name))) => self.find(parent, name),
+            (None, None) => Resolution::Missing,
         }
     }
 
-    pub(super) fn resolve(&self, reference: &Reference) -> Found<'_> {
-        self.follow(reference, &mut { limits::REFERENCE_STEPS })
+    /// What `from module import name` gives.
+    pub(super) fn find(&self, module: &str, name: &str) -> Resolution<'_> {
+        if let Some(entry) = self.modules.get(module)
+            && let Some(object) = entry.binding(name)
+            && matches!(object.symbol.presence, Presence::Deleted | Presence::Typing)
+            && !object.path.ends_with(".pyi")
+            && entry.opacity().is_none()
+            && !entry.starred.contains_key(name)
+        {
+            return self.submodule(module, name).unwrap_or(Resolution::Missing);
+        }
+        Search::run(|search| self.attribute(module, name, search))
     }
 
-    fn module(&self, name: &str) -> Option<Found<'_>> {
-        self.modules.get_key_value(name).map(|(name, _)| Found::Module(name))
+    /// What a name in the wheel's own code leads to.
+    pub(super) fn resolve<'a>(&'a self, reference: &'a Reference) -> Resolution<'a> {
+        Search::run(|search| self.follow(reference, search))
+    }
+
+    fn submodule(&self, module: &str, name: &str) -> Option<Resolution<'_>> {
+        self.module(&format!("{module}.{name}"))
+    }
+
+    fn module(&self, name: &str) -> Option<Resolution<'_>> {
+        self.modules.get_key_value(name).map(|(name, _)| Resolution::Module(name))
     }
 
     /// Whether a module should be in one of this wheel's own packages, and isn't.
@@ -216,70 +210,79 @@ impl Package {
             })
     }
 
-    /// `steps` bounds the whole search, since names can refer to each other in circles.
-    fn attribute(&self, module: &str, name: &str, steps: &mut usize) -> Found<'_> {
-        let Some(unit) = self.modules.get(module) else { return Found::Missing };
-        let dotted = || format!("{module}.{name}");
-        let Some(left) = steps.checked_sub(1) else {
-            return self.module(&dotted()).unwrap_or_else(|| Found::Foreign(dotted()));
+    fn attribute<'a>(&'a self, module: &str, name: &str, search: &mut Search) -> Resolution<'a> {
+        let Some((module, entry)) = self.modules.get_key_value(module) else {
+            return Resolution::Missing;
         };
-        *steps = left;
-        let found = match (unit.binding(name), unit.starred.get(name)) {
+        let submodule_or = |otherwise| self.submodule(module, name).unwrap_or(otherwise);
+        if search.steps == limits::REFERENCE_STEPS {
+            search.is_cut_short = true;
+            search.is_circular |=
+                search.trail.iter().collect::<BTreeSet<_>>().len() < search.trail.len();
+            return submodule_or(Resolution::Hidden);
+        }
+        search.steps += 1;
+        let binding = entry.binding(name);
+        let resolution = match (binding, entry.starred.get_key_value(name)) {
             (Some(object), _) => match &object.symbol.definition {
-                // `from . import name`
-                Definition::Import(target) if target.module == module && target.path == [name] => {
-                    Found::Missing
+                // `from . import name` asks for the submodule.
+                Definition::Import(target) if target.module == *module && target.path == [name] => {
+                    Resolution::Missing
                 }
                 Definition::Import(target) | Definition::Alias(target) => {
-                    self.follow(target, steps)
+                    search.trail.push(std::ptr::from_ref::<Reference>(target).addr());
+                    let resolution = self.follow(target, search);
+                    search.trail.pop();
+                    resolution
                 }
-                _ => Found::Object(object),
+                _ => Resolution::Object(object),
             },
-            (None, Some(source)) => self.attribute(source, name, steps),
+            (None, Some((starred, source))) => {
+                search.trail.push(std::ptr::from_ref(starred).addr());
+                let resolution = self.attribute(source, name, search);
+                search.trail.pop();
+                resolution
+            }
             (None, None) => {
-                return self
-                    .module(&dotted())
-                    .or(unit.opacity().map(Found::Unknown))
-                    .unwrap_or(Found::Missing);
+                return submodule_or(
+                    entry.opacity().map_or(Resolution::Missing, Resolution::Unknown),
+                );
             }
         };
-        let import =
-            unit.binding(name).map(|object| object.symbol).filter(|symbol| !symbol.is_conditional);
-        let is_broken = import.is_some_and(|symbol| match &symbol.definition {
-            Definition::Import(target) => {
-                (matches!(found, Found::Missing) && unit.opacity().is_none())
-                    || self.lacks(&target.module)
+        if let Some(Object { symbol, .. }) = binding
+            && !symbol.is_conditional
+            && let Definition::Import(target) = &symbol.definition
+        {
+            let is_missing = matches!(resolution, Resolution::Missing) && entry.opacity().is_none();
+            if is_missing || self.lacks(&target.module) {
+                return submodule_or(Resolution::Missing);
             }
-            _ => false,
-        });
-        match found {
-            _ if is_broken => self.module(&dotted()).unwrap_or(Found::Missing),
-            // The name is bound, even if to something that can't be seen from here.
-            Found::Missing | Found::Unknown(_) => {
-                self.module(&dotted()).unwrap_or_else(|| Found::Foreign(dotted()))
-            }
-            found => found,
+        }
+        match resolution {
+            Resolution::Missing | Resolution::Unknown(_) => submodule_or(Resolution::Hidden),
+            _ => resolution,
         }
     }
 
-    fn follow(&self, reference: &Reference, steps: &mut usize) -> Found<'_> {
-        let foreign = || Found::Foreign(reference.dotted());
-        reference.path.iter().fold(
-            self.module(&reference.module).unwrap_or_else(foreign),
-            |found, name| match found {
-                Found::Module(module) => self.attribute(module, name, steps),
-                Found::Object(Object {
-                    symbol: Symbol { definition: Definition::Class(class), .. },
-                    path,
-                }) => {
-                    let nested = class
-                        .members
-                        .get(name.as_str())
-                        .filter(|member| matches!(member.definition, Definition::Class(_)));
-                    nested.map_or_else(foreign, |symbol| Found::Object(Object { symbol, path }))
+    fn follow<'a>(&'a self, reference: &'a Reference, search: &mut Search) -> Resolution<'a> {
+        let foreign = Resolution::Foreign(reference);
+        let Some(mut resolution) = self.module(&reference.module) else { return foreign };
+        for name in &reference.path {
+            resolution = match resolution {
+                Resolution::Module(module) => self.attribute(module, name, search),
+                Resolution::Object(Object { symbol, path }) => {
+                    if let Definition::Class(class) = &symbol.definition
+                        && let Some(symbol) = class.members.get(name.as_str())
+                        && matches!(symbol.definition, Definition::Class(_))
+                    {
+                        Resolution::Object(Object { symbol, path })
+                    } else {
+                        return foreign;
+                    }
                 }
-                _ => foreign(),
-            },
-        )
+                _ => return foreign,
+            };
+        }
+        resolution
     }
 }

@@ -1,5 +1,7 @@
 //! Joins a stub with the source that it describes. Stubs lag behind, and get corrected.
 
+use std::collections::BTreeMap;
+
 use crate::python::symbols::{Definition, Scope, Symbol};
 
 pub fn complete(stub: &mut Scope, source: &Scope) {
@@ -16,12 +18,15 @@ pub fn complete(stub: &mut Scope, source: &Scope) {
             }
             (Definition::Function(function), Some(Definition::Function(written))) => {
                 let typed = std::mem::replace(&mut function.parameters, written.parameters.clone());
+                // In reverse, so that the first of two parameters with one name is kept.
+                let typed: BTreeMap<_, _> =
+                    typed.iter().rev().map(|typed| (&typed.name, typed)).collect();
                 for parameter in function
                     .parameters
                     .iter_mut()
                     .filter(|parameter| parameter.annotation.is_none())
                 {
-                    let same = typed.iter().find(|typed| typed.name == parameter.name);
+                    let same = typed.get(&parameter.name);
                     parameter.annotation = same.and_then(|typed| typed.annotation.clone());
                 }
                 function.is_overloaded = written.is_overloaded;

@@ -2,34 +2,45 @@
 
 use std::collections::BTreeMap;
 
-use super::Role;
-use super::changes::{Changes, Name, Place};
+use super::changes::{Changes, Place, PublicName};
+use super::layout::Role;
 use super::lineage::Lineage;
-use super::package::{Found, Object, Package};
-use super::rules::{self, Subject, existence};
+use super::module_entry::Object;
+use super::package::{Package, Resolution};
+use super::rules::{self, ObjectKind, Subject, existence};
+use crate::limits;
 use crate::pair::{Pair, Side};
-use crate::python::symbols::Symbol;
-use crate::report::Problem;
+use crate::python::symbols::{Definition, Limit, Symbol};
+use crate::report::{Problem, code};
 
 struct Walker<'a> {
     packages: Pair<&'a Package>,
     versions: Pair<&'a str>,
     changes: Changes<'a>,
     /// Each object that both wheels have, with all of its names, so that it is compared once.
-    shared: BTreeMap<Pair<Place<'a>>, (Pair<Object<'a>>, Vec<Name>)>,
+    shared: BTreeMap<Pair<Place<'a>>, (Pair<Object<'a>>, Vec<PublicName>)>,
+    /// How many inherited members have been looked at.
+    inherited_members: usize,
 }
 
 pub fn walk<'a>(packages: Pair<&'a Package>, versions: Pair<&'a str>) -> Changes<'a> {
-    let mut walker =
-        Walker { packages, versions, changes: Changes::default(), shared: BTreeMap::new() };
+    let mut walker = Walker {
+        packages,
+        versions,
+        changes: Changes::default(),
+        shared: BTreeMap::new(),
+        inherited_members: 0,
+    };
     for side in Side::BOTH {
         walker.list_unreadable(side);
-        let is_public = |module: &&String| !module.split('.').any(|part| part.starts_with('_'));
-        packages[side]
-            .modules
-            .keys()
-            .filter(is_public)
-            .for_each(|module| walker.module(side, module));
+        for (limit, path) in &packages[side].limits_reached {
+            walker.changes.add_limit(*limit, path);
+        }
+        for module in packages[side].modules.keys() {
+            if !module.split('.').any(|part| part.starts_with('_')) {
+                walker.module(side, module);
+            }
+        }
     }
     for (objects, names) in std::mem::take(&mut walker.shared).into_values() {
         walker.compare(objects, &names);
@@ -39,56 +50,49 @@ pub fn walk<'a>(packages: Pair<&'a Package>, versions: Pair<&'a str>) -> Changes
 
 impl<'a> Walker<'a> {
     fn list_unreadable(&mut self, side: Side) {
-        for file in self.packages[side].modules.values().flat_map(|unit| &unit.files) {
-            if let (Err(cause), false) = (&file.symbols, file.role == Role::Native) {
+        for file in self.packages[side].modules.values().flat_map(|entry| &entry.files) {
+            if let Err(cause) = &file.symbols
+                && file.role != Role::Native
+            {
                 self.changes.unknown.push(
-                    Problem::new(
-                        "unreadable-module",
-                        format!("{} {cause}", rules::code(&file.path)),
-                    )
-                    .at(&file.path),
+                    Problem::new("unreadable-module", format!("{} {cause}", code(&file.path)))
+                        .at(&file.path),
                 );
             }
         }
     }
 
-    /// The module that a dotted name gives in a wheel: itself, or what its parent binds to it.
-    fn counterpart(&self, side: Side, module: &str) -> Found<'a> {
-        let package = self.packages[side];
-        match (package.modules.get_key_value(module), module.rsplit_once('.')) {
-            (Some((module, _)), _) => Found::Module(module),
-            (None, Some((parent, name))) => package.find(parent, name),
-            (None, None) => Found::Missing,
-        }
-    }
-
     fn module(&mut self, side: Side, module: &'a str) {
-        let other = match self.counterpart(side.other(), module) {
-            Found::Module(other) => other,
+        let other = match self.packages[side.other()].lookup(module) {
+            Resolution::Module(other) => other,
             // Something else has its name now, so nothing can be imported from it.
-            Found::Object(_) if side == Side::Old => {
+            Resolution::Object(_) if side == Side::Old => {
                 for name in self.packages.old.public_names(module) {
                     self.module_attribute(
                         side,
                         module,
                         name,
-                        Pair::new(self.packages.old.find(module, name), Found::Missing),
+                        Pair::new(self.packages.old.find(module, name), Resolution::Missing),
                     );
                 }
                 return;
             }
-            Found::Object(_) | Found::Foreign(_) => return,
+            Resolution::Object(_) | Resolution::Foreign(_) | Resolution::Hidden => return,
+            Resolution::TooFar => {
+                let path = self.module_place(side, module).path;
+                return self.changes.add_limit(Limit::ReferenceSteps, path);
+            }
             // A package's `__getattr__` can't answer an `import`. A package is reported once, whole.
-            Found::Missing | Found::Unknown(_) => {
+            Resolution::Missing | Resolution::Unknown(_) => {
                 let parent = module.rsplit_once('.').map(|(parent, _)| parent);
                 if parent
                     .is_none_or(|parent| self.packages[side.other()].modules.contains_key(parent))
                 {
                     self.changes.add(
-                        existence::only_in(side, "module"),
+                        existence::only_in(side, ObjectKind::Module),
                         side,
                         self.module_place(side, module),
-                        &[Name::own(module)],
+                        [PublicName::own(module)],
                     );
                 }
                 return;
@@ -99,10 +103,10 @@ impl<'a> Walker<'a> {
         };
         if side == Side::New && is_deprecated(side, module) && !is_deprecated(Side::Old, other) {
             self.changes.add(
-                rules::deprecated::draft(),
+                rules::deprecated::difference(),
                 side,
                 self.module_place(side, module),
-                &[Name::own(module)],
+                [PublicName::own(module)],
             );
         }
         for name in self.packages[side].public_names(module) {
@@ -115,7 +119,7 @@ impl<'a> Walker<'a> {
 
     fn module_place(&self, side: Side, module: &'a str) -> Place<'a> {
         let inside = self.packages[side].modules.range(module.to_owned()..);
-        let file = inside.flat_map(|(_, unit)| &unit.files).next();
+        let file = inside.flat_map(|(_, entry)| &entry.files).next();
         Place { path: file.map_or("", |file| &file.path), line: 1, name: module }
     }
 
@@ -124,24 +128,27 @@ impl<'a> Walker<'a> {
         side: Side,
         module: &'a str,
         name: &'a str,
-        found: Pair<Found<'a>>,
+        found: Pair<Resolution<'a>>,
     ) {
-        let dotted = Name::own(&format!("{module}.{name}"));
+        let dotted = PublicName::own(&format!("{module}.{name}"));
         let binding = self.packages[side].modules[module].binding(name);
         let (place, kind) = match &found[side] {
-            Found::Object(object) => (Place::of(*object, name), rules::kind_of(object.symbol)),
+            Resolution::Object(object) => (Place::of(*object, name), ObjectKind::of(object.symbol)),
             // A submodule is visited in its own right, and `__all__` can list what doesn't exist.
-            Found::Module(target) if *target == dotted.text || binding.is_none() => return,
-            Found::Missing => return,
+            Resolution::Module(target) if *target == dotted.text || binding.is_none() => return,
+            Resolution::Missing => return,
             _ => (
                 binding.map_or(Place { name, ..self.module_place(side, module) }, |binding| {
                     Place::of(binding, name)
                 }),
-                "name",
+                ObjectKind::Name,
             ),
         };
         match (&found.old, &found.new, side) {
-            (Found::Object(old), Found::Object(new), Side::Old) => {
+            (Resolution::TooFar, ..) | (_, Resolution::TooFar, _) => {
+                self.changes.add_limit(Limit::ReferenceSteps, place.path)
+            }
+            (Resolution::Object(old), Resolution::Object(new), Side::Old) => {
                 let objects = Pair::new(*old, *new);
                 self.shared
                     .entry(objects.map(|object| Place::of(object, name)))
@@ -149,7 +156,7 @@ impl<'a> Walker<'a> {
                     .1
                     .push(dotted);
             }
-            _ => self.one_sided(side, &found[side.other()], kind, place, &[dotted]),
+            _ => self.one_sided(side, &found[side.other()], kind, place, [dotted]),
         }
     }
 
@@ -157,100 +164,115 @@ impl<'a> Walker<'a> {
     fn one_sided(
         &mut self,
         side: Side,
-        other: &Found,
-        kind: &str,
+        other: &Resolution,
+        kind: ObjectKind,
         place: Place<'a>,
-        names: &[Name],
+        names: impl IntoIterator<Item = PublicName>,
     ) {
         match (other, side) {
-            (Found::Missing, _) | (Found::Unknown(_), Side::New) => {
+            (Resolution::Missing, _) | (Resolution::Unknown(_), Side::New) => {
                 self.changes.add(existence::only_in(side, kind), side, place, names)
             }
-            (Found::Unknown(supplier), Side::Old) => self.changes.add_doubt(supplier, place, names),
+            (Resolution::Unknown(supplier), Side::Old) => {
+                self.changes.add_doubt(supplier, place, names)
+            }
             _ => {}
         }
     }
 
-    fn compare(&mut self, objects: Pair<Object<'a>>, names: &[Name]) {
+    fn compare(&mut self, objects: Pair<Object<'a>>, names: &[PublicName]) {
+        let Some(name) = names.first().map(PublicName::last_part) else { return };
         let lineages = Pair::from_fn(|side| Lineage::of(self.packages[side], objects[side])).both();
-        self.apply_rules(
-            objects.map(|object| object.symbol),
-            objects.new.path,
-            lineages.as_ref(),
-            names,
-        );
+        let symbols = objects.map(|object| object.symbol);
+        self.apply_rules(name, symbols, objects.new.path, lineages.as_ref(), names.iter().cloned());
         let Some(lineages) = lineages else { return };
 
-        let within = |member: &str, is_inherited: bool| -> Vec<Name> {
-            names.iter().map(|name| name.member(member, is_inherited)).collect()
-        };
-        if let Some(Pair { old, new }) = lineages.as_ref().map(Lineage::constructor).both() {
-            self.apply_rules(
-                Pair::new(&old.0, &new.0),
-                new.1.object.path,
-                None,
-                &within("__init__", new.1.is_inherited),
-            );
+        if let Some(Pair { old: (old, _), new: (new, owner) }) =
+            lineages.as_ref().map(Lineage::constructor).both()
+        {
+            let names = member_names(names, "__init__", owner.is_inherited);
+            self.apply_rules("__init__", Pair::new(&old, &new), owner.object.path, None, names);
         }
-        let members = lineages.as_ref().map(Lineage::public_members);
         for side in Side::BOTH {
-            for (&name, member) in &members[side] {
-                match members[side.other()].get(name) {
-                    None => {
-                        let (other, kind) = (
-                            lineages[side.other()].other_member(name),
-                            rules::kind_of(member.object.symbol),
-                        );
-                        self.one_sided(
-                            side,
-                            &other,
-                            kind,
-                            Place::of(member.object, name),
-                            &within(name, member.is_inherited),
-                        );
-                    }
-                    // Both sides share the symbols of an unchanged file.
-                    Some(new)
-                        if side == Side::Old
-                            && !std::ptr::eq(member.object.symbol, new.object.symbol) =>
-                    {
-                        // An inherited class can derive from its own outer class, without end.
-                        if member.is_inherited || new.is_inherited {
-                            self.apply_rules(
-                                Pair::new(member.object.symbol, new.object.symbol),
-                                new.object.path,
-                                None,
-                                &within(name, member.is_inherited),
-                            );
-                        } else {
-                            self.compare(
-                                Pair::new(member.object, new.object),
-                                &within(name, false),
-                            );
-                        }
-                    }
-                    Some(_) => {}
-                }
+            if lineages[side].is_cut_short {
+                self.changes.add_limit(Limit::ReferenceSteps, objects[side].path);
+            }
+            let with_inherited = self.can_afford_inherited(&lineages[side], objects[side].path);
+            self.compare_members(side, &lineages, with_inherited, names);
+        }
+    }
+
+    /// Every heir has all of its base's members, so their count can be the square of the source.
+    fn can_afford_inherited(&mut self, lineage: &Lineage, path: &'a str) -> bool {
+        self.inherited_members += lineage.inherited_count();
+        if self.inherited_members > limits::INHERITED_MEMBERS {
+            self.changes.add_limit(Limit::InheritedMembers, path);
+            return false;
+        }
+        if !self.changes.has_room_for_aliases() {
+            self.changes.add_limit(Limit::ChangeAliases, path);
+            return false;
+        }
+        true
+    }
+
+    fn compare_members(
+        &mut self,
+        side: Side,
+        lineages: &Pair<Lineage<'a>>,
+        with_inherited: bool,
+        class_names: &[PublicName],
+    ) {
+        for (name, member) in lineages[side].public_members(with_inherited) {
+            let names = member_names(class_names, name, member.is_inherited);
+            let Some(other) = lineages[side.other()].public_member(name) else {
+                let other = lineages[side.other()].other_member(name);
+                let kind = ObjectKind::of(member.object.symbol);
+                self.one_sided(side, &other, kind, Place::of(member.object, name), names);
+                continue;
+            };
+            // A pair is compared once, and both sides share the symbols of an unchanged file.
+            if side == Side::New || std::ptr::eq(member.object.symbol, other.object.symbol) {
+                continue;
+            }
+            let objects = Pair::new(member.object, other.object);
+            let is_class = matches!(member.object.symbol.definition, Definition::Class(_));
+            // An inherited class can derive from its own outer class, without end.
+            if is_class && !member.is_inherited && !other.is_inherited {
+                self.compare(objects, &names.collect::<Vec<_>>());
+            } else {
+                self.apply_rules(
+                    name,
+                    objects.map(|object| object.symbol),
+                    objects.new.path,
+                    None,
+                    names,
+                );
             }
         }
     }
 
     fn apply_rules(
         &mut self,
+        name: &str,
         symbols: Pair<&Symbol>,
         path: &'a str,
         lineages: Option<&Pair<Lineage>>,
-        names: &[Name],
+        names: impl Iterator<Item = PublicName> + Clone,
     ) {
-        let Some(name) = names.first().map(Name::last_part) else { return };
         let subject = Subject::new(name, symbols, lineages, self.versions);
-        for draft in rules::apply(&subject) {
-            self.changes.add(
-                draft,
-                Side::New,
-                Place { path, line: symbols.new.line, name: "" },
-                names,
-            );
+        let place = Place { path, line: symbols.new.line, name: "" };
+        for difference in rules::apply(&subject) {
+            self.changes.add(difference, Side::New, place, names.clone());
         }
     }
+}
+
+/// The names of a member under each name of its class. Most are never needed, so they are lazy.
+fn member_names(
+    class_names: &[PublicName],
+    member: &str,
+    is_inherited: bool,
+) -> impl Iterator<Item = PublicName> + Clone {
+    class_names.iter().map(move |name| name.member(member, is_inherited))
 }

@@ -1,13 +1,15 @@
 //! What a module does that a reviewer would want to hear of, with import aliases resolved.
 
-use std::hash::{BuildHasher, Hash};
-
-use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{Expr, ExprCall, Stmt, StmtFunctionDef};
+use ruff_python_ast::{Expr, ExprCall, Stmt, StmtFunctionDef, StmtImportFrom};
 
-use super::{ParsedModule, calls};
+use super::calls;
+use super::fingerprint::fingerprint;
+use super::parsed::ParsedModule;
+use super::resolver::{Guard, Resolver, Target};
+use super::scoped_map::ScopedMap;
+use crate::limits;
 
 /// Characters from which an encoded literal is worth a look.
 const LARGE_LITERAL: usize = 1024;
@@ -28,7 +30,6 @@ pub enum BehaviorKind {
     ReachesOutAtImport,
     EncodedLiteral,
     /// Some code was not followed. `callee` is a clause that names the limit, to go after a path.
-    #[allow(dead_code)]
     LimitReached,
 }
 
@@ -49,10 +50,9 @@ struct Body<'a> {
 
 struct Watcher<'a> {
     source: &'a ParsedModule<'a>,
-    /// What each name was imported as, or set to.
-    aliases: HashMap<&'a str, String>,
-    stars: Vec<String>,
-    tainted: HashMap<&'a str, Taint>,
+    resolver: Resolver<'a>,
+    /// The variables that hold hidden data, and the functions that return it.
+    tainted: ScopedMap<'a, Taint>,
     /// The taint of the expression being visited.
     taint: Option<Taint>,
     /// The fingerprint of the text that each name was last set to.
@@ -61,199 +61,204 @@ struct Watcher<'a> {
     payload: u64,
     /// The class whose body is being visited.
     class: Option<&'a str>,
-    /// The function being visited. The module's own body is "".
-    current: &'a str,
-    bodies: HashMap<&'a str, Body<'a>>,
+    /// The module's own body is the one with no guard.
+    bodies: HashMap<Option<Guard<'a>>, Body<'a>>,
     behaviors: Vec<Behavior>,
-}
-
-fn fingerprint(value: impl Hash) -> u64 {
-    FixedState::default().hash_one(value)
 }
 
 impl ParsedModule<'_> {
     pub fn behaviors(&self) -> Vec<Behavior> {
         let mut watcher = Watcher {
             source: self,
-            aliases: HashMap::default(),
-            stars: Vec::new(),
-            tainted: HashMap::default(),
+            resolver: Resolver::new(self),
+            tainted: ScopedMap::new(),
             taint: None,
             constants: HashMap::default(),
             payload: 0,
             class: None,
-            current: "",
             bodies: HashMap::default(),
             behaviors: Vec::new(),
         };
         watcher.visit_body(self.body);
         // A function can use what is defined below it, which only a second pass knows.
         if !watcher.tainted.is_empty() {
-            (watcher.behaviors, watcher.bodies) = Default::default();
+            watcher.behaviors.clear();
+            watcher.bodies.clear();
             watcher.visit_body(self.body);
         }
 
-        let mut running = vec![""];
-        while let Some(name) = running.pop() {
-            let body = watcher.bodies.remove(name).unwrap_or_default();
+        let mut running = vec![None];
+        while let Some(guard) = running.pop() {
+            let body = watcher.bodies.remove(&guard).unwrap_or_default();
             watcher.behaviors.extend(body.reaches);
-            running.extend(body.calls);
+            running.extend(body.calls.into_iter().map(|name| Some(Guard::CallOf(name))));
         }
-        watcher.behaviors.sort_by_key(|act| act.line);
+        watcher.behaviors.sort_by_key(|behavior| behavior.line);
         watcher.behaviors
     }
 }
 
 impl<'a> Watcher<'a> {
-    /// The dotted name of what an expression refers to, seeing through `__import__` and `getattr`.
-    fn resolve(&self, expr: &Expr) -> Option<String> {
-        let dotted = match expr {
-            Expr::Name(name) => self.aliases.get(&*name.id).cloned().unwrap_or_else(|| {
-                let mut starred = self.stars.iter().map(|module| format!("{module}.{}", name.id));
-                starred
-                    .find(|dotted| calls::is_notable(dotted))
-                    .unwrap_or_else(|| name.id.to_string())
-            }),
-            Expr::Attribute(attribute) => {
-                format!("{}.{}", self.resolve(&attribute.value).unwrap_or_default(), attribute.attr)
-            }
-            Expr::Call(call) => {
-                let text = |at: usize| {
-                    Some(call.arguments.args.get(at)?.as_string_literal_expr()?.value.to_str())
-                };
-                match self.resolve(&call.func)?.as_str() {
-                    "__import__" | "importlib.import_module" => text(0)?.to_owned(),
-                    "getattr" => {
-                        format!("{}.{}", self.resolve(call.arguments.args.first()?)?, text(1)?)
-                    }
-                    // A method of a session or client counts as its class's.
-                    class => class.to_owned(),
-                }
-            }
-            _ => return None,
-        };
-        let bare = dotted.trim_start_matches("builtins.").trim_start_matches("__builtins__.");
-        Some(bare[..bare.floor_char_boundary(200)].to_owned())
-    }
-
-    /// A quick test that spares most calls the building of their dotted name.
-    fn may_matter(&self, expr: &Expr) -> bool {
-        match expr {
-            Expr::Name(name) => {
-                let dotted = self.aliases.get(&*name.id).map_or(&*name.id, String::as_str);
-                !self.stars.is_empty()
-                    || calls::is_of_interest(dotted)
-                    || calls::is_notable(dotted)
-                    || matches!(dotted, "getattr" | "__builtins__")
-            }
-            Expr::Attribute(attribute) => {
-                calls::is_notable(&attribute.attr) || self.may_matter(&attribute.value)
-            }
-            Expr::Call(call) => self.may_matter(&call.func),
-            _ => false,
+    /// The dotted name of a target, unless its ends already show that it doesn't matter.
+    fn spell_if_of_interest(&self, target: Option<Target>) -> Option<String> {
+        let (first, last) = self.resolver.ends(target?);
+        if calls::is_of_interest(first) || first == "__builtins__" || calls::is_notable(last) {
+            return Some(self.resolver.spell(target?));
         }
+        None
     }
 
-    fn call(&mut self, expr: &'a Expr, call: &'a ExprCall) {
-        let (outer, outer_payload) = (self.taint.take(), std::mem::take(&mut self.payload));
+    fn call(&mut self, call: &'a ExprCall) {
+        let (outer_taint, outer_payload) = (self.taint.take(), std::mem::take(&mut self.payload));
         self.visit_expr(&call.func);
-        let mut arguments = call
-            .arguments
-            .args
-            .iter()
-            .chain(call.arguments.keywords.iter().map(|keyword| &keyword.value));
-        arguments.next().into_iter().for_each(|first| self.visit_expr(first));
-        let code = self.taint.clone();
-        arguments.for_each(|argument| self.visit_expr(argument));
-        let callee = self
-            .may_matter(&call.func)
-            .then(|| self.resolve(&call.func))
-            .flatten()
-            .unwrap_or_default();
-        // By the texts that it is given, so that renaming a variable makes no new call.
-        let payload = self.payload;
-        self.payload = payload.wrapping_add(outer_payload);
-        let arguments = || fingerprint((&callee, payload));
-        let line = || self.source.line(expr);
+        let used = self.resolver.use_of(call);
+        let mut arguments = used.argument_values();
+        if let Some(first) = arguments.next() {
+            self.visit_expr(first);
+        }
+        let code_taint = self.taint.clone();
+        for argument in arguments {
+            self.visit_expr(argument);
+        }
+        let callee = self.spell_if_of_interest(used.target).unwrap_or_default();
+        // A call is known by the texts that it is given, so renaming a variable makes no new one.
+        let identity = fingerprint((&callee, self.payload));
+        self.payload = self.payload.wrapping_add(outer_payload);
 
-        if let ("exec" | "eval", Some(taint)) = (callee.as_str(), code) {
+        if let ("exec" | "eval", Some(taint)) = (callee.as_str(), code_taint) {
             self.behaviors.push(Behavior {
                 kind: BehaviorKind::RunsHiddenCode,
-                line: line(),
-                callee: taint.callee.clone(),
+                line: used.line,
+                callee: taint.callee,
                 fingerprint: taint.fingerprint,
             });
         }
-        let body = self.bodies.entry(self.current).or_default();
-        body.calls.extend(call.func.as_name_expr().map(|name| name.id.as_str()));
+        let body = self.bodies.entry(used.guard).or_default();
         if calls::starts_process(&callee) || calls::uses_network(&callee) {
             body.reaches.push(Behavior {
                 kind: BehaviorKind::ReachesOutAtImport,
-                line: line(),
+                line: used.line,
                 callee: callee.clone(),
-                fingerprint: arguments(),
+                fingerprint: identity,
             });
+        }
+        if let Expr::Name(name) = &*call.func {
+            body.calls.push(&name.id);
+            if let Some(returned) = self.tainted.get(&name.id) {
+                self.taint = Some(returned.clone());
+            }
         }
         if calls::hides_data(&callee) {
-            self.taint = Some(Taint { fingerprint: arguments(), callee });
-        } else if let Some(returned) =
-            call.func.as_name_expr().and_then(|name| self.tainted.get(&*name.id))
-        {
-            self.taint = Some(returned.clone());
+            self.taint = Some(Taint { fingerprint: identity, callee });
         }
-        self.taint = self.taint.take().or(outer);
+        self.taint = self.taint.take().or(outer_taint);
     }
 
-    fn assign(&mut self, targets: impl IntoIterator<Item = &'a Expr>, value: &'a Expr) {
+    /// What a variable set to this value is another name for, if that could matter.
+    fn aliased(&mut self, value: &'a Expr) -> Option<Target> {
+        let target = self.resolver.resolve(value)?;
+        let dotted = self.spell_if_of_interest(Some(target))?;
+        if !calls::is_of_interest(&dotted) {
+            return None;
+        }
+        if let Expr::Call(call) = value
+            && !calls::is_client(&dotted)
+        {
+            let callee = self.resolver.resolve(&call.func)?;
+            if !self.resolver.looks_up_a_name(callee) {
+                return None;
+            }
+        }
+        Some(target)
+    }
+
+    fn assign(&mut self, variables: impl IntoIterator<Item = &'a Expr>, value: &'a Expr) {
         (self.taint, self.payload) = (None, 0);
         self.visit_expr(value);
-        let (taint, payload) = (self.taint.take(), self.payload);
-        let imports = |call: &ExprCall| {
-            matches!(
-                self.resolve(&call.func).as_deref(),
-                Some("__import__" | "importlib.import_module" | "getattr")
-            )
-        };
-        let alias =
-            self.may_matter(value).then(|| self.resolve(value)).flatten().filter(|dotted| {
-                calls::is_of_interest(dotted)
-                    && (value.as_call_expr().is_none_or(imports) || calls::is_client(dotted))
-            });
-        for target in targets {
+        let taint = self.taint.take();
+        let alias = self.aliased(value);
+        for variable in variables {
             // A later assignment clears nothing, since it may be in another branch.
-            let name = self.source.text_of(target);
-            self.tainted.extend(taint.clone().map(|taint| (name, taint)));
-            self.aliases.extend(alias.clone().map(|dotted| (name, dotted)));
-            self.constants.extend((payload != 0).then_some((name, payload)));
+            let name = self.source.text_of(variable);
+            if let Some(taint) = &taint {
+                self.tainted.insert(name, taint.clone());
+                if name.len() > limits::VARIABLE_LENGTH {
+                    self.report_long_variable(variable);
+                }
+            }
+            if alias.is_some() {
+                self.resolver.bind(name, alias);
+            }
+            if self.payload != 0 {
+                self.constants.insert(name, self.payload);
+            }
+        }
+    }
+
+    fn report_long_variable(&mut self, variable: &Expr) {
+        self.behaviors.push(Behavior {
+            kind: BehaviorKind::LimitReached,
+            line: self.source.line(variable),
+            callee: format!(
+                "keeps decoded data in a variable longer than the limit of {} bytes (VARIABLE_LENGTH)",
+                limits::VARIABLE_LENGTH
+            ),
+            fingerprint: 0,
+        });
+    }
+
+    fn read_variable(&mut self, variable: &Expr) {
+        let name = self.source.text_of(variable);
+        // Each link of a chain is spelled with all before it, so long ones would add up.
+        if name.len() > limits::VARIABLE_LENGTH {
+            return;
+        }
+        if self.taint.is_none() {
+            self.taint = self.tainted.get(name).cloned();
+        }
+        if let Some(&constant) = self.constants.get(name) {
+            self.payload = self.payload.wrapping_add(constant);
+        }
+    }
+
+    fn import_from(&mut self, import: &'a StmtImportFrom) {
+        let module =
+            self.resolver.module(self.source.absolute(import.level, import.module.as_deref()));
+        for alias in &import.names {
+            match alias.asname.as_ref().unwrap_or(&alias.name).as_str() {
+                "*" => self.resolver.import_star(module),
+                name => {
+                    let target = self.resolver.attribute(module, &alias.name);
+                    self.resolver.bind(name, Some(target));
+                }
+            }
         }
     }
 
     fn function(&mut self, function: &'a StmtFunctionDef) {
         for decorator in &function.decorator_list {
             self.visit_decorator(decorator);
-            self.bodies
-                .entry(self.current)
-                .or_default()
-                .calls
-                .extend(decorator.expression.as_name_expr().map(|name| name.id.as_str()));
+            if let Expr::Name(name) = &decorator.expression {
+                self.bodies.entry(self.resolver.guard()).or_default().calls.push(&name.id);
+            }
         }
-        function
-            .parameters
-            .iter()
-            .filter_map(|parameter| parameter.default())
-            .for_each(|default| self.visit_expr(default));
+        for default in function.parameters.iter().filter_map(|parameter| parameter.default()) {
+            self.visit_expr(default);
+        }
         let class = self.class.take();
-        let name = match (class, function.name.as_str()) {
-            (Some(class), "__init__" | "__new__") => class,
-            (Some(_), _) => "<method>",
-            (None, name) => name,
+        let guard = match (class, function.name.as_str()) {
+            (Some(class), "__init__" | "__new__") => Guard::CallOf(class),
+            (Some(_), _) => Guard::Method,
+            (None, name) => Guard::CallOf(name),
         };
-        self.aliases.extend(matches!(name, "exec" | "eval").then(|| (name, "<own>".to_owned())));
-        self.deferred(name, |watcher| {
-            function
-                .parameters
-                .iter()
-                .for_each(|parameter| _ = watcher.tainted.remove(parameter.name().as_str()));
+        if let Guard::CallOf(name @ ("exec" | "eval")) = guard {
+            let own = self.resolver.local("<own>");
+            self.resolver.bind(name, Some(own));
+        }
+        self.guarded(guard, |watcher| {
+            for parameter in function.parameters.iter() {
+                watcher.tainted.remove(parameter.name().as_str());
+            }
             watcher.visit_body(&function.body);
         });
         self.class = class;
@@ -285,13 +290,20 @@ impl<'a> Watcher<'a> {
     }
 
     /// Visits code that doesn't run where it stands.
-    fn deferred(&mut self, name: &'a str, visit: impl FnOnce(&mut Self)) {
-        let (outer, tainted) = (std::mem::replace(&mut self.current, name), self.tainted.clone());
+    fn guarded(&mut self, guard: Guard<'a>, visit: impl FnOnce(&mut Self)) {
+        let scope = self.tainted.enter_scope();
+        self.resolver.enter(guard);
         visit(self);
+        self.resolver.leave();
         // A function that returns hidden data is itself a source of it.
-        let returned = self.tainted.remove(name).filter(|_| !name.starts_with('<'));
-        (self.current, self.tainted) = (outer, tainted);
-        self.tainted.extend(returned.map(|taint| (name, taint)));
+        if let Guard::CallOf(name) = guard
+            && let Some(returned) = self.tainted.get(name).cloned()
+        {
+            self.tainted.leave_scope(scope);
+            self.tainted.insert(name, returned);
+        } else {
+            self.tainted.leave_scope(scope);
+        }
     }
 }
 
@@ -300,24 +312,13 @@ impl<'a> Visitor<'a> for Watcher<'a> {
         match statement {
             Stmt::Import(import) => {
                 for alias in &import.names {
-                    self.aliases.extend(
-                        alias.asname.as_ref().map(|name| (name.as_str(), alias.name.to_string())),
-                    );
-                }
-            }
-            Stmt::ImportFrom(import) => {
-                let module = self.source.absolute(import.level, import.module.as_deref());
-                for alias in &import.names {
-                    match alias.asname.as_ref().unwrap_or(&alias.name).as_str() {
-                        "*" => self.stars.extend(
-                            calls::is_of_interest(&module)
-                                .then(|| module.clone())
-                                .filter(|module| !self.stars.contains(module)),
-                        ),
-                        name => _ = self.aliases.insert(name, format!("{module}.{}", alias.name)),
+                    if let Some(name) = &alias.asname {
+                        let module = self.resolver.module(alias.name.as_str());
+                        self.resolver.bind(name, Some(module));
                     }
                 }
             }
+            Stmt::ImportFrom(import) => self.import_from(import),
             Stmt::FunctionDef(function) => self.function(function),
             Stmt::ClassDef(class) => {
                 let outer = self.class.replace(&class.name);
@@ -331,29 +332,37 @@ impl<'a> Visitor<'a> for Watcher<'a> {
             Stmt::AugAssign(assign) => self.assign([&*assign.target], &assign.value),
             Stmt::For(each) => {
                 self.assign([&*each.target], &each.iter);
-                [&each.body, &each.orelse].into_iter().for_each(|body| self.visit_body(body));
+                self.visit_body(&each.body);
+                self.visit_body(&each.orelse);
             }
             Stmt::If(branch) if self.source.is_main_guard(&branch.test) => {
-                self.deferred("<main>", |watcher| watcher.visit_body(&branch.body));
-                branch
-                    .elif_else_clauses
-                    .iter()
-                    .for_each(|clause| self.visit_elif_else_clause(clause));
+                self.guarded(Guard::Main, |watcher| watcher.visit_body(&branch.body));
+                for clause in &branch.elif_else_clauses {
+                    self.visit_elif_else_clause(clause);
+                }
             }
             Stmt::Assign(assign) => self.assign(&assign.targets, &assign.value),
             Stmt::AnnAssign(assign) => {
-                assign.value.iter().for_each(|value| self.assign([&*assign.target], value))
+                if let Some(value) = &assign.value {
+                    self.assign([&*assign.target], value);
+                }
             }
             Stmt::With(with) => {
-                with.items.iter().for_each(|item| {
-                    self.assign(item.optional_vars.as_deref(), &item.context_expr)
-                });
+                for item in &with.items {
+                    self.assign(item.optional_vars.as_deref(), &item.context_expr);
+                }
                 self.visit_body(&with.body);
             }
             Stmt::Return(result) => {
                 self.taint = None;
-                result.value.iter().for_each(|value| self.visit_expr(value));
-                self.tainted.extend(self.taint.take().map(|taint| (self.current, taint)));
+                if let Some(value) = &result.value {
+                    self.visit_expr(value);
+                }
+                if let Some(taint) = self.taint.take()
+                    && let Some(Guard::CallOf(function)) = self.resolver.guard()
+                {
+                    self.tainted.insert(function, taint);
+                }
             }
             _ => visitor::walk_stmt(self, statement),
         }
@@ -361,16 +370,13 @@ impl<'a> Visitor<'a> for Watcher<'a> {
 
     fn visit_expr(&mut self, expr: &'a Expr) {
         match expr {
-            Expr::Call(call) => self.call(expr, call),
+            Expr::Call(call) => self.call(call),
             Expr::Name(_) | Expr::Attribute(_) => {
-                let name = self.source.text_of(expr);
-                self.taint = self.taint.take().or_else(|| self.tainted.get(name).cloned());
-                self.payload =
-                    self.payload.wrapping_add(self.constants.get(name).copied().unwrap_or(0));
+                self.read_variable(expr);
                 visitor::walk_expr(self, expr);
             }
             Expr::Lambda(_) => {
-                self.deferred("<lambda>", |watcher| visitor::walk_expr(watcher, expr))
+                self.guarded(Guard::Lambda, |watcher| visitor::walk_expr(watcher, expr))
             }
             Expr::StringLiteral(text) => self.literal(expr, text.value.to_str().as_bytes()),
             Expr::BytesLiteral(bytes) => {

@@ -2,16 +2,30 @@
 
 use ruff_python_ast::{Expr, Stmt, StmtClassDef, StmtFunctionDef};
 
-use super::blocks;
-use super::module::Reader;
-use super::symbols::{Class, Definition, Parameter, ParameterKind, Presence, Symbol};
+use super::parsed::blocks;
+use super::reader::SymbolReader;
+use super::symbols::{
+    Attribute, Class, Definition, Limit, Parameter, ParameterKind, Presence, Symbol,
+};
+use crate::limits;
 
-impl Reader<'_> {
-    pub fn class(&mut self, node: &StmtClassDef) {
-        let base = |base: &Expr| {
-            self.reference(base.as_subscript_expr().map_or(base, |generic| &generic.value))
-        };
-        let bases = node.bases().iter().map(base).collect();
+impl<'a> SymbolReader<'a> {
+    pub fn class(&mut self, node: &'a StmtClassDef) {
+        if self.classes.len() == limits::CLASS_NESTING {
+            self.module.limits_reached.insert(Limit::ClassNesting);
+            return self.bind(
+                &node.name,
+                &node.name,
+                Definition::Attribute(Attribute::default()),
+                false,
+            );
+        }
+        let mut bases = Vec::new();
+        for base in node.bases() {
+            let base = base.as_subscript_expr().map_or(base, |generic| &generic.value);
+            bases
+                .push(self.resolver.resolve_dotted(base).and_then(|target| self.reference(target)));
+        }
         let fields = self.fields(node);
         self.classes.push(Class { bases, fields, ..Class::default() });
         self.block(&node.body);
@@ -19,7 +33,7 @@ impl Reader<'_> {
         // attrs writes an `__init__` by rules of its own.
         if node.decorator_list.iter().any(|decorator| {
             matches!(
-                self.callee_name(&decorator.expression),
+                self.resolver.callee_name(&decorator.expression),
                 "s" | "attrs" | "define" | "frozen" | "mutable"
             )
         }) {
@@ -87,12 +101,13 @@ impl Reader<'_> {
         }
     }
 
-    /// Nothing unless `__init__` is generated from the fields.
+    /// `None` unless `__init__` is generated from the fields.
     fn fields(&mut self, node: &StmtClassDef) -> Option<Vec<Parameter>> {
         let mut decorators = node.decorator_list.iter().map(|decorator| &decorator.expression);
-        let decorator = decorators.find(|decorator| self.callee_name(decorator) == "dataclass");
+        let decorator =
+            decorators.find(|decorator| self.resolver.callee_name(decorator) == "dataclass");
         let is_named_tuple =
-            node.bases().iter().any(|base| self.last_name(base) == Some("NamedTuple"));
+            node.bases().iter().any(|base| self.resolver.last_name(base) == Some("NamedTuple"));
         if (decorator.is_none() && !is_named_tuple) || flag(decorator, "init") == Some(false) {
             return None;
         }
@@ -106,9 +121,9 @@ impl Reader<'_> {
             let options = field
                 .value
                 .as_deref()
-                .filter(|value| matches!(self.callee_name(value), "field" | "Field"));
-            keyword_only |= self.last_name(outermost) == Some("KW_ONLY");
-            if matches!(self.last_name(outermost), Some("KW_ONLY" | "ClassVar"))
+                .filter(|value| matches!(self.resolver.callee_name(value), "field" | "Field"));
+            keyword_only |= self.resolver.last_name(outermost) == Some("KW_ONLY");
+            if matches!(self.resolver.last_name(outermost), Some("KW_ONLY" | "ClassVar"))
                 || flag(options, "init") == Some(false)
             {
                 continue;

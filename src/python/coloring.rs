@@ -4,7 +4,7 @@ use ruff_python_ast::token::TokenKind;
 use ruff_python_parser::Mode;
 use ruff_text_size::Ranged;
 
-use super::with_stack_for;
+use super::parsed::with_stack_for;
 use crate::text::{Color, Colored};
 
 /// Also right for JSON, whose every token is one of Python's. Text that doesn't parse is still lexed.

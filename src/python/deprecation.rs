@@ -2,14 +2,14 @@
 
 use ruff_python_ast::{Decorator, Stmt};
 
-use super::module::Reader;
+use super::reader::SymbolReader;
 
-impl Reader<'_> {
+impl SymbolReader<'_> {
     /// By a decorator such as `@deprecated`, but not one such as `@deprecate_kwarg`.
     pub fn is_marked_deprecated(&self, decorators: &[Decorator]) -> bool {
         decorators
             .iter()
-            .map(|decorator| self.callee_name(&decorator.expression).to_lowercase())
+            .map(|decorator| self.resolver.callee_name(&decorator.expression).to_lowercase())
             .any(|name| {
                 name.contains("deprecat")
                     && !["arg", "param", "kw", "positional"].iter().any(|part| name.contains(part))
@@ -20,14 +20,14 @@ impl Reader<'_> {
     pub fn warns_of_deprecation(&self, body: &[Stmt]) -> bool {
         let calls =
             body.iter().filter_map(|statement| statement.as_expr_stmt()?.value.as_call_expr());
-        let mut warnings = calls.filter(|call| self.last_name(&call.func) == Some("warn"));
+        let mut warnings = calls.filter(|call| self.resolver.last_name(&call.func) == Some("warn"));
         warnings.any(|call| {
             let arguments = call
                 .arguments
                 .args
                 .iter()
                 .chain(call.arguments.keywords.iter().map(|keyword| &keyword.value));
-            let mut categories = arguments.map(|argument| self.callee_name(argument));
+            let mut categories = arguments.map(|argument| self.resolver.callee_name(argument));
             categories.any(|name| {
                 name.contains("Deprecat")
                     || name == "FutureWarning"

@@ -2,26 +2,21 @@
 //!
 //! A name stands for the last part of what it was imported as, so a class that moves is the same type.
 
-use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
-use foldhash::quality::FixedState;
 use ruff_python_ast::comparable::ComparableExpr;
 use ruff_python_ast::{Expr, Operator};
 
-use super::module::Reader;
+use super::fingerprint::fingerprint;
 use super::nesting;
-use super::symbols::{Definition, Expression, Reference};
+use super::reader::SymbolReader;
+use super::symbols::Expression;
 
 const LONGEST_TEXT: usize = 100;
 /// A quoted annotation is parsed again, so it gets a limit of its own.
 const QUOTED_NESTING: usize = 24;
 
-fn hash(value: impl Hash) -> u64 {
-    FixedState::default().hash_one(value)
-}
-
-impl<'a> Reader<'a> {
+impl<'a> SymbolReader<'a> {
     pub fn annotation(&mut self, expr: &Expr) -> Arc<Expression> {
         let text = self.source.text_of(expr);
         if let Some(known) = self.annotations.get(text) {
@@ -43,53 +38,12 @@ impl<'a> Reader<'a> {
     fn value_meaning(&self, expr: &Expr) -> u64 {
         match expr {
             Expr::Set(set) => {
-                hash(sorted(set.elts.iter().map(|item| self.value_meaning(item)).collect()))
+                fingerprint(sorted(set.elts.iter().map(|item| self.value_meaning(item)).collect()))
             }
-            _ => self.last_name(expr).map_or_else(|| hash(ComparableExpr::from(expr)), hash),
-        }
-    }
-
-    /// `Optional` for `t.Optional`, or for a name imported from `typing.Optional`; the same for a call of it.
-    pub fn last_name<'e>(&'e self, expr: &'e Expr) -> Option<&'e str> {
-        match expr {
-            Expr::Attribute(attribute) => Some(&attribute.attr),
-            Expr::Name(name) => {
-                Some(match self.module.names.get(&*name.id).map(|symbol| &symbol.definition) {
-                    Some(Definition::Import(target) | Definition::Alias(target)) => {
-                        target.last_name()
-                    }
-                    _ => &name.id,
-                })
-            }
-            _ => None,
-        }
-    }
-
-    /// As [`Reader::last_name`], for something that may be called with arguments.
-    pub fn callee_name<'e>(&'e self, expr: &'e Expr) -> &'e str {
-        self.last_name(expr.as_call_expr().map_or(expr, |call| &call.func)).unwrap_or_default()
-    }
-
-    /// Where a dotted name leads, as far as this module can tell at this point.
-    pub fn reference(&self, expr: &Expr) -> Option<Reference> {
-        match expr {
-            Expr::Attribute(attribute) => {
-                let mut reference = self.reference(&attribute.value)?;
-                reference.path.push(attribute.attr.to_string());
-                Some(reference)
-            }
-            Expr::Name(name) => {
-                Some(match self.module.names.get(&*name.id).map(|symbol| &symbol.definition) {
-                    Some(Definition::Import(target) | Definition::Alias(target)) => {
-                        (**target).clone()
-                    }
-                    _ => Reference {
-                        module: self.source.name.dotted.clone(),
-                        path: vec![name.id.to_string()],
-                    },
-                })
-            }
-            _ => None,
+            _ => self
+                .resolver
+                .last_name(expr)
+                .map_or_else(|| fingerprint(ComparableExpr::from(expr)), fingerprint),
         }
     }
 
@@ -97,18 +51,30 @@ impl<'a> Reader<'a> {
         let members = match expr {
             Expr::NoneLiteral(_) => vec![Expression::NONE],
             Expr::BinOp(union) if union.op == Operator::BitOr => {
-                [self.union(&union.left), self.union(&union.right)].concat()
+                // `a | b | c` leans left. Following it in a loop sorts its members only once.
+                let mut members = Vec::new();
+                let mut rest = expr;
+                while let Expr::BinOp(union) = rest
+                    && union.op == Operator::BitOr
+                {
+                    members.extend(self.union(&union.right));
+                    rest = &union.left;
+                }
+                members.extend(self.union(rest));
+                members
             }
             Expr::StringLiteral(quoted) => {
                 let text = format!("({})", quoted.value.to_str());
-                let parsed = (nesting::depth(&text) <= QUOTED_NESTING)
-                    .then(|| ruff_python_parser::parse_expression(&text).ok());
-                parsed
-                    .flatten()
-                    .map_or_else(|| vec![hash(&text)], |parsed| self.union(parsed.expr()))
+                if nesting::depth(&text) <= QUOTED_NESTING
+                    && let Ok(parsed) = ruff_python_parser::parse_expression(&text)
+                {
+                    self.union(parsed.expr())
+                } else {
+                    vec![fingerprint(&text)]
+                }
             }
             Expr::List(list) => {
-                vec![hash(list.elts.iter().map(|item| self.union(item)).collect::<Vec<_>>())]
+                vec![fingerprint(list.elts.iter().map(|item| self.union(item)).collect::<Vec<_>>())]
             }
             Expr::Subscript(generic) => {
                 let arguments = generic
@@ -116,21 +82,23 @@ impl<'a> Reader<'a> {
                     .as_tuple_expr()
                     .map_or(std::slice::from_ref(&*generic.slice), |tuple| &tuple.elts);
                 let unions = arguments.iter().map(|argument| self.union(argument));
-                match self.last_name(&generic.value).unwrap_or_default() {
+                match self.resolver.last_name(&generic.value).unwrap_or_default() {
                     "Optional" => unions.flatten().chain([Expression::NONE]).collect(),
                     "Union" => unions.flatten().collect(),
                     "Annotated" | "Final" | "ClassVar" => unions.take(1).flatten().collect(),
                     "Literal" => arguments
                         .iter()
-                        .map(|value| hash(("Literal", self.value_meaning(value))))
+                        .map(|value| fingerprint(("Literal", self.value_meaning(value))))
                         .collect(),
-                    name => vec![hash((modern_name(name), unions.collect::<Vec<_>>()))],
+                    name => vec![fingerprint((modern_name(name), unions.collect::<Vec<_>>()))],
                 }
             }
-            _ => vec![
-                self.last_name(expr)
-                    .map_or_else(|| self.value_meaning(expr), |name| hash(modern_name(name))),
-            ],
+            _ => {
+                vec![self.resolver.last_name(expr).map_or_else(
+                    || self.value_meaning(expr),
+                    |name| fingerprint(modern_name(name)),
+                )]
+            }
         };
         sorted(members)
     }

@@ -5,15 +5,19 @@ use std::sync::Arc;
 
 use ruff_python_ast::{AnyParameterRef, Parameters, StmtFunctionDef};
 
-use super::module::Reader;
+use super::reader::SymbolReader;
 use super::symbols::{
-    Attribute, Definition, Expression, Function, Parameter, ParameterKind, Storage,
+    Attribute, Definition, Expression, Function, Limit, Parameter, ParameterKind, Storage,
 };
+use crate::limits;
 
-impl Reader<'_> {
-    pub fn function(&mut self, node: &StmtFunctionDef) {
-        let decorators =
-            || node.decorator_list.iter().map(|decorator| self.callee_name(&decorator.expression));
+impl<'a> SymbolReader<'a> {
+    pub fn function(&mut self, node: &'a StmtFunctionDef) {
+        let decorators = || {
+            node.decorator_list
+                .iter()
+                .map(|decorator| self.resolver.callee_name(&decorator.expression))
+        };
         let has = |name| decorators().any(|decorator| decorator == name);
         // Only as `@name.getter`: other libraries have decorators of these names.
         let extends = |part: &str| {
@@ -23,7 +27,7 @@ impl Reader<'_> {
                 .filter_map(|decorator| decorator.expression.as_attribute_expr());
             targets.into_iter().any(|target| {
                 target.attr.as_str() == part
-                    && self.last_name(&target.value) == Some(node.name.as_str())
+                    && self.resolver.last_name(&target.value) == Some(node.name.as_str())
             })
         };
         let (is_overload, is_setter, is_deleter, is_static) = (
@@ -33,20 +37,17 @@ impl Reader<'_> {
             has("staticmethod"),
         );
         let is_method = !self.classes.is_empty();
-        let storage = decorators().filter(|_| is_method).find_map(|decorator| match decorator {
-            "property" | "abstractproperty" => Some(Storage::ReadOnlyProperty),
-            "DynamicClassAttribute" => Some(Storage::Property),
-            _ => decorator.to_lowercase().ends_with("property").then_some(Storage::Property),
-        });
+        let storage = if is_method { decorators().find_map(storage_by) } else { None };
         let is_deprecated = self.is_marked_deprecated(&node.decorator_list)
             || self.warns_of_deprecation(&node.body);
         if is_method && !is_static {
             self.instance_attributes(node);
         }
 
+        let can_merge = self.merged_parameters <= limits::OVERLOAD_PARAMETERS;
         let earlier = self.scope().get_mut(node.name.as_str()).map(|symbol| &mut symbol.definition);
         if is_setter || is_deleter {
-            if let (Some(Definition::Attribute(property)), true) = (earlier, is_setter) {
+            if is_setter && let Some(Definition::Attribute(property)) = earlier {
                 property.storage = Storage::Property;
             }
             // It can also extend a base class's property.
@@ -62,7 +63,13 @@ impl Reader<'_> {
         }
         let overloads = match earlier {
             Some(Definition::Function(earlier)) if earlier.is_overloaded => {
-                Some((**earlier).clone())
+                if !can_merge {
+                    self.module.limits_reached.insert(Limit::OverloadParameters);
+                    return;
+                }
+                let earlier = (**earlier).clone();
+                self.merged_parameters += earlier.parameters.len();
+                Some(earlier)
             }
             _ => None,
         };
@@ -129,6 +136,16 @@ impl Reader<'_> {
             is_required: !kind.is_variadic() && node.default().is_none(),
         };
         all.iter().zip(kinds).skip(has_receiver.into()).map(parameter).collect()
+    }
+}
+
+/// The kind of property that a decorator makes, if it makes one.
+fn storage_by(decorator: &str) -> Option<Storage> {
+    match decorator {
+        "property" | "abstractproperty" => Some(Storage::ReadOnlyProperty),
+        "DynamicClassAttribute" => Some(Storage::Property),
+        _ if decorator.to_lowercase().ends_with("property") => Some(Storage::Property),
+        _ => None,
     }
 }
 

@@ -1,4 +1,12 @@
 //! Python source, read and never run. Only this module knows ruff's unstable API.
+//!
+//! [`parse`] lends a `ParsedModule`, from which two kinds of plain data are taken before the tree
+//! is dropped. `symbols()` gives what the module defines, as [`symbols::Module`], and
+//! `behaviors()` gives what it does that a reviewer would want to hear of.
+//!
+//! Both walk the statements in order and tell a `Resolver` what each name is bound to. The
+//! resolver says where an expression leads, and turns a call into a `Use`. [`calls`] and
+//! [`stdlib`] hold what is known of the libraries that names lead to.
 
 pub mod behavior;
 pub mod calls;
@@ -6,105 +14,16 @@ mod class;
 mod coloring;
 mod deprecation;
 mod expression;
+mod fingerprint;
 mod function;
 mod module;
 mod nesting;
+mod parsed;
+mod reader;
+mod resolver;
+mod scoped_map;
 pub mod stdlib;
 pub mod symbols;
 
-use ruff_python_ast::Stmt;
-use ruff_text_size::Ranged;
-
 pub use coloring::colors;
-
-use crate::limits;
-
-/// A generous bound on the stack that one level of nesting takes to walk or drop.
-const STACK_PER_LEVEL: usize = 16 << 10;
-
-/// Which module a file is, since relative imports start from there.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ModuleName {
-    pub dotted: String,
-    pub is_package: bool,
-}
-
-/// A parsed file.
-pub struct ParsedModule<'a> {
-    name: &'a ModuleName,
-    text: &'a str,
-    body: &'a [Stmt],
-    newlines: Vec<u32>,
-}
-
-/// Lends the syntax tree to `read`, or says why there is none.
-pub fn parse<T>(
-    bytes: &[u8],
-    name: &ModuleName,
-    read: impl FnOnce(&ParsedModule) -> T,
-) -> Result<T, String> {
-    let text = String::from_utf8_lossy(bytes);
-    with_stack_for(&text, || {
-        let newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
-        let source = ParsedModule { name, text: &text, body: &[], newlines };
-        match ruff_python_parser::parse_module(&text) {
-            Ok(parsed) => Ok(read(&ParsedModule { body: parsed.suite(), ..source })),
-            Err(error) => {
-                Err(format!("has a Python 3 syntax error at line {}", source.line(&error.location)))
-            }
-        }
-    })?
-}
-
-/// Runs `work`, which builds and walks the text's tree, unless that tree would be too deep.
-fn with_stack_for<T>(text: &str, work: impl FnOnce() -> T) -> Result<T, String> {
-    let depth = nesting::depth(text);
-    if depth > limits::PYTHON_NESTING {
-        return Err(format!("nests deeper than the limit of {} levels", limits::PYTHON_NESTING));
-    }
-    let stack = (depth + 32) * STACK_PER_LEVEL;
-    Ok(stacker::maybe_grow(stack, 2 * stack, work))
-}
-
-impl ParsedModule<'_> {
-    fn line(&self, node: &impl Ranged) -> u32 {
-        self.newlines.partition_point(|&newline| newline < node.start().into()) as u32 + 1
-    }
-
-    fn text_of(&self, node: &impl Ranged) -> &str {
-        &self.text[node.range()]
-    }
-
-    /// The absolute name of the module in `from ..x import y`.
-    fn absolute(&self, level: u32, module: Option<&str>) -> String {
-        let mut parts: Vec<&str> = self.name.dotted.split('.').filter(|_| level > 0).collect();
-        parts.truncate(
-            (parts.len() + usize::from(self.name.is_package)).saturating_sub(level as usize),
-        );
-        parts.extend(module);
-        parts.join(".")
-    }
-}
-
-/// The blocks of a compound statement that run in the same scope as it.
-fn blocks(statement: &Stmt) -> Vec<&[Stmt]> {
-    match statement {
-        Stmt::If(s) => [&s.body[..]]
-            .into_iter()
-            .chain(s.elif_else_clauses.iter().map(|clause| &clause.body[..]))
-            .collect(),
-        Stmt::Try(s) => {
-            let handlers = s.handlers.iter().filter_map(|handler| handler.as_except_handler());
-            [&s.body[..], &s.orelse]
-                .into_iter()
-                .chain(handlers.map(|handler| &handler.body[..]))
-                .chain([&s.finalbody[..]])
-                .collect()
-        }
-        Stmt::With(s) => vec![&s.body],
-        Stmt::For(s) => vec![&s.body, &s.orelse],
-        Stmt::While(s) => vec![&s.body, &s.orelse],
-        Stmt::Match(s) => s.cases.iter().map(|case| &case.body[..]).collect(),
-        _ => Vec::new(),
-    }
-}
+pub use parsed::{ModuleName, parse};

@@ -1,43 +1,15 @@
 //! Follows the statements that bind names, in a module and in the classes inside it.
 
-use std::sync::Arc;
-
-use foldhash::HashMap;
-use ruff_python_ast::{Expr, Operator, Stmt, StmtImportFrom};
-use ruff_text_size::Ranged;
+use ruff_python_ast::{Expr, ExprList, ExprName, ExprTuple, Operator, Stmt, StmtImportFrom};
 
 use super::expression::is_literal;
-use super::symbols::{
-    Attribute, Class, Definition, Expression, Module, Presence, Reference, Scope, Symbol,
-};
-use super::{ParsedModule, blocks};
-
-pub struct Reader<'a> {
-    pub source: &'a ParsedModule<'a>,
-    pub module: Module,
-    /// The classes being read, the innermost last.
-    pub classes: Vec<Class>,
-    /// Generated code repeats a few expressions very many times.
-    pub annotations: HashMap<&'a str, Arc<Expression>>,
-    pub values: HashMap<&'a str, Arc<Expression>>,
-    presence: Presence,
-    is_conditional: bool,
-    /// Where the `if` or `try` began, while in one of its later branches.
-    alternative_to: Option<u32>,
-}
+use super::parsed::{ParsedModule, blocks};
+use super::reader::SymbolReader;
+use super::symbols::{Attribute, Definition, Module, Presence, Symbol};
 
 impl ParsedModule<'_> {
     pub fn symbols(&self) -> Module {
-        let mut reader = Reader {
-            source: self,
-            module: Module::default(),
-            classes: Vec::new(),
-            annotations: HashMap::default(),
-            values: HashMap::default(),
-            presence: Presence::Always,
-            alternative_to: None,
-            is_conditional: false,
-        };
+        let mut reader = SymbolReader::new(self);
         reader.block(self.body);
         reader.module.is_deprecated = reader.warns_of_deprecation(self.body);
         reader.module.is_dynamic |= reader.module.names.contains_key("__getattr__")
@@ -53,56 +25,14 @@ impl ParsedModule<'_> {
     }
 }
 
-impl Reader<'_> {
-    pub fn scope(&mut self) -> &mut Scope {
-        self.classes.last_mut().map_or(&mut self.module.names, |class| &mut class.members)
-    }
-
-    /// Of several branches that bind a name, the first is taken: the rest are usually fallbacks.
-    pub fn bind(
-        &mut self,
-        name: &str,
-        node: &impl Ranged,
-        definition: Definition,
-        is_deprecated: bool,
-    ) {
-        let symbol = Symbol {
-            line: self.source.line(node),
-            definition,
-            presence: self.presence,
-            is_deprecated,
-            is_conditional: self.is_conditional,
-        };
-        let (branches_start, is_conditional) = (self.alternative_to, self.is_conditional);
-        let is_stand_in = |first: &Symbol| {
-            is_conditional
-                && matches!(
-                    (&first.definition, &symbol.definition),
-                    (
-                        Definition::Class(_) | Definition::Function(_),
-                        Definition::Alias(_) | Definition::Attribute(_)
-                    )
-                )
-        };
-        match self.scope().get_mut(name) {
-            Some(first)
-                if is_stand_in(first)
-                    || branches_start.is_some_and(|line| first.line >= line)
-                    || symbol.presence != Presence::Always =>
-            {
-                if symbol.presence == Presence::Always {
-                    first.presence = Presence::Always;
-                }
-            }
-            _ => drop(self.scope().insert(name.into(), symbol)),
+impl<'a> SymbolReader<'a> {
+    pub fn block(&mut self, body: &'a [Stmt]) {
+        for statement in body {
+            self.statement(statement);
         }
     }
 
-    pub fn block(&mut self, body: &[Stmt]) {
-        body.iter().for_each(|statement| self.statement(statement));
-    }
-
-    fn statement(&mut self, statement: &Stmt) {
+    fn statement(&mut self, statement: &'a Stmt) {
         match statement {
             Stmt::FunctionDef(function) => self.function(function),
             Stmt::ClassDef(class) => self.class(class),
@@ -113,20 +43,17 @@ impl Reader<'_> {
                     } else {
                         alias.name.split('.').next().unwrap_or_default()
                     };
-                    let target = Reference { module: module.to_owned(), path: Vec::new() };
-                    self.bind(
-                        alias.asname.as_deref().unwrap_or(module),
-                        alias,
-                        Definition::Import(target.into()),
-                        false,
-                    );
+                    let target = self.resolver.module(module);
+                    let name = alias.asname.as_deref().unwrap_or(module);
+                    self.bind_to(name, alias, target, Definition::Import);
                 }
             }
             Stmt::ImportFrom(import) => self.import_from(import),
-            Stmt::Assign(assign) => assign
-                .targets
-                .iter()
-                .for_each(|target| self.assign(target, None, Some(&assign.value))),
+            Stmt::Assign(assign) => {
+                for target in &assign.targets {
+                    self.assign(target, None, Some(&assign.value));
+                }
+            }
             Stmt::AnnAssign(assign) => {
                 self.assign(&assign.target, Some(&assign.annotation), assign.value.as_deref())
             }
@@ -137,16 +64,16 @@ impl Reader<'_> {
                 let presence =
                     if self.is_conditional { Presence::Incidental } else { Presence::Deleted };
                 for name in delete.targets.iter().filter_map(Expr::as_name_expr) {
-                    self.scope()
-                        .entry(name.id.as_str().into())
-                        .and_modify(|symbol| symbol.presence = presence);
+                    if let Some(symbol) = self.scope().get_mut(name.id.as_str()) {
+                        symbol.presence = presence;
+                    }
                 }
             }
             _ => self.branches(statement),
         }
     }
 
-    fn branches(&mut self, statement: &Stmt) {
+    fn branches(&mut self, statement: &'a Stmt) {
         let outer = (self.presence, self.alternative_to);
         let was_conditional = std::mem::replace(&mut self.is_conditional, true);
         let test = statement.as_if_stmt().map(|branch| &*branch.test);
@@ -157,7 +84,7 @@ impl Reader<'_> {
                     self.alternative_to = outer.1.or(Some(self.source.line(statement)))
                 }
                 Some(test) if self.source.is_main_guard(test) => continue,
-                Some(test) if self.last_name(test) == Some("TYPE_CHECKING") => {
+                Some(test) if self.resolver.last_name(test) == Some("TYPE_CHECKING") => {
                     self.presence = Presence::Typing
                 }
                 _ if statement.is_for_stmt() || statement.is_while_stmt() => {
@@ -171,22 +98,22 @@ impl Reader<'_> {
         self.is_conditional = was_conditional;
     }
 
-    fn import_from(&mut self, import: &StmtImportFrom) {
+    fn import_from(&mut self, import: &'a StmtImportFrom) {
         let module = self.source.absolute(import.level, import.module.as_deref());
+        let owner = self.resolver.module(module.clone());
         for alias in &import.names {
             match alias.asname.as_deref().unwrap_or(&alias.name) {
                 "*" => self.module.stars.push(module.clone()),
                 "__all__" => self.module.exports.get_or_insert_default().is_partial = true,
                 name => {
-                    let target =
-                        Reference { module: module.clone(), path: vec![alias.name.to_string()] };
-                    self.bind(name, alias, Definition::Import(target.into()), false);
+                    let target = self.resolver.attribute(owner, &alias.name);
+                    self.bind_to(name, alias, target, Definition::Import);
                 }
             }
         }
     }
 
-    fn assign(&mut self, target: &Expr, annotation: Option<&Expr>, value: Option<&Expr>) {
+    fn assign(&mut self, target: &'a Expr, annotation: Option<&Expr>, value: Option<&'a Expr>) {
         match target {
             _ if self.is_all(target) => {
                 if self.alternative_to.is_none()
@@ -194,17 +121,16 @@ impl Reader<'_> {
                 {
                     self.module.exports = None;
                 }
-                value.into_iter().for_each(|value| self.export(value));
-            }
-            Expr::Name(name) => {
-                if let Some(definition) = self.assigned(&name.id, annotation, value) {
-                    self.bind(&name.id, target, definition, false);
+                if let Some(value) = value {
+                    self.export(value);
                 }
             }
-            Expr::Tuple(tuple) => {
-                tuple.elts.iter().for_each(|target| self.assign(target, None, None))
+            Expr::Name(name) => self.assign_name(name, annotation, value),
+            Expr::Tuple(ExprTuple { elts, .. }) | Expr::List(ExprList { elts, .. }) => {
+                for target in elts {
+                    self.assign(target, None, None);
+                }
             }
-            Expr::List(list) => list.elts.iter().for_each(|target| self.assign(target, None, None)),
             // `Class.member = value`, after the class.
             Expr::Attribute(member) => {
                 let line = self.source.line(target);
@@ -221,39 +147,41 @@ impl Reader<'_> {
         }
     }
 
-    /// Nothing for `name = wrap(name)`, which leaves the name what it was.
-    fn assigned(
+    fn assign_name(
         &mut self,
-        name: &str,
+        node: &'a ExprName,
         annotation: Option<&Expr>,
-        value: Option<&Expr>,
-    ) -> Option<Definition> {
+        value: Option<&'a Expr>,
+    ) {
+        let name = node.id.as_str();
         let is_itself =
             |argument: &Expr| argument.as_name_expr().is_some_and(|argument| argument.id == name);
+        // `name = wrap(name)` leaves the name what it was.
         if let Some(Expr::Call(call)) = value
             && call.arguments.args.iter().any(is_itself)
             && self.scope().contains_key(name)
-            && self.callee_name(&call.func) != "property"
+            && self.resolver.callee_name(&call.func) != "property"
         {
-            return None;
+            return;
         }
-        let sibling = value
-            .and_then(Expr::as_name_expr)
-            .and_then(|name| self.classes.last()?.members.get(&*name.id));
-        if let Some(sibling) =
-            sibling.filter(|sibling| !matches!(sibling.definition, Definition::Class(_)))
+        if let Some(Expr::Name(other)) = value
+            && let Some(class) = self.classes.last()
+            && let Some(sibling) = class.members.get(&*other.id)
+            && !matches!(sibling.definition, Definition::Class(_))
         {
-            return Some(sibling.definition.clone());
+            return self.bind(name, node, sibling.definition.clone(), false);
         }
         // In a class, `x = Other` is a default value more often than a second name.
-        if let Some(target) =
-            value.and_then(|value| self.reference(value)).filter(|_| self.classes.is_empty())
+        if self.classes.is_empty()
+            && let Some(value) = value
+            && let Some(target) = self.resolver.resolve_dotted(value)
         {
-            return Some(Definition::Alias(target.into()));
+            return self.bind_to(name, node, target, Definition::Alias);
         }
         let annotation = annotation.map(|annotation| self.annotation(annotation));
         let value = value.filter(|value| is_literal(value)).map(|value| self.value(value));
-        Some(Definition::Attribute(Attribute { annotation, value, ..Attribute::default() }))
+        let attribute = Attribute { annotation, value, ..Attribute::default() };
+        self.bind(name, node, Definition::Attribute(attribute), false);
     }
 
     fn is_all(&self, expr: &Expr) -> bool {
@@ -284,40 +212,16 @@ impl Reader<'_> {
         let exports = self.module.exports.get_or_insert_default();
         match names {
             Expr::StringLiteral(name) => exports.names.push(name.value.to_str().to_owned()),
-            Expr::List(list) => list.elts.iter().for_each(|name| self.export(name)),
-            Expr::Tuple(tuple) => tuple.elts.iter().for_each(|name| self.export(name)),
+            Expr::Tuple(ExprTuple { elts, .. }) | Expr::List(ExprList { elts, .. }) => {
+                for name in elts {
+                    self.export(name);
+                }
+            }
             Expr::BinOp(sum) if sum.op == Operator::Add => {
-                [&sum.left, &sum.right].into_iter().for_each(|names| self.export(names))
+                self.export(&sum.left);
+                self.export(&sum.right);
             }
             _ => exports.is_partial |= !is_itself,
-        }
-    }
-}
-
-impl ParsedModule<'_> {
-    /// Whether the text occurs outside a comment.
-    fn has_code(&self, text: &str) -> bool {
-        memchr::memmem::find_iter(self.text.as_bytes(), text).any(|at| {
-            !self.text[..at].rsplit('\n').next().is_some_and(|before| before.contains('#'))
-        })
-    }
-
-    /// `__name__ == "__main__"`
-    pub(super) fn is_main_guard(&self, test: &Expr) -> bool {
-        let text = self.text_of(test);
-        test.is_compare_expr()
-            && ["__name__", "==", "__main__"].iter().all(|part| text.contains(part))
-    }
-}
-
-impl Symbol {
-    pub(super) fn variable(line: u32, presence: Presence) -> Self {
-        Self {
-            line,
-            definition: Definition::Attribute(Attribute::default()),
-            presence,
-            is_deprecated: false,
-            is_conditional: false,
         }
     }
 }

@@ -47,7 +47,9 @@ pub fn depth(text: &str) -> usize {
                 outer.push(std::mem::take(&mut level))
             }
             TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => {
-                outer.pop().into_iter().for_each(|outer| level.close(outer))
+                if let Some(outer) = outer.pop() {
+                    level.close(outer);
+                }
             }
             TokenKind::Comma | TokenKind::Semi => {
                 level = Level {
@@ -60,7 +62,9 @@ pub fn depth(text: &str) -> usize {
             TokenKind::Indent => indent += 1,
             TokenKind::Dedent => indent = indent.saturating_sub(1),
             end @ (TokenKind::Newline | TokenKind::EndOfFile) => {
-                outer.drain(..).rev().for_each(|outer| level.close(outer));
+                while let Some(outer) = outer.pop() {
+                    level.close(outer);
+                }
                 deepest = deepest.max(indent + std::mem::take(&mut level).depth());
                 if end == TokenKind::EndOfFile {
                     return deepest;

@@ -1,6 +1,6 @@
 //! What a module defines, as plain data that outlives its syntax tree.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub type Scope = BTreeMap<Box<str>, Symbol>;
@@ -15,6 +15,19 @@ pub struct Module {
     /// Whether it can have names that no statement of it binds.
     pub is_dynamic: bool,
     pub is_deprecated: bool,
+    pub limits_reached: BTreeSet<Limit>,
+}
+
+/// A bound in `limits` that left part of an API unread.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Limit {
+    ChangeAliases,
+    ClassNesting,
+    InheritedMembers,
+    NameParts,
+    OverloadParameters,
+    ReferenceSteps,
+    StarredNames,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -69,7 +82,12 @@ impl Reference {
     }
 
     pub fn dotted(&self) -> String {
-        self.path.iter().fold(self.module.clone(), |dotted, name| format!("{dotted}.{name}"))
+        let mut dotted = self.module.clone();
+        for name in &self.path {
+            dotted.push('.');
+            dotted.push_str(name);
+        }
+        dotted
     }
 }
 
@@ -118,7 +136,7 @@ impl ParameterKind {
 
 #[derive(Debug, Clone, Default)]
 pub struct Class {
-    /// Nothing for a base that is computed.
+    /// `None` for a base that is computed.
     pub bases: Vec<Option<Reference>>,
     pub members: Scope,
     /// For a dataclass or named tuple: the parameters that its own fields give `__init__`.
@@ -153,4 +171,16 @@ pub struct Expression {
 impl Expression {
     /// What `None` has in `meaning`.
     pub const NONE: u64 = 0;
+}
+
+impl Symbol {
+    pub(super) fn variable(line: u32, presence: Presence) -> Self {
+        Self {
+            line,
+            definition: Definition::Attribute(Attribute::default()),
+            presence,
+            is_deprecated: false,
+            is_conditional: false,
+        }
+    }
 }

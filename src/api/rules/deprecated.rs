@@ -1,14 +1,23 @@
 //! An object that now says it is deprecated.
 
-use super::{Draft, Subject};
-use crate::rule::Impact;
+use super::difference::{ChangeKind, Difference};
+use super::subject::Subject;
+use crate::rule::{Declaration, Impact, Level};
 
-pub fn check(subject: &Subject) -> Vec<Draft> {
-    Vec::from_iter(
-        (subject.symbols.new.is_deprecated && !subject.symbols.old.is_deprecated).then(draft),
-    )
+pub const RULE: Declaration = Declaration {
+    id: "deprecated",
+    level: Level::Api(Impact::Deprecated),
+    reason: "It still works, but a later release may remove it.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Difference> {
+    if subject.symbols.new.is_deprecated && !subject.symbols.old.is_deprecated {
+        vec![difference()]
+    } else {
+        Vec::new()
+    }
 }
 
-pub fn draft() -> Draft {
-    Draft::new("deprecated", Impact::Deprecated, "Deprecated {items} in {owners}")
+pub fn difference() -> Difference {
+    Difference::new(ChangeKind::Deprecated, Impact::Deprecated, "Deprecated {items} in {owners}")
 }

@@ -1,15 +1,33 @@
 //! An object that only one wheel has.
 
-use super::Draft;
+use super::difference::{ChangeKind, Difference, ObjectKind};
 use crate::pair::{Pair, Side};
-use crate::rule::Impact;
+use crate::rule::{Declaration, Impact, Level};
 
-pub fn only_in(side: Side, kind: &str) -> Draft {
-    let draft = match side {
-        Side::Old => {
-            Draft::new("object-removed", Impact::Breaking, "Removed {items} from {owners}")
-        }
-        Side::New => Draft::new("object-added", Impact::Added, "Added {items} to {owners}"),
+pub const ADDED: Declaration = Declaration {
+    id: "object-added",
+    level: Level::Api(Impact::Added),
+    reason: "Code that uses the new name needs this release or a later one.",
+};
+
+pub const REMOVED: Declaration = Declaration {
+    id: "object-removed",
+    level: Level::Api(Impact::Breaking),
+    reason: "Code that imports or uses the name fails.",
+};
+
+pub fn only_in(side: Side, kind: ObjectKind) -> Difference {
+    let difference = match side {
+        Side::Old => Difference::new(
+            ChangeKind::ObjectRemoved(kind),
+            Impact::Breaking,
+            "Removed {items} from {owners}",
+        ),
+        Side::New => Difference::new(
+            ChangeKind::ObjectAdded(kind),
+            Impact::Added,
+            "Added {items} to {owners}",
+        ),
     };
-    Draft { texts: Pair::only(side, kind.to_owned()), ..draft }
+    Difference { texts: Pair::only(side, kind.label().to_owned()), ..difference }
 }

@@ -1,19 +1,26 @@
 //! A function that became a property, a class that became a constant, and the like.
 
-use super::{Draft, Subject, kind_of};
+use super::difference::{ChangeKind, Difference, ObjectKind};
+use super::subject::Subject;
 use crate::python::symbols::{Definition, Symbol};
-use crate::rule::Impact;
+use crate::rule::{Declaration, Impact, Level};
 
-pub fn check(subject: &Subject) -> Vec<Draft> {
+pub const RULE: Declaration = Declaration {
+    id: "kind-changed",
+    level: Level::Api(Impact::Breaking),
+    reason: "A function, class, property or constant is used differently from the kind that it replaces.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Difference> {
     // A variable with a computed value can hold anything, even a function or class.
     let is_known = |symbol: &Symbol| match &symbol.definition {
         Definition::Attribute(attribute) => {
             attribute.value.as_ref().is_some_and(|value| &*value.text != "None")
-                || kind_of(symbol) == "property"
+                || ObjectKind::of(symbol) == ObjectKind::Property
         }
         definition => matches!(definition, Definition::Function(_) | Definition::Class(_)),
     };
-    let kinds = subject.symbols.map(kind_of);
+    let kinds = subject.symbols.map(ObjectKind::of);
     if kinds.old == kinds.new
         || subject.attributes.is_some()
         || !subject.symbols.into_iter().all(is_known)
@@ -21,10 +28,13 @@ pub fn check(subject: &Subject) -> Vec<Draft> {
         return Vec::new();
     }
     // A class can still be called.
-    let impact = if (kinds.old, kinds.new) == ("function", "class") {
+    let impact = if (kinds.old, kinds.new) == (ObjectKind::Function, ObjectKind::Class) {
         Impact::Caution
     } else {
         Impact::Breaking
     };
-    vec![Draft::new("kind-changed", impact, "Changed {items} in {owners}").showing(kinds)]
+    vec![
+        Difference::new(ChangeKind::KindChanged, impact, "Changed {items} in {owners}")
+            .showing(kinds.map(ObjectKind::label)),
+    ]
 }

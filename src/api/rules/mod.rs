@@ -1,8 +1,12 @@
 //! One rule to a file. Each looks at one object on both sides, and says what changed.
+//!
+//! A rule reads a [`Subject`] and gives [`Difference`]s. Each [`ChangeKind`] has a declaration in
+//! the file of the rule that finds it.
 
 mod async_changed;
 mod base_removed;
 pub mod deprecated;
+mod difference;
 pub mod existence;
 mod kind_changed;
 mod parameter_added;
@@ -17,14 +21,12 @@ mod setter_removed;
 mod subject;
 mod value_changed;
 
+pub use difference::{ChangeKind, Difference, ObjectKind};
 pub use subject::Subject;
 
-use crate::pair::Pair;
-use crate::python::symbols::{Definition, Storage, Symbol};
-pub(super) use crate::report::code;
-use crate::rule::Impact;
+use crate::rule::Declaration;
 
-const RULES: &[fn(&Subject) -> Vec<Draft>] = &[
+const RULES: &[fn(&Subject) -> Vec<Difference>] = &[
     async_changed::check,
     base_removed::check,
     deprecated::check,
@@ -41,54 +43,54 @@ const RULES: &[fn(&Subject) -> Vec<Draft>] = &[
     value_changed::check,
 ];
 
-pub fn apply(subject: &Subject) -> impl Iterator<Item = Draft> {
+pub fn apply(subject: &Subject) -> impl Iterator<Item = Difference> {
     RULES.iter().flat_map(|check| check(subject))
 }
 
-/// A change, before it is known under which names.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Draft {
-    pub rule: &'static str,
-    pub impact: Impact,
-    pub parameter: Option<String>,
-    pub texts: Pair<Option<String>>,
-    /// The message, where `{items}` is the parameter or object, and `{owners}` is what has it.
-    pub template: String,
+/// One for each rule id, in the order of the ids.
+pub fn declarations() -> impl Iterator<Item = &'static Declaration> {
+    [
+        &async_changed::RULE,
+        &return_type::ATTRIBUTE,
+        &base_removed::RULE,
+        &deprecated::RULE,
+        &kind_changed::RULE,
+        &existence::ADDED,
+        &existence::REMOVED,
+        &parameter_added::RULE,
+        &parameter_default::RULE,
+        &parameter_kind::RULE,
+        &parameter_required::MADE_OPTIONAL,
+        &parameter_required::MADE_REQUIRED,
+        &parameter_moved::RULE,
+        &parameter_removed::RULE,
+        &parameter_type::RULE,
+        &return_type::RETURN,
+        &setter_removed::RULE,
+        &value_changed::RULE,
+    ]
+    .into_iter()
 }
 
-impl Draft {
-    fn new(rule: &'static str, impact: Impact, template: &str) -> Self {
-        Self {
-            rule,
-            impact,
-            parameter: None,
-            texts: Pair::default(),
-            template: template.to_owned(),
-        }
-    }
-
-    fn of(self, parameter: &str) -> Self {
-        Self { parameter: Some(parameter.to_owned()), ..self }
-    }
-
-    fn between(self, texts: Pair<&str>) -> Self {
-        Self { texts: texts.map(|text| Some(text.to_owned())), ..self }
-    }
-
-    /// As [`Draft::between`], with both texts at the end of the message.
-    fn showing(self, texts: Pair<&str>) -> Self {
-        Self {
-            template: format!("{}: {} → {}", self.template, code(texts.old), code(texts.new)),
-            ..self.between(texts)
-        }
-    }
-}
-
-pub fn kind_of(symbol: &Symbol) -> &'static str {
-    match &symbol.definition {
-        Definition::Function(_) => "function",
-        Definition::Class(_) => "class",
-        Definition::Attribute(attribute) if attribute.storage != Storage::Variable => "property",
-        _ => "attribute",
+pub fn declaration(kind: ChangeKind) -> &'static Declaration {
+    match kind {
+        ChangeKind::AsyncChanged => &async_changed::RULE,
+        ChangeKind::AttributeTypeChanged => &return_type::ATTRIBUTE,
+        ChangeKind::BaseRemoved => &base_removed::RULE,
+        ChangeKind::Deprecated => &deprecated::RULE,
+        ChangeKind::KindChanged => &kind_changed::RULE,
+        ChangeKind::ObjectAdded(_) => &existence::ADDED,
+        ChangeKind::ObjectRemoved(_) => &existence::REMOVED,
+        ChangeKind::ParameterAdded => &parameter_added::RULE,
+        ChangeKind::ParameterDefaultChanged => &parameter_default::RULE,
+        ChangeKind::ParameterKindChanged => &parameter_kind::RULE,
+        ChangeKind::ParameterMadeOptional => &parameter_required::MADE_OPTIONAL,
+        ChangeKind::ParameterMadeRequired => &parameter_required::MADE_REQUIRED,
+        ChangeKind::ParameterMoved => &parameter_moved::RULE,
+        ChangeKind::ParameterRemoved => &parameter_removed::RULE,
+        ChangeKind::ParameterTypeChanged => &parameter_type::RULE,
+        ChangeKind::ReturnTypeChanged => &return_type::RETURN,
+        ChangeKind::SetterRemoved => &setter_removed::RULE,
+        ChangeKind::ValueChanged => &value_changed::RULE,
     }
 }

@@ -1,18 +1,24 @@
 //! A parameter whose default is another value.
 
-use super::subject::differing;
-use super::{Draft, Subject};
-use crate::rule::Impact;
+use super::difference::{ChangeKind, Difference};
+use super::subject::{Subject, differing};
+use crate::rule::{Declaration, Impact, Level};
 
-pub fn check(subject: &Subject) -> Vec<Draft> {
+pub const RULE: Declaration = Declaration {
+    id: "parameter-default-changed",
+    level: Level::Api(Impact::Caution),
+    reason: "Calls that omit the argument may behave differently.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Difference> {
     let changed = subject.kept_parameters().filter_map(|(parameters, _)| {
         let defaults = differing(parameters.map(|parameter| &parameter.default))?;
-        let draft = Draft::new(
-            "parameter-default-changed",
+        let difference = Difference::new(
+            ChangeKind::ParameterDefaultChanged,
             Impact::Caution,
             "Changed the default of {items} in {owners}",
         );
-        Some(draft.of(&parameters.new.name).showing(defaults.map(|default| &*default.text)))
+        Some(difference.of(&parameters.new.name).showing(defaults.map(|default| &*default.text)))
     });
     changed.collect()
 }

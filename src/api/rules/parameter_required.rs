@@ -1,24 +1,37 @@
 //! A parameter that lost its default, or gained one.
 
-use super::{Draft, Subject};
-use crate::rule::Impact;
+use super::difference::{ChangeKind, Difference};
+use super::subject::Subject;
+use crate::rule::{Declaration, Impact, Level};
 
-pub fn check(subject: &Subject) -> Vec<Draft> {
+pub const MADE_OPTIONAL: Declaration = Declaration {
+    id: "parameter-made-optional",
+    level: Level::Api(Impact::Added),
+    reason: "Calls may now omit the argument.",
+};
+
+pub const MADE_REQUIRED: Declaration = Declaration {
+    id: "parameter-made-required",
+    level: Level::Api(Impact::Breaking),
+    reason: "Calls that omit the argument fail.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Difference> {
     let changed = subject.kept_parameters().filter_map(|(parameters, _)| {
-        let draft = match (parameters.old.is_required, parameters.new.is_required) {
-            (false, true) => Draft::new(
-                "parameter-made-required",
+        let difference = match (parameters.old.is_required, parameters.new.is_required) {
+            (false, true) => Difference::new(
+                ChangeKind::ParameterMadeRequired,
                 Impact::Breaking,
                 "Made {items} required in {owners}",
             ),
-            (true, false) => Draft::new(
-                "parameter-made-optional",
+            (true, false) => Difference::new(
+                ChangeKind::ParameterMadeOptional,
                 Impact::Added,
                 "Made {items} optional in {owners}",
             ),
             _ => return None,
         };
-        Some(draft.of(&parameters.new.name))
+        Some(difference.of(&parameters.new.name))
     });
     changed.collect()
 }

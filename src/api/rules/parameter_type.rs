@@ -1,23 +1,36 @@
 //! A parameter that is annotated with another type.
 
-use super::subject::{differing, members_only_in};
-use super::{Draft, Subject};
+use super::difference::{ChangeKind, Difference};
+use super::subject::{Subject, differing, members_only_in};
 use crate::pair::Side;
-use crate::rule::Impact;
+use crate::rule::{Declaration, Impact, Level};
 
-pub fn check(subject: &Subject) -> Vec<Draft> {
-    const RULE: &str = "parameter-type-changed";
+pub const RULE: Declaration = Declaration {
+    id: "parameter-type-changed",
+    level: Level::Api(Impact::Caution),
+    reason: "An argument of the old type may no longer be accepted.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Difference> {
     let changed = subject.kept_parameters().filter_map(|(parameters, _)| {
         let types = differing(parameters.map(|parameter| &parameter.annotation))?;
         let texts = types.map(|annotation| &*annotation.text);
-        let draft = if members_only_in(Side::Old, types).is_empty() {
-            Draft::new(RULE, Impact::Added, "Widened the type of {items} in {owners}")
-                .between(texts)
+        let difference = if members_only_in(Side::Old, types).is_empty() {
+            Difference::new(
+                ChangeKind::ParameterTypeChanged,
+                Impact::Added,
+                "Widened the type of {items} in {owners}",
+            )
+            .between(texts)
         } else {
-            Draft::new(RULE, Impact::Caution, "Changed the type of {items} in {owners}")
-                .showing(texts)
+            Difference::new(
+                ChangeKind::ParameterTypeChanged,
+                Impact::Caution,
+                "Changed the type of {items} in {owners}",
+            )
+            .showing(texts)
         };
-        Some(draft.of(&parameters.new.name))
+        Some(difference.of(&parameters.new.name))
     });
     changed.collect()
 }

@@ -1,36 +1,48 @@
 //! A function, property or variable that gives another type.
 
-use super::subject::{differing, members_only_in};
-use super::{Draft, Subject};
+use super::difference::{ChangeKind, Difference};
+use super::subject::{Subject, differing, members_only_in};
 use crate::pair::Side;
 use crate::python::symbols::{Expression, Storage};
-use crate::rule::Impact;
+use crate::rule::{Declaration, Impact, Level};
 
-pub fn check(subject: &Subject) -> Vec<Draft> {
+pub const ATTRIBUTE: Declaration = Declaration {
+    id: "attribute-type-changed",
+    level: Level::Api(Impact::Caution),
+    reason: "Code that reads the variable may get a type that it does not expect.",
+};
+
+pub const RETURN: Declaration = Declaration {
+    id: "return-type-changed",
+    level: Level::Api(Impact::Caution),
+    reason: "Callers may get a type that they do not expect.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Difference> {
     let (rule, annotations) = match (subject.functions, subject.attributes) {
         (Some(functions), _) => {
-            ("return-type-changed", functions.map(|function| &function.returns))
+            (ChangeKind::ReturnTypeChanged, functions.map(|function| &function.returns))
         }
         (_, Some(attributes)) => {
             let rule = if attributes.new.storage == Storage::Variable {
-                "attribute-type-changed"
+                ChangeKind::AttributeTypeChanged
             } else {
-                "return-type-changed"
+                ChangeKind::ReturnTypeChanged
             };
             (rule, attributes.map(|attribute| &attribute.annotation))
         }
         _ => return Vec::new(),
     };
-    Vec::from_iter(differing(annotations).map(|types| {
-        let texts = types.map(|annotation| &*annotation.text);
-        if members_only_in(Side::New, types) == [Expression::NONE]
-            && members_only_in(Side::Old, types).is_empty()
-        {
-            Draft::new(rule, Impact::Caution, "Made the value of {items} `Optional` in {owners}")
-                .between(texts)
-        } else {
-            Draft::new(rule, Impact::Caution, "Changed the result type of {items} in {owners}")
-                .showing(texts)
-        }
-    }))
+    let Some(types) = differing(annotations) else { return Vec::new() };
+    let texts = types.map(|annotation| &*annotation.text);
+    let difference = if members_only_in(Side::New, types) == [Expression::NONE]
+        && members_only_in(Side::Old, types).is_empty()
+    {
+        Difference::new(rule, Impact::Caution, "Made the value of {items} `Optional` in {owners}")
+            .between(texts)
+    } else {
+        Difference::new(rule, Impact::Caution, "Changed the result type of {items} in {owners}")
+            .showing(texts)
+    };
+    vec![difference]
 }

@@ -1,10 +1,17 @@
 //! An attribute that can no longer be assigned to.
 
-use super::{Draft, Subject};
+use super::difference::{ChangeKind, Difference};
+use super::subject::Subject;
 use crate::python::symbols::Storage;
-use crate::rule::Impact;
+use crate::rule::{Declaration, Impact, Level};
 
-pub fn check(subject: &Subject) -> Vec<Draft> {
+pub const RULE: Declaration = Declaration {
+    id: "setter-removed",
+    level: Level::Api(Impact::Breaking),
+    reason: "Code that assigns to the attribute fails.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Difference> {
     let impact =
         match subject.attributes.map(|attributes| (attributes.old.storage, attributes.new.storage))
         {
@@ -13,5 +20,5 @@ pub fn check(subject: &Subject) -> Vec<Draft> {
             Some((Storage::Variable, Storage::ReadOnlyProperty)) => Impact::Caution,
             _ => return Vec::new(),
         };
-    vec![Draft::new("setter-removed", impact, "Made {items} read-only in {owners}")]
+    vec![Difference::new(ChangeKind::SetterRemoved, impact, "Made {items} read-only in {owners}")]
 }

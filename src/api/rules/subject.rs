@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::api::lineage::Lineage;
+use crate::api::signature::Signature;
 use crate::pair::{Pair, Side};
 use crate::python::symbols::{
     Attribute, Definition, Expression, Function, Parameter, ParameterKind, Symbol,
@@ -19,7 +20,7 @@ pub struct Subject<'a> {
     pub functions: Option<Pair<&'a Function>>,
     /// If it is a variable or property on both sides.
     pub attributes: Option<Pair<&'a Attribute>>,
-    /// The release's.
+    /// The versions of the two wheels.
     pub versions: Pair<&'a str>,
     /// The place of each parameter on each side that has it.
     places: Vec<Pair<Option<usize>>>,
@@ -68,10 +69,9 @@ impl<'a> Subject<'a> {
         parameters.filter(|parameter| parameter.is_required || !parameter.name.starts_with('_'))
     }
 
-    pub fn takes(&self, side: Side, kind: ParameterKind) -> bool {
-        self.functions.is_some_and(|functions| {
-            functions[side].parameters.iter().any(|parameter| parameter.kind == kind)
-        })
+    /// It has no parameters unless the object is a function on both sides.
+    pub fn signature(&self, side: Side) -> Signature<'a> {
+        Signature(self.functions.map_or(&[], |functions| &functions[side].parameters))
     }
 }
 
@@ -95,9 +95,10 @@ fn match_parameters(functions: Pair<&Function>) -> Vec<Pair<Option<usize>>> {
     for (at, place) in places.iter_mut().enumerate() {
         let is_nameless = old[at].kind == ParameterKind::PositionalOnly
             || (old[at].kind.is_positional() && old[at].name.starts_with('_'));
-        if let Some(other) = new
-            .get(at)
-            .filter(|other| place.new.is_none() && is_nameless && other.kind.is_positional())
+        if place.new.is_none()
+            && is_nameless
+            && let Some(other) = new.get(at)
+            && other.kind.is_positional()
         {
             place.new = unmatched.remove(key(other));
         }
@@ -117,6 +118,6 @@ pub fn members_only_in(side: Side, types: Pair<&Expression>) -> Vec<u64> {
         .meaning
         .iter()
         .copied()
-        .filter(|member| !types[side.other()].meaning.contains(member))
+        .filter(|member| types[side.other()].meaning.binary_search(member).is_err())
         .collect()
 }

@@ -1,24 +1,35 @@
 //! A constant with another value.
 
-use super::subject::differing;
-use super::{Draft, Subject};
+use super::difference::{ChangeKind, Difference};
+use super::subject::{Subject, differing};
 use crate::pair::Side;
-use crate::rule::Impact;
+use crate::rule::{Declaration, Impact, Level};
 
-pub fn check(subject: &Subject) -> Vec<Draft> {
+pub const RULE: Declaration = Declaration {
+    id: "value-changed",
+    level: Level::Api(Impact::Caution),
+    reason: "Code that stored or repeats the old value no longer agrees with the constant.",
+};
+
+pub fn check(subject: &Subject) -> Vec<Difference> {
+    let Some(attributes) = subject.attributes else { return Vec::new() };
+    let Some(values) = differing(attributes.map(|attribute| &attribute.value)) else {
+        return Vec::new();
+    };
+    let texts = values.map(|value| &*value.text);
     let is_constant = !subject.name.contains(char::is_lowercase);
-    let values = subject
-        .attributes
-        .filter(|_| is_constant)
-        .and_then(|attributes| differing(attributes.map(|attribute| &attribute.value)));
-    let texts = values.map(|values| values.map(|value| &*value.text));
-    let news = texts.filter(|texts| {
-        !Side::BOTH
-            .iter()
-            .all(|&side| texts[side].trim_matches(['"', '\'']) == subject.versions[side])
-    });
-    Vec::from_iter(news.map(|texts| {
-        Draft::new("value-changed", Impact::Caution, "Changed the value of {items} in {owners}")
-            .showing(texts)
-    }))
+    let is_version = Side::BOTH
+        .iter()
+        .all(|&side| texts[side].trim_matches(['"', '\'']) == subject.versions[side]);
+    if !is_constant || is_version {
+        return Vec::new();
+    }
+    vec![
+        Difference::new(
+            ChangeKind::ValueChanged,
+            Impact::Caution,
+            "Changed the value of {items} in {owners}",
+        )
+        .showing(texts),
+    ]
 }

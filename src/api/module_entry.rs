@@ -1,0 +1,107 @@
+//! The files that make up one module, and the names that they bind.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::layout::Role;
+use super::stubs;
+use crate::python::ModuleName;
+use crate::python::symbols::{Exports, Module, Symbol};
+
+pub struct ModuleFile {
+    pub path: String,
+    pub name: ModuleName,
+    pub role: Role,
+    /// Or why there are none.
+    pub symbols: Result<Arc<Module>, String>,
+}
+
+/// The files of one module.
+#[derive(Default)]
+pub struct ModuleEntry {
+    /// A stub comes before the source that it describes.
+    pub files: Vec<ModuleFile>,
+    /// The module that each name comes from by `import *`.
+    pub starred: BTreeMap<String, Arc<str>>,
+    /// Whether an `import *` reaches a module whose names aren't known.
+    pub has_opaque_star: bool,
+}
+
+/// A definition, with the member that it is in.
+#[derive(Clone, Copy)]
+pub struct Object<'a> {
+    pub symbol: &'a Symbol,
+    pub path: &'a str,
+}
+
+impl ModuleEntry {
+    pub fn parsed(&self) -> impl Iterator<Item = (&Module, &ModuleFile)> {
+        self.files.iter().filter_map(|file| Some((&**file.symbols.as_ref().ok()?, file)))
+    }
+
+    pub fn binding(&self, name: &str) -> Option<Object<'_>> {
+        self.parsed().find_map(|(module, file)| {
+            Some(Object { symbol: module.names.get(name)?, path: &file.path })
+        })
+    }
+
+    /// A stub gives the types, but the source says which parameters and members there are.
+    pub fn complete_stub(&mut self) {
+        if let [
+            ModuleFile { role: Role::Stub, symbols: Ok(stub), .. },
+            ModuleFile { symbols: Ok(source), .. },
+            ..,
+        ] = &mut self.files[..]
+        {
+            stubs::complete(&mut Arc::make_mut(stub).names, &source.names);
+        }
+    }
+
+    fn exports(&self) -> Option<&Exports> {
+        self.parsed().find_map(|(module, _)| module.exports.as_ref())
+    }
+
+    /// Whether `__all__` alone says which names it offers.
+    pub fn lists_all_exports(&self) -> bool {
+        self.exports().is_some_and(|exports| !exports.is_partial)
+    }
+
+    /// What could supply a name that no statement binds.
+    pub fn opacity(&self) -> Option<&'static str> {
+        let unread = self.files.iter().find(|file| file.symbols.is_err());
+        match unread.map(|file| file.role) {
+            Some(Role::Native) => Some("a native module"),
+            Some(_) => Some("a module that could not be parsed"),
+            None if self.parsed().any(|(module, _)| module.is_dynamic) => {
+                Some("a module's `__getattr__` or other dynamic code")
+            }
+            None if self.has_opaque_star => Some("an `import *` that can't be followed"),
+            None => None,
+        }
+    }
+
+    /// `__all__`, or else the names without an underscore whose bindings pass the test.
+    pub fn listed_or(
+        &self,
+        is_offered: impl Fn(&Symbol, &ModuleFile) -> bool,
+        with_starred: bool,
+    ) -> BTreeSet<&str> {
+        let mut names: BTreeSet<&str> =
+            self.exports().iter().flat_map(|exports| &exports.names).map(String::as_str).collect();
+        if !self.lists_all_exports() {
+            let offered = self.parsed().flat_map(|(module, file)| {
+                module.names.iter().map(move |(name, symbol)| (name, symbol, file))
+            });
+            let offered = offered
+                .filter(|(_, symbol, file)| is_offered(symbol, file))
+                .map(|(name, ..)| &**name);
+            names.extend(offered.filter(|name| !name.starts_with('_')));
+            if with_starred {
+                names.extend(
+                    self.starred.keys().map(String::as_str).filter(|name| !name.starts_with('_')),
+                );
+            }
+        }
+        names
+    }
+}

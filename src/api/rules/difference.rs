@@ -1,0 +1,103 @@
+//! What a rule finds.
+
+use crate::pair::Pair;
+use crate::python::symbols::{Definition, Storage, Symbol};
+use crate::report::code;
+use crate::rule::Impact;
+
+/// There is one for each rule id.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ChangeKind {
+    AsyncChanged,
+    AttributeTypeChanged,
+    BaseRemoved,
+    Deprecated,
+    KindChanged,
+    ObjectAdded(ObjectKind),
+    ObjectRemoved(ObjectKind),
+    ParameterAdded,
+    ParameterDefaultChanged,
+    ParameterKindChanged,
+    ParameterMadeOptional,
+    ParameterMadeRequired,
+    ParameterMoved,
+    ParameterRemoved,
+    ParameterTypeChanged,
+    ReturnTypeChanged,
+    SetterRemoved,
+    ValueChanged,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ObjectKind {
+    Attribute,
+    Class,
+    Function,
+    Module,
+    /// A name whose definition can't be seen.
+    Name,
+    Property,
+}
+
+impl ObjectKind {
+    pub fn of(symbol: &Symbol) -> Self {
+        match &symbol.definition {
+            Definition::Function(_) => Self::Function,
+            Definition::Class(_) => Self::Class,
+            Definition::Attribute(attribute) if attribute.storage != Storage::Variable => {
+                Self::Property
+            }
+            _ => Self::Attribute,
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Attribute => "attribute",
+            Self::Class => "class",
+            Self::Function => "function",
+            Self::Module => "module",
+            Self::Name => "name",
+            Self::Property => "property",
+        }
+    }
+}
+
+/// A change, before it is known under which names.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Difference {
+    pub kind: ChangeKind,
+    pub impact: Impact,
+    pub parameter: Option<String>,
+    pub texts: Pair<Option<String>>,
+    /// The message, where `{items}` is the parameter or object, and `{owners}` is what has it.
+    pub template: String,
+}
+
+impl Difference {
+    pub(super) fn new(kind: ChangeKind, impact: Impact, template: &str) -> Self {
+        Self {
+            kind,
+            impact,
+            parameter: None,
+            texts: Pair::default(),
+            template: template.to_owned(),
+        }
+    }
+
+    pub(super) fn of(self, parameter: &str) -> Self {
+        Self { parameter: Some(parameter.to_owned()), ..self }
+    }
+
+    pub(super) fn between(self, texts: Pair<&str>) -> Self {
+        Self { texts: texts.map(|text| Some(text.to_owned())), ..self }
+    }
+
+    /// As [`Difference::between`], with both texts at the end of the message.
+    pub(super) fn showing(self, texts: Pair<&str>) -> Self {
+        Self {
+            template: format!("{}: {} → {}", self.template, code(texts.old), code(texts.new)),
+            ..self.between(texts)
+        }
+    }
+}

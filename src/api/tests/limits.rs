@@ -1,0 +1,108 @@
+//! Each limit is named in the report when it is reached.
+
+use super::support::{api, check};
+use crate::limits;
+use crate::python::behavior::BehaviorKind;
+use crate::python::{self, ModuleName};
+
+fn each(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(line).collect()
+}
+
+#[track_caller]
+fn assert_reaches(limit: &str, old: &str, new: &str) {
+    let unknown = api(old, new).unknown;
+    assert!(unknown.iter().any(|problem| problem.message.contains(limit)), "{unknown:?}");
+}
+
+#[test]
+fn reference_steps() {
+    let chain = |count: usize, names: &str, end: &str| {
+        each(count, |i| format!("from ._m{i} import {names}\n#> _m{i}.py\n")) + end
+    };
+    for names in ["*", "f"] {
+        check(&[(
+            &chain(150, names, "def f(): ..."),
+            &chain(150, names, ""),
+            "breaking object-removed:f",
+        )]);
+        assert_reaches(
+            "REFERENCE_STEPS",
+            &chain(250, names, "def f(): ..."),
+            &chain(250, names, ""),
+        );
+    }
+    let heirs = each(250, |i| format!("class C{}(C{i}): ...\n", i + 1));
+    assert_reaches("REFERENCE_STEPS", &heirs, &heirs);
+}
+
+#[test]
+fn python_nesting() {
+    let nested = |depth: usize| format!("_x = {}1", "-".repeat(depth));
+    check(&[("", &nested(limits::PYTHON_NESTING - 10), "")]);
+    assert_reaches("limit of 2000 levels", "", &nested(limits::PYTHON_NESTING + 1));
+}
+
+#[test]
+fn name_parts() {
+    assert_reaches(
+        "NAME_PARTS",
+        "",
+        &each(limits::NAME_PARTS, |i| format!("a{} = a{i}.x\n", i + 1)),
+    );
+    assert_reaches("NAME_PARTS", "", &format!("\n#> {}m.py", "a/".repeat(limits::NAME_PARTS)));
+}
+
+#[test]
+fn class_nesting() {
+    let nested =
+        |depth| each(depth, |i| " ".repeat(i) + "class A:\n") + &" ".repeat(depth) + "x = 1";
+    check(&[(&nested(limits::CLASS_NESTING), &nested(limits::CLASS_NESTING), "")]);
+    assert_reaches("CLASS_NESTING", "", &nested(limits::CLASS_NESTING + 1));
+}
+
+#[test]
+fn overload_parameters() {
+    assert_reaches(
+        "OVERLOAD_PARAMETERS",
+        "",
+        &each(1500, |i| format!("@overload\ndef f(a{i}): ...\n")),
+    );
+}
+
+#[test]
+fn starred_names() {
+    let hub = each(1000, |i| format!("x{i} = 1\n"))
+        + &each(510, |i| format!("\n#> _m{i}.py\nfrom . import *"));
+    assert_reaches("STARRED_NAMES", "", &hub);
+}
+
+#[test]
+fn inherited_members() {
+    let source = format!(
+        "class B:\n{}{}",
+        each(5000, |i| format!(" _x{i} = 1\n")),
+        each(1010, |i| format!("class C{i}(B): ...\n"))
+    );
+    assert_reaches("INHERITED_MEMBERS", &source, &source);
+}
+
+#[test]
+fn change_aliases() {
+    let aliases = each(510, |i| format!("class C{i}(B): ...\n"));
+    let old = format!("class B:\n{}{aliases}", each(1000, |i| format!(" x{i} = 1\n")));
+    assert_reaches("CHANGE_ALIASES", &old, &format!("class B: ...\n{aliases}"));
+}
+
+#[test]
+fn variable_length() {
+    let module = ModuleName { dotted: "demo".to_owned(), is_package: false };
+    for (length, expected) in [
+        (limits::VARIABLE_LENGTH, BehaviorKind::RunsHiddenCode),
+        (limits::VARIABLE_LENGTH + 1, BehaviorKind::LimitReached),
+    ] {
+        let source = format!("{0} = base64.b64decode(x)\nexec({0})", "v".repeat(length));
+        let behaviors = python::parse(source.as_bytes(), &module, |parsed| parsed.behaviors());
+        assert_eq!(Vec::from_iter(behaviors.unwrap().iter().map(|found| found.kind)), [expected]);
+    }
+}

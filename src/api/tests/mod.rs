@@ -1,0 +1,4 @@
+mod limits;
+mod model;
+mod rules;
+mod support;

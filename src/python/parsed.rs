@@ -1,0 +1,123 @@
+//! A module's syntax tree, built with enough stack for its depth.
+
+use ruff_python_ast::{Expr, Stmt};
+use ruff_text_size::Ranged;
+
+use super::nesting;
+use crate::limits;
+
+/// A generous bound on the stack that one level of nesting takes to walk or drop.
+const STACK_PER_LEVEL: usize = 16 << 10;
+
+/// Which module a file is, since relative imports start from there.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ModuleName {
+    pub dotted: String,
+    pub is_package: bool,
+}
+
+/// A parsed file.
+pub struct ParsedModule<'a> {
+    pub(super) name: &'a ModuleName,
+    text: &'a str,
+    pub(super) body: &'a [Stmt],
+    newlines: Vec<u32>,
+}
+
+/// Lends the syntax tree to `read`, or says why there is none.
+pub fn parse<T>(
+    bytes: &[u8],
+    name: &ModuleName,
+    read: impl FnOnce(&ParsedModule) -> T,
+) -> Result<T, String> {
+    let text = String::from_utf8_lossy(bytes);
+    with_stack_for(&text, || {
+        let newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
+        let source = ParsedModule { name, text: &text, body: &[], newlines };
+        match ruff_python_parser::parse_module(&text) {
+            Ok(parsed) => Ok(read(&ParsedModule { body: parsed.suite(), ..source })),
+            Err(error) => {
+                Err(format!("has a Python 3 syntax error at line {}", source.line(&error.location)))
+            }
+        }
+    })?
+}
+
+/// Runs `work`, which builds and walks the text's tree, unless that tree would be too deep.
+pub(super) fn with_stack_for<T>(text: &str, work: impl FnOnce() -> T) -> Result<T, String> {
+    let depth = nesting::depth(text);
+    if depth > limits::PYTHON_NESTING {
+        return Err(format!("nests deeper than the limit of {} levels", limits::PYTHON_NESTING));
+    }
+    let stack = (depth + 32) * STACK_PER_LEVEL;
+    Ok(stacker::maybe_grow(stack, 2 * stack, work))
+}
+
+impl<'a> ParsedModule<'a> {
+    pub(super) fn line(&self, node: &impl Ranged) -> u32 {
+        self.newlines.partition_point(|&newline| newline < node.start().into()) as u32 + 1
+    }
+
+    pub(super) fn text_of(&self, node: &impl Ranged) -> &'a str {
+        &self.text[node.range()]
+    }
+
+    /// The absolute name of the module in `from ..x import y`.
+    pub(super) fn absolute(&self, level: u32, module: Option<&str>) -> String {
+        if level == 0 {
+            return module.unwrap_or_default().to_owned();
+        }
+        let mut parts: Vec<&str> = self.name.dotted.split('.').collect();
+        parts.truncate(
+            (parts.len() + usize::from(self.name.is_package)).saturating_sub(level as usize),
+        );
+        if let Some(module) = module {
+            parts.push(module);
+        }
+        parts.join(".")
+    }
+
+    /// Whether the text occurs outside a comment.
+    pub(super) fn has_code(&self, text: &str) -> bool {
+        let finder = memchr::memmem::Finder::new(text);
+        let mut rest = self.text;
+        while let Some(at) = finder.find(rest.as_bytes()) {
+            let line_start = rest[..at].rfind('\n').map_or(0, |newline| newline + 1);
+            if !rest[line_start..at].contains('#') {
+                return true;
+            }
+            rest = rest[at..].split_once('\n').map_or("", |(_, later_lines)| later_lines);
+        }
+        false
+    }
+
+    /// Whether the test is `__name__ == "__main__"`.
+    pub(super) fn is_main_guard(&self, test: &Expr) -> bool {
+        let text = self.text_of(test);
+        test.is_compare_expr()
+            && ["__name__", "==", "__main__"].iter().all(|part| text.contains(part))
+    }
+}
+
+/// The blocks of a compound statement that run in the same scope as it.
+pub(super) fn blocks(statement: &Stmt) -> Vec<&[Stmt]> {
+    match statement {
+        Stmt::If(s) => [&s.body[..]]
+            .into_iter()
+            .chain(s.elif_else_clauses.iter().map(|clause| &clause.body[..]))
+            .collect(),
+        Stmt::Try(s) => {
+            let handlers = s.handlers.iter().filter_map(|handler| handler.as_except_handler());
+            [&s.body[..], &s.orelse]
+                .into_iter()
+                .chain(handlers.map(|handler| &handler.body[..]))
+                .chain([&s.finalbody[..]])
+                .collect()
+        }
+        Stmt::With(s) => vec![&s.body],
+        Stmt::For(s) => vec![&s.body, &s.orelse],
+        Stmt::While(s) => vec![&s.body, &s.orelse],
+        Stmt::Match(s) => s.cases.iter().map(|case| &case.body[..]).collect(),
+        _ => Vec::new(),
+    }
+}

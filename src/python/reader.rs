@@ -1,0 +1,123 @@
+//! The state of a walk that collects a module's symbols. Its sibling files read each construct.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use ruff_text_size::Ranged;
+
+use super::parsed::ParsedModule;
+use super::resolver::{Resolver, Target};
+use super::symbols::{
+    Attribute, Class, Definition, Expression, Limit, Module, Presence, Reference, Scope, Symbol,
+};
+
+pub struct SymbolReader<'a> {
+    pub source: &'a ParsedModule<'a>,
+    /// It knows the imports and aliases of the module's own scope.
+    pub resolver: Resolver<'a>,
+    pub module: Module,
+    /// The classes being read, the innermost last.
+    pub classes: Vec<Class>,
+    /// Generated code repeats a few expressions very many times.
+    pub annotations: HashMap<&'a str, Arc<Expression>>,
+    pub values: HashMap<&'a str, Arc<Expression>>,
+    /// How many parameters of overloads have been merged.
+    pub merged_parameters: usize,
+    pub presence: Presence,
+    pub is_conditional: bool,
+    /// Where the `if` or `try` began, while in one of its later branches.
+    pub alternative_to: Option<u32>,
+}
+
+impl<'a> SymbolReader<'a> {
+    pub fn new(source: &'a ParsedModule<'a>) -> Self {
+        Self {
+            source,
+            resolver: Resolver::new(source),
+            module: Module::default(),
+            classes: Vec::new(),
+            annotations: HashMap::default(),
+            values: HashMap::default(),
+            merged_parameters: 0,
+            presence: Presence::Always,
+            is_conditional: false,
+            alternative_to: None,
+        }
+    }
+
+    pub fn scope(&mut self) -> &mut Scope {
+        self.classes.last_mut().map_or(&mut self.module.names, |class| &mut class.members)
+    }
+
+    /// `None` if the target is past a limit, which the module then records.
+    pub fn reference(&mut self, target: Target) -> Option<Reference> {
+        let reference = self.resolver.reference(target);
+        if reference.is_none() {
+            self.module.limits_reached.insert(Limit::NameParts);
+        }
+        reference
+    }
+
+    pub fn bind(
+        &mut self,
+        name: &'a str,
+        node: &impl Ranged,
+        definition: Definition,
+        is_deprecated: bool,
+    ) {
+        if self.define(name, node, definition, is_deprecated) && self.classes.is_empty() {
+            self.resolver.bind(name, None);
+        }
+    }
+
+    /// Binds a name that stands for another, as an import or an alias.
+    pub fn bind_to(
+        &mut self,
+        name: &'a str,
+        node: &impl Ranged,
+        target: Target,
+        definition: fn(Box<Reference>) -> Definition,
+    ) {
+        let definition = match self.reference(target) {
+            Some(reference) => definition(reference.into()),
+            None => Definition::Attribute(Attribute::default()),
+        };
+        if self.define(name, node, definition, false) && self.classes.is_empty() {
+            self.resolver.bind(name, Some(target));
+        }
+    }
+
+    /// Says whether the definition was taken. Of several branches that bind a name, the first is:
+    /// the rest are usually fallbacks.
+    fn define(
+        &mut self,
+        name: &str,
+        node: &impl Ranged,
+        definition: Definition,
+        is_deprecated: bool,
+    ) -> bool {
+        let symbol = Symbol {
+            line: self.source.line(node),
+            definition,
+            presence: self.presence,
+            is_deprecated,
+            is_conditional: self.is_conditional,
+        };
+        let branches_start = self.alternative_to;
+        if let Some(first) = self.scope().get_mut(name) {
+            let is_stand_in = symbol.is_conditional
+                && matches!(first.definition, Definition::Class(_) | Definition::Function(_))
+                && matches!(symbol.definition, Definition::Alias(_) | Definition::Attribute(_));
+            let is_fallback = branches_start.is_some_and(|line| first.line >= line);
+            if symbol.presence != Presence::Always {
+                return false;
+            }
+            if is_stand_in || is_fallback {
+                first.presence = Presence::Always;
+                return false;
+            }
+        }
+        self.scope().insert(name.into(), symbol);
+        true
+    }
+}
