@@ -1,43 +1,77 @@
-//! Decides which gates a finished report trips.
+//! Decides which gates a pair trips, with a report or without one.
 
-use crate::options::Gate;
+use crate::options::{Gate, Options};
 use crate::packaging::allows_breaking;
-use crate::report::{GateResult, Report};
+use crate::report::{Change, GateResult, Outcome, Report};
 use crate::rule::Impact;
 
 pub fn check(report: &Report) -> Vec<GateResult> {
-    report.options.fail_on.iter().map(|&gate| result(gate, report)).collect()
+    let judge = |&gate: &Gate| {
+        result(gate, ids_in(report, gate), !report.files.is_empty(), &report.options)
+    };
+    report.options.fail_on.iter().map(judge).collect()
 }
 
-fn result(gate: Gate, report: &Report) -> GateResult {
-    let breaking = || {
-        report
-            .api
-            .iter()
-            .flat_map(|api| api.with_impact(Impact::Breaking))
-            .map(|change| &change.id)
-            .collect()
+/// For a row of a series that has no report. It is a change, and an added package is a new
+/// dependency.
+pub fn check_outcome(outcome: &Outcome, options: &Options) -> Vec<GateResult> {
+    let judge = |&gate: &Gate| {
+        let mut ids = Vec::new();
+        if gate == Gate::NewDependency && outcome.change == Some(Change::Added) {
+            ids.push(format!("dependency-added:{}", outcome.package));
+        }
+        result(gate, ids, true, options)
     };
-    let dependencies = report.metadata.iter().flat_map(|metadata| &metadata.dependencies);
-    let mut ids: Vec<&String> = match gate {
-        Gate::Changes => Vec::new(),
-        Gate::Semver if allows_breaking(report.versions()) => Vec::new(),
-        Gate::Breaking | Gate::Semver => breaking(),
-        Gate::Findings(least) => report
-            .findings
-            .iter()
-            .flatten()
-            .filter(|finding| finding.severity <= least)
-            .map(|finding| &finding.id)
-            .collect(),
-        Gate::NewDependency => dependencies
-            .filter(|dependency| dependency.is_newly_required)
-            .map(|dependency| &dependency.id)
-            .collect(),
-    };
-    ids.retain(|id| !report.options.allow.contains(*id));
+    options.fail_on.iter().map(judge).collect()
+}
+
+fn result(gate: Gate, mut ids: Vec<String>, has_changes: bool, options: &Options) -> GateResult {
+    ids.retain(|id| !options.allow.contains(id));
     ids.sort();
     ids.dedup();
-    let tripped = if gate == Gate::Changes { !report.files.is_empty() } else { !ids.is_empty() };
-    GateResult { name: gate.name(), tripped, ids: ids.into_iter().cloned().collect() }
+    let tripped = if gate == Gate::Changes { has_changes } else { !ids.is_empty() };
+    GateResult { name: gate.name(), tripped, ids }
+}
+
+/// The ids of all that a gate objects to, allowed or not.
+fn ids_in(report: &Report, gate: Gate) -> Vec<String> {
+    match gate {
+        Gate::Changes => Vec::new(),
+        Gate::Semver if allows_breaking(report.versions()) => Vec::new(),
+        Gate::Breaking | Gate::Semver => {
+            let breaking = report.api.iter().flat_map(|api| api.with_impact(Impact::Breaking));
+            breaking.map(|change| change.id.clone()).collect()
+        }
+        Gate::Findings(least) => {
+            let findings = report.findings.iter().flatten();
+            let serious = findings.filter(|finding| finding.severity <= least);
+            serious.map(|finding| finding.id.clone()).collect()
+        }
+        Gate::NewDependency => {
+            let dependencies = report.metadata.iter().flat_map(|metadata| &metadata.dependencies);
+            let new = dependencies.filter(|dependency| dependency.is_newly_required);
+            new.map(|dependency| dependency.id.clone()).collect()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pair::Pair;
+
+    #[test]
+    fn an_added_package_is_a_new_dependency_unless_allowed() {
+        let outcome = Outcome { change: Some(Change::Added), ..Outcome::of("h2", Pair::default()) };
+        let mut options = Options {
+            fail_on: vec![Gate::NewDependency, Gate::Breaking, Gate::Changes],
+            ..Options::default()
+        };
+        let tripped = |options: &Options| {
+            Vec::from_iter(check_outcome(&outcome, options).iter().map(|gate| gate.tripped))
+        };
+        assert_eq!(tripped(&options), [true, false, true]);
+        options.allow.insert("dependency-added:h2".to_owned());
+        assert_eq!(tripped(&options), [false, false, true]);
+    }
 }

@@ -25,11 +25,18 @@
 //! # Ok::<(), whldiff::Error>(())
 //! ```
 //!
+//! [`Options::review`] adds the metadata, the API and the findings. `compare_published` takes a
+//! project's name and two versions in place of paths.
+//!
+//! Two features are on by default: `index`, for published versions, and `cli`, for the command.
+//!
 //! Work runs on the current [rayon](https://docs.rs/rayon) pool. The result doesn't depend on
 //! its size.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// Colour, series and several outputs are asked for only by the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod error;
 mod limits;
@@ -46,7 +53,9 @@ mod packaging;
 mod python;
 mod text;
 
+#[cfg(feature = "index")]
 mod index;
+#[cfg(feature = "index")]
 mod lockfile;
 mod snapshot;
 mod wheel;
@@ -60,19 +69,25 @@ mod pairing;
 
 mod pipeline;
 mod scan;
+#[cfg(feature = "index")]
 mod series;
 
 mod render;
 
+mod engine;
+
 /// The `whldiff` command. It is public only so that the binary can call it.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(feature = "index")]
+pub use engine::{IndexOptions, compare_published};
 pub use error::{Error, ErrorKind};
 pub use hunks::{FileDiff, Hunk, Line, LineKind};
 pub use options::{Algorithm, Gate, Options, Section, Whitespace};
 pub use pair::Side;
-pub use pipeline::{Comparison, compare};
+pub use pipeline::Comparison;
 pub use render::Format;
 pub use report::{
     Api, ApiChange, Bump, DependencyChange, DependencyStatus, EntryPointChange, Example, Extras,
@@ -81,9 +96,21 @@ pub use report::{
 };
 pub use rule::{Impact, Severity};
 
+/// Compares two wheel files.
+///
+/// A member that can't be read is no error here: its row says so, and so does [`Report::errors`].
+pub fn compare(
+    old: impl AsRef<std::path::Path>,
+    new: impl AsRef<std::path::Path>,
+    options: &Options,
+) -> Result<Comparison, Error> {
+    let paths = pair::Pair::new(old.as_ref(), new.as_ref());
+    engine::compare_for_any_format(options, || wheel::open_pair(paths))
+}
+
 impl Comparison {
     /// Streams the report to `out`, without colour.
     pub fn render(&self, format: Format, mut out: impl std::io::Write) -> Result<(), Error> {
-        render::render(self.report(), self, format, &render::Style::default(), &mut out)
+        render::render(self.report(), self, None, &render::Output::plain(format), &mut out)
     }
 }

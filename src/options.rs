@@ -68,10 +68,18 @@ impl Default for Options {
 }
 
 impl Options {
+    /// What the command's `--review` asks for: every section, with `fold` and `deep`.
+    pub fn review() -> Self {
+        use Section::{Api, Files, Findings, Hunks, Metadata};
+        let sections = [Metadata, Api, Findings, Files, Hunks].into();
+        Self { sections, fold: true, deep: true, ..Self::default() }
+    }
+
     pub(crate) fn shows(&self, section: Section) -> bool {
         self.sections.contains(&section)
     }
 
+    /// Whether a section must be worked out, to be shown or for a gate.
     pub(crate) fn needs(&self, section: Section) -> bool {
         self.shows(section) || self.fail_on.iter().any(|gate| gate.section() == section)
     }

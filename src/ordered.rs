@@ -15,20 +15,21 @@ pub fn map<T: Sync, R: Send, E>(
 ) -> Result<(), E> {
     let mut rest = items;
     while !rest.is_empty() {
-        let mut total = 0;
-        let fits = |item: &&T| {
-            let had_room = total < budget;
-            total += weight(item);
-            had_room
-        };
-        let (batch, later) = rest.split_at(rest.iter().take_while(fits).count());
+        let (mut count, mut total) = (0, 0);
+        while count < rest.len() && total < budget {
+            total += weight(&rest[count]);
+            count += 1;
+        }
+        let (batch, later) = rest.split_at(count);
         // Costs are very uneven, so the heaviest start first, and none is left to run alone at the end.
         let mut queue: Vec<(usize, &T)> = batch.iter().enumerate().collect();
         queue.sort_by_cached_key(|(_, item)| std::cmp::Reverse(weight(item)));
         let mut results: Vec<(usize, R)> =
             queue.into_iter().par_bridge().map(|(index, item)| (index, work(item))).collect();
         results.sort_unstable_by_key(|&(index, _)| index);
-        results.into_iter().try_for_each(|(_, result)| consume(result))?;
+        for (_, result) in results {
+            consume(result)?;
+        }
         rest = later;
     }
     Ok(())
@@ -47,4 +48,13 @@ pub fn collect<T: Sync, R: Send>(
         Ok::<_, std::convert::Infallible>(())
     });
     results
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn results_keep_their_order_whatever_the_weights_and_batches() {
+        let items: Vec<u64> = (0..500).map(|n| n * 7919 % 101).collect();
+        assert_eq!(super::collect(&items, |&item| item << 20, |&item| item), items);
+    }
 }

@@ -53,10 +53,6 @@ impl<T> Pair<T> {
         Pair::new(f(self.old), f(self.new))
     }
 
-    pub fn as_mut(&mut self) -> Pair<&mut T> {
-        Pair::new(&mut self.old, &mut self.new)
-    }
-
     pub fn as_ref(&self) -> Pair<&T> {
         Pair::new(&self.old, &self.new)
     }

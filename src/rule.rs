@@ -24,6 +24,21 @@ pub enum Level {
     Finding(Severity),
 }
 
+impl Level {
+    /// The section that reports it, and the level as JSON spells it.
+    pub fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Api(Impact::Breaking) => ("api", "breaking"),
+            Self::Api(Impact::Caution) => ("api", "caution"),
+            Self::Api(Impact::Deprecated) => ("api", "deprecated"),
+            Self::Api(Impact::Added) => ("api", "added"),
+            Self::Finding(Severity::High) => ("findings", "high"),
+            Self::Finding(Severity::Medium) => ("findings", "medium"),
+            Self::Finding(Severity::Low) => ("findings", "low"),
+        }
+    }
+}
+
 /// What a change means for code that uses the object.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

@@ -1,6 +1,5 @@
 //! The command line. These doc comments are the text of `--help`.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -9,9 +8,11 @@ use clap_complete::Shell;
 
 use super::index_args::IndexArgs;
 use super::review_args::ReviewArgs;
-use super::series::SeriesArgs;
+use super::series_args::SeriesArgs;
 use super::values::{self, first_set, one_of};
-use crate::options::{Algorithm, Gate, Options, Section, Whitespace};
+use crate::engine::Choices;
+use crate::error::Result;
+use crate::options::{Algorithm, Gate, Options, Whitespace};
 use crate::render::{Format, Listing, RowKind, WordDiff};
 
 const OUTPUT: &str = "Output";
@@ -146,6 +147,10 @@ pub struct Args {
     #[arg(long, help_heading = RUNNING)]
     pub print_schema: bool,
 
+    /// Print every rule, with its section, level and reason
+    #[arg(long, help_heading = RUNNING)]
+    pub list_rules: bool,
+
     /// Print a completion script for SHELL
     #[arg(long, value_name = "SHELL", help_heading = RUNNING)]
     pub completions: Option<Shell>,
@@ -165,64 +170,45 @@ impl Args {
         Self::parse_from(values::respell(std::env::args_os()))
     }
 
-    /// What to work out for one format.
-    pub fn options(&self, format: Format) -> Options {
-        let defaults = Options::default();
-        let is_plain =
-            format == Format::Patch || (format == Format::Text && self.listing().is_some());
-        let whitespace = [
-            (self.ignore_all_space, Whitespace::IgnoreAll),
-            (self.ignore_space_change, Whitespace::IgnoreChange),
-            (self.ignore_cr_at_eol, Whitespace::IgnoreCrAtEol),
-        ];
-        Options {
-            sections: if is_plain { defaults.sections } else { self.sections(format) },
+    /// What every output shares.
+    pub fn options(&self) -> Result<Options> {
+        let mut options = Options {
             paths: self.paths.clone(),
             exclude: self.exclude.clone(),
             context: self.unified,
-            whitespace: first_set(whitespace).unwrap_or(defaults.whitespace),
             ignore_matching_lines: self.ignore_matching_lines.clone(),
-            rename_threshold: self
-                .find_renames
-                .or(defaults.rename_threshold)
-                .filter(|_| !self.no_renames),
             algorithm: self.diff_algorithm,
-            max_file_size: self.max_file_size.unwrap_or(defaults.max_file_size),
-            hashes: matches!(format, Format::Json | Format::Ndjson)
-                && self.rows_of(format).is_none(),
-            fold: !is_plain && self.review.folds(format),
-            deep: !is_plain && self.review.looks_deep(format),
-            ..defaults
+            fail_on: self.gates(),
+            allow: self.review.allowed()?,
+            ..Options::default()
+        };
+        if self.ignore_all_space {
+            options.whitespace = Whitespace::IgnoreAll;
+        } else if self.ignore_space_change {
+            options.whitespace = Whitespace::IgnoreChange;
+        } else if self.ignore_cr_at_eol {
+            options.whitespace = Whitespace::IgnoreCrAtEol;
         }
+        if self.no_renames {
+            options.rename_threshold = None;
+        } else if self.find_renames.is_some() {
+            options.rename_threshold = self.find_renames;
+        }
+        if let Some(size) = self.max_file_size {
+            options.max_file_size = size;
+        }
+        Ok(options)
     }
 
-    pub fn rows_of(&self, format: Format) -> Option<RowKind> {
-        let default = if self.series.is_chosen() { RowKind::Releases } else { RowKind::Files };
-        match format {
-            Format::Csv => self.rows.or(Some(default)),
-            Format::Ndjson => self.rows,
-            _ => None,
-        }
-    }
-
-    fn sections(&self, format: Format) -> BTreeSet<Section> {
-        let mut sections = self.review.sections(format);
-        match (self.rows_of(format), format) {
-            (Some(rows), _) => sections = rows.sections().iter().copied().collect(),
-            _ if !self.series.is_chosen() || !self.review.sections.is_empty() => {}
-            // The table ranks by risk.
-            (_, Format::Text) => sections = RowKind::Releases.sections().iter().copied().collect(),
-            (_, Format::Json | Format::Ndjson) => _ = sections.remove(&Section::Hunks),
-            _ => {}
-        }
-        sections
+    pub fn choices(&self) -> Choices {
+        Choices { rows: self.rows, is_series: self.series.is_chosen(), ..self.review.choices() }
     }
 
     pub fn default_format(&self) -> Format {
         self.format.unwrap_or(if self.rows.is_some() { Format::Ndjson } else { Format::Text })
     }
 
-    pub fn gates(&self) -> Vec<Gate> {
+    fn gates(&self) -> Vec<Gate> {
         let mut gates = self.review.fail_on.clone();
         // Beside --fail-on, --quiet only silences.
         if (self.exit_code || (self.quiet && gates.is_empty())) && !gates.contains(&Gate::Changes) {

@@ -30,17 +30,16 @@ pub fn error(error: &Error) {
 
 /// Each once, though several reports of one pair have it.
 pub fn problems(reports: &[&Report]) {
-    let warnings = reports
-        .iter()
-        .flat_map(|report| &report.warnings)
-        .map(|problem| (WARNING, "warning", problem));
-    let errors =
-        reports.iter().flat_map(|report| report.errors()).map(|problem| (ERROR, "error", problem));
     let mut said = std::collections::HashSet::new();
-    for (style, label, problem) in
-        warnings.chain(errors).filter(|(.., problem)| said.insert(&problem.message))
-    {
-        say(style, label, &problem.message);
+    for warning in reports.iter().flat_map(|report| &report.warnings) {
+        if said.insert(&warning.message) {
+            say(WARNING, "warning", &warning.message);
+        }
+    }
+    for error in reports.iter().flat_map(|report| report.errors()) {
+        if said.insert(&error.message) {
+            say(ERROR, "error", &error.message);
+        }
     }
 }
 
@@ -50,7 +49,9 @@ pub fn tripped(gate: &str, id: &str) {
 }
 
 pub fn outcome(outcome: &Outcome) {
-    let (style, label) =
-        if outcome.has_failed() { (ERROR, "error") } else { (WARNING, "not compared") };
-    outcome.error.iter().for_each(|problem| say(style, label, &problem.message));
+    match &outcome.error {
+        Some(problem) if outcome.has_failed() => say(ERROR, "error", &problem.message),
+        Some(problem) => say(WARNING, "not compared", &problem.message),
+        None => {}
+    }
 }

@@ -1,52 +1,37 @@
 //! The command: arguments in, reports and an exit code out.
+//!
+//! `args` parses, and `output` turns the flags into destinations. The engine does the work, and
+//! `progress` draws it. For each pair, `exit` says what went wrong or tripped and picks the code.
 
 mod args;
+mod exit;
 mod index_args;
 mod messages;
 mod output;
 mod pager;
-mod plan;
 mod progress;
 mod review_args;
-mod series;
+mod series_args;
 mod sink;
 mod values;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::CommandFactory;
 
+use crate::engine::{self, Engine};
 use crate::error::{Error, ErrorKind, Result};
-use crate::index::{Cache, Index, Request, Settings};
-use crate::pair::Pair;
-use crate::pipeline::Comparison;
+use crate::index::{Cache, Request, Settings};
+use crate::packaging::normalize_name;
 use crate::render;
-use crate::report::Report;
-use crate::snapshot::Snapshot;
-use crate::wheel;
+use crate::series::{Queue, Series};
 use args::Args;
-use output::Outputs;
-use plan::Plan;
+use exit::Exit;
+use output::Destinations;
 use progress::Bars;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    Complete = 0,
-    GateTripped = 1,
-    Failed = 2,
-}
-
-impl Exit {
-    fn of(report: &Report) -> Self {
-        match (report.is_complete(), report.gates.iter().any(|gate| gate.tripped)) {
-            (false, _) => Self::Failed,
-            (true, true) => Self::GateTripped,
-            (true, false) => Self::Complete,
-        }
-    }
-}
 
 /// Runs the command on this process's arguments.
 pub fn main() -> ExitCode {
@@ -59,57 +44,59 @@ pub fn main() -> ExitCode {
 
 fn run(args: &Args) -> Result<Exit> {
     if args.print_schema {
-        return print(
-            render::schema(
-                args.default_format(),
-                args.series.is_chosen(),
-                args.rows_of(args.default_format()),
-            )
-            .as_bytes(),
-        );
+        let (format, choices) = (args.default_format(), args.choices());
+        return print(render::schema(format, choices.is_series, choices.rows_of(format)));
+    }
+    if args.list_rules {
+        return print(render::list_rules(&engine::rules()));
     }
     if let Some(shell) = args.completions {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Args::command(), "whldiff", &mut script);
-        return print(&script);
+        return print(script);
     }
     if args.index.cache_info || args.index.clear_cache {
         return manage_cache(args);
     }
     start_threads(args.jobs)?;
-
-    if args.series.is_chosen() {
-        return series::run(args);
+    match args.series.series(&args.inputs)? {
+        Some(series) => compare_series(args, &series),
+        None => compare_pair(args),
     }
+}
+
+fn compare_pair(args: &Args) -> Result<Exit> {
     let request = Request::parse(&args.inputs)?;
-    let outputs = Outputs::plan(args, &request.local_paths().collect::<Vec<_>>())?;
-    let plan = Plan::new(args, &outputs)?;
-    let comparisons = plan.run(open(&request, args)?)?;
-    outputs.write(|format, style, out| {
-        let comparison = &comparisons[plan.index_of(format)];
-        render::render(comparison.report(), comparison, format, style, out)
-    })?;
-    // After the report, where neither a pager nor a long diff can hide what it says.
-    Ok(judge(&comparisons))
-}
-
-/// Says what went wrong or tripped in one pair's comparisons, and gives the exit code.
-fn judge(comparisons: &[Comparison]) -> Exit {
-    let reports: Vec<&Report> = comparisons.iter().map(Comparison::report).collect();
-    messages::problems(&reports);
-    for gate in &reports[0].gates {
-        gate.ids.iter().for_each(|id| messages::tripped(gate.name, id));
-    }
-    reports.into_iter().map(Exit::of).fold(Exit::Complete, Exit::max)
-}
-
-fn open(request: &Request, args: &Args) -> Result<Pair<Snapshot>> {
-    // Two files need no settings, so a broken pip.conf can't get in their way.
-    if let Some(paths) = request.as_paths() {
-        return wheel::open_pair(paths);
-    }
+    let destinations = Destinations::plan(args, &request.local_paths().collect::<Vec<_>>())?;
+    let engine = Engine::new(args.options()?, &args.choices(), &destinations.outputs())?;
     let bars = Arc::new(Bars::new(args.quiet, true));
-    Index::new(Settings::resolve(args.index.flags())?, bars)?.fetch(request)
+    let compared = engine.compare(engine::open(&request, args.index.flags(), bars)?)?;
+    destinations.write(&compared)?;
+    // This follows the report, where neither a pager nor a long diff can hide what it says.
+    Ok(exit::judge(&compared))
+}
+
+fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
+    let (inputs, history_of): (Vec<&Path>, _) = match series {
+        Series::Lock(paths) => (vec![paths.old, paths.new], None),
+        Series::History(words) => (Vec::new(), words.first().map(|name| normalize_name(name))),
+        Series::Batch(file) => (vec![file], None),
+    };
+    let destinations = Destinations::plan(args, &inputs)?;
+    let engine = Engine::new(args.options()?, &args.choices(), &destinations.outputs())?;
+    let bars = Arc::new(Bars::new(args.quiet, false));
+    let queue = Queue::new(series, args.index.flags(), bars.clone())?;
+
+    let mut exit = Exit::Complete;
+    destinations.write_series(history_of, |writers| {
+        engine.compare_each(&queue, |compared| {
+            bars.suspend(|| {
+                exit = exit.max(exit::judge(compared));
+                writers.add(compared)
+            })
+        })
+    })?;
+    Ok(exit)
 }
 
 fn manage_cache(args: &Args) -> Result<Exit> {
@@ -121,11 +108,11 @@ fn manage_cache(args: &Args) -> Result<Exit> {
         verb = "is now empty; it held";
     }
     let (wheels, megabytes) = (render::count(wheels as u64, "wheel"), bytes as f64 / 1e6);
-    print(format!("{} {verb} {wheels}, {megabytes:.1} MB\n", cache.root.display()).as_bytes())
+    print(format!("{} {verb} {wheels}, {megabytes:.1} MB\n", cache.root.display()))
 }
 
-fn print(bytes: &[u8]) -> Result<Exit> {
-    output::finish_stdout(std::io::stdout().write_all(bytes).map_err(Error::from_writer))?;
+fn print(bytes: impl AsRef<[u8]>) -> Result<Exit> {
+    output::finish_stdout(std::io::stdout().write_all(bytes.as_ref()).map_err(Error::from_writer))?;
     Ok(Exit::Complete)
 }
 

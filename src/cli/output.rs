@@ -9,40 +9,29 @@ use super::args::Args;
 use super::pager::Pager;
 use super::sink::Sink;
 use super::values;
+use crate::engine::Compared;
 use crate::error::{Error, ErrorKind, Result};
-use crate::hunks::HunkSource;
-use crate::render::{Format, SeriesWriter, Style, WordDiff};
-use crate::report::{Outcome, Report};
-
-/// Takes a pair, and a way to get the comparison that each format shows of it.
-type AddPair<'w> = dyn for<'c> FnMut(
-        &Outcome,
-        &dyn Fn(Format) -> Option<(&'c Report, &'c dyn HunkSource)>,
-    ) -> Result<()>
-    + 'w;
+use crate::render::{Format, Output, SeriesWriter, Style, WordDiff};
 
 const BUFFER: usize = 64 << 10;
+const STDOUT: &str = "to standard output";
 
-pub struct Outputs<'a> {
-    args: &'a Args,
-    stdout: Option<Format>,
-    files: Vec<OutputFile<'a>>,
+/// The files in the order given, and then standard output. The engine's outputs are in that order.
+pub struct Destinations<'a> {
+    /// Each name is as the user typed it.
+    files: Vec<(&'a Path, Output)>,
+    stdout: Option<Output>,
+    may_page: bool,
 }
 
-struct OutputFile<'a> {
-    /// As the user typed it.
-    name: &'a Path,
-    format: Format,
-}
-
-impl<'a> Outputs<'a> {
+impl<'a> Destinations<'a> {
     /// Checks the outputs before any work is done, so that a bad one fails at once.
     pub fn plan(args: &'a Args, inputs: &[&Path]) -> Result<Self> {
-        let mut stdout = (args.output.is_empty() && !args.quiet).then(|| args.default_format());
+        let mut uses_stdout = args.output.is_empty() && !args.quiet;
         let mut files = Vec::new();
         for name in &args.output {
             if name.as_os_str() == "-" {
-                stdout = Some(args.default_format());
+                uses_stdout = true;
                 continue;
             }
             // One --format can't describe several files, so there each extension speaks first.
@@ -53,202 +42,182 @@ impl<'a> Outputs<'a> {
                 args.format.or(by_extension)
             };
             Sink::check(name, inputs)?;
-            files.push(OutputFile { name, format: format.unwrap_or(args.default_format()) });
+            files.push((&**name, file_output(args, format.unwrap_or(args.default_format()))));
         }
-        let outputs = Self { args, stdout, files };
-        if let Some(flag) = args
-            .text_only_flag()
-            .filter(|_| !args.quiet && !outputs.formats().contains(&Format::Text))
-        {
-            return Err(Error::new(
-                ErrorKind::Usage,
-                format!("{flag} applies only to text output"),
-                "drop it, or use --format text",
-            ));
-        }
-        let only_plain = |format: &Format| {
-            *format == Format::Patch || (*format == Format::Text && args.listing().is_some())
-        };
-        if let Some(flag) = args
-            .review
-            .analysis_flag()
-            .filter(|_| !args.quiet && outputs.formats().iter().all(only_plain))
-        {
-            let output = args.text_only_flag().unwrap_or("a patch");
-            return Err(Error::new(
-                ErrorKind::Usage,
-                format!("{output} shows only the plain diff, so it can't take {flag}"),
-                "drop one of them",
-            ));
-        }
-        if args.rows.is_some()
-            && !outputs.formats().iter().any(|&format| args.rows_of(format).is_some())
-            && !args.quiet
-        {
-            return Err(Error::new(
-                ErrorKind::Usage,
-                "--rows applies only to NDJSON and CSV",
-                "add --format ndjson or --format csv",
-            ));
-        }
-        let single_only = args
-            .text_only_flag()
-            .or(outputs.formats().contains(&Format::Patch).then_some("a patch"));
-        if let Some(output) = single_only.filter(|_| args.series.is_chosen()) {
-            return Err(Error::new(
-                ErrorKind::Usage,
-                format!("{output} is for one pair"),
-                "for many, try --rows files",
-            ));
-        }
-        Ok(outputs)
+        let stdout = uses_stdout.then(|| stdout_output(args));
+        let destinations = Self { files, stdout, may_page: !args.no_pager };
+        check_flags(args, &destinations.outputs())?;
+        Ok(destinations)
     }
 
-    /// Each format that is written, once.
-    pub fn formats(&self) -> Vec<Format> {
-        let is_written = |format: &Format| {
-            self.stdout == Some(*format) || self.files.iter().any(|file| file.format == *format)
-        };
-        values::FORMATS.iter().map(|&(_, format)| format).filter(is_written).collect()
+    pub fn outputs(&self) -> Vec<Output> {
+        self.files.iter().map(|(_, output)| output).chain(&self.stdout).cloned().collect()
     }
 
-    pub fn write(
-        self,
-        render: impl Fn(Format, &Style, &mut dyn Write) -> Result<()>,
-    ) -> Result<()> {
-        let mut written = Vec::new();
-        for file in &self.files {
-            let (sink, style) = (Sink::open(file.name)?, self.file_style(file.format));
-            let rendered =
-                render(file.format, &style, &mut BufWriter::with_capacity(BUFFER, sink.file()));
-            rendered.map_err(|error| error.writing_to(file.name.display()))?;
-            written.push(sink);
+    pub fn write(self, compared: &Compared) -> Result<()> {
+        let mut sinks = Vec::new();
+        for (at, (name, output)) in self.files.iter().enumerate() {
+            let sink = Sink::open(name)?;
+            let written = compared.write(at, output, &mut buffered(sink.file()));
+            written.map_err(|error| error.writing_to(name.display()))?;
+            sinks.push(sink);
         }
-        written.into_iter().try_for_each(Sink::commit)?;
-        let Some(format) = self.stdout else { return Ok(()) };
-        finish_stdout(self.write_stdout(format, |style, out| render(format, style, out)))
+        for sink in sinks {
+            sink.commit()?;
+        }
+
+        let Some(output) = &self.stdout else { return Ok(()) };
+        let write =
+            |out: &mut dyn Write| compared.write(self.files.len(), output, &mut buffered(out));
+        let pages = self.may_page
+            && output.style.terminal_width.is_some()
+            && matches!(output.format, Format::Text | Format::Patch | Format::Markdown);
+        let stdout = io::stdout();
+        finish_stdout(if pages && let Some(pager) = Pager::start() {
+            pager.show(write)
+        } else if output.style.color {
+            // This turns on escape sequences in a Windows console.
+            write(&mut anstream::AutoStream::always(stdout.lock()))
+        } else {
+            write(&mut stdout.lock())
+        })
     }
 
     /// Keeps every output open while `produce` adds pair after pair.
     pub fn write_series(
         self,
         history_of: Option<String>,
-        produce: impl FnOnce(&mut AddPair) -> Result<()>,
+        produce: impl FnOnce(&mut SeriesWriters) -> Result<()>,
     ) -> Result<()> {
         let sinks =
-            self.files.iter().map(|file| Sink::open(file.name)).collect::<Result<Vec<_>>>()?;
-        let files = self.files.iter().zip(&sinks).map(|(file, sink)| {
-            (file.format, file.name.display().to_string(), Box::new(sink.file()) as Box<dyn Write>)
-        });
-        let stdout = self.stdout.map(|format| {
-            (format, "to standard output".to_owned(), Box::new(io::stdout()) as Box<dyn Write>)
-        });
+            self.files.iter().map(|(name, _)| Sink::open(name)).collect::<Result<Vec<_>>>()?;
         let write = || {
-            let mut writers = Vec::new();
-            for (format, name, out) in files.chain(stdout) {
-                let writer = SeriesWriter::start(
-                    format,
-                    self.style(format, false, None),
-                    history_of.clone(),
-                    Box::new(BufWriter::with_capacity(BUFFER, out)),
-                );
-                writers.push((format, writer.map_err(|error| error.writing_to(&name))?, name));
+            let mut writers = SeriesWriters { history_of, named: Vec::new() };
+            for ((name, output), sink) in self.files.iter().zip(&sinks) {
+                writers.start(name.display().to_string(), output, sink.file())?;
             }
-            produce(&mut |outcome, compared| {
-                writers.iter_mut().try_for_each(|(format, writer, name)| {
-                    writer.add(outcome, compared(*format)).map_err(|error| error.writing_to(name))
-                })
-            })?;
-            writers.into_iter().try_for_each(|(_, writer, name)| {
-                writer.finish().map_err(|error| error.writing_to(name))
-            })
+            if let Some(output) = &self.stdout {
+                writers.start(STDOUT.to_owned(), output, io::stdout())?;
+            }
+            produce(&mut writers)?;
+            writers.finish()
         };
         match write() {
+            Ok(()) => sinks.into_iter().try_for_each(Sink::commit),
             // A reader has seen enough, and no file is left unfinished.
-            Err(error)
-                if error.write_failure() == Some(io::ErrorKind::BrokenPipe) && sinks.is_empty() =>
-            {
-                Ok(())
-            }
-            written => written.and_then(|()| sinks.into_iter().try_for_each(Sink::commit)),
+            Err(error) if is_closed_pipe(&error) && sinks.is_empty() => Ok(()),
+            Err(error) => Err(error),
         }
     }
+}
 
-    fn write_stdout(
-        &self,
-        format: Format,
-        render: impl Fn(&Style, &mut dyn Write) -> Result<()>,
-    ) -> Result<()> {
-        let (stdout, style) = (io::stdout(), self.stdout_style(format));
-        let (is_terminal, color) = (style.terminal_width.is_some(), style.color);
-        let buffered =
-            |out: &mut dyn Write| render(&style, &mut BufWriter::with_capacity(BUFFER, out));
+/// A writer for each destination, with the name that its errors give.
+pub struct SeriesWriters<'a> {
+    history_of: Option<String>,
+    named: Vec<(String, SeriesWriter<'a>)>,
+}
 
-        let pages = is_terminal
-            && !self.args.no_pager
-            && matches!(format, Format::Text | Format::Patch | Format::Markdown);
-        match pages.then(Pager::start).flatten() {
-            Some(pager) => pager.show(buffered),
-            // This turns on escape sequences in a Windows console.
-            None if color => buffered(&mut anstream::AutoStream::always(stdout.lock())),
-            None => buffered(&mut stdout.lock()),
+impl<'a> SeriesWriters<'a> {
+    fn start(&mut self, name: String, output: &Output, out: impl Write + 'a) -> Result<()> {
+        let writer = SeriesWriter::start(output, self.history_of.clone(), Box::new(buffered(out)));
+        let writer = writer.map_err(|error| error.writing_to(&name))?;
+        self.named.push((name, writer));
+        Ok(())
+    }
+
+    pub fn add(&mut self, compared: &Compared) -> Result<()> {
+        for (at, (name, writer)) in self.named.iter_mut().enumerate() {
+            let added = writer.add(&compared.outcome, compared.view(at));
+            added.map_err(|error| error.writing_to(name))?;
         }
+        Ok(())
     }
 
-    fn stdout_style(&self, format: Format) -> Style {
-        let stdout = io::stdout();
-        let is_terminal = stdout.is_terminal();
-        let color = match self.color_choice() {
-            ColorChoice::Auto => {
-                anstream::AutoStream::choice(&stdout) != anstream::ColorChoice::Never
-            }
-            choice => choice == ColorChoice::Always,
-        };
-        let width = terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
-        self.style(format, color, is_terminal.then_some(width))
-    }
-
-    fn file_style(&self, format: Format) -> Style {
-        self.style(format, self.color_choice() == ColorChoice::Always, None)
-    }
-
-    /// How the text report looks, if there is exactly one.
-    pub fn sole_text_style(&self) -> Option<Style> {
-        let files = self.files.iter().filter(|file| file.format == Format::Text).count();
-        match (self.stdout == Some(Format::Text), files) {
-            (true, 0) => Some(self.stdout_style(Format::Text)),
-            (false, 1) => Some(self.file_style(Format::Text)),
-            _ => None,
+    fn finish(self) -> Result<()> {
+        for (name, writer) in self.named {
+            writer.finish().map_err(|error| error.writing_to(name))?;
         }
+        Ok(())
     }
+}
 
-    fn color_choice(&self) -> ColorChoice {
-        match (self.args.no_color, self.args.word_diff.flatten()) {
-            (true, _) => ColorChoice::Never,
-            (false, Some(WordDiff::Color)) if self.args.color == ColorChoice::Auto => {
-                ColorChoice::Always
-            }
-            (false, _) => self.args.color,
-        }
-    }
+fn buffered<W: Write>(out: W) -> BufWriter<W> {
+    BufWriter::with_capacity(BUFFER, out)
+}
 
-    fn style(&self, format: Format, color: bool, terminal_width: Option<usize>) -> Style {
-        let args = self.args;
-        Style {
-            color,
-            terminal_width,
-            line_numbers: args.line_numbers,
-            word_diff: args.word_diff.flatten(),
-            listing: args.listing(),
-            rows: args.rows_of(format),
-        }
-    }
+fn is_closed_pipe(error: &Error) -> bool {
+    error.write_failure() == Some(io::ErrorKind::BrokenPipe)
 }
 
 /// A reader that has seen enough, such as `head`, is no failure.
 pub fn finish_stdout(written: Result<()>) -> Result<()> {
     match written {
-        Err(error) if error.write_failure() == Some(io::ErrorKind::BrokenPipe) => Ok(()),
-        other => other.map_err(|error| error.writing_to("to standard output")),
+        Err(error) if is_closed_pipe(&error) => Ok(()),
+        other => other.map_err(|error| error.writing_to(STDOUT)),
+    }
+}
+
+/// Refuses a flag that none of the outputs could honour.
+fn check_flags(args: &Args, outputs: &[Output]) -> Result<()> {
+    let refuse = |message: String, hint: &str| Err(Error::new(ErrorKind::Usage, message, hint));
+    let has = |format| outputs.iter().any(|output| output.format == format);
+    let plain_diff = args.text_only_flag().unwrap_or("a patch");
+    if !args.quiet {
+        if let Some(flag) = args.text_only_flag()
+            && !has(Format::Text)
+        {
+            return refuse(
+                format!("{flag} applies only to text output"),
+                "drop it, or use --format text",
+            );
+        }
+        if let Some(flag) = args.review.analysis_flag()
+            && outputs.iter().all(Output::is_plain_diff)
+        {
+            let message =
+                format!("{plain_diff} shows only the plain diff, so it can't take {flag}");
+            return refuse(message, "drop one of them");
+        }
+        if args.rows.is_some() && outputs.iter().all(|output| output.rows.is_none()) {
+            let message = "--rows applies only to NDJSON and CSV".to_owned();
+            return refuse(message, "add --format ndjson or --format csv");
+        }
+    }
+    if args.series.is_chosen() && (args.text_only_flag().is_some() || has(Format::Patch)) {
+        return refuse(format!("{plain_diff} is for one pair"), "for many, try --rows files");
+    }
+    Ok(())
+}
+
+fn file_output(args: &Args, format: Format) -> Output {
+    let style = Style {
+        color: color_choice(args) == ColorChoice::Always,
+        terminal_width: None,
+        line_numbers: args.line_numbers,
+        word_diff: args.word_diff.flatten(),
+        listing: args.listing(),
+    };
+    Output { format, style, rows: args.choices().rows_of(format) }
+}
+
+fn stdout_output(args: &Args) -> Output {
+    let (stdout, mut output) = (io::stdout(), file_output(args, args.default_format()));
+    if color_choice(args) == ColorChoice::Auto {
+        output.style.color = anstream::AutoStream::choice(&stdout) != anstream::ColorChoice::Never;
+    }
+    if stdout.is_terminal() {
+        let width = terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
+        output.style.terminal_width = Some(width);
+    }
+    output
+}
+
+fn color_choice(args: &Args) -> ColorChoice {
+    if args.no_color {
+        ColorChoice::Never
+    } else if args.color == ColorChoice::Auto && args.word_diff.flatten() == Some(WordDiff::Color) {
+        ColorChoice::Always
+    } else {
+        args.color
     }
 }

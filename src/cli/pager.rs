@@ -12,7 +12,7 @@ pub struct Pager {
 }
 
 impl Pager {
-    /// Nothing if paging is turned off, or if the default pager isn't installed.
+    /// `None` if paging is turned off, or if the default pager isn't installed.
     pub fn start() -> Option<Self> {
         let chosen = ["WHLDIFF_PAGER", "GIT_PAGER", "PAGER"]
             .into_iter()

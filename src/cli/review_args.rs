@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::values::{self, one_of};
+use crate::engine::Choices;
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::{Gate, Section};
-use crate::render::Format;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Review")]
@@ -44,34 +44,14 @@ pub struct ReviewArgs {
 }
 
 impl ReviewArgs {
-    fn is_review(&self, format: Format) -> bool {
-        self.review || matches!(format, Format::Html | Format::Markdown)
-    }
-
-    pub fn sections(&self, format: Format) -> BTreeSet<Section> {
-        let all = values::SECTIONS.iter().map(|&(_, section)| section);
-        match format {
-            _ if !self.sections.is_empty() => self.sections.iter().copied().collect(),
-            Format::Markdown => all.filter(|&section| section != Section::Hunks).collect(),
-            _ if self.is_review(format) => all.collect(),
-            _ => [Section::Files, Section::Hunks].into(),
+    pub fn choices(&self) -> Choices {
+        Choices {
+            review: self.review,
+            sections: self.sections.clone(),
+            fold: values::first_set([(self.fold, true), (self.no_fold, false)]),
+            deep: values::first_set([(self.deep, true), (self.no_deep, false)]),
+            ..Choices::default()
         }
-    }
-
-    fn reviews_files(&self, format: Format) -> bool {
-        self.is_review(format)
-            && self
-                .sections(format)
-                .iter()
-                .any(|section| matches!(section, Section::Files | Section::Hunks))
-    }
-
-    pub fn folds(&self, format: Format) -> bool {
-        self.fold || (self.reviews_files(format) && !self.no_fold)
-    }
-
-    pub fn looks_deep(&self, format: Format) -> bool {
-        self.deep || (self.reviews_files(format) && !self.no_deep)
     }
 
     /// A flag that asks for more than a plain diff.
@@ -100,14 +80,29 @@ impl ReviewArgs {
                     "check the path after --allow @",
                 )
             })?;
-            let text = encoding_rs::UTF_8.decode(&bytes).0;
-            let lines = text.split(['\n', '\r']).filter(|line| !line.trim_start().starts_with('#'));
-            ids.extend(
-                lines
-                    .map(|line| line.split(" #").next().unwrap_or_default().trim().to_owned())
-                    .filter(|id| !id.is_empty()),
-            );
+            ids.extend(ids_in(&encoding_rs::UTF_8.decode(&bytes).0));
         }
         Ok(ids)
+    }
+}
+
+/// The ids of an allow file: one on each line, with `#` comments.
+fn ids_in(text: &str) -> Vec<String> {
+    let mut ids = Vec::new();
+    for line in text.split(['\n', '\r']) {
+        let id = line.split(" #").next().unwrap_or_default().trim();
+        if !id.is_empty() && !id.starts_with('#') {
+            ids.push(id.to_owned());
+        }
+    }
+    ids
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_allow_file_has_comments_and_any_line_ending() {
+        let text = "# why\r\n a:b  # why\r\n\n\t# indented\rc:d#e";
+        assert_eq!(super::ids_in(text), ["a:b", "c:d#e"]);
     }
 }

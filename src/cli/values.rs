@@ -142,3 +142,29 @@ pub fn respell(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
 pub fn first_set<T>(flags: impl IntoIterator<Item = (bool, T)>) -> Option<T> {
     flags.into_iter().find(|(is_set, _)| *is_set).map(|(_, meaning)| meaning)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn similarities_are_read_as_git_reads_them() {
+        for (text, percent) in [("5", 50), ("05", 5), ("0.7", 70), ("70%", 70), ("0", 50)] {
+            assert_eq!(similarity(text), Ok(percent), "{text}");
+        }
+        assert!(similarity("101%").is_err());
+    }
+
+    #[test]
+    fn sizes_count_in_powers_of_1024() {
+        assert_eq!(["7", "1.5k", "2 MiB"].map(size), [Ok(7), Ok(1536), Ok(2 << 20)]);
+        assert!(size("1T").is_err() && size("-1").is_err());
+    }
+
+    #[test]
+    fn optional_values_are_joined_to_their_flags() {
+        let typed = ["-M70%", "--color", "never", "--word-diff", "a.whl", "--", "-M5"];
+        let expected = ["-M=70%", "--color=never", "--word-diff", "a.whl", "--", "-M5"];
+        assert_eq!(respell(typed.into_iter().map(OsString::from)), expected);
+    }
+}

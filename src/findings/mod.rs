@@ -1,44 +1,79 @@
-//! What is newly risky. Each rule looks at both wheels alike, and only what the old one lacks is kept.
+//! What is newly risky.
+//!
+//! The scan yields typed facts, in `facts`, and a rule reads only those. Each rule looks at both
+//! sides alike and gives `Sighting` values. One in the new snapshot that the old one can't match
+//! becomes a [`Finding`].
 
 mod facts;
 mod rules;
+mod sighting;
 
 use std::collections::HashMap;
 
-pub use facts::{Inspection, RecordFault, WheelFacts};
+pub use facts::{EntryFacts, RecordFault, SnapshotFacts};
 
 use crate::pair::Pair;
 use crate::report::Finding;
+use crate::rule::{Declaration, Level};
+use rules::RULES;
+use sighting::Sighting;
 
-pub fn find(facts: Pair<&WheelFacts>) -> Vec<Finding> {
+pub fn declarations() -> impl Iterator<Item = Declaration> {
+    RULES.iter().map(|rule| Declaration {
+        id: rule.id,
+        level: Level::Finding(rule.severity),
+        reason: rule.reason,
+    })
+}
+
+pub fn find(facts: Pair<&SnapshotFacts>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for rule in rules::RULES {
-        // Counted, so that a second copy of what the old wheel did once is new.
-        let mut known: HashMap<String, usize> = HashMap::new();
-        for key in (rule.look)(facts.old).into_iter().flat_map(|sighting| sighting.keys) {
-            *known.entry(key).or_default() += 1;
-        }
-        for sighting in (rule.look)(facts.new) {
-            let take = |key: &String| {
-                known.get_mut(key).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
-            };
-            if !sighting.keys.iter().any(take) {
-                let subject =
-                    sighting.subject.unwrap_or_else(|| facts.new.unversioned(&sighting.path));
-                let (id, severity) = (format!("{}:{subject}", rule.name), rule.severity);
-                findings.push(Finding {
-                    id,
-                    rule: rule.name,
-                    severity,
-                    path: sighting.path,
-                    line: sighting.line,
-                    message: sighting.message,
-                });
-            }
+    for rule in RULES {
+        for sighting in only_new(facts.map(rule.look)) {
+            let subject = sighting.subject.unwrap_or_else(|| facts.new.unversioned(&sighting.path));
+            findings.push(Finding {
+                id: format!("{}:{subject}", rule.id),
+                rule: rule.id,
+                severity: rule.severity,
+                path: sighting.path,
+                line: sighting.line,
+                message: sighting.message,
+            });
         }
     }
     findings.sort_by(|a, b| {
         (a.severity, a.rule, &a.path, a.line).cmp(&(b.severity, b.rule, &b.path, b.line))
     });
     findings
+}
+
+/// Each old key excuses one new sighting, so a second copy of what was done once is new.
+fn only_new(sightings: Pair<Vec<Sighting>>) -> Vec<Sighting> {
+    let mut excuses: HashMap<String, usize> = HashMap::new();
+    for key in sightings.old.into_iter().flat_map(|sighting| sighting.keys) {
+        *excuses.entry(key).or_default() += 1;
+    }
+    let mut new = sightings.new;
+    new.retain(|sighting| {
+        for key in &sighting.keys {
+            if let Some(left @ 1..) = excuses.get_mut(key) {
+                *left -= 1;
+                return false;
+            }
+        }
+        true
+    });
+    new
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_moved_is_old_and_a_second_copy_is_new() {
+        let seen = |path| Sighting::new(path, "same code", "");
+        let new = only_new(Pair::new(vec![seen("a.py")], vec![seen("b.py"), seen("c.py")]));
+        assert_eq!(Vec::from_iter(new.iter().map(|sighting| &*sighting.path)), ["c.py"]);
+    }
 }

@@ -64,7 +64,7 @@ impl Candidates {
         }
         let lines = texts.map(|text| text.iter().collect::<Vec<_>>());
         let mut collector = Collector::new(lines.as_ref().map(Vec::as_slice));
-        for edit in &file.edits {
+        for edit in file.edits.iter() {
             let ranges = Pair::new(edit.old.clone(), edit.new.clone());
             let same = if is_record { Pair::default() } else { collector.pairs(&ranges, versions) };
             for side in Side::BOTH {

@@ -42,7 +42,7 @@ struct TalliedFile<'a> {
 }
 
 /// Marks the folded lines of each file, and lists what explains them, the most frequent first.
-pub fn fold(files: &mut [FileChange], candidates: &[Candidates]) -> Vec<Rewrite> {
+pub fn fold(files: &mut [FileChange], candidates: &[&Candidates]) -> Vec<Rewrite> {
     let (mut tallies, tallied_files) = tally(candidates);
     drop_rare_edits(&mut tallies, &tallied_files);
 
@@ -69,7 +69,7 @@ pub fn fold(files: &mut [FileChange], candidates: &[Candidates]) -> Vec<Rewrite>
     tallies.iter().map(|tally| rewrite(tally, files)).collect()
 }
 
-fn tally(candidates: &[Candidates]) -> (Vec<Tally<'_>>, Vec<TalliedFile<'_>>) {
+fn tally<'a>(candidates: &[&'a Candidates]) -> (Vec<Tally<'a>>, Vec<TalliedFile<'a>>) {
     let mut places: HashMap<&Pattern, usize> = HashMap::default();
     let mut tallies: Vec<Tally> = Vec::new();
     let mut files = Vec::new();
@@ -227,7 +227,7 @@ mod tests {
                 candidates.push(Candidates::of_line(line.as_ref().map(|line| line.as_bytes())));
             }
         }
-        let (mut tallies, files) = tally(&candidates);
+        let (mut tallies, files) = tally(&Vec::from_iter(&candidates));
         drop_rare_edits(&mut tallies, &files);
         files.iter().map(|file| file.folded(&tallies).len()).sum()
     }

@@ -1,4 +1,7 @@
 //! Hunks, cut from a file's two texts along the edit ranges that the report keeps.
+//!
+//! A [`FileDiff`] holds both texts, and each [`Hunk`] borrows its [`Line`] values from it. A
+//! renderer gets one from a [`HunkSource`] after the scan, or as a [`DiffConsumer`] during it.
 
 mod unfolded;
 
@@ -11,10 +14,13 @@ use crate::text::Lines;
 
 /// Where a renderer gets the text that the report leaves out.
 pub trait HunkSource: Sync {
-    /// The file's part of the text report, if that was drawn ahead.
-    fn take_draft(&self, file: &FileChange) -> Option<Vec<u8>>;
-
     fn diff<'a>(&self, file: &'a FileChange) -> Result<FileDiff<'a>>;
+}
+
+/// Sees each changed file's hunks during the scan, while its texts are at hand anyway.
+pub trait DiffConsumer: Sync {
+    /// Files come in any order and from any thread, and none of their lines is folded yet.
+    fn consume(&self, file: &FileChange, diff: &FileDiff);
 }
 
 /// Both texts of one changed file, from which its hunks borrow.

@@ -90,28 +90,32 @@ impl<'a, E: Evidence> Search<'a, E> {
     }
 
     fn by_equal_content(&self, left: &Pair<Vec<usize>>) -> Vec<Match> {
-        let checksum = |side, index| {
-            Some(self.entry(side, index)).map(|entry| (entry.size, entry.fingerprint))
+        // Fingerprints tell files apart only if both stores give them.
+        let have_fingerprints = Side::BOTH.into_iter().all(|side| {
+            left[side].iter().all(|&index| self.entry(side, index).fingerprint.is_some())
+        });
+        let key = |side, index| {
+            let entry = self.entry(side, index);
+            Some((entry.size, if have_fingerprints { entry.fingerprint } else { None }))
         };
-        let groups: Vec<_> = group_by_key(left, checksum).collect();
-        let match_group = |Pair { old: mut unused, new }: Pair<Vec<usize>>| {
-            let take_best = |new| {
-                let mut candidates: Vec<_> = unused
-                    .iter()
-                    .take(EQUAL_CANDIDATES)
-                    .map(|&old| Pair::new(old, new))
-                    .enumerate()
-                    .collect();
-                candidates.sort_by_key(|&(_, pair)| !self.share_base_name(pair));
-                let (at, pair) = candidates
-                    .into_iter()
-                    .find(|&(_, pair)| self.evidence.equal(self.entries(pair)))?;
-                unused.remove(at);
-                Some(rename(pair, Score::EQUAL))
-            };
-            new.into_iter().filter_map(take_best).collect::<Vec<_>>()
-        };
-        groups.into_par_iter().flat_map_iter(match_group).collect()
+        let groups: Vec<_> = group_by_key(left, key).collect();
+        groups.into_par_iter().flat_map_iter(|group| self.match_equal(group)).collect()
+    }
+
+    /// Gives each new file an old one of equal content, and of the same base name if it can.
+    fn match_equal(&self, Pair { old: mut unused, new }: Pair<Vec<usize>>) -> Vec<Match> {
+        let mut matches = Vec::new();
+        for new in new {
+            let pair_at = |at: usize| Pair::new(unused[at], new);
+            let mut places: Vec<usize> = (0..unused.len().min(EQUAL_CANDIDATES)).collect();
+            places.sort_by_key(|&at| !self.share_base_name(pair_at(at)));
+            let equal =
+                places.into_iter().find(|&at| self.evidence.equal(self.entries(pair_at(at))));
+            if let Some(at) = equal {
+                matches.push(rename(Pair::new(unused.remove(at), new), Score::EQUAL));
+            }
+        }
+        matches
     }
 
     fn by_base_name(&self, left: &Pair<Vec<usize>>) -> Vec<Match> {
@@ -167,11 +171,15 @@ impl<'a, E: Evidence> Search<'a, E> {
         let mut candidates = self.best_candidates(&hopeful);
         candidates.sort_by_key(|&(rank, _)| Reverse(rank));
         let mut used = Pair::<HashSet<usize>>::default();
-        candidates.retain(|(_, pair)| {
-            let is_free = !used.old.contains(&pair.old) && !used.new.contains(&pair.new);
-            is_free && used.old.insert(pair.old) && used.new.insert(pair.new)
-        });
-        Ok(candidates.into_iter().map(|((score, _), pair)| rename(pair, score)).collect())
+        let mut matches = Vec::new();
+        for ((score, _), pair) in candidates {
+            if !used.old.contains(&pair.old) && !used.new.contains(&pair.new) {
+                used.old.insert(pair.old);
+                used.new.insert(pair.new);
+                matches.push(rename(pair, score));
+            }
+        }
+        Ok(matches)
     }
 
     /// For each new file, its best few old ones, ranked by score and then by base name.

@@ -1,4 +1,8 @@
-//! Which old member belongs with which new one: by path, by logical path, then by content.
+//! Which old entry belongs with which new one: by path, by logical path, then by content.
+//!
+//! [`by_name`] needs only the two lists of entries, and applies the [`PathFilter`]. What it leaves
+//! goes to [`by_content`], which reads nothing itself but asks its [`Evidence`]. Each gives
+//! [`Match`] values.
 
 mod content;
 mod filter;
@@ -38,28 +42,33 @@ impl Match {
     }
 }
 
-/// The matches that names give, and the members left over. Both hold only what the filter admits.
-pub fn by_name(
-    snapshots: Pair<&Snapshot>,
-    filter: &PathFilter,
-    follows_renames: bool,
-) -> (Vec<Match>, Pair<Vec<usize>>) {
+/// What names alone decide. Every entry is in exactly one of the three.
+pub struct ByName {
+    pub matches: Vec<Match>,
+    pub unpaired: Pair<Vec<usize>>,
+    /// What the filter doesn't admit. As in git, none of it is a candidate for a rename by content.
+    pub filtered_out: Vec<Match>,
+}
+
+pub fn by_name(snapshots: Pair<&Snapshot>, filter: &PathFilter, follows_renames: bool) -> ByName {
     let (mut matches, mut unpaired) = by_path(snapshots);
     if follows_renames {
         matches.extend(by_logical_path(snapshots, &mut unpaired));
     }
-
-    // As in git, a file that is filtered out is no candidate for a rename by content.
-    matches.retain(|found| {
+    let is_admitted = |found: &Match| {
         filter.admits(found.resolve(snapshots).into_iter().flatten().map(|entry| &*entry.name))
-    });
+    };
+    let mut filtered_out: Vec<Match> =
+        matches.extract_if(.., |found| !is_admitted(found)).collect();
     for side in Side::BOTH {
-        unpaired[side].retain(|&index| filter.admits([&*snapshots[side].entries[index].name]));
+        let refused =
+            unpaired[side].extract_if(.., |index| !is_admitted(&Match::alone(side, *index)));
+        filtered_out.extend(refused.map(|index| Match::alone(side, index)));
     }
-    (matches, unpaired)
+    ByName { matches, unpaired, filtered_out }
 }
 
-/// Puts each of the members left over in exactly one match.
+/// Puts each of the entries left over in exactly one match.
 pub fn by_content(
     snapshots: Pair<&Snapshot>,
     mut unpaired: Pair<Vec<usize>>,
@@ -69,27 +78,10 @@ pub fn by_content(
 ) -> Vec<Match> {
     let mut matches = Vec::new();
     if let Some(percent) = rename_threshold {
-        let found = content::find_renames(
-            snapshots,
-            &unpaired,
-            Score::from_percent(percent),
-            evidence,
-            warnings,
-        );
-        remove_matched(&mut unpaired, &found);
-        matches.extend(found);
+        let threshold = Score::from_percent(percent);
+        matches = content::find_renames(snapshots, &unpaired, threshold, evidence, warnings);
+        remove_matched(&mut unpaired, &matches);
     }
-
-    with_the_rest(matches, &unpaired)
-}
-
-/// Every member, paired only where both wheels have its path.
-pub fn all_by_path(snapshots: Pair<&Snapshot>) -> Vec<Match> {
-    let (matches, unpaired) = by_path(snapshots);
-    with_the_rest(matches, &unpaired)
-}
-
-fn with_the_rest(mut matches: Vec<Match>, unpaired: &Pair<Vec<usize>>) -> Vec<Match> {
     for side in Side::BOTH {
         matches.extend(unpaired[side].iter().map(|&index| Match::alone(side, index)));
     }

@@ -1,4 +1,8 @@
 //! A report in, bytes out. Nothing here decides what changed.
+//!
+//! An [`Output`] is a [`Format`] with its choices of display. [`render`] writes one pair through an
+//! `Emitter`, which draws files in parallel and writes them in order; a [`SeriesWriter`] takes
+//! many pairs. `labels`, `outline` and `verdict` hold the wording that formats share.
 
 mod html;
 mod json;
@@ -7,6 +11,7 @@ mod markdown;
 mod marks;
 mod outline;
 mod patch;
+mod rules;
 mod series;
 mod text;
 mod verdict;
@@ -14,8 +19,9 @@ mod verdict;
 use std::io::Write;
 
 pub use labels::count;
+pub use rules::list_rules;
 pub use series::{RowKind, SeriesWriter};
-pub use text::{Listing, Style, WordDiff, drafter};
+pub use text::{Drafts, Listing, Style, WordDiff};
 
 use crate::error::{Error, Result};
 use crate::hunks::{FileDiff, HunkSource};
@@ -42,32 +48,52 @@ pub enum Format {
     Csv,
 }
 
-pub(crate) fn render(
+/// One thing that a run writes.
+#[derive(Debug, Clone)]
+pub struct Output {
+    pub format: Format,
+    pub style: Style,
+    /// For CSV, and for NDJSON that is flat rows.
+    pub rows: Option<RowKind>,
+}
+
+impl Output {
+    /// Without colour, and with the files as the rows of CSV.
+    pub fn plain(format: Format) -> Self {
+        let rows = (format == Format::Csv).then_some(RowKind::Files);
+        Self { format, style: Style::default(), rows }
+    }
+
+    /// Whether it has no place for folding or analysis.
+    pub fn is_plain_diff(&self) -> bool {
+        self.format == Format::Patch
+            || (self.format == Format::Text && self.style.listing.is_some())
+    }
+}
+
+pub fn render(
     report: &Report,
     source: &dyn HunkSource,
-    format: Format,
-    style: &Style,
+    drafts: Option<&Drafts>,
+    output: &Output,
     out: &mut dyn Write,
 ) -> Result<()> {
-    if matches!(format, Format::Ndjson | Format::Csv) {
-        let rows = style.rows.or((format == Format::Csv).then_some(RowKind::Files));
-        let mut writer =
-            SeriesWriter::start(format, Style { rows, ..style.clone() }, None, Box::new(out))?;
-        return writer
-            .add(&report.outcome(), Some((report, source)))
-            .and_then(|()| writer.finish());
-    }
     let mut out = Emitter { report, source, out };
-    match format {
-        Format::Text => text::write(&mut out, style),
-
-        Format::Markdown => markdown::write(&mut out),
-        Format::Html => html::write(&mut out),
-        Format::Patch => patch::write(&mut out, style.terminal_width.is_some()),
-        Format::Json | Format::Ndjson | Format::Csv => {
-            json::write(&mut out).and_then(|()| out.write("\n"))
+    match output.format {
+        Format::Text => text::write(&mut out, &output.style, drafts)?,
+        Format::Markdown => markdown::write(&mut out)?,
+        Format::Html => html::write(&mut out)?,
+        Format::Patch => patch::write(&mut out, output.style.terminal_width.is_some())?,
+        Format::Json => {
+            json::write(&mut out)?;
+            out.write("\n")?;
         }
-    }?;
+        Format::Ndjson | Format::Csv => {
+            let mut writer = SeriesWriter::start(output, None, Box::new(&mut *out.out))?;
+            writer.add(&report.outcome(), Some((report, source)))?;
+            writer.finish()?;
+        }
+    }
     out.out.flush().map_err(Error::from_writer)
 }
 
@@ -108,9 +134,8 @@ impl Emitter<'_> {
     ) -> Result<()> {
         let files: Vec<_> =
             self.report.files.iter().enumerate().filter(|(_, file)| is_shown(file)).collect();
-        let weight = |(_, file): &(usize, &FileChange)| match file.edits.is_empty() {
-            true => 0,
-            false => file.sizes().into_iter().flatten().sum(),
+        let weight = |(_, file): &(usize, &FileChange)| {
+            if file.edits.is_empty() { 0 } else { file.sizes().into_iter().flatten().sum() }
         };
         let work = |&(index, file): &(usize, &FileChange)| draw(index, file);
         ordered::map(&files, Self::BATCH, weight, work, |drawn| self.write(drawn?))

@@ -1,6 +1,7 @@
 //! One row of the report.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -67,7 +68,7 @@ pub struct FileChange {
     #[serde(skip)]
     pub(crate) score: Option<u8>,
     #[serde(skip)]
-    pub(crate) edits: Vec<Edit>,
+    pub(crate) edits: Arc<[Edit]>,
     #[serde(skip)]
     pub(crate) folds: Folds,
 }

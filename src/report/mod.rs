@@ -1,4 +1,8 @@
-//! The one model that every format renders. It holds everything except the text of hunks.
+//! The one model that every format renders. It is plain data, and holds all but the text of hunks.
+//!
+//! A [`Report`] has a [`FileChange`] for each changed file, and a part for each other section:
+//! [`Metadata`], [`Api`], [`Finding`] and [`Rewrite`]. What went wrong without stopping the
+//! comparison is a [`Problem`]. In a series each pair has an [`Outcome`], and perhaps no report.
 
 mod api;
 mod file;
@@ -78,7 +82,8 @@ impl Report {
         self.errors().next().is_none()
     }
 
-    pub(crate) fn errors(&self) -> impl Iterator<Item = &Problem> {
+    /// Why it is incomplete: one problem for each member that could not be read or diffed.
+    pub fn errors(&self) -> impl Iterator<Item = &Problem> {
         self.files.iter().filter_map(|file| file.error.as_ref()).chain(&self.unread)
     }
 
@@ -91,15 +96,15 @@ impl Report {
     }
 
     pub(crate) fn shown_metadata(&self) -> Option<&Metadata> {
-        self.metadata.as_ref().filter(|_| self.options.shows(Section::Metadata))
+        if self.options.shows(Section::Metadata) { self.metadata.as_ref() } else { None }
     }
 
     pub(crate) fn shown_findings(&self) -> Option<&[Finding]> {
-        self.findings.as_deref().filter(|_| self.options.shows(Section::Findings))
+        if self.options.shows(Section::Findings) { self.findings.as_deref() } else { None }
     }
 
     pub(crate) fn shown_api(&self) -> Option<&Api> {
-        self.api.as_ref().filter(|_| self.options.shows(Section::Api))
+        if self.options.shows(Section::Api) { self.api.as_ref() } else { None }
     }
 }
 

@@ -5,50 +5,54 @@ use std::io::Read;
 
 use flate2::read::MultiGzDecoder;
 
-use super::load::{self, Content};
+use super::load::{Content, Loader};
 use crate::native::{Interface, is_native};
-use crate::options::Options;
 use crate::pair::{Pair, Side};
 use crate::report::{FileKind, Problem, Transform};
-use crate::snapshot::{Entry, Snapshot};
+use crate::snapshot::Entry;
 use crate::text::{BINARY_PROBE, is_binary, json_layout};
 
-pub enum Depth {
-    /// There is nothing to look inside.
-    Plain,
-    Transformed(Transform, Pair<Vec<u8>>),
-    /// The file stays binary, with this warning.
-    Unreadable(Problem),
+/// What came of looking inside a file.
+pub enum Opened {
+    Texts(Transform, Pair<Vec<u8>>),
+    /// It can't be opened, as this warning says.
+    StaysBinary(Problem),
+    /// It is damaged or over a limit, which makes the report incomplete.
+    Failed(Problem),
 }
 
-pub struct Opaque<'a> {
-    pub snapshots: Pair<&'a Snapshot>,
+/// Why one side gave no text.
+enum Obstacle {
+    Unopenable(String),
+    Failed(Problem),
+}
+
+pub struct Opener<'a> {
+    pub loader: Loader<'a>,
     pub entries: Pair<Option<&'a Entry>>,
     pub contents: Pair<&'a Content>,
-    pub options: &'a Options,
 }
 
-impl Opaque<'_> {
-    pub fn look_inside(&self) -> Result<Depth, Problem> {
+impl Opener<'_> {
+    /// `None` if there is nothing to look inside.
+    pub fn open(&self) -> Option<Opened> {
         if self.all_start(|head| head.starts_with(b"\x1f\x8b")) {
-            self.gunzip()
-        } else if self.all_start(is_native) {
-            self.symbols()
-        } else {
-            let is_python = |side: Side| {
-                self.entries[side].is_some_and(|entry| {
-                    self.snapshots[side].kind_of(&entry.name) == FileKind::Python
-                })
+            return match self.each_side(Self::gunzip) {
+                Ok(contents) => self.gunzipped(contents),
+                Err(unopened) => Some(unopened),
             };
-            let texts = self
-                .contents
-                .map(Content::text)
-                .both()
-                .filter(|_| !Side::BOTH.into_iter().any(is_python));
-            Ok(texts
-                .and_then(|texts| self.spread(texts))
-                .map_or(Depth::Plain, |texts| Depth::Transformed(Transform::PrettyJson, texts)))
         }
+        if self.all_start(is_native) {
+            return Some(match self.each_side(Self::symbols) {
+                Ok(listings) => Opened::Texts(Transform::Symbols, listings),
+                Err(unopened) => unopened,
+            });
+        }
+        if self.is_python(Side::Old) || self.is_python(Side::New) {
+            return None;
+        }
+        let spread = self.spread(self.contents.map(Content::text).both()?)?;
+        Some(Opened::Texts(Transform::PrettyJson, spread))
     }
 
     fn all_start(&self, test: impl Fn(&[u8]) -> bool) -> bool {
@@ -57,88 +61,103 @@ impl Opaque<'_> {
             .all(|side| self.entries[side].is_none() || test(self.contents[side].head()))
     }
 
-    /// Applies `open` to the whole of each side that exists, one at a time.
-    fn each(
-        &self,
-        open: impl Fn(Side, &Entry, &[u8]) -> Result<Result<Vec<u8>, String>, Problem>,
-    ) -> Result<Result<Pair<Vec<u8>>, Problem>, Problem> {
-        let opened = Pair::from_fn(|side| {
-            let Some(entry) = self.entries[side] else { return Ok(Ok(Vec::new())) };
-            let unreadable = |cause: String| {
-                let message = format!(
-                    "{} in {} is shown as binary: {cause}",
-                    entry.name, self.snapshots[side].info.filename
-                );
-                Problem::new("not-opened", message).at(&entry.name)
-            };
-            let bytes = match self.contents[side].head() {
-                whole if whole.len() as u64 == entry.size => Cow::Borrowed(whole),
-                _ if entry.size > load::max_size(self.options) => {
-                    return Ok(Err(unreadable("it is over --max-file-size".to_owned())));
-                }
-                _ => self.snapshots[side].read(entry)?.into(),
-            };
-            Ok(open(side, entry, &bytes)?.map_err(unreadable))
-        });
-        Ok(opened.transpose()?.transpose())
+    fn is_python(&self, side: Side) -> bool {
+        let snapshot = self.loader.snapshots[side];
+        self.entries[side].is_some_and(|entry| snapshot.kind_of(&entry.name) == FileKind::Python)
     }
 
-    fn gunzip(&self) -> Result<Depth, Problem> {
-        let most = load::max_size(self.options);
-        let opened = self.each(|side, entry, bytes| {
-            let mut content = Vec::new();
-            if let Err(error) = MultiGzDecoder::new(bytes)
-                .take(most.max(BINARY_PROBE as u64) + 1)
-                .read_to_end(&mut content)
-            {
-                return Ok(Err(format!("it can't be gunzipped: {error}")));
-            }
-            match load::excess(self.snapshots[side], entry, &content, self.options) {
-                Some(problem) if !is_binary(&content) => Err(problem),
-                _ if content.len() as u64 > most => {
-                    Ok(Err("gunzipped, it is over --max-file-size".to_owned()))
+    /// Applies `open` to each side that exists, one at a time. A failure wins over a warning.
+    fn each_side(
+        &self,
+        open: fn(&Self, Side, &Entry) -> Result<Vec<u8>, Obstacle>,
+    ) -> Result<Pair<Vec<u8>>, Opened> {
+        let mut texts = Pair::<Vec<u8>>::default();
+        let mut warning = None;
+        for side in Side::BOTH {
+            let Some(entry) = self.entries[side] else { continue };
+            match open(self, side, entry) {
+                Ok(text) => texts[side] = text,
+                Err(Obstacle::Failed(problem)) => return Err(Opened::Failed(problem)),
+                Err(Obstacle::Unopenable(cause)) => {
+                    let filename = &self.loader.snapshots[side].info.filename;
+                    let message =
+                        format!("{} in {filename} is shown as binary: {cause}", entry.name);
+                    warning.get_or_insert(Problem::new("not-opened", message).at(&entry.name));
                 }
-                _ => Ok(Ok(content)),
             }
-        })?;
-        Ok(match opened {
-            Err(warning) => Depth::Unreadable(warning),
-            Ok(contents) if contents.old == contents.new => {
-                Depth::Transformed(Transform::Gunzip, Pair::default())
+        }
+        match warning {
+            Some(warning) => Err(Opened::StaysBinary(warning)),
+            None => Ok(texts),
+        }
+    }
+
+    fn whole(&self, side: Side, entry: &Entry) -> Result<Cow<'_, [u8]>, Obstacle> {
+        let held = self.contents[side].head();
+        if held.len() as u64 == entry.size {
+            return Ok(held.into());
+        }
+        if entry.size > self.loader.max_size {
+            return Err(Obstacle::Unopenable("it is over --max-file-size".to_owned()));
+        }
+        Ok(self.loader.snapshots[side].read(entry).map_err(Obstacle::Failed)?.into())
+    }
+
+    fn gunzip(&self, side: Side, entry: &Entry) -> Result<Vec<u8>, Obstacle> {
+        let (packed, most) = (self.whole(side, entry)?, self.loader.max_size);
+        let mut content = Vec::new();
+        let mut reader = MultiGzDecoder::new(&*packed).take(most.max(BINARY_PROBE as u64) + 1);
+        if let Err(error) = reader.read_to_end(&mut content) {
+            return Err(Obstacle::Unopenable(format!("it can't be gunzipped: {error}")));
+        }
+        if !is_binary(&content)
+            && let Some(problem) = self.loader.excess(side, entry, &content)
+        {
+            return Err(Obstacle::Failed(problem));
+        }
+        if content.len() as u64 > most {
+            return Err(Obstacle::Unopenable("gunzipped, it is over --max-file-size".to_owned()));
+        }
+        Ok(content)
+    }
+
+    fn gunzipped(&self, contents: Pair<Vec<u8>>) -> Option<Opened> {
+        if contents.old == contents.new {
+            return Some(Opened::Texts(Transform::Gunzip, Pair::default()));
+        }
+        if is_binary(&contents.old) || is_binary(&contents.new) {
+            return None;
+        }
+        Some(match self.spread(contents.as_ref().map(Vec::as_slice)) {
+            Some(spread) if spread.old != spread.new => {
+                Opened::Texts(Transform::GunzipPrettyJson, spread)
             }
-            Ok(contents) if is_binary(&contents.old) || is_binary(&contents.new) => Depth::Plain,
-            Ok(contents) => match self
-                .spread(contents.as_ref().map(Vec::as_slice))
-                .filter(|spread| spread.old != spread.new)
-            {
-                Some(spread) => Depth::Transformed(Transform::GunzipPrettyJson, spread),
-                None => Depth::Transformed(Transform::Gunzip, contents),
-            },
+            _ => Opened::Texts(Transform::Gunzip, contents),
         })
     }
 
-    fn symbols(&self) -> Result<Depth, Problem> {
+    fn symbols(&self, side: Side, entry: &Entry) -> Result<Vec<u8>, Obstacle> {
         // Every symbol of a library that is new or gone would swamp the report.
         let with_symbols = self.entries.both().is_some();
-        let listing = |_, _: &Entry, bytes: &[u8]| {
-            Ok(Interface::read(bytes)
-                .map(|interface| interface.listing(with_symbols))
-                .map_err(|error| format!("its headers can't be read: {error}")))
-        };
-        Ok(self.each(listing)?.map_or_else(Depth::Unreadable, |listings| {
-            Depth::Transformed(Transform::Symbols, listings)
-        }))
+        match Interface::read(&self.whole(side, entry)?) {
+            Ok(interface) => Ok(interface.listing(with_symbols)),
+            Err(error) => Err(Obstacle::Unopenable(format!("its headers can't be read: {error}"))),
+        }
     }
 
+    /// Both texts with one value to a line, if they are JSON and either is one line.
     fn spread(&self, texts: Pair<&[u8]>) -> Option<Pair<Vec<u8>>> {
-        let spread = |side: Side| match self.entries[side] {
-            None => Some(Vec::new()),
-            Some(entry) => {
-                json_layout::spread(texts[side], load::max_size(self.options)).filter(|spread| {
-                    load::excess(self.snapshots[side], entry, spread, self.options).is_none()
-                })
+        if !texts.into_iter().any(json_layout::is_one_line) {
+            return None;
+        }
+        let mut spread = Pair::<Vec<u8>>::default();
+        for side in Side::BOTH {
+            let Some(entry) = self.entries[side] else { continue };
+            spread[side] = json_layout::spread(texts[side], self.loader.max_size)?;
+            if self.loader.excess(side, entry, &spread[side]).is_some() {
+                return None;
             }
-        };
-        texts.into_iter().any(json_layout::is_one_line).then(|| Pair::from_fn(spread).both())?
+        }
+        Some(spread)
     }
 }

@@ -1,129 +1,145 @@
-//! The only stage that reads members for analysis. It keeps small facts and lets the bytes go.
+//! The only stage that reads entries for analysis. It keeps small facts and lets the bytes go.
+//!
+//! [`scan`] pairs the entries and visits each pair once. A `Visit` tests the two for equality and
+//! loads each at most once, for two consumers: the `Inspector` takes facts for the API and the
+//! findings, lending one syntax tree to both, and then the `RowMaker` diffs the texts. A
+//! [`DiffConsumer`] can be a third. The [`Goals`] say which of them have work, and the [`Scan`]
+//! holds all that they found.
 
-mod analysis;
 mod deep;
-mod drafts;
+mod evidence;
+mod facts;
+mod goals;
+mod inspect;
 mod load;
+mod record;
 mod row;
+mod visit;
 
-use std::ops::ControlFlow;
+pub use facts::{Facts, Gap};
+pub use goals::Goals;
+pub use row::{Row, Rows};
 
-use crate::fold::Candidates;
-use crate::limits;
-use crate::options::Options;
+use crate::hunks::DiffConsumer;
 use crate::ordered;
-use crate::packaging::Declarations;
 use crate::pair::{Pair, Side};
-use crate::pairing::{Evidence, Match};
+use crate::pairing::{self, Match, PathFilter};
 use crate::report::{FileChange, Problem};
 use crate::snapshot::{Entry, Snapshot};
-use crate::text::{LineDiffer, Signature, SignatureBuilder};
-use deep::{Depth, Opaque};
-pub use drafts::{Drafter, Drafts};
-use load::Content;
+use crate::text::LineDiffer;
+use deep::{Opened, Opener};
+use evidence::StoreEvidence;
+use facts::SideFacts;
+use inspect::Inspector;
+use load::Loader;
+use row::RowMaker;
+use visit::Visit;
 
-/// Work that only some formats show, and that no option names.
-#[derive(Default)]
-pub struct Needs {
-    /// Draws a file as the text report will show it. Folding rules that out, since it comes later.
-    pub drafter: Option<Drafter>,
-    /// The summary of files, even if no section or gate asks for the files.
-    pub summary: bool,
-    /// Git's similarity index for renames by version.
-    pub scores: bool,
+pub struct Scan<'a> {
+    /// The files that differ and that pair by name.
+    pub named: Vec<Rows>,
+    /// The other files that differ: added, removed, or renamed by content.
+    pub unnamed: Vec<Rows>,
+    pub rename_warnings: Vec<Problem>,
+    /// Of all entries, whatever the filter.
+    pub facts: Facts<'a>,
 }
 
-pub struct Scanner<'a> {
-    pub snapshots: Pair<&'a Snapshot>,
-    pub options: &'a Options,
-    pub needs: &'a Needs,
-    pub differ: &'a LineDiffer,
-    pub drafts: &'a Drafts,
+pub fn scan<'a>(
+    snapshots: Pair<&'a Snapshot>,
+    goals: &Goals,
+    filter: &PathFilter,
+    differ: &LineDiffer,
+    consumer: Option<&dyn DiffConsumer>,
+) -> Scan<'a> {
+    let loader = Loader::new(snapshots, goals.max_file_size);
+    let (inspector, mut facts) = Inspector::new(loader, goals);
+    let rows = RowMaker { loader, goals, differ, consumer };
+    let scanner = Scanner { loader, inspector, rows, hashes: goals.hashes };
+
+    let follows_renames = goals.wants_rows() && goals.rename_threshold.is_some();
+    let names = pairing::by_name(snapshots, filter, follows_renames);
+    let mut rename_warnings = Vec::new();
+    let scan_unnamed = || {
+        let threshold = if follows_renames { goals.rename_threshold } else { None };
+        let evidence = StoreEvidence(snapshots);
+        let matches = pairing::by_content(
+            snapshots,
+            names.unpaired,
+            threshold,
+            &evidence,
+            &mut rename_warnings,
+        );
+        scanner.visit_all(&matches, goals.wants_rows())
+    };
+    let scan_named = || {
+        let mut visited = scanner.visit_all(&names.matches, goals.wants_rows());
+        visited.append(&mut scanner.visit_all(&names.filtered_out, false));
+        visited
+    };
+    // One large library can hold up the search for renames, so the rest is scanned meanwhile.
+    let (unnamed, named) = rayon::join(scan_unnamed, scan_named);
+
+    let (named, named_facts): (Vec<_>, Vec<_>) = named.into_iter().unzip();
+    let (unnamed, unnamed_facts): (Vec<_>, Vec<_>) = unnamed.into_iter().unzip();
+    facts.gather(named_facts.into_iter().chain(unnamed_facts).flatten().collect());
+    Scan {
+        named: named.into_iter().flatten().collect(),
+        unnamed: unnamed.into_iter().flatten().collect(),
+        rename_warnings,
+        facts,
+    }
 }
 
-impl Scanner<'_> {
-    /// A row for each match that differs.
-    pub fn rows(
+struct Scanner<'s, 'a> {
+    loader: Loader<'a>,
+    inspector: Inspector<'a>,
+    rows: RowMaker<'s>,
+    hashes: bool,
+}
+
+impl<'a> Scanner<'_, 'a> {
+    fn visit_all(
         &self,
         matches: &[Match],
-        warnings: &mut Vec<Problem>,
-    ) -> Vec<(FileChange, Candidates)> {
+        with_rows: bool,
+    ) -> Vec<(Option<Rows>, Vec<SideFacts<'a>>)> {
+        // Only small results are kept, so a large entry need not have a batch to itself.
         let weight = |found: &Match| {
-            let entries = found.resolve(self.snapshots).into_iter().flatten();
+            let entries = found.resolve(self.loader.snapshots).into_iter().flatten();
             entries.map(|entry| entry.size.min(load::HELD_SIZE)).sum()
         };
-        let scanned = ordered::collect(matches, weight, |found| self.row(found));
-        let rows = scanned.into_iter().flatten().map(|scanned| {
-            warnings.extend(scanned.warning);
-            (scanned.file, scanned.candidates)
-        });
-        rows.collect()
-    }
-
-    pub fn declarations(&self, side: Side, errors: &mut Vec<Problem>) -> Declarations {
-        let [metadata, entry_points] =
-            ["METADATA", "entry_points.txt"].map(|file| self.dist_info_file(side, file, errors));
-        Declarations::parse(&metadata, &entry_points)
-    }
-
-    /// Empty if it is missing or can't be read.
-    fn dist_info_file(&self, side: Side, file: &str, errors: &mut Vec<Problem>) -> Vec<u8> {
-        let snapshot = self.snapshots[side];
-        let read = load::load(snapshot, snapshot.dist_info_file(file), self.options, false)
-            .and_then(|loaded| match loaded.content {
-                Content::TooLarge(problem) => Err(problem),
-                Content::Text(bytes) | Content::Binary(bytes) => Ok(bytes),
-            });
-        read.map_err(|problem| errors.push(problem)).unwrap_or_default()
+        ordered::collect(matches, weight, |found| {
+            let visit = Visit::new(self.loader, found, self.hashes && with_rows);
+            let facts = self.inspector.inspect(&visit);
+            let rows = if with_rows { self.rows.make(visit) } else { None };
+            (rows, facts)
+        })
     }
 }
 
-/// The two texts that a row's edits are ranges of.
+/// Reads again the two texts that a row's edits are ranges of.
 pub fn texts(
     snapshots: Pair<&Snapshot>,
     entries: Pair<Option<&Entry>>,
     file: &FileChange,
-    options: &Options,
+    max_file_size: u64,
 ) -> Result<Pair<Vec<u8>>, Problem> {
     if file.transform.is_none() {
-        return Pair::from_fn(|side| {
-            entries[side].map_or(Ok(Vec::new()), |entry| snapshots[side].read(entry))
-        })
-        .transpose();
+        let read = |side: Side| match entries[side] {
+            Some(entry) => snapshots[side].read(entry),
+            None => Ok(Vec::new()),
+        };
+        return Pair::from_fn(read).transpose();
     }
-    let loaded = Pair::from_fn(|side| load::load(snapshots[side], entries[side], options, false))
-        .transpose()?;
-    match (Opaque {
-        snapshots,
-        entries,
-        contents: loaded.as_ref().map(|loaded| &loaded.content),
-        options,
-    })
-    .look_inside()?
-    {
-        Depth::Transformed(_, texts) => Ok(texts),
-        Depth::Plain | Depth::Unreadable(_) => {
+    let loader = Loader::new(snapshots, max_file_size);
+    let loaded = Pair::from_fn(|side| loader.load(side, entries[side], false)).transpose()?;
+    let contents = loaded.as_ref().map(|loaded| &loaded.content);
+    match (Opener { loader, entries, contents }).open() {
+        Some(Opened::Texts(_, texts)) => Ok(texts),
+        Some(Opened::Failed(problem)) => Err(problem),
+        Some(Opened::StaysBinary(_)) | None => {
             Err(Problem::new("corrupt-member", format!("{} can no longer be opened", file.path)))
         }
-    }
-}
-
-impl Evidence for Scanner<'_> {
-    fn equal(&self, entries: Pair<&Entry>) -> bool {
-        Snapshot::same_content(self.snapshots, entries)
-    }
-
-    fn signature(&self, side: Side, entry: &Entry) -> Option<Signature> {
-        let mut builder = SignatureBuilder::new(entry.size);
-        let update = |chunk: &[u8]| {
-            builder.update(chunk);
-            ControlFlow::Continue(())
-        };
-        if entry.size <= limits::TEXT_SIZE {
-            builder.update(&self.snapshots[side].read(entry).ok()?);
-        } else {
-            self.snapshots[side].stream(entry, update).ok()?;
-        }
-        Some(builder.finish())
     }
 }

@@ -1,77 +1,115 @@
-//! Turns one match into its row.
+//! Turns one visit into its rows.
 
-use super::Scanner;
-use super::deep::{Depth, Opaque};
-use super::load::{Content, load};
+use super::deep::{Opened, Opener};
+use super::evidence::StoreEvidence;
+use super::goals::Goals;
+use super::load::{Content, Loaded, Loader};
+use super::visit::Visit;
 use crate::fold::Candidates;
-use crate::hunks::FileDiff;
-use crate::options::Section;
+use crate::hunks::{DiffConsumer, FileDiff};
 use crate::pair::{Pair, Side};
-use crate::pairing::{Evidence, Match};
+use crate::pairing::Evidence;
 use crate::report::{FileChange, Problem, Status, Transform};
-use crate::snapshot::{Entry, Snapshot};
-use crate::text::{Lines, Score, equal_but_for_line_endings};
+use crate::text::{LineDiffer, Lines, Score, equal_but_for_line_endings};
 
-/// Above this size, the two sides of a file are worth inflating at once.
-const SPLIT_SIZE: u64 = 512 << 10;
-
-pub struct Scanned {
+pub struct Row {
     pub file: FileChange,
     pub candidates: Candidates,
     pub warning: Option<Problem>,
 }
 
-impl Scanner<'_> {
-    /// Nothing if the file is unchanged, or changed only in ways that the options ignore.
-    pub(super) fn row(&self, found: &Match) -> Option<Box<Scanned>> {
-        let entries = found.resolve(self.snapshots);
-        // A member that fails here fails again when it is loaded, and the row says so then.
-        let same_content = entries.both().is_some_and(|entries| self.equal(entries));
-        let same_place = entries.both().is_some_and(|both| {
-            both.old.name == both.new.name && both.old.executable == both.new.executable
-        });
-        if same_content && same_place {
-            return None;
-        }
+/// The rows of one file. An opaque file has two when outputs differ on `--deep`.
+pub struct Rows {
+    /// `None` if its changes are all ignored, or if no output needs it.
+    stored: Option<Box<Row>>,
+    /// `None` unless there was something to look inside.
+    opened: Option<Box<Row>>,
+}
 
-        let mut scanned = Scanned {
-            file: self.describe(found, entries, same_content)?,
-            candidates: Candidates::default(),
-            warning: None,
-        };
-        if let Err(problem) = self.compare(entries, &mut scanned) {
-            scanned.file.error = Some(problem);
+impl Rows {
+    pub fn get(&self, deep: bool) -> Option<&Row> {
+        match &self.opened {
+            Some(opened) if deep => Some(opened),
+            _ => self.stored.as_deref(),
         }
-        let file = &scanned.file;
-        let is_ignored = same_place
-            && file.edits.is_empty()
-            && !file.binary
-            && file.transform.is_none()
-            && file.error.is_none();
-        (!is_ignored).then(|| Box::new(scanned))
     }
 
-    /// All that the zip's directory tells.
-    fn describe(
-        &self,
-        found: &Match,
-        entries: Pair<Option<&Entry>>,
-        same_content: bool,
-    ) -> Option<FileChange> {
-        let (snapshot, shown): (&Snapshot, _) = match entries.new {
-            Some(new) => (self.snapshots.new, new),
-            None => (self.snapshots.old, entries.old?),
+    fn only_stored(row: Row) -> Self {
+        Self { stored: Some(Box::new(row)), opened: None }
+    }
+}
+
+impl Row {
+    fn without_lines(file: FileChange) -> Self {
+        Self { file, candidates: Candidates::default(), warning: None }
+    }
+
+    fn failed(file: FileChange, problem: Problem) -> Self {
+        Self::without_lines(FileChange { error: Some(problem), ..file })
+    }
+}
+
+pub struct RowMaker<'a> {
+    pub loader: Loader<'a>,
+    pub goals: &'a Goals,
+    pub differ: &'a LineDiffer,
+    pub consumer: Option<&'a dyn DiffConsumer>,
+}
+
+impl RowMaker<'_> {
+    /// `None` if the file is unchanged.
+    pub fn make(&self, mut visit: Visit) -> Option<Rows> {
+        if visit.is_unchanged() {
+            return None;
+        }
+        let mut file = self.describe(&visit)?;
+        if visit.same_content {
+            return Some(Rows::only_stored(moved_row(file, visit.take(Side::New))));
+        }
+
+        let loaded = visit.take_both();
+        let hashes = loaded.as_ref().map(|loaded| loaded.as_ref().ok()?.sha256.clone());
+        (file.old_sha256, file.new_sha256) = (hashes.old, hashes.new);
+        file.binary = loaded.as_ref().into_iter().flatten().any(Loaded::is_binary);
+        let contents = match loaded.transpose() {
+            Ok(loaded) => loaded.map(|loaded| loaded.content),
+            Err(problem) => return Some(Rows::only_stored(Row::failed(file, problem))),
         };
-        let status = match (entries.old, entries.new) {
-            (None, _) => Status::Added,
-            (_, None) => Status::Removed,
-            _ if found.rename_reason.is_some() => Status::Renamed,
-            _ => Status::Modified,
+
+        let mut rows = Rows { stored: None, opened: None };
+        let opener =
+            Opener { loader: self.loader, entries: visit.entries, contents: contents.as_ref() };
+        if self.goals.opened_rows
+            && let Some(opened) = opener.open()
+        {
+            rows.opened = Some(Box::new(self.opened_row(file.clone(), opened)));
+        }
+        if self.goals.stored_rows || rows.opened.is_none() {
+            let row = self.stored_row(file, contents);
+            let is_ignored = visit.has_same_name_and_mode()
+                && row.file.edits.is_empty()
+                && !row.file.binary
+                && row.file.error.is_none();
+            if !is_ignored {
+                rows.stored = Some(Box::new(row));
+            }
+        }
+        Some(rows)
+    }
+
+    /// All that is known without the content.
+    fn describe(&self, visit: &Visit) -> Option<FileChange> {
+        let Visit { found, entries, same_content, .. } = *visit;
+        let (side, status) = match (entries.old, entries.new) {
+            (None, _) => (Side::New, Status::Added),
+            (_, None) => (Side::Old, Status::Removed),
+            _ if found.rename_reason.is_some() => (Side::New, Status::Renamed),
+            _ => (Side::New, Status::Modified),
         };
-        let paths = entries.map(|entry| entry.map(|entry| entry.name.clone()));
-        let sizes = entries.map(|entry| entry.map(|entry| entry.size));
-        let modes = entries
-            .map(|entry| entry.map(|entry| if entry.executable { "100755" } else { "100644" }));
+        let shown = entries[side]?;
+        let paths = entries.map(|entry| Some(entry?.name.clone()));
+        let sizes = entries.map(|entry| Some(entry?.size));
+        let modes = entries.map(|entry| Some(if entry?.executable { "100755" } else { "100644" }));
         // 100% promises equal content, which a score doesn't prove.
         let percent = |score: Score| score.percent().min(if same_content { 100 } else { 99 });
         Some(FileChange {
@@ -85,7 +123,7 @@ impl Scanner<'_> {
             new_sha256: None,
             old_mode: modes.old,
             new_mode: modes.new,
-            kind: snapshot.kind_of(&shown.name),
+            kind: self.loader.snapshots[side].kind_of(&shown.name),
             rename_reason: found.rename_reason,
             similarity: found.score.map(percent),
             binary: false,
@@ -98,103 +136,94 @@ impl Scanner<'_> {
             error: None,
             entries: found.entries,
             same_content,
-            score: self.score(found, same_content).map(percent),
-            edits: Vec::new(),
+            score: self.score(visit).map(percent),
+            edits: Default::default(),
             folded_lines: 0,
             folds: Default::default(),
         })
     }
 
-    fn score(&self, found: &Match, same_content: bool) -> Option<Score> {
-        if found.score.is_some() || found.rename_reason.is_none() || !self.needs.scores {
-            return found.score;
+    fn score(&self, visit: &Visit) -> Option<Score> {
+        if visit.found.score.is_some() || visit.found.rename_reason.is_none() || !self.goals.scores
+        {
+            return visit.found.score;
         }
-        if same_content {
+        if visit.same_content {
             return Some(Score::EQUAL);
         }
-        let entries = found.resolve(self.snapshots).both()?;
-        let signatures = Pair::in_parallel(|side| self.signature(side, entries[side])).both()?;
+        let (entries, evidence) = (visit.entries.both()?, StoreEvidence(self.loader.snapshots));
+        let signatures =
+            Pair::in_parallel(|side| evidence.signature(side, entries[side])).both()?;
         Some(signatures.old.score(&signatures.new))
     }
 
-    fn compare(&self, entries: Pair<Option<&Entry>>, scanned: &mut Scanned) -> Result<(), Problem> {
-        let file = &mut scanned.file;
-        let load_side = |side: Side| {
-            load(self.snapshots[side], entries[side], self.options, self.options.hashes)
-        };
-        if file.same_content {
-            let loaded = load_side(Side::New)?;
-            file.binary = matches!(loaded.content, Content::Binary(_));
-            (file.old_sha256, file.new_sha256) = (loaded.sha256.clone(), loaded.sha256);
-            return Ok(());
+    fn stored_row(&self, file: FileChange, contents: Pair<Content>) -> Row {
+        match (contents.old, contents.new) {
+            (Content::Text(old), Content::Text(new)) => self.diff(file, Pair::new(old, new)),
+            (Content::Binary(_), _) | (_, Content::Binary(_)) => Row::without_lines(file),
+            (Content::TooLarge(problem), _) | (_, Content::TooLarge(problem)) => {
+                Row::failed(file, problem)
+            }
         }
+    }
 
-        let is_large = entries.both().is_some_and(|entries| entries.new.size > SPLIT_SIZE);
-        let mut loaded =
-            if is_large { Pair::in_parallel(load_side) } else { Pair::from_fn(load_side) };
-        let hashes = loaded
-            .as_mut()
-            .map(|loaded| loaded.as_mut().ok().and_then(|loaded| loaded.sha256.take()));
-        (file.old_sha256, file.new_sha256) = (hashes.old, hashes.new);
-        file.binary = loaded
-            .as_ref()
-            .into_iter()
-            .flatten()
-            .any(|loaded| matches!(loaded.content, Content::Binary(_)));
-        let loaded = loaded.transpose()?;
-        let opaque = Opaque {
-            snapshots: self.snapshots,
-            entries,
-            contents: loaded.as_ref().map(|loaded| &loaded.content),
-            options: self.options,
-        };
-        let depth = if self.options.deep { opaque.look_inside()? } else { Depth::Plain };
-        let texts = match (depth, loaded.old.content, loaded.new.content) {
-            (Depth::Transformed(transform, texts), ..) => {
+    fn opened_row(&self, mut file: FileChange, opened: Opened) -> Row {
+        match opened {
+            Opened::Texts(transform, texts) => {
                 file.transform = Some(transform);
                 file.recompressed = transform == Transform::Gunzip
-                    && entries.both().is_some()
+                    && file.paths().both().is_some()
                     && texts.old == texts.new;
-                texts
+                self.diff(file, texts)
             }
-            (Depth::Unreadable(warning), ..) => {
-                (file.binary, scanned.warning) = (true, Some(warning));
-                return Ok(());
+            Opened::StaysBinary(warning) => {
+                file.binary = true;
+                Row { warning: Some(warning), ..Row::without_lines(file) }
             }
-            (_, Content::Text(old), Content::Text(new)) => Pair::new(old, new),
-            (_, Content::Binary(_), _) | (.., Content::Binary(_)) => return Ok(()),
-            (_, Content::TooLarge(problem), _) | (.., Content::TooLarge(problem)) => {
-                return Err(problem);
-            }
-        };
+            Opened::Failed(problem) => Row::failed(file, problem),
+        }
+    }
 
+    fn diff(&self, mut file: FileChange, texts: Pair<Vec<u8>>) -> Row {
         let lines = texts.map(Lines::new);
         let texts = lines.as_ref();
         let diff = self.differ.diff(texts);
         file.additions = diff.edits.iter().map(|edit| edit.new.len() as u64).sum();
         file.deletions = diff.edits.iter().map(|edit| edit.old.len() as u64).sum();
-        file.line_endings_only = entries.both().is_some()
+        file.line_endings_only = file.paths().both().is_some()
             && texts.old.bytes() != texts.new.bytes()
             && equal_but_for_line_endings(texts);
-        file.edits = diff.edits;
-        if self.options.fold {
-            scanned.candidates =
-                Candidates::of(file, texts, self.snapshots.map(|snapshot| &*snapshot.info.version));
-        }
-        scanned.warning = diff.passed_limit.map(|limit| {
+        file.edits = diff.edits.into();
+
+        let mut row = Row::without_lines(file);
+        if let Some(limit) = diff.passed_limit {
             let message = format!(
                 "the diff of {} is true but may be coarser than git's: its changes span more than the limit of {limit} lines",
-                file.path,
-
+                row.file.path,
             );
-            Problem::new("coarse-diff", message).at(&file.path)
-        });
-        let is_drawn =
-            !file.edits.is_empty() && self.options.shows(Section::Hunks) && !self.options.fold;
-        if let Some(draw) = self.needs.drafter.as_ref().filter(|_| is_drawn) {
-            self.drafts
-                .offer(file, || draw(file, &FileDiff::new(lines, file, self.options.context)));
+            row.warning = Some(Problem::new("coarse-diff", message).at(&row.file.path));
         }
-        Ok(())
+        if self.goals.fold_candidates {
+            let versions = self.loader.snapshots.map(|snapshot| &*snapshot.info.version);
+            row.candidates = Candidates::of(&row.file, texts, versions);
+        }
+        if let Some(consumer) = self.consumer
+            && !row.file.edits.is_empty()
+        {
+            consumer.consume(&row.file, &FileDiff::new(lines, &row.file, self.goals.context));
+        }
+        row
+    }
+}
+
+/// The row of a file of which only the path or mode changed, so that one side tells all.
+fn moved_row(mut file: FileChange, loaded: Result<Loaded, Problem>) -> Row {
+    match loaded {
+        Ok(loaded) => {
+            file.binary = loaded.is_binary();
+            (file.old_sha256, file.new_sha256) = (loaded.sha256.clone(), loaded.sha256);
+            Row::without_lines(file)
+        }
+        Err(problem) => Row::failed(file, problem),
     }
 }

@@ -1,50 +1,83 @@
-//! Many pairs in one run: which they are, and getting their wheels a few at a time.
+//! Many pairs in one run.
+//!
+//! A [`Series`] names a lock's update, a project's history or a batch. `lock`, `history` and
+//! `batch` each turn theirs into [`Job`] values, and the [`Queue`] gets those jobs' wheels a few
+//! at a time.
 
-pub mod batch;
-pub mod history;
-pub mod lock;
+mod batch;
+mod history;
+mod lock;
 
 use std::collections::VecDeque;
+use std::path::Path;
+use std::sync::Arc;
 
-use crate::error::{Error, Result};
-use crate::index::{Index, Request};
-use crate::limits;
+use crate::error::Result;
+use crate::index::{Flags, Index, Request, Settings};
 use crate::pair::Pair;
+use crate::progress::Progress;
 use crate::report::Outcome;
 use crate::snapshot::Snapshot;
-use crate::wheel;
+use crate::{limits, wheel};
+
+pub enum Series<'a> {
+    Lock(Pair<&'a Path>),
+    /// A project's name, and perhaps a range of versions.
+    History(Vec<String>),
+    Batch(&'a Path),
+}
 
 pub struct Job {
     /// As far as it is known before any wheel is opened.
     pub outcome: Outcome,
-    /// Nothing if there is nothing to compare.
+    /// `None` if there is nothing to compare.
     pub request: Option<Request>,
 }
 
-/// Hands each job to `take` in order, with its wheels, while the next few download.
-pub fn fetch_in_order(
-    jobs: &[Job],
-    index: &Index,
-    mut take: impl FnMut(&Job, Option<Result<Pair<Snapshot>>>) -> Result<()>,
-) -> Result<()> {
-    let fetch = |request: &Request| index.fetch(request);
-    std::thread::scope(|scope| {
-        // Files on disk are opened only in their turn, since each open wheel takes memory.
-        let mut started = jobs.iter().map(|job| {
-            let remote = job.request.as_ref().filter(|request| request.as_paths().is_none());
-            (job, remote.map(|request| scope.spawn(move || fetch(request))))
-        });
-        let mut ahead: VecDeque<_> = started.by_ref().take(limits::PAIRS_AHEAD).collect();
-        while let Some((job, download)) = ahead.pop_front() {
-            let wheels = match download {
-                Some(download) => {
-                    Some(download.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+pub struct Queue {
+    jobs: Vec<Job>,
+    index: Index,
+    progress: Arc<dyn Progress>,
+}
+
+impl Queue {
+    pub fn new(series: &Series, flags: Flags, progress: Arc<dyn Progress>) -> Result<Self> {
+        let index = Index::new(Settings::resolve(flags)?, progress.clone())?;
+        let jobs = match series {
+            Series::Lock(paths) => lock::jobs(*paths)?,
+            Series::History(words) => history::jobs(&index, words)?,
+            Series::Batch(file) => batch::jobs(file)?,
+        };
+        Ok(Self { jobs, index, progress })
+    }
+
+    /// Hands each job's outcome to `take` in order, with its wheels, while the next few download.
+    pub fn fetch_in_order(
+        &self,
+        mut take: impl FnMut(Outcome, Option<Result<Pair<Snapshot>>>) -> Result<()>,
+    ) -> Result<()> {
+        self.progress.series_started(self.jobs.len());
+        std::thread::scope(|scope| {
+            let mut started = self.jobs.iter().map(|job| match &job.request {
+                Some(request) if request.as_paths().is_none() => {
+                    (job, Some(scope.spawn(|| self.index.fetch(request))))
                 }
-                None => job.request.as_ref().and_then(Request::as_paths).map(wheel::open_pair),
-            };
-            ahead.extend(started.next());
-            take(job, wheels)?;
-        }
-        Ok::<_, Error>(())
-    })
+                // Files on disk are opened only in their turn, since each open wheel takes memory.
+                _ => (job, None),
+            });
+            let mut ahead: VecDeque<_> = started.by_ref().take(limits::PAIRS_AHEAD).collect();
+            while let Some((job, download)) = ahead.pop_front() {
+                let snapshots = match download {
+                    Some(download) => Some(
+                        download.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                    ),
+                    None => job.request.as_ref().and_then(Request::as_paths).map(wheel::open_pair),
+                };
+                ahead.extend(started.next());
+                take(job.outcome.clone(), snapshots)?;
+                self.progress.pair_finished();
+            }
+            Ok(())
+        })
+    }
 }

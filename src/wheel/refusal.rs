@@ -73,6 +73,10 @@ impl Refusal {
         const GET_WHEEL: &str = "give a .whl file, such as one from `pip download --no-deps NAME`";
         const DISTRUST: &str = "don't install it; ask its publisher for a clean build";
         const LIST: &str = "no real wheel comes near that; list it with `python -m zipfile -l`";
+        let kind = match &self {
+            Self::Io(error) if error.kind() == io::ErrorKind::NotFound => ErrorKind::NotFound,
+            _ => ErrorKind::Input,
+        };
         let path = path.display();
         let (cause, hint): (String, String) = match self {
             Self::Io(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -107,7 +111,7 @@ impl Refusal {
             Self::TooManyMembers(count) => (format!("has {count} members, over the limit of {}", limits::MEMBERS), LIST.into()),
             Self::TooLarge => (format!("unpacks to more than the limit of {} GiB", limits::UNPACKED_SIZE >> 30), LIST.into()),
         };
-        Error::new(ErrorKind::Input, format!("{path} {cause}"), hint)
+        Error::new(kind, format!("{path} {cause}"), hint)
     }
 }
 

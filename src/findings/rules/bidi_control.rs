@@ -1,31 +1,23 @@
 //! Controls that make source read in another order than it runs.
 
-use super::{Rule, Sighting};
+use crate::findings::facts::SnapshotFacts;
+use crate::findings::sighting::{Rule, Sighting};
 use crate::rule::Severity;
-use crate::text::escape::is_bidi_control;
 
 pub const RULE: Rule = Rule {
-    name: NAME,
+    id: "bidi-control",
     severity: Severity::Medium,
-    read: Some(read),
-    look: |facts| facts.read_by(NAME),
+    reason: "Python source with a control that reorders text can read otherwise than it runs.",
+    look,
 };
-const NAME: &str = "bidi-control";
 
-fn read(name: &str, bytes: &[u8]) -> Vec<Sighting> {
-    if !(name.ends_with(".py") || name.ends_with(".pyi")) || bytes.is_ascii() {
-        return Vec::new();
+fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
+    let mut seen = Vec::new();
+    let message = "A bidirectional control can make this line read otherwise than it runs";
+    for file in facts.inspected {
+        for excerpt in &file.reordered_lines {
+            seen.push(Sighting::new(&file.entry.name, &excerpt.text, message).at(excerpt.line));
+        }
     }
-    let text = String::from_utf8_lossy(bytes);
-    let lines = text.lines().zip(1..).filter(|(line, _)| line.contains(is_bidi_control));
-    lines
-        .map(|(line, number)| {
-            Sighting::new(
-                name,
-                line.trim(),
-                "A bidirectional control can make this line read otherwise than it runs",
-            )
-            .at(number)
-        })
-        .collect()
+    seen
 }

@@ -2,20 +2,28 @@
 
 use std::collections::HashMap;
 
-use super::{Rule, Sighting, WheelFacts};
-use crate::packaging::install_path;
+use crate::findings::facts::SnapshotFacts;
+use crate::findings::sighting::{Rule, Sighting};
 use crate::rule::Severity;
 
-pub const RULE: Rule =
-    Rule { name: "duplicate-member", severity: Severity::High, read: None, look };
+pub const RULE: Rule = Rule {
+    id: "duplicate-member",
+    severity: Severity::High,
+    reason: "Where members install at one place, one can be reviewed and another installed.",
+    look,
+};
 
-fn look(facts: &WheelFacts) -> Vec<Sighting> {
+fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
+    let mut seen = Vec::new();
+    let message = "The wheel holds differing copies of this file, so one can be reviewed and another installed";
     let mut places = HashMap::new();
-    let clashes = facts.snapshot.entries.iter().filter_map(|entry| {
-        let place = install_path(&entry.name);
-        let other = places.insert(place.clone(), entry)?;
-        let differs = other.later_copies > 0 || (other.size, other.fingerprint) != (entry.size, entry.fingerprint);
-        differs.then(|| Sighting::new(&entry.name, place, "The wheel holds differing copies of this file, so one can be reviewed and another installed"))
-    });
-    clashes.collect()
+    for entry in &facts.snapshot.entries {
+        let place = entry.install_path();
+        if let Some(other) = places.insert(place.clone(), entry)
+            && (other.later_copies > 0 || other.surely_differs(entry))
+        {
+            seen.push(Sighting::new(&entry.name, place, message));
+        }
+    }
+    seen
 }

@@ -1,14 +1,30 @@
 //! A long literal of base64, base85, hex or raw bytes.
 
-use super::{Rule, Sighting, WheelFacts, acts};
+use crate::findings::facts::SnapshotFacts;
+use crate::findings::sighting::{Rule, Sighting};
 use crate::python::behavior::BehaviorKind;
 use crate::rule::Severity;
 
-pub const RULE: Rule =
-    Rule { name: "encoded-literal", severity: Severity::Medium, read: None, look };
+pub const RULE: Rule = Rule {
+    id: "encoded-literal",
+    severity: Severity::Medium,
+    reason: "A large encoded literal can hold anything, and can't be read in the source.",
+    look,
+};
 
-fn look(facts: &WheelFacts) -> Vec<Sighting> {
-    acts(facts, BehaviorKind::EncodedLiteral, |_, _| {
-        Some("A large encoded literal holds something that can't be read in the source".to_owned())
-    })
+fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
+    let mut seen = Vec::new();
+    for file in facts.inspected {
+        for behavior in &file.behaviors {
+            if behavior.kind == BehaviorKind::EncodedLiteral {
+                let message =
+                    "A large encoded literal holds something that can't be read in the source";
+                seen.push(
+                    Sighting::new(&file.entry.name, behavior.fingerprint, message)
+                        .at(behavior.line),
+                );
+            }
+        }
+    }
+    seen
 }

@@ -1,23 +1,28 @@
 //! A file that can now be run as a program.
 
-use super::{Rule, Sighting, WheelFacts};
+use crate::findings::facts::SnapshotFacts;
+use crate::findings::sighting::{Rule, Sighting};
 use crate::report::FileKind;
 use crate::rule::Severity;
 
-pub const RULE: Rule = Rule { name: "exec-bit", severity: Severity::Low, read: None, look };
+pub const RULE: Rule = Rule {
+    id: "exec-bit",
+    severity: Severity::Low,
+    reason: "A file that became executable can be run as a program.",
+    look,
+};
 
-fn look(facts: &WheelFacts) -> Vec<Sighting> {
-    // Linkers set the bit on every library, and a script has a rule of its own.
-    let is_expected = |name: &str| {
-        facts.snapshot.kind_of(name) != FileKind::Python
-            && facts.snapshot.kind_of(name) != FileKind::Data
-            || name.contains(".data/scripts/")
-    };
-    let executable =
-        facts.snapshot.entries.iter().filter(|entry| entry.executable && !is_expected(&entry.name));
-    executable
-        .map(|entry| {
-            facts.whole_member(entry, "This file is now executable, so it can be run as a program")
-        })
-        .collect()
+fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
+    let mut seen = Vec::new();
+    let message = "This file is now executable, so it can be run as a program";
+    for entry in &facts.snapshot.entries {
+        // Linkers set the bit on every library, and a script has a rule of its own.
+        if entry.executable
+            && matches!(facts.snapshot.kind_of(&entry.name), FileKind::Python | FileKind::Data)
+            && !entry.name.contains(".data/scripts/")
+        {
+            seen.push(Sighting::of_entry(facts, entry, message));
+        }
+    }
+    seen
 }

@@ -1,18 +1,33 @@
 //! `exec` or `eval` of data that was decoded or downloaded.
 
-use super::{Rule, Sighting, WheelFacts, acts};
+use crate::findings::facts::SnapshotFacts;
+use crate::findings::sighting::{Rule, Sighting};
 use crate::python::behavior::BehaviorKind;
 use crate::report::code;
 use crate::rule::Severity;
 
-pub const RULE: Rule =
-    Rule { name: "exec-hidden-code", severity: Severity::High, read: None, look };
+pub const RULE: Rule = Rule {
+    id: "exec-hidden-code",
+    severity: Severity::High,
+    reason: "Code that is decoded or downloaded and then run can't be reviewed.",
+    look,
+};
 
-fn look(facts: &WheelFacts) -> Vec<Sighting> {
-    acts(facts, BehaviorKind::RunsHiddenCode, |_, act| {
-        Some(format!(
-            "Code from {} is run here, so reading the source doesn't show what it does",
-            code(&act.callee)
-        ))
-    })
+fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
+    let mut seen = Vec::new();
+    for file in facts.inspected {
+        for behavior in &file.behaviors {
+            if behavior.kind == BehaviorKind::RunsHiddenCode {
+                let message = format!(
+                    "Code from {} is run here, so reading the source doesn't show what it does",
+                    code(&behavior.callee)
+                );
+                seen.push(
+                    Sighting::new(&file.entry.name, behavior.fingerprint, message)
+                        .at(behavior.line),
+                );
+            }
+        }
+    }
+    seen
 }

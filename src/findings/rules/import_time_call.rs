@@ -1,22 +1,39 @@
 //! A process or network call that importing a module makes.
 
-use super::{Rule, Sighting, WheelFacts, acts};
+use crate::findings::facts::SnapshotFacts;
+use crate::findings::sighting::{Rule, Sighting};
 use crate::python::behavior::BehaviorKind;
 use crate::python::calls::starts_process;
 use crate::report::code;
 use crate::rule::Severity;
 
-pub const RULE: Rule =
-    Rule { name: "import-time-call", severity: Severity::Medium, read: None, look };
+pub const RULE: Rule = Rule {
+    id: "import-time-call",
+    severity: Severity::Medium,
+    reason: "A process or network call on import happens to everyone who uses the module.",
+    look,
+};
 
-fn look(facts: &WheelFacts) -> Vec<Sighting> {
-    acts(facts, BehaviorKind::ReachesOutAtImport, |file, act| {
-        file.is_importable.then(|| {
-            format!(
-                "Importing this module can call {}, which {}",
-                code(&act.callee),
-                if starts_process(&act.callee) { "starts a process" } else { "uses the network" }
-            )
-        })
-    })
+fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
+    let mut seen = Vec::new();
+    for file in facts.inspected {
+        for behavior in &file.behaviors {
+            if file.is_importable && behavior.kind == BehaviorKind::ReachesOutAtImport {
+                let effect = if starts_process(&behavior.callee) {
+                    "starts a process"
+                } else {
+                    "uses the network"
+                };
+                let message = format!(
+                    "Importing this module can call {}, which {effect}",
+                    code(&behavior.callee)
+                );
+                seen.push(
+                    Sighting::new(&file.entry.name, behavior.fingerprint, message)
+                        .at(behavior.line),
+                );
+            }
+        }
+    }
+    seen
 }

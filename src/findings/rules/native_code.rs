@@ -1,19 +1,23 @@
 //! Machine code in a wheel that claims to be pure Python.
 
-use super::{Rule, Sighting, WheelFacts};
+use crate::findings::facts::SnapshotFacts;
+use crate::findings::sighting::{Rule, Sighting};
 use crate::rule::Severity;
 
-pub const RULE: Rule =
-    Rule { name: "native-in-pure-wheel", severity: Severity::Medium, read: None, look };
+pub const RULE: Rule = Rule {
+    id: "native-in-pure-wheel",
+    severity: Severity::Medium,
+    reason: "Nobody expects machine code in a wheel whose tags say that it is pure Python.",
+    look,
+};
 
-fn look(facts: &WheelFacts) -> Vec<Sighting> {
-    let native = facts.inspected.iter().filter(|file| file.is_native && facts.is_new_pure);
-    native
-        .map(|file| {
-            facts.whole_member(
-                file.entry,
-                "This is native code, in a wheel whose tags say that it is pure Python",
-            )
-        })
-        .collect()
+fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
+    let mut seen = Vec::new();
+    let message = "This is native code, in a wheel whose tags say that it is pure Python";
+    for file in facts.inspected {
+        if file.is_native && facts.is_new_pure {
+            seen.push(Sighting::of_entry(facts, file.entry, message));
+        }
+    }
+    seen
 }

@@ -1,20 +1,24 @@
 //! A name that leads out of the install folder.
 
-use super::{Rule, Sighting, WheelFacts};
+use crate::findings::facts::SnapshotFacts;
+use crate::findings::sighting::{Rule, Sighting};
 use crate::packaging::leaves_install_folder;
 use crate::rule::Severity;
 
-pub const RULE: Rule = Rule { name: "path-escape", severity: Severity::High, read: None, look };
+pub const RULE: Rule = Rule {
+    id: "path-escape",
+    severity: Severity::High,
+    reason: "A name that leads out of the install folder can overwrite other files.",
+    look,
+};
 
-fn look(facts: &WheelFacts) -> Vec<Sighting> {
-    let escaping = facts.snapshot.entries.iter().filter(|entry| leaves_install_folder(&entry.name));
-    escaping
-        .map(|entry| {
-            Sighting::new(
-                &entry.name,
-                &entry.name,
-                "This name can lead out of the install folder, and overwrite other files",
-            )
-        })
-        .collect()
+fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
+    let mut seen = Vec::new();
+    let message = "This name can lead out of the install folder, and overwrite other files";
+    for entry in &facts.snapshot.entries {
+        if leaves_install_folder(&entry.name) {
+            seen.push(Sighting::new(&entry.name, &entry.name, message));
+        }
+    }
+    seen
 }

@@ -1,25 +1,33 @@
 //! A member that the build didn't vouch for.
 
-use super::{Rule, Sighting, WheelFacts};
-use crate::findings::RecordFault;
+use crate::findings::facts::{RecordFault, SnapshotFacts};
+use crate::findings::sighting::{Rule, Sighting};
 use crate::rule::Severity;
 
-pub const RULE: Rule = Rule { name: "record-mismatch", severity: Severity::High, read: None, look };
+pub const RULE: Rule = Rule {
+    id: "record-mismatch",
+    severity: Severity::High,
+    reason: "A member that RECORD doesn't vouch for may have been added or changed after the build.",
+    look,
+};
 
-fn look(facts: &WheelFacts) -> Vec<Sighting> {
+fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
+    let mut seen = Vec::new();
     if facts.snapshot.dist_info_file("RECORD").is_none() {
-        return vec![Sighting::new(
-            &facts.in_dist_info("RECORD"),
-            "",
-            "The wheel has no RECORD, so nothing vouches for its files",
-        )];
+        let message = "The wheel has no RECORD, so nothing vouches for its files";
+        return vec![Sighting::new(&facts.in_dist_info("RECORD"), "", message)];
     }
-    let faults = facts.inspected.iter().filter_map(|file| {
-        let message = match file.record_fault? {
-            RecordFault::Unlisted => "RECORD gives no hash for this member, so it may have been added after the build",
-            RecordFault::WrongHash => "RECORD gives another hash for this member, so it may have been changed after the build",
+    for file in facts.inspected {
+        let message = match file.record_fault {
+            None => continue,
+            Some(RecordFault::Unlisted) => {
+                "RECORD gives no hash for this member, so it may have been added after the build"
+            }
+            Some(RecordFault::WrongHash) => {
+                "RECORD gives another hash for this member, so it may have been changed after the build"
+            }
         };
-        Some(facts.whole_member(file.entry, message))
-    });
-    faults.collect()
+        seen.push(Sighting::of_entry(facts, file.entry, message));
+    }
+    seen
 }

@@ -1,32 +1,33 @@
 //! A command that the wheel puts on the PATH.
 
-use super::{Rule, Sighting, WheelFacts};
+use crate::findings::facts::SnapshotFacts;
+use crate::findings::sighting::{Rule, Sighting};
 use crate::report::code;
 use crate::rule::Severity;
 
-pub const RULE: Rule = Rule { name: "new-script", severity: Severity::Low, read: None, look };
+pub const RULE: Rule = Rule {
+    id: "new-script",
+    severity: Severity::Low,
+    reason: "A new command on the PATH can hide another.",
+    look,
+};
 
-fn look(facts: &WheelFacts) -> Vec<Sighting> {
-    let entry_points = facts.in_dist_info("entry_points.txt");
-    let declared = facts
-        .declared
-        .entry_points
-        .keys()
-        .filter(|(group, _)| group == "console_scripts" || group == "gui_scripts");
-    let files = facts
-        .snapshot
-        .entries
-        .iter()
-        .filter_map(|entry| Some((&entry.name, entry.name.split_once(".data/scripts/")?.1)));
-    let commands = declared.map(|(_, name)| (&entry_points, name.as_str())).chain(files);
-    commands
-        .map(|(path, name)| {
-            Sighting::new(
-                path,
-                name,
-                format!("The command {} goes on the PATH, where it can hide another", code(name)),
-            )
-            .about(name)
-        })
-        .collect()
+fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
+    let mut seen = Vec::new();
+    for (group, name) in facts.declared.entry_points.keys() {
+        if group == "console_scripts" || group == "gui_scripts" {
+            seen.push(command(&facts.in_dist_info("entry_points.txt"), name));
+        }
+    }
+    for entry in &facts.snapshot.entries {
+        if let Some((_, name)) = entry.name.split_once(".data/scripts/") {
+            seen.push(command(&entry.name, name));
+        }
+    }
+    seen
+}
+
+fn command(path: &str, name: &str) -> Sighting {
+    let message = format!("The command {} goes on the PATH, where it can hide another", code(name));
+    Sighting::new(path, name, message).about(name)
 }

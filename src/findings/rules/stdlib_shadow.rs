@@ -2,34 +2,37 @@
 
 use std::collections::BTreeMap;
 
-use super::{Rule, Sighting, WheelFacts};
-use crate::packaging::install_path;
+use crate::findings::facts::SnapshotFacts;
+use crate::findings::sighting::{Rule, Sighting};
 use crate::python::stdlib;
 use crate::report::code;
 use crate::rule::Severity;
 
-pub const RULE: Rule = Rule { name: "stdlib-shadow", severity: Severity::Medium, read: None, look };
+pub const RULE: Rule = Rule {
+    id: "stdlib-shadow",
+    severity: Severity::Medium,
+    reason: "A top-level module with a standard module's name can be imported in its place.",
+    look,
+};
 
-fn look(facts: &WheelFacts) -> Vec<Sighting> {
+fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
+    let mut seen = Vec::new();
     let mut roots = BTreeMap::new();
     for entry in &facts.snapshot.entries {
-        let path = install_path(&entry.name);
+        let path = entry.install_path();
         if matches!(path.rsplit('.').next(), Some("py" | "pyc" | "so" | "pyd")) {
-            roots
-                .entry(path.split(['/', '.']).next().unwrap_or_default().to_owned())
-                .or_insert(&entry.name);
+            let root = path.split(['/', '.']).next().unwrap_or_default();
+            roots.entry(root.to_owned()).or_insert(&entry.name);
         }
     }
-    let shadow = |(root, path): (String, &String)| {
-        Sighting::new(
-            path,
-            &root,
-            format!(
+    for (root, path) in roots {
+        if stdlib::is_module(&root) {
+            let message = format!(
                 "{} is also a standard module, and some programs will import this one in its place",
                 code(&root)
-            ),
-        )
-        .about(&root)
-    };
-    roots.into_iter().filter(|(root, _)| stdlib::is_module(root)).map(shadow).collect()
+            );
+            seen.push(Sighting::new(path, &root, message).about(&root));
+        }
+    }
+    seen
 }

@@ -1,21 +1,29 @@
 //! A requirement that names a URL.
 
-use super::{Rule, Sighting, WheelFacts};
+use crate::findings::facts::SnapshotFacts;
+use crate::findings::sighting::{Rule, Sighting};
 use crate::report::code;
 use crate::rule::Severity;
 
-pub const RULE: Rule =
-    Rule { name: "url-dependency", severity: Severity::Medium, read: None, look };
+pub const RULE: Rule = Rule {
+    id: "url-dependency",
+    severity: Severity::Medium,
+    reason: "A requirement with a URL is fetched past the index and its checks.",
+    look,
+};
 
-fn look(facts: &WheelFacts) -> Vec<Sighting> {
-    let direct = facts.declared.requirements().filter_map(|requirement| {
-        let url = requirement.constraint.strip_prefix('@')?.trim();
-        let message = format!(
-            "{} is fetched from {}, past the index and its checks",
-            code(&requirement.name),
-            code(url)
-        );
-        Some(Sighting::new(&facts.in_dist_info("METADATA"), url, message).about(&requirement.name))
-    });
-    direct.collect()
+fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
+    let mut seen = Vec::new();
+    for requirement in facts.declared.requirements() {
+        if let Some(url) = requirement.constraint.strip_prefix('@') {
+            let (name, url) = (&requirement.name, url.trim());
+            let message = format!(
+                "{} is fetched from {}, past the index and its checks",
+                code(name),
+                code(url)
+            );
+            seen.push(Sighting::new(&facts.in_dist_info("METADATA"), url, message).about(name));
+        }
+    }
+    seen
 }

@@ -1,4 +1,7 @@
-//! Many pairs in one output. Rows and reports stream; a table waits for the last pair.
+//! Many pairs in one output.
+//!
+//! A [`SeriesWriter`] streams rows and reports as pairs arrive. For a table or an overview it
+//! keeps a small `Digest` of each pair, and draws those after the last.
 
 mod digest;
 mod overview;
@@ -10,7 +13,7 @@ use std::io::Write;
 
 pub use rows::RowKind;
 
-use super::{Emitter, Format, Style, html, json};
+use super::{Emitter, Format, Output, html, json};
 use crate::error::{Error, Result};
 use crate::hunks::HunkSource;
 use crate::report::{Outcome, Report};
@@ -18,7 +21,7 @@ use digest::Digest;
 
 pub struct SeriesWriter<'a> {
     format: Format,
-    style: Style,
+    rows: Option<RowKind>,
     /// The project's name, if the pairs are its releases in order.
     history_of: Option<String>,
     out: Box<dyn Write + 'a>,
@@ -28,13 +31,13 @@ pub struct SeriesWriter<'a> {
 
 impl<'a> SeriesWriter<'a> {
     pub fn start(
-        format: Format,
-        style: Style,
+        output: &Output,
         history_of: Option<String>,
         out: Box<dyn Write + 'a>,
     ) -> Result<Self> {
-        let mut writer = Self { format, style, history_of, out, digests: Vec::new(), count: 0 };
-        let opening = match (format, writer.style.rows) {
+        let Output { format, rows, .. } = *output;
+        let mut writer = Self { format, rows, history_of, out, digests: Vec::new(), count: 0 };
+        let opening = match (format, rows) {
             (Format::Csv, Some(kind)) => rows::csv_header(kind)?,
             (Format::Html, _) => overview::head(writer.history_of.as_deref())?,
             (Format::Json, _) => b"[".into(),
@@ -55,7 +58,7 @@ impl<'a> SeriesWriter<'a> {
     ) -> Result<()> {
         self.count += 1;
         let report = compared.map(|(report, _)| report);
-        match (self.format, self.style.rows) {
+        match (self.format, self.rows) {
             (Format::Csv, Some(kind)) => self.write(&rows::csv(kind, outcome, report)?),
             (Format::Ndjson, Some(kind)) => self.write(&rows::ndjson(kind, outcome, report)),
             (Format::Ndjson, None) => json::write_outcome(outcome, compared, &mut self.out)
@@ -66,12 +69,14 @@ impl<'a> SeriesWriter<'a> {
             }
             (format, _) => {
                 self.digests.push(Digest::of(self.count, outcome, report));
-                let Some((report, source)) = compared.filter(|_| format == Format::Html) else {
-                    return Ok(());
-                };
-                let mut page = Vec::new();
-                html::write(&mut Emitter { report, source, out: &mut page })?;
-                self.write(&overview::review(self.count, &page)?)
+                if format == Format::Html
+                    && let Some((report, source)) = compared
+                {
+                    let mut page = Vec::new();
+                    html::write(&mut Emitter { report, source, out: &mut page })?;
+                    self.write(&overview::review(self.count, &page)?)?;
+                }
+                Ok(())
             }
         }
     }

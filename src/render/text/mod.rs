@@ -1,6 +1,10 @@
 //! Text for terminals and pipes. A wheel's controls are spelled out in both.
+//!
+//! [`write()`] draws the head: the verdict, the rewrites and the table. Each `file_section` follows,
+//! taken from the [`Drafts`] if it was drawn during the scan.
 
 mod clip;
+mod drafts;
 mod hunks;
 mod listing;
 mod paint;
@@ -9,6 +13,7 @@ mod rewrites;
 mod stat;
 mod word_diff;
 
+pub use drafts::Drafts;
 pub use listing::Listing;
 pub use word_diff::WordDiff;
 
@@ -32,10 +37,9 @@ pub struct Style {
     pub word_diff: Option<WordDiff>,
     /// One of git's lists of files, in place of the report.
     pub listing: Option<Listing>,
-    pub rows: Option<super::RowKind>,
 }
 
-pub fn write(out: &mut Emitter, style: &Style) -> Result<()> {
+pub fn write(out: &mut Emitter, style: &Style, drafts: Option<&Drafts>) -> Result<()> {
     let report = out.report;
     let palette = Palette::new(style.color);
     if let Some(listing) = style.listing {
@@ -55,11 +59,9 @@ pub fn write(out: &mut Emitter, style: &Style) -> Result<()> {
         let source = out.source;
         out.each_drawn(
             |file| !file.is_all_folded() && !file.is_only_recompressed(),
-            |_, file| {
-                source.take_draft(file).map_or_else(
-                    || Ok(file_section(file, &source.diff(file)?, style, &palette)),
-                    Ok,
-                )
+            |_, file| match drafts.and_then(|drafts| drafts.take(file)) {
+                Some(draft) => Ok(draft),
+                None => Ok(file_section(file, &source.diff(file)?, style, &palette)),
             },
         )?;
     }
@@ -75,12 +77,6 @@ pub fn write(out: &mut Emitter, style: &Style) -> Result<()> {
         out.write(format!("\n{}\n", palette.faint.paint(hint)))?;
     }
     Ok(())
-}
-
-/// Draws one file as [`write()`] would.
-pub fn drafter(style: Style) -> impl Fn(&FileChange, &FileDiff) -> Vec<u8> {
-    let palette = Palette::new(style.color);
-    move |file, diff| file_section(file, diff, &style, &palette)
 }
 
 fn counts(additions: u64, deletions: u64, palette: &Palette) -> String {

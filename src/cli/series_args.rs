@@ -1,0 +1,51 @@
+//! `--lock`, `--history` and `--batch`.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::pair::Pair;
+use crate::series::Series;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Many pairs")]
+#[group(multiple = false)]
+pub struct SeriesArgs {
+    /// Compare every package that differs between two lock or requirements files
+    #[arg(long)]
+    lock: bool,
+
+    /// Compare each release of NAME, in the range FROM..TO if given, with the one before
+    #[arg(long)]
+    history: bool,
+
+    /// Compare the pair on each line of FILE; - is standard input
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", conflicts_with = "inputs")]
+    batch: Option<PathBuf>,
+}
+
+impl SeriesArgs {
+    pub fn is_chosen(&self) -> bool {
+        self.lock || self.history || self.batch.is_some()
+    }
+
+    /// `None` if the run is of one pair.
+    pub fn series<'a>(&'a self, inputs: &'a [OsString]) -> Result<Option<Series<'a>>> {
+        if let Some(file) = &self.batch {
+            return Ok(Some(Series::Batch(file)));
+        }
+        if self.history {
+            let words = inputs.iter().map(|word| word.to_string_lossy().into_owned());
+            return Ok(Some(Series::History(words.collect())));
+        }
+        match inputs {
+            _ if !self.lock => Ok(None),
+            [old, new] => Ok(Some(Series::Lock(Pair::new(old, new).map(Path::new)))),
+            _ => Err(Error::new(
+                ErrorKind::Usage,
+                "--lock takes two files",
+                "run `whldiff --lock OLD NEW`",
+            )),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! What each output shows: its format's defaults, under what the user chose.
+
+use std::collections::BTreeSet;
+
+use crate::options::{Options, Section};
+use crate::pipeline::View;
+use crate::render::{Format, Listing, Output, RowKind};
+
+/// What the user asked of the analysis. What is left open depends on the format.
+#[derive(Debug, Default)]
+pub struct Choices {
+    pub review: bool,
+    /// Empty if none were named.
+    pub sections: Vec<Section>,
+    pub fold: Option<bool>,
+    pub deep: Option<bool>,
+    pub rows: Option<RowKind>,
+    pub is_series: bool,
+}
+
+impl Choices {
+    /// The flat rows that a format is written as, if it is.
+    pub fn rows_of(&self, format: Format) -> Option<RowKind> {
+        let usual = if self.is_series { RowKind::Releases } else { RowKind::Files };
+        match format {
+            Format::Csv => self.rows.or(Some(usual)),
+            Format::Ndjson => self.rows,
+            _ => None,
+        }
+    }
+
+    pub(super) fn view(&self, shared: &Options, output: &Output) -> View {
+        let is_whole_json =
+            matches!(output.format, Format::Json | Format::Ndjson) && output.rows.is_none();
+        let mut options = Options { hashes: is_whole_json, ..shared.clone() };
+        if !output.is_plain_diff() {
+            let asked = self.asked_sections(output.format);
+            let reviews_files = self.is_review(output.format)
+                && (asked.contains(&Section::Files) || asked.contains(&Section::Hunks));
+            options.fold = self.fold.unwrap_or(reviews_files);
+            options.deep = self.deep.unwrap_or(reviews_files);
+            options.sections = self.fitted_sections(asked, output);
+        }
+        let is_name_status =
+            output.format == Format::Text && output.style.listing == Some(Listing::NameStatus);
+        let shows_scores = output.format == Format::Patch || is_name_status;
+        View { options, shows_summary: is_whole_json, shows_scores }
+    }
+
+    fn is_review(&self, format: Format) -> bool {
+        self.review || matches!(format, Format::Html | Format::Markdown)
+    }
+
+    fn asked_sections(&self, format: Format) -> BTreeSet<Section> {
+        if !self.sections.is_empty() {
+            return self.sections.iter().copied().collect();
+        }
+        let usual = if self.is_review(format) { Options::review() } else { Options::default() };
+        let mut sections = usual.sections;
+        if format == Format::Markdown {
+            sections.remove(&Section::Hunks);
+        }
+        sections
+    }
+
+    /// Rows have fixed columns, and a series has defaults of its own.
+    fn fitted_sections(&self, mut asked: BTreeSet<Section>, output: &Output) -> BTreeSet<Section> {
+        let of_rows = |rows: RowKind| rows.sections().iter().copied().collect();
+        if let Some(rows) = output.rows {
+            return of_rows(rows);
+        }
+        if self.is_series && self.sections.is_empty() {
+            match output.format {
+                // The table ranks by risk, so it needs the whole analysis.
+                Format::Text => return of_rows(RowKind::Releases),
+                Format::Json | Format::Ndjson => _ = asked.remove(&Section::Hunks),
+                _ => {}
+            }
+        }
+        asked
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn options(choices: &Choices, format: Format) -> Options {
+        let output = Output { rows: choices.rows_of(format), ..Output::plain(format) };
+        choices.view(&Options::default(), &output).options
+    }
+
+    #[test]
+    fn a_page_is_a_review_and_a_patch_never_is() {
+        let review = Options { hashes: false, ..Options::review() };
+        assert_eq!(options(&Choices::default(), Format::Html), review);
+        assert_eq!(options(&Choices::default(), Format::Json), Options::default());
+        let asked = Choices { review: true, ..Choices::default() };
+        assert_eq!(options(&asked, Format::Text), review);
+        assert_eq!(options(&asked, Format::Patch), Options { hashes: false, ..Options::default() });
+    }
+
+    #[test]
+    fn a_review_without_files_folds_only_on_request() {
+        let mut choices = Choices { sections: vec![Section::Api], ..Choices::default() };
+        assert!(!options(&choices, Format::Markdown).fold);
+        choices.fold = Some(true);
+        assert!(options(&choices, Format::Markdown).fold);
+    }
+
+    #[test]
+    fn a_series_leaves_out_the_hunks() {
+        let choices = Choices { is_series: true, ..Choices::default() };
+        assert_eq!(options(&choices, Format::Ndjson).sections, [Section::Files].into());
+        assert!(options(&choices, Format::Text).shows(Section::Findings));
+    }
+}

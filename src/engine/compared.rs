@@ -1,0 +1,58 @@
+//! What became of one pair.
+
+use std::io::Write;
+
+use crate::error::Result;
+use crate::gates;
+use crate::hunks::HunkSource;
+use crate::options::Options;
+use crate::pipeline::Comparison;
+use crate::render::{self, Drafts, Output};
+use crate::report::{GateResult, Outcome, Report};
+
+pub struct Compared {
+    pub outcome: Outcome,
+    pub gates: Vec<GateResult>,
+    /// One for each output, or none if the pair was not compared.
+    comparisons: Vec<Comparison>,
+    /// What was drawn during the scan, and for which output.
+    drafts: Option<(usize, Drafts)>,
+}
+
+impl Compared {
+    pub(super) fn new(comparisons: Vec<Comparison>, drafts: Option<(usize, Drafts)>) -> Self {
+        // The wheels know their own name and versions best, and every view has the same gates.
+        let first = comparisons[0].report();
+        Self { outcome: first.outcome(), gates: first.gates.clone(), comparisons, drafts }
+    }
+
+    pub(super) fn without_report(outcome: Outcome, options: &Options) -> Self {
+        let gates = gates::check_outcome(&outcome, options);
+        Self { outcome, gates, comparisons: Vec::new(), drafts: None }
+    }
+
+    pub fn reports(&self) -> impl Iterator<Item = &Report> {
+        self.comparisons.iter().map(Comparison::report)
+    }
+
+    /// Whether the pair failed, or some member of it could not be read or diffed.
+    pub fn has_failed(&self) -> bool {
+        self.outcome.has_failed() || !self.reports().all(Report::is_complete)
+    }
+
+    /// What the output at this place shows, if the pair was compared.
+    pub fn view(&self, at: usize) -> Option<(&Report, &dyn HunkSource)> {
+        let comparison = self.comparisons.get(at)?;
+        Some((comparison.report(), comparison))
+    }
+
+    /// Writes the output that the engine was given at this place.
+    pub fn write(&self, at: usize, output: &Output, out: &mut dyn Write) -> Result<()> {
+        let drafts = match &self.drafts {
+            Some((drawn, drafts)) if *drawn == at => Some(drafts),
+            _ => None,
+        };
+        let comparison = &self.comparisons[at];
+        render::render(comparison.report(), comparison, drafts, output, out)
+    }
+}

@@ -1,0 +1,92 @@
+//! Does a whole run, for the command and for the library alike.
+//!
+//! A caller gives the options that all outputs share, its [`Choices`] of analysis, and the outputs.
+//! The [`Engine`] gives each output a view with its format's defaults. Each pair that it then
+//! compares becomes a [`Compared`], which knows its gates and can write any of the outputs.
+//! `published` fetches the pairs that aren't on disk, and tells a `Progress` as it goes.
+
+mod choices;
+mod compared;
+#[cfg(feature = "index")]
+mod published;
+
+pub use choices::Choices;
+pub use compared::Compared;
+#[cfg(feature = "index")]
+pub use published::{IndexOptions, compare_published, open};
+
+use crate::error::Result;
+use crate::hunks::DiffConsumer;
+use crate::options::Options;
+use crate::pair::Pair;
+use crate::pipeline::{Comparison, Pipeline, View};
+use crate::render::{Drafts, Output};
+use crate::rule::Declaration;
+use crate::snapshot::Snapshot;
+use crate::{api, findings};
+
+/// Every rule: those of the API, then the findings, each with the most serious first.
+pub fn rules() -> Vec<Declaration> {
+    let mut rules: Vec<_> = api::declarations().copied().chain(findings::declarations()).collect();
+    rules.sort_by_key(|rule| (rule.level, rule.id));
+    rules
+}
+
+/// Compares with exactly these options, and works out all that any format can show.
+pub fn compare_for_any_format(
+    options: &Options,
+    open: impl FnOnce() -> Result<Pair<Snapshot>>,
+) -> Result<Comparison> {
+    let view = View { options: options.clone(), shows_summary: true, shows_scores: true };
+    let pipeline = Pipeline::new(options, vec![view])?;
+    Ok(pipeline.run(open()?, None)?.remove(0))
+}
+
+pub struct Engine {
+    shared: Options,
+    pipeline: Pipeline,
+    /// The output that is drawn during the scan, with its place among the outputs.
+    drawn_early: Option<(usize, Output)>,
+}
+
+impl Engine {
+    /// With no outputs, only the gates are checked.
+    pub fn new(shared: Options, choices: &Choices, outputs: &[Output]) -> Result<Self> {
+        let mut views: Vec<View> =
+            outputs.iter().map(|output| choices.view(&shared, output)).collect();
+        let mut drawn_early = None;
+        if !choices.is_series {
+            let mut numbered = outputs.iter().cloned().enumerate();
+            drawn_early = numbered.find(|(at, output)| Drafts::suit(output, &views[*at].options));
+        }
+        if views.is_empty() {
+            let options = Options { sections: [].into(), hashes: false, ..shared.clone() };
+            views.push(View { options, shows_summary: false, shows_scores: false });
+        }
+        Ok(Self { pipeline: Pipeline::new(&shared, views)?, shared, drawn_early })
+    }
+
+    pub fn compare(&self, snapshots: Pair<Snapshot>) -> Result<Compared> {
+        let drafts = self.drawn_early.as_ref().map(|(at, output)| (*at, Drafts::new(output)));
+        let consumer = drafts.as_ref().map(|(_, drafts)| drafts as &dyn DiffConsumer);
+        let comparisons = self.pipeline.run(snapshots, consumer)?;
+        Ok(Compared::new(comparisons, drafts))
+    }
+
+    /// Hands each pair of a series to `take`, in order. A pair that fails stops no other.
+    #[cfg(feature = "index")]
+    pub fn compare_each(
+        &self,
+        queue: &crate::series::Queue,
+        mut take: impl FnMut(&Compared) -> Result<()>,
+    ) -> Result<()> {
+        queue.fetch_in_order(|outcome, fetched| {
+            let compared = match fetched.map(|snapshots| self.compare(snapshots?)) {
+                Some(Ok(compared)) => compared,
+                Some(Err(error)) => Compared::without_report(outcome.failed(&error), &self.shared),
+                None => Compared::without_report(outcome, &self.shared),
+            };
+            take(&compared)
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! What the rules know of one snapshot.
+//!
+//! The scan makes an [`EntryFacts`] while an entry's bytes are at hand, and then lets them go.
+//! [`SnapshotFacts`] joins those with what the directory and METADATA say.
+
+mod excerpts;
+mod startup;
+
+pub use excerpts::Excerpt;
+pub use startup::StartupCode;
+
+use crate::native::is_native;
+use crate::packaging::Declarations;
+use crate::python::behavior::Behavior;
+use crate::snapshot::{Entry, Snapshot};
+
+pub struct SnapshotFacts<'a> {
+    pub snapshot: &'a Snapshot,
+    pub declared: &'a Declarations,
+    /// Only the entries that differ from the other side's. One that both sides hold can show
+    /// nothing new, so it is not read.
+    pub inspected: &'a [EntryFacts<'a>],
+    /// Whether the new wheel claims to run anywhere.
+    pub is_new_pure: bool,
+}
+
+/// What was learned from one entry's bytes.
+pub struct EntryFacts<'a> {
+    pub entry: &'a Entry,
+    pub is_native: bool,
+    /// Whether importing the package can run it: it is a module, and no test or script.
+    pub is_importable: bool,
+    pub behaviors: Vec<Behavior>,
+    pub record_fault: Option<RecordFault>,
+    /// The lines of Python source that hold a control which reorders text.
+    pub reordered_lines: Vec<Excerpt>,
+    /// The first line of base64 of each PEM private key.
+    pub private_keys: Vec<Excerpt>,
+    pub startup_code: Vec<StartupCode>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RecordFault {
+    Unlisted,
+    WrongHash,
+}
+
+impl<'a> EntryFacts<'a> {
+    /// The facts that need only bytes: all of a text or small entry, or a large binary's start.
+    pub fn of(entry: &'a Entry, bytes: &[u8]) -> Self {
+        Self {
+            entry,
+            is_native: is_native(bytes),
+            is_importable: false,
+            behaviors: Vec::new(),
+            record_fault: None,
+            reordered_lines: excerpts::reordered_lines(&entry.name, bytes),
+            private_keys: excerpts::private_keys(bytes),
+            startup_code: startup::code_in(&entry.install_path(), bytes),
+        }
+    }
+}
+
+impl SnapshotFacts<'_> {
+    /// An entry's name without the version, so that it holds from one release to the next.
+    pub fn unversioned(&self, name: &str) -> String {
+        match name.split_once('/') {
+            Some((root, rest)) if root == self.snapshot.dist_info => format!("dist-info/{rest}"),
+            _ => name.replacen(&format!("-{}", self.snapshot.info.version), "", 1),
+        }
+    }
+
+    pub fn in_dist_info(&self, file: &str) -> String {
+        format!("{}/{file}", self.snapshot.dist_info)
+    }
+}

@@ -1,0 +1,53 @@
+//! A rule, and what it sees in one snapshot.
+
+use super::facts::SnapshotFacts;
+use crate::rule::Severity;
+use crate::snapshot::Entry;
+
+pub struct Rule {
+    pub id: &'static str,
+    pub severity: Severity,
+    /// One sentence on why it matters.
+    pub reason: &'static str,
+    pub look: fn(&SnapshotFacts) -> Vec<Sighting>,
+}
+
+/// Something risky in one snapshot, new or not.
+pub struct Sighting {
+    pub path: String,
+    pub line: Option<u32>,
+    /// It is not new if the old snapshot has a sighting with any of these.
+    pub keys: Vec<String>,
+    /// What its id names, if not its path.
+    pub subject: Option<String>,
+    pub message: String,
+}
+
+impl Sighting {
+    pub fn new(path: &str, key: impl ToString, message: impl Into<String>) -> Self {
+        Self {
+            path: path.to_owned(),
+            line: None,
+            keys: vec![key.to_string()],
+            subject: None,
+            message: message.into(),
+        }
+    }
+
+    /// Of a whole entry, which stays the same thing if either its name or its content does.
+    pub fn of_entry(facts: &SnapshotFacts, entry: &Entry, message: &str) -> Self {
+        let mut sighting = Self::new(&entry.name, facts.unversioned(&entry.name), message);
+        if let Some(fingerprint) = entry.fingerprint {
+            sighting.keys.push(format!("{}:{fingerprint}", entry.size));
+        }
+        sighting
+    }
+
+    pub fn at(self, line: u32) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    pub fn about(self, subject: &str) -> Self {
+        Self { subject: Some(subject.to_owned()), ..self }
+    }
+}

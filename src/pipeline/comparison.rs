@@ -1,0 +1,57 @@
+//! A report, with the means to read its hunks.
+
+use std::sync::Arc;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::hunks::{FileDiff, HunkSource};
+use crate::pair::Pair;
+use crate::report::{FileChange, Report};
+use crate::scan;
+use crate::snapshot::Snapshot;
+use crate::text::Lines;
+
+/// A finished comparison. It keeps both wheels open, so that hunks can be read on demand.
+#[derive(Debug)]
+pub struct Comparison {
+    report: Report,
+    snapshots: Arc<Pair<Snapshot>>,
+}
+
+impl Comparison {
+    pub(super) fn new(report: Report, snapshots: Arc<Pair<Snapshot>>) -> Self {
+        Self { report, snapshots }
+    }
+
+    /// Everything but the text of the hunks.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// Reads one file of this comparison's report again, to give its hunks.
+    pub fn diff<'a>(&self, file: &'a FileChange) -> Result<FileDiff<'a>> {
+        let (snapshots, options) = (Pair::as_ref(&self.snapshots), &self.report.options);
+        let entries = Pair::from_fn(|side| snapshots[side].entries.get(file.entries[side]?));
+        if entries.map(|entry| Some(&*entry?.name)) != file.paths()
+            || entries.map(|entry| Some(entry?.size)) != file.sizes()
+        {
+            let message = format!("{} is not a file of this comparison", file.path);
+            return Err(Error::new(ErrorKind::Usage, message, "take it from `report()`"));
+        }
+        let mut texts = Pair::default();
+        if !file.edits.is_empty() {
+            texts = scan::texts(snapshots, entries, file, options.max_file_size).map_err(
+                |problem| {
+                    let hint = "the wheel changed while it was being compared; run again";
+                    Error::new(ErrorKind::Input, problem.message, hint)
+                },
+            )?;
+        }
+        Ok(FileDiff::new(texts.map(Lines::new), file, options.context))
+    }
+}
+
+impl HunkSource for Comparison {
+    fn diff<'a>(&self, file: &'a FileChange) -> Result<FileDiff<'a>> {
+        self.diff(file)
+    }
+}

@@ -1,0 +1,142 @@
+//! Runs the stages in order: pair, scan, conclude.
+//!
+//! Each output of a run asks for a [`View`]. The [`Pipeline`] scans once for the union of what the
+//! views need, and concludes once: `tables` turns rows into tables of files, and `analysis` turns
+//! facts into the other sections. Each view then gets a [`Comparison`] whose report is what it
+//! would have been alone.
+
+mod analysis;
+mod comparison;
+mod tables;
+
+use std::sync::Arc;
+
+pub use comparison::Comparison;
+
+use crate::error::Result;
+use crate::gates;
+use crate::hunks::DiffConsumer;
+use crate::options::{Options, Section};
+use crate::pair::Pair;
+use crate::pairing::PathFilter;
+use crate::report::{Problem, Report, WheelInfo};
+use crate::scan::{self, Goals};
+use crate::snapshot::Snapshot;
+use crate::text::LineDiffer;
+use analysis::Analysis;
+use tables::{Table, TableKind};
+
+/// What one output needs of a comparison.
+pub struct View {
+    pub options: Options,
+    /// Whether it shows the totals over files, even if it shows no file.
+    pub shows_summary: bool,
+    /// Whether it shows git's similarity index for renames by version.
+    pub shows_scores: bool,
+}
+
+impl View {
+    /// `None` if it has no use for the changed files.
+    fn table_kind(&self) -> Option<TableKind> {
+        let Options { deep, fold, .. } = self.options;
+        let needs_files = self.options.needs(Section::Files) || self.options.needs(Section::Hunks);
+        (needs_files || fold || self.shows_summary).then_some(TableKind { deep, fold })
+    }
+}
+
+/// Views whose options have been checked and compiled.
+pub struct Pipeline {
+    views: Vec<View>,
+    goals: Goals,
+    filter: PathFilter,
+    differ: LineDiffer,
+}
+
+impl Pipeline {
+    /// `shared` says which files and lines are compared. A view's own options differ from it only
+    /// in `sections`, `fold`, `deep` and `hashes`.
+    pub fn new(shared: &Options, views: Vec<View>) -> Result<Self> {
+        let mut goals = Goals {
+            context: shared.context,
+            rename_threshold: shared.rename_threshold,
+            max_file_size: shared.max_file_size,
+            ..Goals::default()
+        };
+        for view in &views {
+            if let Some(kind) = view.table_kind() {
+                goals.stored_rows |= !kind.deep;
+                goals.opened_rows |= kind.deep;
+                goals.fold_candidates |= kind.fold;
+            }
+            goals.hashes |= view.options.hashes;
+            goals.scores |= view.shows_scores;
+            goals.metadata |= view.options.needs(Section::Metadata);
+            goals.api |= view.options.needs(Section::Api);
+            goals.findings |= view.options.needs(Section::Findings);
+        }
+        Ok(Self {
+            views,
+            goals,
+            filter: PathFilter::new(shared)?,
+            differ: LineDiffer::new(shared)?,
+        })
+    }
+
+    /// Gives one comparison for each view, in their order.
+    pub fn run(
+        &self,
+        snapshots: Pair<Snapshot>,
+        consumer: Option<&dyn DiffConsumer>,
+    ) -> Result<Vec<Comparison>> {
+        let snapshots = Arc::new(snapshots);
+        let reports = self.reports(Pair::as_ref(&snapshots), consumer)?;
+        Ok(reports.into_iter().map(|report| Comparison::new(report, snapshots.clone())).collect())
+    }
+
+    fn reports(
+        &self,
+        snapshots: Pair<&Snapshot>,
+        consumer: Option<&dyn DiffConsumer>,
+    ) -> Result<Vec<Report>> {
+        let infos = Pair::in_parallel(|side| self.info(snapshots[side])).transpose()?;
+        let mut scan = scan::scan(snapshots, &self.goals, &self.filter, &self.differ, consumer);
+        let facts = std::mem::take(&mut scan.facts);
+        let kinds: Vec<_> = self.views.iter().map(View::table_kind).collect();
+        let (tables, analysis) = rayon::join(
+            || Table::for_each_kind(scan, &kinds),
+            || Analysis::of(snapshots, facts, &self.goals),
+        );
+
+        let analyses = std::iter::repeat_n(analysis, self.views.len());
+        let mut reports = Vec::new();
+        for ((view, table), analysis) in self.views.iter().zip(tables).zip(analyses) {
+            let mut report =
+                Report::new(view.options.clone(), infos.old.clone(), infos.new.clone());
+            report.warnings = opening_warnings(snapshots);
+            if let Some(table) = table {
+                report.warnings.extend(self.filter.unmatched_paths(snapshots));
+                table.add_to(&mut report);
+            }
+            analysis.add_to(&mut report);
+            report.gates = gates::check(&report);
+            reports.push(report);
+        }
+        Ok(reports)
+    }
+
+    fn info(&self, snapshot: &Snapshot) -> Result<WheelInfo> {
+        let mut info = snapshot.info.clone();
+        if self.goals.hashes {
+            info.sha256 = Some(snapshot.sha256()?);
+        }
+        Ok(info)
+    }
+}
+
+fn opening_warnings(snapshots: Pair<&Snapshot>) -> Vec<Problem> {
+    let mut warnings = snapshots.old.warnings.clone();
+    if snapshots.new.warnings != warnings {
+        warnings.extend_from_slice(&snapshots.new.warnings);
+    }
+    warnings
+}

@@ -1,0 +1,52 @@
+//! What the scan learned for the metadata, the API and the findings.
+
+use crate::api::ModuleFile;
+use crate::findings::EntryFacts;
+use crate::options::Section;
+use crate::packaging::Declarations;
+use crate::pair::{Pair, Side};
+use crate::report::Problem;
+
+#[derive(Default)]
+pub struct Facts<'a> {
+    pub declared: Pair<Declarations>,
+    pub modules: Pair<Vec<ModuleFile>>,
+    pub inspected: Pair<Vec<EntryFacts<'a>>>,
+    /// For the findings, on code that could not be checked.
+    pub unchecked: Vec<Problem>,
+    pub gaps: Vec<Gap>,
+}
+
+/// An entry that could not be read, and a section that is incomplete without it.
+#[derive(Clone)]
+pub struct Gap {
+    pub section: Section,
+    pub problem: Problem,
+}
+
+/// What one side of one visit gave.
+pub struct SideFacts<'a> {
+    pub side: Side,
+    /// Its place among the snapshot's entries.
+    pub index: usize,
+    /// Whether the other snapshot has an entry of the same name.
+    pub has_namesake: bool,
+    pub module: Option<ModuleFile>,
+    pub inspected: Option<EntryFacts<'a>>,
+    pub unchecked: Vec<Problem>,
+    pub gaps: Vec<Gap>,
+}
+
+impl<'a> Facts<'a> {
+    /// Puts the facts in an order that doesn't depend on filters or renames. Files that kept
+    /// their name come first, so of two like sightings it is the one in a new file that is new.
+    pub fn gather(&mut self, mut all: Vec<SideFacts<'a>>) {
+        all.sort_by_key(|facts| (!facts.has_namesake, facts.side, facts.index));
+        for facts in all {
+            self.modules[facts.side].extend(facts.module);
+            self.inspected[facts.side].extend(facts.inspected);
+            self.unchecked.extend(facts.unchecked);
+            self.gaps.extend(facts.gaps);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! What a scan must work out, so that every output of a run can be served from it.
+
+#[derive(Debug, Clone, Default)]
+pub struct Goals {
+    /// Rows for files as they are stored.
+    pub stored_rows: bool,
+    /// Rows that look inside opaque files, as `--deep` does.
+    pub opened_rows: bool,
+    pub fold_candidates: bool,
+    /// The SHA-256 of each changed file.
+    pub hashes: bool,
+    /// Git's similarity index, even for a rename by version.
+    pub scores: bool,
+    pub metadata: bool,
+    pub api: bool,
+    pub findings: bool,
+    pub context: u32,
+    pub rename_threshold: Option<u8>,
+    pub max_file_size: u64,
+}
+
+impl Goals {
+    pub fn wants_rows(&self) -> bool {
+        self.stored_rows || self.opened_rows
+    }
+}
