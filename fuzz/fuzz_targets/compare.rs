@@ -1,4 +1,4 @@
-//! Opens and compares arbitrary bytes. docs/architecture.md says how to run it.
+//! Opens and reviews arbitrary bytes. docs/architecture.md says how to run it.
 
 #![no_main]
 
@@ -34,11 +34,11 @@ fn compare(old: &[u8], new: &[u8], choices: usize) {
         file.write_all(bytes).unwrap();
         file
     });
-    let mut options = Options::default();
+    let mut options = if choices / 6 % 4 == 3 { Options::default() } else { Options::review() };
     options.algorithm = [Algorithm::Myers, Algorithm::Patience, Algorithm::Histogram][choices % 3];
     options.whitespace = [Whitespace::Exact, Whitespace::IgnoreAll][choices / 3 % 2];
     if let Ok(comparison) = whldiff::compare(&old, &new, &options) {
-        for format in [Format::Text, Format::Json, Format::Html, Format::Patch] {
+        for format in [Format::Text, Format::Json, Format::Html, Format::Markdown, Format::Patch] {
             comparison.render(format, std::io::sink()).unwrap();
         }
     }

@@ -1,0 +1,64 @@
+//! One run analyses once, and each of its outputs is what it would be alone.
+
+use std::io::Write;
+
+use crate::support::builder::WheelBuilder;
+use crate::support::run::Scene;
+
+/// With something for every stage: an opaque file, a rewrite, a rename, a break, a finding, and
+/// code that can't be checked.
+fn release(number: usize) -> WheelBuilder {
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    writeln!(gzip, "size = {number}").unwrap();
+    let name = ["", "first", "second"][number];
+    let mut wheel = WheelBuilder::new("demo", &format!("1.{number}"))
+        .with_record()
+        .with_headers(&format!("Requires-Dist: {name}\n"))
+        .file("demo/data.gz", gzip.finish().unwrap())
+        .file("demo/data.json", format!("{{\"a\":1,\"b\":{number}}}"))
+        .file("demo/broken.py", format!("print {number}\n"))
+        .file("demo/__init__.py", format!("import os\nos.system('{name}')\ndef {name}(): ...\n"))
+        .file(&format!("demo/{name}.py"), "def moved(): ...\n".repeat(9));
+    for n in 0..40 {
+        wheel =
+            wheel.file(&format!("demo/m{n}.py"), format!("def f{n}(a, {name}): call({name})\n"));
+    }
+    wheel
+}
+
+#[test]
+fn each_output_is_what_it_would_be_alone() {
+    let scene = Scene::new(&release(1), &release(2));
+    let names = ["a.json", "a.html", "a.txt", "a.md", "a.csv", "a.patch", "a.ndjson", "b.txt"];
+    for flags in [&[][..], &["--exclude=m1*", "--fail-on=breaking"], &["--no-fold", "-w"]] {
+        let all: Vec<&str> = names.iter().flat_map(|name| ["-o", name]).collect();
+        scene.run(&[&all, flags].concat());
+        for name in names {
+            let together = scene.read(name);
+            scene.run(&[&["-o", name], flags].concat());
+            assert!(together == scene.read(name), "{name} {flags:?}");
+        }
+    }
+}
+
+#[test]
+fn filters_and_renames_leave_the_analysis_alone() {
+    let scene = Scene::new(&release(1), &release(2));
+    let analysis = |flags: &[&str]| {
+        let report = scene.run(&[&["--review", "--format=json"], flags].concat()).json();
+        ["metadata", "api", "findings"].map(|section| report[section].clone())
+    };
+    let whole = analysis(&[]);
+    assert_eq!(whole[2].as_array().unwrap().len(), 2);
+    assert_eq!(analysis(&["--exclude=*.py"]), whole);
+    assert_eq!(analysis(&["--no-renames"]), whole);
+}
+
+#[test]
+fn a_review_is_the_same_at_any_thread_count() {
+    let scene = Scene::new(&release(1), &release(2));
+    for format in ["text", "json", "html", "markdown"] {
+        let run = |jobs| scene.run(&["--review", "--format", format, "-j", jobs]).transcript();
+        assert!(run("1") == run("7"), "{format}");
+    }
+}
