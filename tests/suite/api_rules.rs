@@ -33,18 +33,19 @@ fn deep_nesting_is_unknown_and_no_crash() {
         ("1 if a else ", "1", ""),
     ];
     for (open, core, close) in shapes {
-        for (depth, unknown) in [(900, 0), (100_000, 1)] {
+        // An alias of 900 parts is parsed, but not followed.
+        let parsed: &[&str] = if close == ".b" { &["limit-reached"] } else { &[] };
+        for (depth, expected) in [(900, parsed), (100_000, &["unreadable-module"])] {
             let deep = format!("{}{core}{}", open.repeat(depth), close.repeat(depth));
             let report = json(
                 &package(""),
                 &package(&format!("X = {deep}\ndef f(a: {deep} = 0): ...\ndef g(a={deep}): ...")),
                 &["--review", "--sections=api"],
             );
-            assert_eq!(
-                report["api"]["unknown"].as_array().unwrap().len(),
-                unknown,
-                "{open}{core}{close} {depth}"
-            );
+            let unknown = report["api"]["unknown"].as_array().unwrap();
+            let codes: Vec<_> =
+                unknown.iter().map(|problem| problem["code"].as_str().unwrap()).collect();
+            assert_eq!(codes, expected, "{open}{core}{close} {depth}");
         }
     }
 }
