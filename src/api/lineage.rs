@@ -135,9 +135,18 @@ impl<'a> Lineage<'a> {
         ascent.trail.pop();
     }
 
-    /// How many members its bases in the wheel define.
+    /// How many members its bases in the wheel define, with the parameters of their constructors.
     pub fn inherited_count(&self) -> usize {
-        self.classes.iter().skip(1).map(|(class, _)| class.members.len()).sum()
+        let mut count = 0;
+        for (class, _) in &self.classes[1..] {
+            count += class.members.len() + class.fields.as_ref().map_or(0, Vec::len);
+            if let Some(Symbol { definition: Definition::Function(function), .. }) =
+                written_constructor(class)
+            {
+                count += function.parameters.len();
+            }
+        }
+        count
     }
 
     pub fn public_members(&self, with_inherited: bool) -> BTreeMap<&'a str, ClassMember<'a>> {
@@ -186,7 +195,7 @@ impl<'a> Lineage<'a> {
     }
 
     /// Its `__init__`, whether written, inherited or generated, with the class that it is from.
-    pub fn constructor(&self) -> Option<(Symbol, ClassMember<'a>)> {
+    pub fn constructor(&self, with_inherited: bool) -> Option<(Symbol, ClassMember<'a>)> {
         let generated = |parameters, class: Object| Symbol {
             definition: Definition::Function(Function { parameters, ..Function::default() }.into()),
             is_deprecated: false,
@@ -197,8 +206,9 @@ impl<'a> Lineage<'a> {
             if depth > 0 && self.has_unknown_base && self.classes[0].0.bases.len() > 1 {
                 return None;
             }
-            let symbol = match class.members.get("__init__").or(class.members.get("__new__")) {
+            let symbol = match written_constructor(class) {
                 Some(written) => written.clone(),
+                None if !with_inherited && self.classes.len() > 1 => return None,
                 None if class.fields.is_some() => generated(self.fields(depth), object),
                 None => continue,
             };
@@ -228,6 +238,10 @@ impl<'a> Lineage<'a> {
         fields.sort_by_key(|field| field.kind == ParameterKind::KeywordOnly);
         fields
     }
+}
+
+fn written_constructor(class: &Class) -> Option<&Symbol> {
+    class.members.get("__init__").or(class.members.get("__new__"))
 }
 
 fn is_public(name: &str, member: &Symbol) -> bool {

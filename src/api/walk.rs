@@ -187,9 +187,10 @@ impl<'a> Walker<'a> {
         self.apply_rules(name, symbols, objects.new.path, lineages.as_ref(), names.iter().cloned());
         let Some(lineages) = lineages else { return };
 
-        if let Some(Pair { old: (old, _), new: (new, owner) }) =
-            lineages.as_ref().map(Lineage::constructor).both()
-        {
+        let with_inherited =
+            Pair::from_fn(|side| self.can_afford_inherited(&lineages[side], objects[side].path));
+        let constructors = Pair::from_fn(|side| lineages[side].constructor(with_inherited[side]));
+        if let Some(Pair { old: (old, _), new: (new, owner) }) = constructors.both() {
             let names = member_names(names, "__init__", owner.is_inherited);
             self.apply_rules("__init__", Pair::new(&old, &new), owner.object.path, None, names);
         }
@@ -197,8 +198,7 @@ impl<'a> Walker<'a> {
             if lineages[side].is_cut_short {
                 self.changes.add_limit(Limit::ReferenceSteps, objects[side].path);
             }
-            let with_inherited = self.can_afford_inherited(&lineages[side], objects[side].path);
-            self.compare_members(side, &lineages, with_inherited, names);
+            self.compare_members(side, &lineages, with_inherited[side], names);
         }
     }
 

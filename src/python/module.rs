@@ -197,11 +197,7 @@ impl<'a> SymbolReader<'a> {
         match (self.is_all(&method.value), method.attr.as_str(), &call.arguments.args[..]) {
             (true, "extend" | "append", [names]) => self.export(names),
             (true, "remove", [Expr::StringLiteral(removed)]) => {
-                self.module
-                    .exports
-                    .get_or_insert_default()
-                    .names
-                    .retain(|name| name != removed.value.to_str());
+                self.module.exports.get_or_insert_default().names.remove(removed.value.to_str());
             }
             _ => {}
         }
@@ -211,7 +207,9 @@ impl<'a> SymbolReader<'a> {
         let is_itself = self.is_all(names);
         let exports = self.module.exports.get_or_insert_default();
         match names {
-            Expr::StringLiteral(name) => exports.names.push(name.value.to_str().to_owned()),
+            Expr::StringLiteral(name) => {
+                exports.names.insert(name.value.to_str().to_owned());
+            }
             Expr::Tuple(ExprTuple { elts, .. }) | Expr::List(ExprList { elts, .. }) => {
                 for name in elts {
                     self.export(name);

@@ -32,7 +32,7 @@ pub enum Limit {
 
 #[derive(Debug, Clone, Default)]
 pub struct Exports {
-    pub names: Vec<String>,
+    pub names: BTreeSet<String>,
     /// Whether some of it is computed.
     pub is_partial: bool,
 }

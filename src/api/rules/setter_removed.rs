@@ -16,7 +16,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         match subject.attributes.map(|attributes| (attributes.old.storage, attributes.new.storage))
         {
             Some((Storage::Property, Storage::ReadOnlyProperty)) => Impact::Breaking,
-            // Nothing said that it was meant to be set.
+            // A plain variable may never have been meant to be set.
             Some((Storage::Variable, Storage::ReadOnlyProperty)) => Impact::Caution,
             _ => return Vec::new(),
         };
