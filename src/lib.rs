@@ -55,6 +55,7 @@ mod text;
 
 #[cfg(feature = "index")]
 mod index;
+mod input;
 #[cfg(feature = "index")]
 mod lockfile;
 mod snapshot;
@@ -105,7 +106,7 @@ pub fn compare(
     options: &Options,
 ) -> Result<Comparison, Error> {
     let paths = pair::Pair::new(old.as_ref(), new.as_ref());
-    engine::compare_for_any_format(options, || wheel::open_pair(paths))
+    engine::compare_for_any_format(options, || input::open_pair(paths))
 }
 
 impl Comparison {

@@ -148,7 +148,7 @@ pub struct Args {
     pub print_schema: bool,
 
     /// Print every rule, with its section, level and reason
-    #[arg(long, help_heading = RUNNING)]
+    #[arg(long, exclusive = true, help_heading = RUNNING)]
     pub list_rules: bool,
 
     /// Print a completion script for SHELL

@@ -21,9 +21,16 @@ pub struct Compared {
 
 impl Compared {
     pub(super) fn new(comparisons: Vec<Comparison>, drafts: Option<(usize, Drafts)>) -> Self {
-        // The wheels know their own name and versions best, and every view has the same gates.
+        // The wheels know their own name and versions best.
         let first = comparisons[0].report();
-        Self { outcome: first.outcome(), gates: first.gates.clone(), comparisons, drafts }
+        let (outcome, mut gates) = (first.outcome(), first.gates.clone());
+        // With --deep a file can have a row that it otherwise lacks, so views can differ on `changes`.
+        for comparison in &comparisons[1..] {
+            for (gate, other) in gates.iter_mut().zip(&comparison.report().gates) {
+                gate.tripped |= other.tripped;
+            }
+        }
+        Self { outcome, gates, comparisons, drafts }
     }
 
     pub(super) fn without_report(outcome: Outcome, options: &Options) -> Self {
@@ -46,13 +53,15 @@ impl Compared {
         Some((comparison.report(), comparison))
     }
 
-    /// Writes the output that the engine was given at this place.
+    /// Writes the output that the engine was given at this place, if the pair was compared.
     pub fn write(&self, at: usize, output: &Output, out: &mut dyn Write) -> Result<()> {
         let drafts = match &self.drafts {
             Some((drawn, drafts)) if *drawn == at => Some(drafts),
             _ => None,
         };
-        let comparison = &self.comparisons[at];
-        render::render(comparison.report(), comparison, drafts, output, out)
+        match self.view(at) {
+            Some((report, source)) => render::render(report, source, drafts, output, out),
+            None => Ok(()),
+        }
     }
 }

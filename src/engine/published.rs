@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::{Flags, Index, Origin, Request, Settings};
+use crate::input;
 use crate::options::Options;
 use crate::packaging::{PythonVersion, Target};
 use crate::pair::Pair;
 use crate::pipeline::Comparison;
 use crate::progress::{Progress, Silent};
 use crate::snapshot::Snapshot;
-use crate::wheel;
 
 /// Where published wheels come from. What is left unset is taken from pip's own settings.
 ///
@@ -97,7 +97,7 @@ pub fn open(
 ) -> Result<Pair<Snapshot>> {
     // Two files need no settings, so a broken pip.conf can't get in their way.
     if let Some(paths) = request.as_paths() {
-        return wheel::open_pair(paths);
+        return input::open_pair(paths);
     }
     Index::new(Settings::resolve(flags)?, progress)?.fetch(request)
 }

@@ -14,11 +14,11 @@ use super::http::{Failure, Reply};
 use super::link::Link;
 use super::urls::shown;
 use crate::error::{Error, ErrorKind, Result};
+use crate::input;
 use crate::limits;
 use crate::lockfile::unreadable;
 use crate::report::Problem;
 use crate::snapshot::Snapshot;
-use crate::wheel;
 
 impl Index {
     pub(super) fn open(&self, link: &Link) -> Result<Snapshot> {
@@ -34,7 +34,7 @@ impl Index {
                 (cached.path, Some(cached.sha256))
             }
         };
-        let mut wheel = wheel::open_as(&path, Path::new(&link.filename))?;
+        let mut wheel = input::open_as(&path, Path::new(&link.filename))?;
         if !link.pinned_sha256.is_empty() {
             let sha256 = match sha256 {
                 Some(known) => known,
@@ -113,7 +113,7 @@ impl Index {
         verify(link, &hashes, url)?;
         // With no hash to go by, this keeps a login page or a cut file out of the cache.
         if link.checksum.is_none() {
-            wheel::open_as(file.path(), Path::new(&shown(url)))?;
+            input::open_as(file.path(), Path::new(&shown(url)))?;
         }
         file.as_file()
             .set_modified(modified.unwrap_or(SystemTime::UNIX_EPOCH))

@@ -11,11 +11,11 @@ use super::link::Link;
 use super::project::{Project, Release};
 use super::request::{Origin, Request};
 use crate::error::{Error, ErrorKind, Result};
+use crate::input;
 use crate::packaging::is_project_name;
 use crate::pair::{Pair, Side};
 use crate::report::Problem;
 use crate::snapshot::Snapshot;
-use crate::wheel;
 
 enum Located {
     Open(Box<Snapshot>),
@@ -32,7 +32,7 @@ impl Index {
         let origins = Pair::new(request.old.as_ref(), Some(&request.new));
         // Files first, so that a mistyped path fails before any download starts.
         let files = origins
-            .map(|origin| origin.and_then(Origin::path).map(wheel::open).transpose())
+            .map(|origin| origin.and_then(Origin::path).map(input::open).transpose())
             .transpose()?;
         let linked = at_once(|side| match origins[side] {
             Some(Origin::Link(link)) => self.open(link).map(Some),

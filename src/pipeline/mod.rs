@@ -3,7 +3,7 @@
 //! Each output of a run asks for a [`View`]. The [`Pipeline`] scans once for the union of what the
 //! views need, and concludes once: `tables` turns rows into tables of files, and `analysis` turns
 //! facts into the other sections. Each view then gets a [`Comparison`] whose report is what it
-//! would have been alone.
+//! would have been alone, but for damage that only another view's hashing brought to light.
 
 mod analysis;
 mod comparison;

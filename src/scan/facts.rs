@@ -27,8 +27,8 @@ pub struct Gap {
 /// What one side of one visit gave.
 pub struct SideFacts<'a> {
     pub side: Side,
-    /// Its place among the snapshot's entries.
-    pub index: usize,
+    /// The places of the visit's entries in their snapshots.
+    pub visited: Pair<Option<usize>>,
     /// Whether the other snapshot has an entry of the same name.
     pub has_namesake: bool,
     pub module: Option<ModuleFile>,
@@ -41,7 +41,9 @@ impl<'a> Facts<'a> {
     /// Puts the facts in an order that doesn't depend on filters or renames. Files that kept
     /// their name come first, so of two like sightings it is the one in a new file that is new.
     pub fn gather(&mut self, mut all: Vec<SideFacts<'a>>) {
-        all.sort_by_key(|facts| (!facts.has_namesake, facts.side, facts.index));
+        all.sort_by_key(|&SideFacts { side, visited, has_namesake, .. }| {
+            if has_namesake { (None, visited.new, side) } else { (Some(side), visited[side], side) }
+        });
         for facts in all {
             self.modules[facts.side].extend(facts.module);
             self.inspected[facts.side].extend(facts.inspected);

@@ -78,13 +78,10 @@ impl<'a> Inspector<'a> {
         let for_findings = self.may_hold_findings(visit, is_shared);
 
         for side in Side::BOTH {
-            let (Some(entry), Some(index)) = (visit.entries[side], visit.found.entries[side])
-            else {
-                continue;
-            };
+            let Some(entry) = visit.entries[side] else { continue };
             let mut facts = SideFacts {
                 side,
-                index,
+                visited: visit.found.entries,
                 has_namesake: visit.has_same_name(),
                 module: None,
                 inspected: None,

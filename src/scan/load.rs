@@ -156,7 +156,7 @@ mod tests {
     #[test]
     fn no_option_lifts_the_ceiling_on_a_texts_size() {
         let wheel =
-            crate::wheel::open("testdata/tidewatch-1.0.0-py3-none-any.whl".as_ref()).unwrap();
+            crate::input::open("testdata/tidewatch-1.0.0-py3-none-any.whl".as_ref()).unwrap();
         let loader = Loader::new(Pair::new(&wheel, &wheel), u64::MAX);
         assert!(u32::try_from(loader.max_size).is_ok());
     }

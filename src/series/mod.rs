@@ -18,7 +18,7 @@ use crate::pair::Pair;
 use crate::progress::Progress;
 use crate::report::Outcome;
 use crate::snapshot::Snapshot;
-use crate::{limits, wheel};
+use crate::{input, limits};
 
 pub enum Series<'a> {
     Lock(Pair<&'a Path>),
@@ -71,7 +71,7 @@ impl Queue {
                     Some(download) => Some(
                         download.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
                     ),
-                    None => job.request.as_ref().and_then(Request::as_paths).map(wheel::open_pair),
+                    None => job.request.as_ref().and_then(Request::as_paths).map(input::open_pair),
                 };
                 ahead.extend(started.next());
                 take(job.outcome.clone(), snapshots)?;

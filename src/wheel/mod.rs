@@ -17,22 +17,13 @@ use std::path::Path;
 use positioned_io::RandomAccessFile;
 
 use crate::error::Result;
-use crate::pair::Pair;
 use crate::snapshot::{self, Snapshot};
 use cursor::Archive;
 use refusal::Refusal;
 use store::ZipStore;
 
-pub fn open(path: &Path) -> Result<Snapshot> {
-    open_as(path, path)
-}
-
-pub fn open_pair(paths: Pair<&Path>) -> Result<Pair<Snapshot>> {
-    Pair::in_parallel(|side| open(paths[side])).transpose()
-}
-
-/// Opens a wheel that the user knows by another name than its path, such as one in the cache.
-pub fn open_as(path: &Path, known_as: &Path) -> Result<Snapshot> {
+/// Errors and the report call it `known_as`.
+pub fn open(path: &Path, known_as: &Path) -> Result<Snapshot> {
     let opened = archive_at(path).and_then(|archive| snapshot_of(archive, known_as));
     opened.map_err(|refusal| refusal.explain(known_as))
 }

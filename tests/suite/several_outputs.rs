@@ -62,3 +62,12 @@ fn a_review_is_the_same_at_any_thread_count() {
         assert!(run("1") == run("7"), "{format}");
     }
 }
+
+#[test]
+fn a_gate_that_any_output_trips_is_tripped() {
+    let with = |json| WheelBuilder::demo().file("a.json", json);
+    let scene = Scene::new(&with("[1,2]"), &with("[1, 2]"));
+    for [first, second] in [["a.txt", "a.html"], ["a.html", "a.txt"]] {
+        assert_eq!(scene.run(&["-w", "--exit-code", "-o", first, "-o", second]).code, 1);
+    }
+}
