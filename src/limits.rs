@@ -56,6 +56,10 @@ pub const INHERITED_MEMBERS: usize = 10_000_000;
 pub const CHANGE_ALIASES: usize = 500_000;
 /// No more extras than this are compared from one requirement's marker.
 pub const MARKER_EXTRAS: usize = 1_000;
+/// A marker, or a part of one, in more brackets than this is compared as text.
+pub const MARKER_NESTING: usize = 20;
+/// A quoted annotation that nests deeper is compared as text.
+pub const QUOTED_NESTING: usize = 24;
 /// How many pairs of a series are downloaded ahead of the one being compared.
 pub const PAIRS_AHEAD: usize = 4;
 /// A larger page of an index is refused.

@@ -60,7 +60,6 @@ pub struct Lineage<'a> {
 struct Ascent<'a> {
     steps: usize,
     trail: Vec<&'a Class>,
-    is_circular: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -75,10 +74,7 @@ impl<'a> Lineage<'a> {
         let Definition::Class(class) = &object.symbol.definition else { return None };
         let bases = class.bases.iter().flatten().map(|base| base.last_name().to_owned()).collect();
         let mut lineage = Self { bases, ..Self::default() };
-        let mut ascent = Ascent::default();
-        lineage.visit(package, class, object, &mut ascent);
-        // A class that derives from itself has no further ancestors to find.
-        lineage.is_cut_short &= !ascent.is_circular;
+        lineage.visit(package, class, object, &mut Ascent::default());
         Some(lineage)
     }
 
@@ -92,7 +88,6 @@ impl<'a> Lineage<'a> {
     ) {
         self.classes.retain(|&(seen, _)| !std::ptr::eq(seen, class));
         self.classes.push((class, object));
-        ascent.is_circular |= ascent.trail.iter().any(|&heir| std::ptr::eq(heir, class));
         ascent.trail.push(class);
         for base in &class.bases {
             let Some(base) = base else {
@@ -112,7 +107,7 @@ impl<'a> Lineage<'a> {
                         symbol: Symbol { definition: Definition::Class(class), .. },
                         ..
                     },
-                ) => {
+                ) if !ascent.trail.iter().any(|&heir| std::ptr::eq(heir, &**class)) => {
                     self.visit(package, class, parent, ascent);
                     continue;
                 }
@@ -122,6 +117,7 @@ impl<'a> Lineage<'a> {
                     None
                 }
                 Resolution::Missing | Resolution::Unknown(_) => KnownClass::named(base.last_name()),
+                // This includes `class A(A)`, whose base is an earlier definition that wasn't kept.
                 _ => None,
             };
             match known {

@@ -1,9 +1,7 @@
 //! Environment markers (PEP 508), read only far enough to split off extras and to ignore spelling.
 
 use super::names::normalize_name;
-
-/// What nests deeper is kept as one opaque test, which bounds the recursion.
-const DEEPEST: usize = 20;
+use crate::limits;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Marker {
@@ -27,7 +25,7 @@ impl Marker {
     }
 
     fn parse_at(text: &str, depth: usize) -> Self {
-        if depth > DEEPEST {
+        if depth > limits::MARKER_NESTING {
             return Self::Test(text.to_owned());
         }
         let inner = |part: &str| Self::parse_at(part.trim(), depth + 1);

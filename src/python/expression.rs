@@ -11,10 +11,9 @@ use super::fingerprint::fingerprint;
 use super::nesting;
 use super::reader::SymbolReader;
 use super::symbols::Expression;
+use crate::limits;
 
 const LONGEST_TEXT: usize = 100;
-/// A quoted annotation is parsed again, so it gets a limit of its own.
-const QUOTED_NESTING: usize = 24;
 
 impl<'a> SymbolReader<'a> {
     pub fn annotation(&mut self, expr: &Expr) -> Arc<Expression> {
@@ -65,7 +64,7 @@ impl<'a> SymbolReader<'a> {
             }
             Expr::StringLiteral(quoted) => {
                 let text = format!("({})", quoted.value.to_str());
-                if nesting::depth(&text) <= QUOTED_NESTING
+                if nesting::depth(&text) <= limits::QUOTED_NESTING
                     && let Ok(parsed) = ruff_python_parser::parse_expression(&text)
                 {
                     self.union(parsed.expr())

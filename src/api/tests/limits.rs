@@ -106,3 +106,22 @@ fn variable_length() {
         assert_eq!(Vec::from_iter(behaviors.unwrap().iter().map(|found| found.kind)), [expected]);
     }
 }
+
+#[test]
+fn quoted_nesting() {
+    let quoted = |name: &str, depth: usize| {
+        format!("def f(a: '{}int{}'): ...", format!("{name}[").repeat(depth), "]".repeat(depth))
+    };
+    check(&[
+        (&quoted("List", 10), &quoted("list", 10), ""),
+        (&quoted("List", 30), &quoted("list", 30), "caution parameter-type-changed:f:a"),
+    ]);
+}
+
+#[test]
+fn a_class_that_derives_from_its_earlier_self_hides_no_other_base() {
+    let with = |body: &str| {
+        format!("class _L: ...\nclass _L(_L): ...\nclass _B: {body}\nclass C(_L, _B): ...")
+    };
+    check(&[(&with("m = 1"), &with("..."), "maybe-removed")]);
+}
