@@ -15,13 +15,22 @@ fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     let mut seen = Vec::new();
     for file in facts.inspected {
         for code in &file.startup_code {
-            seen.push(match code {
-StartupCode::Module { sha256 } => { let message = "Python imports this module at every start, in every program";
- Sighting::new(&file.entry.name, sha256, message) }
-StartupCode::PthLine(excerpt) => { let message = "Python runs this line at every start, even if the package is never imported";
- Sighting::new(&file.entry.name, &excerpt.text, message).at(excerpt.line) }
-});
+            seen.push(sighting(&file.entry.name, code));
         }
     }
     seen
+}
+
+fn sighting(path: &str, code: &StartupCode) -> Sighting {
+    match code {
+        StartupCode::Module { sha256 } => {
+            let message = "Python imports this module at every start, in every program";
+            Sighting::new(path, sha256, message)
+        }
+        StartupCode::PthLine(excerpt) => {
+            let message =
+                "Python runs this line at every start, even if the package is never imported";
+            Sighting::new(path, &excerpt.text, message).at(excerpt.line)
+        }
+    }
 }
