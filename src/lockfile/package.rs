@@ -17,17 +17,25 @@ pub struct LockedPackage {
     /// The hashes of all its files, in hex.
     pub sha256: BTreeSet<String>,
     pub places: Places,
+    /// Whether the old lock gave it. The new one may come from a stranger's pull request.
+    pub is_from_old_lock: bool,
 }
 
-/// Where the lock says to look, beyond pip's settings.
+/// Where the lock says to look, beyond pip's settings. Any `${VAR}` stands as it was written.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Places {
     pub index: Option<String>,
+    /// What Poetry or Pipenv calls that index. uv.lock records no names.
+    pub index_name: Option<String>,
     pub extra_indexes: Vec<String>,
     pub find_links: Vec<String>,
 }
 
-/// A URL as it stands, or a path from the lock's own folder.
+/// A URL or a variable as it stands, or a path from the lock's own folder.
 pub fn located(place: &str, folder: &Path) -> String {
-    if place.contains("://") { place.to_owned() } else { folder.join(place).display().to_string() }
+    if place.contains("://") || place.starts_with("${") {
+        place.to_owned()
+    } else {
+        folder.join(place).display().to_string()
+    }
 }

@@ -28,7 +28,9 @@ pub fn read(document: &Value, folder: &Path) -> Option<Vec<LockedPackage>> {
             let source = list(sources)
                 .find(|source| source["name"] == package["index"])
                 .unwrap_or(&sources[0]);
-            entry(name, package, source["url"].as_str(), folder)
+            let mut entry = entry(name, package, source["url"].as_str(), folder);
+            entry.places.index_name = source["name"].as_str().map(str::to_owned);
+            entry
         };
         return Some(packages.map(entry).collect());
     }
@@ -41,7 +43,11 @@ pub fn read(document: &Value, folder: &Path) -> Option<Vec<LockedPackage>> {
         _ => return None,
     };
     let entry = |package: &Value| {
-        Some(entry(package["name"].as_str()?, package, index_of(package), folder))
+        let mut entry = entry(package["name"].as_str()?, package, index_of(package), folder);
+        if is_poetry_index(&package["source"]) {
+            entry.places.index_name = package["source"]["reference"].as_str().map(str::to_owned);
+        }
+        Some(entry)
     };
     packages.iter().map(entry).collect()
 }
@@ -75,6 +81,7 @@ fn entry(name: &str, package: &Value, index: Option<&str>, folder: &Path) -> Loc
             .map(|version| version.trim_start_matches('=').to_owned()),
         obstacle: if wheel_urls.is_empty() { obstacle(package) } else { None },
         is_unpinned: false,
+        is_from_old_lock: false,
         wheel_urls,
         sha256: files(package).filter_map(sha256).chain(listed).map(str::to_lowercase).collect(),
         places: Places { index: index.map(|index| located(index, folder)), ..Places::default() },

@@ -16,7 +16,8 @@ use crate::report::{Change, Outcome, Problem};
 pub fn jobs(paths: Pair<&Path>) -> Result<Vec<Job>> {
     let mut packages: BTreeMap<String, Pair<Vec<LockedPackage>>> = BTreeMap::new();
     for side in Side::BOTH {
-        for entry in lockfile::read(paths[side])? {
+        for mut entry in lockfile::read(paths[side])? {
+            entry.is_from_old_lock = side == Side::Old;
             let entries = &mut packages.entry(entry.name.clone()).or_default()[side];
             // PDM repeats a package for each extra, and Pipenv for each group.
             if !entries.iter().any(|known| is_same(known, &entry)) {
