@@ -36,7 +36,7 @@ pub struct IndexArgs {
     #[arg(long)]
     pre: bool,
 
-    /// Also trust the certificate authorities in this PEM file
+    /// Also trust the certificate authorities in this PEM file or folder
     #[arg(long, value_name = "FILE")]
     cert: Option<PathBuf>,
 

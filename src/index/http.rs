@@ -76,11 +76,9 @@ impl Failure {
             _ => None,
         };
         match (&error, tls_error) {
-            (_, Some(rustls::Error::InvalidCertificate(cause))) => Self::Final(Error::new(
-                ErrorKind::Network,
-                format!("{url} has a certificate that can't be trusted: {cause}"),
-                "if a private authority signed it, give that authority's PEM file with --cert",
-            )),
+            (_, Some(rustls::Error::InvalidCertificate(cause))) => {
+                Self::Final(transport::untrusted(&url, cause))
+            }
             (_, Some(cause)) => Self::Final(Error::new(
                 ErrorKind::Network,
                 format!("{url} failed to set up TLS: {cause}"),

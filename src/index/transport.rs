@@ -5,6 +5,8 @@ use std::net::Ipv4Addr;
 use std::path::Path;
 use std::sync::Arc;
 
+use rustls::CertificateError;
+use rustls::pki_types::CertificateDer;
 use ureq::tls::{Certificate, ClientCert, PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 use url::{Host, Url};
@@ -81,12 +83,67 @@ fn host_spellings(url: &Url) -> [String; 2] {
     [host.to_owned(), format!("{host}:{}", url.port_or_known_default().unwrap_or_default())]
 }
 
+/// A slim container has no certificates, so Mozilla's stand in. A user who chose the system's
+/// with a variable gets no others.
+fn base_roots(system: &[CertificateDer], is_chosen: bool) -> Vec<Certificate<'static>> {
+    if system.is_empty() && !is_chosen {
+        return owned(webpki_root_certs::TLS_SERVER_ROOT_CERTS);
+    }
+    owned(system)
+}
+
+fn owned(certificates: &[CertificateDer]) -> Vec<Certificate<'static>> {
+    certificates.iter().map(|der| Certificate::from_der(der).to_owned()).collect()
+}
+
+/// The authorities in a PEM file, or in a folder of them.
+fn given_roots(path: &Path) -> Result<Vec<Certificate<'static>>> {
+    if !path.is_dir() {
+        return Ok(read_pem(path)?.0);
+    }
+    let found = rustls_native_certs::load_certs_from_paths(None, Some(path));
+    if found.certs.is_empty() {
+        let cause = found.errors.first().map_or("it holds none".into(), ToString::to_string);
+        return Err(Error::new(
+            ErrorKind::Input,
+            format!("cannot read certificates from {}: {cause}", path.display()),
+            "give a PEM file, or a folder of them",
+        ));
+    }
+    Ok(owned(&found.certs))
+}
+
+/// Why a server's certificate was refused. Only an unknown authority is cured by `--cert`.
+pub fn untrusted(url: &str, cause: &CertificateError) -> Error {
+    let is_authority = matches!(cause, CertificateError::Other(other)
+        if matches!(other.0.downcast_ref(), Some(webpki::Error::CaUsedAsEndEntity)));
+    let (why, hint) = match cause {
+        _ if is_authority => (
+            "it is marked as an authority's (CA:TRUE), which a server's own may not be, \
+             even with --cert"
+                .to_owned(),
+            "issue it again with basicConstraints=CA:FALSE, or skip the check with --trusted-host",
+        ),
+        CertificateError::UnknownIssuer => (
+            "no known authority signed it".to_owned(),
+            "give its authority's PEM file with --cert, or its own if it is self-signed",
+        ),
+        CertificateError::NotValidForName | CertificateError::NotValidForNameContext { .. } => (
+            cause.to_string(),
+            "use a host that its subjectAltName lists, or skip the check with --trusted-host",
+        ),
+        _ => (cause.to_string(), "have it issued again, or skip the check with --trusted-host"),
+    };
+    let message = format!("{url} has a certificate that can't be trusted: {why}");
+    Error::new(ErrorKind::Network, message, hint)
+}
+
 fn tls(url: &Url, connection: &Connection) -> Result<TlsConfig> {
-    let system = rustls_native_certs::load_native_certs().certs;
-    let mut roots: Vec<Certificate> =
-        system.iter().map(|der| Certificate::from_der(der).to_owned()).collect();
-    if let Some(file) = &connection.cert {
-        roots.extend(read_pem(file)?.0);
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    let is_chosen = is_set("SSL_CERT_FILE") || is_set("SSL_CERT_DIR");
+    let mut roots = base_roots(&rustls_native_certs::load_native_certs().certs, is_chosen);
+    if let Some(path) = &connection.cert {
+        roots.extend(given_roots(path)?);
     }
     let identify = |file: &Path| match read_pem(file)? {
         (chain, Some(key)) => Ok(ClientCert::new_with_certs(&chain, key)),
@@ -131,5 +188,17 @@ fn read_pem(
         Err(unreadable("it holds none".into()))
     } else {
         Ok((certificates, key))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bundled_roots_serve_only_where_the_system_has_none() {
+        assert!(base_roots(&[], false).len() > 50);
+        assert_eq!(base_roots(&[], true).len(), 0);
+        assert_eq!(base_roots(&[CertificateDer::from(vec![0])], false).len(), 1);
     }
 }
