@@ -3,6 +3,9 @@
 //! The library draws nothing. It calls a [`Progress`], from whichever thread does the work, and
 //! each download gets a [`Transfer`] of its own. [`Silent`] ignores it all.
 
+use std::time::Duration;
+
+use crate::error::Error;
 use crate::pair::Side;
 
 /// Hears of the steps of a run. Every method does nothing by default.
@@ -14,6 +17,9 @@ pub trait Progress: Send + Sync {
     fn download_started(&self, _filename: &str, _size: Option<u64>) -> Box<dyn Transfer> {
         Box::new(Silent)
     }
+
+    /// A request failed, and will be made again after this pause.
+    fn retrying(&self, _cause: &Error, _pause: Duration) {}
 
     /// A series of this many pairs began.
     fn series_started(&self, _pairs: usize) {}

@@ -1,10 +1,12 @@
 //! Progress bars on standard error. They are drawn only on a terminal.
 
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::messages;
+use crate::error::Error;
 use crate::pair::{Pair, Side};
 use crate::progress::{Progress, Transfer};
 use crate::text::escape::visible;
@@ -16,6 +18,7 @@ pub struct Bars {
     all: MultiProgress,
     series: OnceLock<ProgressBar>,
     names_files: bool,
+    quiet: bool,
 }
 
 impl Bars {
@@ -27,6 +30,7 @@ impl Bars {
             all: MultiProgress::with_draw_target(target),
             series: OnceLock::new(),
             names_files: names_files && !quiet,
+            quiet,
         }
     }
 
@@ -53,6 +57,13 @@ impl Progress for Bars {
         let style = ProgressStyle::with_template(DOWNLOAD_TEMPLATE)
             .unwrap_or_else(|_| ProgressStyle::default_bar());
         Box::new(self.all.add(bar(size).with_style(style).with_message(visible(filename))))
+    }
+
+    fn retrying(&self, cause: &Error, pause: Duration) {
+        if !self.quiet {
+            let text = format!("{cause}; trying again in {:.1} s", pause.as_secs_f32());
+            self.suspend(|| messages::note("note", &text));
+        }
     }
 
     fn series_started(&self, pairs: usize) {

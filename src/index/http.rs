@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use ureq::http::{Response, StatusCode};
@@ -15,6 +15,7 @@ use super::transport;
 use super::urls::{shown, without_credentials};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
+use crate::progress::Progress;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const TRY_LATER: &str = "try again later, or use --offline for what is cached";
@@ -24,6 +25,7 @@ pub struct Client {
     retries: u32,
     credentials: Credentials,
     agents: Mutex<HashMap<url::Origin, Agent>>,
+    progress: Arc<dyn Progress>,
 }
 
 /// A successful or "not modified" response, and where it came from in the end.
@@ -144,12 +146,13 @@ fn retry_after(value: &str) -> Option<Duration> {
 }
 
 impl Client {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &Settings, progress: Arc<dyn Progress>) -> Self {
         Self {
             connection: settings.connection.clone(),
             retries: settings.retries,
             credentials: Credentials::new([&settings.indexes[..], &settings.find_links].concat()),
             agents: Mutex::default(),
+            progress,
         }
     }
 
@@ -165,8 +168,10 @@ impl Client {
             match self.follow(url, headers).and_then(&read) {
                 Ok(value) => return Ok(Some(value)),
                 Err(Failure::NotFound) => return Ok(None),
-                Err(Failure::Transient(_, pause)) if attempt < self.retries => {
-                    std::thread::sleep(pause.unwrap_or(FIRST_PAUSE * (1 << attempt.min(6))));
+                Err(Failure::Transient(cause, pause)) if attempt < self.retries => {
+                    let pause = pause.unwrap_or(FIRST_PAUSE * (1 << attempt.min(6)));
+                    self.progress.retrying(&cause, pause);
+                    std::thread::sleep(pause);
                 }
                 Err(Failure::Transient(error, _) | Failure::Final(error)) => return Err(error),
             }

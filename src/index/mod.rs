@@ -59,7 +59,7 @@ pub struct Index {
 impl Index {
     pub fn new(settings: Settings, progress: Arc<dyn Progress>) -> Result<Self> {
         Ok(Self {
-            client: Client::new(&settings),
+            client: Client::new(&settings, progress.clone()),
             cache: Cache::at(settings.cache_dir.as_deref())?,
             settings,
             progress,
