@@ -97,8 +97,11 @@ impl Project {
             .unwrap_or(release)
     }
 
-    /// The releases that "latest" and "previous" choose among.
+    /// The releases that "latest" and "previous" choose among. As in pip, pre-releases count
+    /// when there is nothing else.
     pub fn regular(&self, pre: bool) -> impl DoubleEndedIterator<Item = &Release> {
+        let is_final = |release: &Release| !release.is_yanked && !release.version.any_prerelease();
+        let pre = pre || !self.releases.iter().any(is_final);
         self.releases
             .iter()
             .filter(move |release| !release.is_yanked && (pre || !release.version.any_prerelease()))

@@ -18,10 +18,7 @@ pub fn location(text: &str) -> Result<Url> {
     };
     if text.contains("://") || text.starts_with("file:") {
         let url = Url::parse(text).map_err(|error| invalid(&error.to_string()))?;
-        // In `https://user:12/34@host` the parser takes the user for the host.
-        if url.path().contains('@')
-            && url.domain().is_some_and(|host| !host.contains('.') && host != "localhost")
-        {
+        if has_slash_in_password(text, &url) {
             return Err(invalid("its password holds a /"));
         }
         if !matches!(url.scheme(), "http" | "https" | "file") {
@@ -29,12 +26,24 @@ pub fn location(text: &str) -> Result<Url> {
         }
         return Ok(url);
     }
-    if text.contains('@') && !expand_home(text).exists() {
+    if text.contains('@') && !text.starts_with(['/', '.', '~']) && !expand_home(text).exists() {
         return Err(invalid("it has no scheme"));
     }
     let path =
         std::path::absolute(expand_home(text)).map_err(|error| invalid(&error.to_string()))?;
     Url::from_file_path(path).map_err(|()| invalid("it is no path either"))
+}
+
+/// In `https://user:12/34@host` the parser takes the user for the host. An Azure feed's view, as
+/// in `http://tfs:8080/feed@Release/`, differs in that a capitalised word follows the `@`.
+fn has_slash_in_password(text: &str, url: &Url) -> bool {
+    let Some((_, after)) = url.path().rsplit_once('@') else { return false };
+    let word = after.split('/').next().unwrap_or_default();
+    let is_view = word.starts_with(char::is_uppercase) && word.chars().all(char::is_alphanumeric);
+    // The parser drops an empty or default port, so only the text shows the colon.
+    let has_colon = text.split('/').nth(2).is_some_and(|authority| authority.contains(':'));
+    let may_be_user = url.domain().is_some_and(|host| !host.contains('.') && host != "localhost");
+    may_be_user && has_colon && !is_view
 }
 
 pub fn locations(texts: &[String]) -> Result<Vec<Url>> {
@@ -68,6 +77,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_path_may_hold_an_at_sign() {
+        for host in ["tfs", "tfs:8080", "example.org", "127.0.0.1:81"] {
+            let text = format!("http://{host}/feed@Release/simple/");
+            assert_eq!(shown(&location(&text).unwrap()), text);
+        }
+        assert_eq!(location("/feed@Release/").unwrap().scheme(), "file");
+    }
+
+    #[test]
     fn a_password_is_never_shown() {
         let url = location("https://user:secret@example.org/simple/?token=secret").unwrap();
         assert_eq!(shown(&url), "https://example.org/simple/");
@@ -75,6 +93,7 @@ mod tests {
             "ftp://user:secret@example.org",
             "user:secret@example.org",
             "https://u:1/secret@example.org",
+            "https://u:/secret@nexus/simple",
         ] {
             let error = location(text).unwrap_err();
             assert_eq!(error.kind(), ErrorKind::Usage);
