@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! whldiff-v1/pages/KEY          a page's links, as JSON
+//! whldiff-v1/pages/KEY.more     its status, ETag and links' URLs, if it has either of the first two
 //! whldiff-v1/wheels/KEY/SHA256  a wheel, named by its own hash so that damage shows
 //! whldiff-v1/partial/           files being written, each renamed into place when whole
 //! ```
@@ -12,10 +13,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use etcetera::BaseStrategy;
+use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
+use url::Url;
 
 use super::hashing::Hashes;
 use super::link::{Link, cache_key};
+use super::page::Page;
+use super::status::Status;
+use super::urls::storable;
 use crate::error::{Error, ErrorKind, Result};
 
 /// A change of layout takes a new name, so that releases can share a cache folder.
@@ -32,6 +38,18 @@ pub struct Cache {
 pub(super) struct CachedWheel {
     pub path: PathBuf,
     pub sha256: String,
+}
+
+/// What is known of a page besides its links. It is a file of its own, so that a release which
+/// knows only the links can share the cache.
+#[derive(Serialize, Deserialize)]
+struct PageDetails {
+    /// The key of the links' text, since another run may have replaced them.
+    links_key: String,
+    status: Status,
+    etag: Option<String>,
+    /// One for each link, if there is an ETag.
+    urls: Vec<String>,
 }
 
 impl Cache {
@@ -74,18 +92,55 @@ impl Cache {
         Ok(())
     }
 
-    pub(super) fn page(&self, url: &str) -> Option<Vec<Link>> {
-        serde_json::from_slice(&fs::read(self.root.join("pages").join(cache_key(url))).ok()?).ok()
+    pub(super) fn page(&self, url: &Url) -> Option<Page> {
+        let path = self.page_path(url);
+        let text = fs::read_to_string(&path).ok()?;
+        let mut page = Page { links: serde_json::from_str(&text).ok()?, ..Page::default() };
+        if let Ok(json) = fs::read(path.with_extension("more"))
+            && let Ok(details) = serde_json::from_slice::<PageDetails>(&json)
+            && details.links_key == cache_key(&text)
+        {
+            page.status = details.status;
+            for (link, target) in page.links.iter_mut().zip(&details.urls) {
+                link.url = url.join(target).ok();
+            }
+            if page.links.iter().all(|link| link.url.is_some()) {
+                page.etag = details.etag;
+            }
+        }
+        Some(page)
     }
 
-    pub(super) fn store_page(&self, url: &str, links: &[Link]) -> Result<()> {
+    pub(super) fn store_page(&self, url: &Url, page: &Page) -> Result<()> {
+        let path = self.page_path(url);
+        let links_key = cache_key(&self.store_json(&page.links, &path)?);
+        // "Not modified" is of no use without the URLs, so the ETag is kept only with all of them.
+        let urls = page.links.iter().map(|link| storable(link.url.as_ref()?, url));
+        let (etag, urls) = match (&page.etag, urls.collect()) {
+            (Some(etag), Some(urls)) => (Some(etag.clone()), urls),
+            _ => (None, Vec::new()),
+        };
+        let path = path.with_extension("more");
+        if etag.is_some() || page.status != Status::default() {
+            let details = PageDetails { links_key, status: page.status.clone(), etag, urls };
+            self.store_json(&details, &path)?;
+        } else {
+            let _ = fs::remove_file(path);
+        }
+        Ok(())
+    }
+
+    fn page_path(&self, url: &Url) -> PathBuf {
+        self.root.join("pages").join(cache_key(url.as_str()))
+    }
+
+    /// Gives the text that it wrote.
+    fn store_json(&self, value: &impl Serialize, path: &Path) -> Result<String> {
+        let json = serde_json::to_string(value).map_err(|error| self.unwritable(error.into()))?;
         let mut file = self.partial_file()?;
-        let written = serde_json::to_vec(links)
-            .map_err(io::Error::from)
-            .and_then(|json| file.write_all(&json));
-        written
-            .and_then(|()| place(file, &self.root.join("pages").join(cache_key(url))))
-            .map_err(|error| self.unwritable(error))
+        let written = file.write_all(json.as_bytes()).and_then(|()| place(file, path));
+        written.map_err(|error| self.unwritable(error))?;
+        Ok(json)
     }
 
     /// The link's wheel, if it is here and undamaged.

@@ -52,6 +52,7 @@ impl Reply {
 /// Why one attempt failed.
 pub enum Failure {
     NotFound,
+    Forbidden(Error),
     /// Worth another try, after the pause that the server asked for, if it did.
     Transient(Error, Option<Duration>),
     Final(Error),
@@ -115,7 +116,7 @@ impl Failure {
             )
         };
         const GIVE: &str = "give a user and password in the URL or in ~/.netrc";
-        match status.as_u16() {
+        let failure = match status.as_u16() {
             404 | 410 => Self::NotFound,
             401 | 403 if sent_credentials => error(
                 ": it refused the credentials",
@@ -134,6 +135,10 @@ impl Failure {
                 }
             }
             _ => error("", "check the URL").into(),
+        };
+        match failure {
+            Self::Final(error) if status == StatusCode::FORBIDDEN => Self::Forbidden(error),
+            other => other,
         }
     }
 }
@@ -163,17 +168,31 @@ impl Client {
         headers: &[(&str, &str)],
         read: impl Fn(Reply) -> Result<T, Failure>,
     ) -> Result<Option<T>> {
+        match self.try_get(url, headers, read) {
+            Ok(value) => Ok(Some(value)),
+            Err(Failure::NotFound) => Ok(None),
+            Err(Failure::Forbidden(error) | Failure::Transient(error, _) | Failure::Final(error)) => {
+                Err(error)
+            }
+        }
+    }
+
+    /// Like `get`, for a caller that tells one failure from another.
+    pub fn try_get<T>(
+        &self,
+        url: &Url,
+        headers: &[(&str, &str)],
+        read: impl Fn(Reply) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
         let mut attempt = 0;
         loop {
             match self.follow(url, headers).and_then(&read) {
-                Ok(value) => return Ok(Some(value)),
-                Err(Failure::NotFound) => return Ok(None),
                 Err(Failure::Transient(cause, pause)) if attempt < self.retries => {
                     let pause = pause.unwrap_or(FIRST_PAUSE * (1 << attempt.min(6)));
                     self.progress.retrying(&cause, pause);
                     std::thread::sleep(pause);
                 }
-                Err(Failure::Transient(error, _) | Failure::Final(error)) => return Err(error),
+                outcome => return outcome,
             }
             attempt += 1;
         }

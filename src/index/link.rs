@@ -12,7 +12,7 @@ use crate::packaging::{hasher, hex};
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Link {
     pub filename: String,
-    /// Never stored, since a URL can hold a password or a signed token.
+    /// Stored apart, and only if it is plain, since a URL can hold a password or a signed token.
     #[serde(skip)]
     pub url: Option<Url>,
     pub cache_key: String,

@@ -4,12 +4,15 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
+use ureq::http::StatusCode;
 use url::Url;
 
 use super::cache::not_cached;
 use super::http::Failure;
 use super::link::Link;
+use super::page::Page;
 use super::project::{Catalog, Project, Release};
+use super::status::{Marker, Status};
 use super::urls::{shown, without_credentials};
 use super::{Index, page};
 use crate::error::{Error, ErrorKind, Result};
@@ -46,23 +49,25 @@ impl Index {
                 Err(error) => failures.push(error),
             }
         }
-        for index in indexes {
+        let (mut status, mut denials) = (Status::default(), Vec::new());
+        for (position, index) in indexes.iter().enumerate() {
+            let is_extra = position > 0;
             match self.project_page(index, name) {
-                Ok(found) => links.extend(found),
-                Err(error) => failures.push(error),
+                Ok(Page { denial: Some(error), .. }) if is_extra => denials.push(error),
+                Ok(Page { denial: Some(error), .. }) | Err(error) => failures.push(error),
+                Ok(page) => {
+                    links.extend(page.links);
+                    status = status.max(page.status);
+                }
             }
         }
 
-        let project = Project::new(name, links, failures);
+        let project = Project::new(name, links, failures).with_status(status);
         if !project.is_empty() {
             return Ok(project);
         }
-        match project.failures.into_iter().reduce(Error::and) {
-            Some(failure) => Err(failure),
-            None => {
-                Err(unknown_project(name, indexes.iter().chain(find_links).map(shown).collect()))
-            }
-        }
+        let places = indexes.iter().chain(find_links).map(shown).collect();
+        Err(without_releases(name, project, places, denials))
     }
 
     /// A `--find-links` place serves every project, so it is read once in a run, even if it fails.
@@ -71,40 +76,79 @@ impl Index {
             let links = if place.scheme() == "file" {
                 local_find_links(place)?
             } else {
-                self.remote_links(place)?
+                let page = self.remote_page(place)?;
+                if let Some(error) = page.denial {
+                    return Err(error);
+                }
+                page.links
             };
             Ok(Arc::new(Catalog::new(links)))
         };
         self.catalogs.with(place.as_str(), |known| known.get_or_insert_with(read).clone())
     }
 
-    fn project_page(&self, index: &Url, name: &str) -> Result<Vec<Link>> {
+    /// It is fetched once in a run, even if that fails.
+    fn project_page(&self, index: &Url, name: &str) -> Result<Page> {
         let mut url = index.clone();
         url.set_path(&format!("{}/{name}/", index.path().trim_end_matches('/')));
         if url.scheme() != "file" {
-            return self.remote_links(&url);
+            let fetch = || self.remote_page(&url);
+            return self.pages.with(url.as_str(), |known| known.get_or_insert_with(fetch).clone());
         }
         let folder = url.to_file_path().unwrap_or_default();
         let page = folder.join("index.html");
-        if page.is_file() { local_page(&page, &url) } else { local_files(&folder, &url) }
+        if page.is_file() {
+            return local_page(&page, &url);
+        }
+        Ok(Page { links: local_files(&folder, &url)?, ..Page::default() })
     }
 
-    fn remote_links(&self, url: &Url) -> Result<Vec<Link>> {
+    fn remote_page(&self, url: &Url) -> Result<Page> {
         let cache_name = without_credentials(url);
+        let cached = self.cache.page(&cache_name);
         if self.settings.offline {
-            return self.cache.page(cache_name.as_str()).ok_or_else(|| not_cached(&shown(url)));
+            return cached.ok_or_else(|| not_cached(&shown(url)));
         }
-        let links = self.client.get(url, &[("accept", page::ACCEPT)], |mut reply| {
+        let etag = cached.as_ref().and_then(|page| page.etag.as_deref());
+        let mut headers = vec![("accept", page::ACCEPT)];
+        headers.extend(etag.map(|etag| ("if-none-match", etag)));
+        let changed = self.client.try_get(url, &headers, |mut reply| {
+            if etag.is_some() && reply.response.status() == StatusCode::NOT_MODIFIED {
+                return Ok(None);
+            }
             let body = read_page(reply.response.body_mut().as_reader(), url)?;
-            Ok(page::parse(&body, reply.header("content-type").unwrap_or_default(), &reply.url)?)
-        })?;
-        let links = links.unwrap_or_default();
-        // An outage or a login page must not cost --offline what it had.
-        if !links.is_empty() || self.cache.page(cache_name.as_str()).is_none() {
-            self.cache.store_page(cache_name.as_str(), &links)?;
+            let content_type = reply.header("content-type").unwrap_or_default();
+            let page = page::parse(&body, content_type, &reply.url)?;
+            Ok(Some(Page { etag: reply.header("etag").map(str::to_owned), ..page }))
+        });
+        let page = match changed {
+            Ok(Some(page)) => page,
+            Ok(None) => return Ok(cached.unwrap_or_default()),
+            Err(Failure::NotFound) => Page::default(),
+            Err(Failure::Forbidden(error)) => Page { denial: Some(error), ..Page::default() },
+            Err(Failure::Transient(error, _) | Failure::Final(error)) => return Err(error),
+        };
+        // An outage or a login page must not cost --offline what it had, but a quarantine does.
+        if !page.links.is_empty() || page.status.marker == Marker::Quarantined || cached.is_none() {
+            self.cache.store_page(&cache_name, &page)?;
         }
-        Ok(links)
+        Ok(page)
     }
+}
+
+/// Why no place has a release. An extra index's 403 is told only now, when it may be the cause.
+fn without_releases(
+    name: &str,
+    project: Project,
+    places: Vec<String>,
+    denials: Vec<Error>,
+) -> Error {
+    if let Some(warning) = project.status.warning(name) {
+        let message = format!("{}; it offers no files", warning.message);
+        return Error::new(ErrorKind::NotFound, message, "see the project's page on the index");
+    }
+    let error = project.failures.into_iter().reduce(Error::and);
+    denials.into_iter().fold(error.unwrap_or_else(|| unknown_project(name, places)), Error::and)
 }
 
 fn read_page(reader: impl Read, url: &Url) -> Result<Vec<u8>, Failure> {
@@ -134,10 +178,10 @@ fn local_find_links(url: &Url) -> Result<Vec<Link>> {
     }
     let is_page = path.is_file()
         && path.extension().is_some_and(|extension| extension == "html" || extension == "htm");
-    if is_page { local_page(&path, url) } else { local_files(&path, url) }
+    if is_page { Ok(local_page(&path, url)?.links) } else { local_files(&path, url) }
 }
 
-fn local_page(file: &Path, url: &Url) -> Result<Vec<Link>> {
+fn local_page(file: &Path, url: &Url) -> Result<Page> {
     let body = std::fs::read(file).map_err(|error| unreadable_place(url, &error))?;
     page::parse(&body, "text/html", url)
 }

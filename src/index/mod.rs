@@ -28,6 +28,7 @@ mod request;
 mod resolve;
 mod settings;
 mod slots;
+mod status;
 mod transport;
 mod urls;
 
@@ -41,6 +42,7 @@ pub use settings::{Flags, Settings};
 use crate::error::Result;
 use crate::progress::Progress;
 use http::Client;
+use page::Page;
 use project::Catalog;
 use slots::Slots;
 
@@ -54,6 +56,8 @@ pub struct Index {
     downloads: Slots<()>,
     /// What each `--find-links` place held when it was first needed.
     catalogs: Slots<Option<Result<Arc<Catalog>>>>,
+    /// What each project's page held when it was first needed.
+    pages: Slots<Option<Result<Page>>>,
 }
 
 impl Index {
@@ -65,6 +69,7 @@ impl Index {
             progress,
             downloads: Slots::default(),
             catalogs: Slots::default(),
+            pages: Slots::default(),
         })
     }
 }

@@ -8,15 +8,28 @@ use serde_json::json;
 use url::Url;
 
 use super::link::{Link, cache_key};
+use super::status::{Marker, Status};
 use super::urls::shown;
 use crate::error::{Error, ErrorKind, Result};
 
 pub const ACCEPT: &str = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.01";
 
+#[derive(Clone, Default)]
+pub struct Page {
+    pub links: Vec<Link>,
+    pub status: Status,
+    /// The server's name for this state of the page. With one, every link has its URL.
+    pub etag: Option<String>,
+    /// The error, if the server answered 403. Some say that of any project they lack.
+    pub denial: Option<Error>,
+}
+
 #[derive(Deserialize)]
 struct JsonPage {
     #[serde(default)]
     meta: BTreeMap<String, serde_json::Value>,
+    #[serde(default, rename = "project-status")]
+    status: serde_json::Value,
     files: Vec<JsonFile>,
 }
 
@@ -39,9 +52,9 @@ enum Yanked {
 }
 
 /// `url` is where the page was found in the end, which relative links start from.
-pub fn parse(body: &[u8], content_type: &str, url: &Url) -> Result<Vec<Link>> {
+pub fn parse(body: &[u8], content_type: &str, url: &Url) -> Result<Page> {
     let media_type = content_type.split(';').next().unwrap_or_default();
-    let mut links = if media_type.trim().ends_with("json") {
+    let mut page = if media_type.trim().ends_with("json") {
         parse_json(body, url)
     } else {
         parse_html(body, url)
@@ -50,8 +63,8 @@ pub fn parse(body: &[u8], content_type: &str, url: &Url) -> Result<Vec<Link>> {
     let may_follow = |target: &Url| {
         matches!(target.scheme(), "http" | "https") || target.scheme() == url.scheme()
     };
-    links.retain(|link| link.url.as_ref().is_some_and(may_follow));
-    Ok(links)
+    page.links.retain(|link| link.url.as_ref().is_some_and(may_follow));
+    Ok(page)
 }
 
 fn not_an_index(url: &Url, cause: String) -> Error {
@@ -71,7 +84,7 @@ fn check_version(version: &str, url: &Url) -> Result<()> {
     }
 }
 
-fn parse_json(body: &[u8], url: &Url) -> Result<Vec<Link>> {
+fn parse_json(body: &[u8], url: &Url) -> Result<Page> {
     let page: JsonPage =
         serde_json::from_slice(body).map_err(|error| not_an_index(url, error.to_string()))?;
     check_version(
@@ -100,12 +113,19 @@ fn parse_json(body: &[u8], url: &Url) -> Result<Vec<Link>> {
             ..link
         })
     };
-    Ok(page.files.into_iter().filter_map(link).collect())
+    // The key is `status` on PyPI, and `state` in some wordings of the standard.
+    let marker = page.status["status"].as_str().or(page.status["state"].as_str());
+    let status = Status {
+        marker: Marker::named(marker.unwrap_or_default()),
+        reason: page.status["reason"].as_str().map(str::to_owned),
+    };
+    Ok(Page { links: page.files.into_iter().filter_map(link).collect(), status, ..Page::default() })
 }
 
-fn parse_html(body: &[u8], url: &Url) -> Result<Vec<Link>> {
+fn parse_html(body: &[u8], url: &Url) -> Result<Page> {
     let mut base = None;
     let mut links = Vec::new();
+    let mut status = Status::default();
     for Ok(token) in Tokenizer::new(&*encoding_rs::UTF_8.decode(body).0) {
         let Token::StartTag(tag) = token else { continue };
         let attribute = |name: &str| {
@@ -117,8 +137,14 @@ fn parse_html(body: &[u8], url: &Url) -> Result<Vec<Link>> {
             attribute("href").and_then(|href| base.as_ref().unwrap_or(url).join(&href).ok());
         match (&tag.name[..], target) {
             (b"base", target) if base.is_none() => base = target,
-            (b"meta", _) if attribute("name").as_deref() == Some("pypi:repository-version") => {
-                check_version(&attribute("content").unwrap_or_default(), url)?;
+            (b"meta", _) => {
+                let content = attribute("content").unwrap_or_default();
+                match attribute("name").as_deref() {
+                    Some("pypi:repository-version") => check_version(&content, url)?,
+                    Some("pypi:project-status") => status.marker = Marker::named(&content),
+                    Some("pypi:project-status-reason") => status.reason = Some(content),
+                    _ => {}
+                }
             }
             (b"a", Some(target)) => {
                 let reason = attribute("data-yanked");
@@ -134,14 +160,14 @@ fn parse_html(body: &[u8], url: &Url) -> Result<Vec<Link>> {
             _ => {}
         }
     }
-    Ok(links)
+    Ok(Page { links, status, ..Page::default() })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn read(body: &str, content_type: &str) -> Result<Vec<Link>> {
+    fn read(body: &str, content_type: &str) -> Result<Page> {
         parse(body.as_bytes(), content_type, &"https://example.org/simple/a/".parse().unwrap())
     }
 
@@ -153,10 +179,10 @@ mod tests {
             {"filename": "a-1.zip", "url": "../a-1.zip", "hashes": {"md5": "cd", "sha256": "AB"}, "yanked": "bad"},
             {"filename": "a-2.zip", "url": "file:///a-2.zip"},
         ]});
-        for links in
+        for page in
             [read(html, "text/html"), read(&json.to_string(), "application/json; charset=utf-8")]
         {
-            let [link] = &links.unwrap()[..] else { panic!("there should be one link") };
+            let [link] = &page.unwrap().links[..] else { panic!("there should be one link") };
             assert_eq!(link.url.as_ref().unwrap().path(), "/simple/a-1.zip");
             assert_eq!(link.checksum.as_ref().unwrap().hex, "ab");
             assert_eq!((link.is_yanked(), link.yank_reason.as_deref()), (true, Some("bad")));

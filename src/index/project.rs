@@ -6,6 +6,7 @@ use std::str::FromStr;
 use pep440_rs::{Version, VersionSpecifier};
 
 use super::link::Link;
+use super::status::Status;
 use crate::error::{Error, ErrorKind, Result};
 use crate::packaging::{WheelName, normalize_name};
 
@@ -19,6 +20,7 @@ pub struct Project {
     releases: Vec<Release>,
     /// Why some locations could not be read. They may have had more releases.
     pub failures: Vec<Error>,
+    pub status: Status,
 }
 
 #[derive(Clone)]
@@ -28,6 +30,8 @@ pub struct Release {
     pub wheels: Vec<(WheelName, Link)>,
     /// Whether every one of its files is yanked.
     pub is_yanked: bool,
+    /// The status of its project.
+    pub(crate) status: Status,
 }
 
 impl Project {
@@ -48,6 +52,7 @@ impl Project {
                 version: version.clone(),
                 wheels: Vec::new(),
                 is_yanked: true,
+                status: Status::default(),
             };
             let release = releases.entry(version.clone()).or_insert_with(empty);
             release.is_yanked &= link.is_yanked();
@@ -55,7 +60,15 @@ impl Project {
                 release.wheels.push((wheel, link));
             }
         }
-        Self { name: name.to_owned(), releases: releases.into_values().collect(), failures }
+        let releases = releases.into_values().collect();
+        Self { name: name.to_owned(), releases, failures, status: Status::default() }
+    }
+
+    pub fn with_status(mut self, status: Status) -> Self {
+        for release in &mut self.releases {
+            release.status = status.clone();
+        }
+        Self { status, ..self }
     }
 
     pub fn is_empty(&self) -> bool {

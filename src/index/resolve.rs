@@ -105,14 +105,18 @@ impl Index {
         }
         let mut fetched =
             at_once(|side| links[side].as_ref().map(|link| self.open(link)).transpose())?;
+        let mut statuses = Vec::new();
         for (side, located) in Side::BOTH.into_iter().zip(located) {
-            if let Located::Open(wheel) = located {
-                fetched[side] = Some(*wheel);
+            match located {
+                Located::Open(wheel) => fetched[side] = Some(*wheel),
+                Located::Release(release) => statuses.extend(release.status.warning(&release.name)),
             }
         }
         let mut wheels = fetched.both().ok_or_else(|| {
             Error::new(ErrorKind::Usage, "no wheel was chosen", "give both wheels as files")
         })?;
+        statuses.dedup();
+        wheels.new.warnings.extend(statuses);
         if (links.old.is_some() || links.new.is_some())
             && let Some(warning) = differing_tags(wheels.as_ref())
         {

@@ -65,6 +65,19 @@ pub fn shown(url: &Url) -> String {
     }
 }
 
+/// A link as the cache may keep it, unless it has credentials or a query, which can be a signed
+/// token. It is relative to its page where it can be, since the page's path can hold a token too.
+pub fn storable(link: &Url, page: &Url) -> Option<String> {
+    if link.query().is_some() || !link.username().is_empty() || link.password().is_some() {
+        return None;
+    }
+    let link = without_credentials(link);
+    match page.make_relative(&link) {
+        Some(relative) if page.join(&relative).as_ref() == Ok(&link) => Some(relative),
+        _ => Some(link.into()),
+    }
+}
+
 pub fn without_credentials(url: &Url) -> Url {
     let mut url = url.clone();
     let _ = (url.set_username(""), url.set_password(None));
