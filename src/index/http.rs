@@ -171,9 +171,9 @@ impl Client {
         match self.try_get(url, headers, read) {
             Ok(value) => Ok(Some(value)),
             Err(Failure::NotFound) => Ok(None),
-            Err(Failure::Forbidden(error) | Failure::Transient(error, _) | Failure::Final(error)) => {
-                Err(error)
-            }
+            Err(
+                Failure::Forbidden(error) | Failure::Transient(error, _) | Failure::Final(error),
+            ) => Err(error),
         }
     }
 

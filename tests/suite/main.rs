@@ -13,6 +13,7 @@ mod deep;
 mod findings;
 mod fold;
 mod formats;
+mod index_pages;
 mod library;
 mod like_git;
 mod limits;

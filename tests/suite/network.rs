@@ -112,7 +112,11 @@ fn passing_faults_are_retried_a_bounded_number_of_times() {
         _ => None,
     });
     let start = Instant::now();
-    assert_eq!(diff(&Scene::empty(), &server.index(), &[], &[]).text(), CHANGED);
+    let outcome = diff(&Scene::empty(), &server.index(), &[], &[]);
+    assert_eq!(outcome.text(), CHANGED);
+    for note in ["429 Too Many Requests; trying again in 2.0 s", "its end; trying again in 0.5 s"] {
+        assert!(outcome.stderr.contains(note), "{}", outcome.stderr);
+    }
     assert!(start.elapsed() >= Duration::from_secs(2), "Retry-After was not honoured");
 
     let server = faulty(|_, _| Some(response(503, &[("Retry-After", "0")], "")));
@@ -175,6 +179,32 @@ fn a_certificate_must_be_trusted() {
         [("PIP_CERT", "ca.pem"), ("SSL_CERT_FILE", "ca.pem"), ("PIP_TRUSTED_HOST", "127.0.0.1")]
     {
         assert_eq!(diff(&scene, &server.index(), &[variable], &[]).text(), CHANGED);
+    }
+}
+
+#[test]
+fn authorities_may_come_in_a_folder() {
+    let (server, authority) = Server::with_tls(index_of(&releases()));
+    let scene = Scene::empty();
+    let run = || diff(&scene, &server.index(), &[("REQUESTS_CA_BUNDLE", "certs")], &[]);
+    std::fs::create_dir(scene.path("certs")).unwrap();
+    scene.write("certs/README", "Certificates go here.");
+    assert!(run().stderr.contains("cannot read certificates from certs: it holds none"));
+    scene.write("certs/5ed36f99.0", authority);
+    assert_eq!(run().text(), CHANGED);
+}
+
+#[test]
+fn a_given_certificate_that_cannot_serve_is_explained() {
+    let named = |host: &str| rcgen::CertificateParams::new([host.to_owned()]).unwrap();
+    let mut authority = named("127.0.0.1");
+    authority.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
+    for (params, way_out) in [(authority, "CA:FALSE"), (named("other.invalid"), "subjectAltName")] {
+        let (server, pem) = Server::self_signed(&params, index_of(&releases()));
+        let scene = Scene::empty();
+        scene.write("server.pem", pem);
+        let refused = diff(&scene, &server.index(), &[], &["--cert", "server.pem"]);
+        assert!(refused.code == 2 && refused.stderr.contains(way_out), "{}", refused.stderr);
     }
 }
 

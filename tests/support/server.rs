@@ -63,8 +63,17 @@ impl Server {
     pub fn with_tls(
         answer: impl Fn(&Request) -> Vec<u8> + Send + Sync + 'static,
     ) -> (Self, String) {
-        let rcgen::CertifiedKey { cert, signing_key } =
-            rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+        let params = rcgen::CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
+        Self::self_signed(&params, answer)
+    }
+
+    /// Also gives the PEM of its certificate.
+    pub fn self_signed(
+        params: &rcgen::CertificateParams,
+        answer: impl Fn(&Request) -> Vec<u8> + Send + Sync + 'static,
+    ) -> (Self, String) {
+        let signing_key = rcgen::KeyPair::generate().unwrap();
+        let cert = params.self_signed(&signing_key).unwrap();
         let key = rustls::pki_types::PrivatePkcs8KeyDer::from(signing_key.serialize_der());
         #[expect(deprecated, reason = "ring is the only provider that is built")]
         let config = rustls::ServerConfig::builder()
