@@ -118,6 +118,7 @@ mod tests {
             (WheelName::parse(&link.filename).unwrap(), link)
         };
         Release {
+            status: Default::default(),
             name: "a".into(),
             version: "1".parse().unwrap(),
             wheels: tags.iter().map(wheel).collect(),
