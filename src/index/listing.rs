@@ -20,7 +20,7 @@ use crate::limits;
 
 impl Index {
     pub(super) fn project(&self, name: &str) -> Result<Project> {
-        self.project_at(name, &self.settings.indexes, &self.settings.find_links)
+        self.project_by_priority(name, &self.settings.indexes, &self.settings.find_links)
     }
 
     /// The project's releases that aren't yanked, oldest first.
@@ -71,7 +71,7 @@ impl Index {
     }
 
     /// A `--find-links` place serves every project, so it is read once in a run, even if it fails.
-    fn catalog(&self, place: &Url) -> Result<Arc<Catalog>> {
+    pub(super) fn catalog(&self, place: &Url) -> Result<Arc<Catalog>> {
         let read = || {
             let links = if place.scheme() == "file" {
                 local_find_links(place)?
@@ -88,7 +88,7 @@ impl Index {
     }
 
     /// It is fetched once in a run, even if that fails.
-    fn project_page(&self, index: &Url, name: &str) -> Result<Page> {
+    pub(super) fn project_page(&self, index: &Url, name: &str) -> Result<Page> {
         let mut url = index.clone();
         url.set_path(&format!("{}/{name}/", index.path().trim_end_matches('/')));
         if url.scheme() != "file" {

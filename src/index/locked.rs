@@ -66,6 +66,9 @@ impl Index {
         }
         let mut find_links = self.settings.find_links.clone();
         find_links.extend(locked_locations(&places.find_links)?);
+        if places.index.is_none() {
+            return self.project_by_priority(name, &indexes, &find_links);
+        }
         self.project_at(name, &indexes, &find_links)
     }
 }

@@ -3,7 +3,8 @@
 //! A [`Request`] says where each side comes from, as an [`Origin`]. An [`Index`] holds the
 //! [`Settings`] and what a run's requests share, and [`Index::fetch`] takes one through these steps:
 //!
-//! 1. `listing` gathers a project's links from every index and `--find-links` place.
+//! 1. `listing` gathers a project's links from every index and `--find-links` place, after
+//!    `priority` has tried those that uv's settings put first.
 //! 2. `project` groups them into [`Release`]s, and picks the one that a version, "latest" or
 //!    "previous" means. `locked` does so for a package of a lock file.
 //! 3. `choice` picks one wheel of each release, so that the two are alike.
@@ -23,6 +24,7 @@ mod listing;
 mod locked;
 mod page;
 mod pip_config;
+mod priority;
 mod project;
 mod request;
 mod resolve;
@@ -31,6 +33,7 @@ mod slots;
 mod status;
 mod transport;
 mod urls;
+mod uv_config;
 
 use std::sync::Arc;
 

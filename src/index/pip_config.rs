@@ -28,9 +28,6 @@ impl PipConfig {
             let entries = files.iter().filter_map(|file| file.get_map_ref().get(section)).flatten();
             layers.extend(entries.filter_map(|(key, value)| Some((key.clone(), value.clone()?))));
         }
-        if let Ok(index) = env::var("UV_DEFAULT_INDEX") {
-            layers.push(("index-url".to_owned(), without_index_name(&index).to_owned()));
-        }
         layers.extend(env::vars_os().filter_map(|(name, value)| {
             Some((name.to_str()?.strip_prefix("PIP_")?.to_owned(), value.into_string().ok()?))
         }));
@@ -75,14 +72,6 @@ impl PipConfig {
             _ => None,
         };
         Ok(self.parsed(option, "true or false", truth)?.unwrap_or(false))
-    }
-}
-
-/// uv allows a name before the URL.
-fn without_index_name(index: &str) -> &str {
-    match index.split_once('=') {
-        Some((name, url)) if !name.contains([':', '/']) => url,
-        _ => index,
     }
 }
 

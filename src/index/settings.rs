@@ -1,4 +1,4 @@
-//! Where and how to look for wheels: flags over pip's own settings over the defaults.
+//! Where and how to look for wheels: flags over pip's and uv's settings over the defaults.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -6,7 +6,9 @@ use std::time::Duration;
 use url::Url;
 
 use super::pip_config::{PipConfig, path_variable};
+use super::priority::Priority;
 use super::urls::{expand_home, locations};
+use super::uv_config::{Format, UvConfig, variable};
 use crate::error::Result;
 use crate::packaging::{PythonVersion, Target};
 
@@ -31,6 +33,7 @@ pub struct Flags {
 
 /// No `Debug`: the URLs can hold passwords.
 pub struct Settings {
+    pub(super) priority: Priority,
     pub(super) indexes: Vec<Url>,
     /// Whether --index-url was given, which wins over the index that a lock file names.
     pub(super) is_index_flagged: bool,
@@ -55,20 +58,37 @@ pub struct Connection {
 
 impl Settings {
     pub fn resolve(flags: Flags) -> Result<Self> {
-        Self::layered(flags, &PipConfig::load()?)
+        Self::layered(flags, &PipConfig::load()?, &UvConfig::load()?)
     }
 
-    fn layered(flags: Flags, pip: &PipConfig) -> Result<Self> {
-        let mut indexes = Vec::new();
-        if !flags.no_index && !pip.is_on("no-index")? {
-            let first = flags.index_url.as_deref().or(pip.get("index-url")).unwrap_or(PYPI);
-            indexes.push(first.to_owned());
+    fn layered(flags: Flags, pip: &PipConfig, uv: &UvConfig) -> Result<Self> {
+        let (mut indexes, mut priority) = (Vec::new(), Priority::default());
+        let mut find_links = repeated(pip, "find-links", &flags.find_links);
+        find_links.extend_from_slice(&uv.find_links);
+        let is_uv_off = uv.no_index == Some(true) && flags.index_url.is_none();
+        if !flags.no_index && !pip.is_on("no-index")? && !is_uv_off {
+            let uv_default = uv.indexes.iter().find(|index| index.default);
+            let by_variable = variable("PIP_INDEX_URL").is_some_and(|url| !url.trim().is_empty());
+            match (&flags.index_url, uv_default) {
+                (Some(flagged), _) => indexes.push(flagged.clone()),
+                (None, Some(index)) if !by_variable => match index.format {
+                    _ if index.explicit => {}
+                    Format::Simple => indexes.push(index.url.clone()),
+                    Format::Flat => find_links.push(index.url.clone()),
+                },
+                _ => indexes.push(pip.get("index-url").unwrap_or(PYPI).to_owned()),
+            }
             indexes.extend(repeated(pip, "extra-index-url", &flags.extra_index_urls));
+            // Whoever names an index on the command line expects it to be asked.
+            if flags.index_url.is_none() {
+                priority = Priority::new(uv)?;
+            }
         }
         Ok(Self {
+            priority,
             indexes: locations(&indexes)?,
             is_index_flagged: flags.index_url.is_some(),
-            find_links: locations(&repeated(pip, "find-links", &flags.find_links))?,
+            find_links: locations(&find_links)?,
             target: target(&flags.target, pip)?,
             pre: flags.pre || pip.is_on("pre")?,
             offline: flags.offline,
@@ -131,7 +151,7 @@ mod tests {
 
     fn settings(flags: Flags, pip: &[(&str, &str)]) -> Result<Settings> {
         let layers = pip.iter().map(|&(key, value)| (key.to_owned(), value.to_owned()));
-        Settings::layered(flags, &PipConfig::from_layers(layers.collect()))
+        Settings::layered(flags, &PipConfig::from_layers(layers.collect()), &UvConfig::default())
     }
 
     #[test]

@@ -21,6 +21,7 @@ mod lock_files;
 mod misleading;
 mod network;
 mod odd_wheels;
+mod private_indexes;
 mod real_api;
 mod real_indexes;
 mod real_wheels;

@@ -1,0 +1,238 @@
+//! uv's index settings from its variables and files, layered as uv layers them.
+
+use std::collections::HashMap;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::pip_config::path_variable;
+use crate::error::{Error, ErrorKind, Result};
+use crate::packaging::normalize_name;
+
+#[derive(Default)]
+pub struct UvConfig {
+    /// From the strongest to the weakest.
+    pub indexes: Vec<UvIndex>,
+    /// For a package's normalised name, the indexes that `tool.uv.sources` pins it to.
+    pub pins: HashMap<String, Vec<UvIndex>>,
+    pub find_links: Vec<String>,
+    pub no_index: Option<bool>,
+    pub strategy: Option<String>,
+    pub keyring_provider: Option<String>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+pub struct UvIndex {
+    pub name: Option<String>,
+    pub url: String,
+    #[serde(default)]
+    pub explicit: bool,
+    #[serde(default)]
+    pub default: bool,
+    #[serde(default)]
+    pub format: Format,
+    #[serde(default, rename = "ignore-error-codes")]
+    pub ignore_error_codes: Vec<u16>,
+    /// Whether the project's files gave it. A pull request can change those.
+    #[serde(skip)]
+    pub is_from_project: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    #[default]
+    Simple,
+    /// One folder or page for all projects, as with `--find-links`.
+    Flat,
+}
+
+/// A uv.toml, a `[tool.uv]`, or the `pip` table of either.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct Table {
+    index: Vec<UvIndex>,
+    index_url: Option<String>,
+    extra_index_url: Vec<String>,
+    find_links: Vec<String>,
+    no_index: Option<bool>,
+    index_strategy: Option<String>,
+    keyring_provider: Option<String>,
+    pip: Option<Box<Table>>,
+    sources: toml::Table,
+    workspace: Option<toml::Table>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Pyproject {
+    tool: Tools,
+}
+
+#[derive(Default, Deserialize)]
+struct Tools {
+    uv: Option<Table>,
+}
+
+impl UvConfig {
+    pub fn load() -> Result<Self> {
+        let mut config = Self::from_variables();
+        if let Some(file) = path_variable("UV_CONFIG_FILE") {
+            config.add(read(&file)?, file.parent().unwrap_or(&file), false);
+        } else if !variable("UV_NO_CONFIG").is_some_and(|value| is_true(&value)) {
+            config.add_project()?;
+            for folder in own_folders() {
+                config.add(read(&folder.join("uv.toml"))?, &folder, false);
+            }
+        }
+        Ok(config)
+    }
+
+    fn from_variables() -> Self {
+        let mut config = Self {
+            strategy: variable("UV_INDEX_STRATEGY"),
+            keyring_provider: variable("UV_KEYRING_PROVIDER"),
+            ..Self::default()
+        };
+        for (name, default) in [
+            ("UV_DEFAULT_INDEX", true),
+            ("UV_INDEX", false),
+            ("UV_EXTRA_INDEX_URL", false),
+            ("UV_INDEX_URL", true),
+        ] {
+            let value = variable(name).unwrap_or_default();
+            let texts =
+                if default { vec![value.trim()] } else { value.split_whitespace().collect() };
+            for text in texts.into_iter().filter(|text| !text.is_empty()) {
+                let (name, url) = match text.split_once('=') {
+                    Some((name, url)) if !name.contains([':', '/']) => (Some(name.into()), url),
+                    _ => (None, text),
+                };
+                let url = url.to_owned();
+                config.indexes.push(UvIndex { name, url, default, ..UvIndex::default() });
+            }
+        }
+        if let Some(places) = variable("UV_FIND_LINKS") {
+            config.find_links.extend(places.split(',').map(|place| place.trim().to_owned()));
+        }
+        config
+    }
+
+    /// Adds the nearest folder that has settings, and then the workspace around it, if any.
+    fn add_project(&mut self) -> Result<()> {
+        let mut is_nearest = true;
+        for folder in env::current_dir().unwrap_or_default().ancestors() {
+            let (own_file, pyproject) = (folder.join("uv.toml"), folder.join("pyproject.toml"));
+            let mut table = None;
+            if pyproject.is_file() {
+                table = read::<Pyproject>(&pyproject)?.tool.uv;
+            }
+            let is_workspace = table.as_ref().is_some_and(|table| table.workspace.is_some());
+            if !is_nearest && !is_workspace {
+                continue;
+            }
+            if let Some(table) = &table {
+                self.add_pins(table, folder);
+            }
+            if own_file.is_file() {
+                table = Some(read(&own_file)?);
+            }
+            if let Some(table) = table {
+                self.add(table, folder, true);
+                is_nearest = false;
+            }
+            if is_workspace {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// A pin names an index of the same pyproject.toml. A list of pins counts whatever its markers.
+    fn add_pins(&mut self, table: &Table, folder: &Path) {
+        for (package, sources) in &table.sources {
+            let sources = sources.as_array().map_or(std::slice::from_ref(sources), Vec::as_slice);
+            let mut indexes = Vec::new();
+            for name in sources.iter().filter_map(|source| source.get("index")?.as_str()) {
+                let named = table.index.iter().find(|index| index.name.as_deref() == Some(name));
+                if let Some(index) = named {
+                    let url = located(&index.url, folder);
+                    indexes.push(UvIndex { url, is_from_project: true, ..index.clone() });
+                }
+            }
+            if !indexes.is_empty() {
+                self.pins.entry(normalize_name(package)).or_insert(indexes);
+            }
+        }
+    }
+
+    /// Adds settings that are weaker than those so far. Their paths start at `folder`.
+    fn add(&mut self, table: Table, folder: &Path, is_from_project: bool) {
+        if let Some(pip) = table.pip {
+            self.add(*pip, folder, is_from_project);
+        }
+        let unnamed = |url, default| UvIndex { url, default, ..UvIndex::default() };
+        let mut indexes = table.index;
+        indexes.extend(table.extra_index_url.into_iter().map(|url| unnamed(url, false)));
+        indexes.extend(table.index_url.map(|url| unnamed(url, true)));
+        for index in indexes {
+            if index.name.is_none() || self.indexes.iter().all(|known| known.name != index.name) {
+                let url = located(&index.url, folder);
+                self.indexes.push(UvIndex { url, is_from_project, ..index });
+            }
+        }
+        self.find_links.extend(table.find_links.iter().map(|place| located(place, folder)));
+        self.no_index = self.no_index.or(table.no_index);
+        self.strategy = self.strategy.take().or(table.index_strategy);
+        self.keyring_provider = self.keyring_provider.take().or(table.keyring_provider);
+    }
+}
+
+/// An empty variable counts as unset.
+pub fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// A URL as it stands, or a path from the folder of the file that gave it.
+fn located(place: &str, folder: &Path) -> String {
+    if place.contains("://") { place.to_owned() } else { folder.join(place).display().to_string() }
+}
+
+fn is_true(value: &str) -> bool {
+    matches!(value.to_lowercase().as_str(), "y" | "yes" | "t" | "true" | "on" | "1")
+}
+
+/// The user's folder and then the system's, where they hold a uv.toml.
+fn own_folders() -> Vec<PathBuf> {
+    let (user, system): (_, Vec<PathBuf>) = if cfg!(windows) {
+        (path_variable("APPDATA"), path_variable("PROGRAMDATA").into_iter().collect())
+    } else {
+        let usual = env::home_dir().map(|home| home.join(".config"));
+        let folders = path_variable("XDG_CONFIG_DIRS").unwrap_or("/etc/xdg".into());
+        let system = env::split_paths(&folders).chain(["/etc".into()]).collect();
+        (path_variable("XDG_CONFIG_HOME").or(usual), system)
+    };
+    let with_file =
+        |parent: PathBuf| Some(parent.join("uv")).filter(|folder| folder.join("uv.toml").is_file());
+    user.and_then(with_file).into_iter().chain(system.into_iter().find_map(with_file)).collect()
+}
+
+fn read<T: serde::de::DeserializeOwned>(file: &Path) -> Result<T> {
+    let unreadable = |cause: String| {
+        Error::new(
+            ErrorKind::Input,
+            format!("cannot read uv's settings in {}: {cause}", file.display()),
+            "correct the file, or set UV_NO_CONFIG=1",
+        )
+    };
+    let bytes = std::fs::read(file).map_err(|error| unreadable(error.to_string()))?;
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    // The parser's own message quotes the line or the value, which can hold a password.
+    toml::from_str(&text).map_err(|error| {
+        let start = error.span().map_or(0, |span| span.start);
+        let line = 1 + text.bytes().take(start).filter(|&byte| byte == b'\n').count();
+        let cause = error.message().split('"').next().unwrap_or_default().trim();
+        unreadable(format!("line {line}: {cause}"))
+    })
+}
