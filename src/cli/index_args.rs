@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::index::Flags;
+use crate::index::{Flags, KeyringProvider};
 use crate::packaging::{PythonVersion, Target};
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Published wheels (pip's settings apply too)")]
+#[command(next_help_heading = "Published wheels (pip's and uv's settings apply too)")]
 pub struct IndexArgs {
     /// The package index; PyPI by default
     #[arg(short, long, value_name = "URL")]
@@ -44,6 +44,10 @@ pub struct IndexArgs {
     #[arg(long, value_name = "HOST")]
     trusted_host: Vec<String>,
 
+    /// With subprocess, ask the keyring command for a user's password
+    #[arg(long, value_name = "PROVIDER", value_parser = keyring_provider)]
+    keyring_provider: Option<KeyringProvider>,
+
     /// Keep downloads in this folder
     #[arg(long, value_name = "DIR", env = "WHLDIFF_CACHE_DIR", hide_env_values = true)]
     cache_dir: Option<PathBuf>,
@@ -65,6 +69,14 @@ fn python_version(text: &str) -> Result<PythonVersion, &'static str> {
     PythonVersion::parse(text).ok_or("give a version such as 3.12")
 }
 
+fn keyring_provider(text: &str) -> Result<KeyringProvider, &'static str> {
+    match text {
+        "disabled" => Ok(KeyringProvider::Disabled),
+        "subprocess" => Ok(KeyringProvider::Subprocess),
+        _ => Err("give subprocess or disabled"),
+    }
+}
+
 impl IndexArgs {
     pub fn flags(&self) -> Flags {
         Flags {
@@ -78,6 +90,7 @@ impl IndexArgs {
             cache_dir: self.cache_dir.clone(),
             trusted_hosts: self.trusted_host.clone(),
             offline: self.offline,
+            keyring_provider: self.keyring_provider,
         }
     }
 }

@@ -6,53 +6,97 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use percent_encoding::percent_decode_str;
 use url::Url;
-use uv_netrc::Netrc;
+use uv_netrc::{Authenticator, Netrc};
 
+use super::keyring::Keyring;
+use super::pairing::Pairing;
+use super::settings::Settings;
 use crate::error::{Error, ErrorKind, Result};
 
 pub struct Credentials {
-    /// The locations that the user configured, with any credentials still in them.
-    configured: Vec<Url>,
+    pairing: Pairing,
     netrc: OnceLock<Result<Netrc>>,
+    keyring: Option<Keyring>,
 }
 
 impl Credentials {
-    pub fn new(configured: Vec<Url>) -> Self {
-        Self { configured, netrc: OnceLock::new() }
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            pairing: settings.pairing.clone(),
+            netrc: OnceLock::new(),
+            keyring: settings.uses_keyring.then(Keyring::default),
+        }
     }
 
     /// The `Authorization` header for `url`, which was reached from `origin`, perhaps by redirects.
     /// Credentials go only to the server that they were given for.
-    pub fn header(&self, url: &Url, origin: &Url) -> Option<String> {
+    pub fn header(&self, url: &Url, origin: &Url) -> Result<Option<String>> {
+        let is_for_server = |given: &&Url| has_credentials(given) && is_same_server(given, url);
+        let in_request = [url, origin].into_iter().find(is_for_server);
+        let Some(given) = in_request.or_else(|| self.nearest_login(url, has_credentials)) else {
+            let entry = self.netrc_entry(url);
+            return Ok(entry.map(|entry| basic(entry.login.as_bytes(), entry.password.as_bytes())));
+        };
+        let user = decoded(given.username());
+        let password = match given.password() {
+            Some(password) => decoded(password),
+            None => self.password_of(&user, url)?,
+        };
+        Ok(Some(basic(&user, &password)))
+    }
+
+    /// Why a server that asks for credentials got none, if more can be said than that.
+    /// As in pip, a broken netrc file matters only then.
+    pub fn explanation(&self, url: &Url, status: u16, has_sent: bool) -> Option<Error> {
+        if matches!(status, 401 | 403) && !has_sent {
+            let mut withheld = self.pairing.withheld.iter();
+            if let Some((_, error)) = withheld.find(|(place, _)| is_same_server(place, url)) {
+                return Some(error.clone());
+            }
+        }
+        if status == 401 { self.netrc.get()?.as_ref().err().cloned() } else { None }
+    }
+
+    /// Of the fitting places on this server, the one that shares most of the path.
+    fn nearest_login(&self, url: &Url, fits: impl Fn(&Url) -> bool) -> Option<&Url> {
         let shared_path = |given: &&Url| {
             given.path().bytes().zip(url.path().bytes()).take_while(|(a, b)| a == b).count()
         };
-        let for_this_server = |given: &&Url| has_credentials(given) && is_same_server(given, url);
-        let given = [url, origin].into_iter().find(for_this_server);
-        if let Some(given) =
-            given.or(self.configured.iter().filter(for_this_server).max_by_key(shared_path))
-        {
-            let decoded = |part| percent_decode_str(part).collect::<Vec<u8>>();
-            return Some(basic(
-                &decoded(given.username()),
-                &decoded(given.password().unwrap_or_default()),
-            ));
+        let logins = self.pairing.logins.iter();
+        logins.filter(|given| fits(given) && is_same_server(given, url)).max_by_key(shared_path)
+    }
+
+    /// It is empty if none is found, since the user may be a token that needs none.
+    fn password_of(&self, user: &[u8], url: &Url) -> Result<Vec<u8>> {
+        let is_user = |given: &Url| decoded(given.username()) == user;
+        let complete =
+            self.nearest_login(url, |given| is_user(given) && given.password().is_some());
+        if let Some(password) = complete.and_then(Url::password) {
+            return Ok(decoded(password));
         }
+        if let Some(entry) = self.netrc_entry(url)
+            && (entry.login.is_empty() || entry.login.as_bytes() == user)
+        {
+            return Ok(entry.password.clone().into_bytes());
+        }
+        let Some(keyring) = &self.keyring else { return Ok(Vec::new()) };
+        let place = self.nearest_login(url, is_user).unwrap_or(url);
+        let password = keyring.password(place, &String::from_utf8_lossy(user))?;
+        Ok(password.unwrap_or_default().into_bytes())
+    }
 
+    fn netrc_entry(&self, url: &Url) -> Option<&Authenticator> {
         let hosts = &self.netrc.get_or_init(read_netrc).as_ref().ok()?.hosts;
-        let is_configured = self.configured.iter().any(|given| is_same_server(given, url));
-        let entry = match hosts.get(url.host_str().unwrap_or_default()) {
-            Some(entry) => entry,
-            None if is_configured => hosts.get("default")?,
-            None => return None,
-        };
-        Some(basic(entry.login.as_bytes(), entry.password.as_bytes()))
+        let is_own = self.pairing.own.iter().any(|given| is_same_server(given, url));
+        match hosts.get(url.host_str().unwrap_or_default()) {
+            None if is_own => hosts.get("default"),
+            entry => entry,
+        }
     }
+}
 
-    /// As in pip, a broken netrc file matters only once a server wants credentials.
-    pub fn netrc_error(&self) -> Option<Error> {
-        self.netrc.get()?.as_ref().err().cloned()
-    }
+fn decoded(part: &str) -> Vec<u8> {
+    percent_decode_str(part).collect()
 }
 
 fn has_credentials(url: &Url) -> bool {

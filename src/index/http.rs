@@ -155,7 +155,7 @@ impl Client {
         Self {
             connection: settings.connection.clone(),
             retries: settings.retries,
-            credentials: Credentials::new([&settings.indexes[..], &settings.find_links].concat()),
+            credentials: Credentials::new(settings),
             agents: Mutex::default(),
             progress,
         }
@@ -201,7 +201,7 @@ impl Client {
     fn follow(&self, origin: &Url, headers: &[(&str, &str)]) -> Result<Reply, Failure> {
         let mut next = origin.clone();
         for _ in 0..=limits::REDIRECTS {
-            let authorization = self.credentials.header(&next, origin);
+            let authorization = self.credentials.header(&next, origin)?;
             let url = without_credentials(&next);
             let mut request = self.agent(&url)?.get(url.as_str());
             for &(name, value) in headers {
@@ -217,8 +217,8 @@ impl Client {
             if status.is_success() || status == StatusCode::NOT_MODIFIED {
                 return Ok(reply);
             }
-            if status == StatusCode::UNAUTHORIZED
-                && let Some(error) = self.credentials.netrc_error()
+            let has_sent = authorization.is_some();
+            if let Some(error) = self.credentials.explanation(&reply.url, status.as_u16(), has_sent)
             {
                 return Err(error.into());
             }

@@ -8,7 +8,6 @@ use url::Url;
 use super::Index;
 use super::link::Link;
 use super::project::{Project, Release};
-use super::urls::location;
 use crate::error::{Error, ErrorKind, Result};
 use crate::lockfile::LockedPackage;
 
@@ -51,7 +50,7 @@ impl Index {
     fn locked_project(&self, package: &LockedPackage) -> Result<Project> {
         let LockedPackage { name, places, wheel_urls, .. } = package;
         if !wheel_urls.is_empty() {
-            let links = locked_locations(wheel_urls)?.into_iter().map(Link::to).collect();
+            let links = self.locked_locations(wheel_urls)?.into_iter().map(Link::to).collect();
             return Ok(Project::new(name, links, Vec::new()));
         }
         let mut indexes = self.settings.indexes.clone();
@@ -60,26 +59,26 @@ impl Index {
             if !self.settings.is_index_flagged
                 && let Some(index) = &places.index
             {
-                indexes[0] = locked_location(index)?;
+                indexes[0] = self.locked_location(index)?;
             }
-            indexes.extend(locked_locations(&places.extra_indexes)?);
+            indexes.extend(self.locked_locations(&places.extra_indexes)?);
         }
         let mut find_links = self.settings.find_links.clone();
-        find_links.extend(locked_locations(&places.find_links)?);
+        find_links.extend(self.locked_locations(&places.find_links)?);
         if places.index.is_none() {
             return self.project_by_priority(name, &indexes, &find_links);
         }
         self.project_at(name, &indexes, &find_links)
     }
-}
 
-/// A bad URL here is the fault of a file, and not of an option.
-fn locked_location(text: &str) -> Result<Url> {
-    location(text).map_err(|error| {
-        Error::new(ErrorKind::Input, error.to_string(), error.hint().unwrap_or_default())
-    })
-}
+    /// A bad URL here is the fault of a file, and not of an option.
+    fn locked_location(&self, text: &str) -> Result<Url> {
+        self.settings.pairing.locked_location(text).map_err(|error| {
+            Error::new(ErrorKind::Input, error.to_string(), error.hint().unwrap_or_default())
+        })
+    }
 
-fn locked_locations(texts: &[String]) -> Result<Vec<Url>> {
-    texts.iter().map(|text| locked_location(text)).collect()
+    fn locked_locations(&self, texts: &[String]) -> Result<Vec<Url>> {
+        texts.iter().map(|text| self.locked_location(text)).collect()
+    }
 }

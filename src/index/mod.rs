@@ -11,7 +11,7 @@
 //! 4. `download` gets each through the [`Cache`], checks its hash and opens it.
 //!
 //! Every request goes through `http`, which takes its credentials from `auth`, and its proxy and
-//! certificates from `transport`.
+//! certificates from `transport`. `pairing` decides which secret may go to which server.
 
 mod auth;
 mod cache;
@@ -19,10 +19,12 @@ mod choice;
 mod download;
 mod hashing;
 mod http;
+mod keyring;
 mod link;
 mod listing;
 mod locked;
 mod page;
+mod pairing;
 mod pip_config;
 mod priority;
 mod project;
@@ -34,13 +36,14 @@ mod status;
 mod transport;
 mod urls;
 mod uv_config;
+mod variables;
 
 use std::sync::Arc;
 
 pub use cache::Cache;
 pub use project::Release;
 pub use request::{Origin, Request};
-pub use settings::{Flags, Settings};
+pub use settings::{Flags, KeyringProvider, Settings};
 
 use crate::error::Result;
 use crate::progress::Progress;

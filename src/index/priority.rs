@@ -8,10 +8,10 @@ use url::Url;
 
 use super::Index;
 use super::project::Project;
+use super::status::Marker;
 use super::urls::{location, shown};
 use super::uv_config::{Format, UvConfig, UvIndex};
 use crate::error::{Error, ErrorKind, Result};
-use super::status::Marker;
 
 /// The indexes that come before pip's.
 #[derive(Default)]

@@ -5,12 +5,15 @@ use std::time::Duration;
 
 use url::Url;
 
+use super::pairing::Pairing;
 use super::pip_config::{PipConfig, path_variable};
 use super::priority::Priority;
-use super::urls::{expand_home, locations};
+use super::urls::{expand_home, location, locations};
 use super::uv_config::{Format, UvConfig, variable};
 use crate::error::Result;
+use crate::lockfile::LockedPackage;
 use crate::packaging::{PythonVersion, Target};
+use crate::pair::Pair;
 
 const PYPI: &str = "https://pypi.org/simple/";
 const DEFAULT_RETRIES: u32 = 3;
@@ -29,6 +32,14 @@ pub struct Flags {
     pub trusted_hosts: Vec<String>,
     pub cache_dir: Option<PathBuf>,
     pub offline: bool,
+    pub keyring_provider: Option<KeyringProvider>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum KeyringProvider {
+    Disabled,
+    /// The `keyring` command.
+    Subprocess,
 }
 
 /// No `Debug`: the URLs can hold passwords.
@@ -43,6 +54,8 @@ pub struct Settings {
     pub cache_dir: Option<PathBuf>,
     pub(super) offline: bool,
     pub(super) retries: u32,
+    pub(super) pairing: Pairing,
+    pub(super) uses_keyring: bool,
     pub(super) connection: Connection,
 }
 
@@ -58,10 +71,20 @@ pub struct Connection {
 
 impl Settings {
     pub fn resolve(flags: Flags) -> Result<Self> {
-        Self::layered(flags, &PipConfig::load()?, &UvConfig::load()?)
+        Self::layered(flags, &PipConfig::load()?, &UvConfig::load()?, None)
     }
 
-    fn layered(flags: Flags, pip: &PipConfig, uv: &UvConfig) -> Result<Self> {
+    /// The locks have a say in which server gets which credentials.
+    pub fn for_locks(flags: Flags, locks: &Pair<Vec<LockedPackage>>) -> Result<Self> {
+        Self::layered(flags, &PipConfig::load()?, &UvConfig::load()?, Some(locks))
+    }
+
+    fn layered(
+        flags: Flags,
+        pip: &PipConfig,
+        uv: &UvConfig,
+        locks: Option<&Pair<Vec<LockedPackage>>>,
+    ) -> Result<Self> {
         let (mut indexes, mut priority) = (Vec::new(), Priority::default());
         let mut find_links = repeated(pip, "find-links", &flags.find_links);
         find_links.extend_from_slice(&uv.find_links);
@@ -86,6 +109,8 @@ impl Settings {
         }
         Ok(Self {
             priority,
+            pairing: Pairing::new(own_places(&flags, pip), uv, locks),
+            uses_keyring: uses_keyring(&flags, pip, uv),
             indexes: locations(&indexes)?,
             is_index_flagged: flags.index_url.is_some(),
             find_links: locations(&find_links)?,
@@ -125,6 +150,22 @@ fn repeated(pip: &PipConfig, option: &str, flagged: &[String]) -> Vec<String> {
     pip.list(option).map(str::to_owned).chain(flagged.iter().cloned()).collect()
 }
 
+/// The places that flags and pip's settings name. A project's files have no say in these.
+fn own_places(flags: &Flags, pip: &PipConfig) -> Vec<Url> {
+    let mut texts = repeated(pip, "extra-index-url", &flags.extra_index_urls);
+    texts.insert(0, flags.index_url.as_deref().or(pip.get("index-url")).unwrap_or(PYPI).to_owned());
+    texts.extend(repeated(pip, "find-links", &flags.find_links));
+    texts.iter().filter_map(|text| location(text).ok()).collect()
+}
+
+fn uses_keyring(flags: &Flags, pip: &PipConfig, uv: &UvConfig) -> bool {
+    match flags.keyring_provider {
+        Some(provider) => provider == KeyringProvider::Subprocess,
+        None => [pip.get("keyring-provider"), uv.keyring_provider.as_deref()]
+            .contains(&Some("subprocess")),
+    }
+}
+
 fn target(flagged: &Target, pip: &PipConfig) -> Result<Target> {
     let mut platforms = flagged.platforms.clone();
     platforms.extend(pip.list("platform").map(str::to_owned));
@@ -151,7 +192,12 @@ mod tests {
 
     fn settings(flags: Flags, pip: &[(&str, &str)]) -> Result<Settings> {
         let layers = pip.iter().map(|&(key, value)| (key.to_owned(), value.to_owned()));
-        Settings::layered(flags, &PipConfig::from_layers(layers.collect()), &UvConfig::default())
+        Settings::layered(
+            flags,
+            &PipConfig::from_layers(layers.collect()),
+            &UvConfig::default(),
+            None,
+        )
     }
 
     #[test]

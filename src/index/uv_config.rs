@@ -1,6 +1,6 @@
 //! uv's index settings from its variables and files, layered as uv layers them.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,7 @@ pub struct UvConfig {
     /// From the strongest to the weakest.
     pub indexes: Vec<UvIndex>,
     /// For a package's normalised name, the indexes that `tool.uv.sources` pins it to.
-    pub pins: HashMap<String, Vec<UvIndex>>,
+    pub pins: BTreeMap<String, Vec<UvIndex>>,
     pub find_links: Vec<String>,
     pub no_index: Option<bool>,
     pub strategy: Option<String>,

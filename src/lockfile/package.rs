@@ -17,8 +17,6 @@ pub struct LockedPackage {
     /// The hashes of all its files, in hex.
     pub sha256: BTreeSet<String>,
     pub places: Places,
-    /// Whether the old lock gave it. The new one may come from a stranger's pull request.
-    pub is_from_old_lock: bool,
 }
 
 /// Where the lock says to look, beyond pip's settings. Any `${VAR}` stands as it was written.

@@ -81,7 +81,6 @@ fn entry(name: &str, package: &Value, index: Option<&str>, folder: &Path) -> Loc
             .map(|version| version.trim_start_matches('=').to_owned()),
         obstacle: if wheel_urls.is_empty() { obstacle(package) } else { None },
         is_unpinned: false,
-        is_from_old_lock: false,
         wheel_urls,
         sha256: files(package).filter_map(sha256).chain(listed).map(str::to_lowercase).collect(),
         places: Places { index: index.map(|index| located(index, folder)), ..Places::default() },

@@ -12,12 +12,15 @@ use crate::lockfile::{self, LockedPackage};
 use crate::pair::{Pair, Side};
 use crate::report::{Change, Outcome, Problem};
 
+pub fn read(paths: Pair<&Path>) -> Result<Pair<Vec<LockedPackage>>> {
+    paths.map(lockfile::read).transpose()
+}
+
 /// In order of name.
-pub fn jobs(paths: Pair<&Path>) -> Result<Vec<Job>> {
+pub fn jobs(locks: &Pair<Vec<LockedPackage>>) -> Vec<Job> {
     let mut packages: BTreeMap<String, Pair<Vec<LockedPackage>>> = BTreeMap::new();
     for side in Side::BOTH {
-        for mut entry in lockfile::read(paths[side])? {
-            entry.is_from_old_lock = side == Side::Old;
+        for entry in locks[side].iter().cloned() {
             let entries = &mut packages.entry(entry.name.clone()).or_default()[side];
             // PDM repeats a package for each extra, and Pipenv for each group.
             if !entries.iter().any(|known| is_same(known, &entry)) {
@@ -25,7 +28,7 @@ pub fn jobs(paths: Pair<&Path>) -> Result<Vec<Job>> {
             }
         }
     }
-    Ok(packages.into_iter().flat_map(|(name, entries)| package_jobs(&name, &entries)).collect())
+    packages.into_iter().flat_map(|(name, entries)| package_jobs(&name, &entries)).collect()
 }
 
 fn version(entry: &LockedPackage) -> Option<Version> {

@@ -42,11 +42,18 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(series: &Series, flags: Flags, progress: Arc<dyn Progress>) -> Result<Self> {
-        let index = Index::new(Settings::resolve(flags)?, progress.clone())?;
-        let jobs = match series {
-            Series::Lock(paths) => lock::jobs(*paths)?,
-            Series::History(words) => history::jobs(&index, words)?,
-            Series::Batch(file) => batch::jobs(file)?,
+        let open = |settings| Index::new(settings, progress.clone());
+        let (index, jobs) = match series {
+            Series::Lock(paths) => {
+                let locks = lock::read(*paths)?;
+                (open(Settings::for_locks(flags, &locks)?)?, lock::jobs(&locks))
+            }
+            Series::History(words) => {
+                let index = open(Settings::resolve(flags)?)?;
+                let jobs = history::jobs(&index, words)?;
+                (index, jobs)
+            }
+            Series::Batch(file) => (open(Settings::resolve(flags)?)?, batch::jobs(file)?),
         };
         Ok(Self { jobs, index, progress })
     }

@@ -97,3 +97,139 @@ fn a_broken_uv_toml_is_named_without_its_password() {
     assert!(outcome.stderr.contains("uv.toml: line 2: invalid type"), "{}", outcome.stderr);
     assert!(!outcome.stderr.contains("s3cret"));
 }
+
+/// An index that serves only `user` with the password `s3/cret@`.
+fn guarded() -> Server {
+    let index = index_of(&releases());
+    Server::new(move |request| {
+        let is_known = request.head.contains("Basic dXNlcjpzMy9jcmV0QA==");
+        if is_known { index(request) } else { response(401, &[], "") }
+    })
+}
+
+fn got_credentials(server: &Server) -> bool {
+    server.requests().iter().any(|request| request.head.contains("Basic"))
+}
+
+const SECRETS: [(&str, &str); 5] = [
+    ("UV_INDEX_MY_CORP_USERNAME", "user"),
+    ("UV_INDEX_MY_CORP_PASSWORD", "s3/cret@"),
+    ("POETRY_HTTP_BASIC_POET_USERNAME", "user"),
+    ("POETRY_HTTP_BASIC_POET_PASSWORD", "s3/cret@"),
+    ("TOKEN", "s3/cret@"),
+];
+
+fn assert_compared(outcome: &Outcome) {
+    assert_eq!(outcome.code, 0, "{}", outcome.transcript());
+    assert!(!outcome.transcript().contains("cret"));
+}
+
+fn project_index(server: &Server) -> String {
+    format!("[[tool.uv.index]]\nname = 'my-corp'\nurl = '{}'\n", server.index())
+}
+
+#[test]
+fn a_named_index_gets_its_variables() {
+    let (server, scene) = (guarded(), Scene::empty());
+    scene.write("pyproject.toml", project_index(&server));
+    assert!(run(&scene, &[], &["demo", "1", "2"]).stderr.contains("401"));
+    assert_compared(&run(&scene, &SECRETS, &["demo", "1", "2"]));
+    assert_eq!(server.downloads(), 2);
+}
+
+#[test]
+fn netrc_completes_the_user_that_it_names() {
+    let (server, scene) = (guarded(), Scene::empty());
+    scene.write("netrc", "machine 127.0.0.1 login user password s3/cret@\n");
+    let as_user = |user: &str| {
+        let index = server.index().replace("://", &format!("://{user}@"));
+        run(&scene, &[("NETRC", "netrc")], &["demo", "1", "2", "-i", &index])
+    };
+    assert_compared(&as_user("user"));
+    assert!(as_user("other").stderr.contains("refused the credentials"));
+}
+
+#[cfg(unix)]
+#[test]
+fn keyring_is_asked_once_and_only_when_wanted() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (server, scene) = (guarded(), Scene::empty());
+    let script =
+        "#!/bin/sh\necho \"$@\" >> asked\ncase $2 in http*) exit 1;; esac\necho s3/cret@\n";
+    scene.write("bin/keyring", script);
+    std::fs::set_permissions(scene.path("bin/keyring"), PermissionsExt::from_mode(0o755)).unwrap();
+    let with = |path, user: &str, provider| {
+        let index = server.index().replace("://", &format!("://{user}@"));
+        let arguments = ["demo", "1", "2", "-i", &index, "--keyring-provider", provider];
+        run(&scene, &[("PATH", path)], &arguments)
+    };
+    assert_eq!(with("bin", "user", "disabled").code, 2);
+    assert_eq!(with("bin", "--help", "subprocess").code, 2);
+    assert!(with("none", "user", "subprocess").stderr.contains("keyring command cannot be run"));
+    assert_compared(&with("bin", "user", "subprocess"));
+    let host = server.url.trim_start_matches("http://");
+    assert_eq!(scene.read("asked"), format!("get {} user\nget {host} user\n", server.index()));
+}
+
+/// Each kind of lock, with demo at `version` on `server` and its credentials in `SECRETS`.
+fn locks(server: &Server, version: &str) -> [String; 4] {
+    let index = server.index();
+    let with_token = index.replace("://", "://user:${TOKEN}@");
+    let package = format!("[[package]]\nname = 'demo'\nversion = '{version}'\n");
+    let wheel = format!("{}/files/demo-{version}-py3-none-any.whl", server.url);
+    [
+        format!("--index-url {with_token}\ndemo=={version}\n"),
+        serde_json::json!({
+            "_meta": {"sources": [{"name": "a", "url": with_token}]},
+            "default": {"demo": {"version": format!("=={version}"), "index": "a"}},
+        })
+        .to_string(),
+        format!(
+            "{package}[package.source]\ntype = 'legacy'\nurl = '{index}'\nreference = 'poet'\n\
+             [metadata]\nlock-version = '2.0'\n"
+        ),
+        format!(
+            "version = 1\n{package}source = {{ registry = '{index}' }}\n\
+             wheels = [{{ url = '{wheel}' }}]\n"
+        ),
+    ]
+}
+
+/// The project's settings name the new lock's server, as a pull request can make them.
+fn compare_locks(kind: usize, old: &Server, new: &Server, variables: &[(&str, &str)]) -> Outcome {
+    let scene = Scene::empty();
+    scene.write("old", &locks(old, "1")[kind]);
+    scene.write("new", &locks(new, "2")[kind]);
+    if kind == 3 {
+        scene.write("pyproject.toml", project_index(new));
+    }
+    run(&scene, variables, &["--lock", "old", "new"])
+}
+
+#[test]
+fn a_secret_goes_where_the_old_lock_sends_it() {
+    for kind in 0..4 {
+        let server = guarded();
+        assert_compared(&compare_locks(kind, &server, &server, &SECRETS));
+        assert_eq!(server.downloads(), 2, "lock {kind}");
+    }
+    let server = guarded();
+    let unset = compare_locks(0, &server, &server, &[]).transcript();
+    assert!(unset.contains("needs ${TOKEN}, which is not set"), "{unset}");
+}
+
+#[test]
+fn a_secret_is_withheld_from_a_server_that_only_the_new_lock_names() {
+    let names = ["${TOKEN}", "${TOKEN}", "POETRY_HTTP_BASIC_POET_*", "UV_INDEX_MY_CORP_*"];
+    for (kind, name) in names.iter().enumerate() {
+        let (old, new) = (Server::new(index_of(&releases())), guarded());
+        let said = compare_locks(kind, &old, &new, &SECRETS).transcript();
+        assert!(said.contains(&format!("{name} was withheld from {}", new.url)), "{said}");
+        assert!(!got_credentials(&new) && !said.contains("cret"), "{said}");
+
+        let own = format!("my-corp={}", new.index());
+        let allowed = [&SECRETS[..], &[("UV_INDEX", own.as_str())]].concat();
+        assert_compared(&compare_locks(kind, &old, &new, &allowed));
+    }
+}

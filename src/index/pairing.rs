@@ -1,0 +1,171 @@
+//! Which secret may go to which server.
+//!
+//! A secret in a variable names no server, so whoever writes a URL beside its name decides where
+//! it goes. A stranger's pull request can write the new lock, and with it the project's
+//! pyproject.toml and uv.toml. So when locks are compared, only the user's own settings and the
+//! old lock pair a secret with a server.
+
+use std::collections::BTreeSet;
+
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use url::Url;
+
+use super::urls::{location, shown};
+use super::uv_config::{UvConfig, variable};
+use super::variables::Template;
+use crate::error::{Error, ErrorKind, Result};
+use crate::lockfile::LockedPackage;
+use crate::pair::Pair;
+
+/// How uv's and Poetry's variables for a named index begin.
+const PREFIXES: [&str; 2] = ["UV_INDEX", "POETRY_HTTP_BASIC"];
+
+/// No `Debug`: the URLs can hold passwords.
+#[derive(Clone, Default)]
+pub struct Pairing {
+    /// The places that the user chose, which may have netrc's `default` entry.
+    pub own: Vec<Url>,
+    /// Places with the credentials that they may have. Of two alike, the later wins.
+    pub logins: Vec<Url>,
+    /// Places that get no credentials, each with the error to give if it asks for them.
+    pub withheld: Vec<(Url, Error)>,
+    /// The old lock's places that hold a `${VAR}`, as they were written.
+    old_templates: BTreeSet<String>,
+}
+
+impl Pairing {
+    /// `own` holds the places of flags and of pip's settings.
+    pub fn new(own: Vec<Url>, uv: &UvConfig, locks: Option<&Pair<Vec<LockedPackage>>>) -> Self {
+        let mut pairing = Self::default();
+        let mut old_places = Vec::new();
+        if let Some(locks) = locks {
+            let written = Pair::from_fn(|side| written_places(&locks[side]));
+            let templates = written.old.iter().filter(|(text, _)| Template(text).has_variables());
+            pairing.old_templates = templates.map(|(text, _)| (*text).to_owned()).collect();
+            let old_named = pairing.add_lock(&written.old);
+            old_places.extend(old_named.iter().map(|(url, _)| url.clone()));
+            for (url, name) in pairing.add_lock(&written.new) {
+                if let Some(name) = name {
+                    pairing.withhold_named(&url, name, "the new lock");
+                }
+            }
+            for (url, name) in old_named {
+                pairing.add_login(url, name);
+            }
+        }
+
+        for index in uv.pins.values().flatten().chain(uv.indexes.iter().rev()) {
+            let Ok(url) = location(&index.url) else { continue };
+            let is_same = |known: &Url| {
+                shown(known).trim_end_matches('/') == shown(&url).trim_end_matches('/')
+            };
+            if !index.is_from_project || locks.is_none() {
+                pairing.own.push(url.clone());
+            } else if !own.iter().chain(&old_places).any(is_same) {
+                if let Some(name) = &index.name {
+                    pairing.withhold_named(&url, name, "the project's uv settings");
+                }
+                pairing.add_login(url, None);
+                continue;
+            }
+            pairing.add_login(url, index.name.as_deref());
+        }
+        pairing.logins.extend_from_slice(&own);
+        pairing.own.extend(own);
+        pairing
+    }
+
+    /// A place of either lock, with its variables expanded where they may be. Credentials that
+    /// may not be are left out, since the server may need none or get them from elsewhere.
+    pub fn locked_location(&self, text: &str) -> Result<Url> {
+        let template = Template(text);
+        match self.objection(template) {
+            None => template.expanded(),
+            Some(error) => template.without_credentials().ok_or(error),
+        }
+    }
+
+    /// Why a place's variables are not expanded.
+    fn objection(&self, template: Template) -> Option<Error> {
+        let place = template.shown();
+        if let Some(name) = template.names().find(|name| variable(name).is_none()) {
+            let message = format!("{place} needs ${{{name}}}, which is not set");
+            return Some(Error::new(ErrorKind::Input, message, "set it, or give --index-url"));
+        }
+        let name = template.names().next()?;
+        if self.old_templates.iter().any(|old| template.is_used_as_in(Template(old))) {
+            return None;
+        }
+        Some(Error::new(
+            ErrorKind::Input,
+            format!("${{{name}}} was withheld from {place}, since only the new lock pairs them"),
+            "if you trust that server, give it and its credentials with --index-url or in ~/.netrc",
+        ))
+    }
+
+    /// Gives the places that can be read. The others fail once a package needs them.
+    fn add_lock<'a>(&mut self, places: &Written<'a>) -> Vec<(Url, Option<&'a str>)> {
+        let mut readable = Vec::new();
+        for &(text, name) in places {
+            let Ok(url) = self.locked_location(text) else { continue };
+            if let Some(error) = self.objection(Template(text)) {
+                self.withheld.push((url.clone(), error));
+            }
+            self.logins.push(url.clone());
+            readable.push((url, name));
+        }
+        readable
+    }
+
+    fn add_login(&mut self, mut url: Url, name: Option<&str>) {
+        if let Some(stem) = name.and_then(variable_stem) {
+            let encoded = |part| {
+                let value = variable(&format!("{stem}_{part}"))?;
+                Some(utf8_percent_encode(&value, NON_ALPHANUMERIC).to_string())
+            };
+            // These fail only for a place on disk, which needs no credentials.
+            if let Some(user) = encoded("USERNAME") {
+                let _ = url.set_username(&user);
+            }
+            if let Some(password) = encoded("PASSWORD") {
+                let _ = url.set_password(Some(&password));
+            }
+        }
+        self.logins.push(url);
+    }
+
+    fn withhold_named(&mut self, url: &Url, name: &str, source: &str) {
+        let Some(stem) = variable_stem(name) else { return };
+        let place = shown(url);
+        let error = Error::new(
+            ErrorKind::Input,
+            format!("{stem}_* was withheld from {place}, since it is paired only by {source}"),
+            format!("if you trust that server, set UV_INDEX={name}={place}"),
+        );
+        self.withheld.push((url.clone(), error));
+    }
+}
+
+/// A lock's distinct places as it writes them, each with its name if it has one.
+type Written<'a> = BTreeSet<(&'a str, Option<&'a str>)>;
+
+fn written_places(packages: &[LockedPackage]) -> Written<'_> {
+    let mut written = BTreeSet::new();
+    for LockedPackage { places, wheel_urls, .. } in packages {
+        if let Some(index) = &places.index {
+            written.insert((index.as_str(), places.index_name.as_deref()));
+        }
+        let wheels = wheel_urls.iter().filter(|url| Template(url).has_variables());
+        let others = places.extra_indexes.iter().chain(&places.find_links).chain(wheels);
+        written.extend(others.map(|text| (text.as_str(), None)));
+    }
+    written
+}
+
+/// `UV_INDEX_MY_CORP` for `my-corp`, or Poetry's like of it, if credentials are set under it.
+fn variable_stem(name: &str) -> Option<String> {
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase();
+    PREFIXES.iter().map(|prefix| format!("{prefix}_{name}")).find(|stem| {
+        ["USERNAME", "PASSWORD"].iter().any(|part| variable(&format!("{stem}_{part}")).is_some())
+    })
+}
