@@ -15,6 +15,9 @@ use crate::text::Lines;
 /// Where a renderer gets the text that the report leaves out.
 pub trait HunkSource: Sync {
     fn diff<'a>(&self, file: &'a FileChange) -> Result<FileDiff<'a>>;
+
+    /// Git's name for the content of each side that has the file, in hex.
+    fn blob_ids(&self, file: &FileChange) -> Result<Pair<Option<String>>>;
 }
 
 /// Sees each changed file's hunks during the scan, while its texts are at hand anyway.

@@ -1,13 +1,17 @@
 //! A report, with the means to read its hunks.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
+
+use sha1::{Digest, Sha1};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::hunks::{FileDiff, HunkSource};
+use crate::packaging::hex;
 use crate::pair::Pair;
-use crate::report::{FileChange, Report};
+use crate::report::{FileChange, Problem, Report};
 use crate::scan;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Entry, Snapshot};
 use crate::text::Lines;
 
 /// A finished comparison. It keeps both wheels open, so that hunks can be read on demand.
@@ -54,4 +58,23 @@ impl HunkSource for Comparison {
     fn diff<'a>(&self, file: &'a FileChange) -> Result<FileDiff<'a>> {
         self.diff(file)
     }
+
+    fn blob_ids(&self, file: &FileChange) -> Result<Pair<Option<String>>> {
+        let ids = Pair::in_parallel(|side| {
+            let snapshot = &self.snapshots[side];
+            file.entries[side].map(|at| blob_id(snapshot, &snapshot.entries[at])).transpose()
+        });
+        ids.transpose().map_err(|problem| {
+            Error::new(ErrorKind::Input, problem.message, "leave that file out with --exclude")
+        })
+    }
+}
+
+fn blob_id(snapshot: &Snapshot, entry: &Entry) -> std::result::Result<String, Problem> {
+    let mut hasher = Sha1::new_with_prefix(format!("blob {}\0", entry.size));
+    snapshot.stream(entry, |chunk| {
+        hasher.update(chunk);
+        ControlFlow::Continue(())
+    })?;
+    Ok(hex(&hasher.finalize()))
 }

@@ -3,23 +3,24 @@
 use super::labels::{self, git_quoted};
 use super::{Emitter, put};
 use crate::error::Result;
-use crate::hunks::FileDiff;
+use crate::hunks::{FileDiff, HunkSource};
 use crate::pair::Pair;
 use crate::report::FileChange;
 use crate::text::escape;
 
 /// On a terminal nothing can apply it, so there its controls are spelled out.
 pub fn write(out: &mut Emitter, is_terminal: bool) -> Result<()> {
+    let source = out.source;
     out.each_file(
         |_| true,
         |_, file, diff| {
-            let patch = file_patch(file, diff);
+            let patch = file_patch(file, diff, source)?;
             Ok(if is_terminal { spelled_out(&patch) } else { patch })
         },
     )
 }
 
-fn file_patch(file: &FileChange, diff: &FileDiff) -> Vec<u8> {
+fn file_patch(file: &FileChange, diff: &FileDiff, source: &dyn HunkSource) -> Result<Vec<u8>> {
     let mut patch = Vec::new();
     // `git apply` passes over lines outside a diff.
     if let Some(error) = &file.error {
@@ -27,10 +28,10 @@ fn file_patch(file: &FileChange, diff: &FileDiff) -> Vec<u8> {
     } else if file.shadowed {
         put!(&mut patch, "# Left out (earlier duplicate): {}\n", git_quoted(&file.path));
     } else {
-        header(&mut patch, file);
+        header(&mut patch, file, source)?;
         hunks(&mut patch, diff);
     }
-    patch
+    Ok(patch)
 }
 
 fn spelled_out(patch: &[u8]) -> Vec<u8> {
@@ -38,7 +39,7 @@ fn spelled_out(patch: &[u8]) -> Vec<u8> {
     lines.join("\n").into()
 }
 
-fn header(out: &mut Vec<u8>, file: &FileChange) {
+fn header(out: &mut Vec<u8>, file: &FileChange, source: &dyn HunkSource) -> Result<()> {
     let prefixes = Pair::new("a/", "b/");
     let names = Pair::from_fn(|side| {
         git_quoted(&format!("{}{}", prefixes[side], file.paths()[side].unwrap_or(&file.path)))
@@ -58,12 +59,26 @@ fn header(out: &mut Vec<u8>, file: &FileChange) {
     let names =
         Pair::from_fn(|side| if file.paths()[side].is_some() { &names[side] } else { "/dev/null" });
     if file.binary && !file.same_content {
+        index_line(out, file, source.blob_ids(file)?);
         put!(out, "Binary files {} and {} differ\n", names.old, names.new);
     } else if !file.edits.is_empty() {
         // The tab tells `patch` where a name with a space ends.
         let ends = names.map(|name| if name.contains(' ') { "\t" } else { "" });
         put!(out, "--- {}{}\n+++ {}{}\n", names.old, ends.old, names.new, ends.new);
     }
+    Ok(())
+}
+
+/// Without this line, `git apply` takes a binary file's header for the start of the next file's.
+fn index_line(out: &mut Vec<u8>, file: &FileChange, ids: Pair<Option<String>>) {
+    let ids = ids.map(|id| id.unwrap_or_else(|| "0000000".to_owned()));
+    put!(out, "index {:.7}..{:.7}", ids.old, ids.new);
+    if let Some(mode) = file.old_mode
+        && file.new_mode == file.old_mode
+    {
+        put!(out, " {mode}");
+    }
+    out.push(b'\n');
 }
 
 fn hunks(out: &mut Vec<u8>, diff: &FileDiff) {

@@ -157,3 +157,14 @@ fn modes_binaries_empty_files_and_odd_names_are_written_as_git_writes_them() {
         assert_eq!(scene.run(&[listing]).text(), String::from_utf8(git.diff(&[listing])).unwrap());
     }
 }
+
+#[test]
+fn a_patch_with_binary_files_is_gits_and_applies_without_them() {
+    let old = WheelBuilder::demo().file("a.bin", "\0a").file("b.bin", "\0b").file("z.py", "1\n");
+    let new = old.clone().file("a.bin", "\0c").without("b.bin").file("c.bin", "\0new");
+    let scene = Scene::new(&old, &new.file("z.py", "2\n"));
+    let (git, patch) = (Oracle::new(&scene.wheels()), scene.run(&["--format=patch"]));
+    let binaries = String::from_utf8(git.diff(&["--", "*.bin"])).unwrap();
+    assert!(patch.text().starts_with(&binaries), "{}", patch.text());
+    assert_eq!(git.left_after_excluding(&patch.stdout, &["*.bin"]), "a.bin\nb.bin\nc.bin\n");
+}

@@ -110,12 +110,20 @@ fn files_that_git_follows_are_followed() {
 #[test]
 #[ignore = "downloads wheels"]
 fn the_patch_turns_the_old_wheel_into_the_new() {
-    for id in ["nomad", "urllib3"] {
+    // A member of `osqp` is damaged, so no patch can give it.
+    for id in corpus::ids().filter(|&id| id != "osqp") {
         let wheels = corpus::pair(id);
-        assert_eq!(
-            Oracle::new(&wheels).left_after(&on_paths(&wheels, &["--format=patch"]).stdout),
-            ""
-        );
+        let report = on_paths(&wheels, &["--format=json", "--sections=files"]).json();
+        let rows = report["files"].as_array().unwrap().iter();
+        let binaries: Vec<&str> = rows
+            .filter(|row| row["binary"] == true && row["same_content"] == false)
+            .flat_map(|row| [&row["old_path"], &row["new_path"]])
+            .filter_map(|path| path.as_str())
+            .collect();
+        let patch = on_paths(&wheels, &["--format=patch"]).stdout;
+        let left = Oracle::new(&wheels).left_after_excluding(&patch, &binaries);
+        let texts = Vec::from_iter(left.lines().filter(|path| !binaries.contains(path)));
+        assert!(texts.is_empty(), "{id}: {texts:?}");
     }
 }
 

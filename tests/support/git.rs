@@ -45,15 +45,19 @@ impl Oracle {
 
     /// What still differs from the new wheel once the patch is applied to the old.
     pub fn left_after(&self, patch: &[u8]) -> String {
+        self.left_after_excluding(patch, &[])
+    }
+
+    pub fn left_after_excluding(&self, patch: &[u8], excluded: &[&str]) -> String {
         let folder = self.folder.path();
         git(folder, &["read-tree", &self.trees[0]], b"");
-        git(
-            folder,
-            &["apply", "--cached", "--unidiff-zero", "--allow-empty", "--whitespace=nowarn"],
-            patch,
-        );
-        String::from_utf8(git(folder, &["diff", "--cached", "--name-only", &self.trees[1]], b""))
-            .unwrap()
+        let exclusions = Vec::from_iter(excluded.iter().map(|path| format!("--exclude={path}")));
+        let mut apply =
+            vec!["apply", "--cached", "--unidiff-zero", "--allow-empty", "--whitespace=nowarn"];
+        apply.extend(exclusions.iter().map(String::as_str));
+        git(folder, &apply, patch);
+        let compare = ["diff", "--cached", "--name-only", "--no-renames", &self.trees[1]];
+        String::from_utf8(git(folder, &compare, b"")).unwrap()
     }
 }
 
@@ -95,7 +99,7 @@ fn git(folder: &Path, arguments: &[&str], input: &[u8]) -> Vec<u8> {
     output.stdout
 }
 
-/// A patch's files by their `diff --git` line, without the `index` lines that only git can write.
+/// A patch's files by their `diff --git` line, without `index` lines, which git also gives to text.
 pub fn files_of(patch: &[u8]) -> BTreeMap<String, String> {
     let mut files = BTreeMap::<String, String>::new();
     let mut current = String::new();
