@@ -208,7 +208,7 @@ impl Args {
         self.format.unwrap_or(if self.rows.is_some() { Format::Ndjson } else { Format::Text })
     }
 
-    fn gates(&self) -> Vec<Gate> {
+    pub fn gates(&self) -> Vec<Gate> {
         let mut gates = self.review.fail_on.clone();
         // Beside --fail-on, --quiet only silences.
         if (self.exit_code || (self.quiet && gates.is_empty())) && !gates.contains(&Gate::Changes) {

@@ -88,7 +88,7 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
     let queue = Queue::new(series, args.index.flags(), bars.clone())?;
 
     let mut exit = Exit::Complete;
-    destinations.write_series(history_of, |writers| {
+    destinations.write_series(history_of, !args.gates().is_empty(), |writers| {
         engine.compare_each(&queue, |compared| {
             bars.suspend(|| {
                 exit = exit.max(exit::judge(compared));

@@ -83,16 +83,19 @@ impl<'a> Destinations<'a> {
         })
     }
 
-    /// Keeps every output open while `produce` adds pair after pair.
+    /// Keeps every output open while `produce` adds pair after pair. With gates, every pair must be
+    /// judged, even when no reader is left.
     pub fn write_series(
         self,
         history_of: Option<String>,
+        has_gates: bool,
         produce: impl FnOnce(&mut SeriesWriters) -> Result<()>,
     ) -> Result<()> {
         let sinks =
             self.files.iter().map(|(name, _)| Sink::open(name)).collect::<Result<Vec<_>>>()?;
         let write = || {
-            let mut writers = SeriesWriters { history_of, named: Vec::new() };
+            let must_finish = has_gates || !sinks.is_empty();
+            let mut writers = SeriesWriters { history_of, must_finish, named: Vec::new() };
             for ((name, output), sink) in self.files.iter().zip(&sinks) {
                 writers.start(name.display().to_string(), output, sink.file())?;
             }
@@ -104,8 +107,8 @@ impl<'a> Destinations<'a> {
         };
         match write() {
             Ok(()) => sinks.into_iter().try_for_each(Sink::commit),
-            // A reader has seen enough, and no file is left unfinished.
-            Err(error) if is_closed_pipe(&error) && sinks.is_empty() => Ok(()),
+            // The only reader has seen enough.
+            Err(error) if is_closed_pipe(&error) => Ok(()),
             Err(error) => Err(error),
         }
     }
@@ -114,30 +117,46 @@ impl<'a> Destinations<'a> {
 /// A writer for each destination, with the name that its errors give.
 pub struct SeriesWriters<'a> {
     history_of: Option<String>,
-    named: Vec<(String, SeriesWriter<'a>)>,
+    /// Whether the run goes on when a reader closes its pipe. That reader's writer is then `None`.
+    must_finish: bool,
+    named: Vec<(String, Option<SeriesWriter<'a>>)>,
 }
 
 impl<'a> SeriesWriters<'a> {
     fn start(&mut self, name: String, output: &Output, out: impl Write + 'a) -> Result<()> {
         let writer = SeriesWriter::start(output, self.history_of.clone(), Box::new(buffered(out)));
-        let writer = writer.map_err(|error| error.writing_to(&name))?;
+        let writer = unless_closed(writer, &name, self.must_finish)?;
         self.named.push((name, writer));
         Ok(())
     }
 
     pub fn add(&mut self, compared: &Compared) -> Result<()> {
-        for (at, (name, writer)) in self.named.iter_mut().enumerate() {
+        for (at, (name, slot)) in self.named.iter_mut().enumerate() {
+            let Some(writer) = slot else { continue };
             let added = writer.add(&compared.outcome, compared.view(at));
-            added.map_err(|error| error.writing_to(name))?;
+            if unless_closed(added, name, self.must_finish)?.is_none() {
+                *slot = None;
+            }
         }
         Ok(())
     }
 
     fn finish(self) -> Result<()> {
         for (name, writer) in self.named {
-            writer.finish().map_err(|error| error.writing_to(name))?;
+            if let Some(writer) = writer {
+                unless_closed(writer.finish(), &name, self.must_finish)?;
+            }
         }
         Ok(())
+    }
+}
+
+/// Gives `None` for a closed pipe that must not end the run.
+fn unless_closed<T>(written: Result<T>, name: &str, must_finish: bool) -> Result<Option<T>> {
+    match written {
+        Ok(value) => Ok(Some(value)),
+        Err(error) if must_finish && is_closed_pipe(&error) => Ok(None),
+        Err(error) => Err(error.writing_to(name)),
     }
 }
 

@@ -1,16 +1,15 @@
 //! An output file, written whole or not at all.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
 
 use crate::error::{Error, ErrorKind, Result};
 
 pub enum Sink {
-    /// Written beside its destination, and renamed over it once every output is whole.
-    Staged(NamedTempFile, PathBuf),
+    /// Written to a file without a name, which no interruption can leave behind. It replaces its
+    /// destination once every output is whole.
+    Staged(File, PathBuf),
     /// A device, pipe or open descriptor, which can't be replaced.
     Direct(File),
 }
@@ -37,36 +36,46 @@ impl Sink {
 
     pub fn open(name: &Path) -> Result<Self> {
         let sink = if is_replaceable(name) {
-            Self::stage(resolve(name))
+            let destination = resolve(name);
+            tempfile::tempfile_in(folder_of(&destination))
+                .map(|file| Self::Staged(file, destination))
         } else {
             File::options().append(true).open(name).map(Self::Direct)
         };
         sink.map_err(|error| Error::from_writer(error).writing_to(name.display()))
     }
 
-    fn stage(destination: PathBuf) -> io::Result<Self> {
-        let folder = destination.parent().unwrap_or(Path::new(""));
-        // Created like any other file, rather than with a temporary file's private mode.
-        let staged = tempfile::Builder::new()
-            .prefix(".whldiff-")
-            .make_in(folder, |path| File::create_new(path))?;
-        if let Ok(existing) = fs::metadata(&destination) {
-            staged.as_file().set_permissions(existing.permissions())?;
-        }
-        Ok(Self::Staged(staged, destination))
-    }
-
     pub fn file(&self) -> &File {
         match self {
-            Self::Staged(staged, _) => staged.as_file(),
-            Self::Direct(file) => file,
+            Self::Staged(file, _) | Self::Direct(file) => file,
         }
     }
 
     pub fn commit(self) -> Result<()> {
         let Self::Staged(staged, destination) = self else { return Ok(()) };
-        let persisted = staged.persist(&destination).map(drop);
-        persisted.map_err(|error| Error::from_writer(error.error).writing_to(destination.display()))
+        replace(&destination, staged)
+            .map_err(|error| Error::from_writer(error).writing_to(destination.display()))
+    }
+}
+
+fn replace(destination: &Path, mut content: File) -> io::Result<()> {
+    // Created like any other file, rather than with a temporary file's private mode.
+    let mut named = tempfile::Builder::new()
+        .prefix(".whldiff-")
+        .make_in(folder_of(destination), |path| File::create_new(path))?;
+    if let Ok(existing) = fs::metadata(destination) {
+        named.as_file().set_permissions(existing.permissions())?;
+    }
+    content.rewind()?;
+    io::copy(&mut content, named.as_file_mut())?;
+    named.persist(destination)?;
+    Ok(())
+}
+
+fn folder_of(file: &Path) -> &Path {
+    match file.parent() {
+        Some(folder) if folder != "" => folder,
+        _ => Path::new("."),
     }
 }
 

@@ -14,6 +14,7 @@ mod findings;
 mod fold;
 mod formats;
 mod index_pages;
+mod interrupted;
 mod library;
 mod like_git;
 mod limits;
