@@ -36,8 +36,8 @@ pub const COLORED_SIZE: usize = 2 << 20;
 pub const TERMINAL_LINE: usize = 2_000;
 /// The most that is read of a METADATA or WHEEL file to learn about the wheel.
 pub const METADATA_SIZE: u64 = 16 * MIB;
-/// A module whose expressions or blocks nest deeper is not parsed.
-pub const PYTHON_NESTING: usize = 2_000;
+/// A module whose expressions or blocks nest deeper is not parsed. Python 3.11 stops near 3,000.
+pub const PYTHON_NESTING: usize = 4_000;
 /// No more imports, aliases or base classes than this are followed from one name.
 pub const REFERENCE_STEPS: usize = 200;
 /// A dotted name with more parts is not followed, and a module with more is not compared.

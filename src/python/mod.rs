@@ -13,6 +13,7 @@ pub mod calls;
 mod class;
 mod coloring;
 mod deprecation;
+mod encoding;
 mod expression;
 mod fingerprint;
 mod function;

@@ -3,7 +3,7 @@
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
-use super::nesting;
+use super::{encoding, nesting};
 use crate::limits;
 
 /// A generous bound on the stack that one level of nesting takes to walk or drop.
@@ -30,7 +30,7 @@ pub fn parse<T>(
     name: &ModuleName,
     read: impl FnOnce(&ParsedModule) -> T,
 ) -> Result<T, String> {
-    let text = String::from_utf8_lossy(bytes);
+    let text = encoding::decode(bytes)?;
     with_stack_for(&text, || {
         let newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
         let source = ParsedModule { name, text: &text, body: &[], newlines };

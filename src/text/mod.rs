@@ -5,11 +5,12 @@
 //! one edit, [`align`] says which line became which, and [`words`] what changed between the two.
 //!
 //! Apart from those, a [`SignatureBuilder`] makes the [`Signature`]s whose [`Score`] decides renames,
-//! and [`escape`] makes any of a wheel's text safe to show.
+//! [`escape`] makes any of a wheel's text safe to show, and [`cut`] makes it short.
 
 pub mod align;
 mod bytes;
 mod color;
+pub mod cut;
 mod engine;
 pub mod escape;
 mod grouping;
