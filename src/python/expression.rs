@@ -13,8 +13,6 @@ use super::reader::SymbolReader;
 use super::symbols::Expression;
 use crate::limits;
 
-const LONGEST_TEXT: usize = 100;
-
 impl<'a> SymbolReader<'a> {
     pub fn annotation(&mut self, expr: &Expr) -> Arc<Expression> {
         let text = self.source.text_of(expr);
@@ -126,12 +124,7 @@ fn modern_name(name: &str) -> &str {
 }
 
 fn expression(text: &str, meaning: Vec<u64>) -> Arc<Expression> {
-    let head = &text[..text.floor_char_boundary(8 * LONGEST_TEXT)];
-    let mut line = head.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-    if line.len() > LONGEST_TEXT || head.len() < text.len() {
-        line.truncate(line.floor_char_boundary(LONGEST_TEXT));
-        line.push('…');
-    }
+    let line = text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
     Arc::new(Expression { text: line.into(), meaning: meaning.into() })
 }
 

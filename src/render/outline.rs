@@ -10,8 +10,9 @@ use crate::report::{
     Wording, code,
 };
 use crate::rule::{Impact, Severity};
+use crate::text::cut;
 
-/// Characters of one value, such as a whole licence, that a sentence shows.
+/// Bytes of one value, such as a whole licence, that a sentence shows.
 const LONGEST_VALUE: usize = 120;
 
 /// A titled list, such as the breaking changes.
@@ -75,12 +76,16 @@ pub fn list(items: impl IntoIterator<Item = String>, most: usize) -> String {
     }
 }
 
-fn codes(values: &[String], most: usize) -> String {
-    let clip = |value: &String| match value.char_indices().nth(LONGEST_VALUE) {
-        Some((end, _)) => code(&format!("{}…", &value[..end])),
-        None => code(value),
-    };
-    list(values.iter().map(clip), most)
+/// A long value shows where it differs from the most alike of `others`.
+fn codes(values: &[String], others: &[String], most: usize) -> String {
+    let mut shown = vec![String::new(); values.len()];
+    for (shown, value) in shown.iter_mut().zip(values).take(most + 1) {
+        *shown = code(&match others.iter().max_by_key(|other| cut::shared_start(value, other)) {
+            Some(other) => cut::against(value, other, LONGEST_VALUE),
+            None => cut::middle(value, LONGEST_VALUE),
+        });
+    }
+    list(shown, most)
 }
 
 fn metadata_topics(metadata: &Metadata, most: usize) -> [Topic<'static>; 2] {
@@ -89,7 +94,7 @@ fn metadata_topics(metadata: &Metadata, most: usize) -> [Topic<'static>; 2] {
     {
         let noun = if extras.len() == 1 { "extra" } else { "extras" };
         if !extras.is_empty() {
-            requirements.push(format!("{verb} the {noun} {}", codes(extras, most)));
+            requirements.push(format!("{verb} the {noun} {}", codes(extras, &[], most)));
         }
     }
     let mut others = Vec::new();
@@ -116,7 +121,7 @@ fn metadata_topics(metadata: &Metadata, most: usize) -> [Topic<'static>; 2] {
 }
 
 fn values(values: Pair<&[String]>, can_replace: bool, most: usize) -> String {
-    let Pair { old, new } = values.map(|values| codes(values, most));
+    let Pair { old, new } = Pair::from_fn(|side| codes(values[side], values[side.other()], most));
     match (values.old.len(), values.new.len()) {
         (0, _) => format!("added {new}"),
         (_, 0) => format!("removed {old}"),

@@ -31,3 +31,4 @@ mod release_notes;
 mod rule_list;
 mod series;
 mod several_outputs;
+mod unseen;

@@ -4,6 +4,10 @@ use crate::pair::Pair;
 use crate::python::symbols::{Definition, Storage, Symbol};
 use crate::report::code;
 use crate::rule::Impact;
+use crate::text::cut;
+
+/// The bytes of a type or value that a change shows.
+pub const LONGEST_TEXT: usize = 100;
 
 /// There is one for each rule id.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,13 +94,14 @@ impl Difference {
     }
 
     pub(super) fn between(self, texts: Pair<&str>) -> Self {
-        Self { texts: texts.map(|text| Some(text.to_owned())), ..self }
+        Self { texts: cut::pair(texts, LONGEST_TEXT).map(Some), ..self }
     }
 
     /// As [`Difference::between`], with both texts at the end of the message.
     pub(super) fn showing(self, texts: Pair<&str>) -> Self {
+        let shown = cut::pair(texts, LONGEST_TEXT);
         Self {
-            template: format!("{}: {} → {}", self.template, code(texts.old), code(texts.new)),
+            template: format!("{}: {} → {}", self.template, code(&shown.old), code(&shown.new)),
             ..self.between(texts)
         }
     }

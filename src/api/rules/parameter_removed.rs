@@ -1,11 +1,12 @@
 //! A parameter that is gone.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::{ChangeKind, Difference, LONGEST_TEXT};
 use super::subject::Subject;
 use crate::api::signature::{Call, Mismatch};
 use crate::pair::{Pair, Side};
 use crate::python::symbols::{Parameter, ParameterKind};
 use crate::rule::{Declaration, Impact, Level};
+use crate::text::cut;
 
 pub const RULE: Declaration = Declaration {
     id: "parameter-removed",
@@ -42,7 +43,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         let default = parameter
             .default
             .as_ref()
-            .map(|default| format!("={}", default.text))
+            .map(|default| format!("={}", cut::middle(&default.text, LONGEST_TEXT)))
             .unwrap_or_default();
         let texts = Pair::only(Side::Old, format!("{}{default}", parameter.name));
         Difference {

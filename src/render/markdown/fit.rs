@@ -13,11 +13,16 @@ pub struct Block {
     close: &'static str,
     /// Its share of the room, when there isn't enough.
     weight: usize,
+    /// The places of its entries, from the one that has the first claim on the room.
+    claims: Vec<usize>,
+    /// How many entries it has, with those that were left out beforehand.
+    total: usize,
 }
 
 impl Block {
     pub fn section(title: &'static str, entries: Vec<String>) -> Self {
-        Self { title, open: format!("\n### {title}\n\n"), entries, close: "", weight: 1 }
+        let (open, total) = (format!("\n### {title}\n\n"), entries.len());
+        Self { title, open, entries, close: "", weight: 1, claims: (0..total).collect(), total }
     }
 
     pub fn collapsed(title: &'static str, summary: &str, entries: Vec<String>) -> Self {
@@ -36,16 +41,32 @@ impl Block {
         Self { weight: self.weight * times, ..self }
     }
 
-    /// As many entries as fit in `share` bytes for each unit of its weight.
-    fn kept(&self, share: usize) -> &[String] {
-        let mut total = 0;
-        for (index, entry) in self.entries.iter().enumerate() {
-            total += entry.len();
-            if total > share * self.weight {
-                return &self.entries[..index];
+    /// Keeps its small entries rather than its early ones. `left_out` more are known not to fit.
+    pub fn smallest_first(mut self, left_out: usize) -> Self {
+        self.claims.sort_by_key(|&place| self.entries[place].len());
+        self.total += left_out;
+        self
+    }
+
+    /// As many entries as fit in `share` bytes for each unit of its weight. One that would not fit
+    /// even alone doesn't keep later ones out.
+    fn kept(&self, share: usize) -> Vec<&str> {
+        let room = share * self.weight;
+        let mut places = Vec::new();
+        let mut size = 0;
+        for &place in &self.claims {
+            let length = self.entries[place].len();
+            if length > room.min(LIMIT - NOTICE) {
+                continue;
             }
+            size += length;
+            if size > room {
+                break;
+            }
+            places.push(place);
         }
-        &self.entries
+        places.sort_unstable();
+        places.into_iter().map(|place| &*self.entries[place]).collect()
     }
 
     fn text(&self, share: usize) -> String {
@@ -66,7 +87,7 @@ fn document(head: &str, blocks: &[Block], share: usize) -> String {
 }
 
 pub fn fits(head: &str, blocks: &[Block]) -> bool {
-    blocks.iter().all(|block| block.kept(LIMIT).len() == block.entries.len())
+    blocks.iter().all(|block| block.kept(LIMIT).len() == block.total)
         && document(head, blocks, LIMIT).len() <= LIMIT
 }
 
@@ -80,9 +101,9 @@ pub fn join(head: &str, blocks: &[Block]) -> String {
     let share = shares[too_large.saturating_sub(1)];
     let mut cut = Vec::new();
     for block in blocks {
-        let left_out = block.entries.len() - block.kept(share).len();
+        let left_out = block.total - block.kept(share).len();
         if left_out > 0 {
-            cut.push(format!("{left_out} of {} under {}", block.entries.len(), block.title));
+            cut.push(format!("{left_out} of {} under {}", block.total, block.title));
         }
     }
     let notice = format!(

@@ -6,11 +6,15 @@
 
 pub mod fit;
 
+use std::collections::BTreeMap;
+
 use super::outline::{self, Tone};
 use super::{Emitter, labels, verdict};
 use crate::error::Result;
+use crate::hunks::FileDiff;
 use crate::options::Section;
 use crate::report::{FileChange, Report, code};
+use crate::text::cut;
 use crate::text::escape::visible;
 use fit::Block;
 
@@ -42,7 +46,7 @@ fn word(text: &str) -> String {
     let is_tame = text.chars().all(|c| c.is_ascii_alphanumeric() || "-.+".contains(c))
         && !text.to_lowercase().contains("www.")
         && text.len() < 100;
-    if is_tame { text.to_owned() } else { sentence(&code(&text[..text.floor_char_boundary(100)])) }
+    if is_tame { text.to_owned() } else { sentence(&code(&cut::middle(text, 100))) }
 }
 
 pub fn sentence(sentence: &str) -> String {
@@ -135,26 +139,39 @@ fn row(file: &FileChange) -> String {
     bullet(&format!("{} {counts}{notes}", code(&labels::path(file))))
 }
 
+/// The smallest files are read first, and the rest are only counted once the room is gone.
 fn hunks(out: &Emitter) -> Result<Block> {
-    let mut files = Vec::new();
+    let changed = out.report.files.iter().filter(|file| file.lines_left() > 0);
+    let mut files: Vec<(usize, &FileChange)> = changed.enumerate().collect();
+    files.sort_by_key(|(_, file)| file.lines_left());
+    let mut entries = BTreeMap::new();
     let mut size = 0;
-    for file in out.report.files.iter().filter(|file| file.lines_left() > 0) {
-        let mut body = String::new();
-        // What can't fit is only counted.
-        if size < fit::LIMIT {
-            for hunk in out.source.diff(file)?.unfolded_hunks() {
-                body += &(labels::hunk_range(&hunk) + "\n");
-                for line in &hunk.lines {
-                    body += &(labels::signed_line(line) + "\n");
-                }
-            }
+    for &(place, file) in &files {
+        // Each line takes at least a sign and a newline.
+        if size > 4 * fit::LIMIT || 2 * file.lines_left() > fit::LIMIT as u64 {
+            break;
         }
-        size += body.len();
-        let longest_run = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(longest_run.max(2) + 1);
-        files.push(format!("{}\n{fence}diff\n{body}{fence}\n\n", &row(file)["- ".len()..]));
+        let entry = file_hunks(file, &out.source.diff(file)?);
+        if entry.len() <= fit::LIMIT {
+            size += entry.len();
+            entries.insert(place, entry);
+        }
     }
-    Ok(Block::section("Hunks", files))
+    let unread = files.len() - entries.len();
+    Ok(Block::section("Hunks", entries.into_values().collect()).smallest_first(unread))
+}
+
+fn file_hunks(file: &FileChange, diff: &FileDiff) -> String {
+    let mut body = String::new();
+    for hunk in diff.unfolded_hunks() {
+        body += &(labels::hunk_range(&hunk) + "\n");
+        for line in &hunk.lines {
+            body += &(labels::signed_line(line) + "\n");
+        }
+    }
+    let longest_run = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{}\n{fence}diff\n{body}{fence}\n\n", &row(file)["- ".len()..])
 }
 
 #[cfg(test)]

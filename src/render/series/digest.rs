@@ -4,6 +4,7 @@ use crate::render::labels::count;
 use crate::render::outline::Tone;
 use crate::report::{Change, Outcome, Report, code};
 use crate::rule::{Impact, Severity};
+use crate::text::cut;
 
 /// Characters of an error that a table shows.
 const LONGEST_NOTE: usize = 300;
@@ -143,10 +144,7 @@ impl Digest {
         }
         if let Some(error) = &self.outcome.error {
             let label = if self.outcome.has_failed() { "failed" } else { "not compared" };
-            remarks.push(format!(
-                "{label}: {}",
-                code(&error.message[..error.message.floor_char_boundary(LONGEST_NOTE)])
-            ));
+            remarks.push(format!("{label}: {}", code(&cut::middle(&error.message, LONGEST_NOTE))));
         }
         if let Some(figures) = &self.figures {
             for (number, noun) in [
@@ -166,7 +164,7 @@ impl Digest {
                 remarks.push(count(figures.new_dependencies as u64, "new requirement"));
             }
             if let Some(python) = &figures.requires_python {
-                remarks.push(format!("Python {}", code(&python[..python.floor_char_boundary(60)])));
+                remarks.push(format!("Python {}", code(&cut::middle(python, 60))));
             }
         }
         remarks.join(", ")

@@ -1,0 +1,59 @@
+//! Changes that could pass unseen: in what is cut short, and in what can't be checked.
+
+use crate::support::builder::WheelBuilder;
+use crate::support::run::{Outcome, Scene, whldiff};
+
+fn module(source: impl AsRef<[u8]>) -> WheelBuilder {
+    WheelBuilder::demo().file("demo.py", source)
+}
+
+#[test]
+fn a_module_is_decoded_as_it_declares() {
+    let [old, new] =
+        [&b"caf\xE9 = 1\n"[..], b""].map(|code| module([b"# coding: latin-1\n", code].concat()));
+    let gate = whldiff(&old, &new, &["-q", "--fail-on", "breaking"]);
+    assert_eq!(gate, "failed breaking: object-removed:demo.café\nexit 1");
+}
+
+#[test]
+fn a_long_flat_sum_is_read() {
+    let sum = format!("total = {}\n", vec!["a.b(c)[0] * -d.e"; 700].join(" + "));
+    let gate =
+        whldiff(&module(format!("{sum}x = 1\n")), &module(sum), &["-q", "--fail-on=breaking"]);
+    assert_eq!(gate, "failed breaking: object-removed:demo.x\nexit 1");
+}
+
+#[test]
+fn long_values_show_where_they_differ() {
+    let wheel = |word: &str| {
+        let value = format!("{0} {word} {0}", "long ".repeat(300));
+        module(format!("VALUE = '{value}'\n")).with_headers(&format!("Summary: {value}\n"))
+    };
+    let report = whldiff(&wheel("before"), &wheel("after"), &["--sections=metadata,api"]);
+    for part in [" before ", " after "] {
+        assert_eq!(report.matches(part).count(), 2, "{report}");
+    }
+    assert_eq!(report.matches('…').count(), 8, "{report}");
+}
+
+#[test]
+fn a_table_keeps_the_end_of_a_long_specifier() {
+    let excluded: String = (0..9).map(|minor| format!("!=3.{minor}.*,")).collect();
+    let scene = Scene::empty();
+    scene.write("old.whl", module("").bytes());
+    let headers = format!("Requires-Python: {excluded}>=2.7\n");
+    scene.write("new.whl", module("").with_headers(&headers).bytes());
+    scene.write("pairs", "old.whl new.whl\n");
+    let table = Outcome::of(scene.command().args(["--batch", "pairs"])).transcript();
+    assert!(table.contains("2.7"), "{table}");
+}
+
+#[test]
+fn a_large_file_leaves_room_for_small_hunks_in_markdown() {
+    let large: String = (0..9000).map(|number| format!("line {number}\n")).collect();
+    let new = module("small = 1\n").file("a.txt", large).file("b.txt", "x".repeat(64_000));
+    let new = new.file("c.txt", "y".repeat(5_000));
+    let notes = whldiff(&module(""), &new, &["--format=markdown", "--sections=hunks"]);
+    assert!(notes.contains("+small = 1") && notes.contains("+yyy"), "{notes:.500}");
+    assert!(notes.contains("Left out: 2 of 4 under Hunks"), "{notes:.500}");
+}
