@@ -2,7 +2,7 @@
 
 use crate::options::{Gate, Options};
 use crate::packaging::allows_breaking;
-use crate::report::{Change, GateResult, Outcome, Report};
+use crate::report::{Change, GateResult, Outcome, Problem, Report};
 use crate::rule::Impact;
 
 pub fn check(report: &Report) -> Vec<GateResult> {
@@ -12,13 +12,29 @@ pub fn check(report: &Report) -> Vec<GateResult> {
     report.options.fail_on.iter().map(judge).collect()
 }
 
-/// For a row of a series that has no report. It is a change, and an added package is a new
-/// dependency.
+/// How many undecided names and modules a gate on the API passed without judging them.
+pub fn passed_unjudged(report: &Report) -> usize {
+    let Options { fail_on, allow, .. } = &report.options;
+    let judges_api = fail_on.contains(&Gate::Breaking)
+        || (fail_on.contains(&Gate::Semver) && !allows_breaking(report.versions()));
+    if !judges_api || fail_on.contains(&Gate::Undecided) {
+        return 0;
+    }
+    let unknown = report.api.iter().flat_map(|api| &api.unknown);
+    unknown.filter(|problem| !allow.contains(&problem.id())).count()
+}
+
+/// For a row of a series that has no report. It is a change, an added package is a new
+/// dependency, and the code of any but a removed one is undecided.
 pub fn check_outcome(outcome: &Outcome, options: &Options) -> Vec<GateResult> {
     let judge = |&gate: &Gate| {
         let mut ids = Vec::new();
         if gate == Gate::NewDependency && outcome.change == Some(Change::Added) {
             ids.push(format!("dependency-added:{}", outcome.package));
+        }
+        let is_unseen = outcome.error.is_some() || outcome.change == Some(Change::Added);
+        if gate == Gate::Undecided && is_unseen {
+            ids.push(format!("{}:{}", Outcome::NOT_COMPARED, outcome.package));
         }
         result(gate, ids, true, options)
     };
@@ -47,6 +63,7 @@ fn ids_in(report: &Report, gate: Gate) -> Vec<String> {
             let serious = findings.filter(|finding| finding.severity <= least);
             serious.map(|finding| finding.id.clone()).collect()
         }
+        Gate::Undecided => report.undecided().map(Problem::id).collect(),
         Gate::NewDependency => {
             let dependencies = report.metadata.iter().flat_map(|metadata| &metadata.dependencies);
             let new = dependencies.filter(|dependency| dependency.is_newly_required);

@@ -81,7 +81,7 @@ impl Options {
 
     /// Whether a section must be worked out, to be shown or for a gate.
     pub(crate) fn needs(&self, section: Section) -> bool {
-        self.shows(section) || self.fail_on.iter().any(|gate| gate.section() == section)
+        self.shows(section) || self.fail_on.iter().any(|gate| gate.sections().contains(&section))
     }
 }
 
@@ -116,6 +116,8 @@ pub enum Gate {
     NewDependency,
     /// There is a finding of this severity or above.
     Findings(Severity),
+    /// A name or module of the API is undecided, or changed source could not be checked.
+    Undecided,
 }
 
 impl Gate {
@@ -126,15 +128,17 @@ impl Gate {
             Self::Semver => "semver",
             Self::NewDependency => "new-dependency",
             Self::Findings(_) => "findings",
+            Self::Undecided => "undecided",
         }
     }
 
-    fn section(self) -> Section {
+    fn sections(self) -> &'static [Section] {
         match self {
-            Self::Changes => Section::Files,
-            Self::Breaking | Self::Semver => Section::Api,
-            Self::NewDependency => Section::Metadata,
-            Self::Findings(_) => Section::Findings,
+            Self::Changes => &[Section::Files],
+            Self::Breaking | Self::Semver => &[Section::Api],
+            Self::NewDependency => &[Section::Metadata],
+            Self::Findings(_) => &[Section::Findings],
+            Self::Undecided => &[Section::Api, Section::Findings],
         }
     }
 }

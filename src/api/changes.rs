@@ -102,14 +102,10 @@ impl<'a> Changes<'a> {
         }
         self.drop_modules_known_by_their_exports();
         for ((place, supplier), names) in self.doubts {
-            let name = code(names.first().map_or("", |name| &name.text));
-            self.unknown.push(
-                Problem::new(
-                    "maybe-removed",
-                    format!("{name} is gone, unless {supplier} supplies it"),
-                )
-                .at(place.path),
-            );
+            let name = names.first().map_or("", |name| &name.text);
+            let message = format!("{} is gone, unless {supplier} supplies it", code(name));
+            let problem = Problem::new("maybe-removed", message).at(place.path);
+            self.unknown.push(problem.about(name.to_owned()));
         }
         self.unknown.sort_by(|a, b| (b.code, &a.message).cmp(&(a.code, &b.message)));
         self.unknown.dedup();

@@ -25,6 +25,7 @@ pub fn judge(compared: &Compared) -> Exit {
     } else if compared.gates.iter().any(|gate| gate.tripped) {
         Exit::GateTripped
     } else {
+        messages::unjudged(compared);
         Exit::Complete
     }
 }

@@ -4,7 +4,10 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 
+use crate::engine::Compared;
 use crate::error::Error;
+use crate::gates;
+use crate::render::count;
 use crate::report::{Outcome, Report};
 use crate::text::escape::visible;
 
@@ -46,6 +49,19 @@ pub fn problems(reports: &[&Report]) {
 /// The id is ready for --allow.
 pub fn tripped(gate: &str, id: &str) {
     say(ERROR, &format!("failed {gate}"), id);
+}
+
+/// A gate that passes must say what it could not judge.
+pub fn unjudged(compared: &Compared) {
+    let undecided = compared.reports().next().map_or(0, gates::passed_unjudged);
+    if undecided > 0 {
+        let message = format!(
+            "the gate passed without judging {} in {}; --fail-on undecided lists and trips on them",
+            count(undecided as u64, "undecided item"),
+            compared.outcome.package
+        );
+        note("note", &message);
+    }
 }
 
 pub fn outcome(outcome: &Outcome) {

@@ -36,6 +36,7 @@ pub const GATES: &[(&str, Gate)] = &[
     ("findings=high", Gate::Findings(Severity::High)),
     ("findings=medium", Gate::Findings(Severity::Medium)),
     ("findings=low", Gate::Findings(Severity::Low)),
+    ("undecided", Gate::Undecided),
 ];
 
 pub const ROWS: &[(&str, RowKind)] = &[

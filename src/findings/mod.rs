@@ -30,7 +30,8 @@ pub fn find(facts: Pair<&SnapshotFacts>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for rule in RULES {
         for sighting in only_new(facts.map(rule.look)) {
-            let subject = sighting.subject.unwrap_or_else(|| facts.new.unversioned(&sighting.path));
+            let subject =
+                sighting.subject.unwrap_or_else(|| facts.new.snapshot.unversioned(&sighting.path));
             findings.push(Finding {
                 id: format!("{}:{subject}", rule.id),
                 rule: rule.id,

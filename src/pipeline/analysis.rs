@@ -18,6 +18,7 @@ pub struct Analysis {
     api: Option<Api>,
     findings: Option<Vec<Finding>>,
     unchecked: Vec<Problem>,
+    changed_native_files: usize,
     gaps: Vec<Gap>,
 }
 
@@ -45,6 +46,8 @@ impl Analysis {
                 is_new_pure,
             });
             analysis.findings = Some(findings::find(facts.as_ref()));
+            analysis.changed_native_files =
+                inspected.new.iter().filter(|file| file.is_native).count();
         }
         analysis
     }
@@ -61,6 +64,7 @@ impl Analysis {
         if report.options.needs(Section::Findings) {
             report.findings = self.findings;
             report.warnings.extend(self.unchecked);
+            report.changed_native_files = self.changed_native_files;
         }
         let mut reported: HashSet<String> =
             report.errors().map(|error| error.message.clone()).collect();

@@ -1,5 +1,7 @@
 //! The two or three lines that answer "can I upgrade?". They are sentences as in `outline`.
 
+use std::collections::BTreeSet;
+
 use super::labels;
 use super::outline::{Tone, list};
 use crate::report::{Api, Bump, DependencyStatus, Metadata, Report, code};
@@ -30,8 +32,7 @@ pub fn of(report: &Report) -> Option<Verdict> {
             (with(Severity::Medium), "medium"),
             (with(Severity::Low), "low"),
         ]);
-        let sentence =
-            counts.map_or("No findings.".to_owned(), |counts| format!("Findings: {counts}."));
+        let sentence = findings_sentence(report, counts);
         // A high finding matters more than any API change.
         if with(Severity::High) > 0 {
             sentences.insert(
@@ -39,7 +40,8 @@ pub fn of(report: &Report) -> Option<Verdict> {
                 (Tone::Danger, format!("Read the findings before you install. {sentence}")),
             );
         } else {
-            sentences.push((Tone::Plain, sentence));
+            let is_whole = report.unchecked().next().is_none();
+            sentences.push((if is_whole { Tone::Plain } else { Tone::Warning }, sentence));
         }
     }
     let mut sentences = sentences.into_iter();
@@ -58,6 +60,23 @@ pub fn of(report: &Report) -> Option<Verdict> {
         lines.push(format!("{files} changed; {}.", labels::folded_total(report)));
     }
     Some(Verdict { tone, headline, lines })
+}
+
+/// What was found, and what was not looked at.
+fn findings_sentence(report: &Report, counts: Option<String>) -> String {
+    let paths: BTreeSet<&str> =
+        report.unchecked().chain(report.errors()).filter_map(|why| why.path.as_deref()).collect();
+    let mut unchecked: Vec<String> = paths.into_iter().map(code).collect();
+    if report.changed_native_files > 0 {
+        let files = labels::count(report.changed_native_files as u64, "changed file");
+        unchecked.insert(0, format!("the compiled code of {files}"));
+    }
+    match (counts, list(unchecked, 3).as_str()) {
+        (None, "") => "No findings.".to_owned(),
+        (None, unchecked) => format!("Could not check {unchecked}; nothing found in the rest."),
+        (Some(counts), "") => format!("Findings: {counts}."),
+        (Some(counts), unchecked) => format!("Findings: {counts}. Could not check {unchecked}."),
+    }
 }
 
 fn api_headline(api: &Api) -> (Tone, String) {

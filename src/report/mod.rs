@@ -55,6 +55,8 @@ pub struct Report {
     pub gates: Vec<GateResult>,
     /// Members that the analysis could not read, and that no row reports.
     pub(crate) unread: Vec<Problem>,
+    /// How many changed files hold compiled code, which the findings don't read.
+    pub(crate) changed_native_files: usize,
     /// Oddities that didn't stop the comparison.
     pub warnings: Vec<Problem>,
 }
@@ -73,6 +75,7 @@ impl Report {
             findings: None,
             gates: Vec::new(),
             unread: Vec::new(),
+            changed_native_files: 0,
             warnings: Vec::new(),
         }
     }
@@ -85,6 +88,17 @@ impl Report {
     /// Why it is incomplete: one problem for each member that could not be read or diffed.
     pub fn errors(&self) -> impl Iterator<Item = &Problem> {
         self.files.iter().filter_map(|file| file.error.as_ref()).chain(&self.unread)
+    }
+
+    /// Changed source that the findings could not check.
+    pub(crate) fn unchecked(&self) -> impl Iterator<Item = &Problem> {
+        self.warnings.iter().filter(|warning| warning.code == Problem::NOT_CHECKED)
+    }
+
+    /// All that the analysis could not decide.
+    pub(crate) fn undecided(&self) -> impl Iterator<Item = &Problem> {
+        let unknown = self.api.iter().flat_map(|api| &api.unknown);
+        unknown.chain(self.unchecked()).chain(self.errors())
     }
 
     pub(crate) fn outcome(&self) -> Outcome {
@@ -180,15 +194,31 @@ pub struct Problem {
     pub message: String,
     /// The member that it concerns, if it concerns one.
     pub path: Option<String>,
+    /// What its id names, if not its path.
+    #[serde(skip)]
+    pub(crate) subject: Option<String>,
 }
 
 impl Problem {
+    /// The code of a warning about changed code that the findings could not read.
+    pub(crate) const NOT_CHECKED: &str = "not-checked";
+
     pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), path: None }
+        Self { code, message: message.into(), path: None, subject: None }
     }
 
     pub(crate) fn at(self, path: &str) -> Self {
         Self { path: Some(path.to_owned()), ..self }
+    }
+
+    pub(crate) fn about(self, subject: String) -> Self {
+        Self { subject: Some(subject), ..self }
+    }
+
+    /// For `--allow`.
+    pub(crate) fn id(&self) -> String {
+        let subject = self.subject.as_ref().or(self.path.as_ref());
+        format!("{}:{}", self.code, subject.map_or("", String::as_str))
     }
 }
 

@@ -167,7 +167,8 @@ impl<'a> Inspector<'a> {
             if task.for_findings && side == Side::New {
                 for shortfall in shortfalls {
                     let message = format!("{} {shortfall}", entry.name);
-                    facts.unchecked.push(Problem::new("not-checked", message).at(&entry.name));
+                    let problem = Problem::new(Problem::NOT_CHECKED, message).at(&entry.name);
+                    facts.unchecked.push(problem.about(snapshot.unversioned(&entry.name)));
                 }
             }
         }

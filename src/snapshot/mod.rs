@@ -83,6 +83,14 @@ impl Snapshot {
         self.store.sha256()
     }
 
+    /// An entry's name without the version, so that it holds from one release to the next.
+    pub fn unversioned(&self, name: &str) -> String {
+        match name.split_once('/') {
+            Some((root, rest)) if root == self.dist_info => format!("dist-info/{rest}"),
+            _ => name.replacen(&format!("-{}", self.info.version), "", 1),
+        }
+    }
+
     fn corrupt(&self, entry: &Entry, cause: std::io::Error) -> Problem {
         let message = format!(
             "{} in {} cannot be read: {cause}; if a fresh download is the same, tell its publisher, and pass over it with --exclude",

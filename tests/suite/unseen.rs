@@ -57,3 +57,32 @@ fn a_large_file_leaves_room_for_small_hunks_in_markdown() {
     assert!(notes.contains("+small = 1") && notes.contains("+yyy"), "{notes:.500}");
     assert!(notes.contains("Left out: 2 of 4 under Hunks"), "{notes:.500}");
 }
+
+#[test]
+fn the_verdict_and_the_gates_say_what_was_not_checked() {
+    let scene = Scene::new(&module("x = 1\n"), &module("# coding: utf-7\nx = 1\n"));
+    for format in ["text", "markdown", "html"] {
+        let report = scene.run(&["--review", "--format", format]);
+        assert!(
+            report.text().contains("Could not check") && !report.text().contains("No findings")
+        );
+    }
+    insta::assert_snapshot!(scene.run(&["-q", "--fail-on=undecided"]).transcript(), @r"
+    warning: demo.py declares the encoding utf-7, which can't be decoded here, so its code was not checked for findings
+    failed undecided: not-checked:demo.py
+    failed undecided: unreadable-module:demo.py
+    exit 1
+    ");
+    let allowed = ["--allow=not-checked:demo.py", "--allow=unreadable-module:demo.py"];
+    assert_eq!(scene.run(&[&["-q", "--fail-on=undecided"], &allowed[..]].concat()).code, 0);
+    let passed = scene.run(&["-q", "--fail-on=breaking"]);
+    assert!(passed.code == 0 && passed.stderr.contains("without judging 1 undecided item in demo"));
+}
+
+#[test]
+fn a_name_that_may_be_gone_is_undecided() {
+    let new = module("from elsewhere import *\n");
+    let gate = whldiff(&module("x = 1\n"), &new, &["-q", "--fail-on=undecided"]);
+    assert_eq!(gate, "failed undecided: maybe-removed:demo.x\nexit 1");
+    assert_eq!(whldiff(&module("x = 1\n"), &module(""), &["-q", "--fail-on=undecided"]), "");
+}

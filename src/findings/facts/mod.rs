@@ -62,14 +62,6 @@ impl<'a> EntryFacts<'a> {
 }
 
 impl SnapshotFacts<'_> {
-    /// An entry's name without the version, so that it holds from one release to the next.
-    pub fn unversioned(&self, name: &str) -> String {
-        match name.split_once('/') {
-            Some((root, rest)) if root == self.snapshot.dist_info => format!("dist-info/{rest}"),
-            _ => name.replacen(&format!("-{}", self.snapshot.info.version), "", 1),
-        }
-    }
-
     pub fn in_dist_info(&self, file: &str) -> String {
         format!("{}/{file}", self.snapshot.dist_info)
     }

@@ -30,6 +30,9 @@ pub struct Figures {
     pub new_dependencies: usize,
     pub requires_python: Option<String>,
     pub unread: usize,
+    /// Changed source files that the findings could not check.
+    pub unchecked: usize,
+    pub undecided: usize,
 }
 
 /// What a table sorts by. Greater is riskier, and an earlier field outweighs all later ones.
@@ -40,7 +43,7 @@ pub struct Risk {
     unread: usize,
     breaking: usize,
     medium_findings: usize,
-    /// New requirements, or 1 for a package that was added or not compared.
+    /// New requirements and unchecked files, or 1 for a package that was added or not compared.
     uninspected: usize,
     changed_lines: u64,
 }
@@ -73,6 +76,8 @@ impl Figures {
                 .find(|field| field.name == "Requires-Python")
                 .and_then(|field| field.new.first().cloned()),
             unread: report.errors().count(),
+            unchecked: report.unchecked().count(),
+            undecided: report.api.as_ref().map_or(0, |api| api.unknown.len()),
         }
     }
 }
@@ -96,7 +101,7 @@ impl Digest {
             unread: figures.unread,
             breaking: figures.breaking,
             medium_findings: figures.medium_findings,
-            uninspected: figures.new_dependencies,
+            uninspected: figures.new_dependencies + figures.unchecked,
             changed_lines: figures.additions + figures.deletions,
         }
     }
@@ -152,6 +157,7 @@ impl Digest {
                 (figures.unread, "unreadable member"),
                 (figures.breaking, "breaking change"),
                 (figures.medium_findings, "medium finding"),
+                (figures.unchecked, "unchecked file"),
             ] {
                 if number > 0 {
                     remarks.push(count(number as u64, noun));
@@ -159,6 +165,9 @@ impl Digest {
             }
             if figures.caution > 0 {
                 remarks.push(format!("{} to use with care", figures.caution));
+            }
+            if figures.undecided > 0 {
+                remarks.push(format!("{} undecided", figures.undecided));
             }
             if figures.new_dependencies > 0 {
                 remarks.push(count(figures.new_dependencies as u64, "new requirement"));
