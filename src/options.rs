@@ -16,7 +16,7 @@ pub struct Options {
     pub sections: BTreeSet<Section>,
     /// List each repeated edit once, and take the lines that it explains out of the hunks.
     pub fold: bool,
-    /// Look inside gzip members, one-line JSON and native libraries.
+    /// Look inside gzip members, one-line JSON, UTF-16 text and native libraries.
     pub deep: bool,
     /// Only files under these paths or globs. Empty means all.
     pub paths: Vec<String>,

@@ -26,7 +26,7 @@ pub struct ReviewArgs {
     #[arg(long)]
     no_fold: bool,
 
-    /// Look inside gzip members, one-line JSON and native libraries
+    /// Look inside gzip members, one-line JSON, UTF-16 text and native libraries
     #[arg(long, overrides_with = "no_deep")]
     deep: bool,
 

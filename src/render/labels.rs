@@ -75,6 +75,7 @@ pub fn notes(file: &FileChange) -> Vec<String> {
             Transform::PrettyJson => "pretty-printed JSON",
             Transform::GunzipPrettyJson => "gunzipped, pretty-printed JSON",
             Transform::Symbols => "linked libraries and symbols, not code",
+            Transform::Utf16 => "decoded from UTF-16",
         };
         notes.push(note.to_owned());
     }
@@ -115,6 +116,8 @@ pub fn instead_of_hunks(file: &FileChange) -> Option<String> {
         binary_sizes(file) + "; the same libraries and symbols"
     } else if file.transform == Some(Transform::PrettyJson) {
         "the same JSON but for white space".to_owned()
+    } else if file.transform == Some(Transform::Utf16) {
+        "no change to the text, decoded from UTF-16".to_owned()
     } else if file.binary {
         binary_sizes(file)
     } else if is_empty && file.paths().both().is_none() {

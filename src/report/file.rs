@@ -161,6 +161,9 @@ pub enum Transform {
     GunzipPrettyJson,
     /// Its architectures, linked libraries and symbols were listed.
     Symbols,
+    /// It was decoded from UTF-16.
+    #[serde(rename = "utf-16")]
+    Utf16,
 }
 
 /// Lines of the old text replaced by lines of the new. Either range can be empty.

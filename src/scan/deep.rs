@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::Read;
 
+use encoding_rs::Encoding;
 use flate2::read::MultiGzDecoder;
 
 use super::load::{Content, Loader};
@@ -47,6 +48,13 @@ impl Opener<'_> {
                 Ok(listings) => Opened::Texts(Transform::Symbols, listings),
                 Err(unopened) => unopened,
             });
+        }
+        if self.contents.into_iter().any(|content| utf16(content.head()).is_some()) {
+            return match self.each_side(Self::decoded) {
+                Ok(texts) if is_binary(&texts.old) || is_binary(&texts.new) => None,
+                Ok(texts) => Some(Opened::Texts(Transform::Utf16, texts)),
+                Err(unopened) => Some(unopened),
+            };
         }
         if self.is_python(Side::Old) || self.is_python(Side::New) {
             return None;
@@ -136,6 +144,20 @@ impl Opener<'_> {
         })
     }
 
+    /// A side that isn't UTF-16 stays as it is, since a release may have converted the file.
+    fn decoded(&self, side: Side, entry: &Entry) -> Result<Vec<u8>, Obstacle> {
+        let bytes = self.whole(side, entry)?;
+        let Some(encoding) = utf16(&bytes) else { return Ok(bytes.into()) };
+        let (text, is_malformed) = encoding.decode_with_bom_removal(&bytes);
+        if is_malformed {
+            return Err(Obstacle::Unopenable("it starts as UTF-16, but is not".to_owned()));
+        }
+        match self.loader.excess(side, entry, text.as_bytes()) {
+            Some(problem) => Err(Obstacle::Failed(problem)),
+            None => Ok(text.into_owned().into()),
+        }
+    }
+
     fn symbols(&self, side: Side, entry: &Entry) -> Result<Vec<u8>, Obstacle> {
         // Every symbol of a library that is new or gone would swamp the report.
         let with_symbols = self.entries.both().is_some();
@@ -160,4 +182,9 @@ impl Opener<'_> {
         }
         Some(spread)
     }
+}
+
+fn utf16(head: &[u8]) -> Option<&'static Encoding> {
+    let (encoding, _) = Encoding::for_bom(head)?;
+    (encoding != encoding_rs::UTF_8).then_some(encoding)
 }

@@ -86,3 +86,18 @@ fn a_name_that_may_be_gone_is_undecided() {
     assert_eq!(gate, "failed undecided: maybe-removed:demo.x\nexit 1");
     assert_eq!(whldiff(&module("x = 1\n"), &module(""), &["-q", "--fail-on=undecided"]), "");
 }
+
+#[test]
+fn deep_diffs_utf16_as_text() {
+    let wheel = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        let units = std::iter::once(0xFEFF).chain(text.encode_utf16());
+        WheelBuilder::demo().file("a.txt", units.flat_map(bytes).collect::<Vec<u8>>())
+    };
+    let old = wheel("one\ntwo\n", u16::to_le_bytes);
+    let converted = WheelBuilder::demo().file("a.txt", "one\nzwö\n");
+    for new in [wheel("one\nzwö\n", u16::to_be_bytes), converted] {
+        let report = whldiff(&old, &new, &["--deep"]);
+        assert!(report.ends_with("UTF-16)\n@@ -1,2 +1,2 @@\n one\n-two\n+zwö\n"), "{report}");
+        assert!(whldiff(&old, &new, &[]).contains("binary"));
+    }
+}
