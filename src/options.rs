@@ -22,6 +22,9 @@ pub struct Options {
     pub paths: Vec<String>,
     /// Globs of files to leave out.
     pub exclude: Vec<String>,
+    /// Git's letters for the statuses to show: `A`, `D`, `M` and `R`. A small letter leaves one out.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub diff_filter: String,
     /// Unchanged lines around each change.
     pub context: u32,
     /// Which differences in white space count.
@@ -54,6 +57,7 @@ impl Default for Options {
             deep: false,
             paths: Vec::new(),
             exclude: Vec::new(),
+            diff_filter: String::new(),
             context: 3,
             whitespace: Whitespace::Exact,
             ignore_matching_lines: Vec::new(),

@@ -13,7 +13,7 @@ use super::values::{self, first_set, one_of};
 use crate::engine::Choices;
 use crate::error::Result;
 use crate::options::{Algorithm, Gate, Options, Whitespace};
-use crate::render::{Format, Listing, RowKind, WordDiff};
+use crate::render::{Format, Listing, RowKind, StatSize, WordDiff};
 
 const OUTPUT: &str = "Output";
 const FILES: &str = "Which files";
@@ -52,9 +52,14 @@ pub struct Args {
     #[arg(long, value_name = "KIND", value_parser = one_of(values::ROWS), help_heading = OUTPUT)]
     pub rows: Option<RowKind>,
 
-    /// Show only a bar of changed lines for each file
+    /// Show only a bar of changed lines for each file; as in git, =WIDTH[,NAME_WIDTH[,COUNT]] sizes it
+    #[arg(long, value_name = "WIDTH", num_args = 0..=1, require_equals = true, default_missing_value = "0")]
+    #[arg(value_parser = values::stat_size, group = "listing", help_heading = OUTPUT)]
+    stat: Option<StatSize>,
+
+    /// Show only the last line of --stat
     #[arg(long, group = "listing", help_heading = OUTPUT)]
-    stat: bool,
+    shortstat: bool,
 
     /// Show only the added lines, removed lines and path of each file
     #[arg(long, group = "listing", help_heading = OUTPUT)]
@@ -68,14 +73,26 @@ pub struct Args {
     #[arg(long, group = "listing", help_heading = OUTPUT)]
     name_status: bool,
 
+    /// Show the changed lines, which is the default; after --stat or --numstat, add a patch
+    #[arg(short, long, visible_short_alias = 'u', help_heading = OUTPUT)]
+    pub patch: bool,
+
+    /// In a list of files, end each field with a NUL and quote no path
+    #[arg(short = 'z', help_heading = OUTPUT)]
+    pub nul_terminated: bool,
+
     /// Show the old and new number of each line
-    #[arg(short = 'n', long, conflicts_with = "word_diff", help_heading = OUTPUT)]
+    #[arg(short = 'n', long, conflicts_with_all = ["word_diff", "color_words"], help_heading = OUTPUT)]
     pub line_numbers: bool,
 
     /// Show changed words in place of changed lines
     #[arg(long, value_name = "MODE", num_args = 0..=1, require_equals = true, default_missing_value = "plain")]
     #[arg(value_parser = one_of(values::WORD_DIFFS), help_heading = OUTPUT)]
-    pub word_diff: Option<std::option::Option<WordDiff>>,
+    word_diff: Option<std::option::Option<WordDiff>>,
+
+    /// The same as --word-diff=color
+    #[arg(long, overrides_with = "word_diff", help_heading = OUTPUT)]
+    color_words: bool,
 
     /// When to use colour; auto means on a terminal, unless NO_COLOR is set
     #[arg(long, value_name = "WHEN", num_args = 0..=1, require_equals = true, default_missing_value = "always")]
@@ -93,6 +110,10 @@ pub struct Args {
     /// Leave out files that match GLOB; without a slash, it applies in every folder
     #[arg(long, value_name = "GLOB", help_heading = FILES)]
     exclude: Vec<String>,
+
+    /// Show only files that are added (A), deleted (D), modified (M) or renamed (R); a small letter excludes
+    #[arg(long, value_name = "LETTERS", help_heading = FILES)]
+    diff_filter: Option<String>,
 
     /// Follow a moved file if it is at least this alike, as in -M70% [default: 50%]
     #[arg(short = 'M', long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "50%")]
@@ -130,6 +151,14 @@ pub struct Args {
     /// How lines are matched
     #[arg(long, value_name = "NAME", default_value = "myers", value_parser = one_of(values::ALGORITHMS), help_heading = LINES)]
     diff_algorithm: Algorithm,
+
+    /// The same as --diff-algorithm=patience
+    #[arg(long, overrides_with_all = ["diff_algorithm", "histogram"], help_heading = LINES)]
+    patience: bool,
+
+    /// The same as --diff-algorithm=histogram
+    #[arg(long, overrides_with = "diff_algorithm", help_heading = LINES)]
+    histogram: bool,
 
     /// Exit with 1 if any file differs
     #[arg(long, help_heading = RUNNING)]
@@ -177,7 +206,12 @@ impl Args {
             exclude: self.exclude.clone(),
             context: self.unified,
             ignore_matching_lines: self.ignore_matching_lines.clone(),
-            algorithm: self.diff_algorithm,
+            algorithm: first_set([
+                (self.patience, Algorithm::Patience),
+                (self.histogram, Algorithm::Histogram),
+            ])
+            .unwrap_or(self.diff_algorithm),
+            diff_filter: self.diff_filter.clone().unwrap_or_default(),
             fail_on: self.gates(),
             allow: self.review.allowed()?,
             ..Options::default()
@@ -217,9 +251,14 @@ impl Args {
         gates
     }
 
+    pub fn word_diff(&self) -> Option<WordDiff> {
+        if self.color_words { Some(WordDiff::Color) } else { self.word_diff.flatten() }
+    }
+
     pub fn listing(&self) -> Option<Listing> {
         first_set([
-            (self.stat, Listing::Stat),
+            (self.stat.is_some(), Listing::Stat(self.stat.unwrap_or_default())),
+            (self.shortstat, Listing::Shortstat),
             (self.numstat, Listing::Numstat),
             (self.name_only, Listing::NameOnly),
             (self.name_status, Listing::NameStatus),
@@ -229,7 +268,9 @@ impl Args {
     /// A flag that no other format could honour.
     pub fn text_only_flag(&self) -> Option<&'static str> {
         first_set([
-            (self.stat, "--stat"),
+            (self.stat.is_some(), "--stat"),
+            (self.shortstat, "--shortstat"),
+            (self.color_words, "--color-words"),
             (self.numstat, "--numstat"),
             (self.name_only, "--name-only"),
             (self.name_status, "--name-status"),

@@ -213,8 +213,10 @@ fn file_output(args: &Args, format: Format) -> Output {
         color: color_choice(args) == ColorChoice::Always,
         terminal_width: None,
         line_numbers: args.line_numbers,
-        word_diff: args.word_diff.flatten(),
+        word_diff: args.word_diff(),
         listing: args.listing(),
+        adds_patch: args.patch,
+        nul_terminated: args.nul_terminated,
     };
     Output { format, style, rows: args.choices().rows_of(format) }
 }
@@ -234,7 +236,7 @@ fn stdout_output(args: &Args) -> Output {
 fn color_choice(args: &Args) -> ColorChoice {
     if args.no_color {
         ColorChoice::Never
-    } else if args.color == ColorChoice::Auto && args.word_diff.flatten() == Some(WordDiff::Color) {
+    } else if args.color == ColorChoice::Auto && args.word_diff() == Some(WordDiff::Color) {
         ColorChoice::Always
     } else {
         args.color

@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::options::{Algorithm, Gate, Section};
-use crate::render::{Format, RowKind, WordDiff};
+use crate::render::{Format, RowKind, StatSize, WordDiff};
 use crate::rule::Severity;
 
 pub const FORMATS: &[(&str, Format)] = &[
@@ -97,6 +97,19 @@ pub fn similarity(text: &str) -> Result<u8, &'static str> {
     // Git takes a threshold of 0 to mean its default.
     let whole = |percent: f64| if percent == 0.0 { 50 } else { (percent.round() as u8).max(1) };
     valid.map(whole).ok_or("give a percentage, such as -M70%")
+}
+
+/// Git's `WIDTH[,NAME_WIDTH[,COUNT]]`, where 0 or nothing leaves a part to its default.
+pub fn stat_size(text: &str) -> Result<StatSize, &'static str> {
+    let mut parts = text.splitn(3, ',');
+    let mut next = || match parts.next() {
+        None | Some("") => Ok(None),
+        Some(part) => match part.parse::<u16>() {
+            Ok(number) => Ok((number > 0).then_some(number.into())),
+            Err(_) => Err("give a width in columns, such as --stat=120"),
+        },
+    };
+    Ok(StatSize { width: next()?, name_width: next()?, count: next()? })
 }
 
 /// Bytes, with an optional K, M or G in powers of 1024.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::options::{Options, Section};
 use crate::pipeline::View;
-use crate::render::{Format, Listing, Output, RowKind};
+use crate::render::{Format, Output, RowKind};
 
 /// What the user asked of the analysis. What is left open depends on the format.
 #[derive(Debug, Default)]
@@ -41,10 +41,7 @@ impl Choices {
             options.deep = self.deep.unwrap_or(reviews_files);
             options.sections = self.fitted_sections(asked, output);
         }
-        let is_name_status =
-            output.format == Format::Text && output.style.listing == Some(Listing::NameStatus);
-        let shows_scores = output.format == Format::Patch || is_name_status;
-        View { options, shows_summary: is_whole_json, shows_scores }
+        View { options, shows_summary: is_whole_json, shows_scores: output.shows_scores() }
     }
 
     fn is_review(&self, format: Format) -> bool {

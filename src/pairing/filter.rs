@@ -1,11 +1,11 @@
-//! Paths and `--exclude`.
+//! Paths, `--exclude` and `--diff-filter`.
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::Options;
 use crate::pair::Pair;
-use crate::report::Problem;
+use crate::report::{Problem, Status};
 use crate::snapshot::Snapshot;
 
 pub struct PathFilter {
@@ -48,6 +48,29 @@ impl PathFilter {
         unmatched.map(|(path, _)| {
             Problem::new("unmatched-path", format!("{path} matches no file in either wheel"))
         })
+    }
+}
+
+/// Git's letters: capitals name the statuses to show, and small letters those to leave out.
+pub struct StatusFilter(String);
+
+impl StatusFilter {
+    pub fn new(letters: &str) -> Result<Self> {
+        // No file of a wheel has one of git's other statuses, but scripts name them.
+        match letters.chars().find(|letter| !"ADMRBCTUX".contains(letter.to_ascii_uppercase())) {
+            None => Ok(Self(letters.to_owned())),
+            Some(unknown) => Err(Error::new(
+                ErrorKind::Usage,
+                format!("{unknown} in --diff-filter={letters} is no status"),
+                "use A, D, M or R, or a small letter to leave one out",
+            )),
+        }
+    }
+
+    pub fn admits(&self, status: Status) -> bool {
+        let names_some = self.0.contains(|letter: char| letter.is_ascii_uppercase());
+        (!names_some || self.0.contains(status.letter()))
+            && !self.0.contains(status.letter().to_ascii_lowercase())
     }
 }
 

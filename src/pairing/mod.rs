@@ -12,7 +12,7 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
 pub use content::Evidence;
-pub use filter::PathFilter;
+pub use filter::{PathFilter, StatusFilter};
 
 use crate::pair::{Pair, Side};
 use crate::report::{Problem, RenameReason};

@@ -18,7 +18,7 @@ use crate::gates;
 use crate::hunks::DiffConsumer;
 use crate::options::{Options, Section};
 use crate::pair::Pair;
-use crate::pairing::PathFilter;
+use crate::pairing::{PathFilter, StatusFilter};
 use crate::report::{Problem, Report, WheelInfo};
 use crate::scan::{self, Goals};
 use crate::snapshot::Snapshot;
@@ -49,6 +49,7 @@ pub struct Pipeline {
     views: Vec<View>,
     goals: Goals,
     filter: PathFilter,
+    statuses: StatusFilter,
     differ: LineDiffer,
 }
 
@@ -78,6 +79,7 @@ impl Pipeline {
             views,
             goals,
             filter: PathFilter::new(shared)?,
+            statuses: StatusFilter::new(&shared.diff_filter)?,
             differ: LineDiffer::new(shared)?,
         })
     }
@@ -103,7 +105,7 @@ impl Pipeline {
         let facts = std::mem::take(&mut scan.facts);
         let kinds: Vec<_> = self.views.iter().map(View::table_kind).collect();
         let (tables, analysis) = rayon::join(
-            || Table::for_each_kind(scan, &kinds),
+            || Table::for_each_kind(scan, &kinds, &self.statuses),
             || Analysis::of(snapshots, facts, &self.goals),
         );
 

@@ -1,6 +1,7 @@
 //! The table of changed files, from the scan's rows.
 
 use crate::fold::{self, Candidates};
+use crate::pairing::StatusFilter;
 use crate::report::{FileChange, FileKind, Problem, Report, Rewrite, Status, Summary};
 use crate::scan::{Row, Scan};
 
@@ -20,21 +21,26 @@ pub struct Table {
 
 impl Table {
     /// A table for each of `kinds` that is there. A kind that recurs is folded only once.
-    pub fn for_each_kind(scan: Scan, kinds: &[Option<TableKind>]) -> Vec<Option<Self>> {
+    pub fn for_each_kind(
+        scan: Scan,
+        kinds: &[Option<TableKind>],
+        statuses: &StatusFilter,
+    ) -> Vec<Option<Self>> {
         let mut tables: Vec<Option<Self>> = Vec::new();
         for (at, kind) in kinds.iter().enumerate() {
             let table = match kinds[..at].iter().position(|earlier| earlier == kind) {
                 Some(earlier) => tables[earlier].clone(),
-                None => kind.map(|kind| Self::of(&scan, kind)),
+                None => kind.map(|kind| Self::of(&scan, kind, statuses)),
             };
             tables.push(table);
         }
         tables
     }
 
-    fn of(scan: &Scan, kind: TableKind) -> Self {
+    fn of(scan: &Scan, kind: TableKind, statuses: &StatusFilter) -> Self {
         let [named, unnamed] = [&scan.named, &scan.unnamed].map(|files| {
-            files.iter().filter_map(|rows| rows.get(kind.deep)).collect::<Vec<&Row>>()
+            let rows = files.iter().filter_map(|rows| rows.get(kind.deep));
+            rows.filter(|row| statuses.admits(row.file.status)).collect::<Vec<&Row>>()
         });
         let mut warnings: Vec<Problem> =
             named.iter().filter_map(|row| row.warning.clone()).collect();

@@ -21,7 +21,7 @@ use std::io::Write;
 pub use labels::count;
 pub use rules::list_rules;
 pub use series::{RowKind, SeriesWriter};
-pub use text::{Drafts, Listing, Style, WordDiff};
+pub use text::{Drafts, Listing, StatSize, Style, WordDiff};
 
 use crate::error::{Error, Result};
 use crate::hunks::{FileDiff, HunkSource};
@@ -62,6 +62,13 @@ impl Output {
     pub fn plain(format: Format) -> Self {
         let rows = (format == Format::Csv).then_some(RowKind::Files);
         Self { format, style: Style::default(), rows }
+    }
+
+    /// Whether it gives git's similarity index for each rename.
+    pub fn shows_scores(&self) -> bool {
+        let is_in_text =
+            self.style.listing == Some(Listing::NameStatus) || self.style.shows_patch();
+        self.format == Format::Patch || (self.format == Format::Text && is_in_text)
     }
 
     /// Whether it has no place for folding or analysis.

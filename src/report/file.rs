@@ -120,6 +120,18 @@ pub enum Status {
     Renamed,
 }
 
+impl Status {
+    /// Git's letter for it.
+    pub(crate) fn letter(self) -> char {
+        match self {
+            Self::Added => 'A',
+            Self::Removed => 'D',
+            Self::Modified => 'M',
+            Self::Renamed => 'R',
+        }
+    }
+}
+
 /// What sort of file a member is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

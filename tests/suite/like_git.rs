@@ -168,3 +168,41 @@ fn a_patch_with_binary_files_is_gits_and_applies_without_them() {
     assert!(patch.text().starts_with(&binaries), "{}", patch.text());
     assert_eq!(git.left_after_excluding(&patch.stdout, &["*.bin"]), "a.bin\nb.bin\nc.bin\n");
 }
+
+#[test]
+fn gits_flags_for_lists_give_gits_bytes() {
+    let lines = |count| (0..count).map(|number| format!("line {number}\n")).collect::<String>();
+    let old = WheelBuilder::demo().file("a/changed.py", lines(3)).file("b/gone.py", "x\n");
+    let new = old.clone().file("a/changed.py", lines(90)).without("b/gone.py");
+    let scene = Scene::new(
+        &old.file("c/from.py", "moved\n"),
+        &new.file("c/to.py", "moved\n").file("d/a long näme in a folder.py", "y\n"),
+    );
+    let git = Oracle::new(&scene.wheels());
+    for flags in [
+        "--stat=50",
+        "--stat=120,12",
+        "--stat=60,0,2",
+        "--shortstat",
+        "--numstat -z",
+        "--name-status -z",
+        "--name-only -z -p",
+        "--name-status --diff-filter=AD",
+        "--name-status --diff-filter=mr",
+        "--shortstat --diff-filter=CT",
+        "--stat -p",
+        "--numstat -u --patience",
+        "--shortstat -p --patience --histogram",
+    ] {
+        let flags: Vec<&str> = flags.split(' ').collect();
+        let theirs = String::from_utf8(git.diff(&flags)).unwrap();
+        let theirs: String =
+            theirs.split_inclusive('\n').filter(|line| !line.starts_with("index ")).collect();
+        assert_eq!(scene.run(&flags).transcript(), theirs, "{flags:?}");
+    }
+    assert_eq!(scene.run(&["-p"]).text(), scene.run(&[]).text());
+    assert_eq!(scene.run(&["--color-words"]).text(), scene.run(&["--word-diff=color"]).text());
+    let options = scene.run(&["--format=json", "--histogram", "--patience"]).json();
+    assert_eq!(options["options"]["algorithm"], "patience");
+    assert_eq!(scene.run(&["--diff-filter=Z"]).code, 2);
+}

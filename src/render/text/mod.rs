@@ -15,9 +15,10 @@ mod word_diff;
 
 pub use drafts::Drafts;
 pub use listing::Listing;
+pub use stat::StatSize;
 pub use word_diff::WordDiff;
 
-use super::{Emitter, labels, put};
+use super::{Emitter, labels, patch, put};
 use crate::error::Result;
 use crate::hunks::FileDiff;
 use crate::options::Section;
@@ -37,13 +38,33 @@ pub struct Style {
     pub word_diff: Option<WordDiff>,
     /// One of git's lists of files, in place of the report.
     pub listing: Option<Listing>,
+    /// Git's `-p`.
+    pub adds_patch: bool,
+    /// Git's `-z`.
+    pub nul_terminated: bool,
+}
+
+impl Style {
+    /// As in git, a patch can follow counts, but not a list of names.
+    pub(super) fn shows_patch(&self) -> bool {
+        self.adds_patch
+            && matches!(
+                self.listing,
+                Some(Listing::Stat(_) | Listing::Shortstat | Listing::Numstat)
+            )
+    }
 }
 
 pub fn write(out: &mut Emitter, style: &Style, drafts: Option<&Drafts>) -> Result<()> {
     let report = out.report;
     let palette = Palette::new(style.color);
     if let Some(listing) = style.listing {
-        return out.write(listing::draw(listing, report, style, &palette));
+        out.write(listing::draw(listing, report, style, &palette))?;
+        if style.shows_patch() && !report.files.is_empty() {
+            out.write(if style.nul_terminated { "\0" } else { "\n" })?;
+            patch::write(out, style.terminal_width.is_some())?;
+        }
+        return Ok(());
     }
     let mut head = Vec::new();
     put!(&mut head, "{}\n", palette.heading.paint(labels::title(report)));

@@ -17,15 +17,22 @@ struct Columns {
     largest_change: usize,
 }
 
-pub fn draw(report: &Report, width: Option<usize>, palette: &Palette) -> Vec<u8> {
+/// What `--stat=WIDTH,NAME_WIDTH,COUNT` asks for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct StatSize {
+    pub width: Option<usize>,
+    pub name_width: Option<usize>,
+    /// How many files get a row.
+    pub count: Option<usize>,
+}
+
+pub fn bars(all: &[FileChange], size: StatSize, palette: &Palette) -> Vec<u8> {
     let mut out = Vec::new();
-    if report.files.is_empty() {
-        return out;
-    }
+    let files = &all[..all.len().min(size.count.unwrap_or(usize::MAX))];
     // Quoting leaves only ASCII, so bytes are columns.
-    let names: Vec<String> = report.files.iter().map(name).collect();
-    let columns = Columns::fit(&report.files, &names, width.unwrap_or(DEFAULT_WIDTH));
-    for (file, name) in report.files.iter().zip(&names) {
+    let names: Vec<String> = files.iter().map(name).collect();
+    let columns = Columns::fit(files, &names, size);
+    for (file, name) in files.iter().zip(&names) {
         let (name_width, number_width) = (columns.name, columns.number);
         put!(&mut out, " {:name_width$} | ", shorten(name, name_width));
         if file.error.is_some() {
@@ -40,7 +47,14 @@ pub fn draw(report: &Report, width: Option<usize>, palette: &Palette) -> Vec<u8>
             put!(&mut out, "{total:>number_width$}{gap}{bars}\n");
         }
     }
+    if files.len() < all.len() {
+        put!(&mut out, " ...\n");
+    }
+    out
+}
 
+pub fn totals(report: &Report) -> Vec<u8> {
+    let mut out = Vec::new();
     let (additions, deletions) = (report.summary.additions, report.summary.deletions);
     put!(&mut out, " {} changed", count(report.summary.files_changed, "file"));
     if additions > 0 || deletions == 0 {
@@ -83,7 +97,7 @@ fn shorten(name: &str, width: usize) -> String {
 }
 
 impl Columns {
-    fn fit(files: &[FileChange], names: &[String], width: usize) -> Self {
+    fn fit(files: &[FileChange], names: &[String], size: StatSize) -> Self {
         let largest_change = files.iter().map(changed_lines).max().unwrap_or(0);
         let widest_sizes = files
             .iter()
@@ -91,10 +105,11 @@ impl Columns {
             .map(|file| binary_sizes(file).len().max(" 0 -> 0 bytes".len()))
             .max();
         let number = largest_change.to_string().len().max(widest_sizes.map_or(0, |_| "Bin".len()));
-        let width = width.max(16 + PADDING + number);
+        let width = size.width.unwrap_or(DEFAULT_WIDTH).max(16 + PADDING + number);
         let room = width - number - PADDING;
 
-        let mut name = names.iter().map(String::len).max().unwrap_or(0);
+        let longest = names.iter().map(String::len).max().unwrap_or(0);
+        let mut name = longest.min(size.name_width.unwrap_or(usize::MAX));
         let mut bar = largest_change.max(widest_sizes.map_or(0, |sizes| sizes - 1));
         if name + bar > room {
             // The bar gets three eighths of the line, and whatever the names don't need.
