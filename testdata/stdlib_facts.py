@@ -1,4 +1,4 @@
-"""Write the table of standard library facts: python3 testdata/stdlib_facts.py > src/python/stdlib.tsv
+"""Write the table of standard library facts: python3.11 testdata/stdlib_facts.py > src/python/stdlib.tsv
 
 The first row lists the top-level modules. Each other row is a class that packages often derive
 from: its name, its ancestors' names and its members.
@@ -10,6 +10,8 @@ import inspect
 import re
 import sys
 
+# What `sys.stdlib_module_names` has in 3.10 and 3.12 to 3.15, beyond its names in 3.11.
+OTHER_VERSIONS_MODULES = {"annotationlib", "binhex", "compression", "profiling"}
 WHOLE_MODULES = ["collections.abc", "enum", "io", "numbers"]
 CLASSES = {
     "abc": "ABC",
@@ -53,7 +55,7 @@ def members(cls: type) -> list[str]:
     return sorted(name for name in names - set(dir(object)) if not re.match("_[^_]", name))
 
 
-print(*sorted(name for name in sys.stdlib_module_names if not name.startswith("_")))
+print(*sorted(name for name in sys.stdlib_module_names | OTHER_VERSIONS_MODULES if not name.startswith("_")))
 for name, cls in sorted(classes().items()):
     ancestors = dict.fromkeys([name.rpartition(".")[2], *(base.__name__ for base in cls.__mro__)])
     print(name, " ".join(ancestors), " ".join(members(cls)), sep="\t")

@@ -101,3 +101,19 @@ fn deep_diffs_utf16_as_text() {
         assert!(whldiff(&old, &new, &[]).contains("binary"));
     }
 }
+
+#[test]
+fn start_files_and_the_newest_standard_modules_give_findings() {
+    let new = module("")
+        .file("hook.start", "\u{FEFF}# why\r\n\r\n  demo:run\r\n")
+        .file("quiet.start", " # nothing\n")
+        .file("folder/other.start", "demo:run\n")
+        .file("annotationlib.py", "")
+        .file("profiling/__init__.py", "");
+    insta::assert_snapshot!(whldiff(&module(""), &new, &["-q", "--fail-on=findings=medium"]), @r"
+    failed findings: startup-hook:hook.start
+    failed findings: stdlib-shadow:annotationlib
+    failed findings: stdlib-shadow:profiling
+    exit 1
+    ");
+}

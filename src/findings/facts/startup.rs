@@ -34,8 +34,8 @@ const NAMESPACE_STATEMENTS: [&str; 17] = [
 pub enum StartupCode {
     /// `sitecustomize` or `usercustomize`.
     Module { sha256: String },
-    /// A line of a `.pth` file that is run.
-    PthLine(Excerpt),
+    /// A line that is run: an import in a `.pth` file, or an entry point in a `.start` file.
+    Line(Excerpt),
 }
 
 pub fn code_in(install_path: &str, bytes: &[u8]) -> Vec<StartupCode> {
@@ -52,17 +52,28 @@ pub fn code_in(install_path: &str, bytes: &[u8]) -> Vec<StartupCode> {
     }
 
     let mut found = Vec::new();
-    if path.contains('/') || !path.ends_with(".pth") {
-        return found;
-    }
+    let is_run = match path.rsplit_once('.') {
+        _ if path.contains('/') => return found,
+        Some((_, "pth")) => is_pth_code,
+        Some((_, "start")) => is_entry_point,
+        _ => return found,
+    };
     let whole = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
     for (text, line) in whole.split(LINE_BREAKS).zip(1..) {
-        let is_run = text.starts_with("import ") || text.starts_with("import\t");
-        if is_run && !declares_namespace(text) {
-            found.push(StartupCode::PthLine(Excerpt { line, text: text.trim().to_owned() }));
+        if is_run(text) {
+            found.push(StartupCode::Line(Excerpt { line, text: text.trim().to_owned() }));
         }
     }
     found
+}
+
+fn is_pth_code(line: &str) -> bool {
+    (line.starts_with("import ") || line.starts_with("import\t")) && !declares_namespace(line)
+}
+
+/// Python 3.15 calls what each such line of a `.start` file names (PEP 829).
+fn is_entry_point(line: &str) -> bool {
+    !line.trim().is_empty() && !line.trim().starts_with('#')
 }
 
 fn declares_namespace(line: &str) -> bool {
@@ -94,7 +105,7 @@ mod tests {
     #[test]
     fn only_an_import_line_of_a_top_level_pth_file_runs() {
         let text = b"../src\r\n# import a\x0cimport b\n";
-        let run = [StartupCode::PthLine(Excerpt { line: 3, text: "import b".into() })];
+        let run = [StartupCode::Line(Excerpt { line: 3, text: "import b".into() })];
         assert_eq!(code_in("x.PTH", text), run);
         assert_eq!(code_in("p-1.data/data/lib/site-packages/x.pth", text), run);
         assert_eq!(code_in("pkg/weights.pth", text), []);

@@ -27,7 +27,7 @@ fn sighting(path: &str, code: &StartupCode) -> Sighting {
             let message = "Python imports this module at every start, in every program";
             Sighting::new(path, sha256, message)
         }
-        StartupCode::PthLine(excerpt) => {
+        StartupCode::Line(excerpt) => {
             let message =
                 "Python runs this line at every start, even if the package is never imported";
             Sighting::new(path, &excerpt.text, message).at(excerpt.line)
