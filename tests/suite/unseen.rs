@@ -60,7 +60,7 @@ fn a_large_file_leaves_room_for_small_hunks_in_markdown() {
 
 #[test]
 fn the_verdict_and_the_gates_say_what_was_not_checked() {
-    let scene = Scene::new(&module("x = 1\n"), &module("# coding: utf-7\nx = 1\n"));
+    let scene = Scene::new(&module(""), &module("# coding: utf-7\nx = 1\n"));
     for format in ["text", "markdown", "html"] {
         let report = scene.run(&["--review", "--format", format]);
         assert!(
