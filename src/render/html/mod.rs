@@ -148,6 +148,9 @@ fn filters(options: &Options) -> Vec<String> {
             filters.push(format!("{label} {}", values.join(", ")));
         }
     }
+    if !options.diff_filter.is_empty() {
+        filters.push(format!("--diff-filter={}", options.diff_filter));
+    }
     if options.whitespace != Whitespace::Exact {
         filters.push("some white space ignored".to_owned());
     }
