@@ -162,7 +162,7 @@ pub enum Storage {
 /// A type or a value.
 #[derive(Debug)]
 pub struct Expression {
-    /// As the author wrote it, on one line and cut to a readable length.
+    /// As the author wrote it, on one line.
     pub text: Box<str>,
     /// Hashes that ignore spelling, in order: one for each member of a union, else just one.
     pub meaning: Box<[u64]>,
