@@ -32,8 +32,7 @@ pub fn check_outcome(outcome: &Outcome, options: &Options) -> Vec<GateResult> {
         if gate == Gate::NewDependency && outcome.change == Some(Change::Added) {
             ids.push(format!("dependency-added:{}", outcome.package));
         }
-        let is_unseen = outcome.error.is_some() || outcome.change == Some(Change::Added);
-        if gate == Gate::Undecided && is_unseen {
+        if gate == Gate::Undecided && outcome.is_uninspected() {
             ids.push(format!("{}:{}", Outcome::NOT_COMPARED, outcome.package));
         }
         result(gate, ids, true, options)

@@ -16,8 +16,10 @@ pub struct Outcome {
     pub change: Option<Change>,
     pub old_version: Option<String>,
     pub new_version: Option<String>,
-    /// Why there is no report, unless the package was added or removed.
+    /// Why there is no report, unless the package was added, removed or relocked.
     pub error: Option<Problem>,
+    /// What else two locks differ in, such as the package's source or its set of wheels.
+    pub lock_change: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -28,6 +30,8 @@ pub enum Change {
     Added,
     Removed,
     Rebuilt,
+    /// Only the lock's entry changed, and there are no two wheels to compare.
+    Relocked,
 }
 
 impl Change {
@@ -53,6 +57,7 @@ impl Outcome {
             old_version: old,
             new_version: new,
             error: None,
+            lock_change: None,
         }
     }
 
@@ -65,6 +70,15 @@ impl Outcome {
             None => error.to_string(),
         };
         Self { error: Some(Problem::new(code, message)), ..self }
+    }
+
+    /// Whether the new lock may install files that no report covers.
+    pub fn is_uninspected(&self) -> bool {
+        match self.change {
+            Some(Change::Added) => true,
+            Some(Change::Relocked) if self.new_version.is_some() => true,
+            _ => self.error.is_some(),
+        }
     }
 
     pub fn has_failed(&self) -> bool {

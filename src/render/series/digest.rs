@@ -89,10 +89,9 @@ impl Digest {
 
     pub fn risk(&self) -> Risk {
         let Some(figures) = &self.figures else {
-            let is_added = self.outcome.change == Some(Change::Added);
             return Risk {
                 unread: self.outcome.has_failed().into(),
-                uninspected: (is_added || self.outcome.error.is_some()).into(),
+                uninspected: self.outcome.is_uninspected().into(),
                 ..Risk::default()
             };
         };
@@ -123,6 +122,8 @@ impl Digest {
         match self.outcome.change {
             Some(Change::Added) => new.to_owned(),
             Some(Change::Removed) => old.to_owned(),
+            Some(Change::Relocked) if self.outcome.new_version.is_none() => old.to_owned(),
+            Some(Change::Relocked) => new.to_owned(),
             _ => format!("{old} → {new}"),
         }
     }
@@ -144,9 +145,13 @@ impl Digest {
         match self.outcome.change {
             Some(Change::Added) => remarks.push("added, not inspected".to_owned()),
             Some(Change::Removed) => remarks.push("removed".to_owned()),
+            Some(Change::Relocked) if self.outcome.new_version.is_some() => {
+                remarks.push("not inspected".to_owned())
+            }
             Some(Change::Downgraded) => remarks.push("downgraded".to_owned()),
             _ => {}
         }
+        remarks.extend(self.outcome.lock_change.as_deref().map(code));
         if let Some(error) = &self.outcome.error {
             let label = if self.outcome.has_failed() { "failed" } else { "not compared" };
             remarks.push(format!("{label}: {}", code(&cut::middle(&error.message, LONGEST_NOTE))));

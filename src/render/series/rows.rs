@@ -26,7 +26,8 @@ impl RowKind {
         match self {
             Self::Releases => {
                 "change upload_time #old_size #new_size #files_changed #additions #deletions #added #removed #modified #renamed \
-                 #breaking #caution #high_findings #medium_findings #low_findings #new_dependencies required_bump actual_bump ?complete"
+                 #breaking #caution #high_findings #medium_findings #low_findings #new_dependencies required_bump actual_bump ?complete \
+                 lock_change"
             }
             Self::Files => {
                 "path status old_path new_path kind ?binary #additions #deletions #folded_lines #old_size #new_size"
