@@ -12,6 +12,7 @@ use super::cache::{CachedWheel, not_cached};
 use super::hashing::Hashes;
 use super::http::{Failure, Reply};
 use super::link::Link;
+use super::pins::check_pins;
 use super::urls::shown;
 use crate::error::{Error, ErrorKind, Result};
 use crate::input;
@@ -35,19 +36,7 @@ impl Index {
             }
         };
         let mut wheel = input::open_as(&path, Path::new(&link.filename))?;
-        if !link.pinned_sha256.is_empty() {
-            let sha256 = match sha256 {
-                Some(known) => known,
-                None => wheel.sha256()?,
-            };
-            if !link.pinned_sha256.contains(&sha256) {
-                return Err(Error::new(
-                    ErrorKind::HashMismatch,
-                    format!("{} has a hash that the lock doesn't list", link.filename),
-                    "check the index, or lock again",
-                ));
-            }
-        }
+        wheel.warnings.extend(check_pins(link, &path, sha256.as_deref())?);
         (wheel.info.upload_time, wheel.info.yanked) = (link.upload_time.clone(), link.yanked);
         if link.is_yanked() {
             let reason =

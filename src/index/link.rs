@@ -19,7 +19,7 @@ pub struct Link {
     pub checksum: Option<Checksum>,
     /// If a lock file lists hashes, the file must have one of them.
     #[serde(skip)]
-    pub pinned_sha256: std::collections::BTreeSet<String>,
+    pub pinned_hashes: std::collections::BTreeSet<String>,
     /// `None` unless an index listed it.
     pub yanked: Option<bool>,
     pub yank_reason: Option<String>,
@@ -46,7 +46,7 @@ impl Link {
             cache_key: cache_key(without_credentials(&url).as_str()),
             url: None,
             checksum: None,
-            pinned_sha256: Default::default(),
+            pinned_hashes: Default::default(),
             yanked: None,
             yank_reason: None,
             upload_time: None,

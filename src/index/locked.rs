@@ -1,4 +1,5 @@
-//! A release as a lock file pins it: by its own URLs where it has them, and always by its hashes.
+//! A release as a lock file pins it: a file with the locked hash, from wherever the settings lead,
+//! or else from the lock's own URL.
 
 use std::str::FromStr;
 
@@ -7,14 +8,20 @@ use url::Url;
 
 use super::Index;
 use super::link::Link;
+use super::pins::{check_pins, is_ruled_out};
 use super::project::{Project, Release};
 use crate::error::{Error, ErrorKind, Result};
-use crate::lockfile::LockedPackage;
+use crate::lockfile::{LockedPackage, LockedWheel};
+use crate::packaging::WheelName;
 
 impl Index {
     pub(super) fn locked_release(&self, package: &LockedPackage) -> Result<Release> {
-        let LockedPackage { name, sha256, .. } = package;
-        let project = self.locked_project(package)?;
+        let LockedPackage { name, hashes, wheels, .. } = package;
+        let project = if wheels.iter().any(|wheel| wheel.url.is_some()) {
+            self.project_with_urls(package)?
+        } else {
+            self.locked_project(package)?
+        };
         let version = package.version.as_deref().unwrap_or_default();
         let pin = VersionSpecifier::from_str(&format!("=={version}")).map_err(|_| {
             Error::new(
@@ -24,15 +31,15 @@ impl Index {
             )
         })?;
         let mut release = project.matching(&pin)?.clone();
-        if sha256.is_empty() || release.wheels.is_empty() {
+        if hashes.is_empty() || release.wheels.is_empty() {
             return Ok(release);
         }
 
-        // A link without a SHA-256 stays, and is checked once its file is here.
-        release.wheels.retain(|(_, link)| match &link.checksum {
-            Some(given) if given.algorithm == "sha256" => sha256.contains(&given.hex),
-            _ => true,
-        });
+        for (_, link) in &mut release.wheels {
+            link.pinned_hashes.clone_from(hashes);
+        }
+        // A link without such a hash stays, and is checked once its file is here.
+        release.wheels.retain(|(_, link)| !is_ruled_out(link));
         if release.wheels.is_empty() {
             return Err(Error::new(
                 ErrorKind::HashMismatch,
@@ -40,18 +47,97 @@ impl Index {
                 "check the index, or lock again",
             ));
         }
-        for (_, link) in &mut release.wheels {
-            link.pinned_sha256.clone_from(sha256);
-        }
         Ok(release)
     }
 
-    /// The lock's own URLs, or else what the settings' places and the lock's places offer.
+    /// For a package whose wheels have URLs in the lock.
+    fn project_with_urls(&self, package: &LockedPackage) -> Result<Project> {
+        let LockedPackage { name, version, .. } = package;
+        let version = version.as_deref().unwrap_or_default();
+        let offered = self.project_in_settings(package);
+        let mut links =
+            offered.as_ref().map_or(Vec::new(), |offered| self.copies(package, offered));
+        if links.is_empty() {
+            links = self.locked_links(package)?;
+        }
+        if links.is_empty() {
+            return Err(Error::new(
+                ErrorKind::NotFound,
+                format!(
+                    "no-index forbids the lock's URLs for {name} {version}, \
+                     and no file with its hash was found"
+                ),
+                "give --find-links a folder with that wheel, or leave out --no-index",
+            ));
+        }
+        let status = offered.map(|offered| offered.status).unwrap_or_default();
+        Ok(Project::new(name, links, Vec::new()).with_status(status))
+    }
+
+    /// What the settings' places offer, if that may stand in for the lock's files. A place that
+    /// fails costs nothing, since the lock's URL leads to the same bytes.
+    fn project_in_settings(&self, package: &LockedPackage) -> Option<Project> {
+        let settings = &self.settings;
+        // Without a hash only the file's name shows a copy, so the user must have asked for one.
+        let is_direct = package.source.as_ref().is_some_and(|source| source.is_direct);
+        let is_redirected = settings.is_index_flagged || settings.no_index;
+        if package.hashes.is_empty() && (is_direct || !is_redirected) {
+            return None;
+        }
+        // PyPI is only the default, and needn't hear the names of a private index.
+        let mut indexes = settings.indexes.clone();
+        indexes.retain(|index| settings.is_index_flagged || index.host_str() != Some("pypi.org"));
+        self.project_by_priority(&package.name, &indexes, &settings.find_links).ok()
+    }
+
+    /// Those of the offered wheels that are the lock's, and that fit the target.
+    fn copies(&self, package: &LockedPackage, offered: &Project) -> Vec<Link> {
+        let pin = format!("=={}", package.version.as_deref().unwrap_or_default()).parse();
+        let release = pin.ok().and_then(|pin| offered.matching(&pin).ok());
+        let copy = |(name, link): &(WheelName, Link)| {
+            self.settings.target.rank(name)?;
+            let pinned_hashes = package.wheel_named(&link.filename)?.hashes.clone();
+            let link = Link { pinned_hashes, ..link.clone() };
+            let on_disk = link.url.as_ref().filter(|url| url.scheme() == "file");
+            let differs = match on_disk.and_then(|url| url.to_file_path().ok()) {
+                Some(path) => check_pins(&link, &path, None).is_err(),
+                None => is_ruled_out(&link),
+            };
+            (!differs).then_some(link)
+        };
+        release.iter().flat_map(|release| &release.wheels).filter_map(copy).collect()
+    }
+
+    /// The lock's own URLs. Where one is forbidden, the cache may still have a file with its hash.
+    fn locked_links(&self, package: &LockedPackage) -> Result<Vec<Link>> {
+        let mut links = Vec::new();
+        for wheel in &package.wheels {
+            let Some(url) = &wheel.url else { continue };
+            let url = self.locked_location(url)?;
+            let is_allowed = self.allows(&url);
+            let link = link_to(wheel, url);
+            if is_allowed {
+                links.push(link);
+            } else if link.checksum.is_some() && self.cache.wheel(&link).is_some() {
+                links.push(Link { url: None, ..link });
+            }
+        }
+        Ok(links)
+    }
+
+    /// Under --no-index, a lock can lead only to files on disk.
+    fn allows(&self, url: &Url) -> bool {
+        url.scheme() == "file" || !self.settings.no_index
+    }
+
+    /// What the settings' places and the lock's places offer.
     fn locked_project(&self, package: &LockedPackage) -> Result<Project> {
-        let LockedPackage { name, places, wheel_urls, .. } = package;
-        if !wheel_urls.is_empty() {
-            let links = self.locked_locations(wheel_urls)?.into_iter().map(Link::to).collect();
-            return Ok(Project::new(name, links, Vec::new()));
+        let LockedPackage { name, places, .. } = package;
+        let mut find_links = self.settings.find_links.clone();
+        let locked = self.locked_locations(&places.find_links)?;
+        find_links.extend(locked.into_iter().filter(|url| self.allows(url)));
+        if places.no_index {
+            return self.project_at(name, &[], &find_links);
         }
         let mut indexes = self.settings.indexes.clone();
         // Under --no-index there is none, and a lock can't add one.
@@ -63,8 +149,6 @@ impl Index {
             }
             indexes.extend(self.locked_locations(&places.extra_indexes)?);
         }
-        let mut find_links = self.settings.find_links.clone();
-        find_links.extend(self.locked_locations(&places.find_links)?);
         if places.index.is_none() {
             return self.project_by_priority(name, &indexes, &find_links);
         }
@@ -81,4 +165,10 @@ impl Index {
     fn locked_locations(&self, texts: &[String]) -> Result<Vec<Url>> {
         texts.iter().map(|text| self.locked_location(text)).collect()
     }
+}
+
+/// The lock's name for the file wins over the URL's.
+fn link_to(wheel: &LockedWheel, url: Url) -> Link {
+    let link = Link { filename: wheel.filename.clone(), ..Link::to(url) };
+    link.with_checksums(wheel.hashes.iter().filter_map(|hash| hash.split_once(':')))
 }

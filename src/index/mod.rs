@@ -25,6 +25,7 @@ mod listing;
 mod locked;
 mod page;
 mod pairing;
+mod pins;
 mod pip_config;
 mod priority;
 mod project;

@@ -48,6 +48,7 @@ pub struct Settings {
     pub(super) indexes: Vec<Url>,
     /// Whether --index-url was given, which wins over the index that a lock file names.
     pub(super) is_index_flagged: bool,
+    pub(super) no_index: bool,
     pub(super) find_links: Vec<Url>,
     pub(super) target: Target,
     pub(super) pre: bool,
@@ -89,7 +90,8 @@ impl Settings {
         let mut find_links = repeated(pip, "find-links", &flags.find_links);
         find_links.extend_from_slice(&uv.find_links);
         let is_uv_off = uv.no_index == Some(true) && flags.index_url.is_none();
-        if !flags.no_index && !pip.is_on("no-index")? && !is_uv_off {
+        let no_index = flags.no_index || pip.is_on("no-index")? || is_uv_off;
+        if !no_index {
             let uv_default = uv.indexes.iter().find(|index| index.default);
             let by_variable = variable("PIP_INDEX_URL").is_some_and(|url| !url.trim().is_empty());
             match (&flags.index_url, uv_default) {
@@ -113,6 +115,7 @@ impl Settings {
             uses_keyring: uses_keyring(&flags, pip, uv),
             indexes: locations(&indexes)?,
             is_index_flagged: flags.index_url.is_some(),
+            no_index,
             find_links: locations(&find_links)?,
             target: target(&flags.target, pip)?,
             pre: flags.pre || pip.is_on("pre")?,

@@ -2,17 +2,21 @@
 //!
 //! [`read`] gives one [`LockedPackage`] for each entry, in the file's order. `structured` reads the
 //! JSON and TOML formats, and `requirements` reads pip's. Neither looks anything up: an entry only
-//! records the URLs, hashes and places that the lock gives.
+//! records the URLs, hashes and places that the lock gives. [`differences`] says how two entries
+//! differ, apart from their versions.
 
+mod difference;
 mod file;
 mod package;
 mod requirements;
+mod source;
 mod structured;
 
 use std::path::Path;
 
+pub use difference::differences;
 pub use file::{read_text, unreadable};
-pub use package::LockedPackage;
+pub use package::{LockedPackage, LockedWheel};
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -44,7 +48,7 @@ fn parse(path: &Path, text: &str) -> Result<Vec<LockedPackage>> {
         .unwrap_or_default();
     let document = if first.starts_with('{') {
         serde_json::from_str(text).map_err(|error| invalid("JSON", &error.to_string()))?
-    } else if starts_toml(first) {
+    } else if starts_toml(first) || is_damaged_toml(path, text) {
         toml::from_str(text).map_err(|error| {
             let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
             let line = before.matches('\n').count() + 1;
@@ -73,6 +77,12 @@ fn starts_toml(line: &str) -> bool {
         && (value.starts_with([' ', '"', '\'']) || key == "version")
 }
 
+/// Whether the file is meant as TOML, whatever became of its first line.
+fn is_damaged_toml(path: &Path, text: &str) -> bool {
+    path.extension().is_some_and(|extension| extension == "toml")
+        || text.lines().any(|line| line.starts_with("[[") || line.starts_with("created-by = "))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -89,6 +99,11 @@ mod tests {
             "version = 1\n[[package]]\nname = 'a-b'\nversion = '1.0'\nwheels = [{url = 'https://x/a.whl', hash = 'sha256:ab'}]",
             "[[package]]\nname = 'A.b'\nversion = '1.0'\nfiles = [{file = 'a.whl', hash = 'sha256:ab'}]",
             "lock-version = '1.0'\n[[packages]]\nname = 'a-b'\nversion = '1.0'\nwheels = [{path = 'a.whl', hashes = {sha256 = 'ab'}}]",
+            "[[package]]\nname = 'a-b'\nversion = '1.0'\n[metadata.files]\nA_b = [{file = 'a.whl', hash = 'sha256:ab'}]",
+            "[[package]]\nname = 'a-b'\nversion = '1.0'\n[metadata.files]\n'a-b 1.0' = [{url = 'https://x/a.whl', hash = 'sha256:ab'}]",
+            "[[distribution]]\nname = 'a-b'\nversion = '1.0'\nsource = 'registry+https://x'\nwheels = [{url = 'https://x/a.whl', hash = 'sha256:ab'}]",
+            "[[packages]]\nname = 'a-b'\narchive = {url = 'https://x/a_b-1.0-py3-none-any.whl', hashes = {sha256 = 'ab'}}",
+            "a-b @ https://x/a_b-1.0-py3-none-any.whl#sha256=ab",
             r#"{"_meta": {"sources": []}, "default": {"a-b": {"version": "==1.0", "hashes": ["sha256:ab"]}}}"#,
         ] {
             let package = only_package(text);
@@ -98,8 +113,8 @@ mod tests {
                 "{text}"
             );
             assert_eq!(
-                (package.obstacle, package.sha256),
-                (None, ["ab".to_owned()].into()),
+                (package.obstacle, package.hashes),
+                (None, ["sha256:ab".to_owned()].into()),
                 "{text}"
             );
         }
@@ -124,6 +139,25 @@ mod tests {
         ] {
             assert_eq!(only_package(text).obstacle.as_deref(), Some(obstacle));
         }
+    }
+
+    #[test]
+    fn a_line_can_hold_several_options() {
+        let line = "--pre -i https://x --extra-index=https://y -f 'a -b' --no-index -fc - d\na==1";
+        let places = only_package(line).places;
+        assert_eq!(places.index.as_deref(), Some("https://x"));
+        assert_eq!(places.extra_indexes, ["https://y"]);
+        assert_eq!(places.find_links, ["a -b", "c - d"]);
+        assert!(places.no_index);
+    }
+
+    #[test]
+    fn an_error_blames_the_right_format_and_marks_a_cut() {
+        let error = |name, text: &str| parse(Path::new(name), text).unwrap_err().to_string();
+        assert!(error("pylock.toml", "lock-version '1.0'").contains("not valid TOML"));
+        assert!(error("pipe", "<<<<<<< HEAD\n[[packages]]").contains("not valid TOML"));
+        assert!(error("pipe", &"<".repeat(81)).contains("<…<"));
+        assert!(!error("pipe", &"<".repeat(80)).contains('…'));
     }
 
     #[test]

@@ -3,6 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use percent_encoding::percent_decode_str;
+
+use super::source::Source;
+use crate::packaging::hasher;
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct LockedPackage {
     /// Normalised.
@@ -10,13 +15,44 @@ pub struct LockedPackage {
     pub version: Option<String>,
     /// What it is, if it is no published release: "a git checkout of …".
     pub obstacle: Option<String>,
-    /// Whether the same words can mean another version another day.
-    pub is_unpinned: bool,
-    /// Its wheels' URLs, each with its hash as a fragment if the lock has one.
-    pub wheel_urls: Vec<String>,
-    /// The hashes of all its files, in hex.
-    pub sha256: BTreeSet<String>,
+    /// `None` if the format doesn't record it, as PDM's doesn't for an index.
+    pub source: Option<Source>,
+    /// Empty if the format lists only hashes.
+    pub wheels: Vec<LockedWheel>,
+    /// The hashes of all its files, each as `algorithm:hex` in lower case.
+    pub hashes: BTreeSet<String>,
     pub places: Places,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct LockedWheel {
+    pub filename: String,
+    /// A URL or a path.
+    pub url: Option<String>,
+    pub hashes: BTreeSet<String>,
+}
+
+impl LockedWheel {
+    /// `None` unless the URL or path names a wheel.
+    pub fn at(place: &str) -> Option<Self> {
+        let filename = filename_of(place);
+        let wheel = Self { filename, url: Some(place.to_owned()), hashes: hashes_in(place) };
+        wheel.filename.ends_with(".whl").then_some(wheel)
+    }
+}
+
+pub fn filename_of(place: &str) -> String {
+    let path = place.split(['#', '?']).next().unwrap_or_default();
+    let last = path.rsplit(['/', '\\']).next().unwrap_or_default();
+    percent_decode_str(last).decode_utf8_lossy().into_owned()
+}
+
+/// The hashes in a URL's fragment.
+pub fn hashes_in(url: &str) -> BTreeSet<String> {
+    let fragment = url.split_once('#').unwrap_or_default().1.to_lowercase();
+    let fields = fragment.split('&').filter_map(|field| field.split_once('='));
+    let hashes = fields.filter(|(key, _)| hasher(key).is_some());
+    hashes.map(|(algorithm, hex)| format!("{algorithm}:{hex}")).collect()
 }
 
 /// Where the lock says to look, beyond pip's settings. Any `${VAR}` stands as it was written.
@@ -27,6 +63,7 @@ pub struct Places {
     pub index_name: Option<String>,
     pub extra_indexes: Vec<String>,
     pub find_links: Vec<String>,
+    pub no_index: bool,
 }
 
 /// A URL or a variable as it stands, or a path from the lock's own folder.

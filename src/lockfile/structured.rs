@@ -1,17 +1,21 @@
 //! uv.lock, poetry.lock, pdm.lock, pylock.toml and Pipfile.lock. They hold the same facts under
 //! different keys, and no key means two things, so one reader serves them all.
 
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::package::{LockedPackage, Places, located};
-use crate::packaging::normalize_name;
-use crate::text::redact::redact;
+use super::package::{LockedPackage, LockedWheel, Places, filename_of, hashes_in, located};
+use super::source::{Source, is_pypi};
+use crate::packaging::{WheelName, normalize_name};
 
 /// Keys that say a package comes from no index, the most telling first.
-const OBSTACLES: [(&str, &str); 6] = [
+const OBSTACLES: [(&str, &str); 9] = [
     ("git", "a git checkout of"),
+    ("hg", "a checkout of"),
+    ("svn", "a checkout of"),
+    ("bzr", "a checkout of"),
     ("vcs", "a checkout of"),
     ("editable", "an editable install of"),
     ("virtual", "the project itself, at"),
@@ -37,19 +41,52 @@ pub fn read(document: &Value, folder: &Path) -> Option<Vec<LockedPackage>> {
     let is_lock = document.get("lock-version").is_some()
         || document.get("metadata").is_some()
         || document["version"].is_number();
-    let packages = match document.get("package").or(document.get("packages")) {
+    let packages = ["package", "packages", "distribution"].iter().find_map(|key| document.get(key));
+    let packages = match packages {
         Some(Value::Array(packages)) => packages,
         _ if is_lock => return Some(Vec::new()),
         _ => return None,
     };
+    let listed_apart = document["metadata"]["files"].as_object().into_iter().flatten();
+    let listed_apart = listed_apart.map(|(key, files)| (normalize_name(key), files)).collect();
+    // Only PDM's metadata has this spelling.
+    let is_pdm = document["metadata"].get("content_hash").is_some();
     let entry = |package: &Value| {
-        let mut entry = entry(package["name"].as_str()?, package, index_of(package), folder);
+        let name = package["name"].as_str()?;
+        let package = &in_current_layout(name, package, &listed_apart);
+        let mut entry = entry(name, package, index_of(package), folder);
         if is_poetry_index(&package["source"]) {
             entry.places.index_name = package["source"]["reference"].as_str().map(str::to_owned);
+        }
+        let omits_index = is_pdm || document.get("lock-version").is_some();
+        if omits_index && index_of(package).is_none() {
+            entry.source.take_if(|source| !source.is_direct);
         }
         Some(entry)
     };
     packages.iter().map(entry).collect()
+}
+
+/// Early uv wrote a source as `kind+place`. Poetry 1.1 and early PDM listed files in
+/// `[metadata.files]`, by name or by name and version.
+fn in_current_layout(name: &str, package: &Value, listed_apart: &HashMap<String, &Value>) -> Value {
+    let mut package = package.clone();
+    if let Some((kind, place)) = package["source"].as_str().and_then(|text| text.split_once('+')) {
+        let kind = if kind == "direct" { "url" } else { kind };
+        package["source"] = json!({ kind: place });
+    }
+    let version = package["version"].as_str().unwrap_or_default();
+    let keys = [format!("{name} {version}"), name.to_owned()];
+    if let Some(files) = keys.iter().find_map(|key| listed_apart.get(&normalize_name(key))) {
+        // Poetry puts the files of all a package's versions in one list.
+        let parsed = |version: &str| version.parse::<pep440_rs::Version>().ok();
+        let is_own = |file: &&Value| {
+            let wheel = file["file"].as_str().and_then(WheelName::parse);
+            wheel.is_none_or(|wheel| parsed(&wheel.version) == parsed(version))
+        };
+        package["files"] = list(files).filter(is_own).cloned().collect();
+    }
+    package
 }
 
 /// The index that a package of a TOML lock came from.
@@ -70,27 +107,36 @@ fn list(value: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn entry(name: &str, package: &Value, index: Option<&str>, folder: &Path) -> LockedPackage {
-    let wheel_urls = wheel_urls(package, folder);
-    let listed = list(&package["hashes"]).filter_map(|hash| hash.as_str()?.strip_prefix("sha256:"));
-    // Naming PyPI says no more than naming nothing, and must not bypass a mirror.
-    let index = index.filter(|index| !index.contains("://pypi.org/"));
+    let wheels = wheels(package, folder);
+    let version = match package["version"].as_str() {
+        Some(version) => Some(version.trim_start_matches('=').to_owned()),
+        None => wheels.iter().find_map(|wheel| Some(WheelName::parse(&wheel.filename)?.version)),
+    };
+    let listed = list(&package["hashes"]).filter_map(Value::as_str).map(str::to_lowercase);
+    let in_urls = direct_places(package).into_iter().flat_map(hashes_in);
+    let (obstacle, source) = match direct_source(package) {
+        Some((how, source)) => (Some(format!("{how} {}", source.shown)), source),
+        None => (obstacle_in_index(package, &wheels), Source::indexes(index, &[])),
+    };
+    let index = index.filter(|index| !is_pypi(index));
     LockedPackage {
         name: normalize_name(name),
-        version: package["version"]
-            .as_str()
-            .map(|version| version.trim_start_matches('=').to_owned()),
-        obstacle: if wheel_urls.is_empty() { obstacle(package) } else { None },
-        is_unpinned: false,
-        wheel_urls,
-        sha256: files(package).filter_map(sha256).chain(listed).map(str::to_lowercase).collect(),
+        version,
+        obstacle: obstacle.filter(|_| wheels.iter().all(|wheel| wheel.url.is_none())),
+        source: Some(source),
+        wheels,
+        hashes: files(package).flat_map(hashes).chain(listed).chain(in_urls).collect(),
         places: Places { index: index.map(|index| located(index, folder)), ..Places::default() },
     }
 }
 
 fn files(package: &Value) -> impl Iterator<Item = &Value> {
-    list(&package["wheels"])
-        .chain(list(&package["files"]))
-        .chain([&package["sdist"], &package["archive"]])
+    let listed = ["wheels", "wheel", "files"].into_iter().flat_map(|key| list(&package[key]));
+    listed.chain([&package["sdist"], &package["archive"]])
+}
+
+fn place_of(file: &Value) -> Option<&str> {
+    file["url"].as_str().or(file["path"].as_str())
 }
 
 /// The URLs and paths that the package is installed from, without an index.
@@ -101,42 +147,40 @@ fn direct_places(package: &Value) -> Vec<&str> {
     }
     let places =
         [&source["url"], &source["path"], &package["url"], &package["path"], &package["file"]];
-    places.into_iter().filter_map(Value::as_str).collect()
+    places.into_iter().filter_map(Value::as_str).chain(place_of(&package["archive"])).collect()
 }
 
-fn wheel_urls(package: &Value, folder: &Path) -> Vec<String> {
+fn wheels(package: &Value, folder: &Path) -> Vec<LockedWheel> {
     // uv gives a path from the folder that it took as an index.
     let base = match package["source"]["registry"].as_str() {
         Some(registry) => folder.join(registry),
         None => folder.to_owned(),
     };
-    let mut urls = Vec::new();
+    let mut wheels = Vec::new();
     for file in files(package) {
-        let Some(place) = file["url"].as_str().or(file["path"].as_str()) else { continue };
-        let url = located(place, &base);
-        urls.push(match sha256(file) {
-            Some(hash) if url.contains("://") && !url.contains('#') => {
-                format!("{url}#sha256={hash}")
-            }
-            _ => url,
-        });
+        let named = ["name", "file", "filename"].iter().find_map(|key| file[key].as_str());
+        let filename = named.or(place_of(file)).map(filename_of).unwrap_or_default();
+        if filename.ends_with(".whl") {
+            let url = place_of(file).map(|place| located(place, &base));
+            wheels.push(LockedWheel { filename, url, hashes: hashes(file) });
+        }
     }
-    urls.extend(direct_places(package).into_iter().map(|place| located(place, folder)));
-    urls.retain(|url| url.split(['#', '?']).next().is_some_and(|path| path.ends_with(".whl")));
-    urls
+    for place in direct_places(package) {
+        let Some(direct) = LockedWheel::at(&located(place, folder)) else { continue };
+        match wheels.iter_mut().find(|wheel| wheel.filename == direct.filename) {
+            Some(listed) => listed.url = listed.url.take().or(direct.url),
+            None => wheels.push(direct),
+        }
+    }
+    wheels
 }
 
-/// Why a package without wheel URLs can't be looked up in an index either.
-fn obstacle(package: &Value) -> Option<String> {
-    if let Some(checkout) = checkout_or_folder(package) {
-        return Some(checkout);
+/// Why a package of an index can't be looked up there.
+fn obstacle_in_index(package: &Value, wheels: &[LockedWheel]) -> Option<String> {
+    if !wheels.is_empty() {
+        return None;
     }
-    if let Some(place) = direct_places(package).first() {
-        return Some(format!("installed from {}", redact(place)));
-    }
-    let has_wheel =
-        files(package).any(|file| file["file"].as_str().is_some_and(|name| name.ends_with(".whl")));
-    if !has_wheel && files(package).any(Value::is_object) {
+    if files(package).any(Value::is_object) {
         return Some("only a source distribution".to_owned());
     }
     if !package["version"].is_string() {
@@ -145,14 +189,30 @@ fn obstacle(package: &Value) -> Option<String> {
     None
 }
 
-fn sha256(file: &Value) -> Option<&str> {
-    file["hashes"]["sha256"]
-        .as_str()
-        .or(file["hash"].as_str().and_then(|hash| hash.strip_prefix("sha256:")))
+fn hashes(file: &Value) -> BTreeSet<String> {
+    let table = file["hashes"].as_object().into_iter().flatten();
+    let table = table.filter_map(|(algorithm, hex)| Some(format!("{algorithm}:{}", hex.as_str()?)));
+    let given = table.chain(file["hash"].as_str().map(str::to_owned));
+    let in_url = place_of(file).into_iter().flat_map(hashes_in);
+    given.map(|hash| hash.to_lowercase()).chain(in_url).collect()
 }
 
-/// Describes it with its commit, so that a checkout that moved is a change.
-fn checkout_or_folder(package: &Value) -> Option<String> {
+/// How and from where a package is installed, if from no index.
+fn direct_source(package: &Value) -> Option<(&'static str, Source)> {
+    let holders =
+        [package, &package["source"], &package["vcs"], &package["directory"], &package["archive"]];
+    let subdirectory = holders.iter().find_map(|holder| holder["subdirectory"].as_str());
+    checkout_or_folder(package, subdirectory).or_else(|| {
+        let place = *direct_places(package).first()?;
+        Some(("installed from", Source::direct(place, None, subdirectory)))
+    })
+}
+
+/// With its commit, so that a checkout that moved is a change.
+fn checkout_or_folder(
+    package: &Value,
+    subdirectory: Option<&str>,
+) -> Option<(&'static str, Source)> {
     let source = &package["source"];
     OBSTACLES.iter().find_map(|(key, how)| {
         let named = match source.get(key).or(package.get(key)) {
@@ -168,15 +228,12 @@ fn checkout_or_folder(package: &Value) -> Option<String> {
             &source["resolved_reference"],
             &package["revision"],
             &package["ref"],
+            &source["reference"],
         ];
-        let commit = commits
-            .into_iter()
-            .find_map(Value::as_str)
-            .or(place.split_once('#').map(|(_, commit)| commit));
-        Some(format!(
-            "{how} {}{}",
-            redact(place),
-            commit.map(|commit| format!(" at {commit}")).unwrap_or_default()
-        ))
+        let commit = commits.into_iter().find_map(Value::as_str).or(place
+            .split_once('#')
+            .map(|(_, commit)| commit)
+            .filter(|commit| !commit.contains('=')));
+        Some((*how, Source::direct(place, commit, subdirectory)))
     })
 }

@@ -1,14 +1,13 @@
 //! The packages that differ between two lock files.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
-
-use pep440_rs::Version;
 
 use super::Job;
 use crate::error::Result;
 use crate::index::{Origin, Request};
-use crate::lockfile::{self, LockedPackage};
+use crate::lockfile::{self, LockedPackage, differences};
 use crate::pair::{Pair, Side};
 use crate::report::{Change, Outcome, Problem};
 
@@ -31,51 +30,107 @@ pub fn jobs(locks: &Pair<Vec<LockedPackage>>) -> Vec<Job> {
     packages.into_iter().flat_map(|(name, entries)| package_jobs(&name, &entries)).collect()
 }
 
-fn version(entry: &LockedPackage) -> Option<Version> {
-    entry.version.as_ref()?.parse().ok()
+fn is_same(old: &LockedPackage, new: &LockedPackage) -> bool {
+    old.has_version_of(new) && differences(Pair::new(old, new)).is_empty()
 }
 
-fn is_same(a: &LockedPackage, b: &LockedPackage) -> bool {
-    let same_version =
-        version(a).map_or(a.version == b.version, |parsed| Some(parsed) == version(b));
-    let same_files = a.sha256.is_empty() || b.sha256.is_empty() || !a.sha256.is_disjoint(&b.sha256);
-    // Formats differ in whether they can say that a release has no wheel.
-    let obstacle =
-        |entry: &LockedPackage| if entry.sha256.is_empty() { entry.obstacle.clone() } else { None };
-    same_version && same_files && obstacle(a) == obstacle(b)
-}
+type Entries<'a> = Pair<Vec<&'a LockedPackage>>;
 
-/// A lock can hold several versions of one package. Those that changed are paired from the highest down.
+/// A lock can hold several versions of one package, each for other platforms or Pythons.
 fn package_jobs(name: &str, entries: &Pair<Vec<LockedPackage>>) -> Vec<Job> {
-    let changed = Pair::from_fn(|side| {
-        let differs = |entry: &&LockedPackage| {
-            entry.is_unpinned || !entries[side.other()].iter().any(|other| is_same(entry, other))
-        };
-        let mut changed: Vec<&LockedPackage> = entries[side].iter().filter(differs).collect();
-        changed.sort_by_key(|entry| std::cmp::Reverse(version(entry)));
-        changed
+    let all: Entries = entries.as_ref().map(|entries| {
+        let mut highest_first: Vec<_> = entries.iter().collect();
+        highest_first.sort_by_cached_key(|entry| Reverse(entry.parsed_version()));
+        highest_first
     });
-    let highest = entries.old.iter().max_by_key(|entry| version(entry));
-    // A further version of a known package is compared with the highest one there was.
-    let pair = |at: usize| {
-        Pair::new(changed.old.get(at).copied().or(highest), changed.new.get(at).copied())
-    };
-    (0..changed.old.len().max(changed.new.len())).map(|at| job(name, pair(at))).collect()
+    let is_upgrade =
+        |old: &LockedPackage, new: &LockedPackage| old.parsed_version() <= new.parsed_version();
+    let mut left = all.clone();
+    take_pairs(&mut left, is_same);
+    let mut pairs = take_pairs(&mut left, LockedPackage::has_version_of);
+    if left.old.len() != left.new.len() {
+        pairs.extend(take_pairs(&mut left, is_upgrade));
+    }
+    pairs.extend(take_pairs(&mut left, |_, _| true));
+    let mut jobs: Vec<Job> =
+        pairs.into_iter().map(|pair| job(name, pair.map(Some), None)).collect();
+
+    for new in left.new {
+        let others = versions(all.new.iter().filter(|other| !std::ptr::eq(**other, new)));
+        let note = format!("adds {} beside {others}", versions([&new]));
+        // A further version is compared with the nearest one below it.
+        let old = all.old.iter().copied().find(|old| is_upgrade(old, new));
+        jobs.push(job(name, Pair::new(old, Some(new)), (!all.old.is_empty()).then_some(note)));
+    }
+    for old in left.old {
+        let note = format!("drops {}, leaving {}", versions([&old]), versions(&all.new));
+        jobs.push(job(name, Pair::new(Some(old), None), (!all.new.is_empty()).then_some(note)));
+    }
+    jobs
 }
 
-fn job(name: &str, entries: Pair<Option<&LockedPackage>>) -> Job {
+/// Takes out each new entry together with the first old one that fits it.
+fn take_pairs<'a>(
+    left: &mut Entries<'a>,
+    fits: impl Fn(&LockedPackage, &LockedPackage) -> bool,
+) -> Vec<Pair<&'a LockedPackage>> {
+    let mut pairs = Vec::new();
+    left.new.retain(|&new| {
+        let found = left.old.iter().position(|old| fits(old, new));
+        pairs.extend(found.map(|at| Pair::new(left.old.remove(at), new)));
+        found.is_none()
+    });
+    pairs
+}
+
+fn versions<'a>(entries: impl IntoIterator<Item = &'a &'a LockedPackage>) -> String {
+    let versions = entries.into_iter().map(|entry| entry.version.as_deref().unwrap_or("?"));
+    versions.collect::<Vec<_>>().join(" and ")
+}
+
+/// `among_versions` says what happened, if the package only gained or lost one of several versions.
+fn job(name: &str, entries: Pair<Option<&LockedPackage>>, among_versions: Option<String>) -> Job {
     let mut outcome = Outcome::of(name, entries.map(|entry| entry?.version.as_deref()));
-    match (entries.old, entries.new) {
-        (None, _) => outcome.change = Some(Change::Added),
-        (_, None) => outcome.change = Some(Change::Removed),
-        _ => {}
+    let compared = entries.both().and_then(to_compare);
+    if compared.is_none() {
+        outcome.change = Some(match (entries.old, entries.new, &among_versions) {
+            (None, _, None) => Change::Added,
+            (_, None, None) => Change::Removed,
+            _ => Change::Relocked,
+        });
     }
+    let phrases: Vec<String> = among_versions
+        .into_iter()
+        .chain(entries.both().into_iter().flat_map(differences))
+        .collect();
+    outcome.lock_change = (!phrases.is_empty()).then(|| phrases.join("; "));
     if let Some(obstacle) =
         [entries.new, entries.old].into_iter().find_map(|entry| entry?.obstacle.as_ref())
     {
         outcome.error = Some(Problem::new(Outcome::NOT_COMPARED, format!("{name} is {obstacle}")));
         return Job { outcome, request: None };
     }
-    let origins = entries.map(|entry| entry.cloned().map(Origin::Locked)).both();
+    let origins = compared.map(|entries| entries.map(Origin::Locked));
     Job { outcome, request: origins.map(|Pair { old, new }| Request { old: Some(old), new }) }
+}
+
+/// `None` if the hashes show that a comparison would only meet the same file twice.
+fn to_compare(entries: Pair<&LockedPackage>) -> Option<Pair<LockedPackage>> {
+    let Pair { old, new } = entries;
+    if !old.has_version_of(new) || old.hashes.is_disjoint(&new.hashes) {
+        return Some(entries.map(Clone::clone));
+    }
+    let replaced = Pair::from_fn(|side| {
+        let wheels: Vec<_> =
+            entries[side].replaced_wheels(entries[side.other()]).into_iter().cloned().collect();
+        let hashes = wheels.iter().flat_map(|wheel| wheel.hashes.clone()).collect();
+        LockedPackage { wheels, hashes, ..entries[side].clone() }
+    });
+    if !replaced.new.wheels.is_empty() {
+        return Some(replaced);
+    }
+    let lists_other_wheels = !old.wheels.is_empty()
+        && !new.wheels.is_empty()
+        && new.wheels.iter().all(|wheel| old.wheel_named(&wheel.filename).is_none());
+    lists_other_wheels.then(|| entries.map(Clone::clone))
 }
