@@ -35,11 +35,23 @@ impl Index {
         Ok(project.regular(self.settings.pre).cloned().collect())
     }
 
-    /// As in pip, a location that fails is only a warning while another one has the project.
+    /// `indexes` are in pip's order: the main one, then the extra ones.
     pub(super) fn project_at(
         &self,
         name: &str,
         indexes: &[Url],
+        find_links: &[Url],
+    ) -> Result<Project> {
+        self.project_among(name, indexes, indexes.get(1..).unwrap_or_default(), find_links)
+    }
+
+    /// As in pip, a location that fails is only a warning while another one has the project.
+    /// A 403 from one of `extras` means "not here".
+    pub(super) fn project_among(
+        &self,
+        name: &str,
+        indexes: &[Url],
+        extras: &[Url],
         find_links: &[Url],
     ) -> Result<Project> {
         let (mut links, mut failures) = (Vec::new(), Vec::new());
@@ -50,8 +62,8 @@ impl Index {
             }
         }
         let (mut status, mut denials) = (Status::default(), Vec::new());
-        for (position, index) in indexes.iter().enumerate() {
-            let is_extra = position > 0;
+        for index in indexes {
+            let is_extra = extras.contains(index);
             match self.project_page(index, name) {
                 Ok(Page { denial: Some(error), .. }) if is_extra => denials.push(error),
                 Ok(Page { denial: Some(error), .. }) | Err(error) => failures.push(error),

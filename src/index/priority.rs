@@ -108,13 +108,17 @@ impl Index {
 
     fn pooled(&self, name: &str, places: &[Place], last: &[Url], flat: &[Url]) -> Result<Project> {
         let (mut indexes, mut find_links) = (last.to_vec(), flat.to_vec());
+        let mut extras = last.get(1..).unwrap_or_default().to_vec();
         // Of two files with one name the one listed last is taken, so the first index goes last.
         for place in places.iter().rev() {
+            if place.denies_unknown_names || self.settings.priority.is_pooled {
+                extras.push(place.url.clone());
+            }
             match place.format {
                 Format::Simple => indexes.push(place.url.clone()),
                 Format::Flat => find_links.push(place.url.clone()),
             }
         }
-        self.project_at(name, &indexes, &find_links)
+        self.project_among(name, &indexes, &extras, &find_links)
     }
 }

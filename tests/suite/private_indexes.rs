@@ -12,7 +12,7 @@ fn run(scene: &Scene, variables: &[(&str, &str)], arguments: &[&str]) -> Outcome
     Outcome::of(scene.command().envs(variables.iter().copied()).args(arguments))
 }
 
-/// Serves demo under every first path segment, except for `/empty` and `/broken`.
+/// Serves demo under every first path segment, except for `/empty`, `/broken` and `/unsafe`.
 fn many_indexes() -> Server {
     let index = index_of(&releases());
     Server::new(move |request| {
@@ -21,6 +21,10 @@ fn many_indexes() -> Server {
         match first {
             "empty" => return response(404, &[], ""),
             "broken" => return response(403, &[], ""),
+            "unsafe" => {
+                let page = "<meta name='pypi:project-status' content='quarantined'>";
+                return response(200, &[("Content-Type", "text/html")], page);
+            }
             "files" => {}
             _ => request.path = format!("/simple/{rest}"),
         }
@@ -56,6 +60,7 @@ fn the_first_of_uvs_indexes_with_the_project_ends_the_search() {
     assert_eq!(asked(&[], &[("UV_EXTRA_INDEX_URL", "@/empty @/b")], &[]), "/empty /b 0");
     assert_eq!(asked(&[], &[("UV_INDEX", "@/empty")], &[]), "/empty /public 0");
     assert_eq!(asked(&[], &[("UV_INDEX", "@/broken")], &[]), "/broken 2");
+    assert_eq!(asked(&[], &[("UV_INDEX", "@/unsafe @/b")], &[]), "/unsafe 2");
     assert_eq!(asked(&[], &[("UV_INDEX_URL", "@/a")], &[]), "/a 0");
     assert_eq!(asked(&[], &[("UV_INDEX", "@/a")], &["-i", "@/flag"]), "/flag 0");
     let pooled = [("UV_INDEX", "@/a"), ("UV_INDEX_STRATEGY", "unsafe-best-match")];
@@ -86,6 +91,29 @@ fn an_explicit_index_serves_only_what_is_pinned_to_it() {
     assert_eq!(with(&pinned), "/corp 0");
     assert_eq!(with(&pinned.replace("@/corp", "@/empty")), "/empty 2");
     assert_eq!(with(&format!("{index}default = true\n")), " 2");
+}
+
+#[test]
+fn a_403_from_a_pinned_index_is_told_wherever_that_index_stands() {
+    for (paths, setting, is_told) in [
+        (["broken", "a"], "", true),
+        (["a", "broken"], "", true),
+        (["a", "broken"], "ignore-error-codes = [403]", false),
+    ] {
+        let (server, scene) = (many_indexes(), Scene::empty());
+        let index = |path| {
+            format!(
+                "[[tool.uv.index]]\nname = '{path}'\nurl = '{}/{path}'\n{setting}\n",
+                server.url
+            )
+        };
+        let pins = paths.map(|path| format!("{{ index = '{path}' }}")).join(", ");
+        let indexes = paths.map(index).concat();
+        scene.write("pyproject.toml", format!("{indexes}[tool.uv.sources]\ndemo = [{pins}]\n"));
+        let outcome = run(&scene, &[], &["demo", "1", "2"]);
+        assert_eq!(outcome.code, 0, "{}", outcome.transcript());
+        assert_eq!(outcome.transcript().contains(" 403"), is_told, "{}", outcome.transcript());
+    }
 }
 
 #[test]
