@@ -84,7 +84,7 @@ fn what_has_no_wheel_says_why() {
 
     Package  Version    Changed  Notes
     ./local  ?                   added, not inspected, not compared: `./local is installed from ./local`
-    down     1.1 → ?             not compared: `down is an editable install of git+https://x.invalid/r`
+    down     1.1 → ?             `source: the default index → git+https://x.invalid/r`, not compared: `down is an editable install of git+https://x.invalid/r`
     source   1.0 → 2.0           not compared: `source 1.0 has only a source distribution; build a wheel with 'pip wheel --no-deps source==1.0', which runs its code`
     up-pkg   1.0 → ?             not compared: `up-pkg is not pinned to one version: up-pkg>=2`
     ");
@@ -111,7 +111,7 @@ fn structured_locks_can_repeat_a_package_or_omit_a_version() {
 
     Package  Version    Changed         Notes
     up-pkg   1.0 → 2.0  5 files, +6 -6  1 breaking change
-    tool     1 → 1                      not compared: `tool is a git checkout of https://x.invalid/t at bbb`
+    tool     1 → 1                      `source: https://x.invalid/t at aaa → https://x.invalid/t at bbb`, not compared: `tool is a git checkout of https://x.invalid/t at bbb`
     ");
 }
 

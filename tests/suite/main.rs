@@ -18,6 +18,7 @@ mod interrupted;
 mod library;
 mod like_git;
 mod limits;
+mod lock_changes;
 mod lock_files;
 mod misleading;
 mod network;

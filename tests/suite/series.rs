@@ -45,10 +45,10 @@ fn a_batch_goes_on_past_a_failure() {
     | `tidewatch` | `1.0.0 → 1.0.0` | 0 files, +0 -0 |  |
     error: gone-1-py3-none-any.whl does not exist; check the path
     exit 2
-    package,old_version,new_version,error,error_code,change,upload_time,old_size,new_size,files_changed,additions,deletions,added,removed,modified,renamed,breaking,caution,high_findings,medium_findings,low_findings,new_dependencies,required_bump,actual_bump,complete
-    tidewatch,1.0.0,1.1.0,,,upgraded,,2935,3135,11,35,30,2,1,4,4,2,1,0,0,1,1,major,minor,true
-    gone,1,2,gone-1-py3-none-any.whl does not exist; check the path,failed,upgraded,,,,,,,,,,,,,,,,,,,
-    tidewatch,1.0.0,1.0.0,,,rebuilt,,2935,2935,0,0,0,0,0,0,0,0,0,0,0,0,0,patch,none,true
+    package,old_version,new_version,error,error_code,change,upload_time,old_size,new_size,files_changed,additions,deletions,added,removed,modified,renamed,breaking,caution,high_findings,medium_findings,low_findings,new_dependencies,required_bump,actual_bump,complete,lock_change
+    tidewatch,1.0.0,1.1.0,,,upgraded,,2935,3135,11,35,30,2,1,4,4,2,1,0,0,1,1,major,minor,true,
+    gone,1,2,gone-1-py3-none-any.whl does not exist; check the path,failed,upgraded,,,,,,,,,,,,,,,,,,,,
+    tidewatch,1.0.0,1.0.0,,,rebuilt,,2935,2935,0,0,0,0,0,0,0,0,0,0,0,0,0,patch,none,true,
     error: gone-1-py3-none-any.whl does not exist; check the path
     exit 2
     ");
