@@ -71,6 +71,13 @@ impl Index {
     ) -> Result<Project> {
         let priority = &self.settings.priority;
         if let Some(pinned) = priority.pins.get(name) {
+            if pinned.is_empty() {
+                return Err(Error::new(
+                    ErrorKind::Input,
+                    format!("tool.uv.sources pins {name} to an index that is not declared"),
+                    "declare it in [[tool.uv.index]] or UV_INDEX, or give --index-url",
+                ));
+            }
             return self.pooled(name, pinned, &[], &[]);
         }
         if priority.is_pooled {

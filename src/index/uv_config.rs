@@ -15,6 +15,7 @@ pub struct UvConfig {
     /// From the strongest to the weakest.
     pub indexes: Vec<UvIndex>,
     /// For a package's normalised name, the indexes that `tool.uv.sources` pins it to.
+    /// The list is empty if the settings declare none of them.
     pub pins: BTreeMap<String, Vec<UvIndex>>,
     pub find_links: Vec<String>,
     pub no_index: Option<bool>,
@@ -78,9 +79,13 @@ struct Tools {
 impl UvConfig {
     pub fn load() -> Result<Self> {
         let mut config = Self::from_variables();
+        let reads_files = !variable("UV_NO_CONFIG").is_some_and(|value| is_true(&value));
+        if reads_files {
+            config.add_pins(&projects()?);
+        }
         if let Some(file) = path_variable("UV_CONFIG_FILE") {
             config.add(read(&file)?, file.parent().unwrap_or(&file), false);
-        } else if !variable("UV_NO_CONFIG").is_some_and(|value| is_true(&value)) {
+        } else if reads_files {
             config.add_project()?;
             for folder in own_folders() {
                 config.add(read(&folder.join("uv.toml"))?, &folder, false);
@@ -132,9 +137,6 @@ impl UvConfig {
             if !is_nearest && !is_workspace {
                 continue;
             }
-            if let Some(table) = &table {
-                self.add_pins(table, folder);
-            }
             if own_file.is_file() {
                 table = Some(read(&own_file)?);
             }
@@ -149,19 +151,24 @@ impl UvConfig {
         Ok(())
     }
 
-    /// A pin names an index of the same pyproject.toml. A list of pins counts whatever its markers.
-    fn add_pins(&mut self, table: &Table, folder: &Path) {
-        for (package, sources) in &table.sources {
+    /// A pin names an index of the variables, of the project or of its workspace, in that order.
+    /// A list of pins counts whatever its markers.
+    fn add_pins(&mut self, projects: &[(PathBuf, Table)]) {
+        let mut declared = self.indexes.clone();
+        for (folder, table) in projects {
+            declared.extend(table.index.iter().map(|index| UvIndex {
+                url: located(&index.url, folder),
+                is_from_project: true,
+                ..index.clone()
+            }));
+        }
+        let named = |name| declared.iter().find(|index| index.name.as_deref() == Some(name));
+        for (package, sources) in projects.iter().flat_map(|(_, table)| &table.sources) {
             let sources = sources.as_array().map_or(std::slice::from_ref(sources), Vec::as_slice);
-            let mut indexes = Vec::new();
-            for name in sources.iter().filter_map(|source| source.get("index")?.as_str()) {
-                let named = table.index.iter().find(|index| index.name.as_deref() == Some(name));
-                if let Some(index) = named {
-                    let url = located(&index.url, folder);
-                    indexes.push(UvIndex { url, is_from_project: true, ..index.clone() });
-                }
-            }
-            if !indexes.is_empty() {
+            let names: Vec<&str> =
+                sources.iter().filter_map(|source| source.get("index")?.as_str()).collect();
+            if !names.is_empty() {
+                let indexes = names.into_iter().filter_map(named).cloned().collect();
                 self.pins.entry(normalize_name(package)).or_insert(indexes);
             }
         }
@@ -187,6 +194,26 @@ impl UvConfig {
         self.strategy = self.strategy.take().or(table.index_strategy);
         self.keyring_provider = self.keyring_provider.take().or(table.keyring_provider);
     }
+}
+
+/// The nearest `[tool.uv]` and its workspace's, each with its folder. No uv.toml hides their pins.
+fn projects() -> Result<Vec<(PathBuf, Table)>> {
+    let mut projects = Vec::new();
+    for folder in env::current_dir().unwrap_or_default().ancestors() {
+        let file = folder.join("pyproject.toml");
+        if !file.is_file() {
+            continue;
+        }
+        let Some(table) = read::<Pyproject>(&file)?.tool.uv else { continue };
+        let is_workspace = table.workspace.is_some();
+        if projects.is_empty() || is_workspace {
+            projects.push((folder.to_owned(), table));
+        }
+        if is_workspace {
+            break;
+        }
+    }
+    Ok(projects)
 }
 
 /// An empty variable counts as unset.

@@ -117,6 +117,21 @@ fn a_403_from_a_pinned_index_is_told_wherever_that_index_stands() {
 }
 
 #[test]
+fn a_pinned_name_never_goes_to_the_public_index() {
+    let member = ("project/pyproject.toml", "[tool.uv.sources]\ndemo = { index = 'corp' }\n");
+    let root = (
+        "pyproject.toml",
+        "[tool.uv.workspace]\n[[tool.uv.index]]\nname = 'corp'\nurl = '@/corp'\nexplicit = true\n",
+    );
+    assert_eq!(asked(&[member, root], &[], &[]), "/corp 0");
+    assert_eq!(asked(&[member, root], &[("UV_INDEX", "@/a corp=@/b")], &[]), "/b 0");
+    let files = [member, root, ("project/src/uv.toml", "")];
+    assert_eq!(asked(&files, &[], &[]), "/corp 0");
+    assert_eq!(asked(&files, &[("UV_CONFIG_FILE", "uv.toml")], &[]), "/corp 0");
+    assert_eq!(asked(&[member], &[], &[]), " 2");
+}
+
+#[test]
 fn a_broken_uv_toml_is_named_without_its_password() {
     let scene = Scene::empty();
     scene.write("uv.toml", "\nindex = 'https://user:s3cret@127.0.0.1/simple'\n");
