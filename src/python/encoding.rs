@@ -40,13 +40,17 @@ fn named(name: &str) -> Option<&'static Encoding> {
         // Python drops an ending such as Emacs's `-unix` from these.
         name if name.starts_with("utf-8-") => "utf-8",
         name if name.starts_with("latin-1-") || name.starts_with("iso-8859-1-") => "latin1",
+        "u8" | "utf" | "cp65001" => "utf-8",
         "iso-latin-1" | "latin" => "latin1",
         "latin-9" | "latin9" => "iso-8859-15",
-        "cp932" => "shift-jis",
+        "cp874" => "windows-874",
+        "cp932" | "shiftjis" => "shift-jis",
+        "eucjp" | "ujis" => "euc-jp",
         "cp936" => "gbk",
-        "cp949" => "euc-kr",
+        "cp949" | "euckr" => "euc-kr",
         "cp950" => "big5",
-        "mac-roman" => "macintosh",
+        "mac-roman" | "macroman" => "macintosh",
+        "mac-cyrillic" => "x-mac-cyrillic",
         name => name,
     };
     let encoding = Encoding::for_label(label.replace("latin-", "latin").as_bytes())?;
@@ -70,6 +74,20 @@ mod tests {
         ] {
             let source = [head.as_bytes(), b"caf\xE9 = 1"].concat();
             assert_eq!(decode(&source).unwrap().ends_with("café = 1"), is_declared, "{head}");
+        }
+    }
+
+    #[test]
+    fn pythons_own_names_are_known() {
+        for (name, bytes, text) in [
+            ("U8", &b"\xC3\xA9"[..], "é"),
+            ("eucjp", b"\xC9\xBD", "表"),
+            ("euckr", b"\xB0\xA1", "가"),
+            ("cp874", b"\xA1", "ก"),
+            ("mac_cyrillic", b"\x80", "А"),
+        ] {
+            let source = [format!("# coding: {name}\n").as_bytes(), bytes].concat();
+            assert!(decode(&source).unwrap().ends_with(text), "{name}");
         }
     }
 
