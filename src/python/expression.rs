@@ -62,7 +62,7 @@ impl<'a> SymbolReader<'a> {
             }
             Expr::StringLiteral(quoted) => {
                 let text = format!("({})", quoted.value.to_str());
-                if nesting::depth(&text) <= limits::QUOTED_NESTING
+                if nesting::depth(&text).is_some_and(|depth| depth <= limits::QUOTED_NESTING)
                     && let Ok(parsed) = ruff_python_parser::parse_expression(&text)
                 {
                     self.union(parsed.expr())

@@ -18,7 +18,7 @@ enum Tier {
     Boolean,
     /// Conditional expressions, and all other keywords and signs.
     Conditional,
-    /// Commas, which add no level, and `lambda` and `yield`, which nest even across them.
+    /// Commas, which add no level, and `lambda` and `yield`, which can nest across them.
     List,
 }
 
@@ -30,28 +30,46 @@ struct Chain {
     deepest_operand: usize,
 }
 
-/// What is known of the text inside one pair of brackets: a chain for each tier.
+/// What is known of the text inside one pair of brackets.
 #[derive(Default)]
-struct Level([Chain; 5]);
+struct Level {
+    /// One for each tier.
+    chains: [Chain; 5],
+    /// The token that closes the brackets.
+    closer: Option<TokenKind>,
+    /// Lambdas whose parameters have not ended. A comma ends all others.
+    open_lambdas: usize,
+    has_yield: bool,
+    /// Of the items that a comma has ended.
+    deepest_item: usize,
+}
 
 impl Level {
     /// Ends the chains that bind more tightly than `tier`, and gives its own.
     fn reach(&mut self, tier: Tier) -> &mut Chain {
         for tighter in 0..tier as usize {
-            let ended = std::mem::take(&mut self.0[tighter]);
-            self.0[tighter + 1].add_operand(ended.depth());
+            let ended = std::mem::take(&mut self.chains[tighter]);
+            self.chains[tighter + 1].add_operand(ended.depth());
         }
-        &mut self.0[tier as usize]
+        &mut self.chains[tier as usize]
     }
 
     /// Adds a prefix that takes all that follows it, so the operators before it stay open.
     fn open(&mut self, tier: Tier) {
-        let still_open: usize = self.0[..tier as usize].iter().map(|chain| chain.levels).sum();
+        let still_open: usize = self.chains[..tier as usize].iter().map(|chain| chain.levels).sum();
         self.reach(tier).levels += still_open + 1;
     }
 
     fn depth(mut self) -> usize {
-        self.reach(Tier::List).depth()
+        self.reach(Tier::List).depth().max(self.deepest_item)
+    }
+
+    fn end_item(&mut self) {
+        let depth = self.reach(Tier::List).depth();
+        if self.open_lambdas == 0 && !self.has_yield {
+            self.deepest_item = self.deepest_item.max(depth);
+            self.chains = Default::default();
+        }
     }
 
     fn close(&mut self, outer: Self) {
@@ -64,9 +82,15 @@ impl Level {
     fn add(&mut self, token: TokenKind, follows_operand: bool) {
         use TokenKind::{And, Await, Comma, Dot, DoubleStar, In, Is, Lambda, Not, Or, Semi, Star};
         match token {
+            Lambda => self.open_lambdas += 1,
+            TokenKind::Colon => self.open_lambdas = self.open_lambdas.saturating_sub(1),
+            TokenKind::Yield => self.has_yield = true,
+            _ => {}
+        }
+        match token {
             Dot => self.reach(Tier::Postfix).levels += 1,
             And | Or => self.reach(Tier::Boolean).levels = 2,
-            Comma | Semi => _ = self.reach(Tier::List),
+            Comma | Semi => self.end_item(),
             Lambda | TokenKind::Yield => self.open(Tier::List),
             Star | DoubleStar if !follows_operand => self.open(Tier::Conditional),
             Await | In | Is | Not | TokenKind::Tilde => self.reach(Tier::Arithmetic).levels += 1,
@@ -104,8 +128,9 @@ fn is_operand(token: TokenKind) -> bool {
         || token.is_singleton()
 }
 
-/// An upper bound, which stops rising once it is over the limit.
-pub fn depth(text: &str) -> usize {
+/// An upper bound, which stops rising once it is over the limit. `None` if the brackets don't
+/// match, since the parser then skips some, and can go a level deeper with every token.
+pub fn depth(text: &str) -> Option<usize> {
     let mut lexer = lex(text, Mode::Module);
     let (mut level, mut outer) = (Level::default(), Vec::new());
     let (mut indent, mut deepest) = (0usize, 0);
@@ -114,30 +139,35 @@ pub fn depth(text: &str) -> usize {
         let token = lexer.next_token();
         match token {
             TokenKind::Comment | TokenKind::NonLogicalNewline => continue,
-            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => {
-                outer.push(std::mem::take(&mut level))
+            _ if closer_of(token).is_some() => {
+                let inner = Level { closer: closer_of(token), ..Level::default() };
+                outer.push(std::mem::replace(&mut level, inner));
             }
-            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => {
-                if let Some(outer) = outer.pop() {
-                    level.close(outer);
-                }
-            }
+            _ if level.closer == Some(token) => level.close(outer.pop()?),
+            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => return None,
+            TokenKind::Newline | TokenKind::EndOfFile if !outer.is_empty() => return None,
             TokenKind::Indent => indent += 1,
             TokenKind::Dedent => indent = indent.saturating_sub(1),
             TokenKind::Newline | TokenKind::EndOfFile => {
-                while let Some(outer) = outer.pop() {
-                    level.close(outer);
-                }
                 deepest = deepest.max(indent + std::mem::take(&mut level).depth());
                 if token == TokenKind::EndOfFile {
-                    return deepest;
+                    return Some(deepest);
                 }
             }
             _ => level.add(token, follows_operand),
         }
         follows_operand = is_operand(token);
     }
-    outer.len()
+    Some(outer.len())
+}
+
+fn closer_of(token: TokenKind) -> Option<TokenKind> {
+    match token {
+        TokenKind::Lpar => Some(TokenKind::Rpar),
+        TokenKind::Lsqb => Some(TokenKind::Rsqb),
+        TokenKind::Lbrace => Some(TokenKind::Rbrace),
+        _ => None,
+    }
 }
 
 #[cfg(test)]
@@ -147,15 +177,19 @@ mod tests {
     #[test]
     fn terms_stand_beside_each_other() {
         let sum = vec!["a.b(c)[0].d"; 700].join(" + ");
-        assert_eq!(depth(&sum), 699 + 4);
-        assert_eq!(depth(&vec!["not a.b == -1"; 9000].join(" or ")), 6);
+        assert_eq!(depth(&sum), Some(699 + 4));
+        assert_eq!(depth(&vec!["not a.b == -1"; 9000].join(" or ")), Some(6));
+        assert_eq!(depth(&"1: lambda a, b: a, ".repeat(9000)), depth("1: lambda a, b: a"));
     }
 
     #[test]
     fn what_the_parser_nests_is_counted() {
         for prefix in ["-", "not ", "a ** -", "a if b or c else ", "- - lambda a, b: ", "*a or "] {
             let levels = prefix.matches('-').count().max(1) * 100;
-            assert!(depth(&(prefix.repeat(100) + "a")) >= levels, "{prefix}");
+            assert!(depth(&(prefix.repeat(100) + "a")) >= Some(levels), "{prefix}");
+        }
+        for prefix in ["lambda a=lambda: 1, b=", "yield a, "] {
+            assert!(depth(&(prefix.repeat(100) + "a")) >= Some(100), "{prefix}");
         }
     }
 }

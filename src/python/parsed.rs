@@ -45,7 +45,12 @@ pub fn parse<T>(
 
 /// Runs `work`, which builds and walks the text's tree, unless that tree would be too deep.
 pub(super) fn with_stack_for<T>(text: &str, work: impl FnOnce() -> T) -> Result<T, String> {
-    let depth = nesting::depth(text);
+    let depth = match nesting::depth(text) {
+        Some(depth) => depth,
+        // Text this short can't be too deep, and the parser can name the line of its error.
+        None if text.len() <= limits::PYTHON_NESTING => text.len(),
+        None => return Err("has a Python 3 syntax error: its brackets don't match".to_owned()),
+    };
     if depth > limits::PYTHON_NESTING {
         return Err(format!("nests deeper than the limit of {} levels", limits::PYTHON_NESTING));
     }

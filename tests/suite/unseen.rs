@@ -24,6 +24,15 @@ fn a_long_flat_sum_is_read() {
 }
 
 #[test]
+fn brackets_that_never_match_are_a_syntax_error() {
+    for unit in ["(a,],", "{a,)\n", "f(a,},"] {
+        let gate =
+            whldiff(&module(""), &module(unit.repeat(100_000)), &["-q", "--fail-on=undecided"]);
+        assert!(gate.contains("its brackets don't match") && gate.ends_with("exit 1"), "{gate}");
+    }
+}
+
+#[test]
 fn long_values_show_where_they_differ() {
     let wheel = |word: &str| {
         let value = format!("{0} {word} {0}", "long ".repeat(300));
