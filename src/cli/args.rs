@@ -113,7 +113,7 @@ pub struct Args {
 
     /// Show only files that are added (A), deleted (D), modified (M) or renamed (R); a small letter excludes
     #[arg(long, value_name = "LETTERS", help_heading = FILES)]
-    diff_filter: Option<String>,
+    diff_filter: Vec<String>,
 
     /// Follow a moved file if it is at least this alike, as in -M70% [default: 50%]
     #[arg(short = 'M', long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "50%")]
@@ -211,7 +211,7 @@ impl Args {
                 (self.histogram, Algorithm::Histogram),
             ])
             .unwrap_or(self.diff_algorithm),
-            diff_filter: self.diff_filter.clone().unwrap_or_default(),
+            diff_filter: self.diff_filter.concat(),
             fail_on: self.gates(),
             allow: self.review.allowed()?,
             ..Options::default()

@@ -189,6 +189,7 @@ fn gits_flags_for_lists_give_gits_bytes() {
         "--name-only -z -p",
         "--name-status --diff-filter=AD",
         "--name-status --diff-filter=mr",
+        "--name-status --diff-filter=A --diff-filter=D",
         "--shortstat --diff-filter=CT",
         "--stat -p",
         "--numstat -u --patience",
