@@ -12,6 +12,15 @@ pub fn middle(text: &str, most: usize) -> String {
     format!("{}…{}", &text[..head], &text[tail..])
 }
 
+/// As [`middle`], but drops whole clauses of a specifier, since `…=3.5` hides what `!=3.5` means.
+pub fn clauses(text: &str, most: usize) -> String {
+    let cut = middle(text, most);
+    let whole_ends = cut.split_once('…').and_then(|(head, tail)| {
+        Some(format!("{},…,{}", head.rsplit_once(',')?.0, tail.split_once(',')?.1))
+    });
+    whole_ends.unwrap_or(cut)
+}
+
 /// Keeps the same stretch of both texts, which holds the first place where they differ.
 pub fn pair(texts: Pair<&str>, most: usize) -> Pair<String> {
     Pair::from_fn(|side| against(texts[side], texts[side.other()], most))
@@ -43,6 +52,13 @@ mod tests {
         assert_eq!(middle("!=3.0.*,!=3.1.*,>=2.7", 15), "!=3.0.*,!=…>=2.7");
         assert_eq!(middle("ééééé", 9), "ééé…é");
         assert_eq!(middle("short", 5), "short");
+    }
+
+    #[test]
+    fn a_specifier_loses_only_whole_clauses() {
+        let text = "!=3.0.*,!=3.1.*,!=3.2.*,!=3.3.*,!=3.4.*,!=3.5.*,!=3.6.*,>=2.7";
+        assert_eq!(clauses(text, 60), "!=3.0.*,!=3.1.*,!=3.2.*,!=3.3.*,!=3.4.*,…,!=3.6.*,>=2.7");
+        assert_eq!(clauses(text, 61), text);
     }
 
     #[test]

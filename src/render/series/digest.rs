@@ -178,7 +178,7 @@ impl Digest {
                 remarks.push(count(figures.new_dependencies as u64, "new requirement"));
             }
             if let Some(python) = &figures.requires_python {
-                remarks.push(format!("Python {}", code(&cut::middle(python, 60))));
+                remarks.push(format!("Python {}", code(&cut::clauses(python, 60))));
             }
         }
         remarks.join(", ")
