@@ -57,10 +57,10 @@ fn parse(path: &Path, text: &str) -> Result<Vec<LockedPackage>> {
     } else {
         return requirements::read(path, text);
     };
-    structured::read(&document, path.parent().unwrap_or(Path::new(""))).ok_or_else(|| {
+    structured::read(&document, path.parent().unwrap_or(Path::new(""))).map_err(|fault| {
         Error::new(
             ErrorKind::Input,
-            format!("{} is no lock file", path.display()),
+            format!("{} {fault}", path.display()),
             "give uv.lock, poetry.lock, pdm.lock, Pipfile.lock, pylock.toml or a requirements file",
         )
     })
@@ -155,6 +155,8 @@ mod tests {
     fn an_error_blames_the_right_format_and_marks_a_cut() {
         let error = |name, text: &str| parse(Path::new(name), text).unwrap_err().to_string();
         assert!(error("pylock.toml", "lock-version '1.0'").contains("not valid TOML"));
+        let nameless = "[[package]]\nname = 'a'\n[[package]]\nname = ''";
+        assert!(error("uv.lock", nameless).contains("package number 2 has no name"));
         assert!(error("pipe", "<<<<<<< HEAD\n[[packages]]").contains("not valid TOML"));
         assert!(error("pipe", &"<".repeat(81)).contains("<…<"));
         assert!(!error("pipe", &"<".repeat(80)).contains('…'));

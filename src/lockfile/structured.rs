@@ -23,10 +23,11 @@ const OBSTACLES: [(&str, &str); 9] = [
     ("path", "installed from"),
 ];
 
-/// `None` if the document is no lock file.
-pub fn read(document: &Value, folder: &Path) -> Option<Vec<LockedPackage>> {
+/// The error says what is wrong, in words that follow the file's name.
+pub fn read(document: &Value, folder: &Path) -> Result<Vec<LockedPackage>, String> {
     if let Some(sources) = document["_meta"].get("sources") {
-        let groups = document.as_object()?.iter().filter(|(group, _)| *group != "_meta");
+        let groups =
+            document.as_object().into_iter().flatten().filter(|(group, _)| *group != "_meta");
         let packages = groups.filter_map(|(_, packages)| packages.as_object()).flatten();
         let entry = |(name, package): (&String, &Value)| {
             let source = list(sources)
@@ -36,7 +37,7 @@ pub fn read(document: &Value, folder: &Path) -> Option<Vec<LockedPackage>> {
             entry.places.index_name = source["name"].as_str().map(str::to_owned);
             entry
         };
-        return Some(packages.map(entry).collect());
+        return Ok(packages.map(entry).collect());
     }
     let is_lock = document.get("lock-version").is_some()
         || document.get("metadata").is_some()
@@ -44,15 +45,17 @@ pub fn read(document: &Value, folder: &Path) -> Option<Vec<LockedPackage>> {
     let packages = ["package", "packages", "distribution"].iter().find_map(|key| document.get(key));
     let packages = match packages {
         Some(Value::Array(packages)) => packages,
-        _ if is_lock => return Some(Vec::new()),
-        _ => return None,
+        _ if is_lock => return Ok(Vec::new()),
+        _ => return Err("is no lock file".to_owned()),
     };
     let listed_apart = document["metadata"]["files"].as_object().into_iter().flatten();
     let listed_apart = listed_apart.map(|(key, files)| (normalize_name(key), files)).collect();
     // Only PDM's metadata has this spelling.
     let is_pdm = document["metadata"].get("content_hash").is_some();
-    let entry = |package: &Value| {
-        let name = package["name"].as_str()?;
+    let entry = |(package, number): (&Value, usize)| {
+        let Some(name) = package["name"].as_str().filter(|name| !name.is_empty()) else {
+            return Err(format!("is no lock file: its package number {number} has no name"));
+        };
         let package = &in_current_layout(name, package, &listed_apart);
         let mut entry = entry(name, package, index_of(package), folder);
         if is_poetry_index(&package["source"]) {
@@ -62,9 +65,9 @@ pub fn read(document: &Value, folder: &Path) -> Option<Vec<LockedPackage>> {
         if omits_index && index_of(package).is_none() {
             entry.source.take_if(|source| !source.is_direct);
         }
-        Some(entry)
+        Ok(entry)
     };
-    packages.iter().map(entry).collect()
+    packages.iter().zip(1..).map(entry).collect()
 }
 
 /// Early uv wrote a source as `kind+place`. Poetry 1.1 and early PDM listed files in
