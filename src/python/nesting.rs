@@ -129,7 +129,7 @@ fn is_operand(token: TokenKind) -> bool {
 }
 
 /// An upper bound, which stops rising once it is over the limit. `None` if the brackets don't
-/// match, since the parser then skips some, and can go a level deeper with every token.
+/// match or a lambda has no colon. The parser then skips closing brackets, and has no such bound.
 pub fn depth(text: &str) -> Option<usize> {
     let mut lexer = lex(text, Mode::Module);
     let (mut level, mut outer) = (Level::default(), Vec::new());
@@ -143,9 +143,15 @@ pub fn depth(text: &str) -> Option<usize> {
                 let inner = Level { closer: closer_of(token), ..Level::default() };
                 outer.push(std::mem::replace(&mut level, inner));
             }
-            _ if level.closer == Some(token) => level.close(outer.pop()?),
+            _ if level.closer == Some(token) && level.open_lambdas == 0 => {
+                level.close(outer.pop()?)
+            }
             TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => return None,
-            TokenKind::Newline | TokenKind::EndOfFile if !outer.is_empty() => return None,
+            TokenKind::Newline | TokenKind::EndOfFile
+                if !outer.is_empty() || level.open_lambdas > 0 =>
+            {
+                return None;
+            }
             TokenKind::Indent => indent += 1,
             TokenKind::Dedent => indent = indent.saturating_sub(1),
             TokenKind::Newline | TokenKind::EndOfFile => {
@@ -188,8 +194,9 @@ mod tests {
             let levels = prefix.matches('-').count().max(1) * 100;
             assert!(depth(&(prefix.repeat(100) + "a")) >= Some(levels), "{prefix}");
         }
-        for prefix in ["lambda a=lambda: 1, b=", "yield a, "] {
-            assert!(depth(&(prefix.repeat(100) + "a")) >= Some(100), "{prefix}");
+        for (prefix, suffix) in [("lambda a=lambda: 1, b=", ": a"), ("yield a, ", "")] {
+            let text = prefix.repeat(100) + "a" + &suffix.repeat(100);
+            assert!(depth(&text) >= Some(100), "{prefix}");
         }
     }
 }

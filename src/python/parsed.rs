@@ -49,7 +49,7 @@ pub(super) fn with_stack_for<T>(text: &str, work: impl FnOnce() -> T) -> Result<
         Some(depth) => depth,
         // Text this short can't be too deep, and the parser can name the line of its error.
         None if text.len() <= limits::PYTHON_NESTING => text.len(),
-        None => return Err("has a Python 3 syntax error: its brackets don't match".to_owned()),
+        None => return Err("has a Python 3 syntax error in a bracket or a lambda".to_owned()),
     };
     if depth > limits::PYTHON_NESTING {
         return Err(format!("nests deeper than the limit of {} levels", limits::PYTHON_NESTING));

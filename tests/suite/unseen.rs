@@ -25,10 +25,10 @@ fn a_long_flat_sum_is_read() {
 
 #[test]
 fn brackets_that_never_match_are_a_syntax_error() {
-    for unit in ["(a,],", "{a,)\n", "f(a,},"] {
+    for unit in ["(a,],", "{a,)\n", "f(a,},", "a ** [not lambda];", "lambda a=lambda\n"] {
         let gate =
             whldiff(&module(""), &module(unit.repeat(100_000)), &["-q", "--fail-on=undecided"]);
-        assert!(gate.contains("its brackets don't match") && gate.ends_with("exit 1"), "{gate}");
+        assert!(gate.contains("syntax error in a bracket") && gate.ends_with("exit 1"), "{gate}");
     }
 }
 
