@@ -19,8 +19,39 @@ function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** Storage can be forbidden, and the page then works without it. */
-const saved = {
+/**
+ * The fragment of the page's address, without its `#` and not decoded. A review inside an overview
+ * has the part of the overview's fragment that follows the prefix which its frame names.
+ */
+const address = (() => {
+  const prefix = frameElement?.getAttribute("data-prefix") ?? "";
+  const { history, location } = prefix ? parent : window;
+  const read = () => location.hash.slice(1 + prefix.length);
+  return {
+    read,
+    /** Calls no listener. With `push`, Back returns to the present fragment. @param {string} fragment */
+    write(fragment, { push = false } = {}) {
+      const url = new URL(`#${prefix}${fragment}`, location.href);
+      if (url.href === location.href) return;
+      try {
+        if (push) {
+          // A browser restores the scroll of a page, but not of its frame.
+          if (prefix) history.replaceState({ frameScroll: scrollY }, "");
+          history.pushState(null, "", url);
+        } else history.replaceState(null, "", url);
+      } catch {
+        // Browsers refuse very frequent writes, and the next one catches up.
+      }
+    },
+    /** Back, Forward, an edit by hand, or a link left to the browser. @param {(fragment: string) => void} listener */
+    onChange(listener) {
+      addEventListener("hashchange", () => listener(read()));
+    },
+  };
+})();
+
+/** Text that lasts between visits. Storage can be forbidden, and the page then works without it. */
+const stored = {
   /** @param {string} key */
   get(key) {
     try {
@@ -37,7 +68,17 @@ const saved = {
       // The choice lasts until the page is closed.
     }
   },
+  /** Another tab, or the frame's other side, has set a key. @param {(key: string) => void} listener */
+  onChange(listener) {
+    addEventListener("storage", ({ key }) => {
+      if (key?.startsWith("whldiff ")) listener(key.slice("whldiff ".length));
+    });
+  },
 };
+const saved = stored;
+
+/** Settles once `address` and `stored` can be read. */
+const ready = Promise.resolve();
 
 /** The text of an element that holds deflated base64. @param {Element} holder */
 function unpack(holder) {
@@ -49,10 +90,12 @@ function unpack(holder) {
 
 function startTheme() {
   const root = document.documentElement;
-  root.dataset.theme = saved.get("theme") ?? "";
+  const show = () => (root.dataset.theme = stored.get("theme") ?? "");
+  show();
+  stored.onChange((key) => key === "theme" && show());
   byId("theme").addEventListener("click", () => {
     const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
     root.dataset.theme = (root.dataset.theme || system) === "dark" ? "light" : "dark";
-    saved.set("theme", root.dataset.theme);
+    stored.set("theme", root.dataset.theme);
   });
 }
