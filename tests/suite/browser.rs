@@ -7,13 +7,23 @@ use crate::api_rules::package;
 use crate::support::corpus;
 use crate::support::run::{Outcome, Scene, examples, on_paths};
 
-pub fn drive(script: &str, pages: &Path) {
-    let modules = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/node/node_modules");
+/// Runs every `tests/browser/{subject}*.test.js`.
+pub fn drive(subject: &str, pages: &Path) {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut scripts: Vec<String> = std::fs::read_dir(root.join("tests/browser"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .filter(|name| name.starts_with(subject) && name.ends_with(".test.js"))
+        .map(|name| format!("tests/browser/{name}"))
+        .collect();
+    scripts.sort();
+    assert!(!scripts.is_empty(), "no browser test is named {subject}");
     let outcome = Outcome::of(
         Command::new("node")
-            .args(["--test", &format!("tests/browser/{script}")])
+            .arg("--test")
+            .args(scripts)
             .env("PAGES", pages)
-            .env("NODE_PATH", modules),
+            .env("NODE_PATH", root.join("target/node/node_modules")),
     );
     assert_eq!(outcome.code, 0, "{}", outcome.transcript());
 }
@@ -27,7 +37,8 @@ fn the_review_page() {
         .with_headers(&format!("License: {MARKUP}\n"));
     let hostile =
         Scene::new(&package(&format!("__all__ = ['{MARKUP}']\ndef __getattr__(name): ...")), &new);
-    let real = ["scaleway", "swagger", "pulumi-aws"].map(|id| (id, corpus::pair(id)));
+    let real = ["requests", "django", "scaleway", "swagger", "pulumi-aws"]
+        .map(|id| (id, corpus::pair(id)));
     for (name, wheels) in
         [("example", examples()), ("hostile", hostile.wheels())].into_iter().chain(real)
     {
@@ -35,5 +46,5 @@ fn the_review_page() {
         assert!(name != "scaleway" || page.len() <= 4_000_000);
         hostile.write(&format!("{name}.html"), page);
     }
-    drive("review.test.js", &hostile.path(""));
+    drive("review", &hostile.path(""));
 }

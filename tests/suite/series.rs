@@ -168,7 +168,7 @@ fn the_overview_page() {
         "-o",
         "history.html",
     ]));
-    crate::browser::drive("overview.test.js", &scene.path(""));
+    crate::browser::drive("overview", &scene.path(""));
 }
 
 #[test]
