@@ -1,18 +1,39 @@
+// Opens pages from disk. A plain `test` runs in Chromium. Write `testInBoth` in its place to run it
+// in Debian's Firefox too, which Playwright drives over WebDriver BiDi.
+// `BROWSERS=chromium` or `BROWSERS=firefox` narrows those tests to one.
+// Firefox ignores `colorScheme`: the Playwright releases that pass it on need a command it lacks.
 const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");
-const { after } = require("node:test");
+const { after, test } = require("node:test");
 const { pathToFileURL } = require("node:url");
 const axe = require("axe-core");
-const { chromium } = require("playwright-core");
+const { chromium, firefox } = require("playwright-core");
 
-let browser;
-after(async () => (await browser)?.close());
+const pathOf = (program) => execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim();
+const LAUNCH = {
+  chromium: () => chromium.launch({ executablePath: pathOf("chromium") }),
+  firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: pathOf("firefox-esr") }),
+};
+const launched = {};
+after(() => Promise.all(Object.values(launched).map(async (browser) => (await browser).close())));
+
+const browserOfTest = new WeakMap();
+
+/** The body gets the test and the browser's name. */
+function testInBoth(title, body) {
+  for (const browser of process.env.BROWSERS?.split(",") ?? Object.keys(LAUNCH)) {
+    test(`${title} (${browser})`, (t) => {
+      browserOfTest.set(t, browser);
+      return body(t, browser);
+    });
+  }
+}
 
 /** Opens a page, and fails the test on any console error or request. */
 async function open(t, name, { hash = "", ...options } = {}) {
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  browser ??= chromium.launch({ executablePath });
-  const context = await (await browser).newContext({ offline: true, ...options });
+  const browser = browserOfTest.get(t) ?? "chromium";
+  launched[browser] ??= LAUNCH[browser]();
+  const context = await (await launched[browser]).newContext({ offline: true, ...options });
   const page = await context.newPage();
   const url = pathToFileURL(`${process.env.PAGES}/${name}.html`).href;
   const faults = [];
@@ -46,4 +67,4 @@ async function violations(page) {
   return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }
 
-module.exports = { open, until, violations };
+module.exports = { open, testInBoth, until, violations };

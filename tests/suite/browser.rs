@@ -1,4 +1,4 @@
-//! Writes pages, and has tests/browser drive Chromium over them.
+//! Writes pages, and has tests/browser drive browsers over them.
 
 use std::path::Path;
 use std::process::Command;
@@ -29,7 +29,7 @@ pub fn drive(subject: &str, pages: &Path) {
 }
 
 #[test]
-#[ignore = "needs Chromium, and downloads wheels"]
+#[ignore = "needs Chromium and Firefox, and downloads wheels"]
 fn the_review_page() {
     const MARKUP: &str = "</noscript></script><img src=x>";
     let new = package("")
