@@ -7,7 +7,10 @@ use super::rules::{self, ChangeKind, Difference, ObjectKind};
 use crate::limits;
 use crate::pair::Side;
 use crate::python::symbols::Limit;
-use crate::report::{ApiChange, Problem, Wording, code};
+use crate::report::{ApiChange, Location, Problem, Wording, code};
+
+/// A change with this many leads takes no more from its further names.
+const ENOUGH_LEADS: usize = 16;
 
 /// Where something is defined, which is what tells that two names are one object.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,10 +53,17 @@ impl PublicName {
     }
 }
 
+/// The names under which a change was seen, and the lines that may have caused it.
+#[derive(Default)]
+struct Sightings {
+    names: BTreeSet<PublicName>,
+    leads: Vec<Location>,
+}
+
 #[derive(Default)]
 pub struct Changes<'a> {
-    found: BTreeMap<(Side, Place<'a>, Difference), BTreeSet<PublicName>>,
-    doubts: BTreeMap<(Place<'a>, &'static str), BTreeSet<PublicName>>,
+    found: BTreeMap<(Side, Place<'a>, Difference), Sightings>,
+    doubts: BTreeMap<(Place<'a>, &'static str), Sightings>,
     /// How many names the changes and doubts have, beyond the first of each.
     aliases: usize,
     /// The members in which each limit was reached.
@@ -68,9 +78,13 @@ impl<'a> Changes<'a> {
         side: Side,
         place: Place<'a>,
         names: impl IntoIterator<Item = PublicName>,
+        leads: Vec<Location>,
     ) {
         let known = self.found.entry((side, place, difference)).or_default();
-        if !add_names(known, names, &mut self.aliases) {
+        if known.leads.len() < ENOUGH_LEADS {
+            known.leads.extend(leads);
+        }
+        if !add_names(&mut known.names, names, &mut self.aliases) {
             self.add_limit(Limit::ChangeAliases, place.path);
         }
     }
@@ -81,9 +95,13 @@ impl<'a> Changes<'a> {
         supplier: &'static str,
         place: Place<'a>,
         names: impl IntoIterator<Item = PublicName>,
+        leads: Vec<Location>,
     ) {
         let known = self.doubts.entry((place, supplier)).or_default();
-        if !add_names(known, names, &mut self.aliases) {
+        if known.leads.len() < ENOUGH_LEADS {
+            known.leads.extend(leads);
+        }
+        if !add_names(&mut known.names, names, &mut self.aliases) {
             self.add_limit(Limit::ChangeAliases, place.path);
         }
     }
@@ -101,19 +119,19 @@ impl<'a> Changes<'a> {
             self.unknown.push(limit_problem(*limit, paths));
         }
         self.drop_modules_known_by_their_exports();
-        for ((place, supplier), names) in self.doubts {
+        for ((place, supplier), Sightings { names, leads }) in self.doubts {
             let name = names.first().map_or("", |name| &name.text);
             let message = format!("{} is gone, unless {supplier} supplies it", code(name));
             let problem = Problem::new("maybe-removed", message).at(place.path);
-            self.unknown.push(problem.about(name.to_owned()));
+            self.unknown.push(Problem { leads, ..problem.about(name.to_owned()) });
         }
         self.unknown.sort_by(|a, b| (b.code, &a.message).cmp(&(a.code, &b.message)));
-        self.unknown.dedup();
+        self.unknown.dedup_by(|a, b| (&a.message, &a.path) == (&b.message, &b.path));
 
         let mut changes: Vec<ApiChange> = self
             .found
             .into_iter()
-            .filter_map(|((side, place, difference), names)| change(difference, side, place, names))
+            .filter_map(|((side, place, difference), seen)| change(difference, side, place, seen))
             .collect();
         assign_groups(&mut changes);
         changes.sort_by(|a, b| (a.impact, &a.group, &a.id).cmp(&(b.impact, &b.group, &b.id)));
@@ -190,7 +208,7 @@ fn change(
     difference: Difference,
     side: Side,
     place: Place,
-    names: BTreeSet<PublicName>,
+    Sightings { names, leads }: Sightings,
 ) -> Option<ApiChange> {
     let object = names.first()?.text.clone();
     let shown = object.trim_end_matches(".__init__");
@@ -208,6 +226,7 @@ fn change(
         Some(parameter) => format!("{rule}:{object}:{parameter}"),
         None => format!("{rule}:{object}"),
     };
+    let (path, line) = difference.source.unwrap_or((place.path.to_owned(), place.line));
     Some(ApiChange {
         id,
         rule,
@@ -225,9 +244,10 @@ fn change(
         new: difference.texts.new,
         group: String::new(),
         side,
-        path: place.path.to_owned(),
-        line: place.line,
+        path,
+        line,
         wording,
+        leads,
     })
 }
 

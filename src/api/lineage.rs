@@ -131,6 +131,11 @@ impl<'a> Lineage<'a> {
         ascent.trail.pop();
     }
 
+    /// The class itself.
+    pub fn object(&self) -> Object<'a> {
+        self.classes[0].1
+    }
+
     /// How many members its bases in the wheel define, with the parameters of their constructors.
     pub fn inherited_count(&self) -> usize {
         let mut count = 0;
@@ -148,10 +153,10 @@ impl<'a> Lineage<'a> {
     pub fn public_members(&self, with_inherited: bool) -> BTreeMap<&'a str, ClassMember<'a>> {
         let mut members = BTreeMap::new();
         let classes = if with_inherited { &self.classes[..] } else { &self.classes[..1] };
-        for (depth, (class, Object { path, .. })) in classes.iter().enumerate() {
+        for (depth, (class, owner)) in classes.iter().enumerate() {
             for (name, symbol) in &class.members {
                 if is_public(name, symbol) {
-                    let object = Object { symbol, path };
+                    let object = owner.member(symbol);
                     members
                         .entry(&**name)
                         .or_insert(ClassMember { object, is_inherited: depth > 0 });
@@ -162,14 +167,11 @@ impl<'a> Lineage<'a> {
     }
 
     pub fn public_member(&self, name: &str) -> Option<ClassMember<'a>> {
-        for (depth, (class, Object { path, .. })) in self.classes.iter().enumerate() {
+        for (depth, (class, owner)) in self.classes.iter().enumerate() {
             if let Some(symbol) = class.members.get(name)
                 && is_public(name, symbol)
             {
-                return Some(ClassMember {
-                    object: Object { symbol, path },
-                    is_inherited: depth > 0,
-                });
+                return Some(ClassMember { object: owner.member(symbol), is_inherited: depth > 0 });
             }
         }
         None
@@ -190,11 +192,12 @@ impl<'a> Lineage<'a> {
         }
     }
 
-    /// Its `__init__`, whether written, inherited or generated, with the class that it is from.
+    /// Its `__init__`, whether written, inherited or generated, with where it is from.
     pub fn constructor(&self, with_inherited: bool) -> Option<(Symbol, ClassMember<'a>)> {
         let generated = |parameters, class: Object| Symbol {
             definition: Definition::Function(Function { parameters, ..Function::default() }.into()),
             is_deprecated: false,
+            path: None,
             ..*class.symbol
         };
         for (depth, &(class, object)) in self.classes.iter().enumerate() {
@@ -202,10 +205,10 @@ impl<'a> Lineage<'a> {
             if depth > 0 && self.has_unknown_base && self.classes[0].0.bases.len() > 1 {
                 return None;
             }
-            let symbol = match written_constructor(class) {
-                Some(written) => written.clone(),
+            let (symbol, object) = match written_constructor(class) {
+                Some(written) => (written.clone(), object.member(written)),
                 None if !with_inherited && self.classes.len() > 1 => return None,
-                None if class.fields.is_some() => generated(self.fields(depth), object),
+                None if class.fields.is_some() => (generated(self.fields(depth), object), object),
                 None => continue,
             };
             return Some((symbol, ClassMember { object, is_inherited: depth > 0 }));
@@ -223,12 +226,14 @@ impl<'a> Lineage<'a> {
     fn fields(&self, depth: usize) -> Vec<Parameter> {
         let mut fields: Vec<Parameter> = Vec::new();
         let mut places = BTreeMap::new();
-        for field in
-            self.classes[depth..].iter().rev().flat_map(|(class, _)| class.fields.iter().flatten())
-        {
-            match *places.entry(&field.name).or_insert(fields.len()) {
-                place if place < fields.len() => fields[place] = field.clone(),
-                _ => fields.push(field.clone()),
+        for (class, owner) in self.classes[depth..].iter().rev() {
+            let path = Some(owner.path.into());
+            for field in class.fields.iter().flatten() {
+                let located = Parameter { path: path.clone(), ..field.clone() };
+                match *places.entry(&field.name).or_insert(fields.len()) {
+                    place if place < fields.len() => fields[place] = located,
+                    _ => fields.push(located),
+                }
             }
         }
         fields.sort_by_key(|field| field.kind == ParameterKind::KeywordOnly);

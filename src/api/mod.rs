@@ -10,6 +10,7 @@
 
 mod changes;
 mod layout;
+mod leads;
 mod lineage;
 mod module_entry;
 mod package;

@@ -34,6 +34,13 @@ pub struct Object<'a> {
     pub path: &'a str,
 }
 
+impl<'a> Object<'a> {
+    /// A member of this class, which a stub may have taken from its source.
+    pub fn member(self, symbol: &'a Symbol) -> Self {
+        Self { symbol, path: symbol.path.as_deref().unwrap_or(self.path) }
+    }
+}
+
 impl ModuleEntry {
     pub fn parsed(&self) -> impl Iterator<Item = (&Module, &ModuleFile)> {
         self.files.iter().filter_map(|file| Some((&**file.symbols.as_ref().ok()?, file)))
@@ -49,12 +56,21 @@ impl ModuleEntry {
     pub fn complete_stub(&mut self) {
         if let [
             ModuleFile { role: Role::Stub, symbols: Ok(stub), .. },
-            ModuleFile { symbols: Ok(source), .. },
+            ModuleFile { symbols: Ok(source), path, .. },
             ..,
         ] = &mut self.files[..]
         {
-            stubs::complete(&mut Arc::make_mut(stub).names, &source.names);
+            stubs::complete(&mut Arc::make_mut(stub).names, &source.names, &path.as_str().into());
         }
+    }
+
+    /// Each member that binds a name or lists it in `__all__`, with the line.
+    pub fn mentions(&self, name: &str) -> impl Iterator<Item = (&str, u32)> {
+        self.parsed().flat_map(move |(module, file)| {
+            let bound = module.names.get(name).map(|symbol| symbol.line);
+            let listed = module.exports.as_ref().and_then(|all| all.names.get(name).copied());
+            bound.into_iter().chain(listed).map(|line| (&*file.path, line))
+        })
     }
 
     fn exports(&self) -> Option<&Exports> {
@@ -86,8 +102,12 @@ impl ModuleEntry {
         is_offered: impl Fn(&Symbol, &ModuleFile) -> bool,
         with_starred: bool,
     ) -> BTreeSet<&str> {
-        let mut names: BTreeSet<&str> =
-            self.exports().iter().flat_map(|exports| &exports.names).map(String::as_str).collect();
+        let mut names: BTreeSet<&str> = self
+            .exports()
+            .iter()
+            .flat_map(|exports| exports.names.keys())
+            .map(String::as_str)
+            .collect();
         if !self.lists_all_exports() {
             let offered = self.parsed().flat_map(|(module, file)| {
                 module.names.iter().map(move |(name, symbol)| (name, symbol, file))

@@ -270,12 +270,12 @@ impl Package {
         for name in &reference.path {
             resolution = match resolution {
                 Resolution::Module(module) => self.attribute(module, name, search),
-                Resolution::Object(Object { symbol, path }) => {
-                    if let Definition::Class(class) = &symbol.definition
+                Resolution::Object(owner) => {
+                    if let Definition::Class(class) = &owner.symbol.definition
                         && let Some(symbol) = class.members.get(name.as_str())
                         && matches!(symbol.definition, Definition::Class(_))
                     {
-                        Resolution::Object(Object { symbol, path })
+                        Resolution::Object(owner.member(symbol))
                     } else {
                         return foreign;
                     }

@@ -1,34 +1,39 @@
 //! Joins a stub with the source that it describes. Stubs lag behind, and get corrected.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::python::symbols::{Definition, Scope, Symbol};
 
-pub fn complete(stub: &mut Scope, source: &Scope) {
+/// `path` is the member that holds the source.
+pub fn complete(stub: &mut Scope, source: &Scope, path: &Arc<str>) {
     for (name, declared) in stub {
-        match (&mut declared.definition, source.get(name).map(|symbol| &symbol.definition)) {
-            (Definition::Class(class), Some(Definition::Class(written))) => {
-                complete(&mut class.members, &written.members);
+        let Some(symbol) = source.get(name) else { continue };
+        match (&mut declared.definition, &symbol.definition) {
+            (Definition::Class(class), Definition::Class(written)) => {
+                complete(&mut class.members, &written.members, path);
                 for (name, member) in &written.members {
                     class
                         .members
                         .entry(name.clone())
-                        .or_insert_with(|| Symbol { line: declared.line, ..member.clone() });
+                        .or_insert_with(|| Symbol { path: Some(path.clone()), ..member.clone() });
                 }
             }
-            (Definition::Function(function), Some(Definition::Function(written))) => {
+            (Definition::Function(function), Definition::Function(written)) => {
                 let typed = std::mem::replace(&mut function.parameters, written.parameters.clone());
                 // In reverse, so that the first of two parameters with one name is kept.
                 let typed: BTreeMap<_, _> =
                     typed.iter().rev().map(|typed| (&typed.name, typed)).collect();
-                for parameter in function
-                    .parameters
-                    .iter_mut()
-                    .filter(|parameter| parameter.annotation.is_none())
-                {
-                    let same = typed.get(&parameter.name);
-                    parameter.annotation = same.and_then(|typed| typed.annotation.clone());
+                for parameter in &mut function.parameters {
+                    parameter.path = Some(path.clone());
+                    if parameter.annotation.is_none()
+                        && let Some(typed) = typed.get(&parameter.name)
+                    {
+                        parameter.annotation = typed.annotation.clone();
+                        parameter.stub_line = Some(typed.line);
+                    }
                 }
+                function.source = Some((path.clone(), symbol.line));
                 function.is_overloaded = written.is_overloaded;
             }
             _ => {}

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use super::changes::{Changes, Place, PublicName};
 use super::layout::Role;
+use super::leads::{self, Leads};
 use super::lineage::Lineage;
 use super::module_entry::Object;
 use super::package::{Package, Resolution};
-use super::rules::{self, ObjectKind, Subject, existence};
+use super::rules::{self, Difference, ObjectKind, Subject, existence};
 use crate::limits;
 use crate::pair::{Pair, Side};
-use crate::python::symbols::{Definition, Limit, Symbol};
-use crate::report::{Problem, code};
+use crate::python::symbols::{Definition, Limit};
+use crate::report::{Location, Problem, code};
 
 struct Walker<'a> {
     packages: Pair<&'a Package>,
@@ -54,10 +55,10 @@ impl<'a> Walker<'a> {
             if let Err(cause) = &file.symbols
                 && file.role != Role::Native
             {
-                self.changes.unknown.push(
-                    Problem::new("unreadable-module", format!("{} {cause}", code(&file.path)))
-                        .at(&file.path),
-                );
+                let message = format!("{} {cause}", code(&file.path));
+                let problem = Problem::new("unreadable-module", message).at(&file.path);
+                let leads = vec![Location::new(side, &file.path, 0)];
+                self.changes.unknown.push(Problem { leads, ..problem });
             }
         }
     }
@@ -93,6 +94,7 @@ impl<'a> Walker<'a> {
                         side,
                         self.module_place(side, module),
                         [PublicName::own(module)],
+                        vec![Location::new(side, self.module_place(side, module).path, 0)],
                     );
                 }
                 return;
@@ -107,6 +109,7 @@ impl<'a> Walker<'a> {
                 side,
                 self.module_place(side, module),
                 [PublicName::own(module)],
+                vec![Location::new(side, self.module_place(side, module).path, 0)],
             );
         }
         for name in self.packages[side].public_names(module) {
@@ -156,7 +159,20 @@ impl<'a> Walker<'a> {
                     .1
                     .push(dotted);
             }
-            _ => self.one_sided(side, &found[side.other()], kind, place, [dotted]),
+            _ => {
+                // The definition may have stayed, and only its import or its export changed.
+                let entry = &self.packages[side].modules[module];
+                let leads = || {
+                    let defined = match found[side] {
+                        Resolution::Object(object) => Some(leads::definition(side, object)),
+                        _ => None,
+                    };
+                    let mentions =
+                        entry.mentions(name).map(|(path, line)| Location::new(side, path, line));
+                    defined.into_iter().chain(mentions).collect()
+                };
+                self.one_sided(side, &found[side.other()], kind, place, [dotted], leads)
+            }
         }
     }
 
@@ -168,13 +184,14 @@ impl<'a> Walker<'a> {
         kind: ObjectKind,
         place: Place<'a>,
         names: impl IntoIterator<Item = PublicName>,
+        leads: impl FnOnce() -> Vec<Location>,
     ) {
         match (other, side) {
             (Resolution::Missing, _) | (Resolution::Unknown(_), Side::New) => {
-                self.changes.add(existence::only_in(side, kind), side, place, names)
+                self.changes.add(existence::only_in(side, kind), side, place, names, leads())
             }
             (Resolution::Unknown(supplier), Side::Old) => {
-                self.changes.add_doubt(supplier, place, names)
+                self.changes.add_doubt(supplier, place, names, leads())
             }
             _ => {}
         }
@@ -183,16 +200,19 @@ impl<'a> Walker<'a> {
     fn compare(&mut self, objects: Pair<Object<'a>>, names: &[PublicName]) {
         let Some(name) = names.first().map(PublicName::last_part) else { return };
         let lineages = Pair::from_fn(|side| Lineage::of(self.packages[side], objects[side])).both();
-        let symbols = objects.map(|object| object.symbol);
-        self.apply_rules(name, symbols, objects.new.path, lineages.as_ref(), names.iter().cloned());
+        self.apply_rules(name, objects, objects.new.path, lineages.as_ref(), names.iter().cloned());
         let Some(lineages) = lineages else { return };
 
         let with_inherited =
             Pair::from_fn(|side| self.can_afford_inherited(&lineages[side], objects[side].path));
         let constructors = Pair::from_fn(|side| lineages[side].constructor(with_inherited[side]));
-        if let Some(Pair { old: (old, _), new: (new, owner) }) = constructors.both() {
+        if let Some(Pair { old: (old, old_owner), new: (new, owner) }) = constructors.both() {
             let names = member_names(names, "__init__", owner.is_inherited);
-            self.apply_rules("__init__", Pair::new(&old, &new), owner.object.path, None, names);
+            let objects = Pair::new(
+                Object { symbol: &old, ..old_owner.object },
+                Object { symbol: &new, ..owner.object },
+            );
+            self.apply_rules("__init__", objects, owner.object.path, None, names);
         }
         for side in Side::BOTH {
             if lineages[side].is_cut_short {
@@ -228,7 +248,14 @@ impl<'a> Walker<'a> {
             let Some(other) = lineages[side.other()].public_member(name) else {
                 let other = lineages[side.other()].other_member(name);
                 let kind = ObjectKind::of(member.object.symbol);
-                self.one_sided(side, &other, kind, Place::of(member.object, name), names);
+                // An inherited member also comes and goes with the bases of its class.
+                let leads = || {
+                    vec![
+                        leads::definition(side, member.object),
+                        leads::definition(Side::New, lineages.new.object()),
+                    ]
+                };
+                self.one_sided(side, &other, kind, Place::of(member.object, name), names, leads);
                 continue;
             };
             // A pair is compared once, and both sides share the symbols of an unchanged file.
@@ -241,13 +268,7 @@ impl<'a> Walker<'a> {
             if is_class && !member.is_inherited && !other.is_inherited {
                 self.compare(objects, &names.collect::<Vec<_>>());
             } else {
-                self.apply_rules(
-                    name,
-                    objects.map(|object| object.symbol),
-                    objects.new.path,
-                    None,
-                    names,
-                );
+                self.apply_rules(name, objects, objects.new.path, None, names);
             }
         }
     }
@@ -255,15 +276,34 @@ impl<'a> Walker<'a> {
     fn apply_rules(
         &mut self,
         name: &str,
-        symbols: Pair<&Symbol>,
+        objects: Pair<Object>,
         path: &'a str,
         lineages: Option<&Pair<Lineage>>,
         names: impl Iterator<Item = PublicName> + Clone,
     ) {
+        let symbols = objects.map(|object| object.symbol);
         let subject = Subject::new(name, symbols, lineages, self.versions);
         let place = Place { path, line: symbols.new.line, name: "" };
+        let mut sides = None;
         for difference in rules::apply(&subject) {
-            self.changes.add(difference, Side::New, place, names.clone());
+            let Pair { old, new } =
+                sides.get_or_insert_with(|| Pair::from_fn(|side| Leads::new(side, objects[side])));
+            let whole = new.whole(&difference);
+            let source = (whole.path != path).then(|| (whole.path.clone(), whole.line));
+            let leads = [
+                new.part(&difference),
+                old.part(&difference),
+                Some(whole),
+                Some(old.whole(&difference)),
+            ];
+            let leads = leads.into_iter().flatten().collect();
+            self.changes.add(
+                Difference { source, ..difference },
+                Side::New,
+                place,
+                names.clone(),
+                leads,
+            );
         }
     }
 }

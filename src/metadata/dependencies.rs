@@ -18,6 +18,7 @@ struct Dependency {
 struct Terms {
     demand: String,
     marker: Option<String>,
+    line: u32,
 }
 
 /// Equal for terms that differ only in spelling.
@@ -36,12 +37,12 @@ pub fn compare(
 ) -> Vec<DependencyChange> {
     let mut dependencies: BTreeMap<Dependency, Pair<TermsByMeaning>> = BTreeMap::new();
     for side in Side::BOTH {
-        for requirement in declared[side].requirements() {
+        for (requirement, line) in declared[side].requirements() {
             let without_extra = requirement.marker.given(None);
             let mut add = |extra: Option<&str>, marker: &Marker| {
                 let dependency =
                     Dependency { extra: extra.map(str::to_owned), name: requirement.name.clone() };
-                let (meaning, terms) = terms_of(&requirement, marker);
+                let (meaning, terms) = terms_of(&requirement, marker, line);
                 dependencies.entry(dependency).or_default()[side].insert(meaning, terms);
             };
             if without_extra != Marker::NEVER {
@@ -89,13 +90,13 @@ fn compared_extras<'a>(
 }
 
 /// `marker` is what is left of the requirement's own once the extra is known.
-fn terms_of(requirement: &Requirement, marker: &Marker) -> (Meaning, Terms) {
+fn terms_of(requirement: &Requirement, marker: &Marker, line: u32) -> (Meaning, Terms) {
     let meaning = Meaning {
         marker: marker.key(),
         demand: format!("{:?}{}", requirement.extras, specifiers_key(&requirement.constraint)),
     };
     let marker = if *marker == Marker::ALWAYS { None } else { Some(marker.text()) };
-    (meaning, Terms { demand: requirement.demand(), marker })
+    (meaning, Terms { demand: requirement.demand(), marker, line })
 }
 
 fn change(
@@ -125,6 +126,7 @@ fn change(
         old_marker: markers.old,
         new_marker: markers.new,
         is_newly_required,
+        lines: terms.map(|terms| Some(terms?.line)),
     }
 }
 

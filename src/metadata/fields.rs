@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::packaging::{Headers, normalize_name, specifiers_key};
+use crate::packaging::{Declarations, normalize_name, specifiers_key};
 use crate::pair::Pair;
 use crate::report::FieldChange;
 
@@ -19,23 +19,25 @@ const PASSED_OVER: [&str; 7] = [
 /// What matters most for an upgrade comes first.
 const LEADING: [&str; 3] = ["Requires-Python", "License", "Tag"];
 
-/// Each field's values, by what they mean.
-type Fields = BTreeMap<String, BTreeMap<String, String>>;
+/// Each field's values and their lines, by what they mean.
+type Fields = BTreeMap<String, BTreeMap<String, (String, u32)>>;
 
-pub fn compare(headers: Pair<&Headers>, tags: Pair<&[String]>) -> Vec<FieldChange> {
-    let fields = Pair::from_fn(|side| fields(headers[side], tags[side]));
+pub fn compare(declared: Pair<&Declarations>, tags: Pair<&[String]>) -> Vec<FieldChange> {
+    let fields = Pair::from_fn(|side| fields(declared[side], tags[side]));
     let names: BTreeSet<&String> = fields.old.keys().chain(fields.new.keys()).collect();
     let no_values = BTreeMap::new();
     let mut changes = Vec::new();
     for name in names {
         let values = fields.as_ref().map(|fields| fields.get(name).unwrap_or(&no_values));
-        let Pair { old, new } = Pair::from_fn(|side| {
+        let own: Pair<(Vec<String>, Vec<u32>)> = Pair::from_fn(|side| {
             let own =
                 values[side].iter().filter(|(key, _)| !values[side.other()].contains_key(*key));
-            own.map(|(_, value)| value.clone()).collect::<Vec<_>>()
+            own.map(|(_, value)| value.clone()).unzip()
         });
+        let Pair { old: (old, old_lines), new: (new, new_lines) } = own;
         if old != new {
-            changes.push(FieldChange { name: name.clone(), old, new });
+            let lines = Pair::new(old_lines, new_lines);
+            changes.push(FieldChange { name: name.clone(), old, new, lines });
         }
     }
     changes.sort_by_key(|change| {
@@ -44,9 +46,12 @@ pub fn compare(headers: Pair<&Headers>, tags: Pair<&[String]>) -> Vec<FieldChang
     changes
 }
 
-fn fields(headers: &Headers, tags: &[String]) -> Fields {
+fn fields(declared: &Declarations, tags: &[String]) -> Fields {
     let mut fields = Fields::new();
-    for (name, value) in headers.iter().chain(tags.iter().map(|tag| ("Tag", tag.as_str()))) {
+    // The tags are those of the file's name, which WHEEL need not repeat.
+    let tag_lines: BTreeMap<&str, u32> = declared.wheel_headers.with_lines("Tag").collect();
+    let tags = tags.iter().map(|tag| ("Tag", &**tag, tag_lines.get(&**tag).copied().unwrap_or(0)));
+    for (name, value, line) in declared.headers.iter().chain(tags) {
         let name = name.to_lowercase().replace('_', "-");
         // A folded line can start with a bar.
         let value =
@@ -63,7 +68,7 @@ fn fields(headers: &Headers, tags: &[String]) -> Fields {
                 "project-url" => value.to_lowercase().replace(' ', ""),
                 _ => value.replace('"', ""),
             };
-            fields.entry(spelling(&name)).or_default().insert(key, value.to_owned());
+            fields.entry(spelling(&name)).or_default().insert(key, (value.to_owned(), line));
         }
     }
     fields
@@ -101,8 +106,9 @@ mod tests {
             ("Author: a\n", "Requires-Python: >=3\n", &["Requires-Python", "Author"]),
         ];
         for (old, new, expected) in cases {
-            let headers = Pair::new(old, new).map(|text| Headers::parse(text.as_bytes()));
-            let changes = compare(headers.as_ref(), Pair::default());
+            let declared =
+                Pair::new(old, new).map(|text| Declarations::parse(text.as_bytes(), b""));
+            let changes = compare(declared.as_ref(), Pair::default());
             let names: Vec<&str> = changes.iter().map(|change| &*change.name).collect();
             assert_eq!(names, expected, "{old:?} → {new:?}");
         }

@@ -7,7 +7,7 @@
 mod dependencies;
 mod fields;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::packaging::{Declarations, normalize_name};
 use crate::pair::Pair;
@@ -19,7 +19,7 @@ pub fn compare(
     warnings: &mut Vec<Problem>,
 ) -> Metadata {
     Metadata {
-        fields: fields::compare(declared.map(|declared| &declared.headers), tags),
+        fields: fields::compare(declared, tags),
         dependencies: dependencies::compare(declared, warnings),
         extras: extras(declared),
         entry_points: entry_points(declared),
@@ -27,13 +27,15 @@ pub fn compare(
 }
 
 fn extras(declared: Pair<&Declarations>) -> Extras {
-    let Pair { old, new } = declared.map(|declared| {
-        declared.headers.all("Provides-Extra").map(normalize_name).collect::<BTreeSet<_>>()
+    let listed = declared.map(|declared| {
+        let extras = declared.headers.with_lines("Provides-Extra");
+        extras.map(|(name, line)| (normalize_name(name), line)).collect::<BTreeMap<_, _>>()
     });
-    Extras {
-        added: new.difference(&old).cloned().collect(),
-        removed: old.difference(&new).cloned().collect(),
-    }
+    let Pair { old: (removed, old_lines), new: (added, new_lines) } = Pair::from_fn(|side| {
+        let own = listed[side].iter().filter(|(name, _)| !listed[side.other()].contains_key(*name));
+        own.map(|(name, line)| (name.clone(), *line)).unzip()
+    });
+    Extras { added, removed, lines: Pair::new(old_lines, new_lines) }
 }
 
 fn entry_points(declared: Pair<&Declarations>) -> Vec<EntryPointChange> {
@@ -41,10 +43,12 @@ fn entry_points(declared: Pair<&Declarations>) -> Vec<EntryPointChange> {
     let keys: BTreeSet<_> = targets.old.keys().chain(targets.new.keys()).collect();
     let mut changes = Vec::new();
     for key in keys {
-        let Pair { old, new } = targets.map(|targets| targets.get(key).cloned());
+        let found = targets.map(|targets| targets.get(key));
+        let Pair { old, new } = found.map(|found| found.map(|(target, _)| target.clone()));
         if old != new {
             let (group, name) = key.clone();
-            changes.push(EntryPointChange { group, name, old, new });
+            let lines = found.map(|found| found.map(|&(_, line)| line));
+            changes.push(EntryPointChange { group, name, old, new, lines });
         }
     }
     changes

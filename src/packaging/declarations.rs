@@ -1,4 +1,4 @@
-//! What a wheel declares in METADATA and entry_points.txt.
+//! What a wheel declares in METADATA, WHEEL and entry_points.txt.
 
 use std::collections::BTreeMap;
 
@@ -8,8 +8,10 @@ use super::requirement::Requirement;
 #[derive(Debug, Default)]
 pub struct Declarations {
     pub headers: Headers,
-    /// Each target by its group and name.
-    pub entry_points: BTreeMap<(String, String), String>,
+    /// Those of WHEEL.
+    pub wheel_headers: Headers,
+    /// Each target and its line, by its group and name.
+    pub entry_points: BTreeMap<(String, String), (String, u32)>,
 }
 
 impl Declarations {
@@ -18,20 +20,23 @@ impl Declarations {
         // Read as importlib.metadata reads it, which is not quite as an INI file.
         let text = encoding_rs::UTF_8.decode(entry_points).0;
         let mut group = "";
-        for line in text.lines().map(str::trim).filter(|line| !line.starts_with(['#', ';'])) {
+        let lines = text.lines().map(str::trim).zip(1..);
+        for (line, number) in lines.filter(|(line, _)| !line.starts_with(['#', ';'])) {
             if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
                 group = name.trim();
             } else if let Some((name, target)) = line.split_once('=') {
                 declarations.entry_points.insert(
                     (group.to_owned(), name.trim().to_owned()),
-                    target.split_whitespace().collect(),
+                    (target.split_whitespace().collect(), number),
                 );
             }
         }
         declarations
     }
 
-    pub fn requirements(&self) -> impl Iterator<Item = Requirement> {
-        self.headers.all("Requires-Dist").filter(|text| !text.is_empty()).map(Requirement::parse)
+    /// Each with its line.
+    pub fn requirements(&self) -> impl Iterator<Item = (Requirement, u32)> {
+        let listed = self.headers.with_lines("Requires-Dist").filter(|(text, _)| !text.is_empty());
+        listed.map(|(text, line)| (Requirement::parse(text), line))
     }
 }

@@ -2,30 +2,37 @@
 
 #[derive(Debug, Default)]
 pub struct Headers {
-    fields: Vec<(String, String)>,
+    /// Each name and value, with the line that it starts on.
+    fields: Vec<(String, String, u32)>,
 }
 
 impl Headers {
     /// Reads up to the first line that is no header, where Python's parser stops too.
     pub fn parse(mut rest: &[u8]) -> Self {
         let mut fields = Vec::new();
+        let mut line = 1;
         while starts_with_header(rest) {
             let Ok((header, length)) = mailparse::parse_header(rest) else { break };
             // The raw value keeps the line breaks of a folded header.
             let value = String::from_utf8_lossy(header.get_value_raw());
-            fields.push((header.get_key(), value.trim().to_owned()));
+            fields.push((header.get_key(), value.trim().to_owned(), line));
+            line += rest[..length].iter().filter(|&&byte| byte == b'\n').count() as u32;
             rest = &rest[length..];
         }
         Self { fields }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.fields.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str, u32)> {
+        self.fields.iter().map(|(name, value, line)| (name.as_str(), value.as_str(), *line))
     }
 
     pub fn all(&self, name: &str) -> impl Iterator<Item = &str> {
-        let named = self.fields.iter().filter(move |(key, _)| key.eq_ignore_ascii_case(name));
-        named.map(|(_, value)| value.as_str())
+        self.with_lines(name).map(|(value, _)| value)
+    }
+
+    pub fn with_lines(&self, name: &str) -> impl Iterator<Item = (&str, u32)> {
+        let named = self.iter().filter(move |(key, ..)| key.eq_ignore_ascii_case(name));
+        named.map(|(_, value, line)| (value, line))
     }
 
     pub fn first(&self, name: &str) -> Option<&str> {

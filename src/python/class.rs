@@ -135,6 +135,9 @@ impl<'a> SymbolReader<'a> {
             };
             fields.push(Parameter {
                 name: self.source.text_of(&*field.target).into(),
+                line: self.source.line(&*field.target),
+                path: None,
+                stub_line: None,
                 kind: if flag(options, "kw_only").unwrap_or(keyword_only) {
                     ParameterKind::KeywordOnly
                 } else {

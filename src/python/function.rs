@@ -82,6 +82,8 @@ impl<'a> SymbolReader<'a> {
             let function = Function {
                 parameters,
                 returns,
+                returns_line: node.returns.as_deref().map(|returns| self.source.line(returns)),
+                source: None,
                 is_async: node.is_async,
                 is_overloaded: is_overload,
             };
@@ -119,6 +121,9 @@ impl<'a> SymbolReader<'a> {
                 ParameterKind::VarKeyword => format!("**{}", node.name()).into(),
                 _ => node.name().as_str().into(),
             },
+            line: self.source.line(node.name()),
+            path: None,
+            stub_line: None,
             kind: if (is_operator
                 || (node.name().starts_with("__") && !node.name().ends_with("__")))
                 && kind == ParameterKind::Either

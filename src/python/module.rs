@@ -208,7 +208,7 @@ impl<'a> SymbolReader<'a> {
         let exports = self.module.exports.get_or_insert_default();
         match names {
             Expr::StringLiteral(name) => {
-                exports.names.insert(name.value.to_str().to_owned());
+                exports.names.insert(name.value.to_str().to_owned(), self.source.line(name));
             }
             Expr::Tuple(ExprTuple { elts, .. }) | Expr::List(ExprList { elts, .. }) => {
                 for name in elts {

@@ -97,6 +97,7 @@ impl<'a> SymbolReader<'a> {
         is_deprecated: bool,
     ) -> bool {
         let symbol = Symbol {
+            path: None,
             line: self.source.line(node),
             definition,
             presence: self.presence,

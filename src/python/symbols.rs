@@ -32,7 +32,8 @@ pub enum Limit {
 
 #[derive(Debug, Clone, Default)]
 pub struct Exports {
-    pub names: BTreeSet<String>,
+    /// Each with the line that lists it.
+    pub names: BTreeMap<String, u32>,
     /// Whether some of it is computed.
     pub is_partial: bool,
 }
@@ -40,6 +41,8 @@ pub struct Exports {
 #[derive(Debug, Clone)]
 pub struct Symbol {
     pub line: u32,
+    /// The member that `line` is in, if that is not where its class is.
+    pub path: Option<Arc<str>>,
     pub definition: Definition,
     pub presence: Presence,
     pub is_deprecated: bool,
@@ -96,6 +99,9 @@ pub struct Function {
     /// Without `self` or `cls`.
     pub parameters: Vec<Parameter>,
     pub returns: Option<Arc<Expression>>,
+    pub returns_line: Option<u32>,
+    /// For a function of a stub: the member and line of the source that gave its parameters.
+    pub source: Option<(Arc<str>, u32)>,
     pub is_async: bool,
     /// Whether this is `@overload`s merged into one signature.
     pub is_overloaded: bool,
@@ -105,6 +111,11 @@ pub struct Function {
 pub struct Parameter {
     /// With its stars, if it has any.
     pub name: Box<str>,
+    pub line: u32,
+    /// The member that `line` is in, if that is not where its function is.
+    pub path: Option<Arc<str>>,
+    /// Its line in the stub, if its annotation is from there.
+    pub stub_line: Option<u32>,
     pub kind: ParameterKind,
     pub annotation: Option<Arc<Expression>>,
     pub default: Option<Arc<Expression>>,
@@ -177,6 +188,7 @@ impl Symbol {
     pub(super) fn variable(line: u32, presence: Presence) -> Self {
         Self {
             line,
+            path: None,
             definition: Definition::Attribute(Attribute::default()),
             presence,
             is_deprecated: false,

@@ -2,12 +2,13 @@
 //!
 //! In a sentence, backticks enclose all that comes from a wheel, and nothing else.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
+use super::labels;
 use crate::pair::{Pair, Side};
 use crate::report::{
-    Api, ApiChange, DependencyChange, DependencyStatus, Finding, Metadata, Problem, Report,
-    Wording, code,
+    Api, ApiChange, DependencyChange, DependencyStatus, FileKind, Finding, Location, Metadata,
+    Problem, Report, Wording, code,
 };
 use crate::rule::{Impact, Severity};
 use crate::text::cut;
@@ -16,10 +17,12 @@ use crate::text::cut;
 const LONGEST_VALUE: usize = 120;
 
 /// A titled list, such as the breaking changes.
-pub struct Topic<'a> {
+pub struct Topic {
     pub title: &'static str,
     pub tone: Tone,
-    pub bullets: Vec<Bullet<'a>>,
+    /// How much it tells of, counted as the verdict counts. One bullet can tell of many changes.
+    pub count: String,
+    pub bullets: Vec<Bullet>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,15 +33,41 @@ pub enum Tone {
     Plain,
 }
 
-pub struct Bullet<'a> {
+#[derive(Default)]
+pub struct Bullet {
     pub sentence: String,
-    /// The member and line that it is about, or the first of them.
-    pub place: Option<(Side, &'a str, u32)>,
+    /// The lines that may show what it is about, or the first such thing. The likeliest is first.
+    pub leads: Vec<Location>,
+    /// The same for each name that it lists, by where the name starts in the sentence.
+    pub names: BTreeMap<usize, Vec<Location>>,
 }
 
-impl From<String> for Bullet<'_> {
-    fn from(sentence: String) -> Self {
-        Self { sentence, place: None }
+/// Code in a sentence, and its leads.
+type Name = (String, Vec<Location>);
+
+impl Bullet {
+    fn new(sentence: String, leads: Vec<Location>) -> Self {
+        Self { sentence, leads, names: BTreeMap::new() }
+    }
+
+    fn text(mut self, text: &str) -> Self {
+        self.sentence.push_str(text);
+        self
+    }
+
+    /// Goes on with the names as a [`list`].
+    fn list(mut self, names: Vec<Name>, most: usize) -> Self {
+        let mut at = self.sentence.len();
+        self.sentence.push_str(&list(names.iter().map(|(name, _)| name.clone()), most));
+        for (name, leads) in names.into_iter().take(most + 1) {
+            let Some(gap) = self.sentence[at..].find(&name) else { break };
+            if self.leads.is_empty() {
+                self.leads.clone_from(&leads);
+            }
+            self.names.insert(at + gap, leads);
+            at += gap + name.len();
+        }
+        self
     }
 }
 
@@ -48,10 +77,10 @@ pub fn spans(sentence: &str) -> impl Iterator<Item = (&str, bool)> {
 }
 
 /// The topics that have anything in them. A list in a sentence stops after `most` names.
-pub fn topics(report: &Report, most: usize) -> Vec<Topic<'_>> {
+pub fn topics(report: &Report, most: usize) -> Vec<Topic> {
     let mut topics = Vec::new();
     if let Some(metadata) = report.shown_metadata() {
-        topics.extend(metadata_topics(metadata, most));
+        topics.extend(metadata_topics(report, metadata, most));
     }
     if let Some(api) = report.shown_api() {
         topics.extend(api_topics(api, most));
@@ -77,7 +106,7 @@ pub fn list(items: impl IntoIterator<Item = String>, most: usize) -> String {
 }
 
 /// A long value shows where it differs from the most alike of `others`.
-fn codes(values: &[String], others: &[String], most: usize) -> String {
+fn codes(values: &[String], others: &[String], most: usize) -> Vec<String> {
     let mut shown = vec![String::new(); values.len()];
     for (shown, value) in shown.iter_mut().zip(values).take(most + 1) {
         *shown = code(&match others.iter().max_by_key(|other| cut::shared_start(value, other)) {
@@ -85,48 +114,99 @@ fn codes(values: &[String], others: &[String], most: usize) -> String {
             None => cut::middle(value, LONGEST_VALUE),
         });
     }
-    list(shown, most)
+    shown
 }
 
-fn metadata_topics(metadata: &Metadata, most: usize) -> [Topic<'static>; 2] {
-    let mut requirements: Vec<String> = metadata.dependencies.iter().map(dependency).collect();
-    for (verb, extras) in [("Added", &metadata.extras.added), ("Removed", &metadata.extras.removed)]
-    {
-        let noun = if extras.len() == 1 { "extra" } else { "extras" };
-        if !extras.is_empty() {
-            requirements.push(format!("{verb} the {noun} {}", codes(extras, &[], most)));
-        }
+/// A file of the dist-info folder, by its path on each side where the report shows it.
+struct InfoFile<'a>(Pair<Option<&'a str>>);
+
+impl<'a> InfoFile<'a> {
+    fn named(report: &'a Report, name: &str) -> Self {
+        let is_it =
+            |path: &&str| path.split_once(['/', '\\']).is_some_and(|(_, rest)| rest == name);
+        Self(Pair::from_fn(|side| {
+            let files = report.files.iter().filter(|file| file.kind == FileKind::Metadata);
+            files.filter_map(|file| file.paths()[side]).find(is_it)
+        }))
     }
-    let mut others = Vec::new();
+
+    fn at(&self, side: Side, line: Option<u32>) -> Option<Location> {
+        Some(Location::new(side, self.0[side]?, line?))
+    }
+
+    fn names(&self, side: Side, codes: Vec<String>, lines: &[u32]) -> Vec<Name> {
+        let leads = lines.iter().map(|&line| Vec::from_iter(self.at(side, Some(line))));
+        codes.into_iter().zip(leads).collect()
+    }
+
+    /// Each side's values, as they differ from the other's.
+    fn values(&self, values: Pair<&[String]>, lines: Pair<&[u32]>, most: usize) -> Pair<Vec<Name>> {
+        Pair::from_fn(|side| {
+            self.names(side, codes(values[side], values[side.other()], most), lines[side])
+        })
+    }
+}
+
+fn metadata_topics(report: &Report, metadata: &Metadata, most: usize) -> [Topic; 2] {
+    let [file, wheel, entry_points] =
+        ["METADATA", "WHEEL", "entry_points.txt"].map(|name| InfoFile::named(report, name));
+    let mut bullets = Vec::new();
     for field in &metadata.fields {
+        let file = if field.name == "Tag" { &wheel } else { &file };
+        let lines = field.lines.as_ref().map(Vec::as_slice);
+        let names = file.values(Pair::new(&field.old, &field.new), lines, most);
         // Classifiers are independent of each other, so one never becomes another.
         let can_replace = field.name != "Classifier";
-        let change = values(Pair::new(&field.old, &field.new), can_replace, most);
-        others.push(format!("{}: {change}", code(&field.name)));
+        bullets.push(values(&code(&field.name), names, can_replace, most));
     }
     for point in &metadata.entry_points {
-        let change = values(Pair::new(point.old.as_slice(), point.new.as_slice()), true, most);
-        others.push(format!(
-            "Entry point {} in {}: {change}",
-            code(&point.name),
-            code(&point.group)
-        ));
+        let targets = Pair::new(point.old.as_slice(), point.new.as_slice());
+        let names = entry_points.values(targets, point.lines.as_ref().map(Option::as_slice), most);
+        let subject = format!("Entry point {} in {}", code(&point.name), code(&point.group));
+        bullets.push(values(&subject, names, true, most));
     }
-    let topic = |title, sentences: Vec<String>| Topic {
-        title,
-        tone: Tone::Plain,
-        bullets: sentences.into_iter().map(Bullet::from).collect(),
-    };
-    [topic("Requirements", requirements), topic("Metadata", others)]
+    let count = labels::count(bullets.len() as u64, "change");
+    [
+        requirements_topic(metadata, &file, most),
+        Topic { title: "Metadata", tone: Tone::Plain, count, bullets },
+    ]
 }
 
-fn values(values: Pair<&[String]>, can_replace: bool, most: usize) -> String {
-    let Pair { old, new } = Pair::from_fn(|side| codes(values[side], values[side.other()], most));
-    match (values.old.len(), values.new.len()) {
-        (0, _) => format!("added {new}"),
-        (_, 0) => format!("removed {old}"),
-        (1, 1) if can_replace => format!("{old} → {new}"),
-        _ => format!("added {new}; removed {old}"),
+fn requirements_topic(metadata: &Metadata, file: &InfoFile, most: usize) -> Topic {
+    let Metadata { dependencies, extras, .. } = metadata;
+    let mut bullets = Vec::new();
+    for change in dependencies {
+        let leads = [Side::New, Side::Old].map(|side| file.at(side, change.lines[side]));
+        bullets.push(Bullet::new(dependency(change), leads.into_iter().flatten().collect()));
+    }
+    for (side, verb, names) in
+        [(Side::New, "Added", &extras.added), (Side::Old, "Removed", &extras.removed)]
+    {
+        let noun = if names.len() == 1 { "extra" } else { "extras" };
+        if !names.is_empty() {
+            let names = file.names(side, codes(names, &[], most), &extras.lines[side]);
+            bullets.push(Bullet::default().text(&format!("{verb} the {noun} ")).list(names, most));
+        }
+    }
+    let plain = dependencies.iter().filter(|change| change.extra.is_none()).count() as u64;
+    let all = (dependencies.len() + extras.added.len() + extras.removed.len()) as u64;
+    let count = match (plain, all - plain) {
+        (_, 0) => labels::count(plain, "change"),
+        (0, rest) => format!("{} in extras", labels::count(rest, "change")),
+        (_, rest) => format!("{}, and {rest} in extras", labels::count(plain, "change")),
+    };
+    Topic { title: "Requirements", tone: Tone::Plain, count, bullets }
+}
+
+fn values(subject: &str, names: Pair<Vec<Name>>, can_replace: bool, most: usize) -> Bullet {
+    let Pair { old, new } = names;
+    let leads = new.first().map(|(_, leads)| leads.clone()).unwrap_or_default();
+    let start = Bullet::new(format!("{subject}: "), leads);
+    match (old.len(), new.len()) {
+        (0, _) => start.text("added ").list(new, most),
+        (_, 0) => start.text("removed ").list(old, most),
+        (1, 1) if can_replace => start.list(old, most).text(" → ").list(new, most),
+        _ => start.text("added ").list(new, most).text("; removed ").list(old, most),
     }
 }
 
@@ -145,7 +225,7 @@ fn dependency(change: &DependencyChange) -> String {
     }
 }
 
-fn api_topics(api: &Api, most: usize) -> Vec<Topic<'_>> {
+fn api_topics(api: &Api, most: usize) -> Vec<Topic> {
     let headings = [
         (Impact::Breaking, "Breaking", Tone::Danger),
         (Impact::Caution, "Use with care", Tone::Warning),
@@ -159,14 +239,16 @@ fn api_topics(api: &Api, most: usize) -> Vec<Topic<'_>> {
             .filter(|group| group[0].impact == impact)
             .map(|group| api_bullet(group, most))
             .collect();
-        topics.push(Topic { title, tone, bullets });
+        let count = labels::count(api.with_impact(impact).count() as u64, "change");
+        topics.push(Topic { title, tone, count, bullets });
     }
     let bullets = api
         .unknown
         .chunk_by(MissingName::are_alike)
         .map(|alike| undecided_bullet(alike, most))
         .collect();
-    topics.push(Topic { title: "Undecided", tone: Tone::Plain, bullets });
+    let count = labels::count(api.unknown.len() as u64, "item");
+    topics.push(Topic { title: "Undecided", tone: Tone::Plain, count, bullets });
     topics
 }
 
@@ -194,42 +276,60 @@ impl<'a> MissingName<'a> {
     }
 }
 
-fn undecided_bullet(alike: &[Problem], most: usize) -> Bullet<'_> {
-    let Some(MissingName { owner, doubt, .. }) = MissingName::of(&alike[0]) else {
-        return alike[0].message.clone().into();
+fn undecided_bullet(alike: &[Problem], most: usize) -> Bullet {
+    let leads = |problem: &Problem| {
+        let file = problem
+            .path
+            .iter()
+            .flat_map(|path| [Side::New, Side::Old].map(|side| Location::new(side, path, 0)));
+        problem.leads.iter().cloned().chain(file).collect()
     };
-    let names = alike.iter().filter_map(MissingName::of).map(|missing| code(missing.name));
-    format!("Gone from {}, {doubt}: {}", code(owner), list(names, most)).into()
+    let Some(MissingName { owner, doubt, .. }) = MissingName::of(&alike[0]) else {
+        return Bullet::new(alike[0].message.clone(), leads(&alike[0]));
+    };
+    let names = alike
+        .iter()
+        .filter_map(|problem| Some((code(MissingName::of(problem)?.name), leads(problem))));
+    let start = format!("Gone from {}, {doubt}: ", code(owner));
+    Bullet::default().text(&start).list(names.collect(), most)
 }
 
-fn api_bullet(group: &[ApiChange], most: usize) -> Bullet<'_> {
-    let first = &group[0];
-    let items: BTreeSet<&str> = group.iter().map(|change| &*change.wording.item).collect();
-    let owners: BTreeSet<&str> = group.iter().map(|change| &*change.wording.owner).collect();
-    let (items, owners) =
-        (items.into_iter().map(code), owners.into_iter().map(Wording::owner_label));
-    let sentence = first.wording.fill(&list(items, most), &list(owners, most));
-    Bullet { sentence, place: Some((first.side, &first.path, first.line)) }
+/// An item leads to its change in the first owner, and one of several owners to its first item's.
+fn api_bullet(group: &[ApiChange], most: usize) -> Bullet {
+    let mut changes: Vec<&ApiChange> = group.iter().collect();
+    changes.sort_by_key(|change| (&change.wording.owner, &change.wording.item));
+    let (mut items, mut owners) = (BTreeMap::new(), BTreeMap::new());
+    for change in changes {
+        items.entry(&*change.wording.item).or_insert(&change.leads);
+        owners.entry(&*change.wording.owner).or_insert(&change.leads);
+    }
+    let has_several_owners = owners.len() > 1;
+    let items = items.into_iter().map(|(item, leads)| (code(item), leads.clone()));
+    let owners = owners.into_iter().map(|(owner, leads)| {
+        (Wording::owner_label(owner), if has_several_owners { leads.clone() } else { Vec::new() })
+    });
+    let (start, middle, end) = group[0].wording.parts();
+    let bullet = Bullet::default().text(start).list(items.collect(), most).text(middle);
+    match end {
+        Some(end) => bullet.list(owners.collect(), most).text(end),
+        None => bullet,
+    }
 }
 
-fn finding_topics(findings: &[Finding]) -> [Topic<'_>; 3] {
+fn finding_topics(findings: &[Finding]) -> [Topic; 3] {
     let headings = [
         (Severity::High, "High-risk findings", Tone::Danger),
         (Severity::Medium, "Medium-risk findings", Tone::Warning),
         (Severity::Low, "Low-risk findings", Tone::Plain),
     ];
-    headings.map(|(severity, title, tone)| Topic {
-        title,
-        tone,
-        bullets: findings
-            .iter()
-            .filter(|finding| finding.severity == severity)
-            .map(finding_bullet)
-            .collect(),
+    headings.map(|(severity, title, tone)| {
+        let alike = findings.iter().filter(|finding| finding.severity == severity);
+        let bullets: Vec<Bullet> = alike.map(finding_bullet).collect();
+        Topic { title, tone, count: labels::count(bullets.len() as u64, "finding"), bullets }
     })
 }
 
-fn finding_bullet(finding: &Finding) -> Bullet<'_> {
+fn finding_bullet(finding: &Finding) -> Bullet {
     let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
     let sentence = format!(
         "{}: {} ({})",
@@ -237,7 +337,7 @@ fn finding_bullet(finding: &Finding) -> Bullet<'_> {
         finding.message,
         code(&finding.id)
     );
-    Bullet { sentence, place: Some((Side::New, &finding.path, finding.line.unwrap_or(0))) }
+    Bullet::new(sentence, vec![Location::new(Side::New, &finding.path, finding.line.unwrap_or(0))])
 }
 
 #[cfg(test)]

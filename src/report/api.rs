@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Problem;
+use super::{Location, Problem};
 use crate::pair::Side;
 use crate::rule::Impact;
 
@@ -59,6 +59,9 @@ pub struct ApiChange {
     pub line: u32,
     #[serde(skip)]
     pub(crate) wording: Wording,
+    /// The lines whose edit may have caused it, the likeliest first.
+    #[serde(skip)]
+    pub(crate) leads: Vec<Location>,
 }
 
 /// A message in parts, so that alike changes can share one: "Removed `a` and `b` from `X` and `Y`".
@@ -75,10 +78,21 @@ impl Wording {
         if owner.is_empty() { "the wheel".to_owned() } else { super::code(owner) }
     }
 
-    pub fn fill(&self, items: &str, owners: &str) -> String {
+    /// The text before the items, between them and the owners, and after the owners if it has any.
+    pub fn parts(&self) -> (&str, &str, Option<&str>) {
         // Each placeholder comes before any text from a wheel.
         let (start, rest) = self.template.split_once("{items}").unwrap_or((&self.template, ""));
-        format!("{start}{items}{}", rest.replacen("{owners}", owners, 1))
+        match rest.split_once("{owners}") {
+            Some((middle, end)) => (start, middle, Some(end)),
+            None => (start, rest, None),
+        }
+    }
+
+    pub fn fill(&self, items: &str, owners: &str) -> String {
+        match self.parts() {
+            (start, middle, Some(end)) => [start, items, middle, owners, end].concat(),
+            (start, end, None) => [start, items, end].concat(),
+        }
     }
 }
 

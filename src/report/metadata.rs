@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::pair::Pair;
+
 /// What changed in meaning. A respelling is no change.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -27,6 +29,9 @@ pub struct FieldChange {
     pub old: Vec<String>,
     /// Values that are new.
     pub new: Vec<String>,
+    /// Each value's line in METADATA, or for a tag in WHEEL. It is 0 if there is none.
+    #[serde(skip)]
+    pub(crate) lines: Pair<Vec<u32>>,
 }
 
 /// A requirement that was added, removed or changed.
@@ -52,6 +57,9 @@ pub struct DependencyChange {
     /// Whether a plain install needs this project now, and never did before.
     #[serde(skip)]
     pub(crate) is_newly_required: bool,
+    /// Its line in METADATA.
+    #[serde(skip)]
+    pub(crate) lines: Pair<Option<u32>>,
 }
 
 /// What happened to a requirement.
@@ -75,6 +83,9 @@ pub struct Extras {
     pub added: Vec<String>,
     /// Only in the old wheel.
     pub removed: Vec<String>,
+    /// The line in METADATA of each that was removed, and of each that was added.
+    #[serde(skip)]
+    pub(crate) lines: Pair<Vec<u32>>,
 }
 
 /// An entry point that was added, removed or aimed elsewhere.
@@ -89,4 +100,7 @@ pub struct EntryPointChange {
     pub old: Option<String>,
     /// The object that it names now.
     pub new: Option<String>,
+    /// Its line in entry_points.txt.
+    #[serde(skip)]
+    pub(crate) lines: Pair<Option<u32>>,
 }

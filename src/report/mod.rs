@@ -7,6 +7,7 @@
 mod api;
 mod file;
 mod finding;
+mod location;
 mod metadata;
 mod outcome;
 mod rewrite;
@@ -19,6 +20,7 @@ pub use api::{Api, ApiChange, Bump};
 pub(crate) use file::Edit;
 pub use file::{FileChange, FileKind, RenameReason, Status, Transform};
 pub use finding::Finding;
+pub(crate) use location::Location;
 pub use metadata::{
     DependencyChange, DependencyStatus, EntryPointChange, Extras, FieldChange, Metadata,
 };
@@ -197,6 +199,9 @@ pub struct Problem {
     /// What its id names, if not its path.
     #[serde(skip)]
     pub(crate) subject: Option<String>,
+    /// The lines that may show it, the likeliest first.
+    #[serde(skip)]
+    pub(crate) leads: Vec<Location>,
 }
 
 impl Problem {
@@ -204,7 +209,7 @@ impl Problem {
     pub(crate) const NOT_CHECKED: &str = "not-checked";
 
     pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), path: None, subject: None }
+        Self { code, message: message.into(), path: None, subject: None, leads: Vec::new() }
     }
 
     pub(crate) fn at(self, path: &str) -> Self {

@@ -10,7 +10,7 @@ use super::visit::Visit;
 use crate::api::{Layout, ModuleFile, Role};
 use crate::findings::EntryFacts;
 use crate::options::Section;
-use crate::packaging::{Declarations, Record};
+use crate::packaging::{Declarations, Headers, Record};
 use crate::pair::{Pair, Side};
 use crate::python::behavior::BehaviorKind;
 use crate::python::{self, ModuleName};
@@ -52,7 +52,9 @@ impl<'a> Inspector<'a> {
             let sections = [Section::Metadata, Section::Findings];
             declared = Pair::from_fn(|side| {
                 let metadata = read(side, "METADATA", &sections);
-                Declarations::parse(&metadata, &read(side, "entry_points.txt", &sections))
+                let entry_points = read(side, "entry_points.txt", &sections);
+                let wheel_headers = Headers::parse(&read(side, "WHEEL", &[Section::Metadata]));
+                Declarations { wheel_headers, ..Declarations::parse(&metadata, &entry_points) }
             });
         }
         let mut inspector = Self { loader, layouts: None, wants_api: goals.api, records: None };

@@ -32,4 +32,5 @@ mod release_notes;
 mod rule_list;
 mod series;
 mod several_outputs;
+mod summary_links;
 mod unseen;

@@ -76,6 +76,8 @@ pub struct Difference {
     pub texts: Pair<Option<String>>,
     /// The message, where `{items}` is the parameter or object, and `{owners}` is what has it.
     pub template: String,
+    /// The member and line of the definition that changed, if a stub stands in front of it.
+    pub source: Option<(String, u32)>,
 }
 
 impl Difference {
@@ -86,6 +88,7 @@ impl Difference {
             parameter: None,
             texts: Pair::default(),
             template: template.to_owned(),
+            source: None,
         }
     }
 

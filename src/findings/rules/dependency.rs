@@ -1,6 +1,6 @@
 //! A project that a plain install now brings in.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use crate::findings::facts::SnapshotFacts;
 use crate::findings::sighting::{Rule, Sighting};
@@ -17,16 +17,17 @@ pub const RULE: Rule = Rule {
 
 fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     let mut seen = Vec::new();
-    let mut required = BTreeSet::new();
-    for requirement in facts.declared.requirements() {
+    let mut required = BTreeMap::new();
+    for (requirement, line) in facts.declared.requirements() {
         if requirement.marker.given(None) != Marker::NEVER {
-            required.insert(requirement.name);
+            required.entry(requirement.name).or_insert(line);
         }
     }
-    for name in required {
+    for (name, line) in required {
         let message =
             format!("{} is now installed too, so its code needs your trust as well", code(&name));
-        seen.push(Sighting::new(&facts.in_dist_info("METADATA"), &name, message).about(&name));
+        let path = facts.in_dist_info("METADATA");
+        seen.push(Sighting::new(&path, &name, message).about(&name).at(line));
     }
     seen
 }

@@ -14,9 +14,9 @@ pub const RULE: Rule = Rule {
 
 fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     let mut seen = Vec::new();
-    for (group, name) in facts.declared.entry_points.keys() {
+    for ((group, name), (_, line)) in &facts.declared.entry_points {
         if group == "console_scripts" || group == "gui_scripts" {
-            seen.push(command(&facts.in_dist_info("entry_points.txt"), name));
+            seen.push(command(&facts.in_dist_info("entry_points.txt"), name).at(*line));
         }
     }
     for entry in &facts.snapshot.entries {

@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
 
 fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     let mut seen = Vec::new();
-    for requirement in facts.declared.requirements() {
+    for (requirement, line) in facts.declared.requirements() {
         if let Some(url) = requirement.constraint.strip_prefix('@') {
             let (name, url) = (&requirement.name, url.trim());
             let message = format!(
@@ -22,7 +22,8 @@ fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
                 code(name),
                 code(url)
             );
-            seen.push(Sighting::new(&facts.in_dist_info("METADATA"), url, message).about(name));
+            let path = facts.in_dist_info("METADATA");
+            seen.push(Sighting::new(&path, url, message).about(name).at(line));
         }
     }
     seen

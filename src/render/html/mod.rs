@@ -6,23 +6,22 @@
 
 pub mod assets;
 mod folders;
+mod links;
 mod packed;
-
-use std::collections::HashMap;
 
 use askama::Template;
 
-use super::outline::{self, Bullet, Tone, Topic};
+use super::outline::{self, Tone, Topic};
 use super::verdict::{self, Verdict};
 use super::{Emitter, labels};
 use crate::error::{Error, Result};
 use crate::hunks::{Hunk, LineKind};
 use crate::options::{Options, Section, Whitespace};
-use crate::pair::Side;
 use crate::report::{FileChange, Report, Rewrite, RewriteKind};
 use crate::text::escape::visible;
 use assets::Assets;
 use folders::Folder;
+use links::Links;
 pub use packed::pack;
 
 /// Up to this many changed lines, a report's hunks are also there as plain HTML.
@@ -38,11 +37,10 @@ struct Head<'a> {
     report: &'a Report,
     assets: Assets,
     verdict: Option<Verdict>,
-    topics: Vec<Topic<'a>>,
+    topics: Vec<Topic>,
     folders: Vec<Folder>,
     filters: Vec<String>,
-    /// Each file's number, by its path on either side.
-    numbers: HashMap<(Side, &'a str), usize>,
+    links: Links<'a>,
     shows_files: bool,
     shows_hunks: bool,
     is_ordinary: bool,
@@ -100,39 +98,12 @@ impl<'a> Head<'a> {
             topics: outline::topics(report, MOST_NAMES),
             folders: folders::largest(&report.files),
             filters: filters(&report.options),
-            numbers: if shows_hunks { section_numbers(&report.files) } else { HashMap::new() },
+            links: if shows_hunks { Links::to(&report.files) } else { Links::default() },
             shows_files: report.options.shows(Section::Files),
             shows_hunks,
             is_ordinary: report.summary.additions + report.summary.deletions <= ORDINARY_LINES,
         }
     }
-
-    /// The number of a bullet's file, and the rest of the fragment for its line.
-    fn link(&self, bullet: &Bullet) -> Option<(usize, String)> {
-        let (side, path, line) = bullet.place?;
-        self.line_link(side, path, line)
-    }
-
-    fn line_link(&self, side: Side, path: &str, line: u32) -> Option<(usize, String)> {
-        let (number, column) =
-            (self.numbers.get(&(side, path))?, if side == Side::Old { 'L' } else { 'R' });
-        Some((*number, if line == 0 { String::new() } else { format!("-{column}{line}") }))
-    }
-}
-
-fn section_numbers(files: &[FileChange]) -> HashMap<(Side, &str), usize> {
-    let mut numbers = HashMap::new();
-    for (number, file) in (1..).zip(files) {
-        if file.is_only_recompressed() {
-            continue;
-        }
-        for side in Side::BOTH {
-            if let Some(path) = file.paths()[side] {
-                numbers.insert((side, path), number);
-            }
-        }
-    }
-    numbers
 }
 
 /// A page gets passed on, so it says what it leaves out.
@@ -166,6 +137,18 @@ pub fn tone_class(tone: &Tone) -> &'static str {
     }
 }
 
-fn example_side(rewrite: &Rewrite) -> Side {
-    if rewrite.example.new.is_some() { Side::New } else { Side::Old }
+/// A rewrite's stretches, each with whether it is code. Its texts may hold backticks of their own.
+fn rewrite_spans(rewrite: &Rewrite) -> Vec<(String, bool)> {
+    let words = |text: &str| (text.to_owned(), false);
+    let [old, new] = [&rewrite.old, &rewrite.new].map(|text| match text.as_deref() {
+        None | Some("") => words("nothing"),
+        Some(text) => (visible(text), true),
+    });
+    match rewrite.kind {
+        RewriteKind::Token => vec![old, words(" → "), new],
+        RewriteKind::Line if rewrite.old.is_none() => vec![words("line added: "), new],
+        RewriteKind::Line => vec![words("line removed: "), old],
+        RewriteKind::Version => vec![words("version: "), old, words(" → "), new],
+        RewriteKind::LineEnding | RewriteKind::Record => vec![words(&labels::rewrite(rewrite))],
+    }
 }
