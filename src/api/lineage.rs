@@ -196,7 +196,7 @@ impl<'a> Lineage<'a> {
     pub fn constructor(&self, with_inherited: bool) -> Option<(Symbol, ClassMember<'a>)> {
         let generated = |parameters, class: Object| Symbol {
             definition: Definition::Function(Function { parameters, ..Function::default() }.into()),
-            is_deprecated: false,
+            deprecation: None,
             path: None,
             ..*class.symbol
         };

@@ -100,16 +100,22 @@ impl<'a> Walker<'a> {
                 return;
             }
         };
-        let is_deprecated = |side: Side, module| {
-            self.packages[side].modules[module].parsed().any(|(module, _)| module.is_deprecated)
+        let deprecation = |side: Side, module| {
+            let mut files = self.packages[side].modules[module].parsed();
+            files.find_map(|(module, file)| {
+                Some(Location::new(side, &file.path, module.deprecation?))
+            })
         };
-        if side == Side::New && is_deprecated(side, module) && !is_deprecated(Side::Old, other) {
+        if side == Side::New
+            && let Some(warning) = deprecation(side, module)
+            && deprecation(Side::Old, other).is_none()
+        {
             self.changes.add(
                 rules::deprecated::difference(),
                 side,
                 self.module_place(side, module),
                 [PublicName::own(module)],
-                vec![Location::new(side, self.module_place(side, module).path, 0)],
+                vec![warning],
             );
         }
         for name in self.packages[side].public_names(module) {

@@ -17,7 +17,7 @@ impl<'a> SymbolReader<'a> {
                 &node.name,
                 &node.name,
                 Definition::Attribute(Attribute::default()),
-                false,
+                None,
             );
         }
         let mut bases = Vec::new();
@@ -40,8 +40,8 @@ impl<'a> SymbolReader<'a> {
             self.add_member("__init__", self.source.line(&node.name), Presence::Always);
         }
         if let Some(class) = self.classes.pop() {
-            let is_deprecated = self.is_marked_deprecated(&node.decorator_list);
-            self.bind(&node.name, &node.name, Definition::Class(class.into()), is_deprecated);
+            let deprecation = self.deprecating_decorator(&node.decorator_list);
+            self.bind(&node.name, &node.name, Definition::Class(class.into()), deprecation);
         }
     }
 

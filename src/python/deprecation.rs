@@ -1,4 +1,4 @@
-//! The ways that code says it is deprecated.
+//! The ways that code says it is deprecated. Each gives the line that says so.
 
 use ruff_python_ast::{Decorator, Stmt};
 
@@ -6,22 +6,21 @@ use super::reader::SymbolReader;
 
 impl SymbolReader<'_> {
     /// By a decorator such as `@deprecated`, but not one such as `@deprecate_kwarg`.
-    pub fn is_marked_deprecated(&self, decorators: &[Decorator]) -> bool {
-        decorators
-            .iter()
-            .map(|decorator| self.resolver.callee_name(&decorator.expression).to_lowercase())
-            .any(|name| {
-                name.contains("deprecat")
-                    && !["arg", "param", "kw", "positional"].iter().any(|part| name.contains(part))
-            })
+    pub fn deprecating_decorator(&self, decorators: &[Decorator]) -> Option<u32> {
+        let found = decorators.iter().find(|decorator| {
+            let name = self.resolver.callee_name(&decorator.expression).to_lowercase();
+            name.contains("deprecat")
+                && !["arg", "param", "kw", "positional"].iter().any(|part| name.contains(part))
+        });
+        found.map(|decorator| self.source.line(decorator))
     }
 
     /// By a warning that is always given. One under an `if` is about some use, not the whole.
-    pub fn warns_of_deprecation(&self, body: &[Stmt]) -> bool {
+    pub fn deprecation_warning(&self, body: &[Stmt]) -> Option<u32> {
         let calls =
             body.iter().filter_map(|statement| statement.as_expr_stmt()?.value.as_call_expr());
         let mut warnings = calls.filter(|call| self.resolver.last_name(&call.func) == Some("warn"));
-        warnings.any(|call| {
+        let found = warnings.find(|call| {
             let arguments = call
                 .arguments
                 .args
@@ -33,6 +32,7 @@ impl SymbolReader<'_> {
                     || name == "FutureWarning"
                     || name.starts_with("RemovedIn")
             })
-        })
+        });
+        found.map(|call| self.source.line(call))
     }
 }

@@ -38,8 +38,9 @@ impl<'a> SymbolReader<'a> {
         );
         let is_method = !self.classes.is_empty();
         let storage = if is_method { decorators().find_map(storage_by) } else { None };
-        let is_deprecated = self.is_marked_deprecated(&node.decorator_list)
-            || self.warns_of_deprecation(&node.body);
+        let deprecation = self
+            .deprecating_decorator(&node.decorator_list)
+            .or_else(|| self.deprecation_warning(&node.body));
         if is_method && !is_static {
             self.instance_attributes(node);
         }
@@ -56,7 +57,7 @@ impl<'a> SymbolReader<'a> {
                     &node.name,
                     &node.name,
                     Definition::Attribute(Attribute::default()),
-                    false,
+                    None,
                 );
             }
             return;
@@ -98,7 +99,7 @@ impl<'a> SymbolReader<'a> {
                 _ => function,
             }))
         };
-        self.bind(&node.name, &node.name, definition, is_deprecated && !is_overload);
+        self.bind(&node.name, &node.name, definition, deprecation.filter(|_| !is_overload));
     }
 
     fn parameters(&mut self, all: &Parameters, is_bound: bool, function: &str) -> Vec<Parameter> {

@@ -11,7 +11,7 @@ impl ParsedModule<'_> {
     pub fn symbols(&self) -> Module {
         let mut reader = SymbolReader::new(self);
         reader.block(self.body);
-        reader.module.is_deprecated = reader.warns_of_deprecation(self.body);
+        reader.module.deprecation = reader.deprecation_warning(self.body);
         reader.module.is_dynamic |= reader.module.names.contains_key("__getattr__")
             || [
                 "globals()[",
@@ -169,7 +169,7 @@ impl<'a> SymbolReader<'a> {
             && let Some(sibling) = class.members.get(&*other.id)
             && !matches!(sibling.definition, Definition::Class(_))
         {
-            return self.bind(name, node, sibling.definition.clone(), false);
+            return self.bind(name, node, sibling.definition.clone(), None);
         }
         // In a class, `x = Other` is a default value more often than a second name.
         if self.classes.is_empty()
@@ -181,7 +181,7 @@ impl<'a> SymbolReader<'a> {
         let annotation = annotation.map(|annotation| self.annotation(annotation));
         let value = value.filter(|value| is_literal(value)).map(|value| self.value(value));
         let attribute = Attribute { annotation, value, ..Attribute::default() };
-        self.bind(name, node, Definition::Attribute(attribute), false);
+        self.bind(name, node, Definition::Attribute(attribute), None);
     }
 
     fn is_all(&self, expr: &Expr) -> bool {

@@ -63,9 +63,9 @@ impl<'a> SymbolReader<'a> {
         name: &'a str,
         node: &impl Ranged,
         definition: Definition,
-        is_deprecated: bool,
+        deprecation: Option<u32>,
     ) {
-        if self.define(name, node, definition, is_deprecated) && self.classes.is_empty() {
+        if self.define(name, node, definition, deprecation) && self.classes.is_empty() {
             self.resolver.bind(name, None);
         }
     }
@@ -82,7 +82,7 @@ impl<'a> SymbolReader<'a> {
             Some(reference) => definition(reference.into()),
             None => Definition::Attribute(Attribute::default()),
         };
-        if self.define(name, node, definition, false) && self.classes.is_empty() {
+        if self.define(name, node, definition, None) && self.classes.is_empty() {
             self.resolver.bind(name, Some(target));
         }
     }
@@ -94,14 +94,14 @@ impl<'a> SymbolReader<'a> {
         name: &str,
         node: &impl Ranged,
         definition: Definition,
-        is_deprecated: bool,
+        deprecation: Option<u32>,
     ) -> bool {
         let symbol = Symbol {
             path: None,
             line: self.source.line(node),
             definition,
             presence: self.presence,
-            is_deprecated,
+            deprecation,
             is_conditional: self.is_conditional,
         };
         let branches_start = self.alternative_to;

@@ -14,7 +14,8 @@ pub struct Module {
     pub stars: Vec<String>,
     /// Whether it can have names that no statement of it binds.
     pub is_dynamic: bool,
-    pub is_deprecated: bool,
+    /// The line that says it is deprecated.
+    pub deprecation: Option<u32>,
     pub limits_reached: BTreeSet<Limit>,
 }
 
@@ -45,7 +46,8 @@ pub struct Symbol {
     pub path: Option<Arc<str>>,
     pub definition: Definition,
     pub presence: Presence,
-    pub is_deprecated: bool,
+    /// The line that says it is deprecated.
+    pub deprecation: Option<u32>,
     /// Whether it is bound under an `if` or `try`.
     pub is_conditional: bool,
 }
@@ -191,7 +193,7 @@ impl Symbol {
             path: None,
             definition: Definition::Attribute(Attribute::default()),
             presence,
-            is_deprecated: false,
+            deprecation: None,
             is_conditional: false,
         }
     }

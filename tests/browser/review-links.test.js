@@ -37,7 +37,7 @@ test("requirements and metadata lead to their lines", async (t) => {
 for (const name of ["django", "hostile"]) {
   test(`each name of a group leads to its own line in ${name}`, async (t) => {
     const page = await open(t, name);
-    const group = part(page, "Breaking").locator("li", { hasText: /^Removed the (function|name)/ });
+    const group = part(page, "Breaking").locator("li", { hasText: /^Removed (\w+ )?\S+(,| and) / });
     const names = group.filter({ has: page.locator("a code") }).first().locator("a:has(code)");
     const links = await names.all();
     assert.ok(links.length > 1);

@@ -36,7 +36,18 @@ fn an_api_change_leads_to_the_line_that_changed() {
             "from dataclasses import dataclass\nfrom ._b import B as _B\n@dataclass\nclass C(_B): ...\n#> _b.py\nfrom dataclasses import dataclass\n@dataclass\nclass B:\n _a: int{more}"
         )
     };
-    let cases: [(&str, &str, &[&str]); 12] = [
+    let cases: [(&str, &str, &[&str]); 15] = [
+        ("def f(): ...", "@deprecated\ndef f(): ...", &["see diff: __init__.py +@deprecated"]),
+        (
+            "def f():\n 'Doc'",
+            "def f():\n 'Doc'\n warn('', FutureWarning)",
+            &["see diff: __init__.py +warn('', FutureWarning)"],
+        ),
+        (
+            "'Doc'",
+            "'Doc'\nwarn('', FutureWarning)",
+            &["see diff: __init__.py +warn('', FutureWarning)"],
+        ),
         (
             "def a(): ...\ndef b(): ...",
             "",

@@ -11,7 +11,7 @@ pub const RULE: Declaration = Declaration {
 };
 
 pub fn check(subject: &Subject) -> Vec<Difference> {
-    if subject.symbols.new.is_deprecated && !subject.symbols.old.is_deprecated {
+    if subject.symbols.new.deprecation.is_some() && subject.symbols.old.deprecation.is_none() {
         vec![difference()]
     } else {
         Vec::new()
