@@ -9,6 +9,7 @@
  * @property {string} text
  *
  * @typedef {{range?: string, old?: Line, new?: Line}} Row A hunk's header, or up to two lines.
+ * @typedef {"old" | "new"} Side
  * @typedef {{isFolded: boolean, rows: Row[]}} Run
  */
 
@@ -92,4 +93,53 @@ function findRuns(rows) {
     runs[runs.length - 1].rows.push(row);
   });
   return runs.map((run) => ({ ...run, isFolded: run.isFolded && run.rows.some(hasFolded) }));
+}
+
+/** The lines of some rows in one column, where a change's added lines follow its removed ones. @param {Row[]} rows */
+function inOneColumn(rows) {
+  /** @type {(Line | string)[]} A hunk's header is a string. */
+  const column = [];
+  /** @type {Line[]} */
+  const added = [];
+  for (const row of rows) {
+    const standsAlone = row.old === row.new || hasFolded(row);
+    if (standsAlone) column.push(...added.splice(0));
+    if (row.range) column.push(row.range);
+    if (row.old) column.push(row.old);
+    if (row.new && row.new !== row.old) (standsAlone ? column : added).push(row.new);
+  }
+  return column.concat(added);
+}
+
+/** The line of one side that is nearest to a number. @param {Row[]} rows @param {Side} side @param {number} number */
+function nearestLine(rows, side, number) {
+  const distance = (/** @type {Row} */ row) => Math.abs((row[side]?.[side] ?? Infinity) - number);
+  return rows.reduce((best, row) => (distance(row) < distance(best) ? row : best), {})[side];
+}
+
+/* eslint-disable no-control-regex */
+
+/** Packed text as the reader sees it. @param {string} text */
+function shownText(text) {
+  return text.replace(/[\x01\x10-\x1f]/g, "");
+}
+
+/** Packed text as stretches of one style. @param {string} text */
+function styledPieces(text) {
+  const pieces = `\x10${text}`.split(/(?=[\x10-\x1f])/);
+  return pieces.map((piece) => ({ style: piece.charCodeAt(0) - 0x10, text: shownText(piece) }));
+}
+
+/** The wheel's own characters between two offsets of the shown text. @param {string} text */
+function sourceText(text, from = 0, to = Infinity) {
+  let [source, at] = ["", 0];
+  // Every second part is the spelling of one character.
+  const parts = text.replace(/[\x10-\x1f]/g, "").split(/\x01(\^.|<U\+\w+>)/);
+  for (const [index, part] of parts.entries()) {
+    const kept = part.slice(Math.max(0, from - at), Math.max(0, to - at));
+    at += part.length;
+    if (index % 2 === 0) source += kept;
+    else if (kept) source += String.fromCodePoint(part[0] === "^" ? part.charCodeAt(1) ^ 0x40 : parseInt(part.slice(3), 16));
+  }
+  return source;
 }

@@ -1,52 +1,56 @@
-// The file tree and its filters.
-
-/**
- * @typedef {object} Entry
- * @property {HTMLElement} section
- * @property {string} path
- * @property {boolean} isAllFolded
- * @property {HTMLAnchorElement} link Its place in the tree.
- * @property {HTMLElement} body
- * @property {Promise<Row[]>} [rows]
- * @property {Promise<void>} [drawn]
- */
+// The file tree. A folder's content is drawn when it is first opened.
 
 /** With more files than this, the tree's deeper folders start closed. */
 const OPEN_TREE = 300;
+const DEEPEST_FOLDER = 20;
 
-/** @param {Entry[]} entries */
-function drawTree(entries) {
-  const root = document.createDocumentFragment();
-  /** @type {Map<string, ParentNode>} */
-  const folders = new Map([["", root]]);
-  /** @param {string[]} parts @returns {ParentNode} */
-  const folderAt = (parts) => {
-    const known = folders.get(parts.join("/"));
-    if (known) return known;
-    const folder = make("details", "", make("summary", "", parts[parts.length - 1]));
-    folder.open = entries.length <= OPEN_TREE || parts.length === 1;
-    folders.set(parts.join("/"), folder);
-    return folderAt(parts.slice(0, -1)).appendChild(folder);
-  };
-  for (const { path, link } of entries) folderAt(path.split("/").slice(0, -1).slice(0, 20)).append(link);
-  byId("tree").replaceChildren(root);
+/** What opens each drawn folder, by its path. @type {Map<string, () => void>} */
+const folderOpeners = new Map();
+
+/** @param {Entry} entry */
+function foldersOf(entry) {
+  return entry.path.split("/").slice(0, -1).slice(0, DEEPEST_FOLDER);
 }
 
-/** Hides the files that the filters rule out. @param {Entry[]} entries */
-function applyFilters(entries) {
-  const name = /** @type {HTMLInputElement} */ (byId("name-filter")).value.trim().toLowerCase();
-  const status = /** @type {HTMLSelectElement} */ (byId("status-filter")).value;
-  for (const { section, path, isAllFolded } of entries) {
-    const hasStatus = status === "unfolded" ? !isAllFolded : !status || section.dataset.status === status;
-    section.hidden = !hasStatus || !path.toLowerCase().includes(name);
+/** @param {Entry[]} files @param {string[]} above @param {boolean} isOpen */
+function drawFolderContent(files, above, isOpen) {
+  /** @type {Map<string | Entry, Entry[]>} */
+  const children = new Map();
+  for (const entry of files) {
+    const child = foldersOf(entry)[above.length] ?? entry;
+    if (!children.get(child)?.push(entry)) children.set(child, [entry]);
   }
-  drawTree(entries.filter((entry) => !entry.section.hidden));
-  showProgress(entries);
+  const content = document.createDocumentFragment();
+  for (const [child, inside] of children) {
+    content.append(typeof child === "string" ? drawFolder(inside, [...above, child], isOpen) : child.link);
+  }
+  return content;
 }
 
-/** @param {Entry[]} entries */
-function showProgress(entries) {
-  const shown = entries.filter((entry) => !entry.section.hidden);
-  const viewed = shown.filter((entry) => entry.section.classList.contains("viewed"));
-  byId("progress").textContent = `${shown.length} of ${entries.length} files shown, ${viewed.length} viewed`;
+/** @param {Entry[]} files @param {string[]} parts @param {boolean} isOpen */
+function drawFolder(files, parts, isOpen) {
+  const folder = make("details", "", make("summary", "", parts[parts.length - 1]));
+  const open = () => {
+    if (folder.children.length === 1) folder.append(drawFolderContent(files, parts, isOpen));
+    folder.open = true;
+  };
+  folderOpeners.set(parts.join("/"), open);
+  folder.addEventListener("toggle", () => folder.open && open());
+  if (isOpen || parts.length === 1) open();
+  return folder;
+}
+
+/** @param {Entry[]} files */
+function drawTree(files) {
+  folderOpeners.clear();
+  byId("tree").replaceChildren(drawFolderContent(files, [], files.length <= OPEN_TREE));
+}
+
+/** @param {Entry} entry */
+function showInTree(entry) {
+  const parts = foldersOf(entry);
+  parts.forEach((_, depth) => folderOpeners.get(parts.slice(0, depth + 1).join("/"))?.());
+  // Only the tree scrolls: scrollIntoView would move the page as well.
+  const [link, tree] = [entry.link, byId("tree")].map((element) => element.getBoundingClientRect());
+  if (link.top < tree.top || link.bottom > tree.bottom) byId("tree").scrollTop += link.top - tree.top - tree.height / 2;
 }

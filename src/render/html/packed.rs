@@ -2,6 +2,7 @@
 //!
 //! A hunk starts with its `@@` line. Each other line is its sign, a digit of flags, and its text.
 //! The wheel's controls are spelled out, which frees the bytes from `STYLE` up to switch styles.
+//! `SPELLED` comes before each such spelling, so that a copy can hold the character itself.
 
 use std::io::Write;
 use std::ops::Range;
@@ -26,6 +27,7 @@ const PAIRED: u8 = 2;
 const NO_NEWLINE: u8 = 4;
 /// A style byte is this, plus twice the colour, plus 1 inside a changed word.
 const STYLE: u8 = 0x10;
+const SPELLED: u8 = 0x01;
 
 pub fn pack(bytes: &[u8]) -> Result<String> {
     let mut encoder = DeflateEncoder::new(Vec::new(), Compression::new(5));
@@ -91,9 +93,27 @@ fn styled(
                 out.push(style);
                 current = style;
             }
-            escape::push_visible(out, run);
+            push_spelled(out, run);
             piece = rest;
             at += run.len();
+        }
+    }
+}
+
+fn push_spelled(out: &mut Vec<u8>, text: &[u8]) {
+    let start = out.len();
+    escape::push_visible(out, text);
+    // A spelling is longer than its character.
+    if out.len() - start == text.len() {
+        return;
+    }
+    out.truncate(start);
+    for character in escape::utf8(text).chars() {
+        let (at, mut buffer) = (out.len(), [0; 4]);
+        let bytes = character.encode_utf8(&mut buffer).as_bytes();
+        escape::push_visible(out, bytes);
+        if out.len() - at != bytes.len() {
+            out.insert(at, SPELLED);
         }
     }
 }
@@ -155,6 +175,13 @@ mod tests {
     fn a_style_byte_is_written_at_each_switch_and_cannot_be_forged() {
         let mut out = Vec::new();
         styled(&mut out, b"if a\x10b", 10, &[(10..12, Color::Keyword)], &[1..2, 3..4]);
-        assert_eq!(out, b"\x12i\x13f\x10 \x11a\x10^Pb");
+        assert_eq!(out, b"\x12i\x13f\x10 \x11a\x10\x01^Pb");
+    }
+
+    #[test]
+    fn a_spelled_character_differs_from_the_same_letters() {
+        let mut out = Vec::new();
+        push_spelled(&mut out, "^M é\u{202E}\x01\r".as_bytes());
+        assert_eq!(out, "^M é\x01<U+202E>\x01^A\x01^M".as_bytes());
     }
 }

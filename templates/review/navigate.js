@@ -1,0 +1,118 @@
+// Takes the reader to a file or line, and answers clicks.
+
+/** Counts moves, so that one which had to wait gives way to a later one. */
+let moves = 0;
+
+/** @param {HTMLElement} element */
+function focusOn(element) {
+  element.tabIndex = -1;
+  element.focus({ preventScroll: true });
+}
+
+/**
+ * Goes to a file at once, and to its line when that is unpacked. A filter that hides it is cleared.
+ * @param {Entry} file @param {Mark} [mark]
+ */
+async function goTo(file, mark, { push = false, takesFocus = true } = {}) {
+  const move = ++moves;
+  prepare(file);
+  const unhide = file.section.hidden ? { filter: "", status: "" } : {};
+  const reopened = mark ? new Set(state.reopened).add(file) : state.reopened;
+  updateWithAddress({ ...unhide, current: file, mark, reopened }, { push });
+  if (takesFocus) focusOn(headerOf(file));
+  hold({ file, find: () => file.section, top: 0 });
+  if (!mark) return;
+  await load(file);
+  const line = nearestLine(rowsOf(file), mark.side, mark.number);
+  if (move !== moves || !line) return;
+  renderMark();
+  // A line that is in no hunk leads to the nearest, which is not marked.
+  const spot = spotOfLine({ ...mark, number: line[mark.side] }, innerHeight * 0.3);
+  const element = /** @type {HTMLElement} */ (spot.find());
+  if (takesFocus) focusOn(element);
+  // In a long line, the match can be screens below the start.
+  const match = element.querySelector(".match");
+  hold(match ? { ...spot, find: () => (match.isConnected ? match : spot.find()) } : spot);
+}
+
+/** Goes to a part of the page that is not a file. @param {string} id */
+function goToPart(id) {
+  moves++;
+  const part = document.getElementById(id);
+  hold(part ? { find: () => part, top: 0 } : undefined);
+  if (part) focusOn(part);
+  else update({ current: undefined, mark: undefined });
+}
+
+/** @param {string} fragment */
+function followAddress(fragment) {
+  const { id, file, mark, narrowing } = readFragment(fragment);
+  update(narrowing);
+  if (file) goTo(file, mark);
+  else goToPart(id);
+}
+
+/** Follows a link under the present filter and search. @param {string} fragment */
+function followLink(fragment) {
+  const { id, file, mark } = readFragment(fragment);
+  if (file) {
+    goTo(file, mark, { push: true });
+  } else {
+    address.write(fragmentOf(id), { push: true });
+    goToPart(id);
+  }
+}
+
+/** @param {Entry} file @param {boolean} isViewed */
+function markViewed(file, isViewed) {
+  const top = Math.max(0, topOf(file.section));
+  const hadFocus = file.body.contains(document.activeElement);
+  moves++;
+  setViewed(file, isViewed);
+  updateWithAddress({ current: file, mark: undefined });
+  if (hadFocus) focusOn(headerOf(file));
+  hold({ file, find: () => file.section, top });
+}
+
+/** Opens folded lines downwards from where their button was. @param {Entry} file @param {Element} button */
+async function showFolded(file, button) {
+  const top = topOf(button);
+  const folded = file.blocks.find(({ element }) => element.contains(button));
+  if (!folded) await load(file);
+  const { element } = folded ? unfold(file, folded) : file.blocks[0];
+  updateWithAddress({ current: file });
+  focusOn(element);
+  hold({ file, find: () => element, top });
+}
+
+/** @param {MouseEvent} event */
+function onClick(event) {
+  const { target } = event;
+  const link = enclosing(target, "a[href^='#']");
+  const file = entryAround(target);
+  if (link instanceof HTMLAnchorElement) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    followLink(link.hash.slice(1));
+  } else if (file && target instanceof HTMLInputElement) {
+    markViewed(file, target.checked);
+  } else if (file && target instanceof HTMLElement && target.matches(".more")) {
+    showFolded(file, target);
+  } else if (file && target instanceof HTMLElement && target.dataset.anchor) {
+    heldSpot = undefined;
+    updateWithAddress({ current: file, mark: readFragment(`${file.section.id}-${target.dataset.anchor}`).mark });
+  }
+}
+
+function startNavigation() {
+  // Without a script, only files can be linked to.
+  for (const link of document.querySelectorAll("a[data-line]")) {
+    if (link instanceof HTMLAnchorElement) link.hash += link.dataset.line;
+  }
+  for (const layout of ["unified", "split"]) {
+    byId(layout).addEventListener("click", () => keepingPlace(() => setLayout(layout === "split")));
+  }
+  addEventListener("click", onClick);
+  address.onChange(followAddress);
+  followAddress(address.read());
+}

@@ -1,0 +1,98 @@
+// Keeps the reader's place on the screen while what is around it is drawn, closed or hidden.
+
+/** @typedef {{file?: Entry, find: () => Element | undefined, top: number}} Spot Something, and how far down the screen. */
+
+/** Where the page has put the reader, until they scroll. @type {Spot | undefined} */
+let heldSpot;
+/** How things stood when the spot was last put in place, which the page's end may have prevented. */
+let settled = { top: 0, height: 0 };
+
+/** @param {Element} element */
+function topOf(element) {
+  return element.getBoundingClientRect().top;
+}
+
+/** @param {Element} element */
+function isOnScreen(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
+}
+
+/** While the filter hides the spot, the top of the diff stands in for it. */
+function heldElement() {
+  return heldSpot?.file?.section.hidden ? byId("diff") : heldSpot?.find();
+}
+
+function settle() {
+  const element = heldElement();
+  if (!heldSpot || !element) return;
+  scrollBy(0, topOf(element) - (element === byId("diff") ? 0 : heldSpot.top));
+  settled = { top: topOf(element), height: document.body.offsetHeight };
+}
+
+/** @param {Spot | undefined} spot */
+function hold(spot) {
+  heldSpot = spot;
+  settle();
+}
+
+/** @param {Mark} mark @param {number} top @returns {Spot} */
+function spotOfLine(mark, top) {
+  /** @type {HTMLElement | undefined} */
+  let element;
+  // A change of layout replaces the element.
+  return { file: mark.file, top, find: () => (element?.isConnected ? element : (element = revealLine(mark))) };
+}
+
+/** The marked line if it is in sight, or else the first line that is. @param {Entry} file */
+function lineInSight(file) {
+  const marked = file.body.querySelector(".target");
+  if (marked && isOnScreen(marked)) return { mark: state.mark, top: topOf(marked) };
+  const below = headerOf(file).getBoundingClientRect().bottom;
+  const near = file.blocks.filter(({ element }) => isOnScreen(element));
+  const element = near.flatMap((block) => [...block.element.querySelectorAll(".line")]).find((line) => topOf(line) >= below - 1);
+  const line = element && lineDrawnAs.get(element);
+  return line && isOnScreen(element) ? { mark: markOf(file, line), top: topOf(element) } : {};
+}
+
+/** @param {() => void} change Something that moves or redraws the files. */
+function keepingPlace(change) {
+  const file = state.current;
+  if (file && !heldSpot?.file) {
+    const { mark, top } = lineInSight(file);
+    heldSpot = mark ? spotOfLine(mark, top) : { file, find: () => file.section, top: topOf(file.section) };
+  }
+  change();
+  settle();
+}
+
+/** The file at the top of the screen. There is none while the summary or a phone's tree is there. */
+function fileAtTop() {
+  const shown = shownEntries();
+  const { current } = state;
+  const isAtEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
+  // The last files can't reach the top.
+  if (isAtEnd && current && isOnScreen(current.section)) return current;
+  let [low, high] = [0, shown.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (shown[middle].section.getBoundingClientRect().bottom > LINE_HEIGHT) high = middle;
+    else low = middle + 1;
+  }
+  return shown[low] && topOf(shown[low].section) < innerHeight / 3 ? shown[low] : undefined;
+}
+
+function onScroll() {
+  const element = heldElement();
+  if (element && Math.abs(topOf(element) - settled.top) < 2) return;
+  if (element && document.body.offsetHeight !== settled.height) return settle();
+  heldSpot = undefined;
+  const current = fileAtTop();
+  if (current !== state.current) updateWithAddress({ current });
+}
+
+function startScroll() {
+  new ResizeObserver(settle).observe(document.body);
+  addEventListener("scroll", onScroll);
+  for (const type of ["wheel", "touchmove"]) addEventListener(type, () => (heldSpot = undefined), { passive: true });
+}

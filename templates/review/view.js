@@ -1,0 +1,73 @@
+// Draws the state. Each part is redrawn only when what it shows has changed.
+
+/** @param {State} before */
+function render(before) {
+  const changed = (/** @type {(keyof State)[]} */ ...keys) => keys.some((key) => state[key] !== before[key]);
+  if (changed("filter", "status")) renderFilter();
+  if (changed("viewed", "reopened")) renderViewed();
+  if (changed("filter", "status", "viewed")) renderProgress();
+  if (changed("isSplit")) renderLayout();
+  if (changed("mark", "isSplit")) renderMark();
+  if (changed("current", "filter", "status")) renderCurrent(before.current);
+}
+
+function renderFilter() {
+  if (field("name-filter").value !== state.filter) field("name-filter").value = state.filter;
+  field("status-filter").value = state.status;
+  const isShown = fileFilter();
+  for (const entry of entries) entry.section.toggleAttribute("hidden", !isShown(entry));
+  const shown = shownEntries();
+  byId("no-files").hidden = shown.length > 0 || entries.length === 0;
+  drawTree(shown);
+}
+
+function renderViewed() {
+  for (const entry of entries) {
+    const { section, link, path } = entry;
+    const isViewed = state.viewed.has(path);
+    section.classList.toggle("closed", isViewed && !state.reopened.has(entry));
+    if (isViewed === section.classList.contains("viewed")) continue;
+    for (const element of [section, link]) element.classList.toggle("viewed", isViewed);
+    const box = section.querySelector("input");
+    if (box) box.checked = isViewed;
+  }
+}
+
+function renderProgress() {
+  const shown = shownEntries();
+  const viewed = shown.filter(({ path }) => state.viewed.has(path));
+  byId("progress").textContent = `${shown.length} of ${entries.length} files shown, ${viewed.length} viewed`;
+}
+
+function renderLayout() {
+  byId("split").ariaPressed = String(state.isSplit);
+  byId("unified").ariaPressed = String(!state.isSplit);
+  for (const { blocks } of entries) blocks.forEach(resetBlock);
+}
+
+function renderMark() {
+  const previous = byId("sections").querySelector(".target");
+  previous?.classList.remove("target");
+  for (const match of previous?.querySelectorAll(".match") ?? []) match.replaceWith(...match.childNodes);
+  const element = state.mark && revealLine(state.mark);
+  const line = element && lineDrawnAs.get(element);
+  if (!line) return;
+  element.classList.add("target");
+  if (state.search) drawText(element, line, searchPattern());
+}
+
+/** @param {Entry | undefined} previous */
+function renderCurrent(previous) {
+  previous?.link.removeAttribute("aria-current");
+  previous?.section.classList.remove("current");
+  if (!state.current || state.current.section.hidden) return;
+  state.current.link.ariaCurrent = "true";
+  state.current.section.classList.add("current");
+  showInTree(state.current);
+}
+
+function startView() {
+  byId("legend").hidden = entries.every(({ section }) => section.dataset.folded === "0");
+  renderFilter();
+  stateListeners.push(render);
+}

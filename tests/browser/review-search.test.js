@@ -1,0 +1,59 @@
+// The search and the filter.
+const assert = require("node:assert/strict");
+const { test } = require("node:test");
+const { open, testInBoth, until } = require("./harness.js");
+const { fragment, press, untilInView, untilText, visiblePaths } = require("./review-helpers.js");
+
+testInBoth("Ctrl+F leads to a search that steps through every changed line", async (t) => {
+  const page = await open(t, "django");
+  await press(page, "Control+f");
+  await page.keyboard.type("is_dst");
+  await untilText(page, "#found", "17 lines in 4 files");
+  const places = new Set();
+  for (let match = 1; match <= 17; match++) {
+    await press(page, "Enter");
+    await untilText(page, "#found", `${match} of 17 lines in 4 files`);
+    await untilInView(page, ".target .match");
+    assert.match(await page.textContent(".target:is(.added, .removed)"), /is_dst/);
+    places.add(await fragment(page));
+  }
+  assert.equal(places.size, 17);
+  await press(page, "Enter", "Shift+Enter", "Shift+Enter");
+  await untilText(page, "#found", "16 of 17 lines in 4 files");
+});
+
+test("the search reads folded lines across their colours, and says what the filter hides", async (t) => {
+  const page = await open(t, "example");
+  await page.fill("#search", "AMPLITUDE: measures.");
+  await page.click("#next-match");
+  await untilInView(page, ".target.folded .match");
+  assert.equal((await page.locator(".match").allTextContents()).join(""), "amplitude: measures.");
+  await page.fill("#name-filter", "RECORD");
+  await untilText(page, "#found", "No changed line matches; the filter hides 1 line");
+  await page.fill("#search", "+0");
+  await untilText(page, "#found", "No changed line matches");
+});
+
+test("the filter knows old names, excludes, and says when nothing is left", async (t) => {
+  const page = await open(t, "example");
+  const all = await visiblePaths(page);
+  await page.fill("#name-filter", "1.0.0 metadata");
+  assert.deepEqual(await visiblePaths(page), ["tidewatch-1.1.0.dist-info/METADATA"]);
+  await page.fill("#name-filter", "-dist-info -predict");
+  assert.deepEqual(await visiblePaths(page), all.filter((path) => !/dist-info|predict/.test(path)));
+  await page.fill("#name-filter", "zzz");
+  await page.click("#no-files >> text=Show all files");
+  assert.deepEqual(await visiblePaths(page), all);
+});
+
+testInBoth("the filter survives a reload, and gives way to a link into a hidden file", async (t) => {
+  const page = await open(t, "example");
+  await page.fill("#name-filter", "-predict &");
+  await page.reload();
+  await until(page, () => document.querySelector("#name-filter").value === "-predict &");
+  await page.click("li:has-text('in_feet') a");
+  await untilInView(page, ".target");
+  assert.equal(await page.inputValue("#name-filter"), "");
+  assert.equal(await page.locator("#tree a").count(), 8);
+  assert.equal(await page.textContent("#progress"), "8 of 8 files shown, 0 viewed");
+});
