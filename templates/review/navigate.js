@@ -69,7 +69,7 @@ function markViewed(file, isViewed) {
   const hadFocus = file.body.contains(document.activeElement);
   moves++;
   setViewed(file, isViewed);
-  updateWithAddress({ current: file, mark: undefined });
+  updateWithAddress({ current: file });
   if (hadFocus) focusOn(headerOf(file));
   hold({ file, find: () => file.section, top });
 }

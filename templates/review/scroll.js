@@ -5,7 +5,7 @@
 /** Where the page has put the reader, until they scroll. @type {Spot | undefined} */
 let heldSpot;
 /** How things stood when the spot was last put in place, which the page's end may have prevented. */
-let settled = { top: 0, height: 0 };
+let settled = { top: 0, height: 0, scrollY: 0 };
 
 /** @param {Element} element */
 function topOf(element) {
@@ -26,8 +26,9 @@ function heldElement() {
 function settle() {
   const element = heldElement();
   if (!heldSpot || !element) return;
-  scrollBy(0, topOf(element) - (element === byId("diff") ? 0 : heldSpot.top));
-  settled = { top: topOf(element), height: document.body.offsetHeight };
+  const drift = topOf(element) - (element === byId("diff") ? 0 : heldSpot.top);
+  if (Math.abs(drift) >= 1) scrollBy(0, drift);
+  settled = { top: topOf(element), height: document.body.offsetHeight, scrollY };
 }
 
 /** @param {Spot | undefined} spot */
@@ -82,17 +83,22 @@ function fileAtTop() {
   return shown[low] && topOf(shown[low].section) < innerHeight / 3 ? shown[low] : undefined;
 }
 
-function onScroll() {
-  const element = heldElement();
-  if (element && Math.abs(topOf(element) - settled.top) < 2) return;
-  if (element && document.body.offsetHeight !== settled.height) return settle();
+/** Browsers also scroll when the layout shifts, but by no more than it does. @param {Element} held */
+function hasReaderScrolled(held) {
+  const shift = Math.abs(document.body.offsetHeight - settled.height);
+  return scrollY !== settled.scrollY && Math.abs(topOf(held) - settled.top) > shift + 2;
+}
+
+function onScrollOrResize() {
+  const held = heldElement();
+  if (held && !hasReaderScrolled(held)) return settle();
   heldSpot = undefined;
   const current = fileAtTop();
   if (current !== state.current) updateWithAddress({ current });
 }
 
 function startScroll() {
-  new ResizeObserver(settle).observe(document.body);
-  addEventListener("scroll", onScroll);
+  new ResizeObserver(onScrollOrResize).observe(document.body);
+  addEventListener("scroll", onScrollOrResize);
   for (const type of ["wheel", "touchmove"]) addEventListener(type, () => (heldSpot = undefined), { passive: true });
 }

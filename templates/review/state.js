@@ -60,7 +60,7 @@ function fragmentOf(place = placeInState()) {
 function placeInState() {
   const { current, mark } = state;
   if (!current || current.section.hidden) return "";
-  return mark?.file === current ? `${current.section.id}-${anchorOf(mark.side, mark.number)}` : current.section.id;
+  return mark?.file === current && !current.section.matches(".closed") ? `${current.section.id}-${anchorOf(mark.side, mark.number)}` : current.section.id;
 }
 
 /** A change that the address keeps. @param {Partial<State>} change */

@@ -27,7 +27,7 @@ for (const layout of ["unified", "split"]) {
     await page.click(`#${layout}`);
     assert.equal(await copy(page, "odd.txt", ".lines", ".lines"), source("new.txt"));
     assert.equal(await copy(page, "odd.txt", ".removed", ".lines"), source("old.txt"));
-    assert.equal(await copy(page, "odd.txt", ".added", ".added"), source("new.txt").trimEnd() + "\r");
+    assert.equal(await copy(page, "odd.txt", ".added", ".added"), source("new.txt").slice(0, -1));
   });
 }
 

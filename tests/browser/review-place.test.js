@@ -49,9 +49,9 @@ testInBoth("two tabs add to each other's marks", async (t) => {
   await second.waitForSelector("#tree a");
   await press(second, "j", "v");
   await first.bringToFront();
-  await untilText(first, "#progress", "8 of 8 files shown, 1 viewed");
+  await untilText(first, "#progress", "11 of 11 files shown, 1 viewed");
   await press(first, "j", "j", "v");
-  await untilText(second, "#progress", "8 of 8 files shown, 2 viewed");
+  await untilText(second, "#progress", "11 of 11 files shown, 2 viewed");
 });
 
 test("stored marks are read, and a link opens a viewed file without unmarking it", async (t) => {
@@ -61,7 +61,7 @@ test("stored marks are read, and a link opens a viewed file without unmarking it
   await page.waitForSelector(".closed[data-path='tidewatch/predict.py']");
   await page.click("li:has-text('in_feet') a");
   await untilInView(page, ".viewed .target");
-  assert.equal(await page.textContent("#progress"), "8 of 8 files shown, 1 viewed");
+  assert.equal(await page.textContent("#progress"), "11 of 11 files shown, 1 viewed");
 });
 
 testInBoth("a link works twice, takes the focus along, and Back returns", async (t) => {
@@ -124,7 +124,7 @@ testInBoth("the keyboard alone reaches a file's controls, links a line and leave
 test("a link far into a file draws only what is near", async (t) => {
   const page = await open(t, "swagger");
   const largest = (files) => files.sort((a, b) => b.dataset.left - a.dataset.left)[0].id;
-  const id = await page.$$eval(".file", largest);
+  const id = await page.$$eval(".file:not([data-status=removed])", largest);
   await page.evaluate((id) => (location.hash = `${id}-R25000`), id);
   await until(page, isFocused, `#${id} .line`);
   await untilInView(page, ".line:focus");

@@ -48,3 +48,30 @@ fn the_review_page() {
     }
     drive("review", &hostile.path(""));
 }
+
+#[test]
+#[ignore = "needs Chromium and Firefox"]
+fn copying_from_the_review_page() {
+    let odd = |word: &str| {
+        let long = word.repeat(2000);
+        format!("{word} ^M \u{202E}\r\nsame\r\n\r\n{long} needle {long}\r\n")
+    };
+    let folds = |number: u8, quote: char| {
+        let middle: String = (0..20).map(|n| format!("a{n} = {quote}{n}{quote}\n")).collect();
+        format!("first = {number}\n{middle}last = [{number}]\n")
+    };
+    let middle: String = (1..=20).map(|n| format!("{n}\n")).collect();
+    let wheel = |odd: &str, folds: &str, [first, last]: [char; 2]| {
+        let gap = format!("{first}\n{middle}{last}\n");
+        package("").file("odd.txt", odd).file("folds.py", folds).file("gap.txt", &gap)
+    };
+    let scene = Scene::new(
+        &wheel(&odd("old"), &folds(1, '\''), ['a', 'b']),
+        &wheel(&odd("new"), &folds(2, '"'), ['c', 'd']),
+    );
+    scene.write("sources.html", on_paths(&scene.wheels(), &["--format=html"]).stdout);
+    scene.write("old.txt", odd("old"));
+    scene.write("new.txt", odd("new"));
+    scene.write("folds.py", folds(2, '"'));
+    drive("copy", &scene.path(""));
+}
