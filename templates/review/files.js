@@ -7,6 +7,7 @@
  * @property {string} names Its old and new path, in lower case.
  * @property {string} status
  * @property {boolean} isAllFolded
+ * @property {number} height An estimate for its lines, in pixels.
  * @property {HTMLAnchorElement} link Its place in the tree.
  * @property {HTMLElement} body
  * @property {Block[]} blocks Empty until it is loaded.
@@ -50,10 +51,11 @@ function addEntry(section) {
   const isAllFolded = left === "0" && folded !== "0";
   const link = make("a", `${status} ${isAllFolded ? "all-folded" : ""}`, path.slice(path.lastIndexOf("/") + 1));
   Object.assign(link, { href: `#${section.id}`, title: oldPath ? `${oldPath} → ${path}` : path });
-  if (left !== "0") section.style.setProperty("--height", `${LINE_HEIGHT * Math.min(2 * Number(left) + 7, 1000)}px`);
+  const height = LINE_HEIGHT * (left === "0" ? 2 : Math.min(2 * Number(left) + 7, 1000));
+  if (left !== "0") section.style.setProperty("--height", `${height}px`);
   const names = `${path}\n${oldPath}`.toLowerCase();
   /** @type {Entry} */
-  const entry = { section, path, names, status, isAllFolded, link, body: make("div", "lines"), blocks: [] };
+  const entry = { section, path, names, status, isAllFolded, height, link, body: make("div", "lines"), blocks: [] };
   entries.push(entry);
   entryById.set(section.id, entry);
   onceNear(section, () => prepare(entry));

@@ -2,6 +2,7 @@
 
 async function startDiff() {
   for (const section of byId("sections").querySelectorAll("section")) addEntry(section);
+  startGroups();
   startView();
   startState();
   startFilter();

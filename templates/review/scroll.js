@@ -69,18 +69,12 @@ function keepingPlace(change) {
 
 /** The file at the top of the screen. There is none while the summary or a phone's tree is there. */
 function fileAtTop() {
-  const shown = shownEntries();
   const { current } = state;
   const isAtEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
   // The last files can't reach the top.
   if (isAtEnd && current && isOnScreen(current.section)) return current;
-  let [low, high] = [0, shown.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (shown[middle].section.getBoundingClientRect().bottom > LINE_HEIGHT) high = middle;
-    else low = middle + 1;
-  }
-  return shown[low] && topOf(shown[low].section) < innerHeight / 3 ? shown[low] : undefined;
+  const file = firstFileBelow(LINE_HEIGHT);
+  return file && topOf(file.section) < innerHeight / 3 ? file : undefined;
 }
 
 /** Browsers also scroll when the layout shifts, but by no more than it does. @param {Element} held */

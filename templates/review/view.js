@@ -5,6 +5,7 @@ function render(before) {
   const changed = (/** @type {(keyof State)[]} */ ...keys) => keys.some((key) => state[key] !== before[key]);
   if (changed("filter", "status")) renderFilter();
   if (changed("viewed", "reopened")) renderViewed();
+  if (changed("filter", "status", "viewed")) sizeGroups();
   if (changed("filter", "status", "viewed")) renderProgress();
   if (changed("isSplit")) renderLayout();
   if (changed("mark", "isSplit")) renderMark();

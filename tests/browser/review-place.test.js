@@ -124,9 +124,9 @@ testInBoth("the keyboard alone reaches a file's controls, links a line and leave
 test("a link far into a file draws only what is near", async (t) => {
   const page = await open(t, "swagger");
   const largest = (files) => files.sort((a, b) => b.dataset.left - a.dataset.left)[0].id;
-  const id = await page.$$eval(".file:not([data-status=removed])", largest);
-  await page.evaluate((id) => (location.hash = `${id}-R25000`), id);
-  await until(page, isFocused, `#${id} .line`);
+  const id = await page.$$eval(".file", largest);
+  await page.evaluate((id) => (location.hash = `${id}-L25000`), id);
+  await until(page, isFocused, `#${id} .line:has([data-anchor=L25000])`);
   await untilInView(page, ".line:focus");
   assert.ok((await page.locator(`#${id} .line`).count()) < 3000);
 });

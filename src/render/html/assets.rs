@@ -23,6 +23,7 @@ pub const REVIEW: Assets = Assets {
         "review/lines.js",
         "review/draw.js",
         "review/files.js",
+        "review/groups.js",
         "review/state.js",
         "review/filter.js",
         "review/tree.js",
