@@ -1,4 +1,4 @@
-// Drives the pages that tests/suite/summary_links.rs wrote to $PAGES.
+// Drives the pages that tests/suite/browser.rs wrote to $PAGES.
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
 const { open, until } = require("./harness.js");

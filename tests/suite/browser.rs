@@ -35,8 +35,10 @@ fn the_review_page() {
     let new = package("")
         .file(&format!("{MARKUP}.txt"), MARKUP)
         .with_headers(&format!("License: {MARKUP}\n"));
-    let hostile =
-        Scene::new(&package(&format!("__all__ = ['{MARKUP}']\ndef __getattr__(name): ...")), &new);
+    let hostile = Scene::new(
+        &package(&format!("__all__ = ['{MARKUP}',\n'</a>']\ndef __getattr__(name): ...")),
+        &new,
+    );
     let real = ["requests", "django", "scaleway", "swagger", "pulumi-aws"]
         .map(|id| (id, corpus::pair(id)));
     for (name, wheels) in

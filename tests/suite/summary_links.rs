@@ -3,10 +3,9 @@
 use regex::Regex;
 
 use crate::api_rules::package;
-use crate::browser::drive;
 use crate::support::builder::WheelBuilder;
-use crate::support::run::{Scene, examples, json, on_paths};
-use crate::support::{corpus, git};
+use crate::support::git;
+use crate::support::run::{Scene, json};
 
 /// Each link as its text, the base name of its file, and the sign and text of its line.
 fn links(old: &WheelBuilder, new: &WheelBuilder) -> Vec<String> {
@@ -142,18 +141,4 @@ fn what_a_wheel_declares_leads_to_its_line() {
         "see diff: entry_points.txt +run = demo:main",
     ];
     assert_eq!(links(&old, &new), expected);
-}
-
-#[test]
-#[ignore = "needs Chromium, and downloads wheels"]
-fn in_a_browser() {
-    let old = package("__all__ = [\n'<img src=x>',\n'</a>',\n]\ndef __getattr__(name): ...");
-    let hostile = Scene::new(&old, &package("").with_headers("License: </a><img src=x>\n"));
-    let real = ["requests", "django"].map(|id| (id, corpus::pair(id)));
-    for (name, wheels) in
-        [("example", examples()), ("hostile", hostile.wheels())].into_iter().chain(real)
-    {
-        hostile.write(&format!("{name}.html"), on_paths(&wheels, &["--format=html"]).stdout);
-    }
-    drive("review-links.test.js", &hostile.path(""));
 }
