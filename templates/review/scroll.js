@@ -67,12 +67,14 @@ function keepingPlace(change) {
   settle();
 }
 
-/** The file at the top of the screen. There is none while the summary or a phone's tree is there. */
+/** The file at the top of the screen, or that of a marked line in sight. There is none while the summary or a phone's tree is there. */
 function fileAtTop() {
   const { current } = state;
   const isAtEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
   // The last files can't reach the top.
   if (isAtEnd && current && isOnScreen(current.section)) return current;
+  const marked = current?.body.querySelector(".target");
+  if (marked && isOnScreen(marked)) return current;
   const file = firstFileBelow(LINE_HEIGHT);
   return file && topOf(file.section) < innerHeight / 3 ? file : undefined;
 }

@@ -86,7 +86,13 @@ testInBoth("layout and filter keep the place and the marked line", async (t) => 
   await page.evaluate(() => scrollBy(0, 60));
   await frames(page);
   const top = await topOf(page, ".target");
-  const changes = [() => page.click("#split"), () => page.fill("#name-filter", "adapt"), () => page.fill("#name-filter", "zzz").then(() => page.fill("#name-filter", "")), () => page.click("#unified")];
+  const changes = [
+    // In Firefox, Playwright's own click would scroll first.
+    () => page.dispatchEvent("#split", "click"),
+    () => page.fill("#name-filter", "adapt"),
+    () => page.fill("#name-filter", "zzz").then(() => page.fill("#name-filter", "")),
+    () => page.dispatchEvent("#unified", "click"),
+  ];
   for (const change of changes) {
     await change();
     await until(page, (top) => Math.abs(document.querySelector(".target").getBoundingClientRect().top - top) < 3, top);
