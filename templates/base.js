@@ -32,7 +32,7 @@ const address = (() => {
     /** Calls no listener. With `push`, Back returns to the present fragment. @param {string} fragment */
     write(fragment, { push = false } = {}) {
       const url = new URL(`#${prefix}${fragment}`, location.href);
-      if (url.href === location.href) return;
+      if (url.hash.slice(1 + prefix.length) === read()) return;
       try {
         if (push) {
           // A browser restores the scroll of a page, but not of its frame.
@@ -75,7 +75,6 @@ const stored = {
     });
   },
 };
-const saved = stored;
 
 /** Settles once `address` and `stored` can be read. */
 const ready = Promise.resolve();

@@ -39,7 +39,7 @@ async function open(t, name, { hash = "", ...options } = {}) {
   const faults = [];
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => [url, "blob:"].some((own) => request.url().startsWith(own)) || faults.push(request.url()));
+  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);

@@ -157,7 +157,7 @@ fn a_history_fetches_each_wheel_once() {
 }
 
 #[test]
-#[ignore = "needs Chromium"]
+#[ignore = "needs Chromium and Firefox"]
 fn the_overview_page() {
     let (server, scene) = (history_server(), Scene::empty());
     Outcome::of(scene.command().args([
@@ -168,6 +168,10 @@ fn the_overview_page() {
         "-o",
         "history.html",
     ]));
+    scene.write("old.txt", "demo==1.5\nremoved==1\nnot-on-the-index==1\n");
+    scene.write("new.txt", "demo==1.6\nadded==1\nnot-on-the-index==2\n");
+    let lock = ["--lock", "old.txt", "new.txt", "-i", &server.index(), "-o", "lock.html"];
+    Outcome::of(scene.command().args(lock));
     crate::browser::drive("overview", &scene.path(""));
 }
 

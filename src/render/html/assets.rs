@@ -40,7 +40,7 @@ pub const REVIEW: Assets = Assets {
 
 pub const OVERVIEW: Assets = Assets {
     style: joined!("base.css", "overview/page.css"),
-    script: joined!("base.js", "overview/page.js"),
+    script: joined!("base.js", "overview/plots.js", "overview/page.js"),
     embeds: Some(&REVIEW),
 };
 
@@ -55,9 +55,8 @@ impl Assets {
             }
         };
         let (styles, scripts) = (hashes(|assets| assets.style), hashes(|assets| assets.script));
-        let frames = if self.embeds.is_some() { "; frame-src blob:" } else { "" };
         format!(
-            "default-src 'none'; base-uri 'none'; form-action 'none'; style-src{styles}; script-src{scripts}{frames}"
+            "default-src 'none'; base-uri 'none'; form-action 'none'; style-src{styles}; script-src{scripts}"
         )
     }
 }

@@ -5,7 +5,10 @@ use super::digest::{Digest, Figures};
 pub struct Plot {
     pub title: &'static str,
     pub class: &'static str,
-    pub largest: u64,
+    /// The labels of the upright axis, from the top.
+    pub ticks: [u64; 3],
+    /// What the time axis measures.
+    pub axis: &'static str,
     /// What the two ends of the time axis are.
     pub ends: [String; 2],
     pub marks: Vec<Mark>,
@@ -34,6 +37,13 @@ fn days(compared: &[(&Digest, &Figures)]) -> Option<Vec<u64>> {
     if days.iter().min() == days.iter().max() { None } else { Some(days) }
 }
 
+/// Round numbers, evenly spaced from at least `largest` down to zero.
+fn ticks(largest: u64) -> [u64; 3] {
+    let half = largest.div_ceil(2).max(1);
+    let step = half.next_multiple_of(10_u64.pow(half.ilog10()).div_ceil(2));
+    [2 * step, step, 0]
+}
+
 /// Places the releases by upload date where that tells them apart, and else evenly in order.
 pub fn plots(digests: &[Digest]) -> Vec<Plot> {
     let compared: Vec<(&Digest, &Figures)> =
@@ -54,18 +64,20 @@ pub fn plots(digests: &[Digest]) -> Vec<Plot> {
 
     let plot = |title, class, measure: fn(&Figures) -> u64| {
         let largest = compared.iter().map(|(_, figures)| measure(figures)).max().unwrap_or(0);
+        let ticks = ticks(largest);
         let share =
             |part: u64, whole: u64, room: u64| (part * room * 10 / whole.max(1)) as f32 / 10.0;
         let mark = |(at, (digest, figures)): (u64, &(&Digest, &Figures))| Mark {
             number: digest.number,
             label: format!("{}: {}", digest.versions(), measure(figures)),
             x: 2.0 + share(at - first.0, last.0 - first.0, 96),
-            y: 100.0 - share(measure(figures), largest, 100),
+            y: 100.0 - share(measure(figures), ticks[0], 100),
         };
         Plot {
             title,
             class,
-            largest,
+            ticks,
+            axis: if is_by_date { "Upload date" } else { "Version" },
             ends: [first, last].map(|(_, (digest, _))| name(digest)),
             marks: placed().map(mark).collect(),
         }
