@@ -76,9 +76,6 @@ const stored = {
   },
 };
 
-/** Settles once `address` and `stored` can be read. */
-const ready = Promise.resolve();
-
 /** The text of an element that holds deflated base64. @param {Element} holder */
 function unpack(holder) {
   const encoded = atob(holder.textContent ?? "");

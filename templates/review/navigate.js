@@ -107,7 +107,7 @@ function onClick(event) {
 function startNavigation() {
   // Without a script, only files can be linked to.
   for (const link of document.querySelectorAll("a[data-line]")) {
-    if (link instanceof HTMLAnchorElement) link.hash += link.dataset.line;
+    link.setAttribute("href", `${link.getAttribute("href")}${link.getAttribute("data-line")}`);
   }
   for (const layout of ["unified", "split"]) {
     byId(layout).addEventListener("click", () => keepingPlace(() => setLayout(layout === "split")));

@@ -14,12 +14,11 @@ async function startDiff() {
   if (IS_ORDINARY) for (const entry of entries) await prepare(entry);
 }
 
-ready.then(startTheme);
+startTheme();
 addEventListener("beforeprint", () => {
   document.querySelectorAll("details").forEach((details) => (details.open = true));
 });
-addEventListener("load", async () => {
-  await ready;
+addEventListener("load", () => {
   requestAnimationFrame(() =>
     setTimeout(() => {
       document.body.dataset.ready = "";
