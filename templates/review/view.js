@@ -8,7 +8,7 @@ function render(before) {
   if (changed("filter", "status", "viewed")) sizeGroups();
   if (changed("filter", "status", "viewed")) renderProgress();
   if (changed("isSplit")) renderLayout();
-  if (changed("mark", "isSplit")) renderMark();
+  if (changed("mark", "isSplit", "search")) renderMark();
   if (changed("current", "filter", "status")) renderCurrent(before.current);
 }
 

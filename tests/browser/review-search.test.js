@@ -28,6 +28,9 @@ test("the search reads folded lines across their colours, and says what the filt
   await page.click("#next-match");
   await untilInView(page, ".target.folded .match");
   assert.equal((await page.locator(".match").allTextContents()).join(""), "amplitude: measures.");
+  await page.fill("#search", "");
+  assert.equal(await page.locator(".match").count(), 0);
+  await page.fill("#search", "AMPLITUDE: measures.");
   await page.fill("#name-filter", "RECORD");
   await untilText(page, "#found", "No changed line matches; the filter hides 1 line");
   await page.fill("#search", "+0");
