@@ -56,10 +56,18 @@ function lineInSight(file) {
   return line && isOnScreen(element) ? { mark: markOf(file, line), top: topOf(element) } : {};
 }
 
+/** On a narrow screen the tree stands above the files, so a reader who sees it is at no file. */
+function isAtStackedTree() {
+  const top = topOf(byId("sections"));
+  return top > LINE_HEIGHT && top > topOf(byId("diff"));
+}
+
 /** @param {() => void} change Something that moves or redraws the files. */
 function keepingPlace(change) {
   const file = state.current;
-  if (file && !heldSpot?.file) {
+  if (isAtStackedTree()) {
+    heldSpot = undefined;
+  } else if (file && !heldSpot?.file) {
     const { mark, top } = lineInSight(file);
     heldSpot = mark ? spotOfLine(mark, top) : { file, find: () => file.section, top: topOf(file.section) };
   }

@@ -143,3 +143,13 @@ test("on a phone, each file leads back to the tree and its legend", async (t) =>
   await untilInView(page, "#tree [aria-current]");
   await untilInView(page, "#legend");
 });
+
+test("on a phone, the filter stays where it is while it is typed in", async (t) => {
+  const page = await open(t, "requests", { hash: "file-9", viewport: { width: 380, height: 700 } });
+  await page.click("#file-9 .to-tree");
+  await frames(page);
+  const top = await topOf(page, "#name-filter");
+  await page.fill("#name-filter", await page.getAttribute("#file-9", "data-path"));
+  await frames(page);
+  assert.ok(Math.abs((await topOf(page, "#name-filter")) - top) < 3);
+});
