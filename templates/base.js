@@ -36,11 +36,21 @@ const address = (() => {
       try {
         if (push) {
           // A browser restores the scroll of a page, but not of its frame.
-          if (prefix) history.replaceState({ frameScroll: scrollY }, "");
+          if (prefix) history.replaceState({ ...history.state, frameScroll: scrollY }, "");
           history.pushState(null, "", url);
         } else history.replaceState(null, "", url);
       } catch {
         // Browsers refuse very frequent writes, and the next one catches up.
+      }
+    },
+    /** What `remember` left with this entry of the history. @returns {unknown} */
+    recall: () => history.state?.remembered,
+    /** Keeps what a link shouldn't hold, for Back and a reload, until the fragment changes. @param {unknown} remembered */
+    remember(remembered) {
+      try {
+        history.replaceState({ ...history.state, remembered }, "");
+      } catch {
+        // The fragment alone still leads near the place.
       }
     },
     /** Back, Forward, an edit by hand, or a link left to the browser. @param {(fragment: string) => void} listener */

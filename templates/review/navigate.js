@@ -45,16 +45,22 @@ function goToPart(id) {
 }
 
 /** @param {string} fragment */
-function followAddress(fragment) {
+async function followAddress(fragment) {
   const { id, file, mark, narrowing } = readFragment(fragment);
   update(narrowing);
-  if (file) goTo(file, mark);
-  else goToPart(id);
+  if (!file) return goToPart(id);
+  const spot = rememberedSpot(file);
+  const arrival = goTo(file, mark);
+  if (!spot) return;
+  const move = moves;
+  await Promise.all([arrival, load(file)]);
+  if (move === moves && !file.section.matches(".closed")) hold(spot);
 }
 
 /** Follows a link under the present filter and search. @param {string} fragment */
 function followLink(fragment) {
   const { id, file, mark } = readFragment(fragment);
+  rememberPlace();
   if (file) {
     goTo(file, mark, { push: true });
   } else {

@@ -2,6 +2,9 @@
 
 /** @typedef {{file?: Entry, find: () => Element | undefined, top: number}} Spot Something, and how far down the screen. */
 
+/** Milliseconds without scrolling after which the reader has stopped. */
+const SCROLL_PAUSE = 200;
+
 /** Where the page has put the reader, until they scroll. @type {Spot | undefined} */
 let heldSpot;
 /** How things stood when the spot was last put in place, which the page's end may have prevented. */
@@ -56,6 +59,18 @@ function lineInSight(file) {
   return line && isOnScreen(element) ? { mark: markOf(file, line), top: topOf(element) } : {};
 }
 
+/** The address names only a file or a marked line, which can be many screens from the line being read. */
+function rememberPlace() {
+  const { mark, top } = state.current ? lineInSight(state.current) : {};
+  address.remember(mark && { id: mark.file.section.id, side: mark.side, number: mark.number, top });
+}
+
+/** @param {Entry} file @returns {Spot | undefined} */
+function rememberedSpot(file) {
+  const place = /** @type {{id: string, side: Side, number: number, top: number} | undefined} */ (address.recall());
+  return place?.id === file.section.id ? spotOfLine({ file, side: place.side, number: place.number }, place.top) : undefined;
+}
+
 /** On a narrow screen the tree stands above the files, so a reader who sees it is at no file. */
 function isAtStackedTree() {
   const top = topOf(byId("sections"));
@@ -104,5 +119,10 @@ function onScrollOrResize() {
 function startScroll() {
   new ResizeObserver(onScrollOrResize).observe(document.body);
   addEventListener("scroll", onScrollOrResize);
+  let pause = 0;
+  addEventListener("scroll", () => {
+    clearTimeout(pause);
+    pause = setTimeout(rememberPlace, SCROLL_PAUSE);
+  });
   for (const type of ["wheel", "touchmove"]) addEventListener(type, () => (heldSpot = undefined), { passive: true });
 }

@@ -76,6 +76,23 @@ testInBoth("a link works twice, takes the focus along, and Back returns", async 
   await until(page, () => location.hash === "" && scrollY < innerHeight);
 });
 
+test("Back and a reload return to the line being read", async (t) => {
+  const page = await open(t, "requests");
+  const line = "[data-path='requests/adapters.py'] [data-anchor=R400]";
+  await page.click("#tree a[title='requests/adapters.py']");
+  await page.waitForSelector(line);
+  await frames(page);
+  await page.$eval(line, (line) => scrollBy(0, line.getBoundingClientRect().top - 200));
+  await until(page, () => history.state?.remembered?.number > 300);
+  const isBack = (line) => Math.abs(document.querySelector(line)?.getBoundingClientRect().top - 200) < 3;
+  await page.click("#tree a[title='requests/utils.py']");
+  await frames(page);
+  await page.evaluate(() => history.back());
+  await until(page, isBack, line);
+  await page.reload();
+  await until(page, isBack, line);
+});
+
 testInBoth("layout and filter keep the place and the marked line", async (t) => {
   const page = await open(t, "requests");
   const id = await page.getAttribute("[data-path='requests/adapters.py']", "id");
