@@ -231,6 +231,10 @@ fn change(
         id,
         rule,
         impact: difference.impact,
+        prominent: object.matches('.').count() <= 2,
+        was_deprecated: false,
+        advice: None,
+        is_implied: difference.is_implied,
         message: wording.fill(&code(item), &Wording::owner_label(owner)),
         object,
         names: names
@@ -271,5 +275,8 @@ fn assign_groups(changes: &mut [ApiChange]) {
         change
             .group
             .clone_from(&labels[&(change.wording.template.clone(), change.wording.item.clone())]);
+        if change.is_implied {
+            change.group.push_str(" (new name)");
+        }
     }
 }

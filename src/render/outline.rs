@@ -236,7 +236,7 @@ fn api_topics(api: &Api, most: usize) -> Vec<Topic> {
     for (impact, title, tone) in headings {
         let groups = api.changes.chunk_by(|a, b| (a.impact, &a.group) == (b.impact, &b.group));
         let bullets = groups
-            .filter(|group| group[0].impact == impact)
+            .filter(|group| group[0].impact == impact && !group[0].is_implied)
             .map(|group| api_bullet(group, most))
             .collect();
         let count = labels::count(api.with_impact(impact).count() as u64, "change");

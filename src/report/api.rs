@@ -37,6 +37,12 @@ pub struct ApiChange {
     pub rule: &'static str,
     /// What it means for code that uses the object.
     pub impact: Impact,
+    /// Whether the package offered the object to its users, and didn't merely leave it reachable.
+    pub prominent: bool,
+    /// Whether the old release said that it was deprecated.
+    pub was_deprecated: bool,
+    /// What the package itself says to use instead.
+    pub advice: Option<String>,
     /// Its shortest public name. A name under the class that defines it wins over a subclass's.
     pub object: String,
     /// Every public name that is affected.
@@ -57,6 +63,9 @@ pub struct ApiChange {
     pub path: String,
     /// The line that defines it.
     pub line: u32,
+    /// Whether another change's message tells of this one, as a rename tells of the new name.
+    #[serde(skip)]
+    pub(crate) is_implied: bool,
     #[serde(skip)]
     pub(crate) wording: Wording,
     /// The lines whose edit may have caused it, the likeliest first.

@@ -72,6 +72,8 @@ impl ObjectKind {
 pub struct Difference {
     pub kind: ChangeKind,
     pub impact: Impact,
+    /// Whether another difference's message tells of this one, so that prose leaves it out.
+    pub is_implied: bool,
     pub parameter: Option<String>,
     pub texts: Pair<Option<String>>,
     /// The message, where `{items}` is the parameter or object, and `{owners}` is what has it.
@@ -85,6 +87,7 @@ impl Difference {
         Self {
             kind,
             impact,
+            is_implied: false,
             parameter: None,
             texts: Pair::default(),
             template: template.to_owned(),
