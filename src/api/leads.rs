@@ -35,7 +35,7 @@ impl<'a> Leads<'a> {
     pub fn part(&self, difference: &Difference) -> Option<Location> {
         let (path, line) = match difference.kind {
             ChangeKind::ReturnTypeChanged => (None, self.function?.returns_line?),
-            ChangeKind::Deprecated => (None, self.object.symbol.deprecation?),
+            ChangeKind::Deprecated => (None, self.object.symbol.deprecation.as_ref()?.line),
             kind => {
                 let parameter = self.parameters.get(difference.parameter.as_deref()?)?;
                 match parameter.stub_line {

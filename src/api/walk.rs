@@ -103,7 +103,7 @@ impl<'a> Walker<'a> {
         let deprecation = |side: Side, module| {
             let mut files = self.packages[side].modules[module].parsed();
             files.find_map(|(module, file)| {
-                Some(Location::new(side, &file.path, module.deprecation?))
+                Some(Location::new(side, &file.path, module.deprecation.as_ref()?.line))
             })
         };
         if side == Side::New

@@ -146,6 +146,7 @@ impl<'a> SymbolReader<'a> {
                 annotation: Some(self.annotation(&field.annotation)),
                 default: default.map(|default| self.value(default)),
                 is_required: default.or(keyword(options, "default_factory")).is_none(),
+                deprecation: None,
             });
         }
         Some(fields)

@@ -140,6 +140,7 @@ impl<'a> SymbolReader<'a> {
                 .filter(|default| !default.is_ellipsis_literal_expr())
                 .map(|default| self.value(default)),
             is_required: !kind.is_variadic() && node.default().is_none(),
+            deprecation: None,
         };
         all.iter().zip(kinds).skip(has_receiver.into()).map(parameter).collect()
     }

@@ -17,6 +17,7 @@ mod encoding;
 mod expression;
 mod fingerprint;
 mod function;
+mod message;
 mod module;
 mod nesting;
 mod parsed;

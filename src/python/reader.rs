@@ -5,10 +5,12 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use ruff_text_size::Ranged;
 
+use super::message::{Assigned, note_assignment};
 use super::parsed::ParsedModule;
 use super::resolver::{Resolver, Target};
 use super::symbols::{
-    Attribute, Class, Definition, Expression, Limit, Module, Presence, Reference, Scope, Symbol,
+    Attribute, Class, Definition, Deprecation, Expression, Limit, Module, Presence, Reference,
+    Scope, Symbol,
 };
 
 pub struct SymbolReader<'a> {
@@ -21,6 +23,8 @@ pub struct SymbolReader<'a> {
     /// Generated code repeats a few expressions very many times.
     pub annotations: HashMap<&'a str, Arc<Expression>>,
     pub values: HashMap<&'a str, Arc<Expression>>,
+    /// What the top level assigns, which a message may be made of.
+    pub constants: Assigned<'a>,
     /// How many parameters of overloads have been merged.
     pub merged_parameters: usize,
     pub presence: Presence,
@@ -31,8 +35,13 @@ pub struct SymbolReader<'a> {
 
 impl<'a> SymbolReader<'a> {
     pub fn new(source: &'a ParsedModule<'a>) -> Self {
+        let mut constants = Assigned::default();
+        for statement in source.body {
+            note_assignment(&mut constants, statement);
+        }
         Self {
             source,
+            constants,
             resolver: Resolver::new(source),
             module: Module::default(),
             classes: Vec::new(),
@@ -63,7 +72,7 @@ impl<'a> SymbolReader<'a> {
         name: &'a str,
         node: &impl Ranged,
         definition: Definition,
-        deprecation: Option<u32>,
+        deprecation: Option<Deprecation>,
     ) {
         if self.define(name, node, definition, deprecation) && self.classes.is_empty() {
             self.resolver.bind(name, None);
@@ -94,7 +103,7 @@ impl<'a> SymbolReader<'a> {
         name: &str,
         node: &impl Ranged,
         definition: Definition,
-        deprecation: Option<u32>,
+        deprecation: Option<Deprecation>,
     ) -> bool {
         let symbol = Symbol {
             path: None,

@@ -14,8 +14,7 @@ pub struct Module {
     pub stars: Vec<String>,
     /// Whether it can have names that no statement of it binds.
     pub is_dynamic: bool,
-    /// The line that says it is deprecated.
-    pub deprecation: Option<u32>,
+    pub deprecation: Option<Deprecation>,
     pub limits_reached: BTreeSet<Limit>,
 }
 
@@ -46,10 +45,17 @@ pub struct Symbol {
     pub path: Option<Arc<str>>,
     pub definition: Definition,
     pub presence: Presence,
-    /// The line that says it is deprecated.
-    pub deprecation: Option<u32>,
+    pub deprecation: Option<Deprecation>,
     /// Whether it is bound under an `if` or `try`.
     pub is_conditional: bool,
+}
+
+/// Where code says that something is deprecated.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Deprecation {
+    pub line: u32,
+    /// The package's own message, on one line, with `…` for each part that is computed.
+    pub advice: Option<Box<str>>,
 }
 
 /// When a name exists.
@@ -122,6 +128,7 @@ pub struct Parameter {
     pub annotation: Option<Arc<Expression>>,
     pub default: Option<Arc<Expression>>,
     pub is_required: bool,
+    pub deprecation: Option<Deprecation>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

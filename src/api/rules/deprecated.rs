@@ -11,8 +11,10 @@ pub const RULE: Declaration = Declaration {
 };
 
 pub fn check(subject: &Subject) -> Vec<Difference> {
-    if subject.symbols.new.deprecation.is_some() && subject.symbols.old.deprecation.is_none() {
-        vec![difference()]
+    if let Some(deprecation) = &subject.symbols.new.deprecation
+        && subject.symbols.old.deprecation.is_none()
+    {
+        vec![difference().advising(deprecation)]
     } else {
         Vec::new()
     }

@@ -1,7 +1,7 @@
 //! What a rule finds.
 
 use crate::pair::Pair;
-use crate::python::symbols::{Definition, Storage, Symbol};
+use crate::python::symbols::{Definition, Deprecation, Storage, Symbol};
 use crate::report::code;
 use crate::rule::Impact;
 use crate::text::cut;
@@ -80,6 +80,10 @@ pub struct Difference {
     pub template: String,
     /// The member and line of the definition that changed, if a stub stands in front of it.
     pub source: Option<(String, u32)>,
+    /// Whether the old release warned of the parameter.
+    pub was_deprecated: bool,
+    /// What the package itself says of the parameter or the deprecation.
+    pub advice: Option<String>,
 }
 
 impl Difference {
@@ -92,11 +96,17 @@ impl Difference {
             texts: Pair::default(),
             template: template.to_owned(),
             source: None,
+            was_deprecated: false,
+            advice: None,
         }
     }
 
     pub(super) fn of(self, parameter: &str) -> Self {
         Self { parameter: Some(parameter.to_owned()), ..self }
+    }
+
+    pub(super) fn advising(self, deprecation: &Deprecation) -> Self {
+        Self { advice: deprecation.advice.as_deref().map(str::to_owned), ..self }
     }
 
     pub(super) fn between(self, texts: Pair<&str>) -> Self {
