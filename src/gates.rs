@@ -2,7 +2,7 @@
 
 use crate::options::{Gate, Options};
 use crate::packaging::allows_breaking;
-use crate::report::{Change, GateResult, Outcome, Problem, Report};
+use crate::report::{ApiChange, Change, GateResult, Outcome, Problem, Report};
 use crate::rule::Impact;
 
 pub fn check(report: &Report) -> Vec<GateResult> {
@@ -15,8 +15,7 @@ pub fn check(report: &Report) -> Vec<GateResult> {
 /// How many undecided names and modules a gate on the API passed without judging them.
 pub fn passed_unjudged(report: &Report) -> usize {
     let Options { fail_on, allow, .. } = &report.options;
-    let judges_api = fail_on.contains(&Gate::Breaking)
-        || (fail_on.contains(&Gate::Semver) && !allows_breaking(report.versions()));
+    let judges_api = fail_on.iter().any(|&gate| forbids_breaks(gate, report));
     if !judges_api || fail_on.contains(&Gate::Undecided) {
         return 0;
     }
@@ -52,10 +51,12 @@ fn result(gate: Gate, mut ids: Vec<String>, has_changes: bool, options: &Options
 fn ids_in(report: &Report, gate: Gate) -> Vec<String> {
     match gate {
         Gate::Changes => Vec::new(),
-        Gate::Semver if allows_breaking(report.versions()) => Vec::new(),
         Gate::Breaking | Gate::Semver => {
-            let breaking = report.api.iter().flat_map(|api| api.with_impact(Impact::Breaking));
-            breaking.map(|change| change.id.clone()).collect()
+            forbidden_breaks(gate, report).map(|change| change.id.clone()).collect()
+        }
+        Gate::ProminentBreaking | Gate::ProminentSemver => {
+            let prominent = forbidden_breaks(gate, report).filter(|change| change.prominent);
+            prominent.map(|change| change.id.clone()).collect()
         }
         Gate::Findings(least) => {
             let findings = report.findings.iter().flatten();
@@ -69,6 +70,19 @@ fn ids_in(report: &Report, gate: Gate) -> Vec<String> {
             new.map(|dependency| dependency.id.clone()).collect()
         }
     }
+}
+
+fn forbids_breaks(gate: Gate, report: &Report) -> bool {
+    match gate {
+        Gate::Breaking | Gate::ProminentBreaking => true,
+        Gate::Semver | Gate::ProminentSemver => !allows_breaking(report.versions()),
+        _ => false,
+    }
+}
+
+fn forbidden_breaks(gate: Gate, report: &Report) -> impl Iterator<Item = &ApiChange> {
+    let api = if forbids_breaks(gate, report) { report.api.as_ref() } else { None };
+    api.into_iter().flat_map(|api| api.with_impact(Impact::Breaking))
 }
 
 #[cfg(test)]

@@ -122,6 +122,10 @@ pub enum Gate {
     Findings(Severity),
     /// A name or module of the API is undecided, or changed source could not be checked.
     Undecided,
+    /// As [`Gate::Breaking`], counting only prominent changes.
+    ProminentBreaking,
+    /// As [`Gate::Semver`], counting only prominent changes.
+    ProminentSemver,
 }
 
 impl Gate {
@@ -129,7 +133,9 @@ impl Gate {
         match self {
             Self::Changes => "changes",
             Self::Breaking => "breaking",
+            Self::ProminentBreaking => "breaking=prominent",
             Self::Semver => "semver",
+            Self::ProminentSemver => "semver=prominent",
             Self::NewDependency => "new-dependency",
             Self::Findings(_) => "findings",
             Self::Undecided => "undecided",
@@ -139,7 +145,9 @@ impl Gate {
     fn sections(self) -> &'static [Section] {
         match self {
             Self::Changes => &[Section::Files],
-            Self::Breaking | Self::Semver => &[Section::Api],
+            Self::Breaking | Self::ProminentBreaking | Self::Semver | Self::ProminentSemver => {
+                &[Section::Api]
+            }
             Self::NewDependency => &[Section::Metadata],
             Self::Findings(_) => &[Section::Findings],
             Self::Undecided => &[Section::Api, Section::Findings],

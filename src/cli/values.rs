@@ -30,7 +30,9 @@ pub const SECTIONS: &[(&str, Section)] = &[
 pub const GATES: &[(&str, Gate)] = &[
     ("changes", Gate::Changes),
     ("breaking", Gate::Breaking),
+    ("breaking=prominent", Gate::ProminentBreaking),
     ("semver", Gate::Semver),
+    ("semver=prominent", Gate::ProminentSemver),
     ("new-dependency", Gate::NewDependency),
     ("findings", Gate::Findings(Severity::High)),
     ("findings=high", Gate::Findings(Severity::High)),
