@@ -1,13 +1,13 @@
-//! Collects changes under all of their names, words them, and groups the alike.
+//! Collects changes under all of their names, and words what is undecided.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::module_entry::Object;
-use super::rules::{self, ChangeKind, Difference, ObjectKind};
+use super::rules::{ChangeKind, Difference, ObjectKind};
 use crate::limits;
 use crate::pair::Side;
 use crate::python::symbols::Limit;
-use crate::report::{ApiChange, Location, Problem, Wording, code};
+use crate::report::{Location, Problem, code};
 
 /// A change with this many leads takes no more from its further names.
 const ENOUGH_LEADS: usize = 16;
@@ -27,11 +27,11 @@ impl<'a> Place<'a> {
     }
 }
 
-/// A public name. The best name for an object sorts first.
+/// A public name. Of an object's names, the one in its ids sorts first.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PublicName {
-    is_inherited: bool,
-    dots: usize,
+    pub is_inherited: bool,
+    pub dots: usize,
     pub text: String,
 }
 
@@ -58,6 +58,15 @@ impl PublicName {
 struct Sightings {
     names: BTreeSet<PublicName>,
     leads: Vec<Location>,
+}
+
+/// A change under all of its names, before it is worded.
+pub struct Found<'a> {
+    pub difference: Difference,
+    pub side: Side,
+    pub place: Place<'a>,
+    pub names: BTreeSet<PublicName>,
+    pub leads: Vec<Location>,
 }
 
 #[derive(Default)]
@@ -114,7 +123,7 @@ impl<'a> Changes<'a> {
         self.aliases < limits::CHANGE_ALIASES
     }
 
-    pub fn finish(mut self) -> (Vec<ApiChange>, Vec<Problem>) {
+    pub fn finish(mut self) -> (Vec<Found<'a>>, Vec<Problem>) {
         for (limit, paths) in &self.limits_reached {
             self.unknown.push(limit_problem(*limit, paths));
         }
@@ -128,13 +137,10 @@ impl<'a> Changes<'a> {
         self.unknown.sort_by(|a, b| (b.code, &a.message).cmp(&(a.code, &b.message)));
         self.unknown.dedup_by(|a, b| (&a.message, &a.path) == (&b.message, &b.path));
 
-        let mut changes: Vec<ApiChange> = self
-            .found
-            .into_iter()
-            .filter_map(|((side, place, difference), seen)| change(difference, side, place, seen))
-            .collect();
-        assign_groups(&mut changes);
-        changes.sort_by(|a, b| (a.impact, &a.group, &a.id).cmp(&(b.impact, &b.group, &b.id)));
+        let mut changes = Vec::new();
+        for ((side, place, difference), Sightings { names, leads }) in self.found {
+            changes.push(Found { difference, side, place, names, leads });
+        }
         (changes, self.unknown)
     }
 
@@ -202,81 +208,4 @@ fn limit_problem(limit: Limit, paths: &BTreeSet<&str>) -> Problem {
         "Part of the API in {place} was not compared: it is past the limit of {most} {unit} ({name})"
     );
     Problem::new("limit-reached", message).at(first)
-}
-
-fn change(
-    difference: Difference,
-    side: Side,
-    place: Place,
-    Sightings { names, leads }: Sightings,
-) -> Option<ApiChange> {
-    let object = names.first()?.text.clone();
-    let shown = object.trim_end_matches(".__init__");
-    let (item, owner) = match (&difference.parameter, shown.rsplit_once('.')) {
-        (Some(parameter), _) => (parameter.as_str(), shown),
-        (None, Some((owner, item))) => (item, owner),
-        (None, None) => (shown, ""),
-    };
-    // The package's name is in the title already.
-    let owner = owner.split_once('.').map_or(owner, |(_, inside)| inside);
-    let wording =
-        Wording { template: difference.template, item: item.to_owned(), owner: owner.to_owned() };
-    let rule = rules::declaration(difference.kind).id;
-    let id = match &difference.parameter {
-        Some(parameter) => format!("{rule}:{object}:{parameter}"),
-        None => format!("{rule}:{object}"),
-    };
-    let (path, line) = difference.source.unwrap_or((place.path.to_owned(), place.line));
-    Some(ApiChange {
-        id,
-        rule,
-        impact: difference.impact,
-        prominent: object.matches('.').count() <= 2,
-        was_deprecated: false,
-        advice: None,
-        is_implied: difference.is_implied,
-        message: wording.fill(&code(item), &Wording::owner_label(owner)),
-        object,
-        names: names
-            .into_iter()
-            .map(|name| name.text)
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect(),
-        parameter: difference.parameter,
-        old: difference.texts.old,
-        new: difference.texts.new,
-        group: String::new(),
-        side,
-        path,
-        line,
-        wording,
-        leads,
-    })
-}
-
-/// Items that changed alike in the same owners share a line. So do those left over in one owner.
-fn assign_groups(changes: &mut [ApiChange]) {
-    let mut owners: BTreeMap<(&str, &str), BTreeSet<&str>> = BTreeMap::new();
-    for Wording { template, item, owner } in changes.iter().map(|change| &change.wording) {
-        owners.entry((template, item)).or_default().insert(owner);
-    }
-    let mut first_items = BTreeMap::new();
-    let mut labels = BTreeMap::new();
-    for (&(template, item), owners) in &owners {
-        let first_item = *first_items.entry((template, owners)).or_insert(item);
-        let wording = Wording { template: template.to_owned(), ..Wording::default() };
-        labels.insert(
-            (template.to_owned(), item.to_owned()),
-            wording.fill("…", owners.first().unwrap_or(&"")) + ": " + first_item,
-        );
-    }
-    for change in changes {
-        change
-            .group
-            .clone_from(&labels[&(change.wording.template.clone(), change.wording.item.clone())]);
-        if change.is_implied {
-            change.group.push_str(" (new name)");
-        }
-    }
 }

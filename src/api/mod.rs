@@ -5,18 +5,24 @@
 //! adds what a class inherits, and a `Signature` says whether a call binds.
 //!
 //! [`compare`] walks the public names of both packages. It hands each object that both have to the
-//! `rules`, which give typed `Difference`s. `Changes` gathers those under all of their names, and
-//! words them, along with each limit that was reached.
+//! `rules`, which give typed `Difference`s. `Changes` gathers those under all of their names,
+//! along with each limit that was reached. `telling` then names and words each change, with what
+//! `moves`, `advice` and `prominence` say of it.
 
+mod advice;
 mod changes;
 mod layout;
 mod leads;
 mod lineage;
 mod module_entry;
+mod moves;
 mod package;
+mod prominence;
+mod route;
 mod rules;
 mod signature;
 mod stubs;
+mod telling;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -31,8 +37,9 @@ use crate::pair::Pair;
 use crate::report::{Api, Bump};
 use crate::rule::Impact;
 
-pub fn compare(packages: Pair<&Package>, versions: Pair<&str>) -> Api {
-    let (changes, unknown) = walk::walk(packages, versions).finish();
+pub fn compare(packages: Pair<&Package>, versions: Pair<&str>, readmes: Pair<&str>) -> Api {
+    let (found, unknown) = walk::walk(packages, versions).finish();
+    let changes = telling::tell(found, packages, readmes);
     let required_bump = match changes.first().map(|change| change.impact) {
         Some(Impact::Breaking) => Bump::Major,
         Some(_) => Bump::Minor,

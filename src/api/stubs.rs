@@ -9,6 +9,7 @@ use crate::python::symbols::{Definition, Scope, Symbol};
 pub fn complete(stub: &mut Scope, source: &Scope, path: &Arc<str>) {
     for (name, declared) in stub {
         let Some(symbol) = source.get(name) else { continue };
+        declared.writing = symbol.writing;
         match (&mut declared.definition, &symbol.definition) {
             (Definition::Class(class), Definition::Class(written)) => {
                 complete(&mut class.members, &written.members, path);

@@ -4,6 +4,8 @@
 pub struct Headers {
     /// Each name and value, with the line that it starts on.
     fields: Vec<(String, String, u32)>,
+    /// All that follows the headers.
+    body: String,
 }
 
 impl Headers {
@@ -19,7 +21,12 @@ impl Headers {
             line += rest[..length].iter().filter(|&&byte| byte == b'\n').count() as u32;
             rest = &rest[length..];
         }
-        Self { fields }
+        Self { fields, body: String::from_utf8_lossy(rest).into_owned() }
+    }
+
+    /// The project's README, which old metadata holds in a header.
+    pub fn description(&self) -> &str {
+        self.first("Description").unwrap_or(&self.body)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str, u32)> {

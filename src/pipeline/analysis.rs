@@ -35,7 +35,8 @@ impl Analysis {
             let (old, new) =
                 rayon::join(|| Package::new(modules.old), || Package::new(modules.new));
             let versions = snapshots.map(|snapshot| &*snapshot.info.version);
-            analysis.api = Some(api::compare(Pair::new(&old, &new), versions));
+            let readmes = declared.as_ref().map(|declared| declared.headers.description());
+            analysis.api = Some(api::compare(Pair::new(&old, &new), versions, readmes));
         }
         if goals.findings {
             let is_new_pure = snapshots.new.info.tags.iter().all(|tag| tag.ends_with("-any"));

@@ -26,6 +26,7 @@ mod resolver;
 mod scoped_map;
 pub mod stdlib;
 pub mod symbols;
+mod writing;
 
 pub use coloring::colors;
 pub use parsed::{ModuleName, parse};

@@ -21,6 +21,7 @@ impl ParsedModule<'_> {
             ]
             .iter()
             .any(|trick| self.has_code(trick));
+        self.note_writing(self.body, &mut reader.module.names);
         reader.module
     }
 }

@@ -112,6 +112,7 @@ impl<'a> SymbolReader<'a> {
             presence: self.presence,
             deprecation,
             is_conditional: self.is_conditional,
+            writing: Default::default(),
         };
         let branches_start = self.alternative_to;
         if let Some(first) = self.scope().get_mut(name) {

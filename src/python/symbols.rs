@@ -48,6 +48,15 @@ pub struct Symbol {
     pub deprecation: Option<Deprecation>,
     /// Whether it is bound under an `if` or `try`.
     pub is_conditional: bool,
+    pub writing: Writing,
+}
+
+/// How a definition is written, as against what it does.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Writing {
+    pub is_documented: bool,
+    /// Of all that follows the name of a function or class, unless its body is a placeholder.
+    pub fingerprint: Option<u64>,
 }
 
 /// Where code says that something is deprecated.
@@ -202,6 +211,7 @@ impl Symbol {
             presence,
             deprecation: None,
             is_conditional: false,
+            writing: Writing::default(),
         }
     }
 }

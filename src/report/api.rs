@@ -11,7 +11,7 @@ use crate::rule::Impact;
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Api {
-    /// The most serious first, with each group together.
+    /// The most serious first, then the most prominent, with each group together.
     pub changes: Vec<ApiChange>,
     /// What could not be decided without running the code, and why.
     pub unknown: Vec<Problem>,
@@ -43,7 +43,7 @@ pub struct ApiChange {
     pub was_deprecated: bool,
     /// What the package itself says to use instead.
     pub advice: Option<String>,
-    /// Its shortest public name. A name under the class that defines it wins over a subclass's.
+    /// Its name as users write it: the shortest public one that is no alias.
     pub object: String,
     /// Every public name that is affected.
     pub names: Vec<String>,
@@ -95,6 +95,11 @@ impl Wording {
             Some((middle, end)) => (start, middle, Some(end)),
             None => (start, rest, None),
         }
+    }
+
+    /// The sentence for this item alone.
+    pub fn message(&self) -> String {
+        self.fill(&super::code(&self.item), &Self::owner_label(&self.owner))
     }
 
     pub fn fill(&self, items: &str, owners: &str) -> String {

@@ -48,10 +48,11 @@ impl<'a> Inspector<'a> {
             })
         };
         let mut declared = Pair::default();
-        if goals.metadata || goals.findings {
+        if goals.metadata || goals.api || goals.findings {
             let sections = [Section::Metadata, Section::Findings];
             declared = Pair::from_fn(|side| {
-                let metadata = read(side, "METADATA", &sections);
+                let metadata =
+                    read(side, "METADATA", &[Section::Metadata, Section::Api, Section::Findings]);
                 let entry_points = read(side, "entry_points.txt", &sections);
                 let wheel_headers = Headers::parse(&read(side, "WHEEL", &[Section::Metadata]));
                 Declarations { wheel_headers, ..Declarations::parse(&metadata, &entry_points) }

@@ -2,3 +2,4 @@ mod limits;
 mod model;
 mod rules;
 mod support;
+mod telling;
