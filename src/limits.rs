@@ -58,6 +58,13 @@ pub const CHANGE_ALIASES: usize = 500_000;
 pub const MARKER_EXTRAS: usize = 1_000;
 /// A marker, or a part of one, in more brackets than this is compared as text.
 pub const MARKER_NESTING: usize = 20;
+/// Markers with more different tests are never taken to mean the same. A `u64` has a bit for each
+/// way that this many can come out.
+pub const MARKER_TESTS: usize = 6;
+/// No more bytes of a changelog's new entries are quoted.
+pub const CHANGELOG_SIZE: usize = 12_000;
+/// No more members are read in search of a changelog.
+pub const CHANGELOG_MEMBERS: usize = 4;
 /// A quoted annotation that nests deeper is compared as text.
 pub const QUOTED_NESTING: usize = 24;
 /// How many pairs of a series are downloaded ahead of the one being compared.

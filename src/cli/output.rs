@@ -217,6 +217,7 @@ fn file_output(args: &Args, format: Format) -> Output {
         listing: args.listing(),
         adds_patch: args.patch,
         nul_terminated: args.nul_terminated,
+        adds_verdicts: args.review.verdict,
     };
     Output { format, style, rows: args.choices().rows_of(format) }
 }

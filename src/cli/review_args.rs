@@ -14,6 +14,10 @@ pub struct ReviewArgs {
     #[arg(long)]
     pub review: bool,
 
+    /// Show the review without its rewrites, files and hunks; for many pairs, after their table
+    #[arg(long)]
+    pub verdict: bool,
+
     /// The parts of the report to show, joined by commas
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(values::SECTIONS))]
     pub sections: Vec<Section>,
@@ -47,6 +51,7 @@ impl ReviewArgs {
     pub fn choices(&self) -> Choices {
         Choices {
             review: self.review,
+            verdict: self.verdict,
             sections: self.sections.clone(),
             fold: values::first_set([(self.fold, true), (self.no_fold, false)]),
             deep: values::first_set([(self.deep, true), (self.no_deep, false)]),
@@ -62,6 +67,7 @@ impl ReviewArgs {
             (self.fold, "--fold"),
             (self.deep, "--deep"),
             (self.review, "--review"),
+            (self.verdict, "--verdict"),
             (analyses, "--sections"),
         ])
     }

@@ -10,6 +10,8 @@ use crate::render::{Format, Output, RowKind};
 #[derive(Debug, Default)]
 pub struct Choices {
     pub review: bool,
+    /// A review without files and hunks.
+    pub verdict: bool,
     /// Empty if none were named.
     pub sections: Vec<Section>,
     pub fold: Option<bool>,
@@ -41,11 +43,13 @@ impl Choices {
             options.deep = self.deep.unwrap_or(reviews_files);
             options.sections = self.fitted_sections(asked, output);
         }
-        View { options, shows_summary: is_whole_json, shows_scores: output.shows_scores() }
+        // The table of a series gives the extent of each pair.
+        let shows_summary = is_whole_json || (self.is_series && self.verdict);
+        View { options, shows_summary, shows_scores: output.shows_scores() }
     }
 
     fn is_review(&self, format: Format) -> bool {
-        self.review || matches!(format, Format::Html | Format::Markdown)
+        self.review || self.verdict || matches!(format, Format::Html | Format::Markdown)
     }
 
     fn asked_sections(&self, format: Format) -> BTreeSet<Section> {
@@ -54,8 +58,11 @@ impl Choices {
         }
         let usual = if self.is_review(format) { Options::review() } else { Options::default() };
         let mut sections = usual.sections;
-        if format == Format::Markdown {
+        if format == Format::Markdown || self.verdict {
             sections.remove(&Section::Hunks);
+        }
+        if self.verdict {
+            sections.remove(&Section::Files);
         }
         sections
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::conditions::Conditions;
 use crate::limits;
 use crate::packaging::{Declarations, Marker, Requirement, specifiers_key};
 use crate::pair::{Pair, Side};
@@ -57,14 +58,35 @@ pub fn compare(
         }
     }
 
+    let conditions = Conditions::under(declared.new.headers.first("Requires-Python"));
     let mut changes = Vec::new();
     for (dependency, listed) in &dependencies {
         let is_newly_required = dependency.extra.is_none() && listed.old.is_empty();
-        for terms in differences(listed) {
-            changes.push(change(dependency, terms, is_newly_required));
+        let differences = differences(listed);
+        let is_restated = !differences.is_empty() && asks_the_same(listed, &conditions);
+        for terms in differences {
+            changes.push(DependencyChange {
+                is_restated,
+                ..change(dependency, terms, is_newly_required)
+            });
         }
     }
     changes
+}
+
+/// Whether both wheels list the dependency, and make each demand of it in the same environments.
+fn asks_the_same(listed: &Pair<TermsByMeaning>, conditions: &Conditions) -> bool {
+    if listed.old.is_empty() || listed.new.is_empty() {
+        return false;
+    }
+    let mut by_demand: BTreeMap<&str, Pair<Vec<Marker>>> = BTreeMap::new();
+    for side in Side::BOTH {
+        for (meaning, terms) in &listed[side] {
+            let marker = Marker::parse(terms.marker.as_deref().unwrap_or_default());
+            by_demand.entry(&meaning.demand).or_default()[side].push(marker);
+        }
+    }
+    by_demand.into_values().all(|markers| conditions.are_equal(markers))
 }
 
 /// Each extra can get its own copy of nearly the whole marker, so their number needs a limit.
@@ -126,6 +148,7 @@ fn change(
         old_marker: markers.old,
         new_marker: markers.new,
         is_newly_required,
+        is_restated: false,
         lines: terms.map(|terms| Some(terms?.line)),
     }
 }

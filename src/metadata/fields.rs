@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::restated::Statements;
 use crate::packaging::{Declarations, normalize_name, specifiers_key};
 use crate::pair::Pair;
 use crate::report::FieldChange;
@@ -25,6 +26,7 @@ type Fields = BTreeMap<String, BTreeMap<String, (String, u32)>>;
 pub fn compare(declared: Pair<&Declarations>, tags: Pair<&[String]>) -> Vec<FieldChange> {
     let fields = Pair::from_fn(|side| fields(declared[side], tags[side]));
     let names: BTreeSet<&String> = fields.old.keys().chain(fields.new.keys()).collect();
+    let statements = declared.map(|declared| Statements::of(&declared.headers));
     let no_values = BTreeMap::new();
     let mut changes = Vec::new();
     for name in names {
@@ -37,7 +39,12 @@ pub fn compare(declared: Pair<&Declarations>, tags: Pair<&[String]>) -> Vec<Fiel
         let Pair { old: (old, old_lines), new: (new, new_lines) } = own;
         if old != new {
             let lines = Pair::new(old_lines, new_lines);
-            changes.push(FieldChange { name: name.clone(), old, new, lines });
+            let restated = Pair::from_fn(|side| {
+                let (own, other) = (&statements[side], &statements[side.other()]);
+                let values = Pair::new(&old, &new)[side].iter();
+                values.filter(|value| other.restates(name, value, own)).cloned().collect()
+            });
+            changes.push(FieldChange { name: name.clone(), old, new, lines, restated });
         }
     }
     changes.sort_by_key(|change| {

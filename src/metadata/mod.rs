@@ -3,9 +3,13 @@
 //! Each wheel's [`Declarations`] come in, and the report's [`Metadata`] goes out. `fields` and
 //! `dependencies` give each value a key that leaves out its spelling, and list the values whose key
 //! only one side has. Extras and entry points are plain sets, and are compared here.
+//! `restated` and `conditions` mark the changes that come to the same, which prose passes over.
 
+pub mod changelog;
+mod conditions;
 mod dependencies;
 mod fields;
+mod restated;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,6 +27,7 @@ pub fn compare(
         dependencies: dependencies::compare(declared, warnings),
         extras: extras(declared),
         entry_points: entry_points(declared),
+        changelog: None,
     }
 }
 

@@ -24,12 +24,15 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn of(snapshots: Pair<&Snapshot>, facts: Facts, goals: &Goals) -> Self {
-        let Facts { declared, modules, inspected, unchecked, gaps } = facts;
+        let Facts { declared, changelog, changelog_warnings, modules, inspected, unchecked, gaps } =
+            facts;
         let mut analysis = Self { unchecked, gaps, ..Self::default() };
         if goals.metadata {
             let tags = snapshots.map(|snapshot| &snapshot.info.tags[..]);
-            analysis.metadata =
-                Some(metadata::compare(declared.as_ref(), tags, &mut analysis.metadata_warnings));
+            analysis.metadata_warnings = changelog_warnings;
+            let compared =
+                metadata::compare(declared.as_ref(), tags, &mut analysis.metadata_warnings);
+            analysis.metadata = Some(Metadata { changelog, ..compared });
         }
         if goals.api {
             let (old, new) =

@@ -11,6 +11,7 @@ mod markdown;
 mod marks;
 mod outline;
 mod patch;
+mod pythons;
 mod rules;
 mod series;
 mod text;

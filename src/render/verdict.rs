@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::labels;
-use super::outline::{Tone, list};
+use super::outline::{Shelves, Tone, list, needed_python};
 use crate::report::{Api, Bump, DependencyStatus, Metadata, Report, code};
 use crate::rule::{Impact, Severity};
 
@@ -88,16 +88,20 @@ fn api_headline(api: &Api) -> (Tone, String) {
         Bump::None => "a rebuild",
         Bump::Downgrade => "a downgrade",
     };
-    match api.changes.first().map(|change| change.impact) {
-        Some(Impact::Breaking) => (Tone::Danger, format!("Breaking changes in {release}.")),
-        _ if !api.unknown.is_empty() => {
-            (Tone::Warning, "No breaking changes found, but some names are undecided.".to_owned())
-        }
-        Some(Impact::Caution) => {
-            (Tone::Warning, "No breaking changes found, but some need care.".to_owned())
-        }
-        Some(_) => (Tone::Good, "No breaking changes found.".to_owned()),
-        None => (Tone::Good, "No API changes found.".to_owned()),
+    let shelves = Shelves::of(api);
+    let needs_care = [shelves.prominent(Impact::Caution), shelves.lesser(Impact::Caution)];
+    if api.with_impact(Impact::Breaking).any(|change| change.prominent) {
+        (Tone::Danger, format!("Breaking changes in {release}."))
+    } else if api.with_impact(Impact::Breaking).next().is_some() {
+        (Tone::Warning, format!("Breaking changes in {release}, but none is prominent."))
+    } else if !api.unknown.is_empty() {
+        (Tone::Warning, "No breaking changes found, but some names are undecided.".to_owned())
+    } else if needs_care.iter().any(|changes| !changes.is_empty()) {
+        (Tone::Warning, "No breaking changes found, but some need care.".to_owned())
+    } else if api.changes.is_empty() {
+        (Tone::Good, "No API changes found.".to_owned())
+    } else {
+        (Tone::Good, "No breaking changes found.".to_owned())
     }
 }
 
@@ -115,39 +119,41 @@ fn tally(counts: impl IntoIterator<Item = (usize, &'static str)>) -> Option<Stri
 fn api_counts(api: &Api) -> Option<String> {
     let impacts = [
         (Impact::Breaking, "breaking"),
-        (Impact::Caution, "to use with care"),
         (Impact::Deprecated, "deprecated"),
+        (Impact::Caution, "to use with care"),
         (Impact::Added, "added"),
     ];
-    let counts = impacts.map(|(impact, label)| (api.with_impact(impact).count(), label));
-    tally(counts.into_iter().chain([(api.unknown.len(), "undecided")]))
-        .map(|counts| format!("API: {counts}."))
-}
-
-fn needed_python(metadata: &Metadata) -> Option<String> {
-    let field = metadata.fields.iter().find(|field| field.name == "Requires-Python")?;
-    let new = code(field.new.first()?);
-    Some(match field.old.first() {
-        Some(old) => format!("Needs Python {new} (was {}). ", code(old)),
-        None => format!("Needs Python {new}. "),
-    })
+    let shelves = Shelves::of(api);
+    let prominent = impacts.map(|(impact, label)| (shelves.prominent(impact).len(), label));
+    let lesser = impacts.map(|(impact, label)| (shelves.lesser(impact).len(), label));
+    let prominent = tally(prominent.into_iter().chain([(api.unknown.len(), "undecided")]));
+    let lesser = tally(lesser.into_iter().chain([(shelves.annotations.len(), "in annotations")]));
+    match (prominent, lesser) {
+        (Some(prominent), Some(lesser)) => {
+            Some(format!("API: {prominent}. Less prominent: {lesser}."))
+        }
+        (Some(prominent), None) => Some(format!("API: {prominent}.")),
+        (None, Some(lesser)) => Some(format!("API, less prominent: {lesser}.")),
+        (None, None) => None,
+    }
 }
 
 fn requirements(metadata: &Metadata) -> String {
-    let python = needed_python(metadata).unwrap_or_default();
+    let python = needed_python(metadata).map(|sentence| sentence + ". ").unwrap_or_default();
     let statuses = [
         (DependencyStatus::Added, "added"),
         (DependencyStatus::Removed, "removed"),
         (DependencyStatus::Changed, "changed"),
     ];
-    let required = || metadata.dependencies.iter().filter(|dependency| dependency.extra.is_none());
+    let changed = || metadata.dependencies.iter().filter(|dependency| !dependency.is_restated);
+    let required = || changed().filter(|dependency| dependency.extra.is_none());
     let counts = statuses.map(|(status, label)| {
         (required().filter(|dependency| dependency.change == status).count(), label)
     });
-    let Metadata { dependencies, extras, .. } = metadata;
+    let extras = &metadata.extras;
     if let Some(counts) = tally(counts) {
         format!("{python}Requirements: {counts}.")
-    } else if dependencies.is_empty() && extras.added.is_empty() && extras.removed.is_empty() {
+    } else if changed().next().is_none() && extras.added.is_empty() && extras.removed.is_empty() {
         format!("{python}Requirements unchanged.")
     } else {
         format!("{python}Requirements changed only in extras.")

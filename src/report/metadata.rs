@@ -1,5 +1,7 @@
 //! Changes to what a wheel declares about itself.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -17,6 +19,22 @@ pub struct Metadata {
     pub extras: Extras,
     /// Scripts and plug-ins.
     pub entry_points: Vec<EntryPointChange>,
+    /// What the new wheel's own changelog says of the releases since the old one, if it has one.
+    pub changelog: Option<Changelog>,
+}
+
+/// The new entries of a changelog, as their author wrote them.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Changelog {
+    /// The member of the new wheel that holds them.
+    pub path: String,
+    /// The line that they start on.
+    pub line: u32,
+    /// The entries, with their headings.
+    pub text: String,
+    /// How many more lines they have, when `text` was cut.
+    pub omitted_lines: u64,
 }
 
 /// The values of one field that only one side has.
@@ -32,6 +50,9 @@ pub struct FieldChange {
     /// Each value's line in METADATA, or for a tag in WHEEL. It is 0 if there is none.
     #[serde(skip)]
     pub(crate) lines: Pair<Vec<u32>>,
+    /// The values that the other wheel states in another way, as a licence in a classifier.
+    #[serde(skip)]
+    pub(crate) restated: Pair<BTreeSet<String>>,
 }
 
 /// A requirement that was added, removed or changed.
@@ -57,6 +78,9 @@ pub struct DependencyChange {
     /// Whether a plain install needs this project now, and never did before.
     #[serde(skip)]
     pub(crate) is_newly_required: bool,
+    /// Whether the project's markers, taken together, still ask for the same wherever it installs.
+    #[serde(skip)]
+    pub(crate) is_restated: bool,
     /// Its line in METADATA.
     #[serde(skip)]
     pub(crate) lines: Pair<Option<u32>>,

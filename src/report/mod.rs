@@ -22,7 +22,7 @@ pub use file::{FileChange, FileKind, RenameReason, Status, Transform};
 pub use finding::Finding;
 pub(crate) use location::Location;
 pub use metadata::{
-    DependencyChange, DependencyStatus, EntryPointChange, Extras, FieldChange, Metadata,
+    Changelog, DependencyChange, DependencyStatus, EntryPointChange, Extras, FieldChange, Metadata,
 };
 pub(crate) use outcome::{Change, Outcome};
 pub(crate) use rewrite::Folds;

@@ -5,11 +5,13 @@ use crate::findings::EntryFacts;
 use crate::options::Section;
 use crate::packaging::Declarations;
 use crate::pair::{Pair, Side};
-use crate::report::Problem;
+use crate::report::{Changelog, Problem};
 
 #[derive(Default)]
 pub struct Facts<'a> {
     pub declared: Pair<Declarations>,
+    pub changelog: Option<Changelog>,
+    pub changelog_warnings: Vec<Problem>,
     pub modules: Pair<Vec<ModuleFile>>,
     pub inspected: Pair<Vec<EntryFacts<'a>>>,
     /// For the findings, on code that could not be checked.

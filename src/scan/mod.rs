@@ -6,6 +6,7 @@
 //! [`DiffConsumer`] can be a third. The [`Goals`] say which of them have work, and the [`Scan`]
 //! holds all that they found.
 
+mod changelog;
 mod deep;
 mod evidence;
 mod facts;
@@ -54,6 +55,9 @@ pub fn scan<'a>(
 ) -> Scan<'a> {
     let loader = Loader::new(snapshots, goals.max_file_size);
     let (inspector, mut facts) = Inspector::new(loader, goals);
+    if goals.metadata {
+        facts.changelog = changelog::find(loader, &mut facts.changelog_warnings);
+    }
     let rows = RowMaker { loader, goals, differ, consumer };
     let scanner = Scanner { loader, inspector, rows, hashes: goals.hashes };
 

@@ -8,14 +8,14 @@ pub mod fit;
 
 use std::collections::BTreeMap;
 
-use super::outline::{self, Tone};
+use super::outline::{self, Bullet, Rank, Tone, Topic};
 use super::{Emitter, labels, verdict};
 use crate::error::Result;
 use crate::hunks::FileDiff;
 use crate::options::Section;
 use crate::report::{FileChange, Report, code};
 use crate::text::cut;
-use crate::text::escape::visible;
+use crate::text::escape::{visible, visible_line};
 use fit::Block;
 
 /// How many names one line lists. Each is tried in turn, until the analysis fits.
@@ -76,10 +76,48 @@ fn bullet(text: &str) -> String {
     format!("- {}\n", sentence(text))
 }
 
+fn summary(topic: &Topic) -> String {
+    format!("{}: {}", topic.title, topic.count)
+}
+
+fn entries(topic: &Topic) -> Vec<String> {
+    let entry = |entry: &Bullet| match &entry.advice {
+        Some(advice) => bullet(&format!("{}. {advice}", entry.placed_sentence())),
+        None => bullet(&entry.placed_sentence()),
+    };
+    let mut entries: Vec<String> = topic.bullets.iter().map(entry).collect();
+    if !topic.quote.is_empty() {
+        let lines = topic.quote.iter().map(|line| visible_line(line.as_bytes()) + "\n");
+        entries.push(format!("\n{}", fenced("text", &lines.collect::<String>())));
+    }
+    entries
+}
+
+/// What follows a series' table for one pair: its verdict, and each topic as a count that opens.
+/// Unless `is_whole`, that is only the breaks and high findings, and nothing if it has none.
+pub fn pair_in_series(report: &Report, is_whole: bool) -> Option<String> {
+    let mut topics = outline::topics(report, MOST_NAMES[1]);
+    if !is_whole {
+        topics.retain(|topic| topic.tone == Tone::Danger || topic.rank == Rank::LesserBreaking);
+        if topics.is_empty() {
+            return None;
+        }
+    }
+    let mut text = format!("\n#{}", head(report));
+    for topic in &topics {
+        let (summary, entries) = (summary(topic), entries(topic).concat());
+        text += &format!("\n<details><summary>{summary}</summary>\n\n{entries}\n</details>\n");
+    }
+    Some(text)
+}
+
 fn analysis(report: &Report, most: usize) -> Vec<Block> {
-    let block = |topic: outline::Topic| {
-        let lines = topic.bullets.iter().map(|entry| bullet(&entry.sentence)).collect();
-        let block = Block::section(topic.title, lines);
+    let block = |topic: Topic| {
+        let block = if topic.is_closed() {
+            Block::collapsed(topic.title, &summary(&topic), entries(&topic))
+        } else {
+            Block::section(topic.title, entries(&topic))
+        };
         if topic.tone == Tone::Danger { block.weighted(8) } else { block }
     };
     let warnings =
@@ -169,9 +207,14 @@ fn file_hunks(file: &FileChange, diff: &FileDiff) -> String {
             body += &(labels::signed_line(line) + "\n");
         }
     }
+    format!("{}\n{}\n", &row(file)["- ".len()..], fenced("diff", &body))
+}
+
+/// A code block, whose fence is longer than any that the lines of `body` hold.
+fn fenced(language: &str, body: &str) -> String {
     let longest_run = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
-    format!("{}\n{fence}diff\n{body}{fence}\n\n", &row(file)["- ".len()..])
+    format!("{fence}{language}\n{body}{fence}\n")
 }
 
 #[cfg(test)]

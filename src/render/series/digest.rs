@@ -1,7 +1,8 @@
 //! The few figures of one pair that a table or plot shows.
 
 use crate::render::labels::count;
-use crate::render::outline::Tone;
+use crate::render::outline::{Shelves, Tone, needed_python};
+use crate::render::pythons;
 use crate::report::{Change, Outcome, Report, code};
 use crate::rule::{Impact, Severity};
 use crate::text::cut;
@@ -14,6 +15,8 @@ pub struct Digest {
     pub number: usize,
     pub outcome: Outcome,
     pub figures: Option<Figures>,
+    /// What follows the table for this pair, already drawn.
+    pub verdict: Option<String>,
 }
 
 pub struct Figures {
@@ -24,6 +27,10 @@ pub struct Figures {
     pub upload_time: Option<String>,
     pub breaking: usize,
     pub caution: usize,
+    /// These three count as prose does, where a rename is one change and annotations are apart.
+    pub prominent_breaks: usize,
+    pub lesser_breaks: usize,
+    pub prominent_cautions: usize,
     pub high_findings: usize,
     pub medium_findings: usize,
     pub low_findings: usize,
@@ -41,8 +48,9 @@ pub struct Risk {
     high_findings: usize,
     /// Members that could not be read, or 1 for a pair that failed.
     unread: usize,
-    breaking: usize,
+    prominent_breaks: usize,
     medium_findings: usize,
+    lesser_breaks: usize,
     /// New requirements and unchecked files, or 1 for a package that was added or not compared.
     uninspected: usize,
     changed_lines: u64,
@@ -55,6 +63,7 @@ impl Figures {
         let with_severity = |severity| {
             report.findings.iter().flatten().filter(|finding| finding.severity == severity).count()
         };
+        let shelves = report.api.as_ref().map(Shelves::of).unwrap_or_default();
         let metadata = || report.metadata.iter();
         Self {
             files: report.summary.files_changed,
@@ -64,6 +73,9 @@ impl Figures {
             upload_time: report.new.upload_time.clone(),
             breaking: with_impact(Impact::Breaking),
             caution: with_impact(Impact::Caution),
+            prominent_breaks: shelves.prominent(Impact::Breaking).len(),
+            lesser_breaks: shelves.lesser(Impact::Breaking).len(),
+            prominent_cautions: shelves.prominent(Impact::Caution).len(),
             high_findings: with_severity(Severity::High),
             medium_findings: with_severity(Severity::Medium),
             low_findings: with_severity(Severity::Low),
@@ -72,6 +84,7 @@ impl Figures {
                 .filter(|dependency| dependency.is_newly_required)
                 .count(),
             requires_python: metadata()
+                .filter(|metadata| needed_python(metadata).is_some())
                 .flat_map(|metadata| &metadata.fields)
                 .find(|field| field.name == "Requires-Python")
                 .and_then(|field| field.new.first().cloned()),
@@ -84,7 +97,7 @@ impl Figures {
 
 impl Digest {
     pub fn of(number: usize, outcome: &Outcome, report: Option<&Report>) -> Self {
-        Self { number, outcome: outcome.clone(), figures: report.map(Figures::of) }
+        Self { number, outcome: outcome.clone(), figures: report.map(Figures::of), verdict: None }
     }
 
     pub fn risk(&self) -> Risk {
@@ -98,7 +111,8 @@ impl Digest {
         Risk {
             high_findings: figures.high_findings,
             unread: figures.unread,
-            breaking: figures.breaking,
+            prominent_breaks: figures.prominent_breaks,
+            lesser_breaks: figures.lesser_breaks,
             medium_findings: figures.medium_findings,
             uninspected: figures.new_dependencies + figures.unchecked,
             changed_lines: figures.additions + figures.deletions,
@@ -107,9 +121,9 @@ impl Digest {
 
     pub fn tone(&self) -> Tone {
         let risk = self.risk();
-        if risk.high_findings + risk.unread + risk.breaking > 0 {
+        if risk.high_findings + risk.unread + risk.prominent_breaks > 0 {
             Tone::Danger
-        } else if risk.medium_findings + risk.uninspected > 0 {
+        } else if risk.medium_findings + risk.lesser_breaks + risk.uninspected > 0 {
             Tone::Warning
         } else {
             Tone::Plain
@@ -160,7 +174,8 @@ impl Digest {
             for (number, noun) in [
                 (figures.high_findings, "high finding"),
                 (figures.unread, "unreadable member"),
-                (figures.breaking, "breaking change"),
+                (figures.prominent_breaks, "breaking change"),
+                (figures.lesser_breaks, "less prominent break"),
                 (figures.medium_findings, "medium finding"),
                 (figures.unchecked, "unchecked file"),
             ] {
@@ -168,8 +183,8 @@ impl Digest {
                     remarks.push(count(number as u64, noun));
                 }
             }
-            if figures.caution > 0 {
-                remarks.push(format!("{} to use with care", figures.caution));
+            if figures.prominent_cautions > 0 {
+                remarks.push(format!("{} to use with care", figures.prominent_cautions));
             }
             if figures.undecided > 0 {
                 remarks.push(format!("{} undecided", figures.undecided));
@@ -178,7 +193,7 @@ impl Digest {
                 remarks.push(count(figures.new_dependencies as u64, "new requirement"));
             }
             if let Some(python) = &figures.requires_python {
-                remarks.push(format!("Python {}", code(&cut::clauses(python, 60))));
+                remarks.push(format!("Python {}", pythons::phrase(python)));
             }
         }
         remarks.join(", ")
@@ -195,7 +210,10 @@ pub fn headline(digests: &[Digest]) -> String {
         }
     };
     mention("with high findings", |digest| digest.risk().high_findings > 0);
-    mention("with breaking changes", |digest| digest.risk().breaking > 0);
+    mention("with breaking changes", |digest| digest.risk().prominent_breaks > 0);
+    mention("with only less prominent breaks", |digest| {
+        digest.risk().prominent_breaks == 0 && digest.risk().lesser_breaks > 0
+    });
     mention("failed", |digest| digest.outcome.has_failed());
     mention("not compared", |digest| {
         digest.outcome.error.is_some() && !digest.outcome.has_failed()

@@ -13,7 +13,7 @@ use std::io::Write;
 
 pub use rows::RowKind;
 
-use super::{Emitter, Format, Output, html, json};
+use super::{Emitter, Format, Output, Style, html, json, markdown};
 use crate::error::{Error, Result};
 use crate::hunks::HunkSource;
 use crate::report::{Outcome, Report};
@@ -22,6 +22,7 @@ use digest::Digest;
 pub struct SeriesWriter<'a> {
     format: Format,
     rows: Option<RowKind>,
+    style: Style,
     /// The project's name, if the pairs are its releases in order.
     history_of: Option<String>,
     out: Box<dyn Write + 'a>,
@@ -36,7 +37,9 @@ impl<'a> SeriesWriter<'a> {
         out: Box<dyn Write + 'a>,
     ) -> Result<Self> {
         let Output { format, rows, .. } = *output;
-        let mut writer = Self { format, rows, history_of, out, digests: Vec::new(), count: 0 };
+        let style = output.style.clone();
+        let mut writer =
+            Self { format, rows, style, history_of, out, digests: Vec::new(), count: 0 };
         let opening = match (format, rows) {
             (Format::Csv, Some(kind)) => rows::csv_header(kind)?,
             (Format::Html, _) => overview::head(writer.history_of.as_deref())?,
@@ -68,7 +71,8 @@ impl<'a> SeriesWriter<'a> {
                 json::write_outcome(outcome, compared, &mut self.out)
             }
             (format, _) => {
-                self.digests.push(Digest::of(self.count, outcome, report));
+                let verdict = report.and_then(|report| self.verdict(report));
+                self.digests.push(Digest { verdict, ..Digest::of(self.count, outcome, report) });
                 if format == Format::Html
                     && let Some((report, source)) = compared
                 {
@@ -81,13 +85,23 @@ impl<'a> SeriesWriter<'a> {
         }
     }
 
+    fn verdict(&self, report: &Report) -> Option<String> {
+        match self.format {
+            Format::Text if self.style.adds_verdicts => {
+                Some(table::text_verdict(report, &self.style))
+            }
+            Format::Markdown => markdown::pair_in_series(report, self.style.adds_verdicts),
+            _ => None,
+        }
+    }
+
     pub fn finish(mut self) -> Result<()> {
         if self.history_of.is_none() {
             self.digests.sort_by_key(|digest| std::cmp::Reverse(digest.risk()));
         }
         let closing = match self.format {
             Format::Json => b"\n]\n".into(),
-            Format::Text => table::text(&self.digests).into(),
+            Format::Text => table::text(&self.digests, &self.style).into(),
             Format::Markdown => table::markdown(&self.digests).into(),
             Format::Html => overview::foot(self.history_of.as_deref(), &self.digests)?,
             _ => Vec::new(),

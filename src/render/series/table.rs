@@ -2,13 +2,19 @@
 
 use super::digest::{Digest, headline};
 use crate::render::markdown::{self, fit};
-use crate::report::code;
+use crate::render::outline::Tone;
+use crate::render::text::paint::Palette;
+use crate::render::text::{review, wrap};
+use crate::render::{Style, labels};
+use crate::report::{Report, code};
 use crate::text::escape::visible;
 
 const HEADINGS: [&str; 5] = ["Package", "Version", "Uploaded", "Changed", "Notes"];
 const DATE_COLUMN: usize = 2;
 /// A longer cell overflows its column, so that it doesn't widen every row.
 const WIDEST_COLUMN: usize = 50;
+/// The notes wrap in the room that the other columns leave, but never in less than this.
+const NARROWEST_NOTES: usize = 30;
 
 /// The cells of the heading and of each row. Dates appear only if there are any.
 fn cells(digests: &[Digest], quote: impl Fn(&str) -> String) -> Vec<Vec<String>> {
@@ -30,7 +36,7 @@ fn cells(digests: &[Digest], quote: impl Fn(&str) -> String) -> Vec<Vec<String>>
     rows
 }
 
-pub fn text(digests: &[Digest]) -> String {
+pub fn text(digests: &[Digest], style: &Style) -> String {
     let mut text = headline(digests) + "\n";
     if digests.is_empty() {
         return text;
@@ -42,15 +48,37 @@ pub fn text(digests: &[Digest]) -> String {
     let width = |column: usize| {
         rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN)
     };
-    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
+    let notes_column = rows[0].len() - 1;
+    let widths: Vec<usize> = (0..notes_column).map(width).collect();
+    let indent: usize = widths.iter().map(|width| width + 2).sum();
+    let room = style.prose_width().saturating_sub(indent).max(NARROWEST_NOTES);
+    let palette = Palette::new(style.color);
+    let tones = std::iter::once(Tone::Plain).chain(digests.iter().map(Digest::tone));
     text.push('\n');
-    for row in &rows {
-        let line: String =
+    for (row, tone) in rows.iter().zip(tones) {
+        let mut line: String =
             row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  ")).collect();
+        let notes = wrap::words(&row[notes_column], |word| review::ink(tone, &palette).paint(word));
+        line += &wrap::lines(notes, room).join(&format!("\n{:indent$}", ""));
         text.push_str(line.trim_end());
         text.push('\n');
     }
+    let mut figures = digests.iter().filter_map(|digest| digest.figures.as_ref());
+    if !style.adds_verdicts && figures.any(|figures| figures.lesser_breaks > 0) {
+        let hint = "hint: --verdict lists the changes behind each count";
+        text += &format!("\n{}\n", palette.faint.paint(hint));
+    }
+    text.extend(digests.iter().filter_map(|digest| digest.verdict.as_deref()));
     text
+}
+
+/// One pair's title, verdict and topics, to follow the table.
+pub fn text_verdict(report: &Report, style: &Style) -> String {
+    let palette = Palette::new(style.color);
+    let title = palette.heading.paint(format!("== {}", labels::title(report)));
+    let mut text = format!("\n{title}\n").into_bytes();
+    review::draw(&mut text, report, &palette, style.prose_width());
+    String::from_utf8_lossy(&text).into_owned()
 }
 
 pub fn markdown(digests: &[Digest]) -> String {
@@ -61,8 +89,11 @@ pub fn markdown(digests: &[Digest]) -> String {
         format!("| {} |\n", row.iter().map(cell).collect::<Vec<_>>().join(" | "))
     };
     let heading = format!("\n{}{}|\n", line(&rows[0]), "|---".repeat(rows[0].len()));
-    fit::join(
-        &format!("## {}\n", headline(digests)),
-        &[fit::Block::table("Package", heading, rows[1..].iter().map(line).collect())],
-    )
+    let verdicts = digests.iter().filter_map(|digest| digest.verdict.clone()).collect();
+    // No row gives way to a verdict until the table alone fills nearly all the room.
+    let blocks = [
+        fit::Block::table("Package", heading, rows[1..].iter().map(line).collect()).weighted(64),
+        fit::Block::table("Verdicts", String::new(), verdicts),
+    ];
+    fit::join(&format!("## {}\n", headline(digests)), &blocks)
 }

@@ -7,11 +7,12 @@ mod clip;
 mod drafts;
 mod hunks;
 mod listing;
-mod paint;
-mod review;
+pub(super) mod paint;
+pub(super) mod review;
 mod rewrites;
 mod stat;
 mod word_diff;
+pub(super) mod wrap;
 
 pub use drafts::Drafts;
 pub use listing::Listing;
@@ -42,9 +43,15 @@ pub struct Style {
     pub adds_patch: bool,
     /// Git's `-z`.
     pub nul_terminated: bool,
+    /// Whether each pair's verdict follows the table of a series.
+    pub adds_verdicts: bool,
 }
 
 impl Style {
+    pub(super) fn prose_width(&self) -> usize {
+        self.terminal_width.unwrap_or(wrap::PIPED_WIDTH)
+    }
+
     /// As in git, a patch can follow counts, but not a list of names.
     pub(super) fn shows_patch(&self) -> bool {
         self.adds_patch
@@ -68,7 +75,7 @@ pub fn write(out: &mut Emitter, style: &Style, drafts: Option<&Drafts>) -> Resul
     }
     let mut head = Vec::new();
     put!(&mut head, "{}\n", palette.heading.paint(labels::title(report)));
-    review::draw(&mut head, report, &palette);
+    review::draw(&mut head, report, &palette, style.prose_width());
     if let Some(list) = &report.rewrites {
         rewrites::draw(&mut head, report, list, &palette);
     }

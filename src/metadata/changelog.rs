@@ -1,0 +1,200 @@
+//! Finds a changelog's new entries by its headings, in Markdown or reStructuredText.
+
+use std::ops::Range;
+use std::str::FromStr;
+use std::sync::LazyLock;
+
+use pep440_rs::Version;
+use regex::Regex;
+
+use crate::limits;
+use crate::pair::Pair;
+use crate::report::Changelog;
+
+const FILE_STEMS: [&str; 6] =
+    ["changelog", "changes", "history", "news", "release_notes", "release-notes"];
+/// Headings under which a description may give the latest entry alone, without its version.
+const SECTION_TITLES: [&str; 6] =
+    ["changelog", "change log", "changes", "release information", "release notes", "what's new"];
+
+/// A version at a heading's start, or after a date or up to four words such as "Changes in".
+static VERSION: LazyLock<Regex> = LazyLock::new(|| {
+    let before = r"^\W*(?:[0-9]{4}-[0-9]{2}-[0-9]{2}\W+)?(?:[A-Za-z][A-Za-z0-9_'-]*\W+){0,4}?";
+    let version = r"[vV]?([0-9]+(?:\.[0-9]+)+(?:[-.]?(?:a|b|rc|alpha|beta|post|dev)\.?[0-9]+)*)";
+    Regex::new(&format!("{before}{version}")).expect("the pattern is valid")
+});
+
+pub fn is_changelog(path: &str) -> bool {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_ascii_lowercase();
+    let (stem, extension) = name.split_once('.').unwrap_or((&name, "txt"));
+    FILE_STEMS.contains(&stem) && ["md", "rst", "txt", "markdown"].contains(&extension)
+}
+
+/// The entries for the versions after the old one, up to the new one.
+///
+/// A text that has no heading for either version is some other project's, or no changelog.
+pub fn entries_between(path: &str, text: &str, versions: Pair<&str>) -> Option<Changelog> {
+    let Pair { old, new } = versions.map(|version| Version::from_str(version).ok()).both()?;
+    let lines: Vec<&str> = text.lines().collect();
+    let headings = headings(&lines);
+    // A pre-release's entries often stand under the version that it leads to.
+    let is_new = |version: &Version| version.only_release() == new.only_release();
+    let is_own = headings.iter().any(|heading| {
+        heading.version.as_ref().is_some_and(|version| is_new(version) || *version == old)
+    });
+    if !is_own {
+        return None;
+    }
+    let mut ranges: Vec<Range<usize>> = Vec::new();
+    for (at, heading) in headings.iter().enumerate() {
+        let Some(version) = &heading.version else { continue };
+        let is_wanted =
+            *version > old && (*version <= new || (is_new(version) && new.any_prerelease()));
+        let is_quoted = ranges.last().is_some_and(|range| range.contains(&heading.line));
+        if is_wanted && !is_quoted {
+            // Some tools give a patch release a lower heading, which ends the entry all the same.
+            let ends = |later: &&Heading| {
+                later.level <= heading.level
+                    || later.version.as_ref().is_some_and(|v| *v <= old && v.release().len() > 2)
+            };
+            let end = headings[at + 1..].iter().find(ends).map_or(lines.len(), |later| later.line);
+            ranges.push(heading.line..end);
+        }
+    }
+    quote(path, &lines, &ranges)
+}
+
+/// The list under a heading such as "Release Information", unless the old description had it too.
+pub fn latest_entry(path: &str, descriptions: Pair<&str>) -> Option<Changelog> {
+    let lines: Pair<Vec<&str>> = descriptions.map(|text| text.lines().collect());
+    let section = unversioned_section(&lines.new)?;
+    let entry = &lines.new[section.clone()];
+    let is_old = unversioned_section(&lines.old).is_some_and(|old| lines.old[old] == *entry);
+    let has_list = entry.iter().any(|line| line.starts_with("- ") || line.starts_with("* "));
+    if is_old || !has_list { None } else { quote(path, &lines.new, &[section]) }
+}
+
+fn unversioned_section(lines: &[&str]) -> Option<Range<usize>> {
+    let headings = headings(lines);
+    let is_titled = |heading: &Heading| SECTION_TITLES.contains(&&*heading.title.to_lowercase());
+    let (first, later) = headings[headings.iter().position(is_titled)?..].split_first()?;
+    let inside = later.iter().take_while(|heading| heading.level > first.level).count();
+    if later[..inside].iter().any(|heading| heading.version.is_some()) {
+        return None;
+    }
+    Some(first.line..later.get(inside).map_or(lines.len(), |next| next.line))
+}
+
+fn quote(path: &str, lines: &[&str], ranges: &[Range<usize>]) -> Option<Changelog> {
+    let line = ranges.first()?.start as u32 + 1;
+    let mut quoted: Vec<&str> =
+        ranges.iter().flat_map(|range| &lines[range.clone()]).copied().collect();
+    while quoted.last().is_some_and(|line| line.trim().is_empty()) {
+        quoted.pop();
+    }
+    let (mut text, mut kept) = (String::new(), 0);
+    for line in &quoted {
+        if text.len() + line.len() >= limits::CHANGELOG_SIZE {
+            break;
+        }
+        text += line.trim_end();
+        text.push('\n');
+        kept += 1;
+    }
+    let omitted_lines = (quoted.len() - kept) as u64;
+    Some(Changelog { path: path.to_owned(), line, text, omitted_lines })
+}
+
+struct Heading<'a> {
+    /// The index of its first line, which may be an overline.
+    line: usize,
+    /// Lower is outer.
+    level: usize,
+    title: &'a str,
+    version: Option<Version>,
+}
+
+fn headings<'a>(lines: &[&'a str]) -> Vec<Heading<'a>> {
+    let has_hashes = lines.iter().any(|line| line.starts_with("## "));
+    // In reStructuredText, each style of underline takes its level from where it first appears.
+    let mut styles = if has_hashes { vec![('=', false), ('-', false)] } else { Vec::new() };
+    let mut headings = Vec::new();
+    let mut is_fenced = false;
+    for (at, text) in lines.iter().enumerate() {
+        if text.starts_with("```") && (text.trim_end().len() == 3 || rule_of(text).is_none()) {
+            is_fenced = !is_fenced;
+            continue;
+        }
+        if is_fenced || text.trim().is_empty() || rule_of(text).is_some() {
+            continue;
+        }
+        let after_hashes = text.trim_start_matches('#');
+        let (line, level, title) = if text.starts_with('#') && after_hashes.starts_with(' ') {
+            (at, text.len() - after_hashes.len(), after_hashes.trim())
+        } else if let Some(mark) = lines.get(at + 1).and_then(|next| rule_of(next)) {
+            let has_overline = at > 0 && rule_of(lines[at - 1]) == Some(mark);
+            let style = (mark, has_overline);
+            if !styles.contains(&style) {
+                styles.push(style);
+            }
+            let level = styles.iter().take_while(|known| **known != style).count() + 1;
+            (at - usize::from(has_overline), level, text.trim())
+        } else {
+            continue;
+        };
+        let version = VERSION.captures(title).and_then(|found| Version::from_str(&found[1]).ok());
+        headings.push(Heading { line, level, title, version });
+    }
+    headings
+}
+
+/// The mark that a line repeats, if it can underline a heading. Three backticks are a fence.
+fn rule_of(line: &str) -> Option<char> {
+    let line = line.trim_end();
+    let mark = line.chars().next().filter(char::is_ascii_punctuation)?;
+    let is_rule = line.len() >= 3 && line != "```" && line.chars().all(|c| c == mark);
+    is_rule.then_some(mark)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_entries_after_the_old_version_are_quoted() {
+        for (text, expected) in [
+            (
+                "# Log\n## [2.0] - 2024-01-02\n### Fixed\n- a\n## 1.5\n- b\n\n## v1.0\n- c",
+                "## [2.0] - 2024-01-02\n### Fixed\n- a\n## 1.5\n- b\n",
+            ),
+            (
+                "Version 2.0.0\n-----\na\n\nFixes\n~~~~~\nb\n\nVersion 1.0\n-----\nc",
+                "Version 2.0.0\n-----\na\n\nFixes\n~~~~~\nb\n",
+            ),
+            ("## 1.0\na\n## 2.0\nb\n## 3.0\nc", "## 2.0\nb\n"),
+            ("## 2.0\n```\n# 1.0\n```\n## Licence\nMIT", "## 2.0\n```\n# 1.0\n```\n"),
+            ("## 2.0\n### Drop Python 0.9\na\n### 1.0.0\nb", "## 2.0\n### Drop Python 0.9\na\n"),
+            ("## 1.7\nanother project's\n## 1.6\n", ""),
+            ("## 1.0\na", ""),
+        ] {
+            let found = entries_between("CHANGES", text, Pair::new("1.0", "2.0"));
+            assert_eq!(found.map(|found| found.text).unwrap_or_default(), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn an_entry_without_a_version_is_quoted_if_it_is_new() {
+        let [old, new] =
+            ["a", "b"].map(|item| format!("# P\n## Release Information\n- {item}\n## End"));
+        let found = latest_entry("METADATA", Pair::new(&old, &new)).unwrap();
+        assert_eq!((found.line, &*found.text), (2, "## Release Information\n- b\n"));
+        assert!(latest_entry("METADATA", Pair::new(&new, &new)).is_none());
+    }
+
+    #[test]
+    fn a_long_entry_is_cut_at_a_line() {
+        let text = format!("## 2.0\n{}", "- an item\n".repeat(2000));
+        let found = entries_between("NEWS", &text, Pair::new("1", "2")).unwrap();
+        assert_eq!((found.text.lines().count(), found.omitted_lines), (1200, 801));
+    }
+}

@@ -1,0 +1,160 @@
+//! The changes to the API: the prominent ones by impact, then the rest, then annotations.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Bullet, Rank, Tone, Topic, list};
+use crate::pair::Side;
+use crate::render::labels;
+use crate::report::{Api, ApiChange, Wording, code};
+use crate::rule::Impact;
+use crate::text::cut;
+
+/// The rules about what only a type checker reads.
+const ANNOTATION_RULES: [&str; 3] =
+    ["parameter-type-changed", "return-type-changed", "attribute-type-changed"];
+const REMOVAL_RULES: [&str; 2] = ["object-removed", "parameter-removed"];
+/// Bytes of a package's advice, and of its version, that a bullet shows.
+const LONGEST_QUOTE: usize = 300;
+/// The files that one bullet names, and the lines that it gives in each.
+const MOST_FILES: usize = 3;
+const MOST_LINES: usize = 12;
+
+/// Each change that prose tells of, on one shelf. The verdict, the topics and a table count these.
+#[derive(Default)]
+pub struct Shelves<'a> {
+    prominent: BTreeMap<Impact, Vec<&'a ApiChange>>,
+    lesser: BTreeMap<Impact, Vec<&'a ApiChange>>,
+    pub annotations: Vec<&'a ApiChange>,
+}
+
+impl<'a> Shelves<'a> {
+    pub fn of(api: &'a Api) -> Self {
+        let mut shelves = Self::default();
+        for change in api.changes.iter().filter(|change| !change.is_implied) {
+            if change.impact != Impact::Breaking && ANNOTATION_RULES.contains(&change.rule) {
+                shelves.annotations.push(change);
+            } else if change.prominent {
+                shelves.prominent.entry(change.impact).or_default().push(change);
+            } else {
+                shelves.lesser.entry(change.impact).or_default().push(change);
+            }
+        }
+        shelves
+    }
+
+    pub fn prominent(&self, impact: Impact) -> &[&'a ApiChange] {
+        self.prominent.get(&impact).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn lesser(&self, impact: Impact) -> &[&'a ApiChange] {
+        self.lesser.get(&impact).map_or(&[], Vec::as_slice)
+    }
+}
+
+pub fn topics(api: &Api, old_version: &str, most: usize) -> Vec<Topic> {
+    use Impact::{Added, Breaking, Caution, Deprecated};
+    let shelves = Shelves::of(api);
+    let lesser = |impact, title| (shelves.lesser(impact), Rank::LesserChanges, title, Tone::Plain);
+    let headings = [
+        (shelves.prominent(Breaking), Rank::Breaking, "Breaking", Tone::Danger),
+        (shelves.prominent(Deprecated), Rank::Deprecated, "Deprecated", Tone::Warning),
+        (shelves.prominent(Caution), Rank::Caution, "Use with care", Tone::Warning),
+        (shelves.prominent(Added), Rank::Added, "Added", Tone::Good),
+        (shelves.lesser(Breaking), Rank::LesserBreaking, "Breaking, less prominent", Tone::Warning),
+        lesser(Deprecated, "Deprecated, less prominent"),
+        lesser(Caution, "Use with care, less prominent"),
+        lesser(Added, "Added, less prominent"),
+        (&shelves.annotations, Rank::Annotations, "Annotations", Tone::Plain),
+    ];
+    let mut topics = Vec::new();
+    for (changes, rank, title, tone) in headings {
+        let bullets =
+            groups(changes).iter().map(|group| bullet(group, old_version, most)).collect();
+        let count = labels::count(changes.len() as u64, "change");
+        topics.push(Topic::new(rank, title, tone, count, bullets));
+    }
+    topics
+}
+
+/// The changes that share a sentence, with those that users are likeliest to meet first.
+///
+/// A shelf can hold only part of a group of the report, and its changes can differ in their advice.
+/// So the items are sorted by their owners again, and each sentence holds for all that it names.
+fn groups<'a>(changes: &[&'a ApiChange]) -> Vec<Vec<&'a ApiChange>> {
+    let mut by_item: BTreeMap<_, Vec<&ApiChange>> = BTreeMap::new();
+    for &change in changes {
+        let likeness = (&change.group, change.was_deprecated, &change.advice);
+        by_item.entry((likeness, &change.wording.item)).or_default().push(change);
+    }
+    let mut by_owners: BTreeMap<_, Vec<&ApiChange>> = BTreeMap::new();
+    for ((likeness, _), changes) in by_item {
+        let owners: BTreeSet<&str> = changes.iter().map(|change| &*change.wording.owner).collect();
+        by_owners.entry((likeness, owners)).or_default().extend(changes);
+    }
+    let mut groups: Vec<_> = by_owners.into_values().collect();
+    for group in &mut groups {
+        group.sort_by_key(|change| (&change.wording.owner, &change.wording.item));
+    }
+    // A package warns of what it knows to be in use, and the shorter a name, the more it is used.
+    groups.sort_by_cached_key(|group| {
+        let depth =
+            |change: &&ApiChange| change.object.trim_end_matches(".__init__").matches('.').count();
+        let first = group[0];
+        (!first.was_deprecated, !REMOVAL_RULES.contains(&first.rule), group.iter().map(depth).min())
+    });
+    groups
+}
+
+/// An item leads to its change in the first owner, and one of several owners to its first item's.
+fn bullet(group: &[&ApiChange], old_version: &str, most: usize) -> Bullet {
+    let (mut items, mut owners) = (BTreeMap::new(), BTreeMap::new());
+    for change in group {
+        items.entry(&*change.wording.item).or_insert(&change.leads);
+        owners.entry(&*change.wording.owner).or_insert(&change.leads);
+    }
+    let has_several_owners = owners.len() > 1;
+    let items = items.into_iter().map(|(item, leads)| (code(item), leads.clone()));
+    let owners = owners.into_iter().map(|(owner, leads)| {
+        (Wording::owner_label(owner), if has_several_owners { leads.clone() } else { Vec::new() })
+    });
+    let first = group[0];
+    let (start, middle, end) = first.wording.parts();
+    let mut bullet = Bullet::default().text(start).list(items.collect(), most).text(middle);
+    if let Some(end) = end {
+        bullet = bullet.list(owners.collect(), most).text(end);
+    }
+    if first.was_deprecated {
+        let version = quoted(old_version);
+        bullet = bullet.text(&format!(", deprecated since the old release, {version}"));
+    }
+    bullet.place = Some(place(group));
+    bullet.advice = first.advice.as_ref().map(|advice| format!("Its advice: {}", quoted(advice)));
+    bullet
+}
+
+fn quoted(text: &str) -> String {
+    code(&cut::middle(text, LONGEST_QUOTE))
+}
+
+/// Such as "was at `a.py:3,10` and `b.py:7`", for lines of the old wheel.
+fn place(group: &[&ApiChange]) -> String {
+    let mut files: BTreeMap<&str, BTreeSet<u32>> = BTreeMap::new();
+    for change in group {
+        let lines = files.entry(&change.path).or_default();
+        // Line 0 stands for a whole file.
+        if change.line > 0 {
+            lines.insert(change.line);
+        }
+    }
+    let mut places = Vec::new();
+    for (path, lines) in files {
+        let mut numbers: Vec<String> = lines.iter().take(MOST_LINES).map(u32::to_string).collect();
+        if lines.len() > MOST_LINES {
+            numbers.push("…".to_owned());
+        }
+        let colon = if numbers.is_empty() { "" } else { ":" };
+        places.push(code(&format!("{path}{colon}{}", numbers.join(","))));
+    }
+    let start = if group[0].side == Side::Old { "was at " } else { "" };
+    format!("{start}{}", list(places, MOST_FILES))
+}

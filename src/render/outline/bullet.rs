@@ -1,0 +1,97 @@
+//! One sentence of a topic, with the lines that its names lead to.
+
+use std::collections::BTreeMap;
+
+use crate::report::Location;
+
+#[derive(Default)]
+pub struct Bullet {
+    pub sentence: String,
+    /// The lines that may show what it is about, or the first such thing. The likeliest is first.
+    pub leads: Vec<Location>,
+    /// The same for each name that it lists, by where the name starts in the sentence.
+    pub names: BTreeMap<usize, Vec<Location>>,
+    /// The files and lines of what it tells of, as a phrase.
+    pub place: Option<String>,
+    /// A sentence that quotes what the package says to do.
+    pub advice: Option<String>,
+}
+
+/// Code in a sentence, and its leads.
+pub type Name = (String, Vec<Location>);
+
+impl Bullet {
+    /// The sentence, and its place in brackets.
+    pub fn placed_sentence(&self) -> String {
+        match &self.place {
+            Some(place) => format!("{} ({place})", self.sentence),
+            None => self.sentence.clone(),
+        }
+    }
+
+    pub(super) fn new(sentence: String, leads: Vec<Location>) -> Self {
+        Self { sentence, leads, ..Self::default() }
+    }
+
+    pub(super) fn text(mut self, text: &str) -> Self {
+        self.sentence.push_str(text);
+        self
+    }
+
+    /// Goes on with the names as a [`list`].
+    pub(super) fn list(mut self, names: Vec<Name>, most: usize) -> Self {
+        let mut at = self.sentence.len();
+        self.sentence.push_str(&list(names.iter().map(|(name, _)| name.clone()), most));
+        for (name, leads) in names.into_iter().take(most + 1) {
+            let Some(gap) = self.sentence[at..].find(&name) else { break };
+            if self.leads.is_empty() {
+                self.leads.clone_from(&leads);
+            }
+            self.names.insert(at + gap, leads);
+            at += gap + name.len();
+        }
+        self
+    }
+}
+
+/// A sentence's stretches, each with whether it is code.
+pub fn spans(sentence: &str) -> impl Iterator<Item = (&str, bool)> {
+    sentence.split('`').zip([false, true].into_iter().cycle()).filter(|(text, _)| !text.is_empty())
+}
+
+/// `a`, `a and b`, `a, b and 7 more`.
+pub fn list(items: impl IntoIterator<Item = String>, most: usize) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    if items.len() > most + 1 {
+        let more = format!("{} more", items.len() - most);
+        items.splice(most.., [more]);
+    }
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_never_hides_a_single_name() {
+        for (names, expected) in [
+            ("", ""),
+            ("a", "a"),
+            ("ab", "a and b"),
+            ("abc", "a, b and c"),
+            ("abcd", "a, b and 2 more"),
+        ] {
+            assert_eq!(list(names.chars().map(String::from), 2), expected);
+        }
+    }
+
+    #[test]
+    fn backticks_enclose_code() {
+        let found: Vec<_> = spans("`a` and `b`").collect();
+        assert_eq!(found, [("a", true), (" and ", false), ("b", true)]);
+    }
+}

@@ -1,0 +1,31 @@
+//! The findings, by severity.
+
+use super::{Bullet, Rank, Tone, Topic};
+use crate::pair::Side;
+use crate::render::labels;
+use crate::report::{Finding, Location, code};
+use crate::rule::Severity;
+
+pub fn topics(findings: &[Finding]) -> [Topic; 3] {
+    let headings = [
+        (Severity::High, Rank::HighFindings, "High-risk findings", Tone::Danger),
+        (Severity::Medium, Rank::MediumFindings, "Medium-risk findings", Tone::Warning),
+        (Severity::Low, Rank::LowFindings, "Low-risk findings", Tone::Plain),
+    ];
+    headings.map(|(severity, rank, title, tone)| {
+        let alike = findings.iter().filter(|finding| finding.severity == severity);
+        let bullets: Vec<Bullet> = alike.map(finding_bullet).collect();
+        Topic::new(rank, title, tone, labels::count(bullets.len() as u64, "finding"), bullets)
+    })
+}
+
+fn finding_bullet(finding: &Finding) -> Bullet {
+    let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let sentence = format!(
+        "{}: {} ({})",
+        code(&format!("{}{line}", finding.path)),
+        finding.message,
+        code(&finding.id)
+    );
+    Bullet::new(sentence, vec![Location::new(Side::New, &finding.path, finding.line.unwrap_or(0))])
+}

@@ -1,0 +1,92 @@
+//! The analysis as titled lists of sentences, which text, Markdown and HTML each lay out.
+//!
+//! `api`, `metadata` and `findings` each word one section as [`Topic`]s, and give each a [`Rank`].
+//! In a sentence, backticks enclose all that comes from a wheel, and nothing else.
+
+mod api;
+mod bullet;
+mod findings;
+mod metadata;
+mod undecided;
+
+pub use api::Shelves;
+pub use bullet::{Bullet, list, spans};
+pub use metadata::needed_python;
+
+use crate::report::Report;
+
+/// A titled list, such as the breaking changes.
+pub struct Topic {
+    pub rank: Rank,
+    pub title: &'static str,
+    pub tone: Tone,
+    /// How much it tells of, counted as the verdict counts. One bullet can tell of many changes.
+    pub count: String,
+    pub bullets: Vec<Bullet>,
+    /// A wheel's own lines, which follow the bullets and are never read as markup.
+    pub quote: Vec<String>,
+}
+
+impl Topic {
+    fn new(
+        rank: Rank,
+        title: &'static str,
+        tone: Tone,
+        count: String,
+        bullets: Vec<Bullet>,
+    ) -> Self {
+        Self { rank, title, tone, count, bullets, quote: Vec::new() }
+    }
+
+    /// Whether it is only a count until the reader opens it, in a format that can do so.
+    pub fn is_closed(&self) -> bool {
+        self.rank >= Rank::LesserBreaking
+    }
+}
+
+/// The order of the topics: what a reader must act on comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    HighFindings,
+    Breaking,
+    Deprecated,
+    MediumFindings,
+    Caution,
+    Requirements,
+    Metadata,
+    Undecided,
+    Added,
+    LowFindings,
+    Changelog,
+    LesserBreaking,
+    LesserChanges,
+    Annotations,
+    Extras,
+    OtherMetadata,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Danger,
+    Warning,
+    Good,
+    Plain,
+}
+
+/// The topics that have anything in them. A list in a sentence stops after `most` names.
+pub fn topics(report: &Report, most: usize) -> Vec<Topic> {
+    let mut topics = Vec::new();
+    if let Some(metadata) = report.shown_metadata() {
+        topics.extend(metadata::topics(report, metadata, most));
+    }
+    if let Some(api) = report.shown_api() {
+        topics.extend(api::topics(api, &report.old.version, most));
+        topics.push(undecided::topic(&api.unknown, most));
+    }
+    if let Some(findings) = report.shown_findings() {
+        topics.extend(findings::topics(findings));
+    }
+    topics.retain(|topic| !topic.bullets.is_empty());
+    topics.sort_by_key(|topic| topic.rank);
+    topics
+}
