@@ -7,7 +7,8 @@ use super::package::{Package, Resolution};
 use crate::limits;
 use crate::python::stdlib::KnownClass;
 use crate::python::symbols::{
-    Class, Definition, Function, Parameter, ParameterKind, Presence, Symbol,
+    Class, Definition, Field, Function, Parameter, ParameterKind, Presence, RecordKind, Reference,
+    Symbol,
 };
 
 /// The special methods that make a class do something that `object` doesn't.
@@ -40,11 +41,25 @@ const PROTOCOL_METHODS: &[&str] = &[
     "__fspath__",
 ];
 
+/// What pydantic's `BaseModel` gives every model, in either major version.
+const MODEL_MEMBERS: &str =
+    "Config __iter__ construct copy dict from_orm json model_computed_fields
+    model_config model_construct model_copy model_dump model_dump_json model_extra model_fields
+    model_fields_set model_json_schema model_parametrized_name model_post_init model_rebuild
+    model_validate model_validate_json model_validate_strings parse_file parse_obj parse_raw schema
+    schema_json update_forward_refs validate";
+
 #[derive(Default)]
 pub struct Lineage<'a> {
     /// The class itself, then its bases in the wheel, the nearest first.
-    classes: Vec<(&'a Class, Object<'a>)>,
-    standard_bases: Vec<KnownClass>,
+    pub(super) classes: Vec<(&'a Class, Object<'a>)>,
+    pub(super) standard_bases: Vec<KnownClass>,
+    /// Whether `ABCMeta` makes it, so that abstract members are enforced.
+    pub(super) has_abstract_metaclass: bool,
+    /// Whether it derives from pydantic's `BaseModel`.
+    pub(super) is_model: bool,
+    /// Whether a field that takes `None` needs no default, as in `pydantic.v1`.
+    pub(super) has_implicit_none: bool,
     /// The last part of the name of each direct base.
     pub bases: Vec<String>,
     /// The same for every ancestor.
@@ -89,6 +104,9 @@ impl<'a> Lineage<'a> {
         self.classes.retain(|&(seen, _)| !std::ptr::eq(seen, class));
         self.classes.push((class, object));
         ascent.trail.push(class);
+        if let Some(metaclass) = &class.traits.metaclass {
+            self.has_abstract_metaclass |= is_abstract_metaclass(package, metaclass);
+        }
         for base in &class.bases {
             let Some(base) = base else {
                 self.has_unknown_base = true;
@@ -111,18 +129,27 @@ impl<'a> Lineage<'a> {
                     self.visit(package, class, parent, ascent);
                     continue;
                 }
+                Resolution::Foreign(reference) if is_base_model(reference) => {
+                    self.is_model = true;
+                    self.has_abstract_metaclass = true;
+                    self.has_implicit_none |= reference.dotted().starts_with("pydantic.v1.");
+                    continue;
+                }
                 Resolution::Foreign(reference) => KnownClass::named(&reference.dotted()),
                 Resolution::TooFar => {
                     self.is_cut_short = true;
                     None
                 }
-                Resolution::Missing | Resolution::Unknown(_) => KnownClass::named(base.last_name()),
+                Resolution::Missing | Resolution::Unknown(_) => {
+                    KnownClass::unqualified(base.last_name())
+                }
                 // This includes `class A(A)`, whose base is an earlier definition that wasn't kept.
                 _ => None,
             };
             match known {
                 Some(known) => {
                     self.ancestors.extend(known.ancestors().map(str::to_owned));
+                    self.has_abstract_metaclass |= known.is_abstract_base();
                     self.standard_bases.push(known);
                 }
                 None => self.has_unknown_base = true,
@@ -140,7 +167,7 @@ impl<'a> Lineage<'a> {
     pub fn inherited_count(&self) -> usize {
         let mut count = 0;
         for (class, _) in &self.classes[1..] {
-            count += class.members.len() + class.fields.as_ref().map_or(0, Vec::len);
+            count += class.members.len() + class.fields.len();
             if let Some(Symbol { definition: Definition::Function(function), .. }) =
                 written_constructor(class)
             {
@@ -181,7 +208,12 @@ impl<'a> Lineage<'a> {
     pub fn other_member(&self, name: &str) -> Resolution<'a> {
         let defines =
             |name: &str| self.classes.iter().any(|(class, _)| class.members.contains_key(name));
-        if defines(name) || self.standard_bases.iter().any(|base| base.has(name)) {
+        // The keys of a typed dict have nothing to do with the methods of `dict`.
+        let is_standard =
+            !self.is_typed_dict() && self.standard_bases.iter().any(|base| base.has(name));
+        let is_generated = (matches!(name, "__lt__" | "__gt__") && self.has_generated_order())
+            || (self.is_model && MODEL_MEMBERS.split_whitespace().any(|known| known == name));
+        if defines(name) || is_standard || is_generated {
             Resolution::Hidden
         } else if self.has_unknown_base {
             Resolution::Unknown("a base class whose source is not in the wheel")
@@ -208,12 +240,15 @@ impl<'a> Lineage<'a> {
             let (symbol, object) = match written_constructor(class) {
                 Some(written) => (written.clone(), object.member(written)),
                 None if !with_inherited && self.classes.len() > 1 => return None,
-                None if class.fields.is_some() => (generated(self.fields(depth), object), object),
+                None if class.record.is_some_and(|record| record.init) => {
+                    (generated(self.fields(depth), object), object)
+                }
                 None => continue,
             };
             return Some((symbol, ClassMember { object, is_inherited: depth > 0 }));
         }
         let takes_nothing = !self.has_unknown_base
+            && !self.is_model
             && self.standard_bases.iter().all(|base| base.ancestors().all(is_marker_base));
         if !takes_nothing {
             return None;
@@ -222,23 +257,47 @@ impl<'a> Lineage<'a> {
         Some((generated(Vec::new(), object), ClassMember { object, is_inherited: false }))
     }
 
-    /// A field that a subclass declares again keeps its place.
+    /// A field that a subclass declares again keeps its place, except in attrs.
     fn fields(&self, depth: usize) -> Vec<Parameter> {
-        let mut fields: Vec<Parameter> = Vec::new();
-        let mut places = BTreeMap::new();
+        let mut places: BTreeMap<_, (usize, &Field, &str)> = BTreeMap::new();
+        let mut count = 0;
         for (class, owner) in self.classes[depth..].iter().rev() {
-            let path = Some(owner.path.into());
-            for field in class.fields.iter().flatten() {
-                let located = Parameter { path: path.clone(), ..field.clone() };
-                match *places.entry(&field.name).or_insert(fields.len()) {
-                    place if place < fields.len() => fields[place] = located,
-                    _ => fields.push(located),
-                }
+            let Some(record) = class.record else { continue };
+            for field in &class.fields {
+                count += 1;
+                let place = match places.get(&field.name) {
+                    Some(&(place, ..)) if record.kind != RecordKind::Attrs => place,
+                    _ => count,
+                };
+                places.insert(&field.name, (place, field, owner.path));
+            }
+        }
+        let mut places: Vec<_> = places.into_values().collect();
+        places.sort_by_key(|&(place, ..)| place);
+        let mut fields = Vec::new();
+        for (_, field, path) in places {
+            if field.is_in_init {
+                fields.push(Parameter { path: Some(path.into()), ..field.parameter.clone() });
             }
         }
         fields.sort_by_key(|field| field.kind == ParameterKind::KeywordOnly);
         fields
     }
+}
+
+fn is_base_model(base: &Reference) -> bool {
+    base.module.split('.').next() == Some("pydantic")
+        && matches!(base.last_name(), "BaseModel" | "GenericModel")
+}
+
+/// Whether it is `ABCMeta`, or a class of the wheel that derives from it directly.
+fn is_abstract_metaclass(package: &Package, metaclass: &Reference) -> bool {
+    if let Resolution::Object(object) = package.resolve(metaclass)
+        && let Definition::Class(class) = &object.symbol.definition
+    {
+        return class.bases.iter().flatten().any(|base| base.last_name() == "ABCMeta");
+    }
+    metaclass.last_name() == "ABCMeta"
 }
 
 fn written_constructor(class: &Class) -> Option<&Symbol> {

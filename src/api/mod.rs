@@ -11,6 +11,7 @@
 
 mod advice;
 mod changes;
+mod contract;
 mod layout;
 mod leads;
 mod lineage;

@@ -12,6 +12,10 @@ pub fn complete(stub: &mut Scope, source: &Scope, path: &Arc<str>) {
         declared.writing = symbol.writing;
         match (&mut declared.definition, &symbol.definition) {
             (Definition::Class(class), Definition::Class(written)) => {
+                // `@final` is for type checkers, but the rest is what the source does when it runs.
+                let declared = std::mem::replace(&mut class.traits, written.traits.clone());
+                class.traits.is_final |= declared.is_final;
+                class.traits.final_members.extend(declared.final_members);
                 complete(&mut class.members, &written.members, path);
                 for (name, member) in &written.members {
                     class

@@ -206,11 +206,16 @@ impl<'a> Walker<'a> {
     fn compare(&mut self, objects: Pair<Object<'a>>, names: &[PublicName]) {
         let Some(name) = names.first().map(PublicName::last_part) else { return };
         let lineages = Pair::from_fn(|side| Lineage::of(self.packages[side], objects[side])).both();
-        self.apply_rules(name, objects, objects.new.path, lineages.as_ref(), names.iter().cloned());
+        let with_inherited = Pair::from_fn(|side| {
+            lineages.as_ref().is_some_and(|lineages| {
+                self.can_afford_inherited(&lineages[side], objects[side].path)
+            })
+        });
+        // The rules for a whole class read all that it inherits.
+        let affordable = lineages.as_ref().filter(|_| with_inherited.old && with_inherited.new);
+        self.apply_rules(name, objects, objects.new.path, affordable, names.iter().cloned());
         let Some(lineages) = lineages else { return };
 
-        let with_inherited =
-            Pair::from_fn(|side| self.can_afford_inherited(&lineages[side], objects[side].path));
         let constructors = Pair::from_fn(|side| lineages[side].constructor(with_inherited[side]));
         if let Some(Pair { old: (old, old_owner), new: (new, owner) }) = constructors.both() {
             let names = member_names(names, "__init__", owner.is_inherited);
@@ -251,8 +256,17 @@ impl<'a> Walker<'a> {
     ) {
         for (name, member) in lineages[side].public_members(with_inherited) {
             let names = member_names(class_names, name, member.is_inherited);
-            let Some(other) = lineages[side.other()].public_member(name) else {
-                let other = lineages[side.other()].other_member(name);
+            let lost_its_value =
+                side == Side::Old && lineages.new.only_declares(name) && lineages.old.binds(name);
+            let other = lineages[side.other()].public_member(name).filter(|_| !lost_its_value);
+            let Some(other) = other else {
+                let other = if lost_its_value {
+                    Resolution::Missing
+                } else if side == Side::Old && lineages.old.only_declares(name) {
+                    continue;
+                } else {
+                    lineages[side.other()].other_member(name)
+                };
                 let kind = ObjectKind::of(member.object.symbol);
                 // An inherited member also comes and goes with the bases of its class.
                 let leads = || {

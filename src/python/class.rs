@@ -1,12 +1,10 @@
-//! Classes: their bases, the attributes that their methods set, and dataclass fields.
+//! Classes: their bases, and the attributes that their methods set.
 
 use ruff_python_ast::{Expr, Stmt, StmtClassDef, StmtFunctionDef};
 
 use super::parsed::blocks;
 use super::reader::SymbolReader;
-use super::symbols::{
-    Attribute, Class, Definition, Limit, Parameter, ParameterKind, Presence, Symbol,
-};
+use super::symbols::{Attribute, Class, Definition, Limit, Presence, Symbol};
 use crate::limits;
 
 impl<'a> SymbolReader<'a> {
@@ -20,25 +18,38 @@ impl<'a> SymbolReader<'a> {
                 None,
             );
         }
-        let mut bases = Vec::new();
+        let mut class = Class::default();
+        (class.record, class.fields) = self.record(node);
         for base in node.bases() {
+            // A base that a call makes has no name, so the class takes its place.
+            if let Some(made) = self.made_class(base) {
+                class.bases.extend(made.bases);
+                class.members.extend(made.members);
+                (class.record, class.fields) = (made.record, made.fields);
+                continue;
+            }
             let base = base.as_subscript_expr().map_or(base, |generic| &generic.value);
-            bases
-                .push(self.resolver.resolve_dotted(base).and_then(|target| self.reference(target)));
+            let target = self.resolver.resolve_dotted(base);
+            class.bases.push(target.and_then(|target| self.reference(target)));
         }
-        let fields = self.fields(node);
-        self.classes.push(Class { bases, fields, ..Class::default() });
+        // A decorator that only looks like one of attrs may write an `__init__` of any shape.
+        let has_unknown_init = class.record.is_none()
+            && node.decorator_list.iter().any(|decorator| {
+                matches!(
+                    self.resolver.callee_name(&decorator.expression),
+                    "s" | "attrs" | "define" | "frozen" | "mutable"
+                )
+            });
+        self.classes.push(class);
         self.block(&node.body);
-        self.slots(&node.body);
-        // attrs writes an `__init__` by rules of its own.
-        if node.decorator_list.iter().any(|decorator| {
-            matches!(
-                self.resolver.callee_name(&decorator.expression),
-                "s" | "attrs" | "define" | "frozen" | "mutable"
-            )
-        }) {
+        if has_unknown_init {
             self.add_member("__init__", self.source.line(&node.name), Presence::Always);
         }
+        if let Some(mut class) = self.classes.pop() {
+            self.read_traits(node, &mut class);
+            self.classes.push(class);
+        }
+        self.slots(&node.body);
         if let Some(class) = self.classes.pop() {
             let deprecation = self.deprecating_decorator(&node.decorator_list);
             self.bind(&node.name, &node.name, Definition::Class(class.into()), deprecation);
@@ -57,6 +68,9 @@ impl<'a> SymbolReader<'a> {
             };
             for name in names.iter().filter_map(Expr::as_string_literal_expr) {
                 self.add_member(name.value.to_str(), self.source.line(name), Presence::Always);
+                if let Some(class) = self.classes.last_mut() {
+                    class.traits.unbound.remove(name.value.to_str());
+                }
             }
         }
     }
@@ -88,6 +102,9 @@ impl<'a> SymbolReader<'a> {
                         .is_some_and(|name| name.id == receiver.name().as_str()) =>
                 {
                     self.add_member(&attribute.attr, self.source.line(target), presence);
+                    if let Some(class) = self.classes.last_mut() {
+                        class.traits.set_by_methods.insert(attribute.attr.as_str().into());
+                    }
                 }
                 _ => {}
             }
@@ -100,63 +117,4 @@ impl<'a> SymbolReader<'a> {
             member.presence = presence;
         }
     }
-
-    /// `None` unless `__init__` is generated from the fields.
-    fn fields(&mut self, node: &StmtClassDef) -> Option<Vec<Parameter>> {
-        let mut decorators = node.decorator_list.iter().map(|decorator| &decorator.expression);
-        let decorator =
-            decorators.find(|decorator| self.resolver.callee_name(decorator) == "dataclass");
-        let is_named_tuple =
-            node.bases().iter().any(|base| self.resolver.last_name(base) == Some("NamedTuple"));
-        if (decorator.is_none() && !is_named_tuple) || flag(decorator, "init") == Some(false) {
-            return None;
-        }
-        let mut keyword_only = flag(decorator, "kw_only") == Some(true);
-        let mut fields = Vec::new();
-        for field in node.body.iter().filter_map(Stmt::as_ann_assign_stmt) {
-            let outermost = field
-                .annotation
-                .as_subscript_expr()
-                .map_or(&*field.annotation, |generic| &generic.value);
-            let options = field
-                .value
-                .as_deref()
-                .filter(|value| matches!(self.resolver.callee_name(value), "field" | "Field"));
-            keyword_only |= self.resolver.last_name(outermost) == Some("KW_ONLY");
-            if matches!(self.resolver.last_name(outermost), Some("KW_ONLY" | "ClassVar"))
-                || flag(options, "init") == Some(false)
-            {
-                continue;
-            }
-            let default = if options.is_some() {
-                keyword(options, "default")
-            } else {
-                field.value.as_deref()
-            };
-            fields.push(Parameter {
-                name: self.source.text_of(&*field.target).into(),
-                line: self.source.line(&*field.target),
-                path: None,
-                stub_line: None,
-                kind: if flag(options, "kw_only").unwrap_or(keyword_only) {
-                    ParameterKind::KeywordOnly
-                } else {
-                    ParameterKind::Either
-                },
-                annotation: Some(self.annotation(&field.annotation)),
-                default: default.map(|default| self.value(default)),
-                is_required: default.or(keyword(options, "default_factory")).is_none(),
-                deprecation: None,
-            });
-        }
-        Some(fields)
-    }
-}
-
-fn keyword<'a>(call: Option<&'a Expr>, name: &str) -> Option<&'a Expr> {
-    Some(&call?.as_call_expr()?.arguments.find_keyword(name)?.value)
-}
-
-fn flag(call: Option<&Expr>, name: &str) -> Option<bool> {
-    Some(keyword(call, name)?.as_boolean_literal_expr()?.value)
 }

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use ruff_python_ast::comparable::ComparableExpr;
-use ruff_python_ast::{Expr, Operator};
+use ruff_python_ast::{Expr, ExprSubscript, Operator};
 
 use super::fingerprint::fingerprint;
 use super::nesting;
@@ -60,29 +60,21 @@ impl<'a> SymbolReader<'a> {
                 members.extend(self.union(rest));
                 members
             }
-            Expr::StringLiteral(quoted) => {
-                let text = format!("({})", quoted.value.to_str());
-                if nesting::depth(&text).is_some_and(|depth| depth <= limits::QUOTED_NESTING)
-                    && let Ok(parsed) = ruff_python_parser::parse_expression(&text)
-                {
-                    self.union(parsed.expr())
-                } else {
-                    vec![fingerprint(&text)]
-                }
-            }
+            Expr::StringLiteral(quoted) => match unquoted(expr) {
+                Some(parsed) => self.union(&parsed),
+                None => vec![fingerprint(quoted.value.to_str())],
+            },
             Expr::List(list) => {
                 vec![fingerprint(list.elts.iter().map(|item| self.union(item)).collect::<Vec<_>>())]
             }
             Expr::Subscript(generic) => {
-                let arguments = generic
-                    .slice
-                    .as_tuple_expr()
-                    .map_or(std::slice::from_ref(&*generic.slice), |tuple| &tuple.elts);
+                let arguments = arguments(generic);
                 let unions = arguments.iter().map(|argument| self.union(argument));
                 match self.resolver.last_name(&generic.value).unwrap_or_default() {
                     "Optional" => unions.flatten().chain([Expression::NONE]).collect(),
                     "Union" => unions.flatten().collect(),
-                    "Annotated" | "Final" | "ClassVar" => unions.take(1).flatten().collect(),
+                    "Annotated" | "Final" | "ClassVar" | "Required" | "NotRequired"
+                    | "ReadOnly" => unions.take(1).flatten().collect(),
                     "Literal" => arguments
                         .iter()
                         .map(|value| fingerprint(("Literal", self.value_meaning(value))))
@@ -99,6 +91,19 @@ impl<'a> SymbolReader<'a> {
         };
         sorted(members)
     }
+}
+
+/// The expression in a quoted annotation.
+pub fn unquoted(expr: &Expr) -> Option<Expr> {
+    let text = format!("({})", expr.as_string_literal_expr()?.value.to_str());
+    if nesting::depth(&text)? > limits::QUOTED_NESTING {
+        return None;
+    }
+    Some(ruff_python_parser::parse_expression(&text).ok()?.into_expr())
+}
+
+pub fn arguments(generic: &ExprSubscript) -> &[Expr] {
+    generic.slice.as_tuple_expr().map_or(std::slice::from_ref(&*generic.slice), |tuple| &tuple.elts)
 }
 
 fn sorted(mut hashes: Vec<u64>) -> Vec<u64> {

@@ -138,6 +138,7 @@ impl<'a> SymbolReader<'a> {
                 let owner =
                     member.value.as_name_expr().and_then(|name| self.scope().get_mut(&*name.id));
                 if let Some(Symbol { definition: Definition::Class(class), .. }) = owner {
+                    class.traits.unbound.remove(member.attr.as_str());
                     class
                         .members
                         .entry(member.attr.as_str().into())
@@ -171,6 +172,9 @@ impl<'a> SymbolReader<'a> {
             && !matches!(sibling.definition, Definition::Class(_))
         {
             return self.bind(name, node, sibling.definition.clone(), None);
+        }
+        if let Some(class) = value.and_then(|value| self.made_class(value)) {
+            return self.bind(name, node, Definition::Class(class.into()), None);
         }
         // In a class, `x = Other` is a default value more often than a second name.
         if self.classes.is_empty()

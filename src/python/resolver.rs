@@ -271,6 +271,24 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    /// Where names joined by dots lead, even in an expression that is not part of the module.
+    pub fn reference_of(&self, mut expr: &Expr) -> Option<Reference> {
+        let mut attributes = Vec::new();
+        while let Expr::Attribute(attribute) = expr {
+            attributes.push(attribute.attr.to_string());
+            expr = &attribute.value;
+        }
+        let name = expr.as_name_expr()?.id.as_str();
+        let mut reference = match self.bindings.get(name) {
+            Some(&target) => self.reference(target)?,
+            None => {
+                Reference { module: self.module.name.dotted.clone(), path: vec![name.to_owned()] }
+            }
+        };
+        reference.path.extend(attributes.into_iter().rev());
+        Some(reference)
+    }
+
     fn parts_backwards(&self, target: Target) -> impl Iterator<Item = &Part<'a>> {
         std::iter::successors(Some(&self.parts[target.0]), |part| match part.origin {
             Origin::AttributeOf(owner) => Some(&self.parts[owner.0]),

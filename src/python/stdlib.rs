@@ -33,6 +33,44 @@ impl KnownClass {
             .copied()
     }
 
+    /// By a name that is a built-in, or that `import *` gave.
+    pub fn unqualified(name: &str) -> Option<Self> {
+        let modules = ["", "typing.", "abc.", "enum."];
+        modules.iter().find_map(|module| Self::named(&format!("{module}{name}")))
+    }
+
+    /// Whether its metaclass is `ABCMeta`, or derives from it.
+    pub fn is_abstract_base(self) -> bool {
+        self.abstract_members().next().is_some()
+            || self.ancestors().any(|name| matches!(name, "ABC" | "Protocol" | "Number" | "Sized"))
+    }
+
+    /// As the documentation of `collections.abc` and `contextlib` lists them.
+    pub fn abstract_members(self) -> impl Iterator<Item = &'static str> {
+        let names = match self.ancestors().next().unwrap_or_default() {
+            "AbstractAsyncContextManager" => "__aexit__",
+            "AbstractContextManager" => "__exit__",
+            "AsyncIterable" => "__aiter__",
+            "AsyncIterator" => "__anext__",
+            "Awaitable" => "__await__",
+            "Callable" => "__call__",
+            "Collection" | "Set" => "__contains__ __iter__ __len__",
+            "Container" => "__contains__",
+            "Hashable" => "__hash__",
+            "Iterable" => "__iter__",
+            "Iterator" => "__next__",
+            "Mapping" => "__getitem__ __iter__ __len__",
+            "MutableMapping" => "__delitem__ __getitem__ __iter__ __len__ __setitem__",
+            "MutableSequence" => "__delitem__ __getitem__ __len__ __setitem__ insert",
+            "MutableSet" => "__contains__ __iter__ __len__ add discard",
+            "Reversible" => "__iter__ __reversed__",
+            "Sequence" => "__getitem__ __len__",
+            "Sized" => "__len__",
+            _ => "",
+        };
+        names.split_whitespace()
+    }
+
     pub fn ancestors(self) -> impl Iterator<Item = &'static str> {
         self.ancestors.split(' ')
     }

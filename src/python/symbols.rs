@@ -168,8 +168,77 @@ pub struct Class {
     /// `None` for a base that is computed.
     pub bases: Vec<Option<Reference>>,
     pub members: Scope,
-    /// For a dataclass or named tuple: the parameters that its own fields give `__init__`.
-    pub fields: Option<Vec<Parameter>>,
+    pub record: Option<Record>,
+    /// Its own fields. They count only in a record, a typed dict or a pydantic model.
+    pub fields: Vec<Field>,
+    pub traits: Box<Traits>,
+}
+
+/// The methods that are generated from a class's fields.
+#[derive(Debug, Clone, Copy)]
+pub struct Record {
+    pub kind: RecordKind,
+    pub init: bool,
+    pub eq: bool,
+    pub order: bool,
+    pub frozen: bool,
+    /// Whether `__hash__` is generated whatever `eq` and `frozen` are.
+    pub hash: bool,
+    pub slots: bool,
+}
+
+impl Record {
+    pub const NAMED_TUPLE: Self = Self {
+        kind: RecordKind::NamedTuple,
+        init: true,
+        eq: true,
+        order: true,
+        frozen: true,
+        hash: false,
+        slots: true,
+    };
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RecordKind {
+    Attrs,
+    Dataclass,
+    NamedTuple,
+}
+
+#[derive(Debug, Clone)]
+pub struct Field {
+    pub name: Box<str>,
+    /// How a caller gives it, which may be under another name.
+    pub parameter: Parameter,
+    pub is_in_init: bool,
+}
+
+/// What one class statement says, without what the class inherits.
+#[derive(Debug, Clone, Default)]
+pub struct Traits {
+    pub metaclass: Option<Reference>,
+    pub abstract_members: BTreeSet<Box<str>>,
+    pub final_members: BTreeSet<Box<str>>,
+    /// The members that have no value on the class itself.
+    pub unbound: BTreeSet<Box<str>>,
+    pub set_by_methods: BTreeSet<Box<str>>,
+    /// Its public variables in order, which are its members if it is an enum.
+    pub assigned: Vec<(Box<str>, Assigned)>,
+    /// What a pydantic model's configuration says.
+    pub frozen_setting: Option<bool>,
+    pub is_final: bool,
+    pub is_runtime_checkable: bool,
+    /// Whether it has a decorator that may add members.
+    pub is_decorated: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum Assigned {
+    Auto,
+    Integer(u64),
+    Text(Box<str>),
+    Other,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -12,11 +12,15 @@ pub const LONGEST_TEXT: usize = 100;
 /// There is one for each rule id.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ChangeKind {
+    AbilityRemoved,
+    AbstractAdded,
     AsyncChanged,
     AttributeTypeChanged,
     BaseRemoved,
     Deprecated,
+    FieldRequired,
     KindChanged,
+    MadeFinal,
     ObjectAdded(ObjectKind),
     ObjectRemoved(ObjectKind),
     ParameterAdded,

@@ -3,12 +3,16 @@
 //! A rule reads a [`Subject`] and gives [`Difference`]s. Each [`ChangeKind`] has a declaration in
 //! the file of the rule that finds it.
 
+mod ability_removed;
+mod abstract_added;
 mod async_changed;
 mod base_removed;
 pub mod deprecated;
 mod difference;
 pub mod existence;
+mod field_required;
 mod kind_changed;
+mod made_final;
 mod parameter_added;
 mod parameter_default;
 mod parameter_kind;
@@ -27,10 +31,14 @@ pub use subject::Subject;
 use crate::rule::Declaration;
 
 const RULES: &[fn(&Subject) -> Vec<Difference>] = &[
+    ability_removed::check,
+    abstract_added::check,
     async_changed::check,
     base_removed::check,
     deprecated::check,
+    field_required::check,
     kind_changed::check,
+    made_final::check,
     parameter_added::check,
     parameter_default::check,
     parameter_kind::check,
@@ -50,11 +58,15 @@ pub fn apply(subject: &Subject) -> impl Iterator<Item = Difference> {
 /// One for each rule id, in the order of the ids.
 pub fn declarations() -> impl Iterator<Item = &'static Declaration> {
     [
+        &ability_removed::RULE,
+        &abstract_added::RULE,
         &async_changed::RULE,
         &return_type::ATTRIBUTE,
         &base_removed::RULE,
         &deprecated::RULE,
+        &field_required::RULE,
         &kind_changed::RULE,
+        &made_final::RULE,
         &existence::ADDED,
         &existence::REMOVED,
         &parameter_added::RULE,
@@ -74,11 +86,15 @@ pub fn declarations() -> impl Iterator<Item = &'static Declaration> {
 
 pub fn declaration(kind: ChangeKind) -> &'static Declaration {
     match kind {
+        ChangeKind::AbilityRemoved => &ability_removed::RULE,
+        ChangeKind::AbstractAdded => &abstract_added::RULE,
         ChangeKind::AsyncChanged => &async_changed::RULE,
         ChangeKind::AttributeTypeChanged => &return_type::ATTRIBUTE,
         ChangeKind::BaseRemoved => &base_removed::RULE,
         ChangeKind::Deprecated => &deprecated::RULE,
+        ChangeKind::FieldRequired => &field_required::RULE,
         ChangeKind::KindChanged => &kind_changed::RULE,
+        ChangeKind::MadeFinal => &made_final::RULE,
         ChangeKind::ObjectAdded(_) => &existence::ADDED,
         ChangeKind::ObjectRemoved(_) => &existence::REMOVED,
         ChangeKind::ParameterAdded => &parameter_added::RULE,

@@ -1,8 +1,12 @@
 //! A constant with another value.
 
+use std::collections::BTreeMap;
+
 use super::difference::{ChangeKind, Difference};
 use super::subject::{Subject, differing};
-use crate::pair::Side;
+use crate::api::lineage::Lineage;
+use crate::pair::{Pair, Side};
+use crate::python::symbols::Definition;
 use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
@@ -12,6 +16,9 @@ pub const RULE: Declaration = Declaration {
 };
 
 pub fn check(subject: &Subject) -> Vec<Difference> {
+    if let Some(lineages) = subject.lineages {
+        return Vec::from_iter(enum_difference(lineages));
+    }
     let Some(attributes) = subject.attributes else { return Vec::new() };
     let Some(values) = differing(attributes.map(|attribute| &attribute.value)) else {
         return Vec::new();
@@ -32,4 +39,29 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         )
         .showing(texts),
     ]
+}
+
+/// One line for an enum, since a member put before an `auto()` renumbers all that follow.
+fn enum_difference(lineages: &Pair<Lineage>) -> Option<Difference> {
+    let has_own_line = |name: &str| {
+        !name.contains(char::is_lowercase)
+            && Side::BOTH.iter().all(|&side| {
+                let member = lineages[side].class().members.get(name);
+                matches!(member.map(|member| &member.definition),
+                    Some(Definition::Attribute(attribute)) if attribute.value.is_some())
+            })
+    };
+    let after: BTreeMap<_, _> = lineages.new.enum_values().into_iter().collect();
+    for (name, old) in lineages.old.enum_values() {
+        if let Some(new) = after.get(name)
+            && *new != old
+            && !has_own_line(name)
+        {
+            let texts = Pair::new(&old, new).map(|value| format!("{name} = {value}"));
+            let template = "Changed the values of the members of {items} in {owners}";
+            let difference = Difference::new(ChangeKind::ValueChanged, Impact::Caution, template);
+            return Some(difference.showing(texts.as_ref().map(String::as_str)));
+        }
+    }
+    None
 }

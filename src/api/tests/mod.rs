@@ -1,3 +1,4 @@
+mod classes;
 mod limits;
 mod model;
 mod rules;
