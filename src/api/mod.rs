@@ -26,6 +26,7 @@ mod stubs;
 mod telling;
 #[cfg(test)]
 mod tests;
+mod types;
 mod walk;
 
 pub use layout::{Layout, Role};

@@ -9,6 +9,7 @@ use super::lineage::Lineage;
 use super::module_entry::Object;
 use super::package::{Package, Resolution};
 use super::rules::{self, Difference, ObjectKind, Subject, existence};
+use super::types::Types;
 use crate::limits;
 use crate::pair::{Pair, Side};
 use crate::python::symbols::{Definition, Limit};
@@ -17,6 +18,7 @@ use crate::report::{Location, Problem, code};
 struct Walker<'a> {
     packages: Pair<&'a Package>,
     versions: Pair<&'a str>,
+    types: Pair<Types<'a>>,
     changes: Changes<'a>,
     /// Each object that both wheels have, with all of its names, so that it is compared once.
     shared: BTreeMap<Pair<Place<'a>>, (Pair<Object<'a>>, Vec<PublicName>)>,
@@ -28,6 +30,7 @@ pub fn walk<'a>(packages: Pair<&'a Package>, versions: Pair<&'a str>) -> Changes
     let mut walker = Walker {
         packages,
         versions,
+        types: packages.map(Types::new),
         changes: Changes::default(),
         shared: BTreeMap::new(),
         inherited_members: 0,
@@ -302,7 +305,7 @@ impl<'a> Walker<'a> {
         names: impl Iterator<Item = PublicName> + Clone,
     ) {
         let symbols = objects.map(|object| object.symbol);
-        let subject = Subject::new(name, symbols, lineages, self.versions);
+        let subject = Subject::new(name, symbols, lineages, &self.types, self.versions);
         let place = Place { path, line: symbols.new.line, name: "" };
         let mut sides = None;
         for difference in rules::apply(&subject) {

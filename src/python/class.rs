@@ -18,6 +18,7 @@ impl<'a> SymbolReader<'a> {
                 None,
             );
         }
+        self.declare_type_parameters(node.type_params.as_deref());
         let mut class = Class::default();
         (class.record, class.fields) = self.record(node);
         for base in node.bases() {

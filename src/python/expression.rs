@@ -10,7 +10,7 @@ use ruff_python_ast::{Expr, ExprSubscript, Operator};
 use super::fingerprint::fingerprint;
 use super::nesting;
 use super::reader::SymbolReader;
-use super::symbols::Expression;
+use super::symbols::{Expression, Shape};
 use crate::limits;
 
 impl<'a> SymbolReader<'a> {
@@ -19,7 +19,7 @@ impl<'a> SymbolReader<'a> {
         if let Some(known) = self.annotations.get(text) {
             return known.clone();
         }
-        let expression = expression(text, self.union(expr));
+        let expression = expression(text, self.union(expr), Some(self.shape(expr, 0)));
         self.annotations.entry(text).or_insert(expression).clone()
     }
 
@@ -28,7 +28,7 @@ impl<'a> SymbolReader<'a> {
         if let Some(known) = self.values.get(text) {
             return known.clone();
         }
-        let expression = expression(text, vec![self.value_meaning(expr)]);
+        let expression = expression(text, vec![self.value_meaning(expr)], None);
         self.values.entry(text).or_insert(expression).clone()
     }
 
@@ -44,7 +44,11 @@ impl<'a> SymbolReader<'a> {
         }
     }
 
-    fn union(&self, expr: &Expr) -> Vec<u64> {
+    pub fn literal_meaning(&self, value: &Expr) -> u64 {
+        fingerprint(("Literal", self.value_meaning(value)))
+    }
+
+    pub fn union(&self, expr: &Expr) -> Vec<u64> {
         let members = match expr {
             Expr::NoneLiteral(_) => vec![Expression::NONE],
             Expr::BinOp(union) if union.op == Operator::BitOr => {
@@ -75,10 +79,9 @@ impl<'a> SymbolReader<'a> {
                     "Union" => unions.flatten().collect(),
                     "Annotated" | "Final" | "ClassVar" | "Required" | "NotRequired"
                     | "ReadOnly" => unions.take(1).flatten().collect(),
-                    "Literal" => arguments
-                        .iter()
-                        .map(|value| fingerprint(("Literal", self.value_meaning(value))))
-                        .collect(),
+                    "Literal" => {
+                        arguments.iter().map(|value| self.literal_meaning(value)).collect()
+                    }
                     name => vec![fingerprint((modern_name(name), unions.collect::<Vec<_>>()))],
                 }
             }
@@ -113,7 +116,7 @@ fn sorted(mut hashes: Vec<u64>) -> Vec<u64> {
 }
 
 /// The aliases that PEP 585 retired.
-fn modern_name(name: &str) -> &str {
+pub fn modern_name(name: &str) -> &str {
     match name {
         "List" => "list",
         "Dict" => "dict",
@@ -123,14 +126,16 @@ fn modern_name(name: &str) -> &str {
         "Type" => "type",
         "Deque" => "deque",
         "DefaultDict" => "defaultdict",
+        "AbstractContextManager" => "ContextManager",
+        "AbstractAsyncContextManager" => "AsyncContextManager",
         "Text" => "str",
         other => other,
     }
 }
 
-fn expression(text: &str, meaning: Vec<u64>) -> Arc<Expression> {
+fn expression(text: &str, meaning: Vec<u64>, shape: Option<Shape>) -> Arc<Expression> {
     let line = text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-    Arc::new(Expression { text: line.into(), meaning: meaning.into() })
+    Arc::new(Expression { text: line.into(), meaning: meaning.into(), shape })
 }
 
 pub fn is_literal(expr: &Expr) -> bool {

@@ -13,6 +13,7 @@ use crate::limits;
 
 impl<'a> SymbolReader<'a> {
     pub fn function(&mut self, node: &'a StmtFunctionDef) {
+        self.declare_type_parameters(node.type_params.as_deref());
         let decorators = || {
             node.decorator_list
                 .iter()
@@ -77,7 +78,11 @@ impl<'a> SymbolReader<'a> {
 
         let returns = node.returns.as_ref().map(|returns| self.annotation(returns));
         let definition = if let Some(storage) = storage {
-            Definition::Attribute(Attribute { annotation: returns, value: None, storage })
+            Definition::Attribute(Attribute {
+                annotation: returns,
+                storage,
+                ..Attribute::default()
+            })
         } else {
             let parameters = self.parameters(&node.parameters, is_method && !is_static, &node.name);
             let function = Function {

@@ -26,10 +26,13 @@ mod reader;
 mod records;
 mod resolver;
 mod scoped_map;
+mod shapes;
 pub mod stdlib;
 pub mod symbols;
 mod traits;
 mod writing;
 
 pub use coloring::colors;
+pub use expression::modern_name;
+pub use fingerprint::fingerprint;
 pub use parsed::{ModuleName, parse};

@@ -58,7 +58,7 @@ impl<'a> SymbolReader<'a> {
             Stmt::AnnAssign(assign) => {
                 self.assign(&assign.target, Some(&assign.annotation), assign.value.as_deref())
             }
-            Stmt::TypeAlias(alias) => self.assign(&alias.name, None, None),
+            Stmt::TypeAlias(alias) => self.type_statement(alias),
             Stmt::AugAssign(assign) if self.is_all(&assign.target) => self.export(&assign.value),
             Stmt::Expr(expression) => self.call_on_all(&expression.value),
             Stmt::Delete(delete) => {
@@ -183,9 +183,10 @@ impl<'a> SymbolReader<'a> {
         {
             return self.bind_to(name, node, target, Definition::Alias);
         }
+        let alias = value.and_then(|value| self.type_alias(annotation, value)).map(Box::new);
         let annotation = annotation.map(|annotation| self.annotation(annotation));
         let value = value.filter(|value| is_literal(value)).map(|value| self.value(value));
-        let attribute = Attribute { annotation, value, ..Attribute::default() };
+        let attribute = Attribute { annotation, value, alias, ..Attribute::default() };
         self.bind(name, node, Definition::Attribute(attribute), None);
     }
 

@@ -10,7 +10,7 @@ use super::parsed::ParsedModule;
 use super::resolver::{Resolver, Target};
 use super::symbols::{
     Attribute, Class, Definition, Deprecation, Expression, Limit, Module, Presence, Reference,
-    Scope, Symbol,
+    Scope, Shape, Symbol,
 };
 
 pub struct SymbolReader<'a> {
@@ -25,6 +25,8 @@ pub struct SymbolReader<'a> {
     pub values: HashMap<&'a str, Arc<Expression>>,
     /// What the top level assigns, which a message may be made of.
     pub constants: Assigned<'a>,
+    /// The bounds of each `[T]` seen so far.
+    pub type_parameters: HashMap<Box<str>, Arc<[Shape]>>,
     /// How many parameters of overloads have been merged.
     pub merged_parameters: usize,
     pub presence: Presence,
@@ -47,6 +49,7 @@ impl<'a> SymbolReader<'a> {
             classes: Vec::new(),
             annotations: HashMap::default(),
             values: HashMap::default(),
+            type_parameters: HashMap::default(),
             merged_parameters: 0,
             presence: Presence::Always,
             is_conditional: false,

@@ -247,6 +247,18 @@ pub struct Attribute {
     /// Only if it is a literal.
     pub value: Option<Arc<Expression>>,
     pub storage: Storage,
+    /// What it stands for in an annotation.
+    pub alias: Option<Box<TypeAlias>>,
+}
+
+impl Attribute {
+    /// The type that it is another name for, if it surely is one.
+    pub fn aliased_type(&self) -> Option<&Arc<Expression>> {
+        match self.alias.as_deref()? {
+            TypeAlias::Certain(aliased) => Some(aliased),
+            TypeAlias::Possible(_) | TypeAlias::Variable(_) => None,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -264,6 +276,31 @@ pub struct Expression {
     pub text: Box<str>,
     /// Hashes that ignore spelling, in order: one for each member of a union, else just one.
     pub meaning: Box<[u64]>,
+    /// Only if it is a type.
+    pub shape: Option<Shape>,
+}
+
+/// A type whose names are still to be followed.
+#[derive(Debug, Clone)]
+pub enum Shape {
+    /// What has no name to follow, as in [`Expression::meaning`].
+    Members(Box<[u64]>),
+    Ellipsis,
+    /// A name with its arguments, if it has any.
+    Named(Reference, Vec<Shape>),
+    Union(Vec<Shape>),
+    List(Vec<Shape>),
+    /// The `T` of `def f[T]`, with its bound or constraints.
+    Variable(Box<str>, Arc<[Shape]>),
+}
+
+#[derive(Debug, Clone)]
+pub enum TypeAlias {
+    Certain(Arc<Expression>),
+    /// It is a type only if an annotation uses it.
+    Possible(Arc<Expression>),
+    /// A `TypeVar`, with its bound or constraints.
+    Variable(Vec<Shape>),
 }
 
 impl Expression {

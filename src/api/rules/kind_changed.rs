@@ -12,6 +12,17 @@ pub const RULE: Declaration = Declaration {
 };
 
 pub fn check(subject: &Subject) -> Vec<Difference> {
+    let labels = subject.symbols.map(|symbol| match &symbol.definition {
+        Definition::Attribute(attribute) if attribute.aliased_type().is_some() => "type alias",
+        _ => ObjectKind::of(symbol).label(),
+    });
+    // Annotations that name it still work, though its values are of another type.
+    if matches!((labels.old, labels.new), ("type alias", "class") | ("class", "type alias")) {
+        let template = "Changed {items} in {owners}";
+        return vec![
+            Difference::new(ChangeKind::KindChanged, Impact::Caution, template).showing(labels),
+        ];
+    }
     // A variable with a computed value can hold anything, even a function or class.
     let is_known = |symbol: &Symbol| match &symbol.definition {
         Definition::Attribute(attribute) => {

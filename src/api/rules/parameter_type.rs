@@ -1,7 +1,8 @@
 //! A parameter that is annotated with another type.
 
 use super::difference::{ChangeKind, Difference};
-use super::subject::{Subject, differing, members_only_in};
+use super::subject::Subject;
+use crate::api::types::{self, TypeChange};
 use crate::pair::Side;
 use crate::rule::{Declaration, Impact, Level};
 
@@ -13,9 +14,9 @@ pub const RULE: Declaration = Declaration {
 
 pub fn check(subject: &Subject) -> Vec<Difference> {
     let changed = subject.kept_parameters().filter_map(|(parameters, _)| {
-        let types = differing(parameters.map(|parameter| &parameter.annotation))?;
-        let texts = types.map(|annotation| &*annotation.text);
-        let difference = if members_only_in(Side::Old, types).is_empty() {
+        let annotations = parameters.map(|parameter| &parameter.annotation);
+        let TypeChange { texts, only_in } = types::change(subject.types, annotations, Side::Old)?;
+        let difference = if only_in.old.is_empty() {
             Difference::new(
                 ChangeKind::ParameterTypeChanged,
                 Impact::Added,

@@ -1,7 +1,8 @@
 //! A function, property or variable that gives another type.
 
 use super::difference::{ChangeKind, Difference};
-use super::subject::{Subject, differing, members_only_in};
+use super::subject::Subject;
+use crate::api::types::{self, TypeChange};
 use crate::pair::Side;
 use crate::python::symbols::{Expression, Storage};
 use crate::rule::{Declaration, Impact, Level};
@@ -33,11 +34,11 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         }
         _ => return Vec::new(),
     };
-    let Some(types) = differing(annotations) else { return Vec::new() };
-    let texts = types.map(|annotation| &*annotation.text);
-    let difference = if members_only_in(Side::New, types) == [Expression::NONE]
-        && members_only_in(Side::Old, types).is_empty()
-    {
+    let Some(TypeChange { texts, only_in }) = types::change(subject.types, annotations, Side::New)
+    else {
+        return Vec::new();
+    };
+    let difference = if only_in.new == [Expression::NONE] && only_in.old.is_empty() {
         Difference::new(rule, Impact::Caution, "Made the value of {items} `Optional` in {owners}")
             .between(texts)
     } else {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use crate::api::lineage::Lineage;
 use crate::api::signature::Signature;
+use crate::api::types::Types;
 use crate::pair::{Pair, Side};
 use crate::python::symbols::{
     Attribute, Definition, Expression, Function, Parameter, ParameterKind, Symbol,
 };
 
-pub struct Subject<'a> {
+pub struct Subject<'a, 'p> {
     /// The last part of its name.
     pub name: &'a str,
     pub symbols: Pair<&'a Symbol>,
@@ -20,17 +21,19 @@ pub struct Subject<'a> {
     pub functions: Option<Pair<&'a Function>>,
     /// If it is a variable or property on both sides.
     pub attributes: Option<Pair<&'a Attribute>>,
+    pub types: &'a Pair<Types<'p>>,
     /// The versions of the two wheels.
     pub versions: Pair<&'a str>,
     /// The place of each parameter on each side that has it.
     places: Vec<Pair<Option<usize>>>,
 }
 
-impl<'a> Subject<'a> {
+impl<'a, 'p> Subject<'a, 'p> {
     pub fn new(
         name: &'a str,
         symbols: Pair<&'a Symbol>,
         lineages: Option<&'a Pair<Lineage<'a>>>,
+        types: &'a Pair<Types<'p>>,
         versions: Pair<&'a str>,
     ) -> Self {
         let functions = symbols.map(|symbol| match &symbol.definition {
@@ -48,6 +51,7 @@ impl<'a> Subject<'a> {
             lineages,
             functions,
             attributes,
+            types,
             versions,
             places: functions.map(match_parameters).unwrap_or_default(),
         }
@@ -110,14 +114,4 @@ fn match_parameters(functions: Pair<&Function>) -> Vec<Pair<Option<usize>>> {
 /// Both expressions, if both sides have one and they differ. Adding an annotation changes nothing.
 pub fn differing(expressions: Pair<&Option<Arc<Expression>>>) -> Option<Pair<&Expression>> {
     expressions.map(Option::as_deref).both().filter(|both| both.old.meaning != both.new.meaning)
-}
-
-/// The members of a union that only this side has.
-pub fn members_only_in(side: Side, types: Pair<&Expression>) -> Vec<u64> {
-    types[side]
-        .meaning
-        .iter()
-        .copied()
-        .filter(|member| types[side.other()].meaning.binary_search(member).is_err())
-        .collect()
 }

@@ -1,12 +1,14 @@
 //! A constant with another value.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::difference::{ChangeKind, Difference};
 use super::subject::{Subject, differing};
 use crate::api::lineage::Lineage;
+use crate::api::types;
 use crate::pair::{Pair, Side};
-use crate::python::symbols::Definition;
+use crate::python::symbols::{Attribute, Definition, Expression};
 use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
@@ -20,6 +22,9 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         return Vec::from_iter(enum_difference(lineages));
     }
     let Some(attributes) = subject.attributes else { return Vec::new() };
+    if let Some(aliases) = attributes.map(Attribute::aliased_type).both() {
+        return Vec::from_iter(narrowed_alias(subject, aliases));
+    }
     let Some(values) = differing(attributes.map(|attribute| &attribute.value)) else {
         return Vec::new();
     };
@@ -64,4 +69,14 @@ fn enum_difference(lineages: &Pair<Lineage>) -> Option<Difference> {
         }
     }
     None
+}
+
+/// An alias that only lost members. Any other change shows where the alias is used.
+fn narrowed_alias(subject: &Subject, aliases: Pair<&Arc<Expression>>) -> Option<Difference> {
+    let change = types::between(subject.types, aliases)?;
+    if aliases.old.meaning == aliases.new.meaning || !change.only_in.new.is_empty() {
+        return None;
+    }
+    let template = "Narrowed the type {items} in {owners}";
+    Some(Difference::new(ChangeKind::ValueChanged, Impact::Caution, template).showing(change.texts))
 }

@@ -4,3 +4,4 @@ mod model;
 mod rules;
 mod support;
 mod telling;
+mod types;

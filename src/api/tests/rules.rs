@@ -54,7 +54,11 @@ fn parameters() {
             "caution parameter-kind-changed:f:a, added parameter-added:f:*_old",
         ),
         ("def f(__a): ...", "def f(a, /): ...", ""),
-        ("class A:\n def __init__(s, a): ...", "@attrs.define\nclass A:\n _a: int", ""),
+        (
+            "class A:\n def __init__(s, a): ...",
+            "@attrs.define\nclass A:\n _a: int",
+            "breaking ability-removed:A:hash(), caution ability-removed:A:__dict__",
+        ),
         ("def f(a=1): ...", "def f(a): ...", "breaking parameter-made-required:f:a"),
         ("def f(a): ...", "def f(a=1): ...", "added parameter-made-optional:f:a"),
         ("def f(a, b, c): ...", "def f(c, a, b): ...", "caution parameter-moved:f"),
