@@ -52,6 +52,10 @@ pub const VARIABLE_LENGTH: usize = 1_000;
 pub const CLASS_NESTING: usize = 100;
 /// Once a module's overloads have had this many parameters merged, later ones are not read.
 pub const OVERLOAD_PARAMETERS: usize = 1_000_000;
+/// What a module's `__getattr__` gives for a name is undecided if telling takes more steps.
+pub const GETATTR_STEPS: usize = 5_000;
+/// After this many steps in a wheel, the names that only a `__getattr__` serves are not listed.
+pub const GETATTR_TOTAL_STEPS: usize = 20_000_000;
 /// Once `import *` has copied this many names in a wheel, later ones are not followed.
 pub const STARRED_NAMES: usize = 500_000;
 /// Once this many inherited members were compared, classes are compared by their own members.

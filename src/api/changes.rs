@@ -185,6 +185,9 @@ fn limit_problem(limit: Limit, paths: &BTreeSet<&str>) -> Problem {
             ("CHANGE_ALIASES", limits::CHANGE_ALIASES, "further names for changes")
         }
         Limit::ClassNesting => ("CLASS_NESTING", limits::CLASS_NESTING, "nested classes"),
+        Limit::GetattrSteps => {
+            ("GETATTR_TOTAL_STEPS", limits::GETATTR_TOTAL_STEPS, "steps through `__getattr__`")
+        }
         Limit::InheritedMembers => {
             ("INHERITED_MEMBERS", limits::INHERITED_MEMBERS, "inherited members")
         }

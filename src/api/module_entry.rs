@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::layout::Role;
 use super::stubs;
 use crate::python::ModuleName;
-use crate::python::symbols::{Exports, Module, Symbol};
+use crate::python::symbols::{Exports, Module, Presence, Symbol};
+
+pub const DYNAMIC_CODE: &str = "a module's `__getattr__` or other dynamic code";
 
 pub struct ModuleFile {
     pub path: String,
@@ -25,6 +27,8 @@ pub struct ModuleEntry {
     pub starred: BTreeMap<String, Arc<str>>,
     /// Whether an `import *` reaches a module whose names aren't known.
     pub has_opaque_star: bool,
+    /// The names that its `__getattr__` spells out and serves.
+    pub served: BTreeSet<String>,
 }
 
 /// A definition, with the member that it is in.
@@ -50,6 +54,34 @@ impl ModuleEntry {
         self.parsed().find_map(|(module, file)| {
             Some(Object { symbol: module.names.get(name)?, path: &file.path })
         })
+    }
+
+    /// The Python source that runs, if there is one.
+    pub fn source(&self) -> Option<(&Module, &ModuleFile)> {
+        self.parsed().find(|(_, file)| file.role == Role::Source)
+    }
+
+    /// Whether importing it binds the name. A stub is believed only where there is no source.
+    pub fn has_at_run_time(&self, name: &str) -> bool {
+        let is_bound = match self.source() {
+            Some((source, _)) => source.names.get(name).is_some_and(|symbol| {
+                matches!(symbol.presence, Presence::Always | Presence::Incidental)
+                    && !source.unassigned.contains(name)
+            }),
+            None => self.binding(name).is_some(),
+        };
+        is_bound || self.starred.contains_key(name)
+    }
+
+    /// Whether it has a `__getattr__`, or hands its globals to something that may add one.
+    pub fn has_getattr(&self) -> bool {
+        self.has_at_run_time("__getattr__")
+            || self.source().is_some_and(|(source, _)| !source.sketch.installers.is_empty())
+    }
+
+    /// Whether `__all__` lists the name.
+    pub fn lists(&self, name: &str) -> bool {
+        self.exports().is_some_and(|exports| exports.names.contains_key(name))
     }
 
     /// A stub gives the types, but the source says which parameters and members there are.
@@ -82,15 +114,13 @@ impl ModuleEntry {
         self.exports().is_some_and(|exports| !exports.is_partial)
     }
 
-    /// What could supply a name that no statement binds.
+    /// What could supply a name that no statement binds, other than a `__getattr__`.
     pub fn opacity(&self) -> Option<&'static str> {
         let unread = self.files.iter().find(|file| file.symbols.is_err());
         match unread.map(|file| file.role) {
             Some(Role::Native) => Some("a native module"),
             Some(_) => Some("a module that could not be parsed"),
-            None if self.parsed().any(|(module, _)| module.is_dynamic) => {
-                Some("a module's `__getattr__` or other dynamic code")
-            }
+            None if self.parsed().any(|(module, _)| module.is_dynamic) => Some(DYNAMIC_CODE),
             None if self.has_opaque_star => Some("an `import *` that can't be followed"),
             None => None,
         }

@@ -4,9 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::layout::Role;
-use super::module_entry::{ModuleEntry, ModuleFile, Object};
+use super::lazy::Answer;
+use super::module_entry::{DYNAMIC_CODE, ModuleEntry, ModuleFile, Object};
 use crate::limits;
 use crate::python::symbols::{Definition, Limit, Presence, Reference, Symbol};
+
+/// The names with underscores that a package offers even outside `__all__`.
+const VERSION_NAMES: &[&str] = &["__version__", "__version_info__", "__version_tuple__"];
 
 /// The model of one wheel's API.
 #[derive(Default)]
@@ -41,6 +45,8 @@ struct Search {
     trail: Vec<usize>,
     is_circular: bool,
     is_cut_short: bool,
+    /// Whether a `__getattr__` started it, so that asking another could go round without end.
+    skips_getattr: bool,
 }
 
 impl Search {
@@ -73,7 +79,23 @@ impl Package {
         for name in package.modules.keys().cloned().collect::<Vec<_>>() {
             package.expand_stars(&name, &mut expansion, 0);
         }
+        package.list_served_names();
         package
+    }
+
+    fn list_served_names(&mut self) {
+        let mut steps = 0;
+        let lazy = self.modules.iter().filter(|(_, entry)| entry.has_getattr());
+        for name in lazy.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
+            let has_room = steps <= limits::GETATTR_TOTAL_STEPS;
+            let served =
+                if has_room { self.served_names(&name, &mut steps) } else { BTreeSet::new() };
+            let Some(entry) = self.modules.get_mut(&name) else { continue };
+            entry.served = served;
+            if steps > limits::GETATTR_TOTAL_STEPS {
+                self.limits_reached.insert((Limit::GetattrSteps, entry.files[0].path.clone()));
+            }
+        }
     }
 
     fn add(&mut self, file: ModuleFile) {
@@ -121,7 +143,8 @@ impl Package {
                 is_opaque = true;
                 break;
             }
-            is_opaque |= !entry.lists_all_exports() && entry.opacity().is_some();
+            let is_open = entry.opacity().is_some() || entry.has_getattr();
+            is_opaque |= !entry.lists_all_exports() && is_open;
             let names = entry.listed_or(|symbol, _| symbol.presence == Presence::Always, true);
             // Private names are not copied, but they are looked at.
             let bound: usize = entry.parsed().map(|(module, _)| module.names.len()).sum();
@@ -137,7 +160,7 @@ impl Package {
 
     pub(super) fn public_names(&self, module: &str) -> BTreeSet<&str> {
         let Some(entry) = self.modules.get(module) else { return BTreeSet::new() };
-        let is_lazy = entry.parsed().any(|(module, _)| module.is_dynamic);
+        let is_lazy = entry.has_getattr() || entry.parsed().any(|(module, _)| module.is_dynamic);
         let is_offered = |symbol: &Symbol, file: &ModuleFile| {
             let exists = symbol.presence == Presence::Always
                 || (symbol.presence == Presence::Typing && is_lazy);
@@ -157,7 +180,24 @@ impl Package {
                 entry.binding(name).is_some() || !self.is_from_outside(module, name)
             });
         }
+        let is_tool = |name| entry.parsed().any(|(module, _)| module.tools.contains(name));
+        names.retain(|&name| {
+            entry.lists(name) || !(is_tool(name) || self.leads_to_tool(module, name))
+        });
+        names.extend(entry.served.iter().map(String::as_str).filter(|name| !name.starts_with('_')));
+        if entry.files.iter().any(|file| file.name.is_package) || !module.contains('.') {
+            names.extend(VERSION_NAMES.iter().filter(|name| entry.binding(name).is_some()));
+        }
         names
+    }
+
+    /// Whether `import *` brought the name from a module where it is a logger or a type variable.
+    fn leads_to_tool(&self, module: &str, name: &str) -> bool {
+        let entry = &self.modules[module];
+        let source = entry.starred.get(name).and_then(|source| self.modules.get(&**source));
+        source.is_some_and(|source| {
+            !source.lists(name) && source.parsed().any(|(module, _)| module.tools.contains(name))
+        })
     }
 
     fn is_from_outside(&self, module: &str, name: &str) -> bool {
@@ -176,16 +216,40 @@ impl Package {
 
     /// What `from module import name` gives.
     pub(super) fn find(&self, module: &str, name: &str) -> Resolution<'_> {
-        if let Some(entry) = self.modules.get(module)
-            && let Some(object) = entry.binding(name)
-            && matches!(object.symbol.presence, Presence::Deleted | Presence::Typing)
-            && !object.path.ends_with(".pyi")
-            && entry.opacity().is_none()
-            && !entry.starred.contains_key(name)
-        {
-            return self.submodule(module, name).unwrap_or(Resolution::Missing);
+        let Some(entry) = self.modules.get(module) else { return Resolution::Missing };
+        let declared = || Search::run(|search| self.attribute(module, name, search));
+        if entry.has_at_run_time(name) {
+            return declared();
         }
-        Search::run(|search| self.attribute(module, name, search))
+        // A stub, an annotation or an import for type checkers says what a lazy name is.
+        let is_declared = entry.binding(name).is_some();
+        let otherwise = match (self.ask(module, name), entry.opacity()) {
+            (Answer::Served { target, .. }, _) => {
+                return match (is_declared, target) {
+                    (true, Resolution::Hidden) => match declared() {
+                        Resolution::Missing => Resolution::Hidden,
+                        declared => declared,
+                    },
+                    (true, _) if entry.binding(name).is_some_and(|o| o.path.ends_with(".pyi")) => {
+                        declared()
+                    }
+                    _ => self.submodule(module, name).unwrap_or(target),
+                };
+            }
+            // Nobody writes advice for a name that is still there.
+            (Answer::Refused { advice: Some(_) }, _) if !is_declared => Resolution::Missing,
+            (Answer::Refused { .. }, None) => Resolution::Missing,
+            _ if is_declared => return declared(),
+            (_, supplier) => Resolution::Unknown(supplier.unwrap_or(DYNAMIC_CODE)),
+        };
+        self.submodule(module, name).unwrap_or(otherwise)
+    }
+
+    /// What the statements that bind a name lead to, whether or not they run.
+    pub(super) fn find_bound(&self, module: &str, name: &str) -> Resolution<'_> {
+        let mut search = Search { skips_getattr: true, ..Search::default() };
+        let resolution = self.attribute(module, name, &mut search);
+        if search.is_cut_short && !search.is_circular { Resolution::TooFar } else { resolution }
     }
 
     /// What a name in the wheel's own code leads to.
@@ -202,7 +266,7 @@ impl Package {
     }
 
     /// Whether a module should be in one of this wheel's own packages, and isn't.
-    fn lacks(&self, module: &str) -> bool {
+    pub(super) fn lacks(&self, module: &str) -> bool {
         let parent = module.rsplit_once('.').and_then(|(parent, _)| self.modules.get(parent));
         !self.modules.contains_key(module)
             && parent.is_some_and(|parent| {
@@ -244,9 +308,16 @@ impl Package {
                 resolution
             }
             (None, None) => {
-                return submodule_or(
-                    entry.opacity().map_or(Resolution::Missing, Resolution::Unknown),
-                );
+                let unbound = entry.opacity().map_or(Resolution::Missing, Resolution::Unknown);
+                return submodule_or(match entry.has_getattr() {
+                    false => unbound,
+                    true if search.skips_getattr => Resolution::Unknown(DYNAMIC_CODE),
+                    true => match self.ask(module, name) {
+                        Answer::Served { target, .. } => target,
+                        Answer::Refused { .. } => unbound,
+                        Answer::Undecided => Resolution::Unknown(DYNAMIC_CODE),
+                    },
+                });
             }
         };
         if let Some(Object { symbol, .. }) = binding

@@ -12,6 +12,14 @@ pub fn complete(stub: &mut Scope, source: &Scope, path: &Arc<str>) {
         declared.writing = symbol.writing;
         match (&mut declared.definition, &symbol.definition) {
             (Definition::Class(class), Definition::Class(written)) => {
+                // Without a base, nothing but the source can give a method that the stub declares.
+                if written.bases.is_empty() && !written.members.contains_key("__getattr__") {
+                    class.members.retain(|name, member| {
+                        written.members.contains_key(name)
+                            || name.starts_with('_')
+                            || !matches!(member.definition, Definition::Function(_))
+                    });
+                }
                 // `@final` is for type checkers, but the rest is what the source does when it runs.
                 let declared = std::mem::replace(&mut class.traits, written.traits.clone());
                 class.traits.is_final |= declared.is_final;

@@ -1,12 +1,13 @@
 //! Visits every public name of either wheel, and finds what it is in the other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::changes::{Changes, Place, PublicName};
 use super::layout::Role;
 use super::leads::{self, Leads};
 use super::lineage::Lineage;
 use super::module_entry::Object;
+use super::offering::returned_classes;
 use super::package::{Package, Resolution};
 use super::rules::{self, Difference, ObjectKind, Subject, existence};
 use super::types::Types;
@@ -24,6 +25,8 @@ struct Walker<'a> {
     shared: BTreeMap<Pair<Place<'a>>, (Pair<Object<'a>>, Vec<PublicName>)>,
     /// How many inherited members have been looked at.
     inherited_members: usize,
+    /// The classes that public functions return, still to be compared, with their names.
+    returned: Vec<(String, Pair<Object<'a>>)>,
 }
 
 pub fn walk<'a>(packages: Pair<&'a Package>, versions: Pair<&'a str>) -> Changes<'a> {
@@ -34,6 +37,7 @@ pub fn walk<'a>(packages: Pair<&'a Package>, versions: Pair<&'a str>) -> Changes
         changes: Changes::default(),
         shared: BTreeMap::new(),
         inherited_members: 0,
+        returned: Vec::new(),
     };
     for side in Side::BOTH {
         walker.list_unreadable(side);
@@ -46,8 +50,16 @@ pub fn walk<'a>(packages: Pair<&'a Package>, versions: Pair<&'a str>) -> Changes
             }
         }
     }
+    let mut compared = BTreeSet::new();
     for (objects, names) in std::mem::take(&mut walker.shared).into_values() {
+        compared.insert(Place::of(objects.old, ""));
+        walker.returned.extend(returned_classes(packages, objects));
         walker.compare(objects, &names);
+    }
+    while let Some((name, classes)) = walker.returned.pop() {
+        if compared.insert(Place::of(classes.old, "")) {
+            walker.compare_returned(&name, classes);
+        }
     }
     walker.changes
 }
@@ -125,7 +137,76 @@ impl<'a> Walker<'a> {
             let found = Pair::from_fn(|this| {
                 self.packages[this].find(if this == side { module } else { other }, name)
             });
-            self.module_attribute(side, module, name, found);
+            let modules = Pair::from_fn(|this| if this == side { module } else { other });
+            if side == Side::Old {
+                self.note_lesser_changes(modules, name, &found);
+            }
+            if self.is_news(side, modules, name, &found) {
+                self.module_attribute(side, module, name, found);
+            }
+        }
+    }
+
+    /// Whether a name of one side is worth reporting, should the other side lack it.
+    fn is_news(
+        &self,
+        side: Side,
+        modules: Pair<&str>,
+        name: &str,
+        found: &Pair<Resolution>,
+    ) -> bool {
+        if matches!((found.old, found.new), (Resolution::Unknown(_), Resolution::Unknown(_))) {
+            let other = side.other();
+            return !self.packages[other].modules[modules[other]].lists(name);
+        }
+        side == Side::Old
+            || !(self.packages.new.is_for_own_use(modules.new, name)
+                || self.packages.new.lazy_warning(modules.new, name).is_some())
+    }
+
+    /// Reports a name that is still there, but only with a warning or outside `__all__`.
+    fn note_lesser_changes(
+        &mut self,
+        modules: Pair<&'a str>,
+        name: &'a str,
+        found: &Pair<Resolution<'a>>,
+    ) {
+        let is_there = |found| !matches!(found, Resolution::Missing | Resolution::Unknown(_));
+        if !is_there(found.old) || !is_there(found.new) {
+            return;
+        }
+        let Pair { old, new } = self.packages;
+        let entries = Pair::from_fn(|side| &self.packages[side].modules[modules[side]]);
+        let names = || [PublicName::own(&format!("{}.{name}", modules.old))];
+        if let Some(warning) = new.lazy_warning(modules.new, name) {
+            if old.lazy_warning(modules.old, name).is_none() {
+                let difference =
+                    Difference { advice: warning.message, ..rules::deprecated::difference() };
+                let place = Place { path: warning.path, line: warning.line, name };
+                let leads = vec![Location::new(Side::New, warning.path, warning.line)];
+                self.changes.add(difference, Side::New, place, names(), leads);
+            }
+        } else if entries.old.lists(name)
+            && entries.new.lists_all_exports()
+            && !entries.new.lists(name)
+            && let Some((path, line)) = entries.old.mentions(name).last()
+        {
+            let leads = vec![Location::new(Side::Old, path, line)];
+            let difference = rules::export_removed::difference();
+            self.changes.add(difference, Side::Old, Place { path, line, name }, names(), leads);
+        }
+    }
+
+    /// Users get such a class from a function. If its name is private, only its members matter.
+    fn compare_returned(&mut self, name: &str, classes: Pair<Object<'a>>) {
+        let names = [PublicName::own(name)];
+        if !name.split('.').any(|part| part.starts_with('_')) {
+            return self.compare(classes, &names);
+        }
+        let lineages = Pair::from_fn(|side| Lineage::of(self.packages[side], classes[side]));
+        if let Some(lineages) = lineages.both() {
+            let with_inherited = self.can_afford_inherited(&lineages.old, classes.old.path);
+            self.compare_members(Side::Old, &lineages, with_inherited, &names);
         }
     }
 
@@ -180,6 +261,13 @@ impl<'a> Walker<'a> {
                         entry.mentions(name).map(|(path, line)| Location::new(side, path, line));
                     defined.into_iter().chain(mentions).collect()
                 };
+                if side == Side::Old
+                    && matches!(found.new, Resolution::Missing)
+                    && let advice @ Some(_) = self.packages.new.refusal(module, name)
+                {
+                    let difference = Difference { advice, ..existence::only_in(side, kind) };
+                    return self.changes.add(difference, side, place, [dotted], leads());
+                }
                 self.one_sided(side, &found[side.other()], kind, place, [dotted], leads)
             }
         }
@@ -281,6 +369,10 @@ impl<'a> Walker<'a> {
                 self.one_sided(side, &other, kind, Place::of(member.object, name), names, leads);
                 continue;
             };
+            if side == Side::Old && !member.is_inherited {
+                let methods = Pair::new(member.object, other.object);
+                self.returned.extend(returned_classes(self.packages, methods));
+            }
             // A pair is compared once, and both sides share the symbols of an unchanged file.
             if side == Side::New || std::ptr::eq(member.object.symbol, other.object.symbol) {
                 continue;

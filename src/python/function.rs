@@ -89,6 +89,7 @@ impl<'a> SymbolReader<'a> {
                 parameters,
                 returns,
                 returns_line: node.returns.as_deref().map(|returns| self.source.line(returns)),
+                returned: Vec::new(),
                 source: None,
                 is_async: node.is_async,
                 is_overloaded: is_overload,

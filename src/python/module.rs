@@ -1,27 +1,28 @@
 //! Follows the statements that bind names, in a module and in the classes inside it.
 
-use ruff_python_ast::{Expr, ExprList, ExprName, ExprTuple, Operator, Stmt, StmtImportFrom};
+use ruff_python_ast::helpers::any_over_expr;
+use ruff_python_ast::{
+    Expr, ExprList, ExprName, ExprTuple, Operator, Stmt, StmtAnnAssign, StmtImportFrom,
+};
 
 use super::expression::is_literal;
+use super::namespace::is_name;
 use super::parsed::{ParsedModule, blocks};
 use super::reader::SymbolReader;
 use super::symbols::{Attribute, Definition, Module, Presence, Symbol};
+
+/// The functions that make a logger or a type variable.
+const TOOL_MAKERS: &[&str] =
+    &["getLogger", "get_logger", "getChild", "TypeVar", "ParamSpec", "TypeVarTuple"];
 
 impl ParsedModule<'_> {
     pub fn symbols(&self) -> Module {
         let mut reader = SymbolReader::new(self);
         reader.block(self.body);
         reader.module.deprecation = reader.deprecation_warning(self.body);
-        reader.module.is_dynamic |= reader.module.names.contains_key("__getattr__")
-            || [
-                "globals()[",
-                "globals().update",
-                "sys.modules[__name__] =",
-                "setattr(sys.modules[",
-            ]
-            .iter()
-            .any(|trick| self.has_code(trick));
         self.note_writing(self.body, &mut reader.module.names);
+        reader.indirect_names();
+        reader.note_used_imports();
         reader.module
     }
 }
@@ -35,7 +36,11 @@ impl<'a> SymbolReader<'a> {
 
     fn statement(&mut self, statement: &'a Stmt) {
         match statement {
-            Stmt::FunctionDef(function) => self.function(function),
+            Stmt::FunctionDef(function) => {
+                self.sketch_function(function);
+                self.function(function);
+                self.note_returned(function);
+            }
             Stmt::ClassDef(class) => self.class(class),
             Stmt::Import(import) => {
                 for alias in &import.names {
@@ -52,12 +57,11 @@ impl<'a> SymbolReader<'a> {
             Stmt::ImportFrom(import) => self.import_from(import),
             Stmt::Assign(assign) => {
                 for target in &assign.targets {
+                    self.sketch_assignment(target, &assign.value);
                     self.assign(target, None, Some(&assign.value));
                 }
             }
-            Stmt::AnnAssign(assign) => {
-                self.assign(&assign.target, Some(&assign.annotation), assign.value.as_deref())
-            }
+            Stmt::AnnAssign(assign) => self.annotated(assign),
             Stmt::TypeAlias(alias) => self.type_statement(alias),
             Stmt::AugAssign(assign) if self.is_all(&assign.target) => self.export(&assign.value),
             Stmt::Expr(expression) => self.call_on_all(&expression.value),
@@ -74,6 +78,34 @@ impl<'a> SymbolReader<'a> {
         }
     }
 
+    fn annotated(&mut self, assign: &'a StmtAnnAssign) {
+        let value = assign.value.as_deref();
+        if let Some(value) = value {
+            self.sketch_assignment(&assign.target, value);
+        }
+        let mut unassigned = None;
+        if let (Expr::Name(name), None, true) = (&*assign.target, value, self.classes.is_empty()) {
+            let name = name.id.as_str();
+            if !self.module.names.contains_key(name) || self.module.unassigned.contains(name) {
+                unassigned = Some(name.into());
+            }
+        }
+        self.assign(&assign.target, Some(&assign.annotation), value);
+        self.module.unassigned.extend(unassigned);
+    }
+
+    /// What the test is at run time, if it depends on `TYPE_CHECKING` and that decides it.
+    fn at_run_time(&self, test: &Expr) -> Option<bool> {
+        match test {
+            Expr::UnaryOp(not) if not.op.is_not() => Some(!self.at_run_time(&not.operand)?),
+            Expr::BoolOp(both) if both.op.is_and() => {
+                let is_false = |test| self.at_run_time(test) == Some(false);
+                both.values.iter().any(is_false).then_some(false)
+            }
+            _ => (self.resolver.last_name(test) == Some("TYPE_CHECKING")).then_some(false),
+        }
+    }
+
     fn branches(&mut self, statement: &'a Stmt) {
         let outer = (self.presence, self.alternative_to);
         let was_conditional = std::mem::replace(&mut self.is_conditional, true);
@@ -81,11 +113,14 @@ impl<'a> SymbolReader<'a> {
         for (index, body) in blocks(statement).into_iter().enumerate() {
             (self.presence, self.alternative_to) = outer;
             match test {
+                Some(test) if index > 0 && self.at_run_time(test) == Some(true) => {
+                    self.presence = Presence::Typing
+                }
                 _ if index > 0 => {
                     self.alternative_to = outer.1.or(Some(self.source.line(statement)))
                 }
                 Some(test) if self.source.is_main_guard(test) => continue,
-                Some(test) if self.resolver.last_name(test) == Some("TYPE_CHECKING") => {
+                Some(test) if self.at_run_time(test) == Some(false) => {
                     self.presence = Presence::Typing
                 }
                 _ if statement.is_for_stmt() || statement.is_while_stmt() => {
@@ -118,7 +153,8 @@ impl<'a> SymbolReader<'a> {
         match target {
             _ if self.is_all(target) => {
                 if self.alternative_to.is_none()
-                    && !value.is_some_and(|value| self.source.text_of(value).contains("__all__"))
+                    && !value
+                        .is_some_and(|value| any_over_expr(value, |part| is_name(part, "__all__")))
                 {
                     self.module.exports = None;
                 }
@@ -156,6 +192,12 @@ impl<'a> SymbolReader<'a> {
         value: Option<&'a Expr>,
     ) {
         let name = node.id.as_str();
+        if self.classes.is_empty()
+            && let Some(call @ Expr::Call(_)) = value
+            && TOOL_MAKERS.contains(&self.resolver.callee_name(call))
+        {
+            self.module.tools.insert(name.into());
+        }
         let is_itself =
             |argument: &Expr| argument.as_name_expr().is_some_and(|argument| argument.id == name);
         // `name = wrap(name)` leaves the name what it was.

@@ -1,6 +1,6 @@
 //! A module's syntax tree, built with enough stack for its depth.
 
-use ruff_python_ast::{Expr, Stmt};
+use ruff_python_ast::{CmpOp, Expr, Stmt};
 use ruff_text_size::Ranged;
 
 use super::{encoding, nesting};
@@ -82,25 +82,16 @@ impl<'a> ParsedModule<'a> {
         parts.join(".")
     }
 
-    /// Whether the text occurs outside a comment.
-    pub(super) fn has_code(&self, text: &str) -> bool {
-        let finder = memchr::memmem::Finder::new(text);
-        let mut rest = self.text;
-        while let Some(at) = finder.find(rest.as_bytes()) {
-            let line_start = rest[..at].rfind('\n').map_or(0, |newline| newline + 1);
-            if !rest[line_start..at].contains('#') {
-                return true;
-            }
-            rest = rest[at..].split_once('\n').map_or("", |(_, later_lines)| later_lines);
-        }
-        false
-    }
-
-    /// Whether the test is `__name__ == "__main__"`.
+    /// Whether the test is `__name__ == "__main__"`, either way round.
     pub(super) fn is_main_guard(&self, test: &Expr) -> bool {
-        let text = self.text_of(test);
-        test.is_compare_expr()
-            && ["__name__", "==", "__main__"].iter().all(|part| text.contains(part))
+        let Expr::Compare(test) = test else { return false };
+        match (&*test.left, &*test.ops, &*test.comparators) {
+            (Expr::Name(name), [CmpOp::Eq], [Expr::StringLiteral(text)])
+            | (Expr::StringLiteral(text), [CmpOp::Eq], [Expr::Name(name)]) => {
+                name.id == "__name__" && text.value.to_str() == "__main__"
+            }
+            _ => false,
+        }
     }
 }
 

@@ -118,12 +118,18 @@ impl<'a> SymbolReader<'a> {
             writing: Default::default(),
         };
         let branches_start = self.alternative_to;
+        if self.classes.is_empty() && self.presence != Presence::Typing {
+            self.module.unassigned.remove(name);
+        }
         if let Some(first) = self.scope().get_mut(name) {
             let is_stand_in = symbol.is_conditional
                 && matches!(first.definition, Definition::Class(_) | Definition::Function(_))
                 && matches!(symbol.definition, Definition::Alias(_) | Definition::Attribute(_));
             let is_fallback = branches_start.is_some_and(|line| first.line >= line);
             if symbol.presence != Presence::Always {
+                if first.presence == Presence::Typing {
+                    first.presence = symbol.presence;
+                }
                 return false;
             }
             if is_stand_in || is_fallback {

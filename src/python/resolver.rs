@@ -181,7 +181,7 @@ impl<'a> Resolver<'a> {
         if first.is_name_expr() { self.resolve(expr) } else { None }
     }
 
-    fn name(&mut self, name: &'a str) -> Target {
+    pub fn name(&mut self, name: &'a str) -> Target {
         if let Some(&target) = self.bindings.get(name) {
             return target;
         }

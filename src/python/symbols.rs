@@ -12,8 +12,15 @@ pub struct Module {
     pub exports: Option<Exports>,
     /// The modules that it imports `*` from.
     pub stars: Vec<String>,
-    /// Whether it can have names that no statement of it binds.
+    /// Whether it sets globals whose names are computed.
     pub is_dynamic: bool,
+    /// The names that have an annotation and no value. Only in a stub does that make them exist.
+    pub unassigned: BTreeSet<Box<str>>,
+    /// The loggers and type variables, which serve the module's own code.
+    pub tools: BTreeSet<Box<str>>,
+    /// The imports of an `__init__.py` that its own code uses.
+    pub used_imports: BTreeSet<Box<str>>,
+    pub sketch: super::sketch::Sketch,
     pub deprecation: Option<Deprecation>,
     pub limits_reached: BTreeSet<Limit>,
 }
@@ -23,6 +30,7 @@ pub struct Module {
 pub enum Limit {
     ChangeAliases,
     ClassNesting,
+    GetattrSteps,
     InheritedMembers,
     NameParts,
     OverloadParameters,
@@ -117,6 +125,8 @@ pub struct Function {
     pub parameters: Vec<Parameter>,
     pub returns: Option<Arc<Expression>>,
     pub returns_line: Option<u32>,
+    /// The names that may be the classes of what it returns.
+    pub returned: Vec<Reference>,
     /// For a function of a stub: the member and line of the source that gave its parameters.
     pub source: Option<(Arc<str>, u32)>,
     pub is_async: bool,

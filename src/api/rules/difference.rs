@@ -18,6 +18,7 @@ pub enum ChangeKind {
     AttributeTypeChanged,
     BaseRemoved,
     Deprecated,
+    ExportRemoved,
     FieldRequired,
     KindChanged,
     MadeFinal,

@@ -10,6 +10,7 @@ mod base_removed;
 pub mod deprecated;
 mod difference;
 pub mod existence;
+pub mod export_removed;
 mod field_required;
 mod kind_changed;
 mod made_final;
@@ -64,6 +65,7 @@ pub fn declarations() -> impl Iterator<Item = &'static Declaration> {
         &return_type::ATTRIBUTE,
         &base_removed::RULE,
         &deprecated::RULE,
+        &export_removed::RULE,
         &field_required::RULE,
         &kind_changed::RULE,
         &made_final::RULE,
@@ -92,6 +94,7 @@ pub fn declaration(kind: ChangeKind) -> &'static Declaration {
         ChangeKind::AttributeTypeChanged => &return_type::ATTRIBUTE,
         ChangeKind::BaseRemoved => &base_removed::RULE,
         ChangeKind::Deprecated => &deprecated::RULE,
+        ChangeKind::ExportRemoved => &export_removed::RULE,
         ChangeKind::FieldRequired => &field_required::RULE,
         ChangeKind::KindChanged => &kind_changed::RULE,
         ChangeKind::MadeFinal => &made_final::RULE,

@@ -1,4 +1,5 @@
 mod classes;
+mod existence;
 mod limits;
 mod model;
 mod rules;

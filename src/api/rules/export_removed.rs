@@ -1,0 +1,15 @@
+//! A name that left `__all__`, and is still in its module.
+
+use super::difference::{ChangeKind, Difference};
+use crate::rule::{Declaration, Impact, Level};
+
+pub const RULE: Declaration = Declaration {
+    id: "export-removed",
+    level: Level::Api(Impact::Caution),
+    reason: "`import *` no longer gives the name, and type checkers take it for private.",
+};
+
+pub fn difference() -> Difference {
+    let template = "Dropped {items} from `__all__` of {owners}";
+    Difference::new(ChangeKind::ExportRemoved, Impact::Caution, template)
+}
