@@ -182,10 +182,16 @@ impl<'a> Search<'a> {
 
 /// Whether two definitions of one name have enough in common to be the same thing.
 fn are_alike(old: &Symbol, new: &Symbol) -> bool {
+    let has_same_code = old.writing.fingerprint == new.writing.fingerprint;
     match (&old.definition, &new.definition) {
         (Definition::Function(old), Definition::Function(new)) => {
-            parameter_names(old).zip(parameter_names(new)).all(|(old, new)| old == new)
-                && old.parameters.is_empty() == new.parameters.is_empty()
+            match (old.parameters.is_empty(), new.parameters.is_empty()) {
+                (true, true) => has_same_code,
+                (false, false) => {
+                    parameter_names(old).zip(parameter_names(new)).all(|(a, b)| a == b)
+                }
+                _ => false,
+            }
         }
         (Definition::Class(old), Definition::Class(new)) => {
             let kept = old.members.keys().filter(|name| new.members.contains_key(*name));

@@ -117,7 +117,7 @@ impl<'a> Prominence<'a> {
         match &member.symbol.definition {
             _ if class.is_in_readme && self.readme_names.contains(name) => true,
             Definition::Attribute(attribute) if attribute.storage == Storage::Variable => {
-                let is_constant = !name.contains(char::is_lowercase);
+                let is_constant = name.starts_with(char::is_uppercase);
                 let is_field = attribute.annotation.is_some();
                 !is_constant && (class.is_top_level || (is_field && class.is_advertised()))
             }
@@ -132,24 +132,33 @@ impl Rank {
     }
 }
 
-/// Whether `__all__` lists the name, or a package takes it from another module.
+/// Whether `__all__` lists the name, or a package re-exports it.
 fn is_exported(route: &Route, name: &str) -> bool {
     let entry = route.entry;
     let mut lists = entry.parsed().filter_map(|(module, _)| module.exports.as_ref());
     if lists.any(|all| all.names.contains_key(name)) {
         return true;
     }
-    let is_imported = match entry.binding(name) {
-        Some(binding) => matches!(binding.symbol.definition, Definition::Import(_)),
-        None => entry.starred.contains_key(name),
+    let source = match entry.binding(name).map(|binding| &binding.symbol.definition) {
+        Some(Definition::Import(target)) => target.dotted(),
+        Some(_) => return false,
+        None if entry.starred.contains_key(name) => entry.starred[name].to_string(),
+        None => return false,
     };
-    is_imported && entry.files.iter().any(|file| file.name.is_package)
+    // What a package imports from a public module elsewhere is for its own use.
+    let is_its_own = enclosing(&source).any(|outer| outer == route.module)
+        || source.split('.').any(|part| part.starts_with('_'))
+        || !route.module.contains('.');
+    is_its_own && entry.files.iter().any(|file| file.name.is_package)
 }
 
 /// Whether a definition that nothing advertises is still written for users. Many packages have no
 /// `__all__`, and their users import from the module that defines a thing.
 fn is_presented(route: &Route, depth: usize) -> bool {
-    let Some(object) = route.object else { return false };
+    let (Some(object), Some(home)) = (route.object, route.home) else { return false };
+    if !std::ptr::eq(home, route.entry) {
+        return false;
+    }
     object.symbol.writing.is_documented
         || (depth <= 1 && matches!(object.symbol.definition, Definition::Class(_)))
 }

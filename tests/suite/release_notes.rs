@@ -133,7 +133,7 @@ fn long_notes_are_cut_and_say_so() {
     };
     let notes = whldiff(&with("old"), &with("new"), &["--format=markdown"]);
     assert!((60_000..=65_536).contains(&notes.chars().count()));
-    assert_snapshot!(notes.lines().last().unwrap(), @"_Cut to fit 65,536 characters. Left out: 1314 of 3000 under Breaking, 2760 of 3000 under Added, 2928 of 3000 under Files. The HTML and JSON reports are whole._");
+    assert_snapshot!(notes.lines().last().unwrap(), @"_Cut to fit 65,536 characters. Left out: 1537 of 3000 under Breaking, 2796 of 3000 under Added, 2928 of 3000 under Files. The HTML and JSON reports are whole._");
 }
 
 #[test]
@@ -153,6 +153,25 @@ fn semver_allows_a_break_only_with_the_right_step() {
             Scene::new(&package("def f(): ...").with_version(old), &package("").with_version(new));
         assert_eq!(scene.run(&["-q", "--fail-on=semver"]).code, code, "{old} → {new}");
         assert_eq!(scene.run(&["-q", "--fail-on=breaking"]).code, 1);
+    }
+}
+
+#[test]
+fn prominent_gates_pass_what_users_were_not_offered() {
+    let helper = || package("\n#> inner/util.py\ndef helper(): ...");
+    let without = |version| package("\n#> inner/util.py").with_version(version);
+    let scene = Scene::new(&helper(), &without("1.1"));
+    assert_eq!(scene.run(&["-q", "--fail-on=breaking"]).code, 1);
+    assert_eq!(scene.run(&["-q", "--fail-on=breaking=prominent,semver=prominent"]).code, 0);
+
+    // The README is read even when only the API is asked for.
+    let offered = helper().with_headers("\n    from demo.inner.util import helper\n");
+    let gates = ["--sections=api", "--fail-on=breaking=prominent,semver=prominent"];
+    for (version, trips_semver) in [("1.1", true), ("2.0", false)] {
+        let transcript = Scene::new(&offered, &without(version)).run(&gates).transcript();
+        let id = "object-removed:demo.inner.util.helper";
+        assert!(transcript.contains(&format!("failed breaking=prominent: {id}")), "{transcript}");
+        assert_eq!(transcript.contains("failed semver=prominent"), trips_semver);
     }
 }
 

@@ -67,8 +67,8 @@ fn an_api_change_leads_to_the_line_that_changed() {
             "def f(): ...\ndef g(): ...",
             &[
                 "a: __init__.py -def f(a): ...",
-                "f: __init__.py -def f(a): ...",
-                "g: __init__.py -def g(a): ...",
+                "demo.f: __init__.py -def f(a): ...",
+                "demo.g: __init__.py -def g(a): ...",
                 "see diff: __init__.py -def f(a): ...",
             ],
         ),

@@ -32,6 +32,7 @@ fn what_a_package_offers_is_prominent() {
         ("#> a/b.py\nX = 1 #-\n'The limit.' #-", "a.b.X"),
         ("#> a/b.pyi\ndef f(): ... #-\n#> a/b.py\ndef f(): 'Does.' #-", "a.b.f"),
         ("#> a/__init__.py\nfrom ._b import f #-\n#> a/_b.py\ndef f(): ...", "a.f"),
+        ("#> a/__init__.py\nfrom ..b import f #-\n#> b.py\ndef f(): 'Does.'", ""),
         ("#> errors.py\nclass E(Exception): ... #-\nPATTERN = 'a' #-", "errors.E"),
         ("#> vendor/x.py\n__all__ = ['f'] #-\ndef f(): 'Does.' #-", ""),
         ("#> py3_compat.py\ndef f(): 'Does.' #-", ""),
@@ -105,6 +106,7 @@ fn things_that_are_merely_alike_did_not_move() {
     for (old, new) in [
         ("def f(x): ...", "def g(x): ..."),
         ("def f(x): a()", "def g(x): b()"),
+        ("\n#> a.py\ndef main(): a()", "\n#> b.py\ndef main(): b()"),
         ("def f(x): a()", "def g(x): a()\ndef h(x): a()"),
         ("\n#> a.py\ndef f(x): ...\n#> b.py", "\n#> a.py\n#> b.py\ndef f(y): ..."),
     ] {
