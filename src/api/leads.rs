@@ -35,12 +35,16 @@ impl<'a> Leads<'a> {
     pub fn part(&self, difference: &Difference) -> Option<Location> {
         let (path, line) = match difference.kind {
             ChangeKind::ReturnTypeChanged => (None, self.function?.returns_line?),
-            ChangeKind::Deprecated => (None, self.object.symbol.deprecation.as_ref()?.line),
+            ChangeKind::Deprecated if difference.parameter.is_none() => {
+                (None, self.object.symbol.deprecation.as_ref()?.line)
+            }
             kind => {
                 let parameter = self.parameters.get(difference.parameter.as_deref()?)?;
+                let warning =
+                    parameter.deprecation.as_ref().filter(|_| kind == ChangeKind::Deprecated);
                 match parameter.stub_line {
                     Some(line) if kind == ChangeKind::ParameterTypeChanged => (None, line),
-                    _ => (parameter.path.as_deref(), parameter.line),
+                    _ => (parameter.path.as_deref(), warning.map_or(parameter.line, |it| it.line)),
                 }
             }
         };

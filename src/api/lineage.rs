@@ -204,6 +204,20 @@ impl<'a> Lineage<'a> {
         None
     }
 
+    /// Each definition of a member, the nearest first, for as long as their order is sure.
+    pub fn definitions(&self, name: &str) -> impl Iterator<Item = Object<'a>> {
+        let has_outside_base = self.has_unknown_base
+            || !self.standard_bases.iter().all(|base| base.ancestors().all(is_marker_base));
+        let mut is_sure = true;
+        let classes = self.classes.iter().take_while(move |(class, _)| {
+            let is_generated =
+                name == "__init__" && class.record.is_some() && !class.members.contains_key(name);
+            let is_next_sure = !has_outside_base || class.bases.len() < 2;
+            std::mem::replace(&mut is_sure, is_next_sure) && !is_generated
+        });
+        classes.filter_map(move |(class, owner)| Some(owner.member(class.members.get(name)?)))
+    }
+
     /// What a name that is no public member is instead.
     pub fn other_member(&self, name: &str) -> Resolution<'a> {
         let defines =

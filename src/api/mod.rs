@@ -10,8 +10,10 @@
 //! `moves`, `advice` and `prominence` say of it.
 
 mod advice;
+mod callable;
 mod changes;
 mod contract;
+mod deprecations;
 mod layout;
 mod lazy;
 mod lazy_value;

@@ -80,6 +80,7 @@ impl Package {
             package.expand_stars(&name, &mut expansion, 0);
         }
         package.list_served_names();
+        super::deprecations::mark(&mut package);
         package
     }
 

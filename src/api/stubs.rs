@@ -47,6 +47,7 @@ pub fn complete(stub: &mut Scope, source: &Scope, path: &Arc<str>) {
                     }
                 }
                 function.source = Some((path.clone(), symbol.line));
+                function.body = written.body.clone();
                 function.is_overloaded = written.is_overloaded;
             }
             _ => {}

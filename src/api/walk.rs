@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::callable::Callable;
 use super::changes::{Changes, Place, PublicName};
 use super::layout::Role;
 use super::leads::{self, Leads};
@@ -9,7 +10,7 @@ use super::lineage::Lineage;
 use super::module_entry::Object;
 use super::offering::returned_classes;
 use super::package::{Package, Resolution};
-use super::rules::{self, Difference, ObjectKind, Subject, existence};
+use super::rules::{self, Calling, Difference, ObjectKind, Subject, existence};
 use super::types::Types;
 use crate::limits;
 use crate::pair::{Pair, Side};
@@ -304,7 +305,14 @@ impl<'a> Walker<'a> {
         });
         // The rules for a whole class read all that it inherits.
         let affordable = lineages.as_ref().filter(|_| with_inherited.old && with_inherited.new);
-        self.apply_rules(name, objects, objects.new.path, affordable, names.iter().cloned());
+        let calling = self.calling(objects, None, false);
+        self.apply_rules(
+            name,
+            objects,
+            (objects.new.path, &calling),
+            affordable,
+            names.iter().cloned(),
+        );
         let Some(lineages) = lineages else { return };
 
         let constructors = Pair::from_fn(|side| lineages[side].constructor(with_inherited[side]));
@@ -314,7 +322,8 @@ impl<'a> Walker<'a> {
                 Object { symbol: &old, ..old_owner.object },
                 Object { symbol: &new, ..owner.object },
             );
-            self.apply_rules("__init__", objects, owner.object.path, None, names);
+            let calling = self.calling(objects, Some(&lineages), false);
+            self.apply_rules("__init__", objects, (owner.object.path, &calling), None, names);
         }
         for side in Side::BOTH {
             if lineages[side].is_cut_short {
@@ -383,21 +392,35 @@ impl<'a> Walker<'a> {
             if is_class && !member.is_inherited && !other.is_inherited {
                 self.compare(objects, &names.collect::<Vec<_>>());
             } else {
-                self.apply_rules(name, objects, objects.new.path, None, names);
+                let is_new_override = member.is_inherited && !other.is_inherited;
+                let calling = self.calling(objects, Some(lineages), is_new_override);
+                self.apply_rules(name, objects, (objects.new.path, &calling), None, names);
             }
         }
+    }
+
+    fn calling(
+        &self,
+        objects: Pair<Object>,
+        classes: Option<&Pair<Lineage>>,
+        is_new_override: bool,
+    ) -> Calling {
+        let callables = Pair::from_fn(|side| {
+            Callable::of(self.packages[side], objects[side], classes.map(|both| &both[side]))
+        });
+        Calling::new(callables.both(), is_new_override)
     }
 
     fn apply_rules(
         &mut self,
         name: &str,
         objects: Pair<Object>,
-        path: &'a str,
+        (path, calling): (&'a str, &Calling),
         lineages: Option<&Pair<Lineage>>,
         names: impl Iterator<Item = PublicName> + Clone,
     ) {
         let symbols = objects.map(|object| object.symbol);
-        let subject = Subject::new(name, symbols, lineages, &self.types, self.versions);
+        let subject = Subject::new(name, symbols, lineages, &self.types, self.versions, calling);
         let place = Place { path, line: symbols.new.line, name: "" };
         let mut sides = None;
         for difference in rules::apply(&subject) {

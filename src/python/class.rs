@@ -52,7 +52,9 @@ impl<'a> SymbolReader<'a> {
         }
         self.slots(&node.body);
         if let Some(class) = self.classes.pop() {
-            let deprecation = self.deprecating_decorator(&node.decorator_list);
+            let deprecation = self
+                .deprecating_decorator(&node.decorator_list)
+                .or_else(|| self.deprecating_docstring(&node.body));
             self.bind(&node.name, &node.name, Definition::Class(class.into()), deprecation);
         }
     }

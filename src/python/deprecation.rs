@@ -1,50 +1,266 @@
-//! The ways that code says it is deprecated.
+//! The warnings and decorators by which code says that something is deprecated.
 
-use ruff_python_ast::{Decorator, Stmt};
+use std::collections::BTreeSet;
 
+use ruff_python_ast::{Decorator, Expr, ExprCall, Stmt, StmtFunctionDef};
+
+use super::body::is_identifier;
+use super::conduct::{Notice, Signal};
 use super::message::{Assigned, note_assignment};
+use super::parsed::blocks;
 use super::reader::SymbolReader;
 use super::symbols::Deprecation;
 
-impl SymbolReader<'_> {
+/// A test that involves more parameters than this is about none of them.
+const PARAMETERS_TESTED: usize = 8;
+
+/// When a statement of a function runs.
+#[derive(Clone, Default)]
+pub struct Condition<'a> {
+    pub is_conditional: bool,
+    /// The parameters that decide it.
+    pub parameters: Vec<&'a str>,
+    /// Whether it takes more than that an argument is passed.
+    pub is_partial: bool,
+}
+
+impl<'a> Condition<'a> {
+    pub fn within(&self, mut parameters: Vec<&'a str>, is_partial: bool) -> Self {
+        parameters.extend(&self.parameters);
+        parameters.sort_unstable();
+        parameters.dedup();
+        if parameters.len() > PARAMETERS_TESTED {
+            parameters.clear();
+        }
+        Self { is_conditional: true, parameters, is_partial: is_partial || self.is_partial }
+    }
+
+    /// The parameters that a warning with this message is about.
+    pub fn subjects(&self, message: &str) -> Vec<Box<str>> {
+        let tested = self.parameters.iter().copied();
+        let named: Vec<_> = tested.clone().filter(|name| names_word(message, name)).collect();
+        let is_plain = self.parameters.len() == 1 || !self.is_partial;
+        let subjects = if named.is_empty() && is_plain { tested.collect() } else { named };
+        subjects.into_iter().map(Box::from).collect()
+    }
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|word| !word.is_empty())
+}
+
+pub fn names_word(text: &str, name: &str) -> bool {
+    words(text).any(|word| word == name)
+}
+
+/// The words of a name in `snake_case` or `CamelCase`, in lower case.
+fn name_words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() {
+            spaced.push('_');
+        }
+        spaced.push(letter.to_ascii_lowercase());
+    }
+    spaced.split('_').filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// Python's own categories, and those that other packages name after them.
+pub fn is_deprecation_category(name: &str) -> bool {
+    name == "FutureWarning"
+        || name.starts_with("RemovedIn")
+        || (name.starts_with(char::is_uppercase)
+            && name_words(name).iter().any(|word| word == "deprecation" || word == "deprecated"))
+}
+
+/// What a decorator's name declares to be deprecated.
+#[derive(PartialEq)]
+enum Claim {
+    Whole,
+    Keywords,
+    /// Some way of calling, which its arguments don't name.
+    Other,
+}
+
+fn claim(decorator: &str) -> Option<Claim> {
+    let words = name_words(decorator);
+    let has = |any: &str| {
+        let is_listed =
+            |word: &str| any.split(' ').any(|it| it == word || Some(it) == word.strip_suffix('s'));
+        words.iter().any(|word| is_listed(word))
+    };
+    if !has("deprecated deprecate") || has("ignore suppress silence filter allow expect no not") {
+        None
+    } else if has("positional posarg nonkeyword") {
+        Some(Claim::Other)
+    } else if has("arg argument param parameter kw kwarg keyword") {
+        Some(Claim::Keywords)
+    } else {
+        Some(Claim::Whole)
+    }
+}
+
+/// The names that a decorator is given first, as in `("old", "new")` or `(old="new")`.
+fn keywords_named(decorator: &Expr) -> Vec<Box<str>> {
+    let Some(call) = decorator.as_call_expr() else { return Vec::new() };
+    let keywords = &call.arguments.keywords;
+    let labelled = keywords.iter().find(|keyword| {
+        let label = keyword.arg.as_deref().unwrap_or_default();
+        matches!(label, "name" | "names" | "old_name" | "old_arg_name" | "args_to_warn")
+    });
+    let mut given = call.arguments.args.iter().chain(labelled.map(|keyword| &keyword.value));
+    let names = given.find_map(|argument| {
+        let items: Vec<&Expr> = match argument {
+            Expr::List(list) => list.elts.iter().collect(),
+            Expr::Tuple(tuple) => tuple.elts.iter().collect(),
+            Expr::Dict(dict) => dict.iter_keys().flatten().collect(),
+            _ => vec![argument],
+        };
+        let texts =
+            items.into_iter().filter_map(|it| Some(it.as_string_literal_expr()?.value.to_str()));
+        let names: Vec<Box<str>> =
+            texts.filter(|text| is_identifier(text)).map(Box::from).collect();
+        (!names.is_empty()).then_some(names)
+    });
+    names.unwrap_or_else(|| {
+        let renames = keywords.iter().filter(|keyword| {
+            keyword
+                .value
+                .as_string_literal_expr()
+                .is_some_and(|it| is_identifier(it.value.to_str()))
+        });
+        renames.filter_map(|keyword| keyword.arg.as_deref().map(Box::from)).collect()
+    })
+}
+
+impl<'a> SymbolReader<'a> {
     /// By a decorator such as `@deprecated`, but not one such as `@deprecate_kwarg`.
     pub fn deprecating_decorator(&self, decorators: &[Decorator]) -> Option<Deprecation> {
-        let found = decorators.iter().find(|decorator| {
-            let name = self.resolver.callee_name(&decorator.expression).to_lowercase();
-            name.contains("deprecat")
-                && !["arg", "param", "kw", "positional"].iter().any(|part| name.contains(part))
-        });
-        found.map(|decorator| Deprecation {
-            line: self.source.line(decorator),
-            advice: self.message(&decorator.expression, &Assigned::default()),
-        })
+        let mut decorators = decorators.iter().map(|decorator| &decorator.expression);
+        let found =
+            decorators.find(|it| claim(self.resolver.callee_name(it)) == Some(Claim::Whole));
+        found.map(|decorator| self.deprecation_at(decorator))
+    }
+
+    fn deprecation_at(&self, decorator: &Expr) -> Deprecation {
+        let advice = decorator.as_call_expr().and_then(|it| self.advice(it, &Assigned::default()));
+        Deprecation { line: self.source.line(decorator), advice, is_partial: false }
+    }
+
+    /// What a function's decorators and docstring say, or may say.
+    pub fn declared_notices(&mut self, node: &'a StmtFunctionDef) -> Vec<Notice> {
+        let mut notices = Vec::new();
+        for Decorator { expression, .. } in &node.decorator_list {
+            let parameters = keywords_named(expression);
+            let (signal, parameters) = match claim(self.resolver.callee_name(expression)) {
+                Some(Claim::Whole) => (Signal::Declared, Vec::new()),
+                Some(Claim::Keywords) if !parameters.is_empty() => (Signal::Declared, parameters),
+                Some(_) => continue,
+                None => {
+                    let callee = expression.as_call_expr().map_or(expression, |call| &call.func);
+                    let Some(callee) = self.named_callee(callee) else { continue };
+                    (Signal::Decorator(callee), parameters)
+                }
+            };
+            notices.push(Notice {
+                signal,
+                parameters,
+                deprecation: self.deprecation_at(expression),
+            });
+        }
+        let directives = self.directives(&node.body);
+        if directives.is_empty() {
+            return notices;
+        }
+        let names: BTreeSet<&str> = node.parameters.iter().map(|it| it.name().as_str()).collect();
+        for directive in directives {
+            let words = directive.about.iter().flatten();
+            let parameters: Vec<Box<str>> =
+                words.filter(|word| names.contains(*word)).map(|&word| word.into()).collect();
+            if directive.about.is_none() || !parameters.is_empty() {
+                let deprecation = directive.deprecation;
+                notices.push(Notice { signal: Signal::Declared, parameters, deprecation });
+            }
+        }
+        notices
+    }
+
+    /// The message that a call is given. Words alone are names or versions, unless nothing else is.
+    pub fn advice(&self, call: &ExprCall, locals: &Assigned) -> Option<Box<str>> {
+        let keyword = |labels: &[&str]| {
+            let mut keywords = labels.iter().filter_map(|label| call.arguments.find_keyword(label));
+            keywords.find_map(|keyword| self.message(&keyword.value, locals))
+        };
+        let mut texts = call.arguments.args.iter().filter_map(|it| self.message(it, locals));
+        keyword(&["message", "msg", "reason", "details"])
+            .or_else(|| texts.find(|text| text.contains(' ')))
+            .or_else(|| {
+                let other = keyword(&["alternative", "replacement", "new_name", "new_arg_name"])?;
+                Some(if other.contains(' ') { other } else { format!("Use {other}").into() })
+            })
+    }
+
+    /// The category that a call of `warn` is given, as a class or as an instance.
+    fn category<'e>(&self, call: &'e ExprCall, locals: &Assigned<'e>) -> Option<&'e Expr> {
+        let callee = self.resolver.last_name(&call.func)?;
+        if !callee.split('_').any(|word| word == "warn") {
+            return None;
+        }
+        let category = call.arguments.find_argument_value("category", 1);
+        let category = category.or(call.arguments.args.first())?;
+        let local = category.as_name_expr().and_then(|name| locals.get(&*name.id).copied());
+        let category = local.unwrap_or(category);
+        Some(category.as_call_expr().map_or(category, |instance| &instance.func))
+    }
+
+    fn warns_of_deprecation(&self, call: &ExprCall, locals: &Assigned) -> bool {
+        let category = self.category(call, locals).and_then(|it| self.resolver.last_name(it));
+        category.is_some_and(is_deprecation_category)
+    }
+
+    /// What the call signals, if it is a warning that may be one of deprecation.
+    pub fn warning(&mut self, call: &'a ExprCall, locals: &Assigned<'a>) -> Option<Signal> {
+        if self.warns_of_deprecation(call, locals) {
+            return Some(Signal::Warning);
+        }
+        let category = self.category(call, locals)?;
+        if self.resolver.last_name(&call.func) != Some("warn") {
+            return None;
+        }
+        let target = self.resolver.resolve_dotted(category)?;
+        self.resolver.reference(target).map(Signal::Category)
     }
 
     /// By a warning that is always given. One under an `if` is about some use, not the whole.
     pub fn deprecation_warning(&self, body: &[Stmt]) -> Option<Deprecation> {
-        let calls =
-            body.iter().filter_map(|statement| statement.as_expr_stmt()?.value.as_call_expr());
-        let mut warnings = calls.filter(|call| self.resolver.last_name(&call.func) == Some("warn"));
-        let found = warnings.find(|call| {
-            let arguments = call
-                .arguments
-                .args
-                .iter()
-                .chain(call.arguments.keywords.iter().map(|keyword| &keyword.value));
-            let mut categories = arguments.map(|argument| self.resolver.callee_name(argument));
-            categories.any(|name| {
-                name.contains("Deprecat")
-                    || name == "FutureWarning"
-                    || name.starts_with("RemovedIn")
-            })
-        });
-        let call = found?;
         let mut locals = Assigned::default();
         for statement in body {
             note_assignment(&mut locals, statement);
+            if let Some(call) = statement.as_expr_stmt().and_then(|it| it.value.as_call_expr())
+                && self.warns_of_deprecation(call, &locals)
+            {
+                let advice = self.advice(call, &locals);
+                return Some(Deprecation {
+                    line: self.source.line(call),
+                    advice,
+                    is_partial: false,
+                });
+            }
         }
-        let text = call.arguments.find_argument_value("message", 0);
-        let advice = text.and_then(|text| self.message(text, &locals));
-        Some(Deprecation { line: self.source.line(call), advice })
+        None
+    }
+
+    /// A warning at any depth, which is partial if it is under a condition.
+    pub fn nested_warning(&self, body: &[Stmt]) -> Option<Deprecation> {
+        let nested = |statement: &Stmt| match statement {
+            Stmt::FunctionDef(inner) => self.nested_warning(&inner.body),
+            _ => {
+                let found = blocks(statement).into_iter().find_map(|it| self.nested_warning(it))?;
+                let is_conditional = !statement.is_with_stmt() && !statement.is_try_stmt();
+                let is_partial = found.is_partial || is_conditional;
+                Some(Deprecation { is_partial, ..found })
+            }
+        };
+        self.deprecation_warning(body).or_else(|| body.iter().find_map(nested))
     }
 }

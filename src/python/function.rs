@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ruff_python_ast::{AnyParameterRef, Parameters, StmtFunctionDef};
 
+use super::conduct::{Body, Outcome, Receiver};
 use super::reader::SymbolReader;
 use super::symbols::{
     Attribute, Definition, Expression, Function, Limit, Parameter, ParameterKind, Storage,
@@ -39,9 +40,12 @@ impl<'a> SymbolReader<'a> {
         );
         let is_method = !self.classes.is_empty();
         let storage = if is_method { decorators().find_map(storage_by) } else { None };
-        let deprecation = self
-            .deprecating_decorator(&node.decorator_list)
-            .or_else(|| self.deprecation_warning(&node.body));
+        let mut body = self.body(node, is_method && !is_static);
+        if is_overload {
+            body.notices.clear();
+        }
+        let deprecation = body.own_deprecation();
+        let body = Arc::new(body);
         if is_method && !is_static {
             self.instance_attributes(node);
         }
@@ -70,7 +74,7 @@ impl<'a> SymbolReader<'a> {
                     return;
                 }
                 let earlier = (**earlier).clone();
-                self.merged_parameters += earlier.parameters.len();
+                self.merged_parameters += earlier.parameters.len() + earlier.overloads.len();
                 Some(earlier)
             }
             _ => None,
@@ -85,6 +89,10 @@ impl<'a> SymbolReader<'a> {
             })
         } else {
             let parameters = self.parameters(&node.parameters, is_method && !is_static, &node.name);
+            let mut forms = overloads.as_ref().map(|it| it.overloads.clone()).unwrap_or_default();
+            if is_overload {
+                forms.push(parameters.as_slice().into());
+            }
             let function = Function {
                 parameters,
                 returns,
@@ -93,8 +101,11 @@ impl<'a> SymbolReader<'a> {
                 source: None,
                 is_async: node.is_async,
                 is_overloaded: is_overload,
+                overloads: Vec::new(),
+                deprecated_keywords: BTreeMap::new(),
+                body: body.clone(),
             };
-            Definition::Function(Box::new(match overloads {
+            let function = match overloads {
                 Some(overloads) if is_overload => merge(overloads, function),
                 // An implementation that takes anything says less than its overloads do.
                 Some(overloads)
@@ -103,9 +114,52 @@ impl<'a> SymbolReader<'a> {
                     overloads
                 }
                 _ => function,
-            }))
+            };
+            Definition::Function(Box::new(Function { overloads: forms, body, ..function }))
         };
-        self.bind(&node.name, &node.name, definition, deprecation.filter(|_| !is_overload));
+        self.bind(&node.name, &node.name, definition, deprecation);
+    }
+
+    /// What kind of callable its keywords, decorators and return type make it.
+    pub fn read_kind(&self, node: &StmtFunctionDef, is_bound: bool, body: &mut Body) {
+        let mut decorated = None;
+        if is_bound {
+            body.receiver = Receiver::Instance;
+        }
+        for decorator in &node.decorator_list {
+            match self.resolver.callee_name(&decorator.expression) {
+                "classmethod" | "abstractclassmethod" => body.receiver = Receiver::Class,
+                "contextmanager" => decorated = Some(Outcome::ContextManager),
+                "asynccontextmanager" => decorated = Some(Outcome::AsyncContextManager),
+                "coroutine" => decorated = Some(Outcome::Coroutine),
+                "staticmethod" | "abstractmethod" | "overload" | "override" | "final"
+                | "deprecated" | "cache" | "lru_cache" | "wraps" => {}
+                _ => body.is_wrapped = true,
+            }
+        }
+        let annotated = node.returns.as_deref().and_then(|returns| {
+            let outermost = returns.as_subscript_expr().map_or(returns, |generic| &generic.value);
+            match self.resolver.last_name(outermost)? {
+                "Awaitable" | "Coroutine" | "Future" | "Task" => Some(Outcome::Coroutine),
+                "Iterator" | "Generator" => Some(Outcome::Iterator),
+                "AsyncIterator" | "AsyncGenerator" | "AsyncIterable" => {
+                    Some(Outcome::AsyncGenerator)
+                }
+                "ContextManager" | "AbstractContextManager" => Some(Outcome::ContextManager),
+                "AsyncContextManager" | "AbstractAsyncContextManager" => {
+                    Some(Outcome::AsyncContextManager)
+                }
+                _ => None,
+            }
+        });
+        body.outcome = decorated.or(match (node.is_async, body.yields) {
+            // Many decorators turn a generator into something else.
+            (_, true) if body.is_wrapped => Some(Outcome::Unknown),
+            (true, true) => Some(Outcome::AsyncGenerator),
+            (false, true) => Some(Outcome::Generator),
+            (true, false) => Some(Outcome::Coroutine),
+            (false, false) => annotated,
+        });
     }
 
     fn parameters(&mut self, all: &Parameters, is_bound: bool, function: &str) -> Vec<Parameter> {

@@ -9,10 +9,13 @@
 //! [`stdlib`] hold what is known of the libraries that names lead to.
 
 pub mod behavior;
+mod body;
 pub mod calls;
 mod class;
 mod coloring;
+pub mod conduct;
 mod deprecation;
+mod docstring;
 mod encoding;
 mod expression;
 mod factories;
@@ -37,6 +40,8 @@ mod uses;
 mod writing;
 
 pub use coloring::colors;
+pub use deprecation::is_deprecation_category;
 pub use expression::modern_name;
 pub use fingerprint::fingerprint;
+pub use message::GAP;
 pub use parsed::{ModuleName, parse};

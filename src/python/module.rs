@@ -19,7 +19,9 @@ impl ParsedModule<'_> {
     pub fn symbols(&self) -> Module {
         let mut reader = SymbolReader::new(self);
         reader.block(self.body);
-        reader.module.deprecation = reader.deprecation_warning(self.body);
+        reader.module.deprecation = reader
+            .deprecation_warning(self.body)
+            .or_else(|| reader.deprecating_docstring(self.body));
         self.note_writing(self.body, &mut reader.module.names);
         reader.indirect_names();
         reader.note_used_imports();

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
+use ruff_python_ast::Stmt;
 use ruff_text_size::Ranged;
 
 use super::message::{Assigned, note_assignment};
@@ -27,6 +28,8 @@ pub struct SymbolReader<'a> {
     pub constants: Assigned<'a>,
     /// The bounds of each `[T]` seen so far.
     pub type_parameters: HashMap<Box<str>, Arc<[Shape]>>,
+    /// The functions and classes of the top level, which a body may call before they are read.
+    pub definitions: HashSet<&'a str>,
     /// How many parameters of overloads have been merged.
     pub merged_parameters: usize,
     pub presence: Presence,
@@ -38,12 +41,19 @@ pub struct SymbolReader<'a> {
 impl<'a> SymbolReader<'a> {
     pub fn new(source: &'a ParsedModule<'a>) -> Self {
         let mut constants = Assigned::default();
+        let mut definitions = HashSet::default();
         for statement in source.body {
+            definitions.extend(match statement {
+                Stmt::FunctionDef(function) => Some(function.name.as_str()),
+                Stmt::ClassDef(class) => Some(class.name.as_str()),
+                _ => None,
+            });
             note_assignment(&mut constants, statement);
         }
         Self {
             source,
             constants,
+            definitions,
             resolver: Resolver::new(source),
             module: Module::default(),
             classes: Vec::new(),

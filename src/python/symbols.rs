@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::conduct::Body;
+
 pub type Scope = BTreeMap<Box<str>, Symbol>;
 
 #[derive(Debug, Clone, Default)]
@@ -73,6 +75,8 @@ pub struct Deprecation {
     pub line: u32,
     /// The package's own message, on one line, with `…` for each part that is computed.
     pub advice: Option<Box<str>>,
+    /// Whether only some values of a parameter are deprecated.
+    pub is_partial: bool,
 }
 
 /// When a name exists.
@@ -132,6 +136,11 @@ pub struct Function {
     pub is_async: bool,
     /// Whether this is `@overload`s merged into one signature.
     pub is_overloaded: bool,
+    /// The parameters of each `@overload`.
+    pub overloads: Vec<Arc<[Parameter]>>,
+    /// The keywords that it still takes, with a warning, though no parameter has their names.
+    pub deprecated_keywords: BTreeMap<Box<str>, Deprecation>,
+    pub body: Arc<Body>,
 }
 
 #[derive(Debug, Clone)]

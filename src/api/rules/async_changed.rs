@@ -2,6 +2,7 @@
 
 use super::difference::{ChangeKind, Difference};
 use super::subject::Subject;
+use crate::python::conduct::Outcome;
 use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
@@ -13,7 +14,11 @@ pub const RULE: Declaration = Declaration {
 pub fn check(subject: &Subject) -> Vec<Difference> {
     let Some(functions) = subject.functions else { return Vec::new() };
     let styles = functions.map(|function| if function.is_async { "async" } else { "sync" });
-    if styles.old == styles.new {
+    // A plain function can return what an async one gives.
+    let outcomes = subject.calling.outcomes;
+    if styles.old == styles.new
+        || (outcomes.old == outcomes.new && outcomes.old != Outcome::Unknown)
+    {
         return Vec::new();
     }
     vec![

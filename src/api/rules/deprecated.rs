@@ -1,7 +1,8 @@
-//! An object that now says it is deprecated.
+//! An object or parameter that now says it is deprecated.
 
 use super::difference::{ChangeKind, Difference};
 use super::subject::Subject;
+use crate::pair::Side;
 use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
@@ -11,13 +12,26 @@ pub const RULE: Declaration = Declaration {
 };
 
 pub fn check(subject: &Subject) -> Vec<Difference> {
-    if let Some(deprecation) = &subject.symbols.new.deprecation
-        && subject.symbols.old.deprecation.is_none()
-    {
-        vec![difference().advising(deprecation)]
-    } else {
-        Vec::new()
+    let whole = subject.symbols.map(|symbol| symbol.deprecation.as_ref());
+    match (whole.old, whole.new) {
+        (None, Some(deprecation)) => return vec![difference().advising(deprecation)],
+        (Some(_), Some(_)) => return Vec::new(),
+        (_, None) => {}
     }
+    let Some(functions) = subject.functions else { return Vec::new() };
+    let kept = subject.kept_parameters().map(|(both, _)| (both.old, both.new.deprecation.as_ref()));
+    let unnamed = subject.parameters_only_in(Side::Old);
+    let unnamed = unnamed.map(|old| (old, functions.new.deprecated_keywords.get(&old.name)));
+    let mut differences = Vec::new();
+    for (old, deprecation) in kept.chain(unnamed) {
+        let Some(deprecation) = deprecation.filter(|_| old.deprecation.is_none()) else { continue };
+        let mut difference = difference().of(&old.name).advising(deprecation);
+        if deprecation.is_partial {
+            "Deprecated some uses of {items} in {owners}".clone_into(&mut difference.template);
+        }
+        differences.push(difference);
+    }
+    differences
 }
 
 pub fn difference() -> Difference {

@@ -7,6 +7,7 @@ mod ability_removed;
 mod abstract_added;
 mod async_changed;
 mod base_removed;
+mod calling;
 pub mod deprecated;
 mod difference;
 pub mod existence;
@@ -14,6 +15,8 @@ pub mod export_removed;
 mod field_required;
 mod kind_changed;
 mod made_final;
+mod method_kind;
+mod overload_removed;
 mod parameter_added;
 mod parameter_default;
 mod parameter_kind;
@@ -21,11 +24,14 @@ mod parameter_moved;
 mod parameter_removed;
 mod parameter_required;
 mod parameter_type;
+mod renames;
+mod result_kind;
 mod return_type;
 mod setter_removed;
 mod subject;
 mod value_changed;
 
+pub use calling::Calling;
 pub use difference::{ChangeKind, Difference, ObjectKind};
 pub use subject::Subject;
 
@@ -40,6 +46,8 @@ const RULES: &[fn(&Subject) -> Vec<Difference>] = &[
     field_required::check,
     kind_changed::check,
     made_final::check,
+    method_kind::check,
+    overload_removed::check,
     parameter_added::check,
     parameter_default::check,
     parameter_kind::check,
@@ -47,13 +55,14 @@ const RULES: &[fn(&Subject) -> Vec<Difference>] = &[
     parameter_removed::check,
     parameter_required::check,
     parameter_type::check,
+    result_kind::check,
     return_type::check,
     setter_removed::check,
     value_changed::check,
 ];
 
 pub fn apply(subject: &Subject) -> impl Iterator<Item = Difference> {
-    RULES.iter().flat_map(|check| check(subject))
+    RULES.iter().flat_map(|check| check(subject)).filter(|it| subject.calling.is_news(it))
 }
 
 /// One for each rule id, in the order of the ids.
@@ -69,8 +78,10 @@ pub fn declarations() -> impl Iterator<Item = &'static Declaration> {
         &field_required::RULE,
         &kind_changed::RULE,
         &made_final::RULE,
+        &method_kind::RULE,
         &existence::ADDED,
         &existence::REMOVED,
+        &overload_removed::RULE,
         &parameter_added::RULE,
         &parameter_default::RULE,
         &parameter_kind::RULE,
@@ -79,6 +90,7 @@ pub fn declarations() -> impl Iterator<Item = &'static Declaration> {
         &parameter_moved::RULE,
         &parameter_removed::RULE,
         &parameter_type::RULE,
+        &result_kind::RULE,
         &return_type::RETURN,
         &setter_removed::RULE,
         &value_changed::RULE,
@@ -98,8 +110,10 @@ pub fn declaration(kind: ChangeKind) -> &'static Declaration {
         ChangeKind::FieldRequired => &field_required::RULE,
         ChangeKind::KindChanged => &kind_changed::RULE,
         ChangeKind::MadeFinal => &made_final::RULE,
+        ChangeKind::MethodKindChanged => &method_kind::RULE,
         ChangeKind::ObjectAdded(_) => &existence::ADDED,
         ChangeKind::ObjectRemoved(_) => &existence::REMOVED,
+        ChangeKind::OverloadRemoved => &overload_removed::RULE,
         ChangeKind::ParameterAdded => &parameter_added::RULE,
         ChangeKind::ParameterDefaultChanged => &parameter_default::RULE,
         ChangeKind::ParameterKindChanged => &parameter_kind::RULE,
@@ -108,6 +122,7 @@ pub fn declaration(kind: ChangeKind) -> &'static Declaration {
         ChangeKind::ParameterMoved => &parameter_moved::RULE,
         ChangeKind::ParameterRemoved => &parameter_removed::RULE,
         ChangeKind::ParameterTypeChanged => &parameter_type::RULE,
+        ChangeKind::ResultKindChanged => &result_kind::RULE,
         ChangeKind::ReturnTypeChanged => &return_type::RETURN,
         ChangeKind::SetterRemoved => &setter_removed::RULE,
         ChangeKind::ValueChanged => &value_changed::RULE,

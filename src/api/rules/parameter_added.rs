@@ -1,5 +1,7 @@
 //! A new parameter, which breaks every call if it is required.
 
+use std::collections::BTreeSet;
+
 use super::difference::{ChangeKind, Difference};
 use super::subject::Subject;
 use crate::pair::Side;
@@ -19,6 +21,12 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     });
     let was_open = subject.signature(Side::Old).takes(ParameterKind::VarPositional)
         || (only_variadic && subject.signature(Side::Old).takes(ParameterKind::VarKeyword));
+    // The old name's change tells of the new one, unless that name is only deprecated.
+    let is_told = |old: &str| {
+        subject.functions.is_some_and(|it| !it.new.deprecated_keywords.contains_key(old))
+    };
+    let renames = subject.renames.iter().filter(|(old, _)| is_told(old));
+    let new_names: BTreeSet<&str> = renames.map(|(_, new)| *new).collect();
     let difference = |parameter: &Parameter| {
         let (impact, template) = match (parameter.is_required, was_open) {
             (false, _) => (Impact::Added, "Added {items} to {owners}"),
@@ -28,7 +36,11 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
                 "Now requires {items} in {owners}, which took any arguments before",
             ),
         };
-        Difference::new(ChangeKind::ParameterAdded, impact, template).of(&parameter.name)
+        let difference = Difference::new(ChangeKind::ParameterAdded, impact, template);
+        Difference {
+            is_implied: new_names.contains(&*parameter.name),
+            ..difference.of(&parameter.name)
+        }
     };
     subject.parameters_only_in(Side::New).map(difference).collect()
 }

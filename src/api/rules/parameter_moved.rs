@@ -2,28 +2,46 @@
 
 use super::difference::{ChangeKind, Difference};
 use super::subject::Subject;
+use crate::python::symbols::Parameter;
+use crate::report::code;
 use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "parameter-moved",
-    level: Level::Api(Impact::Caution),
+    level: Level::Api(Impact::Breaking),
     reason: "An argument passed by position now reaches another parameter.",
 };
 
+/// The message names this many, and counts the rest.
+const NAMED: usize = 3;
+
 pub fn check(subject: &Subject) -> Vec<Difference> {
-    let mut positional = subject.kept_parameters().filter(|(parameters, _)| {
-        parameters.into_iter().all(|parameter| parameter.kind.is_positional())
+    let moved = subject.kept_parameters().filter(|(parameters, places)| {
+        places.old != places.new && parameters.into_iter().all(|it| it.kind.is_positional())
     });
-    let Some((parameters, places)) = positional.find(|(_, places)| places.old != places.new) else {
-        return Vec::new();
-    };
-    let texts = places.map(|place| format!("{} at position {}", parameters.new.name, place + 1));
+    let moved: Vec<_> = moved.collect();
+    let Some((first, places)) = moved.first() else { return Vec::new() };
+    let named = moved.iter().take(NAMED).map(|(parameters, places)| {
+        format!("{} from {} to {}", code(&parameters.new.name), places.old + 1, places.new + 1)
+    });
+    let mut list = named.collect::<Vec<_>>().join(", ");
+    if moved.len() > NAMED {
+        list += &format!(" and {} more", moved.len() - NAMED);
+    }
+    // Overloads each have their own order, so their merged one proves less.
+    let is_merged =
+        subject.functions.is_some_and(|both| both.into_iter().any(|it| it.is_overloaded));
+    // Callers name private parameters, and the switches that a class only had from its base.
+    let is_unlikely = moved.iter().all(|(parameters, _)| {
+        let Parameter { name, is_required, default, .. } = parameters.old;
+        let is_switch = default.as_ref().is_some_and(|it| matches!(&*it.text, "True" | "False"));
+        (name.starts_with('_') && !is_required) || (is_switch && subject.calling.is_new_override)
+    });
+    let impact = if is_merged || is_unlikely { Impact::Caution } else { Impact::Breaking };
+    let template = format!("Moved positional parameters of {{items}} in {{owners}}: {list}");
+    let texts = places.map(|place| format!("{} at position {}", first.new.name, place + 1));
     vec![
-        Difference::new(
-            ChangeKind::ParameterMoved,
-            Impact::Caution,
-            "Moved positional parameters of {items} in {owners}",
-        )
-        .between(texts.as_ref().map(String::as_str)),
+        Difference::new(ChangeKind::ParameterMoved, impact, &template)
+            .between(texts.as_ref().map(String::as_str)),
     ]
 }

@@ -1,10 +1,13 @@
-//! A parameter that is gone.
+//! A parameter that is gone, or has another name.
+
+use std::collections::BTreeSet;
 
 use super::difference::{ChangeKind, Difference, LONGEST_TEXT};
 use super::subject::Subject;
 use crate::api::signature::{Call, Mismatch};
 use crate::pair::{Pair, Side};
 use crate::python::symbols::{Parameter, ParameterKind};
+use crate::report::code;
 use crate::rule::{Declaration, Impact, Level};
 use crate::text::cut;
 
@@ -16,40 +19,68 @@ pub const RULE: Declaration = Declaration {
 
 pub fn check(subject: &Subject) -> Vec<Difference> {
     let removed: Vec<&Parameter> = subject.parameters_only_in(Side::Old).collect();
-    if removed.is_empty() {
+    let Some(Pair { old, new }) = subject.functions.filter(|_| !removed.is_empty()) else {
         return Vec::new();
-    }
-    // One call tries every removed name, and a position that no named parameter has.
+    };
     let signature = subject.signature(Side::New);
     let keywords = removed.iter().map(|parameter| &*parameter.name).collect();
-    let mismatches = signature.bind(&Call { positional: signature.0.len() + 1, keywords });
-    let has_new_parameters = subject.parameters_only_in(Side::New).next().is_some();
-    let difference = |parameter: &Parameter| {
-        let binds_by_position = !mismatches.contains(&Mismatch::TooManyPositional);
+    let mismatches = signature.bind(&Call { positional: 0, keywords });
+    let takes_any_position = signature.takes(ParameterKind::VarPositional);
+    let positions = new.parameters.iter().filter(|it| it.kind.is_positional()).count();
+    let old_positional = old.parameters.iter().filter(|it| it.kind.is_positional());
+    let past_the_end: BTreeSet<&str> = old_positional.skip(positions).map(|it| &*it.name).collect();
+    let gained = |test: fn(ParameterKind) -> bool| {
+        subject.parameters_only_in(Side::New).any(|it| test(it.kind))
+    };
+
+    let mut differences = Vec::new();
+    for parameter in removed {
+        let name = &*parameter.name;
+        let new_name = subject.renames.get(name);
+        let still_warns = new.deprecated_keywords.contains_key(name);
+        let binds_by_position = takes_any_position || !past_the_end.contains(name);
+        // A function that renamed a parameter means its `**kwargs` for others, unless it looks there.
+        let binds_by_keyword = still_warns
+            || (!mismatches.contains(&Mismatch::UnknownKeyword(name))
+                && (new_name.is_none() || new.body.keywords_read.contains(name)));
         let may_still_be_taken = match parameter.kind {
-            ParameterKind::PositionalOnly => binds_by_position,
-            ParameterKind::Either if parameter.is_required => binds_by_position,
-            ParameterKind::Either | ParameterKind::KeywordOnly => {
-                !mismatches.contains(&Mismatch::UnknownKeyword(&parameter.name))
-            }
+            ParameterKind::PositionalOnly => takes_any_position,
+            ParameterKind::Either => binds_by_position && binds_by_keyword,
+            ParameterKind::KeywordOnly => binds_by_keyword,
             // Often it is replaced by the parameters that it stood for.
-            ParameterKind::VarPositional | ParameterKind::VarKeyword => has_new_parameters,
+            ParameterKind::VarPositional => gained(ParameterKind::is_positional),
+            ParameterKind::VarKeyword => gained(ParameterKind::is_keyword),
         };
-        let (impact, template) = if may_still_be_taken {
-            (Impact::Caution, "Removed {items} from {owners}, though other parameters may stand in")
-        } else {
-            (Impact::Breaking, "Removed {items} from {owners}")
+        if may_still_be_taken && still_warns {
+            continue;
+        }
+        let template = match (new_name, may_still_be_taken) {
+            (Some(new_name), _) => renamed(new_name),
+            (None, true) => {
+                "Removed {items} from {owners}, though other parameters may stand in".to_owned()
+            }
+            (None, false) => "Removed {items} from {owners}".to_owned(),
         };
+        let impact = if may_still_be_taken { Impact::Caution } else { Impact::Breaking };
         let default = parameter
             .default
             .as_ref()
             .map(|default| format!("={}", cut::middle(&default.text, LONGEST_TEXT)))
             .unwrap_or_default();
-        let texts = Pair::only(Side::Old, format!("{}{default}", parameter.name));
-        Difference {
-            texts,
-            ..Difference::new(ChangeKind::ParameterRemoved, impact, template).of(&parameter.name)
-        }
-    };
-    removed.into_iter().map(difference).collect()
+        let difference = Difference {
+            texts: Pair::only(Side::Old, format!("{name}{default}")),
+            ..Difference::new(ChangeKind::ParameterRemoved, impact, &template).of(name)
+        };
+        differences.push(match &parameter.deprecation {
+            Some(warning) => {
+                Difference { was_deprecated: !warning.is_partial, ..difference.advising(warning) }
+            }
+            None => difference,
+        });
+    }
+    differences
+}
+
+fn renamed(new_name: &str) -> String {
+    format!("Renamed {{items}} to {} in {{owners}}", code(new_name))
 }

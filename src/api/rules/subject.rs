@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::calling::Calling;
+use super::renames;
 use crate::api::lineage::Lineage;
 use crate::api::signature::Signature;
 use crate::api::types::Types;
@@ -24,6 +26,9 @@ pub struct Subject<'a, 'p> {
     pub types: &'a Pair<Types<'p>>,
     /// The versions of the two wheels.
     pub versions: Pair<&'a str>,
+    pub calling: &'a Calling,
+    /// The new name of each parameter that has one.
+    pub renames: BTreeMap<&'a str, &'a str>,
     /// The place of each parameter on each side that has it.
     places: Vec<Pair<Option<usize>>>,
 }
@@ -35,6 +40,7 @@ impl<'a, 'p> Subject<'a, 'p> {
         lineages: Option<&'a Pair<Lineage<'a>>>,
         types: &'a Pair<Types<'p>>,
         versions: Pair<&'a str>,
+        calling: &'a Calling,
     ) -> Self {
         let functions = symbols.map(|symbol| match &symbol.definition {
             Definition::Function(function) => Some(&**function),
@@ -45,6 +51,8 @@ impl<'a, 'p> Subject<'a, 'p> {
             _ => None,
         });
         let (functions, attributes) = (functions.both(), attributes.both());
+        let functions = calling.effective.as_ref().map(Pair::as_ref).or(functions);
+        let places = functions.map(match_parameters).unwrap_or_default();
         Self {
             name,
             symbols,
@@ -53,7 +61,9 @@ impl<'a, 'p> Subject<'a, 'p> {
             attributes,
             types,
             versions,
-            places: functions.map(match_parameters).unwrap_or_default(),
+            calling,
+            renames: functions.map(|both| renames::find(both, &places)).unwrap_or_default(),
+            places,
         }
     }
 

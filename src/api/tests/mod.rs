@@ -1,3 +1,4 @@
+mod calls;
 mod classes;
 mod existence;
 mod limits;

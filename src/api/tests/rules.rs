@@ -41,7 +41,7 @@ fn parameters() {
         ("def f(a): ...", "def f(a, b): ...", "breaking parameter-added:f:b"),
         ("def f(a): ...", "def f(a, b=1, _c=2): ...", "added parameter-added:f:b"),
         ("def f(a, b): ...", "def f(a): ...", "breaking parameter-removed:f:b"),
-        ("def f(a, b=1, **k): ...", "def f(a, **kw): ...", "caution parameter-removed:f:b"),
+        ("def f(a, b=1, **k): ...", "def f(a, **kw): ...", "breaking parameter-removed:f:b"),
         (
             "def f(a, b): ...",
             "def f(a, **k): ...",
@@ -61,7 +61,7 @@ fn parameters() {
         ),
         ("def f(a=1): ...", "def f(a): ...", "breaking parameter-made-required:f:a"),
         ("def f(a): ...", "def f(a=1): ...", "added parameter-made-optional:f:a"),
-        ("def f(a, b, c): ...", "def f(c, a, b): ...", "caution parameter-moved:f"),
+        ("def f(a, b, c): ...", "def f(c, a, b): ...", "breaking parameter-moved:f"),
         ("def f(*, a, b): ...", "def f(*, b, a): ...", ""),
         ("def f(a): ...", "def f(*, a): ...", "breaking parameter-kind-changed:f:a"),
         ("def f(a): ...", "def f(a, /): ...", "breaking parameter-kind-changed:f:a"),
@@ -149,8 +149,12 @@ fn deprecations() {
             "def f():\n warnings.warn('x', category=DeprecationWarning)",
             "deprecated deprecated:f",
         ),
-        ("def f(a): ...", "def f(a):\n if a: warnings.warn('x', DeprecationWarning)", ""),
-        ("def f(a): ...", "@deprecate_kwarg('a')\ndef f(a): ...", ""),
+        (
+            "def f(a): ...",
+            "def f(a):\n if a: warnings.warn('x', DeprecationWarning)",
+            "deprecated deprecated:f:a",
+        ),
+        ("def f(a): ...", "@deprecate_kwarg('a')\ndef f(a): ...", "deprecated deprecated:f:a"),
         (
             "\n#> m.py\n",
             "\n#> m.py\nfrom warnings import warn\nwarn('x', FutureWarning)",

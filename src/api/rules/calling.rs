@@ -1,0 +1,60 @@
+//! Two functions as their callers meet them.
+
+use std::collections::BTreeSet;
+
+use super::difference::Difference;
+use crate::api::callable::Callable;
+use crate::pair::Pair;
+use crate::python::conduct::Outcome;
+use crate::python::symbols::{Function, Parameter, ParameterKind};
+use crate::rule::Impact;
+
+/// What only the rest of each wheel can tell about a function.
+pub struct Calling {
+    pub outcomes: Pair<Outcome>,
+    /// The functions with the parameters that they pass on to others, if either does.
+    pub effective: Option<Pair<Function>>,
+    /// The names in the two definitions, if there are effective functions.
+    written: BTreeSet<Box<str>>,
+    /// Whether a class now defines a method that it inherited.
+    pub is_new_override: bool,
+}
+
+impl Calling {
+    pub fn new(callables: Option<Pair<Callable>>, is_new_override: bool) -> Self {
+        let outcomes =
+            Pair::from_fn(|side| callables.map_or(Outcome::Unknown, |it| it[side].outcome()));
+        let effective = callables.and_then(effective);
+        let mut written = BTreeSet::new();
+        for callable in callables.filter(|_| effective.is_some()).into_iter().flatten() {
+            written.extend(callable.function.parameters.iter().map(|it| it.name.clone()));
+        }
+        Self { outcomes, effective, written, is_new_override }
+    }
+
+    /// A change to a parameter that is only passed on is told where it is written, unless it breaks.
+    pub fn is_news(&self, difference: &Difference) -> bool {
+        self.effective.is_none()
+            || difference.impact == Impact::Breaking
+            || difference.parameter.as_deref().is_none_or(|name| self.written.contains(name))
+    }
+}
+
+fn effective(callables: Pair<Callable>) -> Option<Pair<Function>> {
+    let parameters = callables.map(Callable::effective_parameters);
+    if parameters.old.is_none() && parameters.new.is_none() {
+        return None;
+    }
+    let functions = Pair::from_fn(|side| {
+        let function = callables[side].function.clone();
+        Function { parameters: parameters[side].clone().unwrap_or(function.parameters), ..function }
+    });
+    // Stars that both sides have, and that can be followed on just one, can't be compared.
+    let has = |parameters: &[Parameter], kind| parameters.iter().any(|it| it.kind == kind);
+    let is_lopsided =
+        [ParameterKind::VarPositional, ParameterKind::VarKeyword].iter().any(|&kind| {
+            callables.into_iter().all(|it| has(&it.function.parameters, kind))
+                && has(&functions.old.parameters, kind) != has(&functions.new.parameters, kind)
+        });
+    (!is_lopsided).then_some(functions)
+}
