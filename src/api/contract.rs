@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::lineage::{Lineage, is_marker_base};
-use crate::python::symbols::{Assigned, Class, Definition, Expression, RecordKind};
+use crate::python::symbols::{Assigned, Class, Definition, Expression, RecordKind, Storage};
 
 /// The standard classes whose instances can't be hashed.
 const UNHASHABLE: &str =
@@ -75,6 +75,16 @@ impl<'a> Lineage<'a> {
             }
         }
         names
+    }
+
+    /// Whether some class of it marks the member as abstract, even if nothing enforces that.
+    pub fn marks_abstract(&self, name: &str) -> bool {
+        self.all().any(|class| class.traits.abstract_members.contains(name))
+    }
+
+    /// Whether it derives from the result of a call, such as a named tuple with computed fields.
+    pub fn has_computed_base(&self) -> bool {
+        self.all().any(|class| class.bases.contains(&None))
     }
 
     /// What an object must have to match it, if it is a protocol.
@@ -207,6 +217,12 @@ impl<'a> Lineage<'a> {
         self.all().find(is_tuple).map(|class| class.fields.len())
     }
 
+    pub fn is_tuple_field(&self, name: &str) -> bool {
+        let member = self.class().members.get(name).map(|member| &member.definition);
+        self.tuple_length().is_some()
+            && matches!(member, Some(Definition::Attribute(field)) if field.storage == Storage::Variable)
+    }
+
     /// Each key of a typed dict or field of a pydantic model, and whether it must be given.
     pub fn keys(&self) -> Option<BTreeMap<&'a str, bool>> {
         if !self.is_typed_dict() && (!self.is_model || self.defines("__init__")) {
@@ -221,7 +237,10 @@ impl<'a> Lineage<'a> {
         let keys = fields.into_values().map(|field| {
             let takes_none =
                 field.annotation.as_ref().is_some_and(|a| a.meaning.contains(&Expression::NONE));
-            (&*field.name, field.is_required && !(self.has_implicit_none && takes_none))
+            // To pydantic, a default of `...` is none.
+            let is_required = field.is_required
+                || field.default.as_ref().is_some_and(|default| &*default.text == "...");
+            (&*field.name, is_required && !(self.has_implicit_none && takes_none))
         });
         Some(keys.collect())
     }

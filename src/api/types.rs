@@ -79,8 +79,20 @@ pub fn change<'a, 'p: 'a>(
     expanded.old.aliases.iter().find_map(|(name, &old)| {
         let new = *expanded.new.aliases.get(name)?;
         let alias = between(types, Pair::new(old, new))?;
-        (old.meaning != new.meaning && !alias.only_in[watched].is_empty()).then_some(alias)
+        // A class that took another's place is often its base, and every use would repeat it.
+        let is_clear = alias.only_in[watched.other()].is_empty()
+            || old.shape.as_ref().is_some_and(has_only_literals);
+        (old.meaning != new.meaning && !alias.only_in[watched].is_empty() && is_clear)
+            .then_some(alias)
     })
+}
+
+fn has_only_literals(shape: &Shape) -> bool {
+    match shape {
+        Shape::Members(_) => true,
+        Shape::Union(shapes) => shapes.iter().all(has_only_literals),
+        _ => false,
+    }
 }
 
 pub fn between<'a>(

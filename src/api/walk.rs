@@ -362,7 +362,11 @@ impl<'a> Walker<'a> {
             let Some(other) = other else {
                 let other = if lost_its_value {
                     Resolution::Missing
-                } else if side == Side::Old && lineages.old.only_declares(name) {
+                } else if side == Side::New
+                    && lineages.new.is_tuple_field(name)
+                    && lineages.old.has_computed_base()
+                {
+                    // The old fields were computed, and are most likely the same.
                     continue;
                 } else {
                     lineages[side.other()].other_member(name)
@@ -375,7 +379,15 @@ impl<'a> Walker<'a> {
                         leads::definition(Side::New, lineages.new.object()),
                     ]
                 };
-                self.one_sided(side, &other, kind, Place::of(member.object, name), names, leads);
+                let place = Place::of(member.object, name);
+                if side == Side::Old
+                    && matches!(other, Resolution::Missing)
+                    && lineages.old.only_declares(name)
+                {
+                    self.changes.add(existence::undeclared(), side, place, names, leads());
+                } else {
+                    self.one_sided(side, &other, kind, place, names, leads);
+                }
                 continue;
             };
             if side == Side::Old && !member.is_inherited {

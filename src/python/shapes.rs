@@ -5,7 +5,7 @@ use ruff_python_ast::{Expr, Operator, StmtTypeAlias, TypeParam, TypeParams};
 use super::expression::{arguments, unquoted};
 use super::reader::SymbolReader;
 use super::records::keyword;
-use super::symbols::{Attribute, Definition, Expression, Shape, TypeAlias};
+use super::symbols::{Attribute, Definition, Expression, Presence, Shape, TypeAlias};
 use crate::limits;
 
 impl<'a> SymbolReader<'a> {
@@ -107,7 +107,10 @@ impl<'a> SymbolReader<'a> {
         let is_declared =
             annotation.is_some_and(|marker| self.resolver.last_name(marker) == Some("TypeAlias"));
         if is_declared || operands(value).any(|operand| self.is_surely_a_type(operand, value)) {
-            return Some(TypeAlias::Certain(self.annotation(value)));
+            // What only type checkers see is often a class at run time.
+            let is_real = self.presence != Presence::Typing;
+            let alias = if is_real { TypeAlias::Certain } else { TypeAlias::Possible };
+            return Some(alias(self.annotation(value)));
         }
         let is_union = value.as_bin_op_expr().is_some_and(|union| union.op == Operator::BitOr);
         (is_union || value.is_subscript_expr()).then(|| TypeAlias::Possible(self.annotation(value)))

@@ -26,6 +26,14 @@ impl<'a> SymbolReader<'a> {
                 _ => traits.is_decorated = true,
             }
         }
+        for base in node.bases() {
+            if let Expr::Call(call) = base
+                && self.resolver.callee_name(base) == "with_metaclass"
+                && let Some(metaclass) = call.arguments.args.first()
+            {
+                traits.metaclass = self.resolver.reference_of(metaclass);
+            }
+        }
         for keyword in node.keywords() {
             match keyword.arg.as_deref() {
                 Some("metaclass") => traits.metaclass = self.resolver.reference_of(&keyword.value),

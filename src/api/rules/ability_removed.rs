@@ -35,10 +35,10 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
             // Only a class of plain data is sure to have been meant for assignment.
             let was_data = old.class().record.is_some() || old.keys().is_some();
             let impact = if was_data { Impact::Breaking } else { Impact::Caution };
-            lost("setattr()", impact, "Froze {owners}: {items} and assignment now fail");
+            lost("setattr()", impact, "Assignment and {items} now fail on the frozen {owners}");
         }
     } else if new.is_closed() && !old.is_closed() && new.class().record.is_some() {
-        lost("__dict__", Impact::Caution, "Gave {owners} slots in place of {items}");
+        lost("__dict__", Impact::Caution, "Replaced the {items} of {owners} with slots");
     }
     if let (Some(before), Some(after)) = (old.tuple_length(), new.tuple_length())
         && after > before

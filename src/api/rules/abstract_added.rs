@@ -19,16 +19,19 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     };
     let newly_abstract = &new.abstract_members() - &old.abstract_members();
     for name in &newly_abstract {
+        if old.has_unknown_base && old.marks_abstract(name) {
+            continue;
+        }
         // A base that can't be read may have asked for it all along.
         let impact = if old.has_unknown_base { Impact::Caution } else { Impact::Breaking };
-        report(name, impact, "Subclasses of {owners} must now define {items}");
+        report(name, impact, "Made {items} abstract in {owners}, for subclasses to define");
     }
     if let (Some(before), Some(after)) = (old.protocol_members(), new.protocol_members()) {
         // Only a type checker minds, unless `isinstance` takes the protocol.
         let is_enforced = old.is_runtime_checkable() && !old.has_unknown_base;
         let impact = if is_enforced { Impact::Breaking } else { Impact::Caution };
         for name in after.difference(&before).filter(|name| !newly_abstract.contains(*name)) {
-            report(name, impact, "The protocol {owners} now requires {items}");
+            report(name, impact, "Now requires {items} to match the protocol {owners}");
         }
     }
     differences

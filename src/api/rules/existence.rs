@@ -31,3 +31,12 @@ pub fn only_in(side: Side, kind: ObjectKind) -> Difference {
     };
     Difference { texts: Pair::only(side, kind.label().to_owned()), ..difference }
 }
+
+/// A member that was only an annotation never existed, unless other code set or read it.
+pub fn undeclared() -> Difference {
+    Difference {
+        impact: Impact::Caution,
+        template: "Removed the annotation of {items} from {owners}".to_owned(),
+        ..only_in(Side::Old, ObjectKind::Attribute)
+    }
+}

@@ -30,6 +30,12 @@ fn abstract_members() {
         ),
         ("class A:\n def f(s): ...", "def", marked, ""),
         ("class A(abc.ABC):\n @abc.abstractmethod\n def f(s): ...", marked, "def", ""),
+        (
+            "class A(six.with_metaclass(abc.ABCMeta)):\n @abc.abstractmethod\n def f(s): ...",
+            "six.with_metaclass(abc.ABCMeta)",
+            "abc.ABC",
+            "",
+        ),
         (heir, "def", marked, "breaking abstract-added:A:_f"),
         (&heir.replace("pass", "_f = 1"), "def", marked, ""),
         (&heir.replace("pass", "_f: int"), "def", marked, "breaking abstract-added:A:_f"),
@@ -113,6 +119,7 @@ fn named_tuples_and_enums() {
         ),
         (numbered, "A = enum.auto()\n B", "B = enum.auto()\n A", "caution value-changed:E"),
         (&numbered.replace("Int", "Str"), "A = enum.auto()\n B", "B = enum.auto()\n A", ""),
+        ("class N(collections.namedtuple('N', _names)): ...", "_names", "'a b'", ""),
         (numbered, "enum.auto()", "1", ""),
         (numbered, numbered, "E = enum.IntEnum('E', 'A B')", ""),
         ("E = enum.Enum('E', 'A B')", " B", "", "breaking object-removed:E.B"),
@@ -136,6 +143,7 @@ fn keys_and_model_fields() {
         ),
         (model, "(1)", "(...)", "breaking field-required:M:a"),
         (model, "(1)", "(default_factory=int)", ""),
+        (model, "pydantic.Field(1)", "...", "breaking field-required:M:a"),
         (model, "a:", "_a:", "breaking object-removed:M.a"),
     ]);
 }
@@ -148,6 +156,6 @@ fn an_annotation_alone_makes_no_attribute() {
         (plain, " = 1", "\n def __init__(s): s.x = 1", ""),
         (plain, " = 1", "\nN.x = 1", ""),
         ("class _B:\n x = 2\nclass N(_B):\n x: int = 1", " = 1", "", ""),
-        ("class N:\n x: int", "x: int", "pass", ""),
+        ("class N:\n x: int", "x: int", "pass", "caution object-removed:N.x"),
     ]);
 }

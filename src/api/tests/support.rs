@@ -42,6 +42,7 @@ pub fn check(table: &[(&str, &str, &str)]) {
         for change in &report.changes {
             let declared = declarations().find(|rule| rule.id == change.rule).unwrap();
             assert!(declared.level <= Level::Api(change.impact), "{}", change.id);
+            assert!(!change.message.contains("{owners}"), "{}", change.message);
             let impact = format!("{:?}", change.impact).to_lowercase();
             found.push(format!("{impact} {}", change.id.replace("demo.", "")));
         }

@@ -58,6 +58,17 @@ fn an_alias_that_changes() {
         ),
         (&taking(narrow, "list[_M]"), &taking(wide, "list[_M]"), ""),
         ("M = Literal['r', 'w']", "M = Literal['r']", "caution value-changed:M"),
+        (
+            &taking(wide, "_M"),
+            &taking("_M = t.Literal['r', 'a']", "_M"),
+            "caution parameter-type-changed:f:a",
+        ),
+        (&taking("_M = t.MutableSet[int]", "_M"), &taking("_M = t.Collection[int]", "_M"), ""),
+        (
+            "class Url: ...",
+            "if TYPE_CHECKING:\n Url = Annotated[str, 1]\nelse:\n class Url: ...",
+            "",
+        ),
         ("M = A | B", "M = A | C", ""),
         ("Url = Annotated[str, 1]", "class Url: ...", "caution kind-changed:Url"),
         ("Url = table['url']", "class Url: ...", ""),
