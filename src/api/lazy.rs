@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use super::lazy_call::absolute;
 use super::lazy_value::Value;
 use super::package::{Package, Resolution};
 use crate::limits;
@@ -139,7 +140,7 @@ impl<'a> Inquiry<'a> {
     /// Where a table's `module`, `module:name` or `module.name` leads, when a helper imports it.
     fn named_by(&mut self, entry: &Value<'a>, module: &str, name: &str) -> Resolution<'a> {
         let Value::Text(text) = entry else { return Resolution::Hidden };
-        let dotted = super::lazy_value::absolute(&text.replace(':', "."), module);
+        let dotted = absolute(&text.replace(':', "."), module);
         let (owner, name) = match dotted.rsplit_once('.') {
             Some(parts) if !self.package.modules.contains_key(&dotted) => parts,
             _ => (dotted.as_str(), name),

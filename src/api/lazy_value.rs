@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::lazy::{Exit, Frame, Inquiry, Warning};
+use super::lazy::{Exit, Frame, Inquiry};
+use super::lazy_call::raised;
 use super::package::Resolution;
-use crate::python::sketch::{Call, Routine, Table, Term};
+use crate::python::sketch::{Routine, Table, Term};
 use crate::python::symbols::{Definition, Reference};
 
 /// What stands in a string for a part that isn't known.
@@ -14,6 +15,8 @@ const GAP: &str = "…";
 pub enum Value<'a> {
     Unknown,
     None,
+    /// The result of `object()` on this line.
+    Sentinel(u32),
     Truth(bool),
     Text(Rc<str>),
     Table(&'a Table, Frame<'a>),
@@ -24,14 +27,14 @@ pub enum Value<'a> {
     Found(Resolution<'a>),
 }
 
-type Outcome<'a> = Result<Value<'a>, Exit<'a>>;
+pub type Outcome<'a> = Result<Value<'a>, Exit<'a>>;
 
 impl Value<'_> {
     pub fn text(text: &str) -> Self {
         Self::Text(text.into())
     }
 
-    fn whole_text(&self) -> Option<&str> {
+    pub fn whole_text(&self) -> Option<&str> {
         match self {
             Self::Text(text) if !text.contains(GAP) => Some(text),
             _ => None,
@@ -62,6 +65,7 @@ impl Value<'_> {
     pub fn is(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::None, Self::None) => true,
+            (Self::Sentinel(a), Self::Sentinel(b)) => a == b,
             (Self::Truth(a), Self::Truth(b)) => a == b,
             (Self::Text(a), Self::Text(b)) => a == b,
             (Self::Table(a, _), Self::Table(b, _)) => std::ptr::eq(*a, *b),
@@ -143,7 +147,7 @@ impl<'a> Inquiry<'a> {
         })
     }
 
-    fn evaluate_all(
+    pub fn evaluate_all(
         &mut self,
         terms: &'a [Term],
         frame: &mut Frame<'a>,
@@ -191,6 +195,8 @@ impl<'a> Inquiry<'a> {
                 Some(left == right)
             }
             (Value::Unknown | Value::Found(_), Value::None, ..) => None,
+            (Value::Unknown, Value::Sentinel(_), ..) => None,
+            (_, Value::Sentinel(_), ..) => Some(left.is(right)),
             (other, Value::None, ..) => Some(matches!(other, Value::None)),
             (.., Some(text), None) | (.., None, Some(text)) => {
                 self.candidates.insert(text.to_owned());
@@ -201,7 +207,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Whether a table or a namespace has the key, and its value there.
-    fn look_in(
+    pub fn look_in(
         &mut self,
         owner: &Value<'a>,
         key: &Value<'a>,
@@ -248,7 +254,9 @@ impl<'a> Inquiry<'a> {
             "__package__" if file.name.is_package => return Some(Value::text(module)),
             "__package__" => return Some(Value::text(module.rsplit_once('.')?.0)),
             _ if self.spend(1).is_err() => return Some(Value::Unknown),
-            _ if !entry.has_at_run_time(name) => return entry.opacity().map(|_| Value::Unknown),
+            _ if !entry.has_at_run_time(name) => {
+                return entry.supplier(name).map(|_| Value::Unknown);
+            }
             _ => {}
         }
         if let Some(term) = source.sketch.globals.get(name) {
@@ -269,11 +277,11 @@ impl<'a> Inquiry<'a> {
         })
     }
 
-    fn member(&mut self, module: &'a str, name: &str) -> Option<Value<'a>> {
+    pub fn member(&mut self, module: &'a str, name: &str) -> Option<Value<'a>> {
         self.global(module, name).or_else(|| self.module_named(Some(&format!("{module}.{name}"))))
     }
 
-    fn module_named(&self, name: Option<&str>) -> Option<Value<'a>> {
+    pub fn module_named(&self, name: Option<&str>) -> Option<Value<'a>> {
         Some(Value::Module(self.package.modules.get_key_value(name?)?.0))
     }
 
@@ -288,136 +296,5 @@ impl<'a> Inquiry<'a> {
         }
         self.depth -= 1;
         value.unwrap_or(Value::Unknown)
-    }
-
-    fn call(&mut self, call: &'a Call, frame: &mut Frame<'a>) -> Outcome<'a> {
-        let arguments = self.evaluate_all(&call.arguments, frame)?;
-        let mut keywords = Vec::new();
-        for (name, value) in &call.keywords {
-            keywords.push((&**name, self.evaluate(value, frame)?));
-        }
-        let (owner, callee) = match &call.callee {
-            Term::Attribute(owner, name) => match self.evaluate(owner, frame)? {
-                Value::Module(module) => (Value::Unknown, self.member(module, name)),
-                owner => (owner, None),
-            },
-            callee => (Value::Unknown, Some(self.evaluate(callee, frame)?)),
-        };
-        if let Some(Value::Function(routine, closure)) = callee {
-            return self.apply(routine, closure, arguments, keywords);
-        }
-        let keyword = |wanted| keywords.iter().find(|(name, _)| *name == wanted).map(|(_, v)| v);
-        Ok(match (&*call.name, &owner, &arguments[..]) {
-            ("globals", _, []) => Value::Namespace(frame.module),
-            ("keys" | "copy", _, []) => owner,
-            ("set" | "frozenset" | "tuple" | "list" | "dict" | "MappingProxyType", _, [table]) => {
-                table.clone()
-            }
-            ("get", _, [key, default @ ..]) => match self.look_in(&owner, key)? {
-                (Some(false), _) => default.first().cloned().unwrap_or(Value::None),
-                (_, value) => value,
-            },
-            ("startswith" | "endswith", _, [part]) => match (owner.whole_text(), part.whole_text())
-            {
-                (Some(text), Some(part)) if &*call.name == "endswith" => {
-                    Value::Truth(text.ends_with(part))
-                }
-                (Some(text), Some(part)) => Value::Truth(text.starts_with(part)),
-                _ => Value::Unknown,
-            },
-            ("import_module", _, [name, rest @ ..]) => {
-                let anchor = rest.first().or(keyword("package")).and_then(Value::whole_text);
-                let Some(name) = name.whole_text() else { return Ok(Value::Unknown) };
-                let name = absolute(name, anchor.unwrap_or(frame.module));
-                match self.module_named(Some(&name)) {
-                    Some(module) => module,
-                    None if self.package.lacks(&name) => return Err(raised("ModuleNotFoundError")),
-                    None => Value::Unknown,
-                }
-            }
-            ("getattr", _, [Value::Module(module), name, default @ ..]) => {
-                match (self.attribute_of(module, name), default) {
-                    (Err(Exit::Raise { .. }), [default]) => default.clone(),
-                    (outcome, _) => outcome?,
-                }
-            }
-            ("hasattr", _, [Value::Module(module), name]) => {
-                match self.attribute_of(module, name) {
-                    Err(Exit::Raise { .. }) => Value::Truth(false),
-                    Ok(Value::Unknown) | Err(_) => Value::Unknown,
-                    Ok(_) => Value::Truth(true),
-                }
-            }
-            (name, ..) if is_warning(name) => {
-                let message = arguments.first().or(keyword("message")).and_then(Value::message);
-                let source = self.package.modules[frame.module].source();
-                self.warning = source.map(|(_, file)| Warning {
-                    message: message.filter(|message| message.contains(' ')),
-                    path: &file.path,
-                    line: call.line,
-                });
-                Value::Unknown
-            }
-            _ => Value::Unknown,
-        })
-    }
-
-    fn attribute_of(&mut self, module: &'a str, name: &Value<'a>) -> Outcome<'a> {
-        let Some(text) = name.whole_text() else { return Ok(Value::Unknown) };
-        match self.member(module, text) {
-            Some(Value::Function(..) | Value::Table(..) | Value::Text(_)) => {
-                Ok(Value::Found(self.package.find_bound(module, text)))
-            }
-            Some(value) => Ok(value),
-            None => match self.call_getattr(module, name.clone()) {
-                Exit::Return(value) => Ok(value),
-                exit => Err(exit),
-            },
-        }
-    }
-
-    pub fn apply(
-        &mut self,
-        routine: &'a Routine,
-        mut frame: Frame<'a>,
-        arguments: Vec<Value<'a>>,
-        keywords: Vec<(&'a str, Value<'a>)>,
-    ) -> Outcome<'a> {
-        let mut arguments = arguments.into_iter();
-        for (name, default) in &routine.parameters {
-            let value = match arguments.next() {
-                Some(value) => value,
-                None => self.evaluate(default, &mut frame)?,
-            };
-            Rc::make_mut(&mut frame.locals).insert(name, value);
-        }
-        Rc::make_mut(&mut frame.locals).extend(keywords);
-        match self.run(&routine.body, &mut frame) {
-            Ok(()) => Ok(Value::None),
-            Err(Exit::Return(value)) => Ok(value),
-            Err(exit) => Err(exit),
-        }
-    }
-}
-
-fn raised(class: &str) -> Exit<'_> {
-    Exit::Raise { class, message: None }
-}
-
-/// Whether a function of this name gives a warning, as `warn` and `_deprecated` do.
-fn is_warning(function: &str) -> bool {
-    let mut words = function.split('_');
-    words.any(|word| matches!(word, "warn" | "deprecate" | "deprecated" | "deprecation"))
-}
-
-/// The module that `import_module(name, package)` imports.
-pub fn absolute(name: &str, package: &str) -> String {
-    let rest = name.trim_start_matches('.');
-    match name.len() - rest.len() {
-        0 => name.to_owned(),
-        level => {
-            let base = package.rsplitn(level, '.').last().unwrap_or_default();
-            if rest.is_empty() { base.to_owned() } else { format!("{base}.{rest}") }
-        }
     }
 }

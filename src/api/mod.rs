@@ -16,6 +16,7 @@ mod contract;
 mod deprecations;
 mod layout;
 mod lazy;
+mod lazy_call;
 mod lazy_value;
 mod leads;
 mod lineage;

@@ -9,6 +9,7 @@ use crate::python::ModuleName;
 use crate::python::symbols::{Exports, Module, Presence, Symbol};
 
 pub const DYNAMIC_CODE: &str = "a module's `__getattr__` or other dynamic code";
+const OUTSIDE_STAR: &str = "an `import *` that can't be followed";
 
 pub struct ModuleFile {
     pub path: String,
@@ -27,6 +28,8 @@ pub struct ModuleEntry {
     pub starred: BTreeMap<String, Arc<str>>,
     /// Whether an `import *` reaches a module whose names aren't known.
     pub has_opaque_star: bool,
+    /// The names of each standard module that an `import *` reaches, with spaces between them.
+    pub standard_stars: BTreeSet<&'static str>,
     /// The names that its `__getattr__` spells out and serves.
     pub served: BTreeSet<String>,
 }
@@ -114,14 +117,20 @@ impl ModuleEntry {
         self.exports().is_some_and(|exports| !exports.is_partial)
     }
 
-    /// What could supply a name that no statement binds, other than a `__getattr__`.
+    /// What could supply this name if no statement binds it, other than a `__getattr__`.
+    pub fn supplier(&self, name: &str) -> Option<&'static str> {
+        let mut standard = self.standard_stars.iter().flat_map(|names| names.split(' '));
+        self.opacity().or_else(|| standard.any(|known| known == name).then_some(OUTSIDE_STAR))
+    }
+
+    /// What could supply any name that no statement binds, other than a `__getattr__`.
     pub fn opacity(&self) -> Option<&'static str> {
         let unread = self.files.iter().find(|file| file.symbols.is_err());
         match unread.map(|file| file.role) {
             Some(Role::Native) => Some("a native module"),
             Some(_) => Some("a module that could not be parsed"),
             None if self.parsed().any(|(module, _)| module.is_dynamic) => Some(DYNAMIC_CODE),
-            None if self.has_opaque_star => Some("an `import *` that can't be followed"),
+            None if self.has_opaque_star => Some(OUTSIDE_STAR),
             None => None,
         }
     }

@@ -7,6 +7,7 @@ use super::layout::Role;
 use super::lazy::Answer;
 use super::module_entry::{DYNAMIC_CODE, ModuleEntry, ModuleFile, Object};
 use crate::limits;
+use crate::python::stdlib;
 use crate::python::symbols::{Definition, Limit, Presence, Reference, Symbol};
 
 /// The names with underscores that a package offers even outside `__all__`.
@@ -128,6 +129,7 @@ impl Package {
         }
         let mut starred = BTreeMap::new();
         let mut is_opaque = false;
+        let mut standard_stars = BTreeSet::new();
         for (source, path) in stars {
             if depth >= limits::REFERENCE_STEPS {
                 self.limits_reached.insert((Limit::ReferenceSteps, path));
@@ -136,9 +138,15 @@ impl Package {
             }
             self.expand_stars(&source, expansion, depth + 1);
             let Some(entry) = self.modules.get(&*source) else {
-                is_opaque = true;
+                match stdlib::starred_names(&source) {
+                    Some(names) => standard_stars.extend([names]),
+                    None => is_opaque = true,
+                }
                 continue;
             };
+            if !entry.lists_all_exports() {
+                standard_stars.extend(&entry.standard_stars);
+            }
             if expansion.names > limits::STARRED_NAMES {
                 self.limits_reached.insert((Limit::StarredNames, path));
                 is_opaque = true;
@@ -155,6 +163,7 @@ impl Package {
         }
         if let Some(entry) = self.modules.get_mut(name) {
             entry.starred = starred;
+            entry.standard_stars = standard_stars;
             entry.has_opaque_star = is_opaque;
         }
     }
@@ -187,7 +196,11 @@ impl Package {
         });
         names.extend(entry.served.iter().map(String::as_str).filter(|name| !name.starts_with('_')));
         if entry.files.iter().any(|file| file.name.is_package) || !module.contains('.') {
-            names.extend(VERSION_NAMES.iter().filter(|name| entry.binding(name).is_some()));
+            names.extend(
+                VERSION_NAMES
+                    .iter()
+                    .filter(|&&name| entry.binding(name).is_some() || entry.served.contains(name)),
+            );
         }
         names
     }
@@ -215,6 +228,16 @@ impl Package {
         }
     }
 
+    /// As [`Package::lookup`], for `import dotted`, which a `__getattr__` can't answer.
+    pub(super) fn lookup_import(&self, dotted: &str) -> Resolution<'_> {
+        if let Some((parent, name)) = dotted.rsplit_once('.')
+            && self.modules.get(parent).is_some_and(|entry| !entry.has_at_run_time(name))
+        {
+            return self.module(dotted).unwrap_or(Resolution::Missing);
+        }
+        self.lookup(dotted)
+    }
+
     /// What `from module import name` gives.
     pub(super) fn find(&self, module: &str, name: &str) -> Resolution<'_> {
         let Some(entry) = self.modules.get(module) else { return Resolution::Missing };
@@ -224,7 +247,7 @@ impl Package {
         }
         // A stub, an annotation or an import for type checkers says what a lazy name is.
         let is_declared = entry.binding(name).is_some();
-        let otherwise = match (self.ask(module, name), entry.opacity()) {
+        let otherwise = match (self.ask(module, name), entry.supplier(name)) {
             (Answer::Served { target, .. }, _) => {
                 return match (is_declared, target) {
                     (true, Resolution::Hidden) => match declared() {
@@ -309,7 +332,7 @@ impl Package {
                 resolution
             }
             (None, None) => {
-                let unbound = entry.opacity().map_or(Resolution::Missing, Resolution::Unknown);
+                let unbound = entry.supplier(name).map_or(Resolution::Missing, Resolution::Unknown);
                 return submodule_or(match entry.has_getattr() {
                     false => unbound,
                     true if search.skips_getattr => Resolution::Unknown(DYNAMIC_CODE),

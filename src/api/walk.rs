@@ -80,7 +80,7 @@ impl<'a> Walker<'a> {
     }
 
     fn module(&mut self, side: Side, module: &'a str) {
-        let other = match self.packages[side.other()].lookup(module) {
+        let other = match self.packages[side.other()].lookup_import(module) {
             Resolution::Module(other) => other,
             // Something else has its name now, so nothing can be imported from it.
             Resolution::Object(_) if side == Side::Old => {

@@ -19,6 +19,7 @@ struct Effects<'a> {
     /// The globals that it sets indirectly, with the line.
     sets: Vec<(&'a str, u32)>,
     calls: Vec<&'a str>,
+    imported: HashSet<&'a str>,
     /// The names that its `global` statements list.
     declared: HashSet<&'a str>,
     /// The literals that each loop's variable goes through, until they are used.
@@ -60,7 +61,7 @@ impl<'a> SymbolReader<'a> {
 
     fn is_made_of_names(&self, value: &Expr) -> bool {
         match value {
-            Expr::StringLiteral(_) => true,
+            Expr::StringLiteral(_) | Expr::DictComp(_) | Expr::SetComp(_) => true,
             Expr::Dict(dict) => dict.iter_keys().flatten().any(Expr::is_string_literal_expr),
             Expr::Call(call) => match (self.resolver.callee_name(value), &*call.arguments.args) {
                 ("dict", []) => !call.arguments.keywords.is_empty(),
@@ -151,6 +152,7 @@ impl<'a> SymbolReader<'a> {
                     bound.extend(
                         names.iter().map(|n| n.asname.as_ref().unwrap_or(&n.name).as_str()),
                     );
+                    effects.imported.extend(&bound);
                 }
                 Stmt::For(node) => {
                     if let (Expr::Name(name), Some(items)) = (&*node.target, items(&node.iter)) {
@@ -162,7 +164,8 @@ impl<'a> SymbolReader<'a> {
                         self.store(target, effects);
                     }
                     // What is done with the namespace under another name isn't followed.
-                    effects.is_dynamic |= self.is_namespace(&node.value, effects);
+                    effects.is_dynamic |=
+                        self.is_namespace(&node.value, effects) || self.is_own_module(&node.value);
                     if let Expr::Call(call) = &*node.value {
                         self.scan_call(call, effects);
                     }
@@ -247,6 +250,13 @@ impl<'a> SymbolReader<'a> {
             (Some("setattr"), [owner, key, _]) if self.is_own_module(owner) => {
                 self.store_under(key, effects);
             }
+            // A module can import itself.
+            (Some("setattr"), [Expr::Name(owner), key, _])
+                if self.source.name.dotted.rsplit('.').next() == Some(&owner.id)
+                    && effects.imported.contains(&*owner.id) =>
+            {
+                self.store_under(key, effects);
+            }
             (Some("exec"), _) => {
                 effects.is_dynamic |=
                     is_handed_namespace || (effects.is_module && arguments.len() == 1);
@@ -293,7 +303,7 @@ pub fn is_name(expr: &Expr, name: &str) -> bool {
     expr.as_name_expr().is_some_and(|found| found.id == name)
 }
 
-fn items(expr: &Expr) -> Option<&[Expr]> {
+pub fn items(expr: &Expr) -> Option<&[Expr]> {
     match expr {
         Expr::Tuple(ExprTuple { elts, .. })
         | Expr::List(ExprList { elts, .. })

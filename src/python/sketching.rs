@@ -1,10 +1,12 @@
 //! Turns functions and literals into a [`Sketch`](super::sketch::Sketch)'s terms.
 
 use ruff_python_ast::{
-    BoolOp, CmpOp, Expr, ExprCall, ExprList, ExprSet, ExprTuple, InterpolatedStringElement,
-    Operator, Parameters, Pattern, Stmt, StmtFunctionDef, StmtTry,
+    BoolOp, CmpOp, Comprehension, Expr, ExprCall, ExprList, ExprSet, ExprTuple,
+    InterpolatedStringElement, Operator, Parameters, Pattern, Stmt, StmtFunctionDef, StmtTry,
 };
+use ruff_text_size::Ranged;
 
+use super::namespace::items;
 use super::parsed::blocks;
 use super::reader::SymbolReader;
 use super::sketch::{Call, Handler, Routine, Step, Table, Term};
@@ -12,6 +14,8 @@ use super::symbols::Reference;
 
 /// A longer list is a table of names, and nobody unpacks it.
 const LONGEST_UNPACKED: usize = 4;
+/// The most bytes of a comprehension that are copied for each of its items.
+const LONGEST_REPEATED: usize = 200;
 /// Deeper code is unknown, so that a sketch needs little stack to copy or drop.
 const DEEPEST: usize = 24;
 
@@ -20,11 +24,13 @@ const DEEPEST: usize = 24;
 pub struct Sketcher<'r, 'a> {
     reader: &'r SymbolReader<'a>,
     depth: usize,
+    /// A comprehension's variable, and the string that it stands for.
+    variable: Option<(&'r str, &'r str)>,
 }
 
 impl<'r, 'a> Sketcher<'r, 'a> {
     pub fn new(reader: &'r SymbolReader<'a>) -> Self {
-        Self { reader, depth: 0 }
+        Self { reader, depth: 0, variable: None }
     }
 
     fn deeper(self) -> Option<Self> {
@@ -168,7 +174,10 @@ impl<'r, 'a> Sketcher<'r, 'a> {
         match expr {
             Expr::NoneLiteral(_) => Term::None,
             Expr::StringLiteral(text) => Term::Text(text.value.to_str().into()),
-            Expr::Name(name) => Term::Name(name.id.as_str().into()),
+            Expr::Name(name) => match self.variable {
+                Some((variable, text)) if name.id == variable => Term::Text(text.into()),
+                _ => Term::Name(name.id.as_str().into()),
+            },
             Expr::Attribute(node) => Term::Attribute(boxed(&node.value), node.attr.as_str().into()),
             Expr::Subscript(node) => Term::Item(boxed(&node.value), boxed(&node.slice)),
             Expr::Named(node) => match &*node.target {
@@ -204,6 +213,10 @@ impl<'r, 'a> Sketcher<'r, 'a> {
                 let entries = node.items.iter().map(|item| (item.key.as_ref(), Some(&item.value)));
                 Term::Table(inner.table(entries).into())
             }
+            Expr::DictComp(node) => {
+                inner.comprehension(&node.generators, node.key.as_deref(), Some(&node.value))
+            }
+            Expr::SetComp(node) => inner.comprehension(&node.generators, Some(&node.elt), None),
             Expr::BinOp(node) if matches!(node.op, Operator::Add | Operator::BitOr) => {
                 Term::Sum(boxed(&node.left), boxed(&node.right))
             }
@@ -228,6 +241,31 @@ impl<'r, 'a> Sketcher<'r, 'a> {
             Expr::Call(call) => inner.call(call),
             _ => Term::Unknown,
         }
+    }
+
+    /// The table that one loop over literal strings makes.
+    fn comprehension(
+        self,
+        loops: &[Comprehension],
+        key: Option<&Expr>,
+        value: Option<&Expr>,
+    ) -> Term {
+        let ([each], Some(key), None) = (loops, key, self.variable) else { return Term::Unknown };
+        let (Expr::Name(variable), Some(items), []) = (&each.target, items(&each.iter), &*each.ifs)
+        else {
+            return Term::Unknown;
+        };
+        if value.unwrap_or(key).end().to_usize() - key.start().to_usize() > LONGEST_REPEATED {
+            return Term::Unknown;
+        }
+        let mut table = Table::default();
+        for item in items {
+            let Expr::StringLiteral(item) = item else { return Term::Unknown };
+            let once = Sketcher { variable: Some((&variable.id, item.value.to_str())), ..self };
+            let Some(key) = constant(&once.term(key)) else { return Term::Unknown };
+            table.entries.insert(key.into(), value.map_or(Term::Unknown, |value| once.term(value)));
+        }
+        Term::Table(table.into())
     }
 
     fn element(self, element: &InterpolatedStringElement) -> Term {
@@ -272,6 +310,15 @@ impl<'r, 'a> Sketcher<'r, 'a> {
         }
         let (callee, line) = (self.term(&call.func), self.reader.source.line(call));
         Term::Call(Call { callee, name: name.into(), arguments, keywords, line }.into())
+    }
+}
+
+fn constant(term: &Term) -> Option<String> {
+    match term {
+        Term::Text(text) => Some(text.to_string()),
+        Term::Joined(parts) => parts.iter().map(constant).collect(),
+        Term::Sum(left, right) => Some(constant(left)? + &constant(right)?),
+        _ => None,
     }
 }
 

@@ -83,3 +83,12 @@ impl KnownClass {
 pub fn is_module(name: &str) -> bool {
     TABLE.lines().next().is_some_and(|modules| modules.split(' ').any(|module| module == name))
 }
+
+/// The names that `import *` takes from a module, with spaces between them, if they are known.
+pub fn starred_names(module: &str) -> Option<&'static str> {
+    static MODULES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+        let rows = TABLE.lines().filter_map(|line| line.split_once('\t'));
+        rows.filter(|(_, names)| !names.contains('\t')).collect()
+    });
+    MODULES.get(module).copied()
+}
