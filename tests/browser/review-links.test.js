@@ -28,8 +28,7 @@ test("requirements and metadata lead to their lines", async (t) => {
   });
   await t.test("a field", async (t) => {
     const page = await open(t, "requests");
-    const item = part(page, "Metadata").locator("li", { hasText: "Requires-Python" });
-    await leadsTo(page, item.locator("a", { hasText: "3.7" }), "Requires-Python: >=3.7");
+    const item = part(page, "Requirements").locator("li", { hasText: "Needs Python 3.8 or later (was 3.7 or later)" });
     await leadsTo(page, item.locator("text=see diff"), "Requires-Python: >=3.8");
   });
 });
@@ -49,10 +48,14 @@ for (const name of ["django", "hostile"]) {
 for (const name of ["example", "requests", "django"]) {
   test(`the verdict and the sections count alike in ${name}, and no backtick shows`, async (t) => {
     const page = await open(t, name);
-    const counts = (await page.textContent(".verdict")).match(/API: (.*)\./)[1];
-    const titles = { breaking: "Breaking", to: "Use with care", deprecated: "Deprecated", added: "Added", undecided: "Undecided" };
-    for (const [, count, word] of counts.matchAll(/(\d+) (\w+)/g)) {
-      assert.equal(parseInt(await part(page, titles[word]).locator(".count").textContent()), Number(count));
+    const line = await page.locator(".verdict p", { hasText: /^API/ }).textContent();
+    const [prominent, lesser = ""] = line.split(/less prominent/i);
+    const titles = { breaking: "Breaking", to: "Use with care", deprecated: "Deprecated", added: "Added", undecided: "Undecided", in: "Annotations" };
+    for (const [counts, suffix] of [[prominent, ""], [lesser, ", less prominent"]]) {
+      for (const [, count, word] of counts.matchAll(/(\d+) (\w+)/g)) {
+        const title = titles[word] + (word === "in" ? "" : suffix);
+        assert.equal(parseInt(await page.textContent(`.part h2:text-is("${title}") + .count`)), Number(count));
+      }
     }
     const rewrites = await page.locator(".rewrite").allTextContents();
     assert.ok(rewrites.length > 0);

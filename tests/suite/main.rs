@@ -34,3 +34,4 @@ mod series;
 mod several_outputs;
 mod summary_links;
 mod unseen;
+mod verdict;

@@ -78,12 +78,12 @@ pub fn topics(api: &Api, old_version: &str, most: usize) -> Vec<Topic> {
 
 /// The changes that share a sentence, with those that users are likeliest to meet first.
 ///
-/// A shelf can hold only part of a group of the report, and its changes can differ in their advice.
+/// A shelf can hold only part of a group of the report, and its changes can differ in side or advice.
 /// So the items are sorted by their owners again, and each sentence holds for all that it names.
 fn groups<'a>(changes: &[&'a ApiChange]) -> Vec<Vec<&'a ApiChange>> {
     let mut by_item: BTreeMap<_, Vec<&ApiChange>> = BTreeMap::new();
     for &change in changes {
-        let likeness = (&change.group, change.was_deprecated, &change.advice);
+        let likeness = (&change.group, change.side, change.was_deprecated, &change.advice);
         by_item.entry((likeness, &change.wording.item)).or_default().push(change);
     }
     let mut by_owners: BTreeMap<_, Vec<&ApiChange>> = BTreeMap::new();
