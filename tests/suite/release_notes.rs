@@ -75,15 +75,17 @@ fn real_metadata_changes_are_listed() {
       - Changed `a~=1.0` → `a~=1.0.0`
       - Removed `b`
       - Changed `c; os_name == 'nt'` → `c`
-      - Added `d@ https://x.invalid/a;b` (extra `new`)
-      - Added the extra `new`
-      - Removed the extra `old`
 
     Metadata
       - `License`: `MIT` → `GPL`
       - `Tag`: `py3-none-any` → `cp312-abi3-win32`
       - Entry point `gone` in `console_scripts`: removed `demo:x`
       - Entry point `run` in `console_scripts`: `demo:main` → `demo.cli:main`
+
+    Extras (3 changes)
+      - Added the extra `new`
+      - Removed the extra `old`
+      - Added `d@ https://x.invalid/a;b` (extra `new`)
     ");
 }
 
@@ -133,7 +135,7 @@ fn long_notes_are_cut_and_say_so() {
     };
     let notes = whldiff(&with("old"), &with("new"), &["--format=markdown"]);
     assert!((60_000..=65_536).contains(&notes.chars().count()));
-    assert_snapshot!(notes.lines().last().unwrap(), @"_Cut to fit 65,536 characters. Left out: 1537 of 3000 under Breaking, 2796 of 3000 under Added, 2928 of 3000 under Files. The HTML and JSON reports are whole._");
+    assert_snapshot!(notes.lines().last().unwrap(), @"_Cut to fit 65,536 characters. Left out: 2145 of 3000 under Breaking, 2872 of 3000 under Added, 2928 of 3000 under Files. The HTML and JSON reports are whole._");
 }
 
 #[test]

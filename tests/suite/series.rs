@@ -27,31 +27,11 @@ fn run(scene: &Scene, arguments: &[&str]) -> Outcome {
 
 #[test]
 fn a_batch_goes_on_past_a_failure() {
-    assert_snapshot!([&[][..], &["--format=markdown"], &["--format=csv"]].map(|flags| run(&batch(), flags).transcript()).join("\n"), @"
-    3 updates, 1 with breaking changes, 1 failed
-
-    Package    Version        Changed            Notes
-    gone       1 → 2                             failed: `gone-1-py3-none-any.whl does not exist; check the path`
-    tidewatch  1.0.0 → 1.1.0  11 files, +35 -30  2 breaking changes, 1 to use with care, 1 new requirement, Python `>=3.10`
-    tidewatch  1.0.0 → 1.0.0  0 files, +0 -0
-    error: gone-1-py3-none-any.whl does not exist; check the path
-    exit 2
-    ## 3 updates, 1 with breaking changes, 1 failed
-
-    | Package | Version | Changed | Notes |
-    |---|---|---|---|
-    | `gone` | `1 → 2` |  | failed: `gone-1-py3-none-any.whl does not exist; check the path` |
-    | `tidewatch` | `1.0.0 → 1.1.0` | 11 files, +35 -30 | 2 breaking changes, 1 to use with care, 1 new requirement, Python `>=3.10` |
-    | `tidewatch` | `1.0.0 → 1.0.0` | 0 files, +0 -0 |  |
-    error: gone-1-py3-none-any.whl does not exist; check the path
-    exit 2
-    package,old_version,new_version,error,error_code,change,upload_time,old_size,new_size,files_changed,additions,deletions,added,removed,modified,renamed,breaking,caution,high_findings,medium_findings,low_findings,new_dependencies,required_bump,actual_bump,complete,lock_change
-    tidewatch,1.0.0,1.1.0,,,upgraded,,2935,3135,11,35,30,2,1,4,4,2,1,0,0,1,1,major,minor,true,
-    gone,1,2,gone-1-py3-none-any.whl does not exist; check the path,failed,upgraded,,,,,,,,,,,,,,,,,,,,
-    tidewatch,1.0.0,1.0.0,,,rebuilt,,2935,2935,0,0,0,0,0,0,0,0,0,0,0,0,0,patch,none,true,
-    error: gone-1-py3-none-any.whl does not exist; check the path
-    exit 2
-    ");
+    assert_snapshot!(
+        [&[][..], &["--format=markdown"], &["--format=csv"]]
+            .map(|flags| run(&batch(), flags).transcript())
+            .join("\n")
+    );
 }
 
 #[test]

@@ -78,12 +78,12 @@ pub fn topics(api: &Api, old_version: &str, most: usize) -> Vec<Topic> {
 
 /// The changes that share a sentence, with those that users are likeliest to meet first.
 ///
-/// A shelf can hold only part of a group of the report, and its changes can differ in side or advice.
+/// A shelf can hold only part of a group of the report, and its changes can differ in their advice.
 /// So the items are sorted by their owners again, and each sentence holds for all that it names.
 fn groups<'a>(changes: &[&'a ApiChange]) -> Vec<Vec<&'a ApiChange>> {
     let mut by_item: BTreeMap<_, Vec<&ApiChange>> = BTreeMap::new();
     for &change in changes {
-        let likeness = (&change.group, change.side, change.was_deprecated, &change.advice);
+        let likeness = (&change.group, change.was_deprecated, &change.advice);
         by_item.entry((likeness, &change.wording.item)).or_default().push(change);
     }
     let mut by_owners: BTreeMap<_, Vec<&ApiChange>> = BTreeMap::new();
@@ -136,25 +136,28 @@ fn quoted(text: &str) -> String {
     code(&cut::middle(text, LONGEST_QUOTE))
 }
 
-/// Such as "was at `a.py:3,10` and `b.py:7`", for lines of the old wheel.
+/// Such as "`a.py:3,10`; was at `b.py:7`", where the last is a line of the old wheel.
 fn place(group: &[&ApiChange]) -> String {
-    let mut files: BTreeMap<&str, BTreeSet<u32>> = BTreeMap::new();
-    for change in group {
-        let lines = files.entry(&change.path).or_default();
-        // Line 0 stands for a whole file.
-        if change.line > 0 {
-            lines.insert(change.line);
+    let mut phrases = Vec::new();
+    for (side, start) in [(Side::New, ""), (Side::Old, "was at ")] {
+        let mut files: BTreeMap<&str, BTreeSet<u32>> = BTreeMap::new();
+        for change in group.iter().filter(|change| change.side == side) {
+            files.entry(&change.path).or_default().insert(change.line);
+        }
+        if !files.is_empty() {
+            let places = files.iter().map(|(path, lines)| file_and_lines(path, lines));
+            phrases.push(format!("{start}{}", list(places, MOST_FILES)));
         }
     }
-    let mut places = Vec::new();
-    for (path, lines) in files {
-        let mut numbers: Vec<String> = lines.iter().take(MOST_LINES).map(u32::to_string).collect();
-        if lines.len() > MOST_LINES {
-            numbers.push("…".to_owned());
-        }
-        let colon = if numbers.is_empty() { "" } else { ":" };
-        places.push(code(&format!("{path}{colon}{}", numbers.join(","))));
+    phrases.join("; ")
+}
+
+fn file_and_lines(path: &str, lines: &BTreeSet<u32>) -> String {
+    // Line 0 stands for a whole file.
+    let mut numbers: Vec<String> = lines.range(1..).map(u32::to_string).collect();
+    if numbers.len() > MOST_LINES {
+        numbers.splice(MOST_LINES.., ["…".to_owned()]);
     }
-    let start = if group[0].side == Side::Old { "was at " } else { "" };
-    format!("{start}{}", list(places, MOST_FILES))
+    let colon = if numbers.is_empty() { "" } else { ":" };
+    code(&format!("{path}{colon}{}", numbers.join(",")))
 }

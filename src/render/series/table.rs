@@ -51,7 +51,9 @@ pub fn text(digests: &[Digest], style: &Style) -> String {
     let notes_column = rows[0].len() - 1;
     let widths: Vec<usize> = (0..notes_column).map(width).collect();
     let indent: usize = widths.iter().map(|width| width + 2).sum();
-    let room = style.prose_width().saturating_sub(indent).max(NARROWEST_NOTES);
+    // In a pipe a row stays one line, for tools such as grep.
+    let width = style.terminal_width.unwrap_or(usize::MAX);
+    let room = width.saturating_sub(indent).max(NARROWEST_NOTES);
     let palette = Palette::new(style.color);
     let tones = std::iter::once(Tone::Plain).chain(digests.iter().map(Digest::tone));
     text.push('\n');
