@@ -139,6 +139,8 @@ fn headings<'a>(lines: &[&'a str]) -> Vec<Heading<'a>> {
             }
             let level = styles.iter().take_while(|known| **known != style).count() + 1;
             (at - usize::from(has_overline), level, text.trim())
+        } else if is_term(lines, at) {
+            (at, usize::MAX, text.trim())
         } else {
             continue;
         };
@@ -146,6 +148,16 @@ fn headings<'a>(lines: &[&'a str]) -> Vec<Heading<'a>> {
         headings.push(Heading { line, level, title, version });
     }
     headings
+}
+
+/// Whether a line that starts with a number heads an indented block, as in a list of definitions.
+fn is_term(lines: &[&str], at: usize) -> bool {
+    let follows_gap =
+        at == 0 || lines[at - 1].trim().is_empty() || rule_of(lines[at - 1]).is_some();
+    follows_gap
+        && lines[at].starts_with(|c: char| c.is_ascii_digit())
+        && VERSION.is_match(lines[at])
+        && lines.get(at + 1).is_some_and(|next| next.starts_with(' '))
 }
 
 /// The mark that a line repeats, if it can underline a heading. Three backticks are a fence.
@@ -175,6 +187,7 @@ mod tests {
             ("## 2.0\n```\n# 1.0\n```\n## Licence\nMIT", "## 2.0\n```\n# 1.0\n```\n"),
             ("## 2.0\n### Drop Python 0.9\na\n### 1.0.0\nb", "## 2.0\n### Drop Python 0.9\na\n"),
             ("## 1.7\nanother project's\n## 1.6\n", ""),
+            ("2.0 *today*\n  * a\n\n1.0 *earlier*\n  * b", "2.0 *today*\n  * a\n"),
             ("## 1.0\na", ""),
         ] {
             let found = entries_between("CHANGES", text, Pair::new("1.0", "2.0"));

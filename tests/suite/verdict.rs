@@ -83,3 +83,14 @@ fn piped_prose_is_wrapped_at_words() {
     assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
     assert!(names.iter().all(|name| text.contains(&format!("`{name}`"))), "{text}");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_terminals_width_is_followed() {
+    let (old, new) = releases();
+    let command = "stty cols 50; $WHLDIFF --verdict --no-pager --no-color";
+    let text = crate::command::on_terminal(&Scene::new(&old, &new), command);
+    // The title is not prose.
+    assert!(text.lines().skip(1).all(|line| line.chars().count() <= 50), "{text}");
+    assert!(text.contains("`retries`"), "{text}");
+}

@@ -47,14 +47,14 @@ fn draw_topic(out: &mut Vec<u8>, topic: &Topic, palette: &Palette, width: usize)
     // The bar keeps a wheel's lines from passing for the report's own.
     for line in &topic.quote {
         let words = wrap::words(&visible_line(line.as_bytes()), str::to_owned);
-        paragraph(out, "    | ", "    | ", words, width);
+        paragraph(out, "    | ", "    |   ", words, width);
     }
 }
 
-/// The first line starts with `first`, and later ones with `later`, which is as wide.
+/// The first line starts with `first`, and later ones with `later`, which is no narrower.
 fn paragraph(out: &mut Vec<u8>, first: &str, later: &str, words: Vec<Word>, width: usize) {
     let mut start = first;
-    for line in wrap::lines(words, width.saturating_sub(first.len())) {
+    for line in wrap::lines(words, width.saturating_sub(later.len())) {
         put!(out, "{}\n", format!("{start}{line}").trim_end());
         start = later;
     }
