@@ -88,7 +88,7 @@ fn piped_prose_is_wrapped_at_words() {
 #[cfg(target_os = "linux")]
 fn a_terminals_width_is_followed() {
     let (old, new) = releases();
-    let command = "stty cols 50; $WHLDIFF --verdict --no-pager --no-color";
+    let command = "stty cols 50 rows 24; $WHLDIFF --verdict --no-pager --no-color";
     let text = crate::command::on_terminal(&Scene::new(&old, &new), command);
     // The title is not prose.
     assert!(text.lines().skip(1).all(|line| line.chars().count() <= 50), "{text}");
