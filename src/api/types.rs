@@ -10,6 +10,7 @@ use foldhash::HashMap;
 use super::package::Package;
 use crate::limits;
 use crate::pair::{Pair, Side};
+use crate::python::stdlib::KnownClass;
 use crate::python::symbols::{Definition, Expression, Reference, Shape, TypeAlias};
 use crate::python::{fingerprint, modern_name};
 
@@ -27,13 +28,15 @@ type Known<'a> = (Arc<Expression>, Option<Rc<Expanded<'a>>>);
 
 struct Expanded<'a> {
     members: Members,
+    /// The class of each member that is a literal value.
+    classes: BTreeMap<u64, u64>,
     /// The aliases that it goes through.
     aliases: BTreeMap<&'a str, &'a Arc<Expression>>,
 }
 
 /// Two types that don't mean the same.
-pub struct TypeChange<'a> {
-    pub texts: Pair<&'a str>,
+pub struct TypeChange {
+    pub texts: Pair<String>,
     /// The members of the union that only each side has.
     pub only_in: Pair<Members>,
 }
@@ -41,6 +44,21 @@ pub struct TypeChange<'a> {
 impl<'a> Types<'a> {
     pub fn new(package: &'a Package) -> Self {
         Self { package, known: RefCell::default() }
+    }
+
+    /// The text of what it stands for, if it is just a name.
+    fn spelled_out(&self, annotation: &Expression) -> String {
+        match &annotation.shape {
+            Some(Shape::Named(reference, arguments)) if arguments.is_empty() => {
+                match origin(self.package, reference) {
+                    (_, Some((_, TypeAlias::Certain(alias) | TypeAlias::Possible(alias)))) => {
+                        alias.text.to_string()
+                    }
+                    (name, _) => name,
+                }
+            }
+            _ => annotation.text.to_string(),
+        }
     }
 
     /// `None` if it is past [`limits::TYPE_PARTS`].
@@ -52,9 +70,14 @@ impl<'a> Types<'a> {
                 parts: 0,
                 trail: Vec::new(),
                 aliases: BTreeMap::new(),
+                classes: BTreeMap::new(),
             };
             let members = annotation.shape.as_ref().and_then(|shape| expansion.members(shape, 0));
-            let expanded = members.map(|members| Expanded { members, aliases: expansion.aliases });
+            let expanded = members.map(|members| Expanded {
+                members,
+                classes: expansion.classes,
+                aliases: expansion.aliases,
+            });
             (annotation.clone(), expanded.map(Rc::new))
         });
         expanded.clone()
@@ -65,11 +88,11 @@ impl<'a> Types<'a> {
 ///
 /// Where they are written alike, this is the change of an alias in them, but only one that leaves
 /// members to the `watched` side alone: the old for what is taken, the new for what is given.
-pub fn change<'a, 'p: 'a>(
-    types: &Pair<Types<'p>>,
-    annotations: Pair<&'a Option<Arc<Expression>>>,
+pub fn change(
+    types: &Pair<Types>,
+    annotations: Pair<&Option<Arc<Expression>>>,
     watched: Side,
-) -> Option<TypeChange<'a>> {
+) -> Option<TypeChange> {
     let annotations = annotations.map(Option::as_ref).both()?;
     let written = between(types, annotations)?;
     if annotations.old.meaning != annotations.new.meaning {
@@ -89,16 +112,13 @@ pub fn change<'a, 'p: 'a>(
 
 fn has_only_literals(shape: &Shape) -> bool {
     match shape {
-        Shape::Members(_) => true,
+        Shape::Members(_) | Shape::Literal(..) => true,
         Shape::Union(shapes) => shapes.iter().all(has_only_literals),
         _ => false,
     }
 }
 
-pub fn between<'a>(
-    types: &Pair<Types>,
-    annotations: Pair<&'a Arc<Expression>>,
-) -> Option<TypeChange<'a>> {
+pub fn between(types: &Pair<Types>, annotations: Pair<&Arc<Expression>>) -> Option<TypeChange> {
     let expanded = Pair::from_fn(|side| types[side].expand(annotations[side])).both();
     let members = match &expanded {
         Some(expanded) => expanded.as_ref().map(|expanded| &expanded.members[..]),
@@ -108,10 +128,18 @@ pub fn between<'a>(
         return None;
     }
     let only_in = Pair::from_fn(|side| {
-        let is_alone = |member: &u64| members[side.other()].binary_search(member).is_err();
+        let is_shared = |member: &u64| members[side.other()].binary_search(member).is_ok();
+        let is_alone = |member: &u64| {
+            let class = expanded.as_ref().and_then(|expanded| expanded[side].classes.get(member));
+            !is_shared(member) && !class.is_some_and(is_shared)
+        };
         members[side].iter().copied().filter(is_alone).collect()
     });
-    Some(TypeChange { texts: annotations.map(|annotation| &*annotation.text), only_in })
+    let mut texts = annotations.map(|annotation| annotation.text.to_string());
+    if texts.old == texts.new {
+        texts = Pair::from_fn(|side| types[side].spelled_out(annotations[side]));
+    }
+    Some(TypeChange { texts, only_in })
 }
 
 /// The state of expanding one annotation.
@@ -120,6 +148,7 @@ struct Expansion<'a> {
     parts: usize,
     /// The aliases being expanded, the innermost last.
     trail: Vec<Use<'a>>,
+    classes: BTreeMap<u64, u64>,
     aliases: BTreeMap<&'a str, &'a Arc<Expression>>,
 }
 
@@ -137,13 +166,17 @@ impl<'a> Expansion<'a> {
         }
         let mut members = match shape {
             Shape::Members(members) => members.to_vec(),
+            Shape::Literal(value, class) => {
+                self.classes.insert(*value, fingerprint(class));
+                vec![*value]
+            }
             Shape::Ellipsis => vec![fingerprint("...")],
             Shape::Union(shapes) => self.each(shapes, depth)?.concat(),
             Shape::List(shapes) => vec![fingerprint(self.each(shapes, depth)?)],
             Shape::Variable(name, bounds) => self.variable(name, bounds, depth)?,
             Shape::Named(reference, arguments) => {
                 let arguments = self.each(arguments, depth)?;
-                match self.origin(reference) {
+                match origin(self.package, reference) {
                     (name, None) => vec![generic(modern_name(&name), arguments)],
                     (name, Some((_, TypeAlias::Variable(bounds)))) => {
                         self.variable(&name, bounds, depth)?
@@ -192,30 +225,35 @@ impl<'a> Expansion<'a> {
         });
         Some(arguments.get(place).cloned().unwrap_or_else(|| vec![fingerprint("Any")]))
     }
+}
 
-    /// The name under which a type is defined, and what it stands for if it is an alias.
-    fn origin(&self, reference: &Reference) -> (String, Option<(&'a str, &'a TypeAlias)>) {
-        let mut dotted = reference.dotted();
-        for _ in 0..limits::REFERENCE_STEPS {
-            let Some((module, name)) = dotted.rsplit_once('.') else { break };
-            let Some(entry) = self.package.modules.get(module) else { break };
-            let binding = entry.parsed().find_map(|(module, _)| module.names.get_key_value(name));
-            dotted = match binding.map(|(name, symbol)| (name, &symbol.definition)) {
-                Some((_, Definition::Import(target) | Definition::Alias(target))) => {
-                    target.dotted()
-                }
-                Some((name, Definition::Attribute(attribute))) => {
-                    return (name.to_string(), attribute.alias.as_deref().map(|to| (&**name, to)));
-                }
-                Some(_) => break,
-                None => match entry.starred.get(name) {
-                    Some(source) => format!("{source}.{name}"),
-                    None => break,
-                },
-            };
-        }
-        (dotted.rsplit('.').next().unwrap_or_default().to_owned(), None)
+/// The name under which a type is defined, and what it stands for if it is an alias.
+fn origin<'a>(
+    package: &'a Package,
+    reference: &Reference,
+) -> (String, Option<(&'a str, &'a TypeAlias)>) {
+    let mut dotted = reference.dotted();
+    for _ in 0..limits::REFERENCE_STEPS {
+        let Some((module, name)) = dotted.rsplit_once('.') else { break };
+        let Some(entry) = package.modules.get(module) else { break };
+        let binding = entry.parsed().find_map(|(module, _)| module.names.get_key_value(name));
+        dotted = match binding.map(|(name, symbol)| (name, &symbol.definition)) {
+            Some((_, Definition::Import(target) | Definition::Alias(target))) => target.dotted(),
+            Some((name, Definition::Attribute(attribute))) => {
+                return (name.to_string(), attribute.alias.as_deref().map(|to| (&**name, to)));
+            }
+            // The package's own `bool` is not the built-in.
+            Some((name, Definition::Class(_))) if KnownClass::named(name).is_some() => {
+                return (format!("{}.{name}", module.split('.').next().unwrap_or_default()), None);
+            }
+            Some(_) => break,
+            None => match entry.starred.get(name) {
+                Some(source) => format!("{source}.{name}"),
+                None => break,
+            },
+        };
     }
+    (dotted.rsplit('.').next().unwrap_or_default().to_owned(), None)
 }
 
 /// A class with its arguments, leaving out those that say what it would mean without them.

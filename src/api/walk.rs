@@ -238,7 +238,19 @@ impl<'a> Walker<'a> {
                 ObjectKind::Name,
             ),
         };
-        match (&found.old, &found.new, side) {
+        // `Name = str` leads out of the wheel, so the alias itself is what a new class replaces.
+        let old = match binding {
+            Some(alias)
+                if side == Side::Old
+                    && matches!(found.old, Resolution::Hidden)
+                    && rules::kind_changed::names_a_builtin(alias.symbol)
+                    && matches!(found.new, Resolution::Object(_)) =>
+            {
+                Resolution::Object(alias)
+            }
+            _ => found.old,
+        };
+        match (&old, &found.new, side) {
             (Resolution::TooFar, ..) | (_, Resolution::TooFar, _) => {
                 self.changes.add_limit(Limit::ReferenceSteps, place.path)
             }

@@ -59,10 +59,17 @@ impl<'a> SymbolReader<'a> {
 
     /// A `Literal` can hold other literal types as well as values.
     fn literal(&self, value: &Expr, depth: usize) -> Shape {
-        match value {
-            Expr::Name(_) | Expr::Subscript(_) | Expr::NoneLiteral(_) => self.shape(value, depth),
-            _ => Shape::Members([self.literal_meaning(value)].into()),
-        }
+        let class = match value {
+            Expr::Name(_) | Expr::Subscript(_) | Expr::NoneLiteral(_) => {
+                return self.shape(value, depth);
+            }
+            Expr::StringLiteral(_) => "str",
+            Expr::BytesLiteral(_) => "bytes",
+            Expr::BooleanLiteral(_) => "bool",
+            Expr::NumberLiteral(_) | Expr::UnaryOp(_) => "int",
+            _ => "object",
+        };
+        Shape::Literal(self.literal_meaning(value), class)
     }
 
     /// Takes note of the `[T]` of a function, class or alias.

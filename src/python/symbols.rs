@@ -304,6 +304,8 @@ pub struct Expression {
 pub enum Shape {
     /// What has no name to follow, as in [`Expression::meaning`].
     Members(Box<[u64]>),
+    /// One value of a `Literal`, with the name of its class.
+    Literal(u64, &'static str),
     Ellipsis,
     /// A name with its arguments, if it has any.
     Named(Reference, Vec<Shape>),

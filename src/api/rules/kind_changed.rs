@@ -2,7 +2,8 @@
 
 use super::difference::{ChangeKind, Difference, ObjectKind};
 use super::subject::Subject;
-use crate::python::symbols::{Definition, Symbol};
+use crate::python::stdlib::KnownClass;
+use crate::python::symbols::{Definition, Presence, Symbol};
 use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
@@ -14,6 +15,7 @@ pub const RULE: Declaration = Declaration {
 pub fn check(subject: &Subject) -> Vec<Difference> {
     let labels = subject.symbols.map(|symbol| match &symbol.definition {
         Definition::Attribute(attribute) if attribute.aliased_type().is_some() => "type alias",
+        Definition::Alias(_) => "type alias",
         _ => ObjectKind::of(symbol).label(),
     });
     // Annotations that name it still work, though its values are of another type.
@@ -48,4 +50,13 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         Difference::new(ChangeKind::KindChanged, impact, "Changed {items} in {owners}")
             .showing(kinds.map(ObjectKind::label)),
     ]
+}
+
+/// Whether it is `Name = str`, or the same with another built-in class.
+pub fn names_a_builtin(symbol: &Symbol) -> bool {
+    matches!(&symbol.definition, Definition::Alias(target)
+        if symbol.presence == Presence::Always
+            && !symbol.is_conditional
+            && target.path.len() == 1
+            && KnownClass::named(target.last_name()).is_some())
 }

@@ -13,7 +13,7 @@ mod difference;
 pub mod existence;
 pub mod export_removed;
 mod field_required;
-mod kind_changed;
+pub mod kind_changed;
 mod made_final;
 mod method_kind;
 mod overload_removed;

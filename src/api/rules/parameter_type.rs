@@ -16,6 +16,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     let changed = subject.kept_parameters().filter_map(|(parameters, _)| {
         let annotations = parameters.map(|parameter| &parameter.annotation);
         let TypeChange { texts, only_in } = types::change(subject.types, annotations, Side::Old)?;
+        let texts = texts.as_ref().map(String::as_str);
         let difference = if only_in.old.is_empty() {
             Difference::new(
                 ChangeKind::ParameterTypeChanged,

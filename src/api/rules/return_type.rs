@@ -38,6 +38,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     else {
         return Vec::new();
     };
+    let texts = texts.as_ref().map(String::as_str);
     let difference = if only_in.new == [Expression::NONE] && only_in.old.is_empty() {
         Difference::new(rule, Impact::Caution, "Made the value of {items} `Optional` in {owners}")
             .between(texts)

@@ -78,5 +78,8 @@ fn narrowed_alias(subject: &Subject, aliases: Pair<&Arc<Expression>>) -> Option<
         return None;
     }
     let template = "Narrowed the type {items} in {owners}";
-    Some(Difference::new(ChangeKind::ValueChanged, Impact::Caution, template).showing(change.texts))
+    Some(
+        Difference::new(ChangeKind::ValueChanged, Impact::Caution, template)
+            .showing(change.texts.as_ref().map(String::as_str)),
+    )
 }

@@ -69,6 +69,8 @@ fn an_alias_that_changes() {
             "if TYPE_CHECKING:\n Url = Annotated[str, 1]\nelse:\n class Url: ...",
             "",
         ),
+        (&taking(wide, "_M"), &taking("_M = str", "_M"), "added parameter-type-changed:f:a"),
+        ("Url = str", "class Url: ...", "caution kind-changed:Url"),
         ("M = A | B", "M = A | C", ""),
         ("Url = Annotated[str, 1]", "class Url: ...", "caution kind-changed:Url"),
         ("Url = table['url']", "class Url: ...", ""),
