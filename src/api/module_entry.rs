@@ -82,6 +82,26 @@ impl ModuleEntry {
             || self.source().is_some_and(|(source, _)| !source.sketch.installers.is_empty())
     }
 
+    /// Whether the name serves only the module's own code: a logger, a type variable, or what a
+    /// stub imports for its annotations.
+    pub fn is_tool(&self, name: &str) -> bool {
+        self.parsed().any(|(module, file)| {
+            module.tools.contains(name)
+                || (file.role == Role::Stub
+                    && module.used_imports.contains(name)
+                    && (self.source().is_none() || !self.has_at_run_time(name)))
+        })
+    }
+
+    /// Whether a native module was compiled from source that has the name for type checkers only.
+    pub fn is_compiled_without(&self, name: &str) -> bool {
+        let Some((source, _)) = self.source() else { return false };
+        !source.is_dynamic
+            && !self.has_opaque_star
+            && self.files.iter().any(|file| file.role == Role::Native)
+            && source.names.get(name).is_some_and(|symbol| symbol.presence == Presence::Typing)
+    }
+
     /// Whether `__all__` lists the name.
     pub fn lists(&self, name: &str) -> bool {
         self.exports().is_some_and(|exports| exports.names.contains_key(name))

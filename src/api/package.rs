@@ -187,12 +187,16 @@ impl Package {
         if !entry.lists_all_exports() {
             // An import of the standard library doesn't become API by passing through `import *`.
             names.retain(|name| {
-                entry.binding(name).is_some() || !self.is_from_outside(module, name)
+                let is_own =
+                    entry.binding(name).is_some_and(|object| match &object.symbol.definition {
+                        Definition::Import(target) => self.modules.contains_key(&target.module),
+                        _ => true,
+                    });
+                is_own || entry.lists(name) || !self.is_from_outside(module, name)
             });
         }
-        let is_tool = |name| entry.parsed().any(|(module, _)| module.tools.contains(name));
         names.retain(|&name| {
-            entry.lists(name) || !(is_tool(name) || self.leads_to_tool(module, name))
+            entry.lists(name) || !(entry.is_tool(name) || self.leads_to_tool(module, name))
         });
         names.extend(entry.served.iter().map(String::as_str).filter(|name| !name.starts_with('_')));
         if entry.files.iter().any(|file| file.name.is_package) || !module.contains('.') {
@@ -209,9 +213,7 @@ impl Package {
     fn leads_to_tool(&self, module: &str, name: &str) -> bool {
         let entry = &self.modules[module];
         let source = entry.starred.get(name).and_then(|source| self.modules.get(&**source));
-        source.is_some_and(|source| {
-            !source.lists(name) && source.parsed().any(|(module, _)| module.tools.contains(name))
-        })
+        source.is_some_and(|source| !source.lists(name) && source.is_tool(name))
     }
 
     fn is_from_outside(&self, module: &str, name: &str) -> bool {
@@ -263,6 +265,7 @@ impl Package {
             // Nobody writes advice for a name that is still there.
             (Answer::Refused { advice: Some(_) }, _) if !is_declared => Resolution::Missing,
             (Answer::Refused { .. }, None) => Resolution::Missing,
+            (Answer::Refused { .. }, _) if entry.is_compiled_without(name) => Resolution::Missing,
             _ if is_declared => return declared(),
             (_, supplier) => Resolution::Unknown(supplier.unwrap_or(DYNAMIC_CODE)),
         };

@@ -1,5 +1,7 @@
 //! Visits every public name of either wheel, and finds what it is in the other.
 
+mod exports;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::callable::Callable;
@@ -145,56 +147,6 @@ impl<'a> Walker<'a> {
             if self.is_news(side, modules, name, &found) {
                 self.module_attribute(side, module, name, found);
             }
-        }
-    }
-
-    /// Whether a name of one side is worth reporting, should the other side lack it.
-    fn is_news(
-        &self,
-        side: Side,
-        modules: Pair<&str>,
-        name: &str,
-        found: &Pair<Resolution>,
-    ) -> bool {
-        if matches!((found.old, found.new), (Resolution::Unknown(_), Resolution::Unknown(_))) {
-            let other = side.other();
-            return !self.packages[other].modules[modules[other]].lists(name);
-        }
-        side == Side::Old
-            || !(self.packages.new.is_for_own_use(modules.new, name)
-                || self.packages.new.lazy_warning(modules.new, name).is_some())
-    }
-
-    /// Reports a name that is still there, but only with a warning or outside `__all__`.
-    fn note_lesser_changes(
-        &mut self,
-        modules: Pair<&'a str>,
-        name: &'a str,
-        found: &Pair<Resolution<'a>>,
-    ) {
-        let is_there = |found| !matches!(found, Resolution::Missing | Resolution::Unknown(_));
-        if !is_there(found.old) || !is_there(found.new) {
-            return;
-        }
-        let Pair { old, new } = self.packages;
-        let entries = Pair::from_fn(|side| &self.packages[side].modules[modules[side]]);
-        let names = || [PublicName::own(&format!("{}.{name}", modules.old))];
-        if let Some(warning) = new.lazy_warning(modules.new, name) {
-            if old.lazy_warning(modules.old, name).is_none() {
-                let difference =
-                    Difference { advice: warning.message, ..rules::deprecated::difference() };
-                let place = Place { path: warning.path, line: warning.line, name };
-                let leads = vec![Location::new(Side::New, warning.path, warning.line)];
-                self.changes.add(difference, Side::New, place, names(), leads);
-            }
-        } else if entries.old.lists(name)
-            && entries.new.lists_all_exports()
-            && !entries.new.lists(name)
-            && let Some((path, line)) = entries.old.mentions(name).last()
-        {
-            let leads = vec![Location::new(Side::Old, path, line)];
-            let difference = rules::export_removed::difference();
-            self.changes.add(difference, Side::Old, Place { path, line, name }, names(), leads);
         }
     }
 

@@ -120,6 +120,12 @@ fn names_that_are_offered() {
         ("__all__ = ['f']\nf = TypeVar('f')", "", REMOVED),
         ("\n#> m.py\ndef h(): ...", "from .m import h\nh()\n#> m.py\ndef h(): ...", ""),
         (star, star, ""),
+        (
+            "from other import *\n#> __init__.pyi\nfrom ._m import A\nx: A\n#> _m.py\nclass A: ...",
+            "x = 1",
+            "",
+        ),
+        ("__all__ = ['A']\nif TYPE_CHECKING:\n A = int\n#> __init__.so\n", "", ""),
         (&returning("def m(s): ..."), &returning("pass"), "breaking object-removed:_m.A.m"),
     ]);
 }
