@@ -222,11 +222,7 @@ impl<'a> Inquiry<'a> {
                 None if !table.is_partial => return Ok((Some(false), Value::Unknown)),
                 None => {}
             },
-            (Value::Table(table, _), None) if self.is_survey => {
-                if self.surveyed.insert(std::ptr::from_ref(*table).addr()) {
-                    self.candidates.extend(table.entries.keys().map(|key| key.to_string()));
-                }
-            }
+            (Value::Table(table, _), None) if self.is_survey => self.survey(table),
             (Value::Namespace(module), Some(key)) => {
                 let value = self.global(module, key);
                 return Ok((Some(value.is_some()), value.unwrap_or(Value::Unknown)));
@@ -234,6 +230,12 @@ impl<'a> Inquiry<'a> {
             _ => {}
         }
         Ok((None, Value::Unknown))
+    }
+
+    fn survey(&mut self, table: &Table) {
+        if self.surveyed.insert(std::ptr::from_ref(table).addr()) {
+            self.candidates.extend(table.entries.keys().map(|key| key.to_string()));
+        }
     }
 
     pub fn nth(&mut self, sequence: &Value<'a>, index: usize) -> Outcome<'a> {

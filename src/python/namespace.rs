@@ -244,7 +244,6 @@ impl<'a> SymbolReader<'a> {
             if let Expr::Name(table) = &*method.value {
                 self.forget_global(&table.id);
             }
-            return;
         }
         match (self.resolver.last_name(&call.func), arguments) {
             (Some("setattr"), [owner, key, _]) if self.is_own_module(owner) => {
@@ -261,7 +260,13 @@ impl<'a> SymbolReader<'a> {
                 effects.is_dynamic |=
                     is_handed_namespace || (effects.is_module && arguments.len() == 1);
             }
-            (Some("__import__" | "eval" | "dict" | "list" | "set" | "sorted" | "format"), _) => {}
+            (
+                Some(
+                    "__import__" | "eval" | "dict" | "list" | "set" | "sorted" | "format"
+                    | "update",
+                ),
+                _,
+            ) => {}
             _ if is_handed_namespace && effects.is_module => {
                 let installer = Sketcher::new(self).call(call);
                 self.module.sketch.installers.push(installer);
