@@ -1,16 +1,20 @@
 //! What a function's body does that its callers can tell: what it calls, warns of and gives back.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{CmpOp, Expr, ExprCall, Stmt, StmtFunctionDef, StmtIf};
 
+use super::condition::{Condition, is_direct, is_given, is_omitted};
 use super::conduct::{Body, Callee, Forward, Notice, Outcome, Returned, Signal};
-use super::deprecation::{Condition, names_word};
+use super::deprecation::{is_identifier, words};
 use super::message::{Assigned, note_assignment};
 use super::parsed::blocks;
 use super::reader::SymbolReader;
-use super::symbols::Deprecation;
+use super::symbols::{Deprecation, Reference};
+
+/// A longer name would be copied for each use, and no file system holds such a module.
+const LONGEST_MODULE: usize = 4096;
 
 /// What some code mentions, leaving out the yields of the functions inside it.
 #[derive(Default)]
@@ -46,6 +50,8 @@ struct BodyReader<'r, 'a> {
     receiver: Option<&'a str>,
     parameters: BTreeSet<&'a str>,
     locals: Assigned<'a>,
+    /// What it imports for itself.
+    imports: BTreeMap<&'a str, Reference>,
     /// The names of `*args` and `**kwargs`, each if the body uses it just once.
     passed_on: [Option<&'a str>; 2],
     body: Body,
@@ -83,6 +89,7 @@ impl<'a> SymbolReader<'a> {
             receiver,
             parameters: names.collect(),
             locals: Assigned::default(),
+            imports: BTreeMap::new(),
             passed_on,
             body,
         };
@@ -124,6 +131,15 @@ impl<'a> BodyReader<'_, 'a> {
                 Stmt::Expr(alone) => self.value(&alone.value, Some(&condition)),
                 Stmt::Assign(assign) => self.value(&assign.value, None),
                 Stmt::AnnAssign(assign) => assign.value.iter().for_each(|it| self.value(it, None)),
+                Stmt::ImportFrom(import) => {
+                    let module =
+                        self.reader.source.absolute(import.level, import.module.as_deref());
+                    for alias in import.names.iter().filter(|_| module.len() <= LONGEST_MODULE) {
+                        let path = vec![alias.name.to_string()];
+                        let name = alias.asname.as_deref().unwrap_or(&alias.name);
+                        self.imports.insert(name, Reference { module: module.clone(), path });
+                    }
+                }
                 Stmt::Return(exit) => self.returned(exit.value.as_deref()),
                 Stmt::Raise(_) if !condition.is_conditional => self.body.is_placeholder = true,
                 Stmt::FunctionDef(inner) => {
@@ -169,7 +185,7 @@ impl<'a> BodyReader<'_, 'a> {
         let mut parameters = Vec::new();
         for &name in &mentions.names {
             if Some(name) == kwargs {
-                parameters.extend(mentions.strings.first().filter(|key| is_identifier(key)));
+                parameters.push(mentions.strings.first().copied().unwrap_or(name));
             } else if self.parameters.contains(name) {
                 parameters.push(name);
             } else if let Some(Expr::Call(call)) = self.locals.get(name)
@@ -181,7 +197,11 @@ impl<'a> BodyReader<'_, 'a> {
                 parameters.push(key.value.to_str());
             }
         }
-        outer.within(parameters, !is_given(test))
+        // A key of any other dictionary is only a part of that argument.
+        let asks_for_key = test.as_compare_expr().is_some_and(|it| it.ops[..] == [CmpOp::In])
+            && !mentions.names.iter().any(|&name| Some(name) == kwargs);
+        let is_indirect = outer.is_indirect || (!parameters.is_empty() && !is_direct(test));
+        Condition { is_indirect, ..outer.within(parameters, asks_for_key || !is_given(test)) }
     }
 
     /// A call that stands alone has a condition, since it may be there to warn.
@@ -241,7 +261,8 @@ impl<'a> BodyReader<'_, 'a> {
         let parameters = condition.subjects(text);
         // A warning that is given once, or on some platforms, can still be about the whole.
         let is_about_whole = !condition.is_conditional
-            || (condition.parameters.is_empty() && names_word(text, &self.node.name));
+            || (condition.parameters.is_empty()
+                && words(text).take(3).any(|word| word == self.node.name.as_str()));
         if is_about_whole || !parameters.is_empty() {
             let line = self.reader.source.line(call);
             let deprecation =
@@ -266,6 +287,9 @@ impl<'a> BodyReader<'_, 'a> {
             {
                 return Some(Callee::OfClass(class, name()));
             }
+        }
+        if let Some(imported) = name_of(&call.func).and_then(|name| self.imports.get(name)) {
+            return Some(Callee::Named(imported.clone()));
         }
         let is_local = |name| self.parameters.contains(name) || self.locals.contains_key(name);
         if name_of(&call.func).is_some_and(is_local) {
@@ -306,27 +330,4 @@ impl<'a> BodyReader<'_, 'a> {
 
 fn name_of(expr: &Expr) -> Option<&str> {
     Some(&expr.as_name_expr()?.id)
-}
-
-pub fn is_identifier(text: &str) -> bool {
-    text.starts_with(|first: char| !first.is_numeric())
-        && text.chars().all(|it| it.is_alphanumeric() || it == '_')
-}
-
-/// Whether the test only asks if an argument was passed.
-fn is_given(test: &Expr) -> bool {
-    match test {
-        Expr::Name(_) => true,
-        Expr::BoolOp(any) => any.op.is_or() && any.values.iter().all(is_given),
-        Expr::Compare(compare) => match compare.ops[..] {
-            [CmpOp::IsNot | CmpOp::NotEq] => compare.left.is_name_expr(),
-            [CmpOp::In] => compare.left.is_string_literal_expr(),
-            _ => false,
-        },
-        _ => false,
-    }
-}
-
-fn is_omitted(test: &Expr) -> bool {
-    test.as_compare_expr().is_some_and(|compare| compare.ops[..] == [CmpOp::Is])
 }

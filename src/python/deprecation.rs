@@ -4,53 +4,19 @@ use std::collections::BTreeSet;
 
 use ruff_python_ast::{Decorator, Expr, ExprCall, Stmt, StmtFunctionDef};
 
-use super::body::is_identifier;
 use super::conduct::{Notice, Signal};
 use super::message::{Assigned, note_assignment};
 use super::parsed::blocks;
 use super::reader::SymbolReader;
 use super::symbols::Deprecation;
 
-/// A test that involves more parameters than this is about none of them.
-const PARAMETERS_TESTED: usize = 8;
-
-/// When a statement of a function runs.
-#[derive(Clone, Default)]
-pub struct Condition<'a> {
-    pub is_conditional: bool,
-    /// The parameters that decide it.
-    pub parameters: Vec<&'a str>,
-    /// Whether it takes more than that an argument is passed.
-    pub is_partial: bool,
-}
-
-impl<'a> Condition<'a> {
-    pub fn within(&self, mut parameters: Vec<&'a str>, is_partial: bool) -> Self {
-        parameters.extend(&self.parameters);
-        parameters.sort_unstable();
-        parameters.dedup();
-        if parameters.len() > PARAMETERS_TESTED {
-            parameters.clear();
-        }
-        Self { is_conditional: true, parameters, is_partial: is_partial || self.is_partial }
-    }
-
-    /// The parameters that a warning with this message is about.
-    pub fn subjects(&self, message: &str) -> Vec<Box<str>> {
-        let tested = self.parameters.iter().copied();
-        let named: Vec<_> = tested.clone().filter(|name| names_word(message, name)).collect();
-        let is_plain = self.parameters.len() == 1 || !self.is_partial;
-        let subjects = if named.is_empty() && is_plain { tested.collect() } else { named };
-        subjects.into_iter().map(Box::from).collect()
-    }
+pub fn is_identifier(text: &str) -> bool {
+    text.starts_with(|first: char| !first.is_numeric())
+        && text.chars().all(|it| it.is_alphanumeric() || it == '_')
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|word| !word.is_empty())
-}
-
-pub fn names_word(text: &str, name: &str) -> bool {
-    words(text).any(|word| word == name)
 }
 
 /// The words of a name in `snake_case` or `CamelCase`, in lower case.

@@ -13,6 +13,7 @@ mod body;
 pub mod calls;
 mod class;
 mod coloring;
+mod condition;
 pub mod conduct;
 mod deprecation;
 mod docstring;

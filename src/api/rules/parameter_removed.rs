@@ -33,6 +33,13 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         subject.parameters_only_in(Side::New).any(|it| test(it.kind))
     };
 
+    // A keyword that lands in `**kwargs` leaves unfilled a new required parameter in its place.
+    let added: BTreeSet<&str> = subject.parameters_only_in(Side::New).map(|it| &*it.name).collect();
+    let displaced = old.parameters.iter().zip(&new.parameters).filter(|(_, new)| {
+        new.is_required && new.kind.is_positional() && added.contains(&*new.name)
+    });
+    let displaced: BTreeSet<&str> = displaced.map(|(old, _)| &*old.name).collect();
+
     let mut differences = Vec::new();
     for parameter in removed {
         let name = &*parameter.name;
@@ -42,6 +49,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         // A function that renamed a parameter means its `**kwargs` for others, unless it looks there.
         let binds_by_keyword = still_warns
             || (!mismatches.contains(&Mismatch::UnknownKeyword(name))
+                && !displaced.contains(name)
                 && (new_name.is_none() || new.body.keywords_read.contains(name)));
         let may_still_be_taken = match parameter.kind {
             ParameterKind::PositionalOnly => takes_any_position,

@@ -44,7 +44,7 @@ fn is_alike(old: &Parameter, new: &Parameter) -> bool {
         || shares_word
         || (old.annotation.is_some() && new.annotation.is_some());
     is_related
-        && old.kind == new.kind
+        && old.kind.is_positional() == new.kind.is_positional()
         && old.is_required == new.is_required
         && !old.kind.is_variadic()
         && !both.into_iter().any(|parameter| parameter.name.starts_with('_'))

@@ -25,6 +25,11 @@ fn every_form_of_call_must_bind() {
             "def f(a, p=2, t=1): ...",
             "breaking parameter-moved:f, added parameter-added:f:p",
         ),
+        (
+            "def f(a: int, **k): ...",
+            "def f(b: str, /, **k): ...",
+            "breaking parameter-added:f:b, breaking parameter-removed:f:a",
+        ),
         ("def f(*, b=1, **k): ...", "def f(**k): ...", "caution parameter-removed:f:b"),
         (
             "def f(*, a_x=1, **k): ...",
@@ -130,6 +135,8 @@ fn deprecations_and_their_advice() {
         ("def f(a=0):\n if a is None: return\n _w.tell('Use g')", "f:a", "Use g"),
         ("def f(a=0): return _w.inner(a=a)", "f:a", "Use g"),
         ("def f(a=0):\n if _once(): _w.tell('f is old')", "f", "f is old"),
+        ("def f(a=0):\n from ._w import tell as t\n t('Use g')", "f", "Use g"),
+        ("def f(a=0):\n if a.is_old(): _w.tell('Use g')", "", ""),
         ("def f(a=0):\n if PY2: _w.tell('upgrade Python')", "", ""),
         ("def f(a=0):\n '''x\n\n .. deprecated:: 1\n    Use g\n '''", "f", "Use g"),
         ("def f(a=0):\n '''x\n a : int\n   .. deprecated:: 1 Use g\n '''", "f:a", "Use g"),
@@ -140,6 +147,7 @@ fn deprecations_and_their_advice() {
         assert_eq!(Vec::from_iter(found), Vec::from_iter(expected), "{new}");
     }
     check(&[
+        ("def f(**k): ...", "def f(**k):\n if k: warn('f takes no extras', FutureWarning)", ""),
         ("class A: ...", "class A:\n '''.. deprecated:: 1'''", "deprecated deprecated:A"),
         (
             "def f(*, a=0, **k): ...",
