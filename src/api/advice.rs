@@ -5,11 +5,16 @@ const INSTRUCTIONS: &[&str] =
     &["use", "please", "call", "pass", "import", "prefer", "switch", "try", "consider", "set"];
 
 /// A sentence that holds one of these names a replacement.
-const POINTERS: &[&str] = &["instead", "replaced", "renamed", "moved", "favor", "favour"];
+const POINTERS: &[&str] =
+    &["instead", "replaced", "renamed", "moved", "migrate", "favor", "favour"];
 
-/// The whole message, if no part of it advises.
-pub fn advising_part(message: &str) -> String {
+/// The whole message if no part of it advises, and `None` if it only says "deprecated".
+pub fn advising_part(message: &str) -> Option<String> {
     let message = message.trim();
+    let words: Vec<&str> = message.trim_end_matches('.').split(' ').collect();
+    if let [""] | ["deprecated" | "Deprecated"] | [_, "is", "deprecated"] = words[..] {
+        return None;
+    }
     let mut pointer = None;
     let mut sentence_start = 0;
     let mut start = 0;
@@ -27,7 +32,7 @@ pub fn advising_part(message: &str) -> String {
         let next = message[start..].split(' ').nth(1);
         if starts_clause && is_one_of(INSTRUCTIONS) && !matches!(next, Some("of" | "is" | "has")) {
             let (first, rest) = message[start..].split_at(1);
-            return first.to_ascii_uppercase() + rest;
+            return Some(first.to_ascii_uppercase() + rest);
         }
         if pointer.is_none() && is_one_of(POINTERS) {
             pointer = Some(sentence_start);
@@ -35,7 +40,7 @@ pub fn advising_part(message: &str) -> String {
         start += word.len() + 1;
         previous = word;
     }
-    message[pointer.unwrap_or(0)..].to_owned()
+    Some(message[pointer.unwrap_or(0)..].to_owned())
 }
 
 #[cfg(test)]
@@ -50,10 +55,11 @@ mod tests {
             ("Use of f is deprecated; please call g.", "Please call g."),
             ("f goes in 2.0. It was renamed to g.", "It was renamed to g."),
             ("f is deprecated in favour of g.", "f is deprecated in favour of g."),
-            ("é is deprecated.", "é is deprecated."),
-            ("", ""),
+            ("é is deprecated since 2.0.", "é is deprecated since 2.0."),
         ] {
-            assert_eq!(advising_part(message), expected);
+            assert_eq!(advising_part(message).as_deref(), Some(expected));
         }
+        assert_eq!(advising_part("a.f is deprecated."), None);
+        assert_eq!(advising_part(""), None);
     }
 }

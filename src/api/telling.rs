@@ -78,7 +78,7 @@ fn change(found: Found, routes: Pair<&Routes>) -> Option<ApiChange> {
         was_deprecated = true;
         advice = advice.or(deprecation.advice.as_deref());
     }
-    let advice = advice.map(advising_part);
+    let advice = advice.and_then(advising_part);
 
     let names: BTreeSet<String> = names.into_iter().map(|name| name.text).collect();
     let (path, line) = difference.source.unwrap_or((place.path.to_owned(), place.line));
