@@ -47,7 +47,7 @@ fn result(gate: Gate, mut ids: Vec<String>, has_changes: bool, options: &Options
     GateResult { name: gate.name(), tripped, ids }
 }
 
-/// The ids of all that a gate objects to, allowed or not.
+/// The ids of all that a gate objects to. Some may be allowed.
 fn ids_in(report: &Report, gate: Gate) -> Vec<String> {
     match gate {
         Gate::Changes => Vec::new(),
@@ -82,7 +82,15 @@ fn forbids_breaks(gate: Gate, report: &Report) -> bool {
 
 fn forbidden_breaks(gate: Gate, report: &Report) -> impl Iterator<Item = &ApiChange> {
     let api = if forbids_breaks(gate, report) { report.api.as_ref() } else { None };
-    api.into_iter().flat_map(|api| api.with_impact(Impact::Breaking))
+    let breaks = api.into_iter().flat_map(|api| api.with_impact(Impact::Breaking));
+    breaks.filter(|change| !is_allowed_by_any_name(change, &report.options))
+}
+
+/// A change can gain a shorter name, and so another id. The id that was allowed still means it.
+fn is_allowed_by_any_name(change: &ApiChange, options: &Options) -> bool {
+    let parameter = change.parameter.as_ref().map(|name| format!(":{name}")).unwrap_or_default();
+    let mut ids = change.names.iter().map(|name| format!("{}:{name}{parameter}", change.rule));
+    ids.any(|id| options.allow.contains(&id))
 }
 
 #[cfg(test)]

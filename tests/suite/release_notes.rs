@@ -178,6 +178,16 @@ fn prominent_gates_pass_what_users_were_not_offered() {
 }
 
 #[test]
+fn a_change_is_allowed_under_any_of_its_names() {
+    let source = |parameter| package(&format!("def integer({parameter}): ...\nint_ = integer"));
+    let scene = Scene::new(&source("a"), &source(""));
+    for (name, code) in [("int_", 0), ("integer", 0), ("other", 1)] {
+        let allow = format!("--allow=parameter-removed:demo.{name}:a");
+        assert_eq!(scene.run(&["-q", "--fail-on=breaking", &allow]).code, code, "{name}");
+    }
+}
+
+#[test]
 fn gates_ignore_filters_and_obey_allow() {
     let new = package("").with_headers(
         "Requires-Dist: a\nRequires-Dist: b; extra == 'x'\nRequires-Python: >=3.14\n",
