@@ -89,11 +89,22 @@ fn destinations<'a>(
         } else {
             search.moved(name).or_else(|| search.renamed(name))
         };
-        if let Some(destination) = destination {
+        if let Some(destination) = destination
+            && agrees_with_advice(change, &destination)
+        {
             destinations.insert(name.to_owned(), destination);
         }
     }
     destinations
+}
+
+/// Where a package says what to use instead, a copy that it keeps elsewhere is not the way to go.
+fn agrees_with_advice(change: &ApiChange, destination: &str) -> bool {
+    let Some(advice) = &change.advice else { return true };
+    let (owner, name) = split_last(destination);
+    let is_rename = owner == split_last(&change.object).0;
+    let new_part = if is_rename { name } else { split_last(owner).1 };
+    advice.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == new_part)
 }
 
 fn arrivals<'a>(routes: Pair<&'a Routes<'a>>) -> BTreeMap<&'a str, Vec<&'a str>> {

@@ -102,6 +102,14 @@ fn a_move_or_a_rename_is_one_sentence() {
 }
 
 #[test]
+fn a_move_is_told_only_if_the_advice_agrees() {
+    for (advice, start) in [("Use demo.v1.f.", "Moved"), ("Use other.f.", "Removed")] {
+        let old = format!("@deprecated('{advice}')\ndef f(x): ...");
+        assert!(told(&old, "\n#> v1.py\ndef f(x): ...")[0].starts_with(start), "{advice}");
+    }
+}
+
+#[test]
 fn things_that_are_merely_alike_did_not_move() {
     for (old, new) in [
         ("def f(x): ...", "def g(x): ..."),
