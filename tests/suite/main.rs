@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod api_probes;
 mod api_rules;
 mod architecture;
 mod bad_input;
