@@ -75,6 +75,10 @@ impl<'a> SymbolReader<'a> {
         let mut body = Body {
             yields: mentions.yields,
             is_placeholder: is_empty,
+            may_refuse_extras: variadics
+                .into_iter()
+                .flatten()
+                .any(|parameter| mentions.names.contains(&parameter.name.as_str())),
             notices: self.declared_notices(node),
             ..Body::default()
         };
@@ -141,7 +145,10 @@ impl<'a> BodyReader<'_, 'a> {
                     }
                 }
                 Stmt::Return(exit) => self.returned(exit.value.as_deref()),
-                Stmt::Raise(_) if !condition.is_conditional => self.body.is_placeholder = true,
+                Stmt::Raise(_) if !condition.is_conditional => {
+                    self.body.is_placeholder = true;
+                    self.body.may_refuse_extras = true;
+                }
                 Stmt::FunctionDef(inner) => {
                     let inner = self.reader.nested_warning(&inner.body);
                     self.body.wrapper_warning = self.body.wrapper_warning.take().or(inner);

@@ -15,6 +15,8 @@ pub struct Body {
     pub is_placeholder: bool,
     /// Whether it has a decorator that may change how it is called.
     pub is_wrapped: bool,
+    /// Whether it mentions its `*args` or `**kwargs`, or always raises, and so may refuse them.
+    pub may_refuse_extras: bool,
     pub forward: Option<Box<Forward>>,
     /// The names that it may look for in its `**kwargs`.
     pub keywords_read: BTreeSet<Box<str>>,

@@ -107,19 +107,19 @@ impl<'a> SymbolReader<'a> {
                 module.sets.extend(effects.sets);
             }
         }
-        for (sets, presence) in [(module.sets, Presence::Always), (later, Presence::Incidental)] {
-            for (name, line) in sets {
-                let was_unassigned = self.module.unassigned.remove(name);
-                let symbol = self
-                    .module
-                    .names
-                    .entry(name.into())
-                    .or_insert(Symbol::variable(line, presence));
-                if was_unassigned || symbol.presence == Presence::Typing {
-                    symbol.presence = presence;
-                }
-                self.forget_global(name);
+        for (name, line) in module.sets {
+            let was_unassigned = self.module.unassigned.remove(name);
+            let names = &mut self.module.names;
+            let symbol =
+                names.entry(name.into()).or_insert(Symbol::variable(line, Presence::Always));
+            if was_unassigned || symbol.presence == Presence::Typing {
+                symbol.presence = Presence::Always;
             }
+            self.forget_global(name);
+        }
+        // An import doesn't find these, but a table among them may change.
+        for (name, _) in later {
+            self.forget_global(name);
         }
     }
 
@@ -142,6 +142,8 @@ impl<'a> SymbolReader<'a> {
                 }
                 Stmt::ClassDef(node) => {
                     inner.push((node.name.as_str(), &node.body[..]));
+                    // Its body runs at once.
+                    effects.calls.push(node.name.as_str());
                     bound.push(node.name.as_str());
                 }
                 Stmt::Global(node) => {

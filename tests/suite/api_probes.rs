@@ -113,7 +113,13 @@ fn a_signature_breaks_when_a_call_stops_binding() {
     for (at, [old, new]) in pairs.iter().enumerate() {
         let [before, after] =
             [&before, &after].map(|all| all[format!("f{at}")].as_array().unwrap());
-        let calls: Vec<_> = before.iter().zip(after).filter(|(was, _)| !was.is_null()).collect();
+        // A keyword that went to `**more` and now has its own parameter is meant for that one.
+        let is_promoted = |was: &Value| {
+            let mut extras = was["more"].as_object().into_iter().flatten();
+            extras.any(|(name, _)| name != "z")
+        };
+        let calls = before.iter().zip(after).filter(|(was, _)| !was.is_null() && !is_promoted(was));
+        let calls: Vec<_> = calls.collect();
         let one_fails = calls.iter().any(|(_, is)| is.is_null());
         let all_bind_alike = calls.iter().all(|(was, is)| {
             let mut given = was.as_object().unwrap().iter().filter(|(_, value)| **value != 0);

@@ -18,6 +18,8 @@ pub struct Calling {
     written: BTreeSet<Box<str>>,
     /// Whether a class now defines a method that it inherited.
     pub is_new_override: bool,
+    /// Whether every call that bound to the old function worked, whatever it gave to the stars.
+    pub took_anything: bool,
 }
 
 impl Calling {
@@ -29,7 +31,12 @@ impl Calling {
         for callable in callables.filter(|_| effective.is_some()).into_iter().flatten() {
             written.extend(callable.function.parameters.iter().map(|it| it.name.clone()));
         }
-        Self { outcomes, effective, written, is_new_override }
+        let took_anything = callables.is_some_and(|Pair { old, .. }| {
+            let Function { body, source, is_overloaded, .. } = old.function;
+            let is_only_declared = old.object.path.ends_with(".pyi") && source.is_none();
+            !(body.may_refuse_extras || body.is_wrapped || *is_overloaded || is_only_declared)
+        });
+        Self { outcomes, effective, written, is_new_override, took_anything }
     }
 
     /// A change to a parameter that is only passed on is told where it is written, unless it breaks.

@@ -19,8 +19,10 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     let only_variadic = subject.functions.is_some_and(|functions| {
         functions.old.parameters.iter().all(|parameter| parameter.kind.is_variadic())
     });
-    let was_open = subject.signature(Side::Old).takes(ParameterKind::VarPositional)
-        || (only_variadic && subject.signature(Side::Old).takes(ParameterKind::VarKeyword));
+    let takes = |kind| subject.signature(Side::Old).takes(kind);
+    let was_open = !subject.calling.took_anything
+        && (takes(ParameterKind::VarPositional)
+            || (only_variadic && takes(ParameterKind::VarKeyword)));
     // The old name's change tells of the new one, unless that name is only deprecated.
     let is_told = |old: &str| {
         subject.functions.is_some_and(|it| !it.new.deprecated_keywords.contains_key(old))

@@ -32,7 +32,9 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         }
         let template = format!("Made {{items}} {} in {{owners}}", label(kinds.new));
         // A `*args` beside it is the usual way to go on taking the old order for a while.
-        let has_shim = kinds.new == ParameterKind::KeywordOnly && takes_any_positional;
+        let has_shim = kinds.new == ParameterKind::KeywordOnly
+            && takes_any_positional
+            && !parameters.new.is_required;
         let impact = if is_merged || has_shim { Impact::Caution } else { Impact::Breaking };
         Some(
             Difference::new(ChangeKind::ParameterKindChanged, impact, &template)

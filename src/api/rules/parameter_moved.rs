@@ -2,7 +2,8 @@
 
 use super::difference::{ChangeKind, Difference};
 use super::subject::Subject;
-use crate::python::symbols::Parameter;
+use crate::pair::Side;
+use crate::python::symbols::{Parameter, ParameterKind};
 use crate::report::code;
 use crate::rule::{Declaration, Impact, Level};
 
@@ -16,13 +17,26 @@ pub const RULE: Declaration = Declaration {
 const NAMED: usize = 3;
 
 pub fn check(subject: &Subject) -> Vec<Difference> {
+    let old = subject.signature(Side::Old);
+    let positions = old.0.iter().filter(|it| it.kind.is_positional()).count();
     let moved = subject.kept_parameters().filter(|(parameters, places)| {
-        places.old != places.new && parameters.into_iter().all(|it| it.kind.is_positional())
+        let has_moved = match parameters.old.kind {
+            // It now stands where calls put another argument.
+            ParameterKind::KeywordOnly => {
+                places.new < positions || old.takes(ParameterKind::VarPositional)
+            }
+            _ => places.old != places.new,
+        };
+        has_moved && parameters.new.kind.is_positional()
     });
     let moved: Vec<_> = moved.collect();
     let Some((first, places)) = moved.first() else { return Vec::new() };
     let named = moved.iter().take(NAMED).map(|(parameters, places)| {
-        format!("{} from {} to {}", code(&parameters.new.name), places.old + 1, places.new + 1)
+        let name = code(&parameters.new.name);
+        match parameters.old.kind {
+            ParameterKind::KeywordOnly => format!("{name} from keyword-only to {}", places.new + 1),
+            _ => format!("{name} from {} to {}", places.old + 1, places.new + 1),
+        }
     });
     let mut list = named.collect::<Vec<_>>().join(", ");
     if moved.len() > NAMED {

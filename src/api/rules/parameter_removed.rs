@@ -30,7 +30,8 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     let old_positional = old.parameters.iter().filter(|it| it.kind.is_positional());
     let past_the_end: BTreeSet<&str> = old_positional.skip(positions).map(|it| &*it.name).collect();
     let gained = |test: fn(ParameterKind) -> bool| {
-        subject.parameters_only_in(Side::New).any(|it| test(it.kind))
+        !subject.calling.took_anything
+            && subject.parameters_only_in(Side::New).any(|it| test(it.kind))
     };
 
     // A keyword that lands in `**kwargs` leaves unfilled a new required parameter in its place.
