@@ -68,12 +68,14 @@ impl SymbolReader<'_> {
                 }
                 None => is_of_parameter.then(|| opening().collect()),
             };
+            // A note that opens with a case is about that case alone.
+            let is_partial = about.is_some()
+                && opening()
+                    .any(|word| matches!(word, "If" | "When" | "Passing" | "must" | "value"));
             let line = self.source.line(docstring) + at as u32;
             let advice = one_line(&text.join(" "));
-            directives.push(Directive {
-                about,
-                deprecation: Deprecation { line, advice, is_partial: false },
-            });
+            directives
+                .push(Directive { about, deprecation: Deprecation { line, advice, is_partial } });
         }
         directives
     }

@@ -158,6 +158,18 @@ fn deprecations_and_their_advice() {
 }
 
 #[test]
+fn a_deprecated_case_is_no_deprecated_parameter() {
+    for body in [
+        "if isinstance(a, str): warn('x', FutureWarning)",
+        "if 'key' in a: warn('x', FutureWarning)",
+        "'''x\n a : int\n  .. deprecated:: 1\n   If negative.\n '''",
+    ] {
+        let changes = api("def f(a=0): ...", &format!("def f(a=0):\n {body}")).changes;
+        assert_eq!(changes[0].message, "Deprecated some uses of `a` in `demo.f`");
+    }
+}
+
+#[test]
 fn a_rename_and_a_move_name_their_parameters() {
     let renamed = api("def f(many=0): ...", "def f(collection=0): ...").changes;
     assert_eq!(renamed[0].message, "Renamed `many` to `collection` in `demo.f`");
