@@ -20,6 +20,11 @@ fn changes<'a>(report: &'a Value, rule: &str) -> Vec<&'a Value> {
         .collect()
 }
 
+fn breaks(report: &Value) -> impl Iterator<Item = &Value> {
+    let changes = report["api"]["changes"].as_array().unwrap();
+    changes.iter().filter(|change| change["impact"] == "breaking")
+}
+
 fn names(report: &Value, rule: &str, name: &str) -> bool {
     changes(report, rule)
         .iter()
@@ -47,7 +52,9 @@ fn generated_packages() {
     );
     assert!(names(&scaleway, "return-type-changed", "pulumiverse_scaleway.GetLbAclsResult.zone"));
     assert!(optional.chunk_by(|a, b| a["group"] == b["group"]).count() <= 8);
-    assert_eq!(scaleway["api"]["required_bump"], "minor");
+    // Its generator put new parameters among the positional ones.
+    assert!(breaks(&scaleway).all(|change| change["rule"] == "parameter-moved"));
+    assert_eq!(scaleway["api"]["required_bump"], "major");
 
     for id in ["spotinst-alpha", "nomad-alpha"] {
         assert_eq!(review(id)["api"]["changes"], json!([]));
@@ -84,6 +91,44 @@ fn packages_written_by_hand() {
     for report in [requests, review("dateutil")] {
         assert_eq!(report["metadata"]["dependencies"], json!([]));
     }
+}
+
+#[test]
+#[ignore = "downloads wheels"]
+fn well_known_breaks_are_prominent() {
+    for (id, object, parameter) in [
+        ("numpy", "numpy.float_", None),
+        ("pydantic", "pydantic.BaseSettings", None),
+        ("websockets", "websockets.connect.__init__", Some("extra_headers")),
+    ] {
+        let report = review(id);
+        let found = breaks(&report).find(|change| {
+            change["names"].as_array().unwrap().contains(&object.into())
+                && change["parameter"].as_str() == parameter
+        });
+        assert_eq!(found.map(|change| &change["prominent"]), Some(&json!(true)), "{object}");
+    }
+}
+
+#[test]
+#[ignore = "downloads wheels"]
+fn what_still_works_is_no_break() {
+    assert_eq!(breaks(&review("colorama")).next(), None);
+    let django = review("django");
+    let of_client = |change: &&Value| change["names"].to_string().contains(".AsyncClient.");
+    assert_eq!(breaks(&django).find(of_client), None);
+}
+
+#[test]
+#[ignore = "downloads wheels"]
+fn notes_lead_with_what_users_meet() {
+    let httpx = on_paths(&corpus::pair("httpx"), &["--format=markdown"]);
+    let (_, deprecations) = httpx.text().split_once("### Deprecated").unwrap();
+    let (deprecations, _) = deprecations.split_once("\n### ").unwrap();
+    assert!(deprecations.contains("`cert`") && deprecations.contains("`verify`"), "{deprecations}");
+
+    let urllib3 = on_paths(&corpus::pair("urllib3"), &["--review"]);
+    assert!(urllib3.text().lines().take(30).any(|line| line.contains("method_whitelist")));
 }
 
 #[test]

@@ -29,7 +29,12 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         };
         has_moved && parameters.new.kind.is_positional()
     });
-    let moved: Vec<_> = moved.collect();
+    let (intruders, mut moved): (Vec<_>, Vec<_>) =
+        moved.partition(|(parameters, _)| parameters.old.kind == ParameterKind::KeywordOnly);
+    // The parameters that were pushed along say it better, if there are any.
+    if moved.is_empty() {
+        moved = intruders;
+    }
     let Some((first, places)) = moved.first() else { return Vec::new() };
     let named = moved.iter().take(NAMED).map(|(parameters, places)| {
         let name = code(&parameters.new.name);
