@@ -54,10 +54,15 @@ fn wording(names: Pair<&str>, has_company: bool) -> Wording {
     if has_company && old_name == new_name {
         let template =
             format!("Moved {{items}} from {{owners}} to {}", Wording::owner_label(new_owner));
-        return Wording { template, item: old_name.to_owned(), owner: old_owner.to_owned() };
+        return Wording {
+            template,
+            item: old_name.to_owned(),
+            owner: old_owner.to_owned(),
+            is_dotted: false,
+        };
     }
     let template = format!("{verb} {{items}} to {}", code(names.new));
-    Wording { template, item: names.old.to_owned(), owner: String::new() }
+    Wording { template, item: names.old.to_owned(), ..Wording::default() }
 }
 
 /// Whether this is a module with nothing in it but what moved there.

@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 
+use super::module_entry::Object;
 use super::route::{Route, Routes, enclosing, split_last};
 use crate::python::symbols::{Definition, Storage, Symbol};
 
@@ -29,7 +30,14 @@ const BACKSTAGE_WORDS: &[&str] = &[
 ];
 
 /// Whole names of such modules.
-const BACKSTAGE_NAMES: &[&str] = &["setup", "six", "third_party"];
+const BACKSTAGE_NAMES: &[&str] = &["mypy", "setup", "six", "third_party"];
+
+/// Names of a package of helpers. Users need some of them, and its `__all__` says which.
+const HELPER_NAMES: &[&str] = &["helpers", "util", "utilities", "utils"];
+
+/// Headings after which a README tells of the past, and so names internals too.
+const HISTORY_HEADINGS: &[&str] =
+    &["change log", "changelog", "changes", "release history", "release notes"];
 
 /// How prominent a name is. A greater one goes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,6 +81,8 @@ impl<'a> Prominence<'a> {
         // Nobody warns of a change to what has no users.
         let is_offered = rank.is_deprecated
             || match (route.head, route.members) {
+                _ if !is_in_readme && self.is_unlisted_helper(&route, depth) => false,
+                (Some(head), None) if is_bare_helper_constant(&route, head, depth) => is_in_readme,
                 (None, _) => rank.is_advertised() || self.offers_anything(&route, depth),
                 (Some(_), None) => rank.is_advertised() || is_presented(&route, depth),
                 (Some(_), Some(members)) => self.offers_member(&route, members, rank, depth),
@@ -92,12 +102,20 @@ impl<'a> Prominence<'a> {
         depth
     }
 
-    fn offers_anything(&self, module: &Route, depth: usize) -> bool {
-        if module.entry.files.is_empty() {
-            return depth <= 1;
+    /// Whether it is inside a package of helpers whose `__all__` passes over it and its module.
+    fn is_unlisted_helper(&self, route: &Route, depth: usize) -> bool {
+        let (package, module) = split_last(route.module);
+        if depth < 2 || !is_for_helpers(package) {
+            return false;
         }
-        let is_package = module.entry.files.iter().any(|file| file.name.is_package);
-        (is_package && depth <= 1)
+        let Some(entry) = self.routes.package.modules.get(package) else { return false };
+        let Some(head) = route.head else { return false };
+        entry.parsed().any(|(source, _)| source.exports.is_some())
+            && !(entry.lists(module) || entry.lists(head) || route.entry.lists(head))
+    }
+
+    fn offers_anything(&self, module: &Route, depth: usize) -> bool {
+        depth <= 1
             || self.routes.package.public_names(module.module).into_iter().any(|name| {
                 let dotted = format!("{}.{name}", module.module);
                 let route = self.routes.of(&dotted);
@@ -163,6 +181,20 @@ fn is_presented(route: &Route, depth: usize) -> bool {
         || (depth <= 1 && matches!(object.symbol.definition, Definition::Class(_)))
 }
 
+fn is_for_helpers(module: &str) -> bool {
+    HELPER_NAMES.contains(&split_last(module).1)
+}
+
+/// Helpers export flags such as `HAS_SNI` to the rest of their own package.
+fn is_bare_helper_constant(route: &Route, name: &str, depth: usize) -> bool {
+    depth > 0
+        && is_for_helpers(route.module)
+        && !name.contains(char::is_lowercase)
+        && route.object.is_none_or(|Object { symbol, .. }| {
+            matches!(symbol.definition, Definition::Attribute(_)) && !symbol.writing.is_documented
+        })
+}
+
 fn is_enum(symbol: &Symbol) -> bool {
     let Definition::Class(class) = &symbol.definition else { return false };
     let mut bases = class.bases.iter().flatten();
@@ -188,7 +220,15 @@ fn is_backstage(module: &str, depth: usize) -> bool {
 fn names_in_code(readme: &str) -> HashSet<&str> {
     let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
     let mut names = HashSet::new();
-    for line in readme.lines() {
+    let mut lines = readme.lines().peekable();
+    while let Some(line) = lines.next() {
+        let is_underlined = lines.peek().is_some_and(|next| next.starts_with(['=', '-', '~']));
+        let title = line.trim_matches(['#', ' ']);
+        if (line.starts_with('#') || is_underlined)
+            && HISTORY_HEADINGS.iter().any(|known| known.eq_ignore_ascii_case(title))
+        {
+            break;
+        }
         let code = line.trim_start_matches([' ', '\t', '>', '|']);
         let is_import =
             code.starts_with("import ") || (code.starts_with("from ") && code.contains(" import "));

@@ -66,8 +66,12 @@ fn change(found: Found, routes: Pair<&Routes>) -> Option<ApiChange> {
         Some(parameter) => (shown, parameter.as_str()),
         None => split_last(shown),
     };
-    let wording =
-        Wording { template: difference.template, item: item.to_owned(), owner: owner.to_owned() };
+    let wording = Wording {
+        template: difference.template,
+        item: item.to_owned(),
+        owner: owner.to_owned(),
+        is_dotted: difference.parameter.is_none(),
+    };
 
     let mut was_deprecated = difference.was_deprecated;
     let mut advice = difference.advice.as_deref();

@@ -80,6 +80,8 @@ pub struct Wording {
     pub template: String,
     pub item: String,
     pub owner: String,
+    /// Whether users write `owner.item`, as they don't for a parameter.
+    pub is_dotted: bool,
 }
 
 impl Wording {
@@ -97,9 +99,27 @@ impl Wording {
         }
     }
 
+    /// The text before and after a dotted name that stands for both item and owner, if one can.
+    pub fn around_dotted_name(&self) -> Option<(&str, String)> {
+        if !self.is_dotted || self.owner.is_empty() {
+            return None;
+        }
+        let (start, middle, end) = self.parts();
+        let middle =
+            [" in ", " from ", " to "].iter().find_map(|word| middle.strip_suffix(word))?;
+        Some((start, [middle, end?].concat()))
+    }
+
+    pub fn dotted_name(&self) -> String {
+        super::code(&format!("{}.{}", self.owner, self.item))
+    }
+
     /// The sentence for this item alone.
     pub fn message(&self) -> String {
-        self.fill(&super::code(&self.item), &Self::owner_label(&self.owner))
+        match self.around_dotted_name() {
+            Some((start, end)) => [start, &self.dotted_name(), &end].concat(),
+            None => self.fill(&super::code(&self.item), &Self::owner_label(&self.owner)),
+        }
     }
 
     pub fn fill(&self, items: &str, owners: &str) -> String {

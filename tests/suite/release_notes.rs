@@ -135,7 +135,7 @@ fn long_notes_are_cut_and_say_so() {
     };
     let notes = whldiff(&with("old"), &with("new"), &["--format=markdown"]);
     assert!((60_000..=65_536).contains(&notes.chars().count()));
-    assert_snapshot!(notes.lines().last().unwrap(), @"_Cut to fit 65,536 characters. Left out: 2145 of 3000 under Breaking, 2872 of 3000 under Added, 2928 of 3000 under Files. The HTML and JSON reports are whole._");
+    assert_snapshot!(notes.lines().last().unwrap(), @"_Cut to fit 65,536 characters. Left out: 2042 of 3000 under Breaking, 2858 of 3000 under Added, 2928 of 3000 under Files. The HTML and JSON reports are whole._");
 }
 
 #[test]

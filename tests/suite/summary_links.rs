@@ -51,8 +51,8 @@ fn an_api_change_leads_to_the_line_that_changed() {
             "def a(): ...\ndef b(): ...",
             "",
             &[
-                "a: __init__.py -def a(): ...",
-                "b: __init__.py -def b(): ...",
+                "demo.a: __init__.py -def a(): ...",
+                "demo.b: __init__.py -def b(): ...",
                 "see diff: __init__.py -def a(): ...",
             ],
         ),

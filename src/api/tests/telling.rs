@@ -36,6 +36,10 @@ fn what_a_package_offers_is_prominent() {
         ("#> errors.py\nclass E(Exception): ... #-\nPATTERN = 'a' #-", "errors.E"),
         ("#> vendor/x.py\n__all__ = ['f'] #-\ndef f(): 'Does.' #-", ""),
         ("#> py3_compat.py\ndef f(): 'Does.' #-", ""),
+        ("#> units.py #-\ndef f(): ... #-\n#> b.py", "units"),
+        ("#> util.py\n__all__ = ['HAS_X', 'f'] #-\nHAS_X = True #-\ndef f(): ... #-", "util.f"),
+        ("#> util/__init__.py\n__all__ = []\n#> util/a.py\ndef f(): 'Does.' #-", ""),
+        ("#> util/__init__.py\n#> util/a.py\ndef f(): 'Does.' #-", "util.a.f"),
         ("#> test_x.py\ndef f(): 'Does.' #-", ""),
         ("#> a/b.py #-\ndef f(): 'Does.' #-\n#> a/c.py #-\nX = 1 #-\n#> a/d.py", "a.b"),
     ] {
@@ -57,6 +61,7 @@ fn a_readme_offers_what_it_names_as_code() {
     assert_eq!(prominent_with(source, "    from demo.a.tools import run"), "a.tools.run");
     assert_eq!(prominent_with(source, "Call `demo.a.tools.run()`."), "a.tools.run");
     assert_eq!(prominent_with(source, "These tools run fast. See `run`."), "");
+    assert_eq!(prominent_with(source, "Changes\n=======\nFixed `demo.a.tools.run()`."), "");
 }
 
 #[test]
@@ -78,6 +83,13 @@ fn an_object_is_named_as_users_write_it_and_keeps_its_id() {
     let change = &api(old, &old.replace("#-", " def f(self): ...")).changes[0];
     assert_eq!(change.id, "object-added:demo.a.Mixin.f");
     assert_eq!(change.object, "demo.Client.f");
+}
+
+#[test]
+fn an_object_has_its_dotted_name_and_a_parameter_its_function() {
+    assert_eq!(told("class C:\n def f(s): ...", "class C: ..."), ["Removed `demo.C.f`"]);
+    assert_eq!(told("def f(a): ...", "def f(): ..."), ["Removed `a` from `demo.f`"]);
+    assert_eq!(told("def f(): ...", "@deprecated('')\ndef f(): ..."), ["Deprecated `demo.f`"]);
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn summary(topic: &Topic) -> String {
 
 fn entries(topic: &Topic) -> Vec<String> {
     let entry = |entry: &Bullet| match &entry.advice {
-        Some(advice) => bullet(&format!("{}. {advice}", entry.placed_sentence())),
+        Some(advice) => bullet(&format!("{}: {advice}", entry.placed_sentence())),
         None => bullet(&entry.placed_sentence()),
     };
     let mut entries: Vec<String> = topic.bullets.iter().map(entry).collect();

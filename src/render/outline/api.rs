@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Bullet, Rank, Tone, Topic, list};
+use super::{Bullet, Rank, Tone, Topic};
 use crate::pair::Side;
 use crate::render::labels;
 use crate::report::{Api, ApiChange, Wording, code};
@@ -13,11 +13,12 @@ use crate::text::cut;
 const ANNOTATION_RULES: [&str; 3] =
     ["parameter-type-changed", "return-type-changed", "attribute-type-changed"];
 const REMOVAL_RULES: [&str; 2] = ["object-removed", "parameter-removed"];
-/// Bytes of a package's advice, and of its version, that a bullet shows.
+/// Bytes of a package's advice that a bullet shows.
 const LONGEST_QUOTE: usize = 300;
-/// The files that one bullet names, and the lines that it gives in each.
-const MOST_FILES: usize = 3;
-const MOST_LINES: usize = 12;
+/// Up to this many objects are each named in full. More share the name of their owner.
+const MOST_DOTTED_NAMES: usize = 3;
+/// The owners that one bullet names before it counts the rest.
+const MOST_OWNERS: usize = 6;
 
 /// Each change that prose tells of, on one shelf. The verdict, the topics and a table count these.
 #[derive(Default)]
@@ -51,7 +52,7 @@ impl<'a> Shelves<'a> {
     }
 }
 
-pub fn topics(api: &Api, old_version: &str, most: usize) -> Vec<Topic> {
+pub fn topics(api: &Api, most: usize) -> Vec<Topic> {
     use Impact::{Added, Breaking, Caution, Deprecated};
     let shelves = Shelves::of(api);
     let lesser = |impact, title| (shelves.lesser(impact), Rank::LesserChanges, title, Tone::Plain);
@@ -68,8 +69,7 @@ pub fn topics(api: &Api, old_version: &str, most: usize) -> Vec<Topic> {
     ];
     let mut topics = Vec::new();
     for (changes, rank, title, tone) in headings {
-        let bullets =
-            groups(changes).iter().map(|group| bullet(group, old_version, most)).collect();
+        let bullets = groups(changes).iter().map(|group| bullet(group, most)).collect();
         let count = labels::count(changes.len() as u64, "change");
         topics.push(Topic::new(rank, title, tone, count, bullets));
     }
@@ -83,7 +83,8 @@ pub fn topics(api: &Api, old_version: &str, most: usize) -> Vec<Topic> {
 fn groups<'a>(changes: &[&'a ApiChange]) -> Vec<Vec<&'a ApiChange>> {
     let mut by_item: BTreeMap<_, Vec<&ApiChange>> = BTreeMap::new();
     for &change in changes {
-        let likeness = (&change.group, change.was_deprecated, &change.advice);
+        let likeness =
+            (&change.group, change.wording.is_dotted, change.was_deprecated, &change.advice);
         by_item.entry((likeness, &change.wording.item)).or_default().push(change);
     }
     let mut by_owners: BTreeMap<_, Vec<&ApiChange>> = BTreeMap::new();
@@ -105,8 +106,27 @@ fn groups<'a>(changes: &[&'a ApiChange]) -> Vec<Vec<&'a ApiChange>> {
     groups
 }
 
+fn bullet(group: &[&ApiChange], most: usize) -> Bullet {
+    let first = group[0];
+    let mut bullet = match first.wording.around_dotted_name() {
+        Some((start, end)) if group.len() <= MOST_DOTTED_NAMES => {
+            let mut names: Vec<_> =
+                group.iter().map(|it| (it.wording.dotted_name(), it.leads.clone())).collect();
+            names.dedup_by(|a, b| a.0 == b.0);
+            Bullet::default().text(start).list(names, most).text(&end)
+        }
+        _ => items_and_owners(group, most),
+    };
+    if first.was_deprecated {
+        bullet = bullet.text(", deprecated since the old release");
+    }
+    bullet.place = Some(place(first));
+    bullet.advice = first.advice.as_ref().map(|advice| code(&cut::middle(advice, LONGEST_QUOTE)));
+    bullet
+}
+
 /// An item leads to its change in the first owner, and one of several owners to its first item's.
-fn bullet(group: &[&ApiChange], old_version: &str, most: usize) -> Bullet {
+fn items_and_owners(group: &[&ApiChange], most: usize) -> Bullet {
     let (mut items, mut owners) = (BTreeMap::new(), BTreeMap::new());
     for change in group {
         items.entry(&*change.wording.item).or_insert(&change.leads);
@@ -117,47 +137,18 @@ fn bullet(group: &[&ApiChange], old_version: &str, most: usize) -> Bullet {
     let owners = owners.into_iter().map(|(owner, leads)| {
         (Wording::owner_label(owner), if has_several_owners { leads.clone() } else { Vec::new() })
     });
-    let first = group[0];
-    let (start, middle, end) = first.wording.parts();
+    let (start, middle, end) = group[0].wording.parts();
     let mut bullet = Bullet::default().text(start).list(items.collect(), most).text(middle);
     if let Some(end) = end {
-        bullet = bullet.list(owners.collect(), most).text(end);
+        bullet = bullet.list(owners.collect(), most.min(MOST_OWNERS)).text(end);
     }
-    if first.was_deprecated {
-        let version = quoted(old_version);
-        bullet = bullet.text(&format!(", deprecated since the old release, {version}"));
-    }
-    bullet.place = Some(place(group));
-    bullet.advice = first.advice.as_ref().map(|advice| format!("Its advice: {}", quoted(advice)));
     bullet
 }
 
-fn quoted(text: &str) -> String {
-    code(&cut::middle(text, LONGEST_QUOTE))
-}
-
-/// Such as "`a.py:3,10`; was at `b.py:7`", where the last is a line of the old wheel.
-fn place(group: &[&ApiChange]) -> String {
-    let mut phrases = Vec::new();
-    for (side, start) in [(Side::New, ""), (Side::Old, "was at ")] {
-        let mut files: BTreeMap<&str, BTreeSet<u32>> = BTreeMap::new();
-        for change in group.iter().filter(|change| change.side == side) {
-            files.entry(&change.path).or_default().insert(change.line);
-        }
-        if !files.is_empty() {
-            let places = files.iter().map(|(path, lines)| file_and_lines(path, lines));
-            phrases.push(format!("{start}{}", list(places, MOST_FILES)));
-        }
-    }
-    phrases.join("; ")
-}
-
-fn file_and_lines(path: &str, lines: &BTreeSet<u32>) -> String {
+/// Such as "`a.py:3`", or "was at `b.py:7`" for a line of the old wheel.
+fn place(change: &ApiChange) -> String {
+    let start = if change.side == Side::Old { "was at " } else { "" };
     // Line 0 stands for a whole file.
-    let mut numbers: Vec<String> = lines.range(1..).map(u32::to_string).collect();
-    if numbers.len() > MOST_LINES {
-        numbers.splice(MOST_LINES.., ["…".to_owned()]);
-    }
-    let colon = if numbers.is_empty() { "" } else { ":" };
-    code(&format!("{path}{colon}{}", numbers.join(",")))
+    let line = if change.line == 0 { String::new() } else { format!(":{}", change.line) };
+    format!("{start}{}", code(&format!("{}{line}", change.path)))
 }

@@ -11,9 +11,9 @@ pub struct Bullet {
     pub leads: Vec<Location>,
     /// The same for each name that it lists, by where the name starts in the sentence.
     pub names: BTreeMap<usize, Vec<Location>>,
-    /// The files and lines of what it tells of, as a phrase.
+    /// The file and line of the first thing that it names, as a phrase.
     pub place: Option<String>,
-    /// A sentence that quotes what the package says to do.
+    /// What the package says to do, as code.
     pub advice: Option<String>,
 }
 

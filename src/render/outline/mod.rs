@@ -80,7 +80,7 @@ pub fn topics(report: &Report, most: usize) -> Vec<Topic> {
         topics.extend(metadata::topics(report, metadata, most));
     }
     if let Some(api) = report.shown_api() {
-        topics.extend(api::topics(api, &report.old.version, most));
+        topics.extend(api::topics(api, most));
         topics.push(undecided::topic(&api.unknown, most));
     }
     if let Some(findings) = report.shown_findings() {
