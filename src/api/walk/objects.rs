@@ -1,0 +1,200 @@
+//! Compares an object that both wheels have, and its members if it is a class.
+
+use super::Walker;
+use crate::api::callable::Callable;
+use crate::api::changes::{Place, PublicName};
+use crate::api::leads::{self, Leads};
+use crate::api::lineage::Lineage;
+use crate::api::module_entry::Object;
+use crate::api::offering::returned_classes;
+use crate::api::package::Resolution;
+use crate::api::rules::{self, Calling, Difference, ObjectKind, Subject, existence};
+use crate::limits;
+use crate::pair::{Pair, Side};
+use crate::python::symbols::{Definition, Limit};
+
+impl<'a> Walker<'a> {
+    /// Users get such a class from a function. If its name is private, only its members matter.
+    pub(super) fn compare_returned(&mut self, name: &str, classes: Pair<Object<'a>>) {
+        let names = [PublicName::own(name)];
+        if !name.split('.').any(|part| part.starts_with('_')) {
+            return self.compare(classes, &names);
+        }
+        let lineages = Pair::from_fn(|side| Lineage::of(self.packages[side], classes[side]));
+        if let Some(lineages) = lineages.both() {
+            let with_inherited = self.can_afford_inherited(&lineages.old, classes.old.path);
+            self.compare_members(Side::Old, &lineages, with_inherited, &names);
+        }
+    }
+
+    pub(super) fn compare(&mut self, objects: Pair<Object<'a>>, names: &[PublicName]) {
+        let Some(name) = names.first().map(PublicName::last_part) else { return };
+        let lineages = Pair::from_fn(|side| Lineage::of(self.packages[side], objects[side])).both();
+        let with_inherited = Pair::from_fn(|side| {
+            lineages.as_ref().is_some_and(|lineages| {
+                self.can_afford_inherited(&lineages[side], objects[side].path)
+            })
+        });
+        // The rules for a whole class read all that it inherits.
+        let affordable = lineages.as_ref().filter(|_| with_inherited.old && with_inherited.new);
+        let calling = self.calling(objects, None, false);
+        self.apply_rules(
+            name,
+            objects,
+            (objects.new.path, &calling),
+            affordable,
+            names.iter().cloned(),
+        );
+        let Some(lineages) = lineages else { return };
+
+        let constructors = Pair::from_fn(|side| lineages[side].constructor(with_inherited[side]));
+        if let Some(Pair { old: (old, old_owner), new: (new, owner) }) = constructors.both() {
+            let names = member_names(names, "__init__", owner.is_inherited);
+            let objects = Pair::new(
+                Object { symbol: &old, ..old_owner.object },
+                Object { symbol: &new, ..owner.object },
+            );
+            let calling = self.calling(objects, Some(&lineages), false);
+            self.apply_rules("__init__", objects, (owner.object.path, &calling), None, names);
+        }
+        for side in Side::BOTH {
+            if lineages[side].is_cut_short {
+                self.changes.add_limit(Limit::ReferenceSteps, objects[side].path);
+            }
+            self.compare_members(side, &lineages, with_inherited[side], names);
+        }
+    }
+
+    /// Every heir has all of its base's members, so their count can be the square of the source.
+    fn can_afford_inherited(&mut self, lineage: &Lineage, path: &'a str) -> bool {
+        self.inherited_members += lineage.inherited_count();
+        if self.inherited_members > limits::INHERITED_MEMBERS {
+            self.changes.add_limit(Limit::InheritedMembers, path);
+            return false;
+        }
+        if !self.changes.has_room_for_aliases() {
+            self.changes.add_limit(Limit::ChangeAliases, path);
+            return false;
+        }
+        true
+    }
+
+    fn compare_members(
+        &mut self,
+        side: Side,
+        lineages: &Pair<Lineage<'a>>,
+        with_inherited: bool,
+        class_names: &[PublicName],
+    ) {
+        for (name, member) in lineages[side].public_members(with_inherited) {
+            let names = member_names(class_names, name, member.is_inherited);
+            let lost_its_value =
+                side == Side::Old && lineages.new.only_declares(name) && lineages.old.binds(name);
+            let other = lineages[side.other()].public_member(name).filter(|_| !lost_its_value);
+            let Some(other) = other else {
+                let other = if lost_its_value {
+                    Resolution::Missing
+                } else if side == Side::New
+                    && lineages.new.is_tuple_field(name)
+                    && lineages.old.has_computed_base()
+                {
+                    // The old fields were computed, and are most likely the same.
+                    continue;
+                } else {
+                    lineages[side.other()].other_member(name)
+                };
+                let kind = ObjectKind::of(member.object.symbol);
+                // An inherited member also comes and goes with the bases of its class.
+                let leads = || {
+                    vec![
+                        leads::definition(side, member.object),
+                        leads::definition(Side::New, lineages.new.object()),
+                    ]
+                };
+                let place = Place::of(member.object, name);
+                if side == Side::Old
+                    && matches!(other, Resolution::Missing)
+                    && lineages.old.only_declares(name)
+                {
+                    self.changes.add(existence::undeclared(), side, place, names, leads());
+                } else {
+                    self.one_sided(side, &other, kind, place, names, leads);
+                }
+                continue;
+            };
+            if side == Side::Old && !member.is_inherited {
+                let methods = Pair::new(member.object, other.object);
+                self.returned.extend(returned_classes(self.packages, methods));
+            }
+            // A pair is compared once, and both sides share the symbols of an unchanged file.
+            if side == Side::New || std::ptr::eq(member.object.symbol, other.object.symbol) {
+                continue;
+            }
+            let objects = Pair::new(member.object, other.object);
+            let is_class = matches!(member.object.symbol.definition, Definition::Class(_));
+            // An inherited class can derive from its own outer class, without end.
+            if is_class && !member.is_inherited && !other.is_inherited {
+                self.compare(objects, &names.collect::<Vec<_>>());
+            } else {
+                let is_new_override = member.is_inherited && !other.is_inherited;
+                let calling = self.calling(objects, Some(lineages), is_new_override);
+                self.apply_rules(name, objects, (objects.new.path, &calling), None, names);
+            }
+        }
+    }
+
+    fn calling(
+        &self,
+        objects: Pair<Object>,
+        classes: Option<&Pair<Lineage>>,
+        is_new_override: bool,
+    ) -> Calling {
+        let callables = Pair::from_fn(|side| {
+            Callable::of(self.packages[side], objects[side], classes.map(|both| &both[side]))
+        });
+        Calling::new(callables.both(), is_new_override)
+    }
+
+    fn apply_rules(
+        &mut self,
+        name: &str,
+        objects: Pair<Object>,
+        (path, calling): (&'a str, &Calling),
+        lineages: Option<&Pair<Lineage>>,
+        names: impl Iterator<Item = PublicName> + Clone,
+    ) {
+        let symbols = objects.map(|object| object.symbol);
+        let subject = Subject::new(name, symbols, lineages, &self.types, self.versions, calling);
+        let place = Place { path, line: symbols.new.line, name: "" };
+        let mut sides = None;
+        for difference in rules::apply(&subject) {
+            let Pair { old, new } =
+                sides.get_or_insert_with(|| Pair::from_fn(|side| Leads::new(side, objects[side])));
+            let whole = new.whole(&difference);
+            let source = (whole.path != path).then(|| (whole.path.clone(), whole.line));
+            let leads = [
+                new.part(&difference),
+                old.part(&difference),
+                Some(whole),
+                Some(old.whole(&difference)),
+            ];
+            let leads = leads.into_iter().flatten().collect();
+            self.changes.add(
+                Difference { source, ..difference },
+                Side::New,
+                place,
+                names.clone(),
+                leads,
+            );
+        }
+    }
+}
+
+/// The names of a member under each name of its class. Most are never needed, so they are lazy.
+fn member_names(
+    class_names: &[PublicName],
+    member: &str,
+    is_inherited: bool,
+) -> impl Iterator<Item = PublicName> + Clone {
+    class_names.iter().map(move |name| name.member(member, is_inherited))
+}
