@@ -38,6 +38,8 @@ pub const TERMINAL_LINE: usize = 2_000;
 pub const METADATA_SIZE: u64 = 16 * MIB;
 /// A module whose expressions or blocks nest deeper is not parsed. Python 3.11 stops near 3,000.
 pub const PYTHON_NESTING: usize = 4_000;
+/// What a function leaves to others is looked for through this many calls.
+pub const CALLS_FOLLOWED: usize = 8;
 /// Deeper than this in one annotation, aliases are not followed and types are compared as written.
 pub const TYPE_NESTING: usize = 32;
 /// An annotation that expands to more parts than this is compared as written.

@@ -6,11 +6,9 @@ use std::sync::Arc;
 use super::lineage::Lineage;
 use super::module_entry::Object;
 use super::package::{Package, Resolution};
-use crate::python::conduct::{Callee, Forward, Outcome, Returned};
+use crate::limits::CALLS_FOLLOWED;
+use crate::python::conduct::{Body, Callee, Forward, Outcome, Returned};
 use crate::python::symbols::{Definition, Function, Parameter, ParameterKind};
-
-/// What a function leaves to others is looked for in this many of them.
-pub const CALLS_FOLLOWED: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Callable<'a, 'l> {
@@ -32,31 +30,13 @@ impl<'a, 'l> Callable<'a, 'l> {
         Some(Self { package, object, function, class })
     }
 
-    /// What a call in its body reaches, if that is in the wheel.
-    pub fn target(self, callee: &'a Callee) -> Option<Object<'a>> {
-        let resolve = |reference| match self.package.resolve(reference) {
-            Resolution::Object(object) => Some(object),
-            _ => None,
-        };
-        match callee {
-            Callee::Named(reference) => resolve(reference),
-            Callee::Own(name) => self.class?.definitions(name).next(),
-            Callee::Super(name) => {
-                let is_another = |object: &Object| match &object.symbol.definition {
-                    Definition::Function(other) => !Arc::ptr_eq(&other.body, &self.function.body),
-                    _ => true,
-                };
-                self.class?.definitions(name).skip_while(is_another).nth(1)
-            }
-            Callee::OfClass(class, name) => {
-                Lineage::of(self.package, resolve(class)?)?.definitions(name).next()
-            }
-        }
-    }
-
     fn follow(self, callee: &'a Callee) -> Option<Self> {
         let class = self.class.filter(|_| !matches!(callee, Callee::Named(_)));
-        Self::of(self.package, self.target(callee)?, class)
+        Self::of(
+            self.package,
+            target(self.package, &self.function.body, self.class, callee)?,
+            class,
+        )
     }
 
     pub fn outcome(self) -> Outcome {
@@ -90,6 +70,15 @@ impl<'a, 'l> Callable<'a, 'l> {
         self.parameters_within(CALLS_FOLLOWED)
     }
 
+    /// Whether its stars are passed on through more functions than are followed.
+    pub fn forwards_too_far(self) -> bool {
+        let next = |it: &Self| it.follow(&it.function.body.forward.as_ref()?.callee);
+        let chain = std::iter::successors(Some(self), next).take(CALLS_FOLLOWED + 2);
+        // A circle repeats its functions, and has no end to miss.
+        let bodies: BTreeSet<_> = chain.map(|it| Arc::as_ptr(&it.function.body)).collect();
+        bodies.len() == CALLS_FOLLOWED + 2
+    }
+
     fn parameters_within(self, calls_left: usize) -> Option<Vec<Parameter>> {
         let forward = self.function.body.forward.as_ref().filter(|_| calls_left > 0)?;
         let target = self.follow(&forward.callee)?;
@@ -108,6 +97,33 @@ impl<'a, 'l> Callable<'a, 'l> {
             parameter.stub_line = None;
         }
         Some(splice(&self.function.parameters, forward, theirs))
+    }
+}
+
+/// What a call in this body reaches, if that is in the wheel.
+pub fn target<'a>(
+    package: &'a Package,
+    body: &Arc<Body>,
+    class: Option<&Lineage<'a>>,
+    callee: &'a Callee,
+) -> Option<Object<'a>> {
+    let resolve = |reference| match package.resolve(reference) {
+        Resolution::Object(object) => Some(object),
+        _ => None,
+    };
+    match callee {
+        Callee::Named(reference) => resolve(reference),
+        Callee::Own(name) => class?.definitions(name).next(),
+        Callee::Super(name) => {
+            let is_another = |object: &Object| match &object.symbol.definition {
+                Definition::Function(other) => !Arc::ptr_eq(&other.body, body),
+                _ => true,
+            };
+            class?.definitions(name).skip_while(is_another).nth(1)
+        }
+        Callee::OfClass(class, name) => {
+            Lineage::of(package, resolve(class)?)?.definitions(name).next()
+        }
     }
 }
 

@@ -181,6 +181,9 @@ fn add_names(
 
 fn limit_problem(limit: Limit, paths: &BTreeSet<&str>) -> Problem {
     let (name, most, unit) = match limit {
+        Limit::CallsFollowed => {
+            ("CALLS_FOLLOWED", limits::CALLS_FOLLOWED, "calls that pass arguments on")
+        }
         Limit::ChangeAliases => {
             ("CHANGE_ALIASES", limits::CHANGE_ALIASES, "further names for changes")
         }

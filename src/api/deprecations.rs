@@ -1,14 +1,15 @@
-//! Marks the functions and parameters whose deprecation shows only by following their calls.
+//! Marks the modules, functions, properties and parameters whose deprecation shows only by following their calls.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::callable::{CALLS_FOLLOWED, Callable};
+use super::callable::{Callable, target};
 use super::lineage::Lineage;
 use super::module_entry::Object;
 use super::package::{Package, Resolution};
+use crate::limits::CALLS_FOLLOWED;
 use crate::python::conduct::{Body, Callee, Notice, Signal};
 use crate::python::symbols::{Definition, Deprecation, Function, Scope};
 use crate::python::{GAP, is_deprecation_category};
@@ -28,7 +29,7 @@ struct Marks {
 /// A function with the functions that its notices and its handovers reach.
 struct Caller<'a> {
     name: &'a str,
-    function: &'a Function,
+    body: &'a Arc<Body>,
     notices: Vec<(&'a Notice, Option<&'a Function>)>,
     handovers: Vec<(Key, &'a [Box<str>])>,
 }
@@ -37,18 +38,23 @@ pub fn mark(package: &mut Package) {
     let mut callers = Vec::new();
     for (module, file) in package.modules.values().flat_map(|entry| entry.parsed()) {
         collect(package, &module.names, &file.path, None, &mut callers);
+        callers.extend(Caller::new(package, &file.name.dotted, &module.body, None));
     }
     // Each round carries what is known one call further.
     let mut marks: HashMap<Key, Marks> = HashMap::default();
     for _ in 0..CALLS_FOLLOWED {
-        let found = callers.iter().filter_map(|it| Some((key(it.function), it.marks(&marks)?)));
+        let found = callers.iter().filter_map(|it| Some((Arc::as_ptr(it.body), it.marks(&marks)?)));
         marks = found.collect();
     }
     for file in package.modules.values_mut().flat_map(|entry| &mut entry.files) {
-        if let Ok(module) = &mut file.symbols
-            && lacks_marks(&module.names, &marks)
-        {
+        let Ok(module) = &mut file.symbols else { continue };
+        if lacks_marks(&module.names, &marks) {
             apply(&mut Arc::make_mut(module).names, &marks);
+        }
+        if module.deprecation.is_none()
+            && let Some(marks) = marks.get(&Arc::as_ptr(&module.body))
+        {
+            Arc::make_mut(module).deprecation.clone_from(&marks.whole);
         }
     }
 }
@@ -69,17 +75,37 @@ fn collect<'a>(
         if let Definition::Class(inner) = &symbol.definition {
             collect(package, &inner.members, path, Lineage::of(package, object).as_ref(), callers);
         }
-        let Some(callable) = Callable::of(package, object, class) else { continue };
-        let function = callable.function;
+        callers.extend(
+            body_of(&symbol.definition).and_then(|body| Caller::new(package, name, body, class)),
+        );
+    }
+}
+
+fn body_of(definition: &Definition) -> Option<&Arc<Body>> {
+    match definition {
+        Definition::Function(function) => Some(&function.body),
+        Definition::Attribute(property) => property.getter.as_ref(),
+        _ => None,
+    }
+}
+
+impl<'a> Caller<'a> {
+    /// `None` if the body reaches nothing that could warn.
+    fn new(
+        package: &'a Package,
+        name: &'a str,
+        body: &'a Arc<Body>,
+        class: Option<&Lineage<'a>>,
+    ) -> Option<Self> {
         // Calling a class runs one of its methods.
         let reach = |callee: &'a Callee, method| {
-            let mut target = callable.target(callee)?;
+            let mut target = target(package, body, class, callee)?;
             if let Some(class) = Lineage::of(package, target) {
                 target = class.definitions(method).next()?;
             }
             Some(Callable::of(package, target, None)?.function)
         };
-        let notices = function.body.notices.iter().filter_map(|notice| match &notice.signal {
+        let notices = body.notices.iter().filter_map(|notice| match &notice.signal {
             Signal::Declared | Signal::Warning => Some((notice, None)),
             Signal::Category(class) => {
                 let Resolution::Object(class) = package.resolve(class) else { return None };
@@ -89,18 +115,14 @@ fn collect<'a>(
             Signal::Helper(callee) => Some((notice, Some(reach(callee, "__init__")?))),
             Signal::Decorator(callee) => Some((notice, Some(reach(callee, "__call__")?))),
         });
-        let handovers = function.body.handovers.iter();
+        let handovers = body.handovers.iter();
         let handovers = handovers
             .filter_map(|(callee, names)| Some((key(reach(callee, "__init__")?), &names[..])));
         let caller =
-            Caller { name, function, notices: notices.collect(), handovers: handovers.collect() };
-        if !caller.notices.is_empty() || !caller.handovers.is_empty() {
-            callers.push(caller);
-        }
+            Self { name, body, notices: notices.collect(), handovers: handovers.collect() };
+        (!caller.notices.is_empty() || !caller.handovers.is_empty()).then_some(caller)
     }
-}
 
-impl Caller<'_> {
     fn marks(&self, known: &HashMap<Key, Marks>) -> Option<Marks> {
         let mut marks = Marks::default();
         for &(notice, target) in &self.notices {
@@ -133,7 +155,10 @@ impl Caller<'_> {
         for (target, names) in &self.handovers {
             let Some(theirs) = known.get(target) else { continue };
             for name in *names {
-                if let Some(theirs) = theirs.parameters.get(name) {
+                // A decorator may decide which values arrive, as that of a command does.
+                if let Some(theirs) = theirs.parameters.get(name)
+                    && !(theirs.is_partial && self.body.is_wrapped)
+                {
                     // Line 0 stands for the parameter's own line.
                     let deprecation = Deprecation { line: 0, ..theirs.clone() };
                     marks.parameters.entry(name.clone()).or_insert(deprecation);
@@ -155,10 +180,9 @@ impl Caller<'_> {
 fn lacks_marks(scope: &Scope, marks: &HashMap<Key, Marks>) -> bool {
     scope.values().any(|symbol| match &symbol.definition {
         Definition::Class(class) => lacks_marks(&class.members, marks),
-        Definition::Function(function) => marks
-            .get(&key(function))
+        other => body_of(other)
+            .and_then(|body| marks.get(&Arc::as_ptr(body)))
             .is_some_and(|marks| symbol.deprecation.is_none() || !marks.parameters.is_empty()),
-        _ => false,
     })
 }
 
@@ -182,6 +206,11 @@ fn apply(scope: &mut Scope, marks: &HashMap<Key, Marks>) {
                     }
                 }
                 function.deprecated_keywords = marks.parameters;
+            }
+            Definition::Attribute(property) if symbol.deprecation.is_none() => {
+                let marks = property.getter.as_ref().and_then(|body| marks.get(&Arc::as_ptr(body)));
+                let whole = marks.and_then(|marks| marks.whole.clone());
+                symbol.deprecation = whole.map(|whole| Deprecation { line: symbol.line, ..whole });
             }
             _ => {}
         }

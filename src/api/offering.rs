@@ -1,5 +1,7 @@
 //! What a package says about a name besides binding it, and which classes its functions hand out.
 
+use std::collections::BTreeSet;
+
 use super::lazy::{Answer, Warning};
 use super::module_entry::Object;
 use super::package::{Package, Resolution};
@@ -24,6 +26,35 @@ impl Package {
         warning
     }
 
+    /// The warning of a module that only forwards, if it gives one for each of these names that it
+    /// has. The message is kept if it is the same for all.
+    pub(super) fn blanket_warning(
+        &self,
+        module: &str,
+        names: &BTreeSet<&str>,
+    ) -> Option<Warning<'_>> {
+        self.modules.get(module).filter(|entry| entry.has_getattr() && entry.served.is_empty())?;
+        let mut warnings = Vec::new();
+        for name in names {
+            match (self.lazy_warning(module, name), self.find(module, name)) {
+                (Some(warning), _) => warnings.push(warning),
+                (None, Resolution::Missing | Resolution::Unknown(_) | Resolution::Module(_)) => {}
+                (None, _) => return None,
+            }
+        }
+        let mut last = warnings.pop().filter(|_| !warnings.is_empty())?;
+        last.message.take_if(|ours| warnings.iter().any(|it| it.message.as_ref() != Some(ours)));
+        Some(last)
+    }
+
+    /// Whether a stub declares the name, and the source beside it isn't seen to give it.
+    pub(super) fn is_only_in_stub(&self, module: &str, name: &str) -> bool {
+        let Some(entry) = self.modules.get(module) else { return false };
+        entry.binding(name).is_some_and(|object| object.path.ends_with(".pyi"))
+            && !entry.has_at_run_time(name)
+            && !matches!(self.lazy_answer(module, name), Some(Answer::Served { .. }))
+    }
+
     /// Whether an `__init__.py` imports the name because its own code needs it.
     pub(super) fn is_for_own_use(&self, module: &str, name: &str) -> bool {
         let Some(entry) = self.modules.get(module) else { return false };
@@ -39,7 +70,7 @@ impl Package {
         !(is_inside && self.class_at(origin).is_some())
     }
 
-    fn class_at<'a>(&'a self, reference: &'a Reference) -> Option<Object<'a>> {
+    pub(super) fn class_at<'a>(&'a self, reference: &'a Reference) -> Option<Object<'a>> {
         let Resolution::Object(object) = self.resolve(reference) else { return None };
         matches!(object.symbol.definition, Definition::Class(_)).then_some(object)
     }

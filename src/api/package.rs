@@ -80,6 +80,7 @@ impl Package {
         for name in package.modules.keys().cloned().collect::<Vec<_>>() {
             package.expand_stars(&name, &mut expansion, 0);
         }
+        super::stubs::complete_imported(&mut package);
         package.list_served_names();
         super::deprecations::mark(&mut package);
         package

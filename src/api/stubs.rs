@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::python::symbols::{Definition, Scope, Symbol};
+use super::layout::Role;
+use super::module_entry::{ModuleEntry, ModuleFile, Object};
+use super::package::{Package, Resolution};
+use crate::python::symbols::{Definition, Function, Scope, Symbol};
 
 /// `path` is the member that holds the source.
 pub fn complete(stub: &mut Scope, source: &Scope, path: &Arc<str>) {
@@ -33,24 +36,71 @@ pub fn complete(stub: &mut Scope, source: &Scope, path: &Arc<str>) {
                 }
             }
             (Definition::Function(function), Definition::Function(written)) => {
-                let typed = std::mem::replace(&mut function.parameters, written.parameters.clone());
-                // In reverse, so that the first of two parameters with one name is kept.
-                let typed: BTreeMap<_, _> =
-                    typed.iter().rev().map(|typed| (&typed.name, typed)).collect();
-                for parameter in &mut function.parameters {
-                    parameter.path = Some(path.clone());
-                    if parameter.annotation.is_none()
-                        && let Some(typed) = typed.get(&parameter.name)
-                    {
-                        parameter.annotation = typed.annotation.clone();
-                        parameter.stub_line = Some(typed.line);
-                    }
-                }
-                function.source = Some((path.clone(), symbol.line));
-                function.body = written.body.clone();
-                function.is_overloaded = written.is_overloaded;
+                complete_function(function, written, path, symbol.line);
+            }
+            (Definition::Attribute(property), Definition::Attribute(written)) => {
+                property.getter.clone_from(&written.getter);
             }
             _ => {}
         }
     }
+}
+
+fn complete_function(function: &mut Function, written: &Function, path: &Arc<str>, line: u32) {
+    let typed = std::mem::replace(&mut function.parameters, written.parameters.clone());
+    // In reverse, so that the first of two parameters with one name is kept.
+    let typed: BTreeMap<_, _> = typed.iter().rev().map(|typed| (&typed.name, typed)).collect();
+    for parameter in &mut function.parameters {
+        parameter.path = Some(path.clone());
+        if parameter.annotation.is_none()
+            && let Some(typed) = typed.get(&parameter.name)
+        {
+            parameter.annotation = typed.annotation.clone();
+            parameter.stub_line = Some(typed.line);
+        }
+    }
+    function.source = Some((path.clone(), line));
+    function.body = written.body.clone();
+    function.is_overloaded = written.is_overloaded;
+}
+
+/// Completes each function that a stub spells out while its source imports it.
+pub fn complete_imported(package: &mut Package) {
+    let mut found = Vec::new();
+    for (module, entry) in &package.modules {
+        let Some((stub, _)) = entry.parsed().find(|(_, file)| file.role == Role::Stub) else {
+            continue;
+        };
+        for (name, symbol) in &stub.names {
+            if matches!(&symbol.definition, Definition::Function(it) if it.source.is_none())
+                && let Some(object) = imported(package, entry, name)
+                && let Definition::Function(written) = &object.symbol.definition
+                && (written.source.is_some() || !object.path.ends_with(".pyi"))
+            {
+                let place =
+                    written.source.clone().unwrap_or((object.path.into(), object.symbol.line));
+                found.push((module.clone(), name.clone(), written.clone(), place));
+            }
+        }
+    }
+    for (module, name, written, (path, line)) in found {
+        if let Some(entry) = package.modules.get_mut(&module)
+            && let Some(ModuleFile { symbols: Ok(stub), .. }) = entry.files.first_mut()
+            && let Some(symbol) = Arc::make_mut(stub).names.get_mut(&name)
+            && let Definition::Function(function) = &mut symbol.definition
+        {
+            complete_function(function, &written, &path, line);
+        }
+    }
+}
+
+/// What the source of a module gets from another under this name.
+fn imported<'a>(package: &'a Package, entry: &'a ModuleEntry, name: &str) -> Option<Object<'a>> {
+    let resolution = match entry.source()?.0.names.get(name).map(|symbol| &symbol.definition) {
+        Some(Definition::Import(target) | Definition::Alias(target)) => package.resolve(target),
+        Some(_) => return None,
+        None => package.find_bound(entry.starred.get(name)?, name),
+    };
+    let Resolution::Object(object) = resolution else { return None };
+    Some(object)
 }

@@ -20,6 +20,8 @@ type Members = Vec<u64>;
 /// The types of one package. Each annotation is expanded once.
 pub struct Types<'a> {
     package: &'a Package,
+    /// The next release, if this is the old one. It may have renamed a class.
+    successor: Option<&'a Package>,
     /// By the address of the annotation, which is kept so that no other can take that address.
     known: RefCell<HashMap<usize, Known<'a>>>,
 }
@@ -42,15 +44,19 @@ pub struct TypeChange {
 }
 
 impl<'a> Types<'a> {
-    pub fn new(package: &'a Package) -> Self {
-        Self { package, known: RefCell::default() }
+    pub fn of(packages: Pair<&'a Package>) -> Pair<Self> {
+        Pair::from_fn(|side| Self {
+            package: packages[side],
+            successor: (side == Side::Old).then_some(packages.new),
+            known: RefCell::default(),
+        })
     }
 
     /// The text of what it stands for, if it is just a name.
     fn spelled_out(&self, annotation: &Expression) -> String {
         match &annotation.shape {
             Some(Shape::Named(reference, arguments)) if arguments.is_empty() => {
-                match origin(self.package, reference) {
+                match origin(self.package, None, reference) {
                     (_, Some((_, TypeAlias::Certain(alias) | TypeAlias::Possible(alias)))) => {
                         alias.text.to_string()
                     }
@@ -67,6 +73,7 @@ impl<'a> Types<'a> {
         let (_, expanded) = known.entry(Arc::as_ptr(annotation).addr()).or_insert_with(|| {
             let mut expansion = Expansion {
                 package: self.package,
+                successor: self.successor,
                 parts: 0,
                 trail: Vec::new(),
                 aliases: BTreeMap::new(),
@@ -145,6 +152,7 @@ pub fn between(types: &Pair<Types>, annotations: Pair<&Arc<Expression>>) -> Opti
 /// The state of expanding one annotation.
 struct Expansion<'a> {
     package: &'a Package,
+    successor: Option<&'a Package>,
     parts: usize,
     /// The aliases being expanded, the innermost last.
     trail: Vec<Use<'a>>,
@@ -176,7 +184,7 @@ impl<'a> Expansion<'a> {
             Shape::Variable(name, bounds) => self.variable(name, bounds, depth)?,
             Shape::Named(reference, arguments) => {
                 let arguments = self.each(arguments, depth)?;
-                match origin(self.package, reference) {
+                match origin(self.package, self.successor, reference) {
                     (name, None) => vec![generic(modern_name(&name), arguments)],
                     (name, Some((_, TypeAlias::Variable(bounds)))) => {
                         self.variable(&name, bounds, depth)?
@@ -230,6 +238,7 @@ impl<'a> Expansion<'a> {
 /// The name under which a type is defined, and what it stands for if it is an alias.
 fn origin<'a>(
     package: &'a Package,
+    successor: Option<&Package>,
     reference: &Reference,
 ) -> (String, Option<(&'a str, &'a TypeAlias)>) {
     let mut dotted = reference.dotted();
@@ -246,6 +255,10 @@ fn origin<'a>(
             Some((name, Definition::Class(_))) if KnownClass::named(name).is_some() => {
                 return (format!("{}.{name}", module.split('.').next().unwrap_or_default()), None);
             }
+            Some((name, Definition::Class(_))) => {
+                let later = successor.and_then(|successor| class_name(successor, module, name));
+                return (later.unwrap_or_else(|| name.to_string()), None);
+            }
             Some(_) => break,
             None => match entry.starred.get(name) {
                 Some(source) => format!("{source}.{name}"),
@@ -254,6 +267,13 @@ fn origin<'a>(
         };
     }
     (dotted.rsplit('.').next().unwrap_or_default().to_owned(), None)
+}
+
+/// The own name of the class that a module binds under `name`.
+fn class_name(package: &Package, module: &str, name: &str) -> Option<String> {
+    let reference = Reference { module: module.to_owned(), path: vec![name.to_owned()] };
+    package.class_at(&reference)?;
+    Some(origin(package, None, &reference).0)
 }
 
 /// A class with its arguments, leaving out those that say what it would mean without them.

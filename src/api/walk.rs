@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::changes::{Changes, Place, PublicName};
 use super::layout::Role;
 use super::leads;
-use super::module_entry::Object;
+use super::module_entry::{DYNAMIC_CODE, Object};
 use super::offering::returned_classes;
 use super::package::{Package, Resolution};
 use super::rules::{self, Difference, ObjectKind, existence};
@@ -34,7 +34,7 @@ pub fn walk<'a>(packages: Pair<&'a Package>, versions: Pair<&'a str>) -> Changes
     let mut walker = Walker {
         packages,
         versions,
-        types: packages.map(Types::new),
+        types: Types::of(packages),
         changes: Changes::default(),
         shared: BTreeMap::new(),
         inherited_members: 0,
@@ -116,30 +116,11 @@ impl<'a> Walker<'a> {
                 return;
             }
         };
-        let deprecation = |side: Side, module| {
-            let mut files = self.packages[side].modules[module].parsed();
-            files.find_map(|(module, file)| {
-                Some(Location::new(side, &file.path, module.deprecation.as_ref()?.line))
-            })
-        };
-        if side == Side::New
-            && let Some(warning) = deprecation(side, module)
-            && deprecation(Side::Old, other).is_none()
-        {
-            self.changes.add(
-                rules::deprecated::difference(),
-                side,
-                self.module_place(side, module),
-                [PublicName::own(module)],
-                vec![warning],
-            );
-        }
+        let modules = Pair::from_fn(|this| if this == side { module } else { other });
+        let is_deprecated = side == Side::Old && self.note_deprecated_module(modules);
         for name in self.packages[side].public_names(module) {
-            let found = Pair::from_fn(|this| {
-                self.packages[this].find(if this == side { module } else { other }, name)
-            });
-            let modules = Pair::from_fn(|this| if this == side { module } else { other });
-            if side == Side::Old {
+            let found = Pair::from_fn(|this| self.packages[this].find(modules[this], name));
+            if side == Side::Old && !is_deprecated {
                 self.note_lesser_changes(modules, name, &found);
             }
             if self.is_news(side, modules, name, &found) {
@@ -218,7 +199,17 @@ impl<'a> Walker<'a> {
                     let difference = Difference { advice, ..existence::only_in(side, kind) };
                     return self.changes.add(difference, side, place, [dotted], leads());
                 }
-                self.one_sided(side, &found[side.other()], kind, place, [dotted], leads)
+                // Both stubs have the name, and nothing shows that the old code ever did.
+                let is_unproven = side == Side::Old
+                    && matches!(found.new, Resolution::Missing)
+                    && self.packages.old.is_only_in_stub(module, name)
+                    && self.packages.new.is_only_in_stub(module, name);
+                let other = if is_unproven {
+                    Resolution::Unknown(DYNAMIC_CODE)
+                } else {
+                    found[side.other()]
+                };
+                self.one_sided(side, &other, kind, place, [dotted], leads)
             }
         }
     }

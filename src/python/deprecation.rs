@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ruff_python_ast::{Decorator, Expr, ExprCall, Stmt, StmtFunctionDef};
 
-use super::conduct::{Notice, Signal};
+use super::conduct::{Body, Notice, Signal};
 use super::message::{Assigned, note_assignment};
 use super::parsed::blocks;
 use super::reader::SymbolReader;
@@ -106,6 +106,33 @@ impl<'a> SymbolReader<'a> {
         let found =
             decorators.find(|it| claim(self.resolver.callee_name(it)) == Some(Claim::Whole));
         found.map(|decorator| self.deprecation_at(decorator))
+    }
+
+    /// By a decorator that is called by hand: `deprecated(f)` or `deprecated("Use g")(f)`.
+    pub fn deprecating_wrapper(&self, value: &Expr) -> Option<Deprecation> {
+        let call = value.as_call_expr()?;
+        call.arguments.args.first().filter(|it| it.is_name_expr() || it.is_attribute_expr())?;
+        let decorator = if call.func.is_call_expr() { &call.func } else { value };
+        let name = self.resolver.callee_name(decorator);
+        // `is_deprecated(f)` only asks.
+        let is_wrapper = name.trim_start_matches('_').starts_with("deprecate");
+        (is_wrapper && claim(name) == Some(Claim::Whole)).then(|| self.deprecation_at(decorator))
+    }
+
+    /// The calls that an import always makes, each of which may warn.
+    pub fn top_level_calls(&mut self) -> Body {
+        let mut notices = Vec::new();
+        for statement in self.source.body.iter().filter_map(Stmt::as_expr_stmt) {
+            let Expr::Call(call) = &*statement.value else { continue };
+            let warning = self.warning(call, &Assigned::default());
+            if let Some(signal) =
+                warning.or_else(|| self.named_callee(&call.func).map(Signal::Helper))
+            {
+                let deprecation = self.deprecation_at(&statement.value);
+                notices.push(Notice { signal, parameters: Vec::new(), deprecation });
+            }
+        }
+        Body { notices, ..Body::default() }
     }
 
     fn deprecation_at(&self, decorator: &Expr) -> Deprecation {

@@ -85,6 +85,7 @@ impl<'a> SymbolReader<'a> {
             Definition::Attribute(Attribute {
                 annotation: returns,
                 storage,
+                getter: Some(body),
                 ..Attribute::default()
             })
         } else {

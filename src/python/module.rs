@@ -22,6 +22,7 @@ impl ParsedModule<'_> {
         reader.module.deprecation = reader
             .deprecation_warning(self.body)
             .or_else(|| reader.deprecating_docstring(self.body));
+        reader.module.body = reader.top_level_calls().into();
         self.note_writing(self.body, &mut reader.module.names);
         reader.indirect_names();
         reader.note_used_imports();
@@ -200,6 +201,7 @@ impl<'a> SymbolReader<'a> {
         {
             self.module.tools.insert(name.into());
         }
+        let deprecation = value.and_then(|value| self.deprecating_wrapper(value));
         let is_itself =
             |argument: &Expr| argument.as_name_expr().is_some_and(|argument| argument.id == name);
         // `name = wrap(name)` leaves the name what it was.
@@ -208,6 +210,9 @@ impl<'a> SymbolReader<'a> {
             && self.scope().contains_key(name)
             && self.resolver.callee_name(&call.func) != "property"
         {
+            if let Some(symbol) = self.scope().get_mut(name) {
+                symbol.deprecation = symbol.deprecation.take().or(deprecation);
+            }
             return;
         }
         if let Some(Expr::Name(other)) = value
@@ -231,7 +236,7 @@ impl<'a> SymbolReader<'a> {
         let annotation = annotation.map(|annotation| self.annotation(annotation));
         let value = value.filter(|value| is_literal(value)).map(|value| self.value(value));
         let attribute = Attribute { annotation, value, alias, ..Attribute::default() };
-        self.bind(name, node, Definition::Attribute(attribute), None);
+        self.bind(name, node, Definition::Attribute(attribute), deprecation);
     }
 
     fn is_all(&self, expr: &Expr) -> bool {

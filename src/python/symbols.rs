@@ -24,12 +24,15 @@ pub struct Module {
     pub used_imports: BTreeSet<Box<str>>,
     pub sketch: super::sketch::Sketch,
     pub deprecation: Option<Deprecation>,
+    /// The calls of its top level that may warn.
+    pub body: Arc<Body>,
     pub limits_reached: BTreeSet<Limit>,
 }
 
 /// A bound in `limits` that left part of an API unread.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Limit {
+    CallsFollowed,
     ChangeAliases,
     ClassNesting,
     GetattrSteps,
@@ -266,6 +269,8 @@ pub struct Attribute {
     /// Only if it is a literal.
     pub value: Option<Arc<Expression>>,
     pub storage: Storage,
+    /// What reading it does, if it is a property.
+    pub getter: Option<Arc<Body>>,
     /// What it stands for in an annotation.
     pub alias: Option<Box<TypeAlias>>,
 }

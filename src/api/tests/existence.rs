@@ -129,3 +129,16 @@ fn names_that_are_offered() {
         (&returning("def m(s): ..."), &returning("pass"), "breaking object-removed:_m.A.m"),
     ]);
 }
+
+#[test]
+fn a_stub_yields_to_what_the_source_shows() {
+    let stub = "\n#> __init__.pyi\ndef f(value): ...";
+    let moved = format!("\n{stub}\n#> _m.py\ndef f(a): ...");
+    let written = format!("def f(a): ...{stub}");
+    check(&[
+        (&written, &format!("from ._m import f{moved}"), ""),
+        (&written, &format!("from ._m import *{moved}"), ""),
+        (&written, stub, "breaking object-removed:f"),
+        (&format!("from other import *{stub}"), stub, "maybe-removed"),
+    ]);
+}

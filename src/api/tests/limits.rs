@@ -125,3 +125,17 @@ fn a_class_that_derives_from_its_earlier_self_hides_no_other_base() {
     };
     check(&[(&with("m = 1"), &with("..."), "maybe-removed")]);
 }
+
+#[test]
+fn calls_followed() {
+    let chain = |calls: usize, end: &str| {
+        let links = each(calls - 1, |i| format!("def _f{}(**k): return _f{i}(**k)\n", i + 1));
+        format!("def _f0({end}): ...\n{links}def f(**k): return _f{}(**k)", calls - 1)
+    };
+    let (most, circle) = (limits::CALLS_FOLLOWED, "def f(**k): return f(**k)");
+    check(&[
+        (&chain(most, "a=1"), &chain(most, ""), "breaking parameter-removed:f:a"),
+        (circle, circle, ""),
+    ]);
+    assert_reaches("CALLS_FOLLOWED", &chain(most + 1, "a=1"), &chain(most + 1, ""));
+}

@@ -1,5 +1,6 @@
 mod calls;
 mod classes;
+mod deprecations;
 mod existence;
 mod limits;
 mod model;

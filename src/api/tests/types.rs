@@ -83,3 +83,12 @@ fn aliases_that_multiply_are_compared_as_written() {
     let (old, new) = (taking(&doubling, "_A60"), taking(&doubling, "dict[_A59, _A59]"));
     check(&[(&old, &new, "caution parameter-type-changed:f:a")]);
 }
+
+#[test]
+fn a_renamed_class_is_the_same_type_while_its_old_name_leads_to_it() {
+    let old = "class A: ...\ndef f(a: list[A]) -> A: ...";
+    let new = "class B: ...\ndef f(a: list[B]) -> B: ...\n";
+    check(&[(old, &format!("{new}A = B"), "added object-added:B")]);
+    let apart = super::support::api(old, &format!("{new}class A: ..."));
+    assert!(apart.changes.iter().any(|change| change.rule == "return-type-changed"));
+}

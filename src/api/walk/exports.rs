@@ -1,10 +1,12 @@
-//! Names whose standing in a module changed, though they neither came nor went.
+//! Modules and names whose standing changed, though they neither came nor went.
 
 use super::Walker;
 use crate::api::changes::{Place, PublicName};
+use crate::api::lazy::Warning;
 use crate::api::package::Resolution;
 use crate::api::rules::{self, Difference};
 use crate::pair::{Pair, Side};
+use crate::python::symbols::Deprecation;
 use crate::report::Location;
 
 impl<'a> Walker<'a> {
@@ -23,6 +25,35 @@ impl<'a> Walker<'a> {
         side == Side::Old
             || !(self.packages.new.is_for_own_use(modules.new, name)
                 || self.packages.new.lazy_warning(modules.new, name).is_some())
+    }
+
+    /// Reports a module that now warns on import, or for all that it serves. Says whether it is
+    /// the latter, which then speaks for each of the names.
+    pub(super) fn note_deprecated_module(&mut self, modules: Pair<&'a str>) -> bool {
+        let on_import = Pair::from_fn(|side| {
+            self.packages[side].modules[modules[side]].parsed().find_map(|(module, file)| {
+                let Deprecation { line, advice, .. } = module.deprecation.as_ref()?;
+                let message = advice.as_deref().map(str::to_owned);
+                Some(Warning { message, path: &file.path, line: *line })
+            })
+        });
+        let names = self.packages.old.public_names(modules.old);
+        let on_use =
+            Pair::from_fn(|side| self.packages[side].blanket_warning(modules[side], &names));
+        let speaks_for_names = on_use.new.is_some();
+        if on_import.old.is_none()
+            && on_use.old.is_none()
+            && let Some(warning) = on_import.new.or(on_use.new)
+        {
+            self.changes.add(
+                Difference { advice: warning.message, ..rules::deprecated::difference() },
+                Side::New,
+                self.module_place(Side::New, modules.new),
+                [PublicName::own(modules.new)],
+                vec![Location::new(Side::New, warning.path, warning.line)],
+            );
+        }
+        speaks_for_names
     }
 
     /// Reports a name that is still there, but only with a warning or outside `__all__`.

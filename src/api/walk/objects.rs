@@ -37,7 +37,7 @@ impl<'a> Walker<'a> {
         });
         // The rules for a whole class read all that it inherits.
         let affordable = lineages.as_ref().filter(|_| with_inherited.old && with_inherited.new);
-        let calling = self.calling(objects, None, false);
+        let calling = self.calling(objects, objects.new.path, None, false);
         self.apply_rules(
             name,
             objects,
@@ -54,7 +54,7 @@ impl<'a> Walker<'a> {
                 Object { symbol: &old, ..old_owner.object },
                 Object { symbol: &new, ..owner.object },
             );
-            let calling = self.calling(objects, Some(&lineages), false);
+            let calling = self.calling(objects, owner.object.path, Some(&lineages), false);
             self.apply_rules("__init__", objects, (owner.object.path, &calling), None, names);
         }
         for side in Side::BOTH {
@@ -137,21 +137,26 @@ impl<'a> Walker<'a> {
                 self.compare(objects, &names.collect::<Vec<_>>());
             } else {
                 let is_new_override = member.is_inherited && !other.is_inherited;
-                let calling = self.calling(objects, Some(lineages), is_new_override);
+                let calling =
+                    self.calling(objects, objects.new.path, Some(lineages), is_new_override);
                 self.apply_rules(name, objects, (objects.new.path, &calling), None, names);
             }
         }
     }
 
     fn calling(
-        &self,
+        &mut self,
         objects: Pair<Object>,
+        path: &'a str,
         classes: Option<&Pair<Lineage>>,
         is_new_override: bool,
     ) -> Calling {
         let callables = Pair::from_fn(|side| {
             Callable::of(self.packages[side], objects[side], classes.map(|both| &both[side]))
         });
+        if callables.into_iter().flatten().any(Callable::forwards_too_far) {
+            self.changes.add_limit(Limit::CallsFollowed, path);
+        }
         Calling::new(callables.both(), is_new_override)
     }
 
