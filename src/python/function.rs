@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ruff_python_ast::{AnyParameterRef, Parameters, StmtFunctionDef};
+use ruff_python_ast::{AnyParameterRef, ExprLambda, Parameters, StmtFunctionDef};
 
 use super::conduct::{Body, Outcome, Receiver};
 use super::reader::SymbolReader;
@@ -119,6 +119,18 @@ impl<'a> SymbolReader<'a> {
             Definition::Function(Box::new(Function { overloads: forms, body, ..function }))
         };
         self.bind(&node.name, &node.name, definition, deprecation);
+    }
+
+    /// Only its parameters are read.
+    pub fn lambda(&mut self, node: &ExprLambda) -> Function {
+        let parameters = node.parameters.as_ref().map(|all| self.parameters(all, false, ""));
+        let body =
+            Body { outcome: Some(Outcome::Unknown), may_refuse_extras: true, ..Body::default() };
+        Function {
+            parameters: parameters.unwrap_or_default(),
+            body: body.into(),
+            ..Function::default()
+        }
     }
 
     /// What kind of callable its keywords, decorators and return type make it.

@@ -2,7 +2,7 @@
 
 use ruff_python_ast::helpers::any_over_expr;
 use ruff_python_ast::{
-    Expr, ExprList, ExprName, ExprTuple, Operator, Stmt, StmtAnnAssign, StmtImportFrom,
+    CmpOp, Expr, ExprList, ExprName, ExprTuple, Operator, Stmt, StmtAnnAssign, StmtImportFrom,
 };
 
 use super::expression::is_literal;
@@ -109,6 +109,15 @@ impl<'a> SymbolReader<'a> {
         }
     }
 
+    fn is_for_older_python(&self, test: &Expr) -> bool {
+        let Expr::Compare(compare) = test else {
+            return self.resolver.last_name(test) == Some("PY2");
+        };
+        let version = compare.left.as_subscript_expr().map_or(&compare.left, |part| &part.value);
+        matches!(compare.ops[..], [CmpOp::Lt | CmpOp::LtE])
+            && self.resolver.last_name(version) == Some("version_info")
+    }
+
     fn branches(&mut self, statement: &'a Stmt) {
         let outer = (self.presence, self.alternative_to);
         let was_conditional = std::mem::replace(&mut self.is_conditional, true);
@@ -119,6 +128,8 @@ impl<'a> SymbolReader<'a> {
                 Some(test) if index > 0 && self.at_run_time(test) == Some(true) => {
                     self.presence = Presence::Typing
                 }
+                // The newer Python's definitions count, whichever way round the test is.
+                Some(test) if index > 0 && self.is_for_older_python(test) => {}
                 _ if index > 0 => {
                     self.alternative_to = outer.1.or(Some(self.source.line(statement)))
                 }
@@ -221,6 +232,12 @@ impl<'a> SymbolReader<'a> {
             && !matches!(sibling.definition, Definition::Class(_))
         {
             return self.bind(name, node, sibling.definition.clone(), None);
+        }
+        if let (Some(Expr::Lambda(lambda)), None, true) =
+            (value, annotation, self.classes.is_empty())
+        {
+            let function = self.lambda(lambda);
+            return self.bind(name, node, Definition::Function(function.into()), None);
         }
         if let Some(class) = value.and_then(|value| self.made_class(value)) {
             return self.bind(name, node, Definition::Class(class.into()), None);

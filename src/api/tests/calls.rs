@@ -177,3 +177,19 @@ fn a_rename_and_a_move_name_their_parameters() {
     let moved = api("def f(a, b): ...", "def f(b, a): ...").changes;
     assert!(moved[0].message.ends_with("`a` from 1 to 2, `b` from 2 to 1"));
 }
+
+#[test]
+fn a_named_lambda_is_a_function() {
+    check(&[
+        ("f = lambda a, b=1: a", "f = lambda a: a", "breaking parameter-removed:f:b"),
+        ("def f(a): return a", "f = lambda a: a", ""),
+    ]);
+}
+
+#[test]
+fn the_definition_for_the_newer_python_counts() {
+    for test in ["sys.version_info < (3,)", "sys.version_info[:2] <= (3, 7)", "six.PY2"] {
+        let split = format!("import sys, six\nif {test}:\n def f(): ...\nelse:\n def f(a): ...");
+        check(&[("def f(a): ...", &split, ""), (&split, "def f(a): ...", "")]);
+    }
+}
