@@ -5,11 +5,9 @@ use std::rc::Rc;
 use super::lazy::{Exit, Frame, Inquiry};
 use super::lazy_call::raised;
 use super::package::Resolution;
+use crate::python::GAP;
 use crate::python::sketch::{Routine, Table, Term};
 use crate::python::symbols::{Definition, Reference};
-
-/// What stands in a string for a part that isn't known.
-const GAP: &str = "…";
 
 #[derive(Clone)]
 pub enum Value<'a> {

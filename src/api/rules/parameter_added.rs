@@ -29,8 +29,11 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     };
     let renames = subject.renames.iter().filter(|(old, _)| is_told(old));
     let new_names: BTreeSet<&str> = renames.map(|(_, new)| *new).collect();
+    let renames = subject.renames.iter().filter(|(old, _)| !is_told(old));
+    let given_by_old_names: BTreeSet<&str> = renames.map(|(_, new)| *new).collect();
     let difference = |parameter: &Parameter| {
-        let (impact, template) = match (parameter.is_required, was_open) {
+        let is_missing = parameter.is_required && !given_by_old_names.contains(&*parameter.name);
+        let (impact, template) = match (is_missing, was_open) {
             (false, _) => (Impact::Added, "Added {items} to {owners}"),
             (true, false) => (Impact::Breaking, "Added the required {items} to {owners}"),
             (true, true) => (
