@@ -35,6 +35,7 @@ mod shapes;
 pub mod sketch;
 mod sketching;
 pub mod stdlib;
+pub mod steps;
 pub mod symbols;
 mod traits;
 mod uses;
