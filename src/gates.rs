@@ -63,6 +63,10 @@ fn ids_in(report: &Report, gate: Gate) -> Vec<String> {
             let serious = findings.filter(|finding| finding.severity <= least);
             serious.map(|finding| finding.id.clone()).collect()
         }
+        Gate::Uses(least) => {
+            let affected = report.uses.iter().flatten().filter(|used| used.effect <= least);
+            affected.map(|used| used.id.clone()).collect()
+        }
         Gate::Undecided => report.undecided().map(Problem::id).collect(),
         Gate::NewDependency => {
             let dependencies = report.metadata.iter().flat_map(|metadata| &metadata.dependencies);

@@ -91,9 +91,10 @@ pub use pair::Side;
 pub use pipeline::Comparison;
 pub use render::Format;
 pub use report::{
-    Api, ApiChange, Bump, Changelog, DependencyChange, DependencyStatus, EntryPointChange, Example,
-    Extras, FieldChange, FileChange, FileKind, Finding, GateResult, Metadata, Problem,
-    RenameReason, Report, Rewrite, RewriteKind, Status, Summary, Transform, WheelInfo,
+    Api, ApiChange, Bump, Changelog, Conflict, DependencyChange, DependencyStatus, Effect,
+    EntryPointChange, Example, Extras, FieldChange, FileChange, FileKind, Finding, GateResult,
+    Metadata, Problem, RenameReason, Report, Rewrite, RewriteKind, Status, Summary, Transform, Use,
+    UseSummary, WheelInfo,
 };
 pub use rule::{Impact, Severity};
 

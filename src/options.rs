@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::limits;
-use crate::rule::Severity;
+use crate::rule::{Effect, Severity};
 
 /// What to compare and how. Start from `Options::default()`, which matches `git diff -M`.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -104,6 +104,8 @@ pub enum Section {
     Files,
     /// The changed lines.
     Hunks,
+    /// The lines of the user's code that the upgrade affects.
+    Uses,
 }
 
 /// A condition that should fail a check.
@@ -126,6 +128,8 @@ pub enum Gate {
     ProminentBreaking,
     /// As [`Gate::Semver`], counting only prominent changes.
     ProminentSemver,
+    /// A use in the user's code has this effect or a worse one.
+    Uses(Effect),
 }
 
 impl Gate {
@@ -139,6 +143,9 @@ impl Gate {
             Self::NewDependency => "new-dependency",
             Self::Findings(_) => "findings",
             Self::Undecided => "undecided",
+            Self::Uses(Effect::Breaks) => "uses",
+            Self::Uses(Effect::MayBreak) => "uses=may-break",
+            Self::Uses(Effect::Deprecated) => "uses=deprecated",
         }
     }
 
@@ -151,6 +158,7 @@ impl Gate {
             Self::NewDependency => &[Section::Metadata],
             Self::Findings(_) => &[Section::Findings],
             Self::Undecided => &[Section::Api, Section::Findings],
+            Self::Uses(_) => &[Section::Uses],
         }
     }
 }

@@ -66,3 +66,16 @@ pub enum Severity {
     /// Good to know.
     Low,
 }
+
+/// What an upgrade does to a use, the worst first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Effect {
+    /// It worked with the old wheel, and can't with the new one.
+    Breaks,
+    /// Whether it still works depends on something that the source doesn't tell.
+    MayBreak,
+    /// It still works, and the new wheel warns of it.
+    Deprecated,
+}

@@ -1,8 +1,8 @@
 //! The one model that every format renders. It is plain data, and holds all but the text of hunks.
 //!
 //! A [`Report`] has a [`FileChange`] for each changed file, and a part for each other section:
-//! [`Metadata`], [`Api`], [`Finding`] and [`Rewrite`]. What went wrong without stopping the
-//! comparison is a [`Problem`]. In a series each pair has an [`Outcome`], and perhaps no report.
+//! [`Metadata`], [`Api`], [`Finding`], [`Use`] and [`Rewrite`]. What went wrong without stopping
+//! the comparison is a [`Problem`]. In a series each pair has an [`Outcome`], and perhaps no report.
 
 mod api;
 mod file;
@@ -11,6 +11,7 @@ mod location;
 mod metadata;
 mod outcome;
 mod rewrite;
+mod uses;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -27,6 +28,7 @@ pub use metadata::{
 pub(crate) use outcome::{Change, Outcome};
 pub(crate) use rewrite::Folds;
 pub use rewrite::{Example, Rewrite, RewriteKind};
+pub use uses::{Conflict, Effect, Use, UseSummary};
 
 use crate::options::{Options, Section};
 use crate::pair::Pair;
@@ -53,6 +55,10 @@ pub struct Report {
     pub api: Option<Api>,
     /// The most serious first, if they are shown or a gate needs them.
     pub findings: Option<Vec<Finding>>,
+    /// The affected places in the user's code, the worst first, if a user was given.
+    pub uses: Option<Vec<Use>>,
+    /// How much of that code was checked. It is there whenever `uses` is.
+    pub use_summary: Option<UseSummary>,
     /// One for each of [`Options::fail_on`].
     pub gates: Vec<GateResult>,
     /// Members that the analysis could not read, and that no row reports.
@@ -75,6 +81,8 @@ impl Report {
             metadata: None,
             api: None,
             findings: None,
+            uses: None,
+            use_summary: None,
             gates: Vec::new(),
             unread: Vec::new(),
             changed_native_files: 0,

@@ -1,0 +1,80 @@
+//! Which lines of the user's own code the upgrade affects.
+#![allow(dead_code)]
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Problem;
+pub use crate::rule::Effect;
+
+/// One affected place in the user's code.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Use {
+    /// For `--allow`. It holds no line or version.
+    pub id: String,
+    /// What the upgrade does to it.
+    pub effect: Effect,
+    /// The distribution that holds the file, where there is one.
+    pub user: Option<String>,
+    /// The user's file: relative to the current folder, or a member of the user's wheel.
+    pub path: String,
+    /// From 1.
+    pub line: u32,
+    /// From 1, in characters.
+    pub column: u32,
+    /// The dotted name of what is used.
+    pub object: String,
+    /// What changed, with code in backticks.
+    pub message: String,
+    /// What the package itself says to use instead.
+    pub advice: Option<String>,
+    /// The version of `user`.
+    #[serde(skip)]
+    pub(crate) user_version: Option<String>,
+    /// The parameter of `object` that it concerns, if it concerns one.
+    #[serde(skip)]
+    pub(crate) parameter: Option<String>,
+    /// The text of the user's line.
+    #[serde(skip)]
+    pub(crate) source: String,
+}
+
+impl Use {
+    /// The id of a use in the file `path`, which `user` may hold.
+    pub(crate) fn id_of(
+        user: Option<&str>,
+        path: &str,
+        object: &str,
+        parameter: Option<&str>,
+    ) -> String {
+        let parts = [Some("use"), user, Some(path), Some(object), parameter];
+        Vec::from_iter(parts.into_iter().flatten()).join(":")
+    }
+}
+
+/// How much of the user's code was checked.
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct UseSummary {
+    /// How many uses of the package were checked, affected or not.
+    pub uses: u64,
+    /// How many files hold them.
+    pub files: u64,
+    /// The user's files that could not be read or parsed. Their uses are unknown.
+    pub unread: Vec<Problem>,
+    /// The users whose requirement the new version is outside of.
+    pub conflicts: Vec<Conflict>,
+}
+
+/// A user's requirement that the new version doesn't meet.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Conflict {
+    /// The distribution that has the requirement.
+    pub user: String,
+    /// Its version.
+    pub user_version: String,
+    /// What it requires, such as `werkzeug<2.1`.
+    pub requirement: String,
+}
