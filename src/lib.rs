@@ -67,6 +67,7 @@ mod fold;
 mod gates;
 mod metadata;
 mod pairing;
+mod uses;
 
 mod pipeline;
 mod scan;

@@ -52,14 +52,14 @@ const MODEL_MEMBERS: &str =
 #[derive(Default)]
 pub struct Lineage<'a> {
     /// The class itself, then its bases in the wheel, the nearest first.
-    pub(super) classes: Vec<(&'a Class, Object<'a>)>,
-    pub(super) standard_bases: Vec<KnownClass>,
+    pub classes: Vec<(&'a Class, Object<'a>)>,
+    pub standard_bases: Vec<KnownClass>,
     /// Whether `ABCMeta` makes it, so that abstract members are enforced.
-    pub(super) has_abstract_metaclass: bool,
+    pub has_abstract_metaclass: bool,
     /// Whether it derives from pydantic's `BaseModel`.
-    pub(super) is_model: bool,
+    pub is_model: bool,
     /// Whether a field that takes `None` needs no default, as in `pydantic.v1`.
-    pub(super) has_implicit_none: bool,
+    pub has_implicit_none: bool,
     /// The last part of the name of each direct base.
     pub bases: Vec<String>,
     /// The same for every ancestor.

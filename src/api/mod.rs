@@ -9,8 +9,8 @@
 //! along with each limit that was reached. `telling` then names and words each change, with what
 //! `moves`, `advice` and `prominence` say of it.
 
-mod advice;
-mod callable;
+pub mod advice;
+pub mod callable;
 mod changes;
 mod contract;
 mod deprecations;
@@ -19,15 +19,15 @@ mod lazy;
 mod lazy_call;
 mod lazy_value;
 mod leads;
-mod lineage;
-mod module_entry;
+pub mod lineage;
+pub mod module_entry;
 mod moves;
 mod offering;
-mod package;
+pub mod package;
 mod prominence;
-mod route;
+pub mod route;
 mod rules;
-mod signature;
+pub mod signature;
 mod stubs;
 mod telling;
 #[cfg(test)]

@@ -15,20 +15,20 @@ impl Package {
     }
 
     /// The message that a module's `__getattr__` raises for this very name.
-    pub(super) fn refusal(&self, module: &str, name: &str) -> Option<String> {
+    pub fn refusal(&self, module: &str, name: &str) -> Option<String> {
         let Answer::Refused { advice } = self.lazy_answer(module, name)? else { return None };
         advice
     }
 
     /// The warning with which a module's `__getattr__` serves a name.
-    pub(super) fn lazy_warning(&self, module: &str, name: &str) -> Option<Warning<'_>> {
+    pub fn lazy_warning(&self, module: &str, name: &str) -> Option<Warning<'_>> {
         let Answer::Served { warning, .. } = self.lazy_answer(module, name)? else { return None };
         warning
     }
 
     /// The warning of a module that only forwards, if it gives one for each of these names that it
     /// has. The message is kept if it is the same for all.
-    pub(super) fn blanket_warning(
+    pub fn blanket_warning(
         &self,
         module: &str,
         names: &BTreeSet<&str>,
@@ -48,7 +48,7 @@ impl Package {
     }
 
     /// Whether a stub declares the name, and the source beside it isn't seen to give it.
-    pub(super) fn is_only_in_stub(&self, module: &str, name: &str) -> bool {
+    pub fn is_only_in_stub(&self, module: &str, name: &str) -> bool {
         let Some(entry) = self.modules.get(module) else { return false };
         entry.binding(name).is_some_and(|object| object.path.ends_with(".pyi"))
             && !entry.has_at_run_time(name)
@@ -56,7 +56,7 @@ impl Package {
     }
 
     /// Whether an `__init__.py` imports the name because its own code needs it.
-    pub(super) fn is_for_own_use(&self, module: &str, name: &str) -> bool {
+    pub fn is_for_own_use(&self, module: &str, name: &str) -> bool {
         let Some(entry) = self.modules.get(module) else { return false };
         let Some((source, _)) = entry.source() else { return false };
         let Some(Definition::Import(origin)) = source.names.get(name).map(|s| &s.definition) else {
@@ -70,7 +70,7 @@ impl Package {
         !(is_inside && self.class_at(origin).is_some())
     }
 
-    pub(super) fn class_at<'a>(&'a self, reference: &'a Reference) -> Option<Object<'a>> {
+    pub fn class_at<'a>(&'a self, reference: &'a Reference) -> Option<Object<'a>> {
         let Resolution::Object(object) = self.resolve(reference) else { return None };
         matches!(object.symbol.definition, Definition::Class(_)).then_some(object)
     }

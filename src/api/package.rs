@@ -17,9 +17,9 @@ const VERSION_NAMES: &[&str] = &["__version__", "__version_info__", "__version_t
 #[derive(Default)]
 pub struct Package {
     /// With the folders above them, even those without an `__init__.py`.
-    pub(super) modules: BTreeMap<String, ModuleEntry>,
+    pub modules: BTreeMap<String, ModuleEntry>,
     /// Each limit that left something out of the model, with the member where it did.
-    pub(super) limits_reached: BTreeSet<(Limit, String)>,
+    pub limits_reached: BTreeSet<(Limit, String)>,
 }
 
 /// What a name leads to.
@@ -169,7 +169,7 @@ impl Package {
         }
     }
 
-    pub(super) fn public_names(&self, module: &str) -> BTreeSet<&str> {
+    pub fn public_names(&self, module: &str) -> BTreeSet<&str> {
         let Some(entry) = self.modules.get(module) else { return BTreeSet::new() };
         let is_lazy = entry.has_getattr() || entry.parsed().any(|(module, _)| module.is_dynamic);
         let is_offered = |symbol: &Symbol, file: &ModuleFile| {
@@ -223,7 +223,7 @@ impl Package {
     }
 
     /// What a dotted name gives: a module, or what the module before its last dot binds to it.
-    pub(super) fn lookup(&self, dotted: &str) -> Resolution<'_> {
+    pub fn lookup(&self, dotted: &str) -> Resolution<'_> {
         match (self.module(dotted), dotted.rsplit_once('.')) {
             (Some(module), _) => module,
             (None, Some((parent, name))) => self.find(parent, name),
@@ -232,7 +232,7 @@ impl Package {
     }
 
     /// As [`Package::lookup`], for `import dotted`, which a `__getattr__` can't answer.
-    pub(super) fn lookup_import(&self, dotted: &str) -> Resolution<'_> {
+    pub fn lookup_import(&self, dotted: &str) -> Resolution<'_> {
         if let Some((parent, name)) = dotted.rsplit_once('.')
             && self.modules.get(parent).is_some_and(|entry| !entry.has_at_run_time(name))
         {
@@ -242,7 +242,7 @@ impl Package {
     }
 
     /// What `from module import name` gives.
-    pub(super) fn find(&self, module: &str, name: &str) -> Resolution<'_> {
+    pub fn find(&self, module: &str, name: &str) -> Resolution<'_> {
         let Some(entry) = self.modules.get(module) else { return Resolution::Missing };
         let declared = || Search::run(|search| self.attribute(module, name, search));
         if entry.has_at_run_time(name) {
@@ -274,14 +274,14 @@ impl Package {
     }
 
     /// What the statements that bind a name lead to, whether or not they run.
-    pub(super) fn find_bound(&self, module: &str, name: &str) -> Resolution<'_> {
+    pub fn find_bound(&self, module: &str, name: &str) -> Resolution<'_> {
         let mut search = Search { skips_getattr: true, ..Search::default() };
         let resolution = self.attribute(module, name, &mut search);
         if search.is_cut_short && !search.is_circular { Resolution::TooFar } else { resolution }
     }
 
     /// What a name in the wheel's own code leads to.
-    pub(super) fn resolve<'a>(&'a self, reference: &'a Reference) -> Resolution<'a> {
+    pub fn resolve<'a>(&'a self, reference: &'a Reference) -> Resolution<'a> {
         Search::run(|search| self.follow(reference, search))
     }
 
@@ -294,7 +294,7 @@ impl Package {
     }
 
     /// Whether a module should be in one of this wheel's own packages, and isn't.
-    pub(super) fn lacks(&self, module: &str) -> bool {
+    pub fn lacks(&self, module: &str) -> bool {
         let parent = module.rsplit_once('.').and_then(|(parent, _)| self.modules.get(parent));
         !self.modules.contains_key(module)
             && parent.is_some_and(|parent| {
