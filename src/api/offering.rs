@@ -28,11 +28,7 @@ impl Package {
 
     /// The warning of a module that only forwards, if it gives one for each of these names that it
     /// has. The message is kept if it is the same for all.
-    pub fn blanket_warning(
-        &self,
-        module: &str,
-        names: &BTreeSet<&str>,
-    ) -> Option<Warning<'_>> {
+    pub fn blanket_warning(&self, module: &str, names: &BTreeSet<&str>) -> Option<Warning<'_>> {
         self.modules.get(module).filter(|entry| entry.has_getattr() && entry.served.is_empty())?;
         let mut warnings = Vec::new();
         for name in names {

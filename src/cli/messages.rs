@@ -24,6 +24,10 @@ pub fn note(label: &str, message: &str) {
     say(HINT, label, message);
 }
 
+pub fn warning(message: &str) {
+    say(WARNING, "warning", message);
+}
+
 pub fn error(error: &Error) {
     say(ERROR, "error", &error.to_string());
     if let Some(hint) = error.hint() {

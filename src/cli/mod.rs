@@ -13,6 +13,7 @@ mod progress;
 mod review_args;
 mod series_args;
 mod sink;
+mod use_notes;
 mod values;
 
 use std::io::Write;
@@ -32,6 +33,7 @@ use args::Args;
 use exit::Exit;
 use output::Destinations;
 use progress::Bars;
+use use_notes::UseNotes;
 
 /// Runs the command on this process's arguments.
 pub fn main() -> ExitCode {
@@ -73,7 +75,11 @@ fn compare_pair(args: &Args) -> Result<Exit> {
     let compared = engine.compare(engine::open(&request, args.index.flags(), bars)?)?;
     destinations.write(&compared)?;
     // This follows the report, where neither a pager nor a long diff can hide what it says.
-    Ok(exit::judge(&compared))
+    let exit = exit::judge(&compared);
+    let mut notes = UseNotes::default();
+    notes.add(&compared);
+    notes.finish(&args.gates(), exit);
+    Ok(exit)
 }
 
 fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
@@ -88,14 +94,17 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
     let queue = Queue::new(series, args.index.flags(), bars.clone())?;
 
     let mut exit = Exit::Complete;
+    let mut notes = UseNotes::default();
     destinations.write_series(history_of, !args.gates().is_empty(), |writers| {
         engine.compare_each(&queue, |compared| {
             bars.suspend(|| {
                 exit = exit.max(exit::judge(compared));
+                notes.add(compared);
                 writers.add(compared)
             })
         })
     })?;
+    notes.finish(&args.gates(), exit);
     Ok(exit)
 }
 

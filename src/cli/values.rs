@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::options::{Algorithm, Gate, Section};
 use crate::render::{Format, RowKind, StatSize, WordDiff};
-use crate::rule::Severity;
+use crate::rule::{Effect, Severity};
 
 pub const FORMATS: &[(&str, Format)] = &[
     ("text", Format::Text),
@@ -25,6 +25,7 @@ pub const SECTIONS: &[(&str, Section)] = &[
     ("findings", Section::Findings),
     ("files", Section::Files),
     ("hunks", Section::Hunks),
+    ("uses", Section::Uses),
 ];
 
 pub const GATES: &[(&str, Gate)] = &[
@@ -39,6 +40,8 @@ pub const GATES: &[(&str, Gate)] = &[
     ("findings=medium", Gate::Findings(Severity::Medium)),
     ("findings=low", Gate::Findings(Severity::Low)),
     ("undecided", Gate::Undecided),
+    ("uses", Gate::Uses(Effect::Breaks)),
+    ("uses=may-break", Gate::Uses(Effect::MayBreak)),
 ];
 
 pub const ROWS: &[(&str, RowKind)] = &[
@@ -47,6 +50,7 @@ pub const ROWS: &[(&str, RowKind)] = &[
     ("api", RowKind::Api),
     ("dependencies", RowKind::Dependencies),
     ("findings", RowKind::Findings),
+    ("uses", RowKind::Uses),
 ];
 
 pub const ALGORITHMS: &[(&str, Algorithm)] = &[

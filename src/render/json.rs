@@ -11,7 +11,7 @@ use crate::hunks::{FileDiff, Hunk, HunkSource, Line};
 use crate::options::{Options, Section};
 use crate::report::{
     Api, FileChange, Finding, GateResult, Metadata, Outcome, Problem, Report, Rewrite, Summary,
-    WheelInfo,
+    Use, UseSummary, WheelInfo,
 };
 use crate::text::escape;
 
@@ -42,6 +42,12 @@ struct JsonReport<'a> {
     api: Option<&'a Api>,
     #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<&'a [Finding]>,
+    /// With a user: the affected places in its code, the worst first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uses: Option<&'a [Use]>,
+    /// With a user: how much of its code was checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    use_summary: Option<&'a UseSummary>,
     /// One for each gate that was asked for.
     gates: &'a [GateResult],
     /// Also the errors that have no row to carry them.
@@ -170,6 +176,8 @@ impl<'a> JsonReport<'a> {
             metadata: report.shown_metadata(),
             api: report.shown_api(),
             findings: report.shown_findings(),
+            uses: report.shown_uses().map(|(uses, _)| uses),
+            use_summary: report.shown_uses().map(|(_, summary)| summary),
             gates: &report.gates,
             warnings: report.warnings.iter().chain(&report.unread).collect(),
             files: None,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::labels;
-use super::outline::{Shelves, Tone, list, needed_python};
+use super::outline::{Shelves, Tone, UseCounts, list, needed_python};
 use crate::report::{Api, Bump, DependencyStatus, Metadata, Report, code};
 use crate::rule::{Impact, Severity};
 
@@ -44,6 +44,17 @@ pub fn of(report: &Report) -> Option<Verdict> {
             sentences.push((if is_whole { Tone::Plain } else { Tone::Warning }, sentence));
         }
     }
+    if let Some((uses, summary)) = report.shown_uses() {
+        let counts = UseCounts::of(uses, summary);
+        let (mut tone, headline) = uses_headline(&counts, &report.new.name);
+        // Code that keeps working is no reason to install what may be harmful.
+        let mut findings = report.shown_findings().into_iter().flatten();
+        if tone == Tone::Good && findings.any(|finding| finding.severity == Severity::High) {
+            tone = Tone::Warning;
+        }
+        let caveats = uses_caveats(&counts).into_iter().map(|caveat| (Tone::Plain, caveat));
+        sentences.splice(..0, std::iter::once((tone, headline)).chain(caveats));
+    }
     let mut sentences = sentences.into_iter();
     let (tone, headline) = sentences.next()?;
 
@@ -60,6 +71,51 @@ pub fn of(report: &Report) -> Option<Verdict> {
         lines.push(format!("{files} changed; {}.", labels::folded_total(report)));
     }
     Some(Verdict { tone, headline, lines })
+}
+
+fn uses_headline(counts: &UseCounts, project: &str) -> (Tone, String) {
+    let lines = |number: usize| labels::count(number as u64, "line");
+    if counts.broken > 0 {
+        let verb = if counts.broken == 1 { "breaks" } else { "break" };
+        (Tone::Danger, format!("{} of your code {verb}.", lines(counts.broken)))
+    } else if counts.doubtful > 0 {
+        (Tone::Warning, format!("{} of your code may break.", lines(counts.doubtful)))
+    } else if !counts.is_used() {
+        (Tone::Warning, format!("No use of {} was found in your code.", code(project)))
+    } else {
+        let tone =
+            if counts.unread_files + counts.conflicts > 0 { Tone::Warning } else { Tone::Good };
+        (tone, format!("No break in {}.", uses_seen(counts)))
+    }
+}
+
+fn uses_seen(counts: &UseCounts) -> String {
+    format!("{} in {}", labels::count(counts.checked, "use"), labels::count(counts.files, "file"))
+}
+
+/// What the headline leaves to say of the user's code.
+fn uses_caveats(counts: &UseCounts) -> Vec<String> {
+    let count = |number: usize, noun| labels::count(number as u64, noun);
+    let mut caveats = Vec::new();
+    if counts.broken > 0 && counts.doubtful > 0 {
+        caveats.push(format!("{} more may.", counts.doubtful));
+    }
+    if counts.broken + counts.doubtful > 0 {
+        caveats.push(format!("Checked {}.", uses_seen(counts)));
+    }
+    if counts.unread_files > 0 {
+        caveats.push(format!("Could not read {} of yours.", count(counts.unread_files, "file")));
+    }
+    if counts.conflicts > 0 {
+        caveats.push(format!(
+            "The new version is outside {}.",
+            count(counts.conflicts, "requirement")
+        ));
+    }
+    if counts.deprecated > 0 {
+        caveats.push(format!("Newly deprecated: {}.", count(counts.deprecated, "line")));
+    }
+    caveats
 }
 
 /// What was found, and what was not looked at.

@@ -108,7 +108,8 @@ impl Report {
     /// All that the analysis could not decide.
     pub(crate) fn undecided(&self) -> impl Iterator<Item = &Problem> {
         let unknown = self.api.iter().flat_map(|api| &api.unknown);
-        unknown.chain(self.unchecked()).chain(self.errors())
+        let unread_users = self.use_summary.iter().flat_map(|summary| &summary.unread);
+        unknown.chain(self.unchecked()).chain(self.errors()).chain(unread_users)
     }
 
     pub(crate) fn outcome(&self) -> Outcome {
@@ -125,6 +126,11 @@ impl Report {
 
     pub(crate) fn shown_findings(&self) -> Option<&[Finding]> {
         if self.options.shows(Section::Findings) { self.findings.as_deref() } else { None }
+    }
+
+    pub(crate) fn shown_uses(&self) -> Option<(&[Use], &UseSummary)> {
+        let both = self.uses.as_deref().zip(self.use_summary.as_ref());
+        if self.options.shows(Section::Uses) { both } else { None }
     }
 
     pub(crate) fn shown_api(&self) -> Option<&Api> {

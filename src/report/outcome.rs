@@ -81,6 +81,11 @@ impl Outcome {
         }
     }
 
+    /// Whether code that used the old package may break without a report to say so.
+    pub fn may_hide_breaks(&self) -> bool {
+        self.error.is_some() || matches!(self.change, Some(Change::Removed | Change::Relocked))
+    }
+
     pub fn has_failed(&self) -> bool {
         self.error.as_ref().is_some_and(|error| error.code != Self::NOT_COMPARED)
     }

@@ -1,5 +1,4 @@
 //! Which lines of the user's own code the upgrade affects.
-#![allow(dead_code)]
 
 use schemars::JsonSchema;
 use serde::Serialize;

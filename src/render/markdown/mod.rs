@@ -80,11 +80,18 @@ fn summary(topic: &Topic) -> String {
     format!("{}: {}", topic.title, topic.count)
 }
 
+pub fn entry(entry: &Bullet) -> String {
+    let mut text = entry.placed_sentence();
+    if let Some(line) = &entry.user_line {
+        text = format!("{}: {text}", code(&line.place));
+    }
+    match &entry.advice {
+        Some(advice) => bullet(&format!("{}: {advice}", text.trim_end_matches('.'))),
+        None => bullet(&text),
+    }
+}
+
 fn entries(topic: &Topic) -> Vec<String> {
-    let entry = |entry: &Bullet| match &entry.advice {
-        Some(advice) => bullet(&format!("{}: {advice}", entry.placed_sentence())),
-        None => bullet(&entry.placed_sentence()),
-    };
     let mut entries: Vec<String> = topic.bullets.iter().map(entry).collect();
     if !topic.quote.is_empty() {
         let lines = topic.quote.iter().map(|line| visible_line(line.as_bytes()) + "\n");
@@ -98,6 +105,8 @@ fn entries(topic: &Topic) -> Vec<String> {
 pub fn pair_in_series(report: &Report, is_whole: bool) -> Option<String> {
     let mut topics = outline::topics(report, MOST_NAMES[1]);
     if !is_whole {
+        // The affected lines stand above the table.
+        topics.retain(|topic| !topic.is_about_uses());
         topics.retain(|topic| topic.tone == Tone::Danger || topic.rank == Rank::LesserBreaking);
         if topics.is_empty() {
             return None;

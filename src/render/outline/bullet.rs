@@ -15,6 +15,15 @@ pub struct Bullet {
     pub place: Option<String>,
     /// What the package says to do, as code.
     pub advice: Option<String>,
+    /// The line of the user's code that it is about, which comes before the sentence.
+    pub user_line: Option<UserLine>,
+}
+
+/// Both fields are the user's own text, and are never read as markup.
+pub struct UserLine {
+    /// `path:line`, after the distribution that holds it, if one does.
+    pub place: String,
+    pub source: String,
 }
 
 /// Code in a sentence, and its leads.

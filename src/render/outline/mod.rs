@@ -1,17 +1,19 @@
 //! The analysis as titled lists of sentences, which text, Markdown and HTML each lay out.
 //!
-//! `api`, `metadata` and `findings` each word one section as [`Topic`]s, and give each a [`Rank`].
-//! In a sentence, backticks enclose all that comes from a wheel, and nothing else.
+//! `uses`, `api`, `metadata` and `findings` each word one section as [`Topic`]s with a [`Rank`].
+//! In a sentence, backticks enclose all that comes from a wheel or a user, and nothing else.
 
 mod api;
 mod bullet;
 mod findings;
 mod metadata;
 mod undecided;
+mod uses;
 
 pub use api::Shelves;
 pub use bullet::{Bullet, list, spans};
 pub use metadata::needed_python;
+pub use uses::{UseCounts, topics as use_topics};
 
 use crate::report::Report;
 
@@ -38,6 +40,10 @@ impl Topic {
         Self { rank, title, tone, count, bullets, quote: Vec::new() }
     }
 
+    pub fn is_about_uses(&self) -> bool {
+        self.rank <= Rank::DeprecatedUses
+    }
+
     /// Whether it is only a count until the reader opens it, in a format that can do so.
     pub fn is_closed(&self) -> bool {
         self.rank >= Rank::LesserBreaking
@@ -47,6 +53,11 @@ impl Topic {
 /// The order of the topics: what a reader must act on comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
+    BrokenUses,
+    Conflicts,
+    DoubtfulUses,
+    UnreadUsers,
+    DeprecatedUses,
     HighFindings,
     Breaking,
     Deprecated,
@@ -75,7 +86,7 @@ pub enum Tone {
 
 /// The topics that have anything in them. A list in a sentence stops after `most` names.
 pub fn topics(report: &Report, most: usize) -> Vec<Topic> {
-    let mut topics = Vec::new();
+    let mut topics = uses::topics(report);
     if let Some(metadata) = report.shown_metadata() {
         topics.extend(metadata::topics(report, metadata, most));
     }

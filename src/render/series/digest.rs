@@ -1,7 +1,7 @@
 //! The few figures of one pair that a table or plot shows.
 
 use crate::render::labels::count;
-use crate::render::outline::{Shelves, Tone, needed_python};
+use crate::render::outline::{Bullet, Shelves, Tone, UseCounts, needed_python};
 use crate::render::pythons;
 use crate::report::{Change, Outcome, Report, code};
 use crate::rule::{Impact, Severity};
@@ -15,6 +15,8 @@ pub struct Digest {
     pub number: usize,
     pub outcome: Outcome,
     pub figures: Option<Figures>,
+    /// The lines of the user's code that it affects.
+    pub affected: Vec<Bullet>,
     /// What follows the table for this pair, already drawn.
     pub verdict: Option<String>,
 }
@@ -40,14 +42,21 @@ pub struct Figures {
     /// Changed source files that the findings could not check.
     pub unchecked: usize,
     pub undecided: usize,
+    /// If a user was given.
+    pub uses: Option<UseCounts>,
 }
 
 /// What a table sorts by. Greater is riskier, and an earlier field outweighs all later ones.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Risk {
+    broken_lines: usize,
     high_findings: usize,
     /// Members that could not be read, or 1 for a pair that failed.
     unread: usize,
+    /// The user's lines that may break, and its requirements that are not met.
+    doubtful_uses: usize,
+    deprecated_lines: usize,
+    is_used: bool,
     prominent_breaks: usize,
     medium_findings: usize,
     lesser_breaks: usize,
@@ -91,13 +100,24 @@ impl Figures {
             unread: report.errors().count(),
             unchecked: report.unchecked().count(),
             undecided: report.api.as_ref().map_or(0, |api| api.unknown.len()),
+            uses: report.shown_uses().map(|(uses, summary)| UseCounts::of(uses, summary)),
         }
     }
 }
 
 impl Digest {
     pub fn of(number: usize, outcome: &Outcome, report: Option<&Report>) -> Self {
-        Self { number, outcome: outcome.clone(), figures: report.map(Figures::of), verdict: None }
+        Self {
+            number,
+            outcome: outcome.clone(),
+            figures: report.map(Figures::of),
+            affected: Vec::new(),
+            verdict: None,
+        }
+    }
+
+    pub fn uses(&self) -> Option<UseCounts> {
+        self.figures.as_ref()?.uses
     }
 
     pub fn risk(&self) -> Risk {
@@ -108,7 +128,12 @@ impl Digest {
                 ..Risk::default()
             };
         };
+        let uses = figures.uses.unwrap_or_default();
         Risk {
+            broken_lines: uses.broken,
+            doubtful_uses: uses.doubtful + uses.conflicts,
+            deprecated_lines: uses.deprecated,
+            is_used: uses.is_used(),
             high_findings: figures.high_findings,
             unread: figures.unread,
             prominent_breaks: figures.prominent_breaks,
@@ -120,10 +145,16 @@ impl Digest {
     }
 
     pub fn tone(&self) -> Tone {
-        let risk = self.risk();
-        if risk.high_findings + risk.unread + risk.prominent_breaks > 0 {
+        let mut risk = self.risk();
+        let mut doubts = risk.doubtful_uses + risk.medium_findings + risk.uninspected;
+        // With a user given, a break that it doesn't meet is no cause for alarm.
+        if let Some(uses) = self.uses() {
+            (risk.prominent_breaks, risk.lesser_breaks) = (0, 0);
+            doubts += uses.unread_files;
+        }
+        if risk.broken_lines + risk.high_findings + risk.unread + risk.prominent_breaks > 0 {
             Tone::Danger
-        } else if risk.medium_findings + risk.lesser_breaks + risk.uninspected > 0 {
+        } else if doubts + risk.lesser_breaks > 0 {
             Tone::Warning
         } else {
             Tone::Plain
@@ -155,7 +186,7 @@ impl Digest {
 
     /// The notes of its row. As in `outline`, backticks enclose what comes from a wheel.
     pub fn remarks(&self) -> String {
-        let mut remarks = Vec::new();
+        let mut remarks = self.uses().map(use_remarks).unwrap_or_default();
         match self.outcome.change {
             Some(Change::Added) => remarks.push("added, not inspected".to_owned()),
             Some(Change::Removed) => remarks.push("removed".to_owned()),
@@ -198,6 +229,27 @@ impl Digest {
         }
         remarks.join(", ")
     }
+}
+
+fn use_remarks(uses: UseCounts) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if !uses.is_used() {
+        remarks.push("no use found".to_owned());
+    } else if uses.broken + uses.doubtful == 0 {
+        remarks.push(format!("no break in {}", count(uses.checked, "use")));
+    }
+    for (number, start, noun, end) in [
+        (uses.broken, "breaks ", "line", ""),
+        (uses.doubtful, "may break ", "line", ""),
+        (uses.conflicts, "outside ", "requirement", ""),
+        (uses.unread_files, "", "file", " of yours not read"),
+        (uses.deprecated, "deprecates ", "line", ""),
+    ] {
+        if number > 0 {
+            remarks.push(format!("{start}{}{end}", count(number as u64, noun)));
+        }
+    }
+    remarks
 }
 
 /// The one line above a table.

@@ -3,6 +3,7 @@
 //! A [`SeriesWriter`] streams rows and reports as pairs arrive. For a table or an overview it
 //! keeps a small `Digest` of each pair, and draws those after the last.
 
+mod affected;
 mod digest;
 mod overview;
 mod plots;
@@ -72,7 +73,12 @@ impl<'a> SeriesWriter<'a> {
             }
             (format, _) => {
                 let verdict = report.and_then(|report| self.verdict(report));
-                self.digests.push(Digest { verdict, ..Digest::of(self.count, outcome, report) });
+                let affected = report.map(affected::bullets).unwrap_or_default();
+                self.digests.push(Digest {
+                    affected,
+                    verdict,
+                    ..Digest::of(self.count, outcome, report)
+                });
                 if format == Format::Html
                     && let Some((report, source)) = compared
                 {

@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::affected::answer;
 use super::digest::{Digest, headline};
 use super::plots::{Plot, plots};
 use crate::error::Result;

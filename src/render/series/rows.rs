@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::digest::Figures;
 use crate::error::{Error, Result};
 use crate::options::Section;
-use crate::report::{Outcome, Report};
+use crate::report::{Effect, Outcome, Report};
 use crate::text::escape::visible;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,6 +16,7 @@ pub enum RowKind {
     Api,
     Dependencies,
     Findings,
+    Uses,
 }
 
 /// `#` marks an integer and `?` a boolean. Each name is also the field's in the JSON report.
@@ -27,7 +28,7 @@ impl RowKind {
             Self::Releases => {
                 "change upload_time #old_size #new_size #files_changed #additions #deletions #added #removed #modified #renamed \
                  #breaking #caution #high_findings #medium_findings #low_findings #new_dependencies required_bump actual_bump ?complete \
-                 lock_change"
+                 lock_change #broken_uses"
             }
             Self::Files => {
                 "path status old_path new_path kind ?binary #additions #deletions #folded_lines #old_size #new_size"
@@ -35,6 +36,7 @@ impl RowKind {
             Self::Api => "id rule impact object parameter old new message path #line",
             Self::Dependencies => "id change name extra old new old_marker new_marker",
             Self::Findings => "id rule severity path #line message",
+            Self::Uses => "id effect user path #line #column object message advice",
         }
     }
 
@@ -56,6 +58,7 @@ impl RowKind {
             Self::Api => &[Section::Api],
             Self::Dependencies => &[Section::Metadata],
             Self::Findings => &[Section::Findings],
+            Self::Uses => &[Section::Uses],
         }
     }
 
@@ -81,6 +84,7 @@ impl RowKind {
                 all(report.metadata.iter().flat_map(|metadata| &metadata.dependencies))
             }
             Self::Findings => all(report.findings.iter().flatten()),
+            Self::Uses => all(report.uses.iter().flatten()),
         }
     }
 
@@ -128,6 +132,10 @@ fn release(report: &Report) -> Value {
         record["high_findings"] = json!(figures.high_findings);
         record["medium_findings"] = json!(figures.medium_findings);
         record["low_findings"] = json!(figures.low_findings);
+    }
+    if let Some(uses) = &report.uses {
+        let broken = uses.iter().filter(|used| used.effect == Effect::Breaks);
+        record["broken_uses"] = json!(broken.count());
     }
     if report.metadata.is_some() {
         record["new_dependencies"] = json!(figures.new_dependencies);

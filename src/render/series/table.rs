@@ -1,5 +1,6 @@
 //! One table for the whole series, as text or Markdown.
 
+use super::affected;
 use super::digest::{Digest, headline};
 use crate::render::markdown::{self, fit};
 use crate::render::outline::Tone;
@@ -37,7 +38,8 @@ fn cells(digests: &[Digest], quote: impl Fn(&str) -> String) -> Vec<Vec<String>>
 }
 
 pub fn text(digests: &[Digest], style: &Style) -> String {
-    let mut text = headline(digests) + "\n";
+    let palette = Palette::new(style.color);
+    let mut text = affected::text(digests, &palette) + &headline(digests) + "\n";
     if digests.is_empty() {
         return text;
     }
@@ -54,7 +56,6 @@ pub fn text(digests: &[Digest], style: &Style) -> String {
     // In a pipe a row stays one line, for tools such as grep.
     let width = style.terminal_width.unwrap_or(usize::MAX);
     let room = width.saturating_sub(indent).max(NARROWEST_NOTES);
-    let palette = Palette::new(style.color);
     let tones = std::iter::once(Tone::Plain).chain(digests.iter().map(Digest::tone));
     text.push('\n');
     for (row, tone) in rows.iter().zip(tones) {
@@ -90,12 +91,18 @@ pub fn markdown(digests: &[Digest]) -> String {
     let line = |row: &Vec<String>| {
         format!("| {} |\n", row.iter().map(cell).collect::<Vec<_>>().join(" | "))
     };
-    let heading = format!("\n{}{}|\n", line(&rows[0]), "|---".repeat(rows[0].len()));
+    let mut heading = format!("\n{}{}|\n", line(&rows[0]), "|---".repeat(rows[0].len()));
+    let mut title = headline(digests);
+    if let Some((_, answer)) = affected::answer(digests) {
+        heading.insert_str(0, &format!("\n### {title}\n"));
+        title = answer;
+    }
     let verdicts = digests.iter().filter_map(|digest| digest.verdict.clone()).collect();
     // No row gives way to a verdict until the table alone fills nearly all the room.
     let blocks = [
+        affected::markdown(digests).weighted(64),
         fit::Block::table("Package", heading, rows[1..].iter().map(line).collect()).weighted(64),
         fit::Block::table("Verdicts", String::new(), verdicts),
     ];
-    fit::join(&format!("## {}\n", headline(digests)), &blocks)
+    fit::join(&format!("## {title}\n"), &blocks)
 }

@@ -1,8 +1,8 @@
-//! The verdict, metadata, API and findings.
+//! The verdict, uses, metadata, API and findings.
 
 use super::paint::{Ink, Palette};
 use super::wrap::{self, Word};
-use crate::render::outline::{self, Tone, Topic};
+use crate::render::outline::{self, Bullet, Tone, Topic};
 use crate::render::{put, verdict};
 use crate::report::Report;
 use crate::text::escape::{visible, visible_line};
@@ -34,6 +34,10 @@ fn draw_topic(out: &mut Vec<u8>, topic: &Topic, palette: &Palette, width: usize)
         put!(out, "\n{title}\n");
     }
     for bullet in &topic.bullets {
+        if bullet.user_line.is_some() {
+            put!(out, "  {}\n", unwrapped(bullet, palette));
+            continue;
+        }
         let mut words = wrap::sentence_words(&bullet.sentence, palette);
         if let Some(place) = &bullet.place {
             let place = visible(&format!("({place})")).replace('`', "");
@@ -49,6 +53,20 @@ fn draw_topic(out: &mut Vec<u8>, topic: &Topic, palette: &Palette, width: usize)
         let words = wrap::words(&visible_line(line.as_bytes()), str::to_owned);
         paragraph(out, "    | ", "    |   ", words, width);
     }
+}
+
+/// On one line with the user's place first, as editors and grep expect of a diagnostic.
+pub fn unwrapped(bullet: &Bullet, palette: &Palette) -> String {
+    let mut text = String::new();
+    if let Some(line) = &bullet.user_line {
+        text += &format!("{}  ", palette.heading.paint(visible(&line.place)));
+    }
+    text += &wrap::lines(wrap::sentence_words(&bullet.sentence, palette), usize::MAX).concat();
+    if let Some(advice) = &bullet.advice {
+        let stop = if bullet.sentence.ends_with('.') { "" } else { "." };
+        text += &format!("{stop} {}", palette.faint.paint(visible(advice.trim_matches('`'))));
+    }
+    text
 }
 
 /// The first line starts with `first`, and later ones with `later`, which is no narrower.

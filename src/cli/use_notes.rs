@@ -1,0 +1,69 @@
+//! What standard error says of the user's code: all that an answer or a gate left unchecked.
+
+use std::collections::BTreeSet;
+
+use super::exit::Exit;
+use super::messages;
+use crate::engine::Compared;
+use crate::options::Gate;
+use crate::render::count;
+
+/// It spans a whole run, as every pair of a series has the same user.
+#[derive(Default)]
+pub struct UseNotes {
+    /// The packages whose uses were looked for.
+    searched: Vec<String>,
+    is_any_used: bool,
+    /// Why each file was not read.
+    unread: BTreeSet<String>,
+    /// The packages that have no two wheels to hold the uses against.
+    unchecked: Vec<String>,
+}
+
+impl UseNotes {
+    pub fn add(&mut self, compared: &Compared) {
+        let package = &compared.outcome.package;
+        if compared.outcome.may_hide_breaks() {
+            self.unchecked.push(package.clone());
+        }
+        for report in compared.reports() {
+            let (Some(uses), Some(summary)) = (&report.uses, &report.use_summary) else { continue };
+            self.searched.push(package.clone());
+            self.is_any_used |= summary.uses > 0 || !uses.is_empty();
+            for problem in &summary.unread {
+                if self.unread.insert(problem.message.clone()) {
+                    messages::warning(&problem.message);
+                }
+            }
+            break;
+        }
+    }
+
+    pub fn finish(self, gates: &[Gate], exit: Exit) {
+        let is_unused = !self.searched.is_empty() && !self.is_any_used;
+        if is_unused {
+            let package =
+                if let [only] = &self.searched[..] { only } else { "any updated package" };
+            messages::warning(&format!(
+                "no use of {package} was found in your code; check the path after --used-by"
+            ));
+        }
+        if exit != Exit::Complete || !gates.iter().any(|gate| matches!(gate, Gate::Uses(_))) {
+            return;
+        }
+        let note = |gap: &str| messages::note("note", &format!("the gate passed without {gap}"));
+        if is_unused {
+            note("seeing any use");
+        }
+        if !self.unread.is_empty() && !gates.contains(&Gate::Undecided) {
+            let files = count(self.unread.len() as u64, "file");
+            note(&format!("reading {files} of your code; --fail-on undecided trips on those"));
+        }
+        if !self.unchecked.is_empty() {
+            note(&format!(
+                "checking the uses of what was not compared: {}",
+                self.unchecked.join(", ")
+            ));
+        }
+    }
+}
