@@ -3,6 +3,7 @@
 //! ```text
 //! whldiff-v1/pages/KEY          a page's links, as JSON
 //! whldiff-v1/pages/KEY.more     its status, ETag and links' URLs, if it has either of the first two
+//! whldiff-v1/pages/KEY.metadata a wheel's METADATA, as a JSON string
 //! whldiff-v1/wheels/KEY/SHA256  a wheel, named by its own hash so that damage shows
 //! whldiff-v1/partial/           files being written, each renamed into place when whole
 //! ```
@@ -128,6 +129,18 @@ impl Cache {
             let _ = fs::remove_file(path);
         }
         Ok(())
+    }
+
+    pub(super) fn metadata(&self, link: &Link) -> Option<String> {
+        serde_json::from_slice(&fs::read(self.metadata_path(link)).ok()?).ok()
+    }
+
+    pub(super) fn store_metadata(&self, link: &Link, text: &str) -> Result<()> {
+        self.store_json(&text, &self.metadata_path(link)).map(drop)
+    }
+
+    fn metadata_path(&self, link: &Link) -> PathBuf {
+        self.root.join("pages").join(&link.cache_key).with_extension("metadata")
     }
 
     fn page_path(&self, url: &Url) -> PathBuf {

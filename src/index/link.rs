@@ -24,6 +24,9 @@ pub struct Link {
     pub yanked: Option<bool>,
     pub yank_reason: Option<String>,
     pub upload_time: Option<String>,
+    /// Whether the index says that it serves the METADATA beside the file.
+    #[serde(default)]
+    pub has_metadata: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -50,6 +53,7 @@ impl Link {
             yanked: None,
             yank_reason: None,
             upload_time: None,
+            has_metadata: false,
         };
         let fragment =
             url.fragment().unwrap_or_default().split('&').filter_map(|part| part.split_once('='));

@@ -10,6 +10,8 @@
 //! 3. `choice` picks one wheel of each release, so that the two are alike.
 //! 4. `download` gets each through the [`Cache`], checks its hash and opens it.
 //!
+//! `single` gets one locked package without a pair.
+//!
 //! Every request goes through `http`, which takes its credentials from `auth`, and its proxy and
 //! certificates from `transport`. `pairing` decides which secret may go to which server.
 
@@ -32,6 +34,7 @@ mod project;
 mod request;
 mod resolve;
 mod settings;
+mod single;
 mod slots;
 mod status;
 mod transport;
@@ -45,6 +48,7 @@ pub use cache::Cache;
 pub use project::Release;
 pub use request::{Origin, Request};
 pub use settings::{Flags, KeyringProvider, Settings};
+pub use single::declarations_of;
 
 use crate::error::Result;
 use crate::progress::Progress;

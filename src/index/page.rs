@@ -42,6 +42,9 @@ struct JsonFile {
     yanked: Option<Yanked>,
     upload_time: Option<String>,
     size: Option<u64>,
+    /// A flag or a table of hashes (PEP 714).
+    #[serde(default)]
+    core_metadata: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -110,6 +113,7 @@ fn parse_json(body: &[u8], url: &Url) -> Result<Page> {
             yanked: Some(yanked),
             yank_reason,
             upload_time: file.upload_time,
+            has_metadata: file.core_metadata == true || file.core_metadata.is_object(),
             ..link
         })
     };
@@ -154,6 +158,9 @@ fn parse_html(body: &[u8], url: &Url) -> Result<Page> {
                     yanked,
                     yank_reason,
                     upload_time: attribute("data-upload-time"),
+                    has_metadata: attribute("data-core-metadata")
+                        .or_else(|| attribute("data-dist-info-metadata"))
+                        .is_some_and(|value| value != "false"),
                     ..Link::to(target)
                 });
             }

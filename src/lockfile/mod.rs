@@ -3,10 +3,11 @@
 //! [`read`] gives one [`LockedPackage`] for each entry, in the file's order. `structured` reads the
 //! JSON and TOML formats, and `requirements` reads pip's. Neither looks anything up: an entry only
 //! records the URLs, hashes and places that the lock gives. [`differences`] says how two entries
-//! differ, apart from their versions.
+//! differ, apart from their versions, and `graph` reads which packages require which.
 
 mod difference;
 mod file;
+mod graph;
 mod package;
 mod requirements;
 mod source;
@@ -117,6 +118,29 @@ mod tests {
                 (None, ["sha256:ab".to_owned()].into()),
                 "{text}"
             );
+        }
+    }
+
+    #[test]
+    fn every_format_with_a_graph_gives_the_same_edges() {
+        for text in [
+            "version = 1\n[[package]]\nname = 'a'\ndependencies = [{name = 'b-c'}]\n[package.optional-dependencies]\nx = [{name = 'd'}]",
+            "[[package]]\nname = 'a'\n[package.dependencies]\nB_c = '>=1'\nd = {version = '*', optional = true}",
+            "[[package]]\nname = 'a'\ndependencies = ['B.c[x]>=1', 'd; os_name == \"nt\"']",
+            "lock-version = '1.0'\n[[packages]]\nname = 'a'\ndependencies = [{name = 'b-c'}, {name = 'd'}]",
+        ] {
+            let requires = only_package(text).edges.requires.unwrap();
+            assert_eq!(Vec::from_iter(requires), ["b-c", "d"], "{text}");
+        }
+        for text in [
+            "a==1  # via B_c, d",
+            "a==1 \\\n  --hash=sha256:ab\n  # via\n  #   -r in.txt\n  #   b-c\n  #   d (setup.py)\n\n# The end\n#   e",
+        ] {
+            let required_by = only_package(text).edges.required_by.unwrap();
+            assert_eq!(Vec::from_iter(required_by), ["b-c", "d"], "{text}");
+        }
+        for text in ["a==1 # viable", "lock-version = '1.0'\n[[packages]]\nname = 'a'"] {
+            assert_eq!(only_package(text).edges, graph::Edges::default(), "{text}");
         }
     }
 

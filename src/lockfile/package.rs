@@ -5,6 +5,7 @@ use std::path::Path;
 
 use percent_encoding::percent_decode_str;
 
+use super::graph::Edges;
 use super::source::Source;
 use crate::packaging::hasher;
 
@@ -22,6 +23,7 @@ pub struct LockedPackage {
     /// The hashes of all its files, each as `algorithm:hex` in lower case.
     pub hashes: BTreeSet<String>,
     pub places: Places,
+    pub edges: Edges,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

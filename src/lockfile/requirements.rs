@@ -53,15 +53,28 @@ impl Reader {
             self.seen.push(path);
         }
         let mut joined = String::new();
+        // The package that a comment here is about.
+        let mut annotated = None;
         for (line, number) in text.lines().chain([""]).zip(1..) {
             let comment = line
                 .match_indices('#')
                 .find(|&(at, _)| at == 0 || line[..at].ends_with(char::is_whitespace));
+            let remark = comment.map(|(at, _)| &line[at + 1..]);
             let line = line[..comment.map_or(line.len(), |(at, _)| at)].trim_end();
             joined += line.strip_suffix('\\').unwrap_or(line);
             if !line.ends_with('\\') {
                 let place = || format!("line {number} of {}", path.display());
-                self.line(std::mem::take(&mut joined).trim(), path, place)?;
+                let (whole, next) = (std::mem::take(&mut joined), self.packages.len());
+                self.line(whole.trim(), path, place)?;
+                if !whole.trim().is_empty() || remark.is_none() {
+                    annotated = Some(next);
+                }
+                if let Some(remark) = remark
+                    && let Some(at) = annotated
+                    && let [package] = &mut self.packages[at..]
+                {
+                    package.edges.read_comment(remark);
+                }
             }
         }
         Ok(())
@@ -81,6 +94,7 @@ impl Reader {
         };
         let hashes = options.iter().filter(|(option, _)| *option == "--hash");
         package.hashes.extend(hashes.map(|(_, hash)| hash.to_lowercase()));
+        package.edges.extras = Requirement::parse(requirement).extras;
         self.packages.push(package);
         Ok(())
     }

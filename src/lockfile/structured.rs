@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::graph;
 use super::package::{LockedPackage, LockedWheel, Places, filename_of, hashes_in, located};
 use super::source::{Source, is_pypi};
 use crate::packaging::{WheelName, normalize_name};
@@ -52,12 +53,14 @@ pub fn read(document: &Value, folder: &Path) -> Result<Vec<LockedPackage>, Strin
     let listed_apart = listed_apart.map(|(key, files)| (normalize_name(key), files)).collect();
     // Only PDM's metadata has this spelling.
     let is_pdm = document["metadata"].get("content_hash").is_some();
+    let has_graph = graph::is_recorded(document, packages);
     let entry = |(package, number): (&Value, usize)| {
         let Some(name) = package["name"].as_str().filter(|name| !name.is_empty()) else {
             return Err(format!("is no lock file: its package number {number} has no name"));
         };
         let package = &in_current_layout(name, package, &listed_apart);
         let mut entry = entry(name, package, index_of(package), folder);
+        entry.edges = graph::edges(package, has_graph);
         if is_poetry_index(&package["source"]) {
             entry.places.index_name = package["source"]["reference"].as_str().map(str::to_owned);
         }
@@ -130,6 +133,7 @@ fn entry(name: &str, package: &Value, index: Option<&str>, folder: &Path) -> Loc
         wheels,
         hashes: files(package).flat_map(hashes).chain(listed).chain(in_urls).collect(),
         places: Places { index: index.map(|index| located(index, folder)), ..Places::default() },
+        edges: graph::edges(package, false),
     }
 }
 

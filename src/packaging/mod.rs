@@ -6,6 +6,7 @@
 //! Published wheels break every one of these specifications, so the readers take what they can and
 //! don't validate.
 
+mod applying;
 mod bump;
 mod declarations;
 mod headers;

@@ -42,6 +42,11 @@ impl PythonVersion {
         Some(Self { major: major.parse().ok()?, minor: minor.map(str::parse).transpose().ok()? })
     }
 
+    /// Its major and minor number, if it has both.
+    pub(super) fn parts(self) -> Option<[u64; 2]> {
+        Some([self.major.into(), self.minor?.into()])
+    }
+
     /// The place of a python and ABI tag in the order of `packaging.tags`, for CPython.
     fn rank(self, python: &str, abi: &str) -> Option<(u32, u32)> {
         let (implementation, version) = python.split_at_checked(2)?;

@@ -1,0 +1,86 @@
+//! One package of a lock on its own: its wheel, or only what that declares.
+
+use std::io::Read;
+
+use super::Index;
+use super::choice::Candidate;
+use super::http::Failure;
+use super::link::Link;
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::lockfile::LockedPackage;
+use crate::packaging::{Declarations, normalize_name};
+use crate::snapshot::Snapshot;
+
+impl Index {
+    pub fn target(&self) -> &crate::packaging::Target {
+        &self.settings.target
+    }
+
+    pub fn locked_wheel(&self, package: &LockedPackage) -> Result<Snapshot> {
+        self.open(&self.best_link(package)?)
+    }
+
+    /// Its METADATA, without a download of the wheel where the index serves that apart (PEP 658).
+    pub fn locked_declarations(&self, package: &LockedPackage) -> Result<Declarations> {
+        let link = self.best_link(package)?;
+        match self.served_declarations(&link, &package.name) {
+            Some(declarations) => Ok(declarations),
+            None => declarations_of(&self.open(&link)?),
+        }
+    }
+
+    fn best_link(&self, package: &LockedPackage) -> Result<Link> {
+        let release = self.locked_release(package)?;
+        let candidates = Candidate::of_release(&release, &self.settings.target)?;
+        let best = candidates.first().and_then(|candidate| candidate.link);
+        best.cloned().ok_or_else(|| {
+            Error::new(ErrorKind::NotFound, format!("{} has no wheel", package.name), "lock again")
+        })
+    }
+
+    /// A failure here costs nothing, since the wheel holds the same file.
+    fn served_declarations(&self, link: &Link, name: &str) -> Option<Declarations> {
+        if let Some(text) = self.cache.metadata(link) {
+            return Some(Declarations::parse(text.as_bytes(), b""));
+        }
+        let mut url = link.url.clone()?;
+        // A lock's own URL comes with no word on whether the file is there.
+        let may_be_served = link.has_metadata || link.yanked.is_none();
+        if !may_be_served || self.settings.offline || url.scheme() == "file" {
+            return None;
+        }
+        url.set_path(&format!("{}.metadata", url.path()));
+        let fetched = self.client.get(&url, &[], |reply| {
+            let mut bytes = Vec::new();
+            let mut body = reply.response.into_body().into_reader().take(limits::LOOKED_UP_METADATA);
+            body.read_to_end(&mut bytes).map_err(|error| Failure::of_transfer(&url, error))?;
+            Ok(bytes)
+        });
+        let bytes = fetched.ok()??;
+        let declarations = Declarations::parse(&bytes, b"");
+        // A login page is no package without requirements.
+        if bytes.len() as u64 == limits::LOOKED_UP_METADATA
+            || normalize_name(declarations.headers.first("Name")?) != name
+        {
+            return None;
+        }
+        if link.checksum.is_some() {
+            let _ = self.cache.store_metadata(link, &String::from_utf8_lossy(&bytes));
+        }
+        Some(declarations)
+    }
+}
+
+pub fn declarations_of(wheel: &Snapshot) -> Result<Declarations> {
+    let unreadable = |cause: &str| {
+        let message = format!("the METADATA of {} {cause}", wheel.info.filename);
+        Error::new(ErrorKind::Input, message, "tell its publisher")
+    };
+    let entry = wheel.dist_info_file("METADATA").ok_or_else(|| unreadable("is missing"))?;
+    if entry.size > limits::LOOKED_UP_METADATA {
+        return Err(unreadable("is too large to read"));
+    }
+    let bytes = wheel.read(entry).map_err(|_| unreadable("is damaged"))?;
+    Ok(Declarations::parse(&bytes, b""))
+}
