@@ -53,7 +53,8 @@ impl Index {
         url.set_path(&format!("{}.metadata", url.path()));
         let fetched = self.client.get(&url, &[], |reply| {
             let mut bytes = Vec::new();
-            let mut body = reply.response.into_body().into_reader().take(limits::LOOKED_UP_METADATA);
+            let mut body =
+                reply.response.into_body().into_reader().take(limits::LOOKED_UP_METADATA);
             body.read_to_end(&mut bytes).map_err(|error| Failure::of_transfer(&url, error))?;
             Ok(bytes)
         });

@@ -32,9 +32,12 @@ fn evaluate(test: &str, target: &Target) -> Option<bool> {
         }
         // Any patch release may be meant: the first, the one named, or a late one.
         let named = specifier.version().release().get(2).copied().unwrap_or(0);
-        return Some([0, named, named.saturating_add(1)].iter().any(|&patch| holds(&[major, minor, patch])));
+        return Some(
+            [0, named, named.saturating_add(1)].iter().any(|&patch| holds(&[major, minor, patch])),
+        );
     }
-    let column = ["sys_platform", "platform_system", "os_name"].iter().position(|it| *it == variable)?;
+    let column =
+        ["sys_platform", "platform_system", "os_name"].iter().position(|it| *it == variable)?;
     let wants_equal = match operator {
         "==" => true,
         "!=" => false,

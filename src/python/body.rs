@@ -6,7 +6,7 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{CmpOp, Expr, ExprCall, Stmt, StmtFunctionDef, StmtIf};
 
 use super::condition::{Condition, is_direct, is_given, is_omitted};
-use super::conduct::{Body, Callee, Forward, Notice, Outcome, Returned, Signal};
+use super::conduct::{Body, Callee, Forward, Notice, Outcome, OwnCall, Returned, Signal};
 use super::deprecation::{is_identifier, words};
 use super::message::{Assigned, note_assignment};
 use super::parsed::blocks;
@@ -22,12 +22,20 @@ struct Mentions<'a> {
     names: Vec<&'a str>,
     strings: Vec<&'a str>,
     yields: bool,
+    /// The name of `self`, whose calls are then kept.
+    receiver: Option<&'a str>,
+    own_calls: Vec<OwnCall>,
 }
 
 impl<'a> Visitor<'a> for Mentions<'a> {
     fn visit_stmt(&mut self, statement: &'a Stmt) {
-        let yielded = self.yields;
+        let (yielded, receiver) = (self.yields, self.receiver);
+        // The methods of an inner class have a `self` of their own.
+        if statement.is_class_def_stmt() {
+            self.receiver = None;
+        }
         visitor::walk_stmt(self, statement);
+        self.receiver = receiver;
         if statement.is_function_def_stmt() {
             self.yields = yielded;
         }
@@ -38,6 +46,7 @@ impl<'a> Visitor<'a> for Mentions<'a> {
             Expr::Name(name) => self.names.push(&name.id),
             Expr::StringLiteral(text) => self.strings.push(text.value.to_str()),
             Expr::Yield(_) | Expr::YieldFrom(_) => self.yields = true,
+            Expr::Call(call) => self.own_calls.extend(own_call(call, self.receiver)),
             _ => {}
         }
         visitor::walk_expr(self, expr);
@@ -59,15 +68,15 @@ struct BodyReader<'r, 'a> {
 
 impl<'a> SymbolReader<'a> {
     pub fn body(&mut self, node: &'a StmtFunctionDef, is_bound: bool) -> Body {
-        let mut mentions = Mentions::default();
+        let mut names = node.parameters.iter().map(|parameter| parameter.name().as_str());
+        let receiver = if is_bound { names.next() } else { None };
+        let mut mentions = Mentions { receiver, ..Mentions::default() };
         mentions.visit_body(&node.body);
         let variadics = [&node.parameters.vararg, &node.parameters.kwarg];
         let passed_on = variadics.map(|parameter| {
             let name = parameter.as_ref()?.name.as_str();
             (mentions.names.iter().filter(|used| **used == name).count() == 1).then_some(name)
         });
-        let mut names = node.parameters.iter().map(|parameter| parameter.name().as_str());
-        let receiver = if is_bound { names.next() } else { None };
         let is_empty = node.body.iter().all(|statement| {
             statement.is_pass_stmt()
                 || statement.as_expr_stmt().is_some_and(|it| it.value.is_literal_expr())
@@ -79,6 +88,7 @@ impl<'a> SymbolReader<'a> {
                 .into_iter()
                 .flatten()
                 .any(|parameter| mentions.names.contains(&parameter.name.as_str())),
+            own_calls: mentions.own_calls,
             notices: self.declared_notices(node),
             ..Body::default()
         };
@@ -333,6 +343,19 @@ impl<'a> BodyReader<'_, 'a> {
         };
         self.body.returned.push(Returned::Known(outcome));
     }
+}
+
+fn own_call(call: &ExprCall, receiver: Option<&str>) -> Option<OwnCall> {
+    let (method, arguments) = (call.func.as_attribute_expr()?, &call.arguments);
+    if name_of(&method.value)? != receiver? || arguments.args.iter().any(Expr::is_starred_expr) {
+        return None;
+    }
+    let keywords = arguments.keywords.iter().map(|keyword| keyword.arg.as_deref().map(Box::from));
+    Some(OwnCall {
+        keywords: keywords.collect::<Option<_>>()?,
+        name: method.attr.as_str().into(),
+        positional: arguments.args.len(),
+    })
 }
 
 fn name_of(expr: &Expr) -> Option<&str> {

@@ -22,6 +22,8 @@ pub struct Body {
     pub keywords_read: BTreeSet<Box<str>>,
     /// Each call that is given some of its parameters under their own names.
     pub handovers: Vec<(Callee, Vec<Box<str>>)>,
+    /// The calls of its own methods that unpack no arguments, which an override must take.
+    pub own_calls: Vec<OwnCall>,
     pub notices: Vec<Notice>,
     /// The deprecation that a function inside it warns of, as a decorator's wrapper does.
     pub wrapper_warning: Option<Deprecation>,
@@ -76,6 +78,14 @@ pub enum Callee {
     Super(Box<str>),
     /// `Base.name(self)`
     OfClass(Reference, Box<str>),
+}
+
+/// `self.name(...)`
+#[derive(Debug)]
+pub struct OwnCall {
+    pub name: Box<str>,
+    pub positional: usize,
+    pub keywords: Box<[Box<str>]>,
 }
 
 /// The call that gets a function's `*args` or `**kwargs`, which it uses for nothing else.
