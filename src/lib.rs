@@ -59,6 +59,7 @@ mod input;
 #[cfg(feature = "index")]
 mod lockfile;
 mod snapshot;
+mod users;
 mod wheel;
 
 mod api;

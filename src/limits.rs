@@ -77,6 +77,10 @@ pub const CHANGELOG_SIZE: usize = 12_000;
 pub const CHANGELOG_MEMBERS: usize = 4;
 /// A quoted annotation that nests deeper is compared as text.
 pub const QUOTED_NESTING: usize = 24;
+/// About this many bytes of a user's source are parsed and judged at once.
+pub const USER_BATCH: u64 = MIB;
+/// No more bytes of a user's source are kept parsed ahead of their turn. The rest is parsed again.
+pub const USER_KEPT: u64 = 6 * MIB;
 /// How many pairs of a series are downloaded ahead of the one being compared.
 pub const PAIRS_AHEAD: usize = 4;
 /// How many packages of a lock are looked up at once, to learn what they require.

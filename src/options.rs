@@ -1,6 +1,7 @@
 //! What a caller can ask of a comparison.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -38,6 +39,9 @@ pub struct Options {
     pub algorithm: Algorithm,
     /// The size in bytes of the largest text member that is diffed.
     pub max_file_size: u64,
+    /// Code that uses the package: files, folders and wheels. Any turns on [`Section::Uses`].
+    #[serde(skip)]
+    pub used_by: Vec<PathBuf>,
     /// The gates to check. What a gate needs is worked out even if its section isn't shown.
     #[serde(skip)]
     pub fail_on: Vec<Gate>,
@@ -64,6 +68,7 @@ impl Default for Options {
             rename_threshold: Some(50),
             algorithm: Algorithm::Myers,
             max_file_size: limits::TEXT_SIZE,
+            used_by: Vec::new(),
             fail_on: Vec::new(),
             allow: BTreeSet::new(),
             hashes: true,

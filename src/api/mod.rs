@@ -14,6 +14,7 @@ pub mod callable;
 mod changes;
 mod contract;
 mod deprecations;
+mod guests;
 mod layout;
 mod lazy;
 mod lazy_call;

@@ -61,7 +61,7 @@ impl Search {
 
 /// The state of copying names for every `import *` in a wheel.
 #[derive(Default)]
-struct StarExpansion {
+pub(super) struct StarExpansion {
     visited: BTreeSet<String>,
     names: usize,
 }
@@ -117,7 +117,7 @@ impl Package {
         self.modules.entry(dotted.clone()).or_default().files.push(file);
     }
 
-    fn expand_stars(&mut self, name: &str, expansion: &mut StarExpansion, depth: usize) {
+    pub(super) fn expand_stars(&mut self, name: &str, expansion: &mut StarExpansion, depth: usize) {
         let Some(entry) = self.modules.get(name) else { return };
         if !expansion.visited.insert(name.to_owned()) {
             return;

@@ -212,6 +212,7 @@ impl Args {
             ])
             .unwrap_or(self.diff_algorithm),
             diff_filter: self.diff_filter.concat(),
+            used_by: self.review.used_by.clone(),
             fail_on: self.gates(),
             allow: self.review.allowed()?,
             ..Options::default()

@@ -1,6 +1,7 @@
 //! The flags that choose the analysis and what it may fail on.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use super::values::{self, one_of};
 use crate::engine::Choices;
@@ -17,6 +18,10 @@ pub struct ReviewArgs {
     /// Show the review without its rewrites, files and hunks; for many pairs, after their table
     #[arg(long)]
     pub verdict: bool,
+
+    /// Show the lines of this code that the upgrade breaks: a file, a folder or a wheel; repeatable
+    #[arg(long, value_name = "PATH")]
+    pub used_by: Vec<PathBuf>,
 
     /// The parts of the report to show, joined by commas
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(values::SECTIONS))]
@@ -55,6 +60,7 @@ impl ReviewArgs {
             sections: self.sections.clone(),
             fold: values::first_set([(self.fold, true), (self.no_fold, false)]),
             deep: values::first_set([(self.deep, true), (self.no_deep, false)]),
+            has_users: !self.used_by.is_empty(),
             ..Choices::default()
         }
     }
@@ -68,6 +74,7 @@ impl ReviewArgs {
             (self.deep, "--deep"),
             (self.review, "--review"),
             (self.verdict, "--verdict"),
+            (!self.used_by.is_empty(), "--used-by"),
             (analyses, "--sections"),
         ])
     }

@@ -18,6 +18,8 @@ pub struct Choices {
     pub deep: Option<bool>,
     pub rows: Option<RowKind>,
     pub is_series: bool,
+    /// Whether any code that uses the package was given.
+    pub has_users: bool,
 }
 
 impl Choices {
@@ -42,6 +44,11 @@ impl Choices {
             options.fold = self.fold.unwrap_or(reviews_files);
             options.deep = self.deep.unwrap_or(reviews_files);
             options.sections = self.fitted_sections(asked, output);
+            if !self.has_users {
+                options.sections.remove(&Section::Uses);
+            } else if matches!(output.rows, None | Some(RowKind::Releases)) {
+                options.sections.insert(Section::Uses);
+            }
         }
         // The table of a series gives the extent of each pair.
         let shows_summary = is_whole_json || (self.is_series && self.verdict);
@@ -55,6 +62,9 @@ impl Choices {
     fn asked_sections(&self, format: Format) -> BTreeSet<Section> {
         if !self.sections.is_empty() {
             return self.sections.iter().copied().collect();
+        }
+        if self.has_users && format == Format::Text && !self.is_review(format) {
+            return [Section::Uses].into();
         }
         let usual = if self.is_review(format) { Options::review() } else { Options::default() };
         let mut sections = usual.sections;

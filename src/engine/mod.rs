@@ -17,12 +17,13 @@ pub use published::{IndexOptions, compare_published, open};
 
 use crate::error::Result;
 use crate::hunks::DiffConsumer;
-use crate::options::Options;
+use crate::options::{Options, Section};
 use crate::pair::Pair;
 use crate::pipeline::{Comparison, Pipeline, View};
 use crate::render::{Drafts, Output};
 use crate::rule::Declaration;
 use crate::snapshot::Snapshot;
+use crate::users::Users;
 use crate::{api, findings};
 
 /// Every rule: those of the API, then the findings, each with the most serious first.
@@ -37,9 +38,12 @@ pub fn compare_for_any_format(
     options: &Options,
     open: impl FnOnce() -> Result<Pair<Snapshot>>,
 ) -> Result<Comparison> {
-    let view = View { options: options.clone(), shows_summary: true, shows_scores: true };
+    let mut view = View { options: options.clone(), shows_summary: true, shows_scores: true };
+    if !options.used_by.is_empty() {
+        view.options.sections.insert(Section::Uses);
+    }
     let pipeline = Pipeline::new(options, vec![view])?;
-    Ok(pipeline.run(open()?, None)?.remove(0))
+    Ok(pipeline.run(open()?, &Users::default(), None)?.remove(0))
 }
 
 pub struct Engine {
@@ -67,9 +71,14 @@ impl Engine {
     }
 
     pub fn compare(&self, snapshots: Pair<Snapshot>) -> Result<Compared> {
+        self.compare_with(snapshots, &Users::default())
+    }
+
+    /// As [`Engine::compare`], with further users of this pair alone.
+    pub fn compare_with(&self, snapshots: Pair<Snapshot>, dependents: &Users) -> Result<Compared> {
         let drafts = self.drawn_early.as_ref().map(|(at, output)| (*at, Drafts::new(output)));
         let consumer = drafts.as_ref().map(|(_, drafts)| drafts as &dyn DiffConsumer);
-        let comparisons = self.pipeline.run(snapshots, consumer)?;
+        let comparisons = self.pipeline.run(snapshots, dependents, consumer)?;
         Ok(Compared::new(comparisons, drafts))
     }
 

@@ -27,6 +27,11 @@ impl Record {
         Self { hashes: reader.records().flatten().filter_map(row).collect() }
     }
 
+    /// The install path of each listed file, in no order.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.hashes.keys().map(String::as_str)
+    }
+
     /// The algorithm and digest, if the member is listed with them.
     pub fn hash_of(&self, member: &str) -> Option<(&str, &str)> {
         self.hashes.get(&*install_path(member))?.split_once('=')

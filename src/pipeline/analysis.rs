@@ -10,12 +10,15 @@ use crate::pair::Pair;
 use crate::report::{Api, Finding, Metadata, Problem, Report};
 use crate::scan::{Facts, Gap, Goals};
 use crate::snapshot::Snapshot;
+use crate::users::Users;
+use crate::uses::{self, Answer, Upgrade};
 
 #[derive(Clone, Default)]
 pub struct Analysis {
     metadata: Option<Metadata>,
     metadata_warnings: Vec<Problem>,
     api: Option<Api>,
+    uses: Option<Answer>,
     findings: Option<Vec<Finding>>,
     unchecked: Vec<Problem>,
     changed_native_files: usize,
@@ -23,7 +26,7 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub fn of(snapshots: Pair<&Snapshot>, facts: Facts, goals: &Goals) -> Self {
+    pub fn of(snapshots: Pair<&Snapshot>, facts: Facts, goals: &Goals, users: &[&Users]) -> Self {
         let Facts { declared, changelog, changelog_warnings, modules, inspected, unchecked, gaps } =
             facts;
         let mut analysis = Self { unchecked, gaps, ..Self::default() };
@@ -34,12 +37,20 @@ impl Analysis {
                 metadata::compare(declared.as_ref(), tags, &mut analysis.metadata_warnings);
             analysis.metadata = Some(Metadata { changelog, ..compared });
         }
-        if goals.api {
+        if goals.symbols {
             let (old, new) =
                 rayon::join(|| Package::new(modules.old), || Package::new(modules.new));
+            let packages = Pair::new(old, new);
             let versions = snapshots.map(|snapshot| &*snapshot.info.version);
-            let readmes = declared.as_ref().map(|declared| declared.headers.description());
-            analysis.api = Some(api::compare(Pair::new(&old, &new), versions, readmes));
+            if goals.api {
+                let readmes = declared.as_ref().map(|declared| declared.headers.description());
+                analysis.api = Some(api::compare(packages.as_ref(), versions, readmes));
+            }
+            if goals.uses {
+                let (project, max_file_size) = (&*snapshots.new.info.name, goals.max_file_size);
+                let upgrade = Upgrade { packages, project, versions, max_file_size };
+                analysis.uses = Some(uses::find(users, upgrade));
+            }
         }
         if goals.findings {
             let is_new_pure = snapshots.new.info.tags.iter().all(|tag| tag.ends_with("-any"));
@@ -65,6 +76,13 @@ impl Analysis {
         if report.options.needs(Section::Api) {
             report.api = self.api;
         }
+        if report.options.needs(Section::Uses)
+            && let Some(answer) = self.uses
+        {
+            report.warnings.extend(answer.warning());
+            report.uses = Some(answer.uses);
+            report.use_summary = Some(answer.summary);
+        }
         if report.options.needs(Section::Findings) {
             report.findings = self.findings;
             report.warnings.extend(self.unchecked);
@@ -73,7 +91,10 @@ impl Analysis {
         let mut reported: HashSet<String> =
             report.errors().map(|error| error.message.clone()).collect();
         for Gap { section, problem } in self.gaps {
-            if report.options.needs(section) && reported.insert(problem.message.clone()) {
+            // A module that the API lacks is one that no use can be checked against.
+            let is_needed = report.options.needs(section)
+                || (section == Section::Api && report.options.needs(Section::Uses));
+            if is_needed && reported.insert(problem.message.clone()) {
                 report.unread.push(problem);
             }
         }

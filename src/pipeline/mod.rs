@@ -23,6 +23,7 @@ use crate::report::{Problem, Report, WheelInfo};
 use crate::scan::{self, Goals};
 use crate::snapshot::Snapshot;
 use crate::text::LineDiffer;
+use crate::users::Users;
 use analysis::Analysis;
 use tables::{Table, TableKind};
 
@@ -51,6 +52,7 @@ pub struct Pipeline {
     filter: PathFilter,
     statuses: StatusFilter,
     differ: LineDiffer,
+    users: Users,
 }
 
 impl Pipeline {
@@ -74,30 +76,37 @@ impl Pipeline {
             goals.metadata |= view.options.needs(Section::Metadata);
             goals.api |= view.options.needs(Section::Api);
             goals.findings |= view.options.needs(Section::Findings);
+            goals.uses |= view.options.needs(Section::Uses);
         }
+        goals.symbols = goals.api || goals.uses;
         Ok(Self {
             views,
             goals,
             filter: PathFilter::new(shared)?,
             statuses: StatusFilter::new(&shared.diff_filter)?,
             differ: LineDiffer::new(shared)?,
+            users: Users::open(&shared.used_by)?,
         })
     }
 
     /// Gives one comparison for each view, in their order.
+    ///
+    /// `dependents` use this pair alone, beside the users that the options name.
     pub fn run(
         &self,
         snapshots: Pair<Snapshot>,
+        dependents: &Users,
         consumer: Option<&dyn DiffConsumer>,
     ) -> Result<Vec<Comparison>> {
         let snapshots = Arc::new(snapshots);
-        let reports = self.reports(Pair::as_ref(&snapshots), consumer)?;
+        let reports = self.reports(Pair::as_ref(&snapshots), dependents, consumer)?;
         Ok(reports.into_iter().map(|report| Comparison::new(report, snapshots.clone())).collect())
     }
 
     fn reports(
         &self,
         snapshots: Pair<&Snapshot>,
+        dependents: &Users,
         consumer: Option<&dyn DiffConsumer>,
     ) -> Result<Vec<Report>> {
         let infos = Pair::in_parallel(|side| self.info(snapshots[side])).transpose()?;
@@ -106,7 +115,7 @@ impl Pipeline {
         let kinds: Vec<_> = self.views.iter().map(View::table_kind).collect();
         let (tables, analysis) = rayon::join(
             || Table::for_each_kind(scan, &kinds, &self.statuses),
-            || Analysis::of(snapshots, facts, &self.goals),
+            || Analysis::of(snapshots, facts, &self.goals, &[&self.users, dependents]),
         );
 
         let analyses = std::iter::repeat_n(analysis, self.views.len());

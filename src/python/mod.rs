@@ -34,6 +34,7 @@ mod scoped_map;
 mod shapes;
 pub mod sketch;
 mod sketching;
+pub mod skim;
 pub mod stdlib;
 pub mod steps;
 pub mod symbols;
@@ -43,6 +44,7 @@ mod writing;
 
 pub use coloring::colors;
 pub use deprecation::is_deprecation_category;
+pub use encoding::decode;
 pub use expression::modern_name;
 pub use fingerprint::fingerprint;
 pub use message::GAP;

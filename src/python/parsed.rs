@@ -16,6 +16,21 @@ pub struct ModuleName {
     pub is_package: bool,
 }
 
+impl ModuleName {
+    /// The absolute name of the module in its `from ..x import y`.
+    pub fn absolute(&self, level: u32, module: Option<&str>) -> String {
+        if level == 0 {
+            return module.unwrap_or_default().to_owned();
+        }
+        let mut parts: Vec<&str> = self.dotted.split('.').collect();
+        parts.truncate((parts.len() + usize::from(self.is_package)).saturating_sub(level as usize));
+        if let Some(module) = module {
+            parts.push(module);
+        }
+        parts.join(".")
+    }
+}
+
 /// A parsed file.
 pub struct ParsedModule<'a> {
     pub(super) name: &'a ModuleName,
@@ -69,17 +84,7 @@ impl<'a> ParsedModule<'a> {
 
     /// The absolute name of the module in `from ..x import y`.
     pub(super) fn absolute(&self, level: u32, module: Option<&str>) -> String {
-        if level == 0 {
-            return module.unwrap_or_default().to_owned();
-        }
-        let mut parts: Vec<&str> = self.name.dotted.split('.').collect();
-        parts.truncate(
-            (parts.len() + usize::from(self.name.is_package)).saturating_sub(level as usize),
-        );
-        if let Some(module) = module {
-            parts.push(module);
-        }
-        parts.join(".")
+        self.name.absolute(level, module)
     }
 
     /// Whether the test is `__name__ == "__main__"`, either way round.

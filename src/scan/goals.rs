@@ -12,7 +12,10 @@ pub struct Goals {
     /// Git's similarity index, even for a rename by version.
     pub scores: bool,
     pub metadata: bool,
+    /// The symbols of each module, which the API and the uses both need.
+    pub symbols: bool,
     pub api: bool,
+    pub uses: bool,
     pub findings: bool,
     pub context: u32,
     pub rename_threshold: Option<u8>,

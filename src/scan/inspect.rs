@@ -48,7 +48,7 @@ impl<'a> Inspector<'a> {
             })
         };
         let mut declared = Pair::default();
-        if goals.metadata || goals.api || goals.findings {
+        if goals.metadata || goals.symbols || goals.findings {
             let sections = [Section::Metadata, Section::Findings];
             declared = Pair::from_fn(|side| {
                 let metadata =
@@ -58,12 +58,12 @@ impl<'a> Inspector<'a> {
                 Declarations { wheel_headers, ..Declarations::parse(&metadata, &entry_points) }
             });
         }
-        let mut inspector = Self { loader, layouts: None, wants_api: goals.api, records: None };
+        let mut inspector = Self { loader, layouts: None, wants_api: goals.symbols, records: None };
         if goals.findings {
             let record = |side| Record::parse(&read(side, "RECORD", &[Section::Findings]));
             inspector.records = Some(Pair::from_fn(record));
         }
-        if goals.api || goals.findings {
+        if goals.symbols || goals.findings {
             inspector.layouts = Some(
                 loader
                     .snapshots

@@ -1,6 +1,71 @@
 //! Finds the uses of a wheel, in a user's code, that an upgrade affects.
-#![allow(dead_code)]
+//!
+//! [`find`] skims every file in a `survey`. `passing` parses only those that could hand the wheel on
+//! to others, and so learns which files to check. `search` takes those a `Batch` at a time: it adds
+//! their modules to both sides' packages, and has the `judge` run each file's steps against both.
 
+mod batch;
 mod judge;
 mod overrides;
+mod passing;
+mod reading;
+mod search;
 mod subclasses;
+mod survey;
+
+use std::collections::BTreeSet;
+
+use crate::api::Package;
+use crate::pair::Pair;
+use crate::report::{Problem, Use, UseSummary, code};
+use crate::users::{UserFile, Users};
+
+/// The two versions of the wheel that is used.
+pub struct Upgrade<'a> {
+    pub packages: Pair<Package>,
+    pub project: &'a str,
+    pub versions: Pair<&'a str>,
+    pub max_file_size: u64,
+}
+
+#[derive(Clone, Default)]
+pub struct Answer {
+    /// The worst first, then by place.
+    pub uses: Vec<Use>,
+    pub summary: UseSummary,
+    /// The wheel's top-level names that some of the user's own modules have too.
+    shadowed: BTreeSet<String>,
+}
+
+impl Answer {
+    /// Says why no use was seen, if the user's own modules may be the cause.
+    pub fn warning(&self) -> Option<Problem> {
+        let name = code(self.shadowed.first()?);
+        let message =
+            format!("the user has its own {name}, so imports of it there were not checked");
+        Some(Problem::new("shadowed-package", message))
+    }
+}
+
+pub fn find(users: &[&Users], upgrade: Upgrade) -> Answer {
+    let is_the_wheels_own = |file: &UserFile| {
+        let mut packages = upgrade.packages.as_ref().into_iter();
+        match &file.owner {
+            Some(owner) => owner.name == upgrade.project,
+            None => {
+                file.is_distributed() && packages.any(|it| it.has_module_file(&file.name.dotted))
+            }
+        }
+    };
+    let mut answer = Answer::default();
+    let mut files = Vec::new();
+    for users in users {
+        files.extend(users.files.iter().filter(|file| !is_the_wheels_own(file)));
+        answer.summary.unread.extend_from_slice(&users.unread);
+    }
+    search::search(&files, upgrade, &mut answer);
+    answer
+        .uses
+        .sort_by_cached_key(|it| (it.effect, it.user.clone(), it.path.clone(), it.line, it.column));
+    answer
+}
