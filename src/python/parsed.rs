@@ -34,9 +34,9 @@ impl ModuleName {
 /// A parsed file.
 pub struct ParsedModule<'a> {
     pub(super) name: &'a ModuleName,
-    text: &'a str,
+    pub(super) text: &'a str,
     pub(super) body: &'a [Stmt],
-    newlines: Vec<u32>,
+    pub(super) newlines: Vec<u32>,
 }
 
 /// Lends the syntax tree to `read`, or says why there is none.

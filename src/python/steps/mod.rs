@@ -2,7 +2,20 @@
 //!
 //! This knows syntax and scopes, and no package. Each [`Step`] gives a value that later steps can
 //! refer to, so a list of them is evaluated in one pass.
+//!
+//! One `Reader` walks the statements in order, and a function's body after the scope around it.
+//! Where a name could have two values it has none, since a wrong value would give a false break.
 #![allow(dead_code)]
+
+mod annotations;
+mod branches;
+mod conditions;
+mod definitions;
+mod expressions;
+mod reader;
+mod scopes;
+mod statements;
+mod versions;
 
 use std::ops::Range;
 
@@ -108,6 +121,6 @@ pub enum VersionOf {
 
 impl ParsedModule<'_> {
     pub fn steps(&self) -> Steps {
-        Steps::default()
+        reader::Reader::new(self).read()
     }
 }

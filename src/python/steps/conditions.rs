@@ -1,0 +1,176 @@
+//! What the outcome of a test says about features and versions.
+
+use ruff_python_ast::name::Name;
+use ruff_python_ast::{CmpOp, Expr, ExprBoolOp, ExprCompare};
+
+use super::Test;
+use super::expressions::written_name;
+use super::reader::Reader;
+use super::scopes::Value;
+
+/// A condition made of more tests than this counts as one unknown test.
+const TESTS_COMBINED: usize = 16;
+
+/// The tests that are known to hold, or not to, after each outcome. Ordinary control flow has none.
+#[derive(Clone, Default)]
+pub struct Condition {
+    pub if_true: Vec<(Test, bool)>,
+    pub if_false: Vec<(Test, bool)>,
+}
+
+impl Condition {
+    pub fn of(test: Test) -> Self {
+        Self { if_true: vec![(test.clone(), true)], if_false: vec![(test, false)] }
+    }
+
+    pub fn unknown() -> Self {
+        Self { if_true: vec![(Test::Unknown, true)], if_false: vec![(Test::Unknown, true)] }
+    }
+
+    fn is_ordinary(&self) -> bool {
+        self.if_true.is_empty() && self.if_false.is_empty()
+    }
+
+    fn negated_if(self, negate: bool) -> Self {
+        if negate { Self { if_true: self.if_false, if_false: self.if_true } } else { self }
+    }
+
+    fn and(mut self, other: Self) -> Self {
+        if self.is_ordinary() && other.is_ordinary() {
+            return self;
+        }
+        self.if_true.extend(other.if_true);
+        if self.if_true.len() > TESTS_COMBINED {
+            return Self::unknown();
+        }
+        // Either part may be the one that failed.
+        Self { if_true: self.if_true, ..Self::unknown() }
+    }
+}
+
+impl Reader<'_> {
+    pub fn assume_all(&mut self, tests: &[(Test, bool)]) {
+        for (test, holds) in tests {
+            self.assume(test.clone(), *holds);
+        }
+    }
+
+    /// Reads the steps of a test, and tells what it decides.
+    pub fn condition(&mut self, test: &Expr) -> Condition {
+        let before = self.reads();
+        let understood = match test {
+            _ if self.source.is_main_guard(test) => return Condition::default(),
+            Expr::BooleanLiteral(literal) if literal.value => return Condition::default(),
+            Expr::BooleanLiteral(_) => {
+                return Condition { if_false: Vec::new(), ..Condition::unknown() };
+            }
+            Expr::UnaryOp(not) if not.op.is_not() => {
+                return self.condition(&not.operand).negated_if(true);
+            }
+            Expr::BoolOp(operation) => return self.combination(operation),
+            Expr::Compare(compare) => self.comparison(compare),
+            Expr::Call(call)
+                if self.builtin(&call.func) == Some("isinstance")
+                    && let [subject, classes] = &*call.arguments.args =>
+            {
+                // The classes may be imported, but it is the subject that decides.
+                self.value(subject);
+                let condition = self.unless_ordinary(before);
+                self.value(classes);
+                return condition;
+            }
+            _ => match self.value(test) {
+                value if [self.last_name(value), written_name(test)].contains(&"TYPE_CHECKING") => {
+                    Some(Condition::of(Test::TypeChecking))
+                }
+                Value::Condition(index) => Some(self.conditions[index].clone()),
+                _ => None,
+            },
+        };
+        understood.unwrap_or_else(|| self.unless_ordinary(before))
+    }
+
+    /// A count that grows whenever something other than a plain local is read.
+    pub fn reads(&self) -> usize {
+        self.globals_read + self.features_read
+    }
+
+    /// An unknown condition, unless only a function's plain locals were read since `before`.
+    pub fn unless_ordinary(&self, before: usize) -> Condition {
+        if self.scopes.is_in_function() && self.reads() == before {
+            return Condition::default();
+        }
+        Condition::unknown()
+    }
+
+    fn combination(&mut self, operation: &ExprBoolOp) -> Condition {
+        // `a or b` is `not (not a and not b)`.
+        let is_or = operation.op.is_or();
+        let outer = self.guard;
+        let mut all: Option<Condition> = None;
+        for operand in &operation.values {
+            let next = self.condition(operand).negated_if(is_or);
+            self.assume_all(&next.if_true);
+            all = Some(match all {
+                Some(earlier) => earlier.and(next),
+                None => next,
+            });
+        }
+        self.guard = outer;
+        all.unwrap_or_default().negated_if(is_or)
+    }
+
+    fn comparison(&mut self, compare: &ExprCompare) -> Option<Condition> {
+        let mut left = (&*compare.left, self.value(&compare.left));
+        let mut links = Vec::new();
+        for (&operator, expr) in compare.ops.iter().zip(&compare.comparators) {
+            let right = (expr, self.value(expr));
+            links.push(match (left.1, operator) {
+                (Value::Condition(index), CmpOp::Is | CmpOp::IsNot)
+                    if expr.is_none_literal_expr() =>
+                {
+                    Some(self.conditions[index].clone().negated_if(operator == CmpOp::Is))
+                }
+                _ => self.version_test(left, operator, right).map(Condition::of),
+            });
+            left = right;
+        }
+        links.into_iter().reduce(|all, next| Some(all?.and(next?)))?
+    }
+
+    /// The value of a test that is kept for later, as in `IS_NEW = pkg.VERSION >= (2,)`.
+    pub fn test_as_value(&mut self, test: &Expr) -> Value {
+        let before = self.features_read;
+        let condition = self.condition(test);
+        if self.features_read == before { Value::Unknown } else { self.keep(condition) }
+    }
+
+    pub fn keep(&mut self, condition: Condition) -> Value {
+        self.conditions.push(condition);
+        Value::Condition(self.conditions.len() - 1)
+    }
+
+    /// The value of `hasattr`, or of `getattr` with a default.
+    pub fn probe(&mut self, owner: &Expr, name: &Expr, default: Option<&Expr>) -> Value {
+        let owner = self.value(owner);
+        self.value(name);
+        let is_false_if_missing = match default {
+            Some(Expr::BooleanLiteral(literal)) => !literal.value,
+            Some(default) => self.value(default) == Value::Unset,
+            None => true,
+        };
+        let name = name.as_string_literal_expr().map(|name| name.value.to_str());
+        match (owner, name) {
+            (_, Some(name)) if self.field(owner, name).is_some() => Value::Unknown,
+            (Value::Step(owner), Some(name)) if is_false_if_missing => {
+                self.keep(Condition::of(Test::Has { owner, name: name.into() }))
+            }
+            (Value::Step(_), _) => Value::FEATURE,
+            (_, Some(name)) => {
+                self.probed.insert(Name::new(name));
+                Value::Unknown
+            }
+            (_, None) => Value::Unknown,
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! The steps of an expression, and its value.
+
+use ruff_python_ast::name::Name;
+use ruff_python_ast::visitor::{self, Visitor};
+use ruff_python_ast::{self as ast, Comprehension, Expr, ExprCall, Pattern};
+use ruff_text_size::{Ranged, TextSize};
+
+use super::Action;
+use super::reader::Reader;
+use super::scopes::{Kind, MODULE, Value};
+use crate::python::stdlib::KnownClass;
+
+/// The built-in functions that tests commonly call. The built-in classes are known otherwise.
+const BUILTIN_FUNCTIONS: [&str; 12] = [
+    "abs",
+    "all",
+    "any",
+    "callable",
+    "isinstance",
+    "issubclass",
+    "len",
+    "max",
+    "min",
+    "print",
+    "sorted",
+    "sum",
+];
+
+impl Reader<'_> {
+    pub fn value(&mut self, expr: &Expr) -> Value {
+        let value = match expr {
+            Expr::Name(name) => self.name(name),
+            Expr::Attribute(attribute) => {
+                let owner = self.value(&attribute.value);
+                self.attribute(owner, &attribute.attr.id, attribute.attr.start())
+            }
+            Expr::Call(call) => self.call(call),
+            Expr::Await(awaited) => match self.value(&awaited.value) {
+                Value::Step(step) => Value::Step(self.emit(Action::Await(step), expr.start())),
+                _ => Value::Unknown,
+            },
+            Expr::Subscript(subscript) => {
+                let owner = self.value(&subscript.value);
+                self.value(&subscript.slice);
+                self.version_slice(owner, &subscript.slice).unwrap_or(Value::Unknown)
+            }
+            Expr::Named(named) => {
+                let value = self.value(&named.value);
+                if let Expr::Name(name) = &*named.target {
+                    self.scopes.set(self.scopes.statement_scope(), &name.id, value);
+                }
+                value
+            }
+            Expr::BoolOp(_) | Expr::Compare(_) => self.test_as_value(expr),
+            Expr::UnaryOp(unary) if unary.op.is_not() => self.test_as_value(expr),
+            Expr::If(choice) => self.conditional(choice),
+            Expr::Lambda(lambda) => self.lambda(lambda),
+            Expr::ListComp(it) => self.comprehension(&it.generators, None, &it.elt),
+            Expr::SetComp(it) => self.comprehension(&it.generators, None, &it.elt),
+            Expr::Generator(it) => self.comprehension(&it.generators, None, &it.elt),
+            Expr::DictComp(it) => self.comprehension(&it.generators, it.key.as_deref(), &it.value),
+            Expr::StringLiteral(text) => {
+                if let Some(dotted) = dotted_name(text.value.to_str()) {
+                    self.emit(Action::Text(dotted.into()), expr.start());
+                }
+                Value::Plain
+            }
+            Expr::NoneLiteral(_) => Value::Unset,
+            Expr::BinOp(_) | Expr::UnaryOp(_) | Expr::Yield(_) | Expr::YieldFrom(_) => {
+                visitor::walk_expr(self, expr);
+                Value::Unknown
+            }
+            _ => {
+                visitor::walk_expr(self, expr);
+                Value::Plain
+            }
+        };
+        if matches!(value, Value::Condition(_) | Value::Version { .. }) || self.is_version(value) {
+            self.features_read += 1;
+        }
+        value
+    }
+
+    fn name(&mut self, name: &ast::ExprName) -> Value {
+        if let Some((scope, value)) = self.scopes.find(&name.id) {
+            if scope == MODULE
+                || matches!(self.action(value), Some(Action::Import(_) | Action::ImportFrom { .. }))
+            {
+                self.globals_read += 1;
+            }
+            return value;
+        }
+        if !self.has_star_import
+            || BUILTIN_FUNCTIONS.contains(&name.id.as_str())
+            || KnownClass::named(&name.id).is_some()
+        {
+            return Value::Plain;
+        }
+        self.globals_read += 1;
+        Value::Step(self.emit(Action::Global(name.id.as_str().into()), name.start()))
+    }
+
+    fn attribute(&mut self, owner: Value, name: &Name, at: TextSize) -> Value {
+        if let Some(part) = self.version_attribute(owner, name) {
+            return part;
+        }
+        if let Some(field) = self.field(owner, name) {
+            return field;
+        }
+        // In a class, Python adds the class's name to such a name.
+        let is_mangled = self.method.is_some() && name.starts_with("__") && !name.ends_with("__");
+        match owner {
+            _ if is_mangled => {}
+            Value::Step(owner) if !self.assigned.contains(&(self.root(owner), name.clone())) => {
+                let action = Action::Attribute { owner: Some(owner), name: name.as_str().into() };
+                return Value::Step(self.emit(action, at));
+            }
+            Value::Unknown | Value::Unset if !self.probed.contains(name) => {
+                self.emit(Action::Attribute { owner: None, name: name.as_str().into() }, at);
+            }
+            _ => {}
+        }
+        Value::Unknown
+    }
+
+    /// The name, if the expression is one that nothing in this module binds.
+    pub fn builtin<'e>(&self, expr: &'e Expr) -> Option<&'e str> {
+        let name = expr.as_name_expr()?.id.as_str();
+        self.scopes.find(name).is_none().then_some(name)
+    }
+
+    fn call(&mut self, call: &ExprCall) -> Value {
+        let arguments = &call.arguments;
+        let builtin = self.builtin(&call.func);
+        match (builtin, &*arguments.args) {
+            (Some("super"), []) => return self.implicit_super(call.start()),
+            (Some("super"), [class, _]) => return self.explicit_super(class),
+            (Some("getattr"), [owner, Expr::StringLiteral(name)]) => {
+                let owner = self.value(owner);
+                return self.attribute(owner, &Name::new(name.value.to_str()), name.start());
+            }
+            (Some("hasattr"), [owner, name]) => return self.probe(owner, name, None),
+            (Some("getattr"), [owner, name, default]) => {
+                return self.probe(owner, name, Some(default));
+            }
+            (Some("setattr"), [owner, Expr::StringLiteral(name), value]) => {
+                let (owner, value) = (self.value(owner), self.value(value));
+                self.set_attribute(owner, &Name::new(name.value.to_str()), value);
+                return Value::Unset;
+            }
+            _ => {}
+        }
+        let callee = self.value(&call.func);
+        if let [Expr::StringLiteral(text)] = &*arguments.args {
+            let name = text.value.to_str();
+            if self.last_names(callee) == ("importlib", "import_module") && is_dotted(name) {
+                return Value::Step(self.emit(Action::Import(name.to_owned()), text.start()));
+            }
+        }
+        let mut last = Value::Unknown;
+        for argument in &arguments.args {
+            last = self.value(argument);
+        }
+        for keyword in &arguments.keywords {
+            self.value(&keyword.value);
+        }
+        let result = match callee {
+            Value::Step(callee) => {
+                let positional = arguments.args.iter().filter(|it| !it.is_starred_expr()).count();
+                let names = arguments.keywords.iter().filter_map(|keyword| keyword.arg.as_ref());
+                let keywords: Vec<Box<str>> = names.map(|name| name.as_str().into()).collect();
+                let has_star = positional < arguments.args.len();
+                let has_double_star = keywords.len() < arguments.keywords.len();
+                let action =
+                    Action::Call { callee, positional, keywords, has_star, has_double_star };
+                Value::Step(self.emit(action, name_start(&call.func)))
+            }
+            _ => Value::Unknown,
+        };
+        self.version_call(call, callee, last).unwrap_or(result)
+    }
+
+    fn conditional(&mut self, choice: &ast::ExprIf) -> Value {
+        let outer = self.guard;
+        let condition = self.condition(&choice.test);
+        self.assume_all(&condition.if_true);
+        let first = self.value(&choice.body);
+        self.guard = outer;
+        self.assume_all(&condition.if_false);
+        let second = self.value(&choice.orelse);
+        self.guard = outer;
+        self.either(first, second)
+    }
+
+    fn lambda(&mut self, lambda: &ast::ExprLambda) -> Value {
+        let parameters = || lambda.parameters.iter().flat_map(|parameters| parameters.iter());
+        for default in parameters().filter_map(|parameter| parameter.default()) {
+            self.value(default);
+        }
+        self.scopes.enter(Kind::Function);
+        for parameter in parameters() {
+            self.bind(&parameter.name().id, Value::Unknown);
+        }
+        self.value(&lambda.body);
+        self.scopes.leave();
+        Value::Plain
+    }
+
+    fn comprehension(&mut self, loops: &[Comprehension], key: Option<&Expr>, item: &Expr) -> Value {
+        let (outer, scope) = (self.guard, self.scopes.current);
+        for (index, each) in loops.iter().enumerate() {
+            // Only the first iterable is evaluated in the scope around.
+            self.value(&each.iter);
+            if index == 0 {
+                self.scopes.enter(Kind::Comprehension);
+            }
+            self.assign(&each.target, Value::Unknown);
+            for test in &each.ifs {
+                let condition = self.condition(test);
+                self.assume_all(&condition.if_true);
+            }
+        }
+        if let Some(key) = key {
+            self.value(key);
+        }
+        self.value(item);
+        (self.guard, self.scopes.current) = (outer, scope);
+        Value::Plain
+    }
+}
+
+impl<'e> Visitor<'e> for Reader<'_> {
+    fn visit_expr(&mut self, expr: &'e Expr) {
+        self.value(expr);
+    }
+
+    fn visit_pattern(&mut self, pattern: &'e Pattern) {
+        visitor::walk_pattern(self, pattern);
+        let captured = match pattern {
+            Pattern::MatchAs(it) => &it.name,
+            Pattern::MatchStar(it) => &it.name,
+            Pattern::MatchMapping(it) => &it.rest,
+            _ => &None,
+        };
+        if let Some(name) = captured {
+            self.bind(&name.id, Value::Unknown);
+        }
+    }
+}
+
+/// Where the last name of a callee starts. In a chain of many lines, Python blames that line too.
+pub fn name_start(callee: &Expr) -> TextSize {
+    match callee {
+        Expr::Attribute(attribute) => attribute.attr.start(),
+        _ => callee.start(),
+    }
+}
+
+/// The last name as it is written, or nothing.
+pub fn written_name(expr: &Expr) -> &str {
+    match expr {
+        Expr::Name(name) => &name.id,
+        Expr::Attribute(attribute) => &attribute.attr,
+        _ => "",
+    }
+}
+
+/// The object that a string names, also in an entry point such as `tool = a.b:c`.
+fn dotted_name(text: &str) -> Option<&str> {
+    let name = match text.split_once('=') {
+        Some((_, target)) if target.contains(':') => target.trim(),
+        _ => text,
+    };
+    let is_name = match name.split_once(':') {
+        Some((module, path)) => is_dotted(module) && is_dotted(path),
+        None => name.contains('.') && is_dotted(name),
+    };
+    is_name.then_some(name)
+}
+
+fn is_dotted(text: &str) -> bool {
+    text.split('.').all(|part| {
+        part.starts_with(|first: char| !first.is_numeric())
+            && part.chars().all(|it| it == '_' || it.is_alphanumeric())
+    })
+}

@@ -1,0 +1,207 @@
+//! Blocks, imports and assignments.
+
+use ruff_python_ast::name::Name;
+use ruff_python_ast::visitor;
+use ruff_python_ast::{self as ast, Expr, Stmt};
+use ruff_text_size::Ranged;
+
+use super::reader::Reader;
+use super::scopes::{Kind, Value};
+use super::{Action, Test};
+
+impl<'a> Reader<'a> {
+    /// Returns whether the block always leaves early. The guards of its early exits stay in force.
+    pub fn block(&mut self, body: &'a [Stmt]) -> bool {
+        body.iter().any(|statement| self.statement(statement))
+    }
+
+    /// Returns whether the statement after it is never reached.
+    pub fn statement(&mut self, statement: &'a Stmt) -> bool {
+        match statement {
+            Stmt::If(it) => return self.if_statement(it),
+            Stmt::Try(it) => return self.try_statement(it),
+            Stmt::With(it) => return self.with_statement(it),
+            Stmt::For(it) => self.for_loop(it),
+            Stmt::While(it) => self.while_loop(it),
+            Stmt::Match(it) => self.match_statement(it),
+            Stmt::FunctionDef(it) => self.function(it),
+            Stmt::ClassDef(it) => self.class(it),
+            Stmt::Import(it) => self.import(it),
+            Stmt::ImportFrom(it) => self.import_from(it),
+            Stmt::Assign(it) => {
+                let value = self.assigned_value(&it.value);
+                for target in &it.targets {
+                    self.assign(target, value);
+                }
+            }
+            Stmt::AnnAssign(it) => self.annotated_assignment(it),
+            Stmt::AugAssign(it) => {
+                self.value(&it.target);
+                self.value(&it.value);
+                if let Expr::Name(name) = &*it.target {
+                    self.bind(&name.id, Value::Unknown);
+                }
+            }
+            Stmt::Delete(it) => {
+                for target in &it.targets {
+                    self.assign(target, Value::Unset);
+                }
+            }
+            Stmt::TypeAlias(it) => {
+                self.annotation(&it.value, false);
+                self.assign(&it.name, Value::Unknown);
+            }
+            Stmt::Global(it) => it.names.iter().for_each(|name| self.scopes.share(&name.id, true)),
+            Stmt::Nonlocal(it) => {
+                it.names.iter().for_each(|name| self.scopes.share(&name.id, false));
+            }
+            Stmt::Assert(it) => self.assertion(it),
+            // A string that stands alone is documentation.
+            Stmt::Expr(it) if it.value.is_string_literal_expr() => {}
+            Stmt::Expr(it) => {
+                let value = self.value(&it.value);
+                if let Some(&Action::Call { callee, .. }) = self.action(value)
+                    && let ("sys", "exit") | ("pytest", "skip") | (_, "skipTest") =
+                        self.last_names(Value::Step(callee))
+                {
+                    return true;
+                }
+            }
+            Stmt::Return(_) | Stmt::Raise(_) | Stmt::Break(_) | Stmt::Continue(_) => {
+                visitor::walk_stmt(self, statement);
+                return true;
+            }
+            Stmt::Pass(_) | Stmt::IpyEscapeCommand(_) => {}
+        }
+        false
+    }
+
+    fn import(&mut self, import: &ast::StmtImport) {
+        for alias in &import.names {
+            let mut step = self.emit(Action::Import(alias.name.to_string()), alias.start());
+            let name = match (&alias.asname, alias.name.split_once('.')) {
+                (Some(name), _) => name.id.clone(),
+                (None, None) => alias.name.id.clone(),
+                (None, Some((top, _))) => {
+                    let bound = self.scopes.find(top).and_then(|(_, value)| value.step());
+                    step = match bound.map(|step| (step, self.action(Value::Step(step)))) {
+                        Some((step, Some(Action::Import(module))))
+                            if module == top && self.is_unguarded(step) =>
+                        {
+                            step
+                        }
+                        _ => self.emit(Action::Import(top.to_owned()), alias.start()),
+                    };
+                    Name::new(top)
+                }
+            };
+            self.bind(&name, Value::Step(step));
+        }
+    }
+
+    fn import_from(&mut self, import: &ast::StmtImportFrom) {
+        let module = self.source.absolute(import.level, import.module.as_deref());
+        for alias in &import.names {
+            let name = alias.name.as_str();
+            if module == "__future__" {
+                self.postpones_annotations |= name == "annotations";
+            } else if name == "*" {
+                self.has_star_import = true;
+                self.emit(Action::ImportStar(module.clone()), alias.start());
+            } else {
+                let action = Action::ImportFrom { module: module.clone(), name: name.to_owned() };
+                let step = self.emit(action, alias.start());
+                self.bind(&alias.asname.as_ref().unwrap_or(&alias.name).id, Value::Step(step));
+            }
+        }
+    }
+
+    /// The value of an expression, marked as a flag if a feature or a version went into it.
+    fn assigned_value(&mut self, expr: &Expr) -> Value {
+        let before = self.features_read;
+        match self.value(expr) {
+            Value::Unknown | Value::Plain if self.features_read > before => Value::FEATURE,
+            Value::Plain if expr.is_boolean_literal_expr() && self.is_in_feature_test() => {
+                Value::FEATURE
+            }
+            value => value,
+        }
+    }
+
+    fn annotated_assignment(&mut self, assignment: &ast::StmtAnnAssign) {
+        let value = assignment.value.as_deref().map(|value| self.assigned_value(value));
+        let promised = self.annotation(&assignment.annotation, !self.scopes.is_in_function());
+        if let Kind::Class(class) = self.scopes.kind()
+            && let Expr::Name(name) = &*assignment.target
+            && promised != Value::Unknown
+        {
+            self.classes[class].declare(&name.id, promised);
+        }
+        if let Expr::Attribute(attribute) = &*assignment.target
+            && let Some((class, receiver)) = self.method
+            && let Expr::Name(owner) = &*attribute.value
+            && self.scopes.find(&owner.id).is_some_and(|(_, value)| value == receiver)
+            && promised != Value::Unknown
+        {
+            self.classes[class].declare(&attribute.attr.id, promised);
+        }
+        match (promised, value) {
+            (Value::Unknown, None) => {}
+            (Value::Unknown, Some(value)) => self.assign(&assignment.target, value),
+            _ => self.assign(&assignment.target, promised),
+        }
+    }
+
+    fn assertion(&mut self, assertion: &ast::StmtAssert) {
+        let outer = self.guard;
+        let mut condition = self.condition(&assertion.test);
+        if let Some(message) = &assertion.msg {
+            self.assume_all(&condition.if_false);
+            self.value(message);
+            self.guard = outer;
+        }
+        // An assertion is expected to pass, so one that isn't understood casts no doubt.
+        condition.if_true.retain(|(test, _)| !matches!(test, Test::Unknown));
+        self.assume_all(&condition.if_true);
+    }
+
+    pub fn assign(&mut self, target: &Expr, value: Value) {
+        match target {
+            Expr::Name(name) => self.bind(&name.id, value),
+            Expr::Attribute(attribute) => {
+                let owner = self.value(&attribute.value);
+                self.set_attribute(owner, &attribute.attr.id, value);
+            }
+            Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
+                let is_feature = matches!(value, Value::Condition(_) | Value::Version { .. })
+                    || self.is_version(value);
+                for item in elts {
+                    self.assign(item, if is_feature { Value::FEATURE } else { Value::Unknown });
+                }
+            }
+            Expr::Starred(starred) => self.assign(&starred.value, Value::Plain),
+            _ => visitor::walk_expr(self, target),
+        }
+    }
+
+    pub fn bind(&mut self, name: &Name, value: Value) {
+        if let Some(owner) = self.scopes.owner_of_shared(name) {
+            // Other functions may run before or after this one.
+            let earlier = self.scopes.get(owner, name).unwrap_or(Value::Unset);
+            self.scopes.set_for_good(owner, name, self.either(earlier, value));
+        }
+        self.scopes.set(self.scopes.current, name, value);
+    }
+
+    pub fn set_attribute(&mut self, owner: Value, name: &Name, value: Value) {
+        let Value::Step(step) = owner else { return };
+        match self.method {
+            Some((class, receiver)) if receiver == owner && self.field(owner, name).is_some() => {
+                self.classes[class].assign(name, value);
+            }
+            _ => {
+                self.assigned.insert((self.root(step), name.clone()));
+            }
+        }
+    }
+}
