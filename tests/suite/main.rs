@@ -4,6 +4,7 @@
 mod support;
 
 mod api_probes;
+mod api_accuracy;
 mod api_rules;
 mod architecture;
 mod bad_input;

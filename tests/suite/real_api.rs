@@ -1,11 +1,9 @@
 //! The API and metadata of published wheels.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use crate::support::corpus;
-use crate::support::run::{Outcome, on_paths};
+use crate::support::run::on_paths;
 
 fn review(id: &str) -> Value {
     on_paths(&corpus::pair(id), &["--format=json", "--sections=metadata,api"]).json()
@@ -139,39 +137,4 @@ fn notes_fit_a_comment() {
             on_paths(&corpus::pair(id), &["--format=markdown"]).text().chars().count() <= 65_536
         );
     }
-}
-
-#[test]
-#[ignore = "downloads wheels, and imports them"]
-fn removals_agree_with_importing_both_versions() {
-    let [mut reported, mut wrong, mut uncheckable, mut real, mut missed] = [0.0; 5];
-    for row in include_str!("../../testdata/importable.tsv").lines().skip(1) {
-        let [old, new, old_hash, new_hash] =
-            row.split('\t').collect::<Vec<_>>().try_into().unwrap();
-        let wheels = [corpus::wheel(old, "any", old_hash), corpus::wheel(new, "any", new_hash)];
-        let report = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&report, on_paths(&wheels, &["--format=json", "--sections=api"]).stdout)
-            .unwrap();
-        let result = Outcome::of(
-            Command::new(corpus::python())
-                .arg("tests/check_removals.py")
-                .args(&wheels)
-                .arg(report.path()),
-        )
-        .json();
-        println!("{old}: {result}");
-        let count = |field: &str| {
-            result[field].as_f64().unwrap_or_else(|| result[field].as_array().unwrap().len() as f64)
-        };
-        (reported, wrong, uncheckable) = (
-            reported + count("reported"),
-            wrong + count("false"),
-            uncheckable + count("uncheckable"),
-        );
-        (real, missed) = (real + count("real"), missed + count("missed"));
-    }
-    println!(
-        "{wrong} of {reported} reported removals are false, and {uncheckable} more can't be checked; {missed} of {real} real ones are missed"
-    );
-    assert!(wrong / reported <= 0.02 && missed / real <= 0.05);
 }
