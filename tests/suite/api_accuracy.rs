@@ -102,4 +102,14 @@ fn measure(table: &str) -> Scores {
 fn packages_that_the_rules_were_tuned_on() {
     let scores = measure(include_str!("../../testdata/importable.tsv"));
     scores.removals.assert_at_least(98.0, 95.0);
+    scores.signatures.assert_at_least(98.0, 82.5);
+}
+
+/// The floors are what was measured, and two are under the aim of finding 95%.
+#[test]
+#[ignore = "downloads wheels, and imports them"]
+fn packages_that_were_held_out() {
+    let scores = measure(include_str!("../../testdata/held-out.tsv"));
+    scores.removals.assert_at_least(100.0, 94.5);
+    scores.signatures.assert_at_least(100.0, 60.5);
 }

@@ -3,8 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-mod api_probes;
 mod api_accuracy;
+mod api_probes;
 mod api_rules;
 mod architecture;
 mod bad_input;
