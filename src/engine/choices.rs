@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::options::{Options, Section};
+use crate::options::{Gate, Options, Section};
 use crate::pipeline::View;
 use crate::render::{Format, Output, RowKind};
 
@@ -44,15 +44,19 @@ impl Choices {
             options.fold = self.fold.unwrap_or(reviews_files);
             options.deep = self.deep.unwrap_or(reviews_files);
             options.sections = self.fitted_sections(asked, output);
-            if !self.has_users {
-                options.sections.remove(&Section::Uses);
-            } else if matches!(output.rows, None | Some(RowKind::Releases)) {
+            let has_room = matches!(output.rows, None | Some(RowKind::Releases));
+            if (self.has_users && has_room) || self.gates_unread_users(shared) {
                 options.sections.insert(Section::Uses);
             }
         }
         // The table of a series gives the extent of each pair.
         let shows_summary = is_whole_json || (self.is_series && self.verdict);
         View { options, shows_summary, shows_scores: output.shows_scores() }
+    }
+
+    /// Whether a gate trips on the user's unread files, which only the search for uses finds.
+    pub(super) fn gates_unread_users(&self, shared: &Options) -> bool {
+        self.has_users && shared.fail_on.contains(&Gate::Undecided)
     }
 
     fn is_review(&self, format: Format) -> bool {

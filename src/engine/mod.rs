@@ -15,7 +15,7 @@ pub use compared::Compared;
 #[cfg(feature = "index")]
 pub use published::{IndexOptions, compare_published, open};
 
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::hunks::DiffConsumer;
 use crate::options::{Options, Section};
 use crate::pair::Pair;
@@ -42,8 +42,24 @@ pub fn compare_for_any_format(
     if !options.used_by.is_empty() {
         view.options.sections.insert(Section::Uses);
     }
-    let pipeline = Pipeline::new(options, vec![view])?;
+    let views = vec![view];
+    if options.used_by.is_empty() {
+        refuse_uses(&views)?;
+    }
+    let pipeline = Pipeline::new(options, views)?;
     Ok(pipeline.run(open()?, &Users::default(), None)?.remove(0))
+}
+
+/// With no user, an empty list of uses would pass for a clean result.
+fn refuse_uses(views: &[View]) -> Result<()> {
+    if views.iter().any(|view| view.options.needs(Section::Uses)) {
+        return Err(Error::new(
+            ErrorKind::Usage,
+            "uses were asked for, but no code that uses the package was given",
+            "name it with --used-by, such as `--used-by .`",
+        ));
+    }
+    Ok(())
 }
 
 pub struct Engine {
@@ -64,8 +80,14 @@ impl Engine {
             drawn_early = numbered.find(|(at, output)| Drafts::suit(output, &views[*at].options));
         }
         if views.is_empty() {
-            let options = Options { sections: [].into(), hashes: false, ..shared.clone() };
+            let mut options = Options { sections: [].into(), hashes: false, ..shared.clone() };
+            if choices.gates_unread_users(&shared) {
+                options.sections.insert(Section::Uses);
+            }
             views.push(View { options, shows_summary: false, shows_scores: false });
+        }
+        if !choices.has_users {
+            refuse_uses(&views)?;
         }
         Ok(Self { pipeline: Pipeline::new(&shared, views)?, shared, drawn_early })
     }
