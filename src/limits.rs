@@ -85,8 +85,6 @@ pub const USER_KEPT: u64 = 6 * MIB;
 pub const PAIRS_AHEAD: usize = 4;
 /// How many packages of a lock are looked up at once, to learn what they require.
 pub const LOOKUPS_AT_ONCE: usize = 8;
-/// Bytes of a dependent's METADATA. With more, it is named as not checked.
-pub const LOOKED_UP_METADATA: u64 = 16 << 20;
 /// A larger page of an index is refused.
 pub const INDEX_PAGE_SIZE: u64 = 128 * MIB;
 /// A longer chain of redirects is taken for a loop.

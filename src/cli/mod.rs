@@ -61,7 +61,7 @@ fn run(args: &Args) -> Result<Exit> {
         return manage_cache(args);
     }
     start_threads(args.jobs)?;
-    match args.series.series(&args.inputs)? {
+    match args.series.series(&args.inputs, &args.review)? {
         Some(series) => compare_series(args, &series),
         None => compare_pair(args),
     }
@@ -84,7 +84,7 @@ fn compare_pair(args: &Args) -> Result<Exit> {
 
 fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
     let (inputs, history_of): (Vec<&Path>, _) = match series {
-        Series::Lock(paths) => (vec![paths.old, paths.new], None),
+        Series::Lock(paths, _) => (vec![paths.old, paths.new], None),
         Series::History(words) => (Vec::new(), words.first().map(|name| normalize_name(name))),
         Series::Batch(file) => (vec![file], None),
     };

@@ -23,6 +23,10 @@ pub struct ReviewArgs {
     #[arg(long, value_name = "PATH")]
     pub used_by: Vec<PathBuf>,
 
+    /// With --lock, do the same for each locked package that requires a changed one
+    #[arg(long)]
+    pub dependents: bool,
+
     /// The parts of the report to show, joined by commas
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(values::SECTIONS))]
     pub sections: Vec<Section>,
@@ -60,7 +64,7 @@ impl ReviewArgs {
             sections: self.sections.clone(),
             fold: values::first_set([(self.fold, true), (self.no_fold, false)]),
             deep: values::first_set([(self.deep, true), (self.no_deep, false)]),
-            has_users: !self.used_by.is_empty(),
+            has_users: !self.used_by.is_empty() || self.dependents,
             ..Choices::default()
         }
     }
@@ -75,6 +79,7 @@ impl ReviewArgs {
             (self.review, "--review"),
             (self.verdict, "--verdict"),
             (!self.used_by.is_empty(), "--used-by"),
+            (self.dependents, "--dependents"),
             (analyses, "--sections"),
         ])
     }

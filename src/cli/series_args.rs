@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::review_args::ReviewArgs;
 use crate::error::{Error, ErrorKind, Result};
 use crate::pair::Pair;
-use crate::series::Series;
+use crate::series::{LockUsers, Series};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Many pairs")]
@@ -30,7 +31,24 @@ impl SeriesArgs {
     }
 
     /// `None` if the run is of one pair.
-    pub fn series<'a>(&'a self, inputs: &'a [OsString]) -> Result<Option<Series<'a>>> {
+    pub fn series<'a>(
+        &'a self,
+        inputs: &'a [OsString],
+        review: &ReviewArgs,
+    ) -> Result<Option<Series<'a>>> {
+        let users = if !review.dependents {
+            LockUsers::None
+        } else if !self.lock {
+            return Err(Error::new(
+                ErrorKind::Usage,
+                "--dependents needs --lock",
+                "run `whldiff --lock OLD NEW --dependents`, or give a dependent's wheel to --used-by",
+            ));
+        } else if review.used_by.is_empty() {
+            LockUsers::Dependents
+        } else {
+            LockUsers::PublishedDependents
+        };
         if let Some(file) = &self.batch {
             return Ok(Some(Series::Batch(file)));
         }
@@ -40,7 +58,7 @@ impl SeriesArgs {
         }
         match inputs {
             _ if !self.lock => Ok(None),
-            [old, new] => Ok(Some(Series::Lock(Pair::new(old, new).map(Path::new)))),
+            [old, new] => Ok(Some(Series::Lock(Pair::new(old, new).map(Path::new), users))),
             _ => Err(Error::new(
                 ErrorKind::Usage,
                 "--lock takes two files",

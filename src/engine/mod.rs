@@ -112,7 +112,10 @@ impl Engine {
         mut take: impl FnMut(&Compared) -> Result<()>,
     ) -> Result<()> {
         queue.fetch_in_order(|outcome, fetched| {
-            let compared = match fetched.map(|snapshots| self.compare(snapshots?)) {
+            let compare = |snapshots: Result<_>| {
+                self.compare_with(snapshots?, &queue.dependents_of(&outcome))
+            };
+            let compared = match fetched.map(compare) {
                 Some(Ok(compared)) => compared,
                 Some(Err(error)) => Compared::without_report(outcome.failed(&error), &self.shared),
                 None => Compared::without_report(outcome, &self.shared),

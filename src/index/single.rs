@@ -9,11 +9,11 @@ use super::link::Link;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::lockfile::LockedPackage;
-use crate::packaging::{Declarations, normalize_name};
+use crate::packaging::{Declarations, Target, normalize_name};
 use crate::snapshot::Snapshot;
 
 impl Index {
-    pub fn target(&self) -> &crate::packaging::Target {
+    pub fn target(&self) -> &Target {
         &self.settings.target
     }
 
@@ -53,15 +53,14 @@ impl Index {
         url.set_path(&format!("{}.metadata", url.path()));
         let fetched = self.client.get(&url, &[], |reply| {
             let mut bytes = Vec::new();
-            let mut body =
-                reply.response.into_body().into_reader().take(limits::LOOKED_UP_METADATA);
+            let mut body = reply.response.into_body().into_reader().take(limits::METADATA_SIZE);
             body.read_to_end(&mut bytes).map_err(|error| Failure::of_transfer(&url, error))?;
             Ok(bytes)
         });
         let bytes = fetched.ok()??;
         let declarations = Declarations::parse(&bytes, b"");
         // A login page is no package without requirements.
-        if bytes.len() as u64 == limits::LOOKED_UP_METADATA
+        if bytes.len() as u64 == limits::METADATA_SIZE
             || normalize_name(declarations.headers.first("Name")?) != name
         {
             return None;
@@ -79,7 +78,7 @@ pub fn declarations_of(wheel: &Snapshot) -> Result<Declarations> {
         Error::new(ErrorKind::Input, message, "tell its publisher")
     };
     let entry = wheel.dist_info_file("METADATA").ok_or_else(|| unreadable("is missing"))?;
-    if entry.size > limits::LOOKED_UP_METADATA {
+    if entry.size > limits::METADATA_SIZE {
         return Err(unreadable("is too large to read"));
     }
     let bytes = wheel.read(entry).map_err(|_| unreadable("is damaged"))?;

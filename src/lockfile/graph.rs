@@ -55,6 +55,18 @@ fn add_names(dependencies: &Value, names: &mut BTreeSet<String>) {
 }
 
 impl Edges {
+    /// Adds what another entry for the same release says.
+    pub fn merge(&mut self, other: &Self) {
+        for (own, others) in
+            [(&mut self.requires, &other.requires), (&mut self.required_by, &other.required_by)]
+        {
+            if let Some(others) = others {
+                own.get_or_insert_default().extend(others.iter().cloned());
+            }
+        }
+        self.extras.extend_from_slice(&other.extras);
+    }
+
     /// Reads a comment, without its `#`, that follows the package in a requirements file.
     /// pip-compile and uv write `via a, b`, or `via` and then one indented name on each line.
     pub(super) fn read_comment(&mut self, comment: &str) {

@@ -2,9 +2,10 @@
 //!
 //! A [`Series`] names a lock's update, a project's history or a batch. `lock`, `history` and
 //! `batch` each turn theirs into [`Job`] values, and the [`Queue`] gets those jobs' wheels a few
-//! at a time.
+//! at a time. For a lock, `dependents` finds the packages that use each changed one.
 
 mod batch;
+mod dependents;
 mod history;
 mod lock;
 
@@ -18,13 +19,24 @@ use crate::pair::Pair;
 use crate::progress::Progress;
 use crate::report::Outcome;
 use crate::snapshot::Snapshot;
+use crate::users::Users;
 use crate::{input, limits};
+use dependents::Dependents;
 
 pub enum Series<'a> {
-    Lock(Pair<&'a Path>),
+    Lock(Pair<&'a Path>, LockUsers),
     /// A project's name, and perhaps a range of versions.
     History(Vec<String>),
     Batch(&'a Path),
+}
+
+/// Which packages of the new lock are users of the changed ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LockUsers {
+    None,
+    Dependents,
+    /// Without the editable and local ones, whose code the caller names itself.
+    PublishedDependents,
 }
 
 pub struct Job {
@@ -37,15 +49,21 @@ pub struct Job {
 pub struct Queue {
     jobs: Vec<Job>,
     index: Index,
+    dependents: Option<Dependents>,
     progress: Arc<dyn Progress>,
 }
 
 impl Queue {
     pub fn new(series: &Series, flags: Flags, progress: Arc<dyn Progress>) -> Result<Self> {
         let open = |settings| Index::new(settings, progress.clone());
+        let mut dependents = None;
         let (index, jobs) = match series {
-            Series::Lock(paths) => {
+            Series::Lock(paths, users) => {
                 let locks = lock::read(*paths)?;
+                if *users != LockUsers::None {
+                    let has_own_code = *users == LockUsers::PublishedDependents;
+                    dependents = Some(Dependents::new(&locks.new, has_own_code));
+                }
                 (open(Settings::for_locks(flags, &locks)?)?, lock::jobs(&locks))
             }
             Series::History(words) => {
@@ -55,7 +73,17 @@ impl Queue {
             }
             Series::Batch(file) => (open(Settings::resolve(flags)?)?, batch::jobs(file)?),
         };
-        Ok(Self { jobs, index, progress })
+        Ok(Self { jobs, index, dependents, progress })
+    }
+
+    /// Fetches the packages that require this one, if they were asked for.
+    pub fn dependents_of(&self, outcome: &Outcome) -> Users {
+        match (&self.dependents, &outcome.new_version) {
+            (Some(dependents), Some(version)) => {
+                dependents.of(&self.index, &outcome.package, version)
+            }
+            _ => Users::default(),
+        }
     }
 
     /// Hands each job's outcome to `take` in order, with its wheels, while the next few download.

@@ -22,7 +22,7 @@ pub use finder::Finder;
 use crate::error::{Error, ErrorKind, Result};
 use crate::input;
 use crate::python::ModuleName;
-use crate::report::Problem;
+use crate::report::{Conflict, Problem};
 use crate::snapshot::Snapshot;
 
 #[derive(Default)]
@@ -30,6 +30,8 @@ pub struct Users {
     pub files: Vec<UserFile>,
     /// What could not even be listed.
     pub unread: Vec<Problem>,
+    /// Their requirements that the new version is outside of.
+    pub conflicts: Vec<Conflict>,
 }
 
 /// A module, a script or a notebook.

@@ -62,6 +62,7 @@ pub fn find(users: &[&Users], upgrade: Upgrade) -> Answer {
     for users in users {
         files.extend(users.files.iter().filter(|file| !is_the_wheels_own(file)));
         answer.summary.unread.extend_from_slice(&users.unread);
+        answer.summary.conflicts.extend_from_slice(&users.conflicts);
     }
     search::search(&files, upgrade, &mut answer);
     answer

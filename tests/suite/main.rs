@@ -12,6 +12,7 @@ mod browser;
 mod by_name;
 mod command;
 mod deep;
+mod dependents;
 mod findings;
 mod fold;
 mod formats;
