@@ -6,7 +6,7 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{CmpOp, Expr, ExprCall, Stmt, StmtFunctionDef, StmtIf};
 
 use super::condition::{Condition, is_direct, is_given, is_omitted};
-use super::conduct::{Body, Callee, Forward, Notice, Outcome, OwnCall, Returned, Signal};
+use super::conduct::{Body, Callee, Forward, Notice, Outcome, OwnCall, Receiver, Returned, Signal};
 use super::deprecation::{is_identifier, words};
 use super::message::{Assigned, note_assignment};
 use super::parsed::blocks;
@@ -93,6 +93,12 @@ impl<'a> SymbolReader<'a> {
             ..Body::default()
         };
         self.read_kind(node, is_bound, &mut body);
+        if let Some(Stmt::Return(exit)) = node.body.last()
+            && let Some(Expr::Name(name)) = exit.value.as_deref()
+        {
+            body.returns_receiver =
+                body.receiver == Receiver::Instance && receiver == Some(name.id.as_str());
+        }
         if node.parameters.kwarg.is_some() {
             let keys = mentions.strings.iter().filter(|text| is_identifier(text));
             body.keywords_read = keys.map(|&key| key.into()).collect();
@@ -300,7 +306,7 @@ impl<'a> BodyReader<'_, 'a> {
             }
             if call.arguments.args.first().is_some_and(is_receiver)
                 && method.attr.id == self.node.name.id
-                && let Some(Callee::Named(class)) = self.reader.named_callee(&method.value)
+                && let Some(class) = self.reader.resolver.reference_of(&method.value)
             {
                 return Some(Callee::OfClass(class, name()));
             }

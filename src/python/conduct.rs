@@ -11,6 +11,8 @@ pub struct Body {
     pub outcome: Option<Outcome>,
     pub returned: Vec<Returned>,
     pub yields: bool,
+    /// Whether its last statement returns `self`.
+    pub returns_receiver: bool,
     /// Whether it is empty, or always raises.
     pub is_placeholder: bool,
     /// Whether it has a decorator that may change how it is called.
