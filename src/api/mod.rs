@@ -24,6 +24,7 @@ pub mod lineage;
 pub mod module_entry;
 mod moves;
 mod offering;
+mod owners;
 pub mod package;
 mod prominence;
 pub mod route;

@@ -1,11 +1,12 @@
 //! One wheel's modules, and what a name in them leads to.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::layout::Role;
 use super::lazy::Answer;
 use super::module_entry::{DYNAMIC_CODE, ModuleEntry, ModuleFile, Object};
+use super::owners::Owners;
 use crate::limits;
 use crate::python::stdlib;
 use crate::python::symbols::{Definition, Limit, Presence, Reference, Symbol};
@@ -20,6 +21,8 @@ pub struct Package {
     pub modules: BTreeMap<String, ModuleEntry>,
     /// Each limit that left something out of the model, with the member where it did.
     pub limits_reached: BTreeSet<(Limit, String)>,
+    /// Listed when it is first asked for.
+    pub(super) owners: OnceLock<Owners>,
 }
 
 /// What a name leads to.

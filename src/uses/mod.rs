@@ -5,13 +5,18 @@
 //! their modules to both sides' packages, and has the `judge` run each file's steps against both.
 
 mod batch;
+mod calls;
+mod guards;
 mod judge;
+mod members;
+mod names;
 mod overrides;
 mod passing;
 mod reading;
 mod search;
 mod subclasses;
 mod survey;
+mod values;
 
 use std::collections::BTreeSet;
 
