@@ -33,14 +33,14 @@ test("requirements and metadata lead to their lines", async (t) => {
   });
 });
 
-for (const name of ["django", "hostile"]) {
+for (const [name, start] of Object.entries({ django: /^Removed CryptPasswordHasher, /, hostile: /^Removed demo\./ })) {
   test(`each name of a group leads to its own line in ${name}`, async (t) => {
     const page = await open(t, name);
-    const group = part(page, "Breaking").locator("li", { hasText: /^Removed (\w+ )?\S+(,| and) / });
+    const group = part(page, "Breaking").locator("li", { hasText: start });
     const names = group.filter({ has: page.locator("a code") }).first().locator("a:has(code)");
     const links = await names.all();
     assert.ok(links.length > 1);
-    for (const link of links.slice(0, 2)) await leadsTo(page, link, await link.textContent());
+    for (const link of links.slice(0, 2)) await leadsTo(page, link, (await link.textContent()).split(".").at(-1));
     assert.equal(await page.locator("img").count(), 0);
   });
 }
