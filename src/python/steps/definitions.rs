@@ -8,7 +8,7 @@ use ruff_text_size::{Ranged, TextSize};
 use super::expressions::{name_start, written_name};
 use super::reader::Reader;
 use super::scopes::{Kind, MODULE, ScopeId, Value};
-use super::{Action, GuardId, StepId};
+use super::{Action, GuardId, StepId, Test};
 use crate::python::parsed::blocks;
 
 /// A function whose body is read once the scope around it is complete.
@@ -60,7 +60,7 @@ impl Class {
 
 impl<'a> Reader<'a> {
     pub fn function(&mut self, definition: &'a ast::StmtFunctionDef) {
-        self.decorate(&definition.decorator_list);
+        let unless_skipped = self.decorate(&definition.decorator_list);
         let mut parameters = Vec::new();
         for parameter in definition.parameters.iter() {
             if let Some(default) = parameter.default() {
@@ -81,7 +81,10 @@ impl<'a> Reader<'a> {
             class = Some(index);
             sets_fields = self.note_fields(index, definition);
         }
+        let outer = self.guard;
+        self.assume_all(&unless_skipped);
         let (scope, guard, method) = (self.scopes.current, self.lasting_guard(), self.method);
+        self.guard = outer;
         let function =
             Function { definition, scope, guard, parameters, class, method, sets_fields };
         self.waiting.push_back(function);
@@ -93,9 +96,23 @@ impl<'a> Reader<'a> {
         Value::Step(self.emit(Action::Global(name.as_str().into()), name.start()))
     }
 
-    fn decorate(&mut self, decorators: &[Decorator]) {
+    /// Reads decorators. Where they skip a test, this gives what holds if it runs.
+    fn decorate(&mut self, decorators: &[Decorator]) -> Vec<(Test, bool)> {
+        let mut unless_skipped = Vec::new();
         for decorator in decorators {
-            if let Value::Step(callee) = self.value(&decorator.expression) {
+            if let Expr::Call(call) = &decorator.expression
+                && let name @ ("skipif" | "skipIf" | "skipUnless") = written_name(&call.func)
+                && let Some(test) = call.arguments.args.first()
+            {
+                self.value(&call.func);
+                let condition = self.condition(test);
+                let runs_if_true = name == "skipUnless";
+                unless_skipped.extend(if runs_if_true {
+                    condition.if_true
+                } else {
+                    condition.if_false
+                });
+            } else if let Value::Step(callee) = self.value(&decorator.expression) {
                 let call = Action::Call {
                     callee,
                     positional: 1,
@@ -106,6 +123,7 @@ impl<'a> Reader<'a> {
                 self.emit(call, name_start(&decorator.expression));
             }
         }
+        unless_skipped
     }
 
     /// Counts the fields that a method sets, and tells whether there are any.
@@ -169,7 +187,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn class(&mut self, definition: &'a ast::StmtClassDef) {
-        self.decorate(&definition.decorator_list);
+        let unless_skipped = self.decorate(&definition.decorator_list);
         let bases: Vec<Value> = definition.bases().iter().map(|base| self.value(base)).collect();
         for keyword in definition.keywords() {
             self.value(&keyword.value);
@@ -192,6 +210,7 @@ impl<'a> Reader<'a> {
             fields: HashMap::default(),
         });
         let (outer, first_method) = (self.guard, self.waiting.len());
+        self.assume_all(&unless_skipped);
         self.scopes.enter(Kind::Class(self.classes.len() - 1));
         self.block(&definition.body);
         self.scopes.leave();

@@ -83,8 +83,9 @@ impl Reader<'_> {
 
     fn name(&mut self, name: &ast::ExprName) -> Value {
         if let Some((scope, value)) = self.scopes.find(&name.id) {
+            let root = value.step().map_or(value, |step| Value::Step(self.root(step)));
             if scope == MODULE
-                || matches!(self.action(value), Some(Action::Import(_) | Action::ImportFrom { .. }))
+                || matches!(self.action(root), Some(Action::Import(_) | Action::ImportFrom { .. }))
             {
                 self.globals_read += 1;
             }

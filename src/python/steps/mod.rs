@@ -15,6 +15,8 @@ mod expressions;
 mod reader;
 mod scopes;
 mod statements;
+#[cfg(test)]
+mod tests;
 mod versions;
 
 use std::ops::Range;
