@@ -34,7 +34,7 @@ impl<'a> Batch<'a> {
         }
         let mut added = BTreeMap::new();
         let imports_of = |file: usize| files[file].imports.iter().map(|(name, at)| (&**name, *at));
-        let mut reached = VecDeque::from([(&*files[at].file.name.dotted, at)]);
+        let mut reached = VecDeque::from([(&*files[at].name.dotted, at)]);
         reached.extend(imports_of(at));
         while let Some((name, file)) = reached.pop_front() {
             match (self.modules.get(name), added.get(name)) {
@@ -44,7 +44,7 @@ impl<'a> Batch<'a> {
                 (None, None) => {
                     added.insert(name, file);
                     if passes_on[file] {
-                        reached.push_back((&files[file].file.name.dotted, file));
+                        reached.push_back((&files[file].name.dotted, file));
                         reached.extend(imports_of(file));
                     }
                 }

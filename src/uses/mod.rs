@@ -70,6 +70,7 @@ pub fn find(users: &[&Users], upgrade: Upgrade) -> Answer {
         answer.summary.conflicts.extend_from_slice(&users.conflicts);
     }
     search::search(&files, upgrade, &mut answer);
+    answer.summary.unread.sort_by(|a, b| a.path.cmp(&b.path));
     answer
         .uses
         .sort_by_cached_key(|it| (it.effect, it.user.clone(), it.path.clone(), it.line, it.column));

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::reading::Reader;
-use super::survey::Skimmed;
+use super::survey::{Skimmed, root_of};
 use crate::python::symbols::{Definition, Expression, Module, Reference, Shape};
 
 /// A name of a module, or all of them for `import *`, with one thing that it leads to.
@@ -86,10 +86,10 @@ fn links_of(module: &Module, at: usize, files: &[Skimmed], roots: &BTreeSet<Stri
     let own = &files[at];
     let mut known: foldhash::HashMap<&str, usize> =
         own.imports.iter().map(|(name, file)| (&**name, *file)).collect();
-    known.insert(&own.file.name.dotted, at);
+    known.insert(&own.name.dotted, at);
     let targets_of = |dotted: &str| {
         let mut targets = Vec::new();
-        let root = dotted.split('.').next().unwrap_or_default();
+        let root = root_of(dotted);
         if roots.contains(root) && !own.shadowed.iter().any(|name| name == root) {
             targets.push(Target::Wheel);
         }

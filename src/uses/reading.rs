@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::survey::Skimmed;
 use crate::python::steps::Steps;
 use crate::python::symbols::Module;
-use crate::users::{Code, UserFile};
+use crate::users::Code;
 use crate::{limits, ordered, python};
 
 pub struct Parsed {
@@ -44,7 +44,7 @@ impl<'a> Reader<'a> {
         }
         let (files, max_file_size) = (self.files, self.max_file_size);
         let size = |&at: &usize| files[at].file.size;
-        let read = |&at: &usize| (at, parse(files[at].file, max_file_size));
+        let read = |&at: &usize| (at, parse(&files[at], max_file_size));
         let Ok(()) = ordered::map(&unparsed, limits::USER_BATCH, size, read, |(at, reading)| {
             look(at, reading.as_ref().ok().map(|parsed| &parsed.symbols));
             if self.kept_size + size(&at) <= limits::USER_KEPT {
@@ -60,7 +60,7 @@ impl<'a> Reader<'a> {
         let size = |&at: &usize| self.files[at].file.size;
         let read = |at: &usize| match self.kept.contains_key(at) {
             true => None,
-            false => Some(parse(self.files[*at].file, self.max_file_size)),
+            false => Some(parse(&self.files[*at], self.max_file_size)),
         };
         let mut readings = Vec::new();
         for (at, reading) in places.iter().zip(ordered::collect(places, size, read)) {
@@ -73,10 +73,11 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn parse(file: &UserFile, max_file_size: u64) -> Reading {
-    let mut code = file.read(max_file_size)?;
+fn parse(skimmed: &Skimmed, max_file_size: u64) -> Reading {
+    let mut code = skimmed.file.read(max_file_size)?;
     code.keep_python();
-    let (symbols, steps) =
-        python::parse(&code.source, &file.name, |tree| (Arc::new(tree.symbols()), tree.steps()))?;
+    let (symbols, steps) = python::parse(&code.source, &skimmed.name, |tree| {
+        (Arc::new(tree.symbols()), tree.steps())
+    })?;
     Ok(Parsed { code, symbols, steps })
 }

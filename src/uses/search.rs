@@ -54,7 +54,7 @@ pub fn search(files: &[&UserFile], mut upgrade: Upgrade, answer: &mut Answer) {
                 roots: &roots,
                 project: upgrade.project,
                 versions: upgrade.versions,
-                module: &files[at].file.name,
+                module: &files[at].name,
             };
             reading.as_ref().map_or(Judged::default(), |parsed| judge(&site, &parsed.steps))
         };
@@ -99,7 +99,7 @@ fn guests(
 ) -> Vec<ModuleFile> {
     let guest = |(&name, &at): (&&str, &usize)| ModuleFile {
         path: files[at].file.path.clone(),
-        name: ModuleName { dotted: name.to_owned(), is_package: files[at].file.name.is_package },
+        name: ModuleName { dotted: name.to_owned(), is_package: files[at].name.is_package },
         role: Role::Source,
         symbols: symbols.get(&at).cloned().ok_or_else(|| "was not parsed".to_owned()),
     };
