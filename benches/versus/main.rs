@@ -1,6 +1,6 @@
 //! whldiff beside its fastest peer. docs/performance.md has the method.
 //!
-//! `cargo bench --bench versus [-- PAIR... | flags | griffe | batch | stress | shapes | outputs]`
+//! `cargo bench --bench versus [-- PAIR... | flags | griffe | batch | stress | shapes | outputs | users]`
 //!
 //! `WHLDIFF_BINARY` names a binary to measure in place of the one that cargo builds.
 
@@ -11,6 +11,7 @@ mod floor;
 mod measure;
 mod shapes;
 mod stress;
+mod users;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -30,6 +31,7 @@ fn main() {
         Some("stress") => stress::run(),
         Some("shapes") => shapes::run(&arguments[1..]),
         Some("outputs") => several_outputs(),
+        Some("users") => users::run(),
         Some("flags") => with_flags(),
         Some("griffe") => against_griffe(),
         Some(_) => against_the_peer(&arguments),

@@ -37,4 +37,5 @@ mod series;
 mod several_outputs;
 mod summary_links;
 mod unseen;
+mod user_files;
 mod verdict;

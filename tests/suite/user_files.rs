@@ -1,0 +1,204 @@
+//! Which files `--used-by` reads, and what it calls them.
+
+use serde_json::{Value, json};
+
+use crate::support::builder::WheelBuilder;
+use crate::support::run::{Outcome, Scene};
+
+const BROKEN: &str = "from demo import gone\n";
+
+fn scene(files: &[(&str, &str)]) -> Scene {
+    let old = WheelBuilder::demo().file("demo/__init__.py", "def gone(): ...\ndef kept(): ...\n");
+    let new = old.with_version("2.0").file("demo/__init__.py", "def kept(): ...\n");
+    let scene = Scene::new(&old, &new);
+    for (name, content) in files {
+        std::fs::create_dir_all(scene.path(name).parent().unwrap()).unwrap();
+        scene.write(name, content);
+    }
+    scene
+}
+
+fn report(scene: &Scene, users: &[&str]) -> Value {
+    let flags: Vec<_> = users.iter().flat_map(|user| ["--used-by", user]).collect();
+    scene.run(&[&flags[..], &["--format=json"]].concat()).json()
+}
+
+fn places(scene: &Scene, users: &[&str]) -> Vec<String> {
+    let place = |it: &Value| format!("{}:{}", it["path"].as_str().unwrap(), it["line"]);
+    report(scene, users)["uses"].as_array().unwrap().iter().map(place).collect()
+}
+
+fn unread(scene: &Scene, flags: &[&str]) -> Vec<String> {
+    let report = scene.run(&[&["--used-by=.", "--format=json"], flags].concat()).json();
+    let path = |problem: &Value| problem["path"].as_str().unwrap().to_owned();
+    report["use_summary"]["unread"].as_array().unwrap().iter().map(path).collect()
+}
+
+#[test]
+fn what_git_ignores_and_environments_are_skipped_unless_named() {
+    let scene = scene(&[
+        (".gitignore", "build/\ngenerated.py\n"),
+        (".ci/check.py", BROKEN),
+        ("app/main.py", BROKEN),
+        ("app/generated.py", BROKEN),
+        ("build/a.py", BROKEN),
+        (".tox/a.py", BROKEN),
+        ("node_modules/a.py", BROKEN),
+        ("conda/conda-meta/history", ""),
+        ("conda/a.py", BROKEN),
+        ("env/pyvenv.cfg", ""),
+        ("env/.gitignore", "*"),
+        ("env/lib/python3.12/site-packages/a.py", BROKEN),
+    ]);
+    assert_eq!(places(&scene, &["."]), [".ci/check.py:1", "app/main.py:1"]);
+    assert_eq!(places(&scene, &["./app/", "app/main.py"]), ["app/main.py:1"]);
+    assert_eq!(places(&scene, &[scene.path("app").to_str().unwrap()]), ["app/main.py:1"]);
+    assert_eq!(
+        places(&scene, &["build", "app/generated.py"]),
+        ["app/generated.py:1", "build/a.py:1"]
+    );
+    for named in ["env", "env/lib/python3.12/site-packages"] {
+        assert_eq!(places(&scene, &[named]), ["env/lib/python3.12/site-packages/a.py:1"]);
+    }
+}
+
+#[test]
+fn a_distribution_has_one_id_whether_it_is_installed_or_a_wheel() {
+    let scene = scene(&[
+        ("site-packages/My_Tool-3.1.dist-info/RECORD", "tool/a.py,,\n"),
+        ("site-packages/tool/a.py", BROKEN),
+        ("site-packages/demo-1.0.dist-info/RECORD", "demo/__init__.py,,\ndemo/own.py,,\n"),
+        ("site-packages/demo/__init__.py", ""),
+        ("site-packages/demo/own.py", BROKEN),
+    ]);
+    let wheel = WheelBuilder::new("my_tool", "3.2").file("tool/a.py", BROKEN);
+    scene.write(&wheel.filename(), wheel.bytes());
+    for (named, path) in
+        [("site-packages", "site-packages/tool/a.py"), (&wheel.filename(), "tool/a.py")]
+    {
+        let report = report(&scene, &[named]);
+        let [found] = &report["uses"].as_array().unwrap()[..] else { panic!("{report}") };
+        let expected = ["my-tool", path, "use:my-tool:tool/a.py:demo.gone"];
+        assert_eq!([&found["user"], &found["path"], &found["id"]], expected);
+    }
+}
+
+#[test]
+fn the_package_is_followed_through_the_users_modules_in_every_layout() {
+    let passes = "import demo as library\n";
+    let uses = |module| format!("from {module} import library\nlibrary.gone()\n");
+    let scene = scene(&[
+        ("src/app/__init__.py", "from .inner.compat import *\n"),
+        ("src/app/inner/compat.py", passes),
+        ("src/app/inner/main.py", &uses("..")),
+        ("tests/test_app.py", &uses("app")),
+        ("loose/base.py", passes),
+        ("loose/absolute.py", &uses("loose.base")),
+        ("loose/relative.py", &uses(".base")),
+        ("my-scripts/util.py", passes),
+        ("my-scripts/run.py", &uses("util")),
+        ("other-scripts/util.py", "import demo, json as library\n"),
+        ("other-scripts/run.py", &uses("util")),
+        ("ring/a.py", "from b import library\n"),
+        ("ring/b.py", "import a, demo as library\n"),
+        ("ring/c.py", &uses("a")),
+    ]);
+    let expected = [
+        "loose/absolute.py:2",
+        "loose/relative.py:2",
+        "my-scripts/run.py:2",
+        "ring/c.py:2",
+        "src/app/inner/main.py:2",
+        "tests/test_app.py:2",
+    ];
+    assert_eq!(places(&scene, &["."]), expected);
+}
+
+#[test]
+fn a_module_that_shadows_the_package_is_the_users_own() {
+    let scene = scene(&[
+        ("scripts/demo.py", "def gone(): ...\n"),
+        ("scripts/run.py", BROKEN),
+        ("app/__init__.py", ""),
+        ("app/demo.py", "def gone(): ...\n"),
+        ("app/main.py", "from .demo import gone\nfrom demo import gone\n"),
+        ("wrappers/demo.py", BROKEN),
+    ]);
+    assert_eq!(places(&scene, &["."]), ["app/main.py:2", "wrappers/demo.py:1"]);
+    assert_eq!(places(&scene, &["app"]), ["app/main.py:2"]);
+    assert_eq!(places(&scene, &["wrappers"]), ["wrappers/demo.py:1"]);
+    let alone = report(&scene, &["scripts/run.py"]);
+    assert_eq!(
+        (&alone["uses"], &alone["warnings"][0]["code"]),
+        (&json!([]), &json!("shadowed-package"))
+    );
+}
+
+#[test]
+fn only_a_file_that_may_reach_the_package_is_parsed() {
+    let scene = scene(&[
+        ("a_names_it.py", "import demo\n)("),
+        ("b_imports_it.py", "import passes\n)("),
+        ("c_is_unrelated.py", "import demolition\n)("),
+        ("d_imports_a_mere_user.py", "import keeps\n)("),
+        ("passes.py", "import demo\n"),
+        ("keeps.py", "def f():\n    from demo import gone\n"),
+        ("large.py", &"#".repeat(2000)),
+        ("z.ipynb", "not JSON"),
+    ]);
+    let expected = ["a_names_it.py", "b_imports_it.py", "large.py", "z.ipynb"];
+    assert_eq!(unread(&scene, &["--max-file-size=1000"]), expected);
+    assert_eq!(places(&scene, &["."]), ["keeps.py:2"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_pipes_hold_nothing_up() {
+    let scene = scene(&[("app/main.py", BROKEN)]);
+    let elsewhere = tempfile::tempdir().unwrap();
+    for (target, link) in
+        [("..".as_ref(), "app/up"), ("x".as_ref(), "dead.py"), (elsewhere.path(), "out")]
+    {
+        std::os::unix::fs::symlink(target, scene.path(link)).unwrap();
+    }
+    let made = std::process::Command::new("mkfifo").arg(scene.path("pipe.py")).status();
+    assert!(made.unwrap().success());
+    assert_eq!(places(&scene, &["."]), ["app/main.py:1"]);
+    assert_eq!(unread(&scene, &[]), ["dead.py", "out", "pipe.py"]);
+    assert!(scene.run(&["--used-by=pipe.py"]).transcript().contains("pipe.py is no Python file"));
+}
+
+#[test]
+fn a_use_in_a_notebook_has_its_cell_and_its_line_in_the_file() {
+    let notebook = r#"{"cells": [
+        {"cell_type": "markdown", "source": ["demo.gone()"]},
+        {"cell_type": "code", "source": ["!pip install demo\n", "import demo"]},
+        {"cell_type": "code", "source": [
+            "%%time\n",
+            "demo.gone()"]}]}"#;
+    let scene = scene(&[("a.ipynb", notebook)]);
+    assert_eq!(places(&scene, &["."]), ["a.ipynb:6"]);
+    let message = report(&scene, &["."])["uses"][0]["message"].to_string();
+    assert!(message.contains("In cell 3, line 2: "), "{message}");
+}
+
+#[test]
+fn a_wrong_path_is_an_error_before_any_index_is_asked() {
+    let arguments = ["demo", "1.0", "2.0", "--no-index", "--used-by=nowhere"];
+    let outcome = Outcome::of(Scene::empty().command().args(arguments));
+    insta::assert_snapshot!(outcome.transcript(), @"
+    error: nowhere does not exist
+      hint: give --used-by the code that uses the package, such as `--used-by .`
+    exit 2
+    ");
+}
+
+#[test]
+fn the_library_takes_users_too() {
+    let scene = scene(&[("main.py", BROKEN)]);
+    let mut options = whldiff::Options::default();
+    options.used_by.push(scene.path("main.py"));
+    let [old, new] = scene.wheels().map(|wheel| scene.path("").join(wheel));
+    let comparison = whldiff::compare(old, new, &options).unwrap();
+    assert_eq!(comparison.report().uses.as_ref().unwrap()[0].object, "demo.gone");
+}
