@@ -54,8 +54,6 @@ struct State {
     runs: Pair<Runs>,
     /// The innermost `try` body, which may be this guard.
     attempt: Option<GuardId>,
-    /// Whether a failure has ended this `try` body.
-    is_left: Pair<bool>,
 }
 
 impl<'a> Guards<'a> {
@@ -77,56 +75,30 @@ impl<'a> Guards<'a> {
             });
             let is_attempt = guard.holds && matches!(guard.test, Test::Catches(_));
             let attempt = if is_attempt { Some(id) } else { outer.attempt };
-            self.states[id] = Some(State { runs, attempt, is_left: Pair::default() });
+            self.states[id] = Some(State { runs, attempt });
         }
-        Pair::from_fn(|side| {
-            let is_left = self.attempts(guard).any(|(id, _)| self.state(Some(id)).is_left[side]);
-            if is_left { Runs::No } else { self.state(guard).runs[side] }
-        })
+        self.state(guard).runs
     }
 
     fn state(&self, guard: Option<GuardId>) -> State {
         let runs = Pair::new(Runs::Yes, Runs::Yes);
-        let unguarded = State { runs, attempt: None, is_left: Pair::default() };
+        let unguarded = State { runs, attempt: None };
         guard.and_then(|id| self.states[id]).unwrap_or(unguarded)
     }
 
-    /// The `try` bodies around a guard, the innermost first, with what each catches.
-    fn attempts(&self, guard: Option<GuardId>) -> impl Iterator<Item = (GuardId, &'a [Box<str>])> {
+    /// What each `try` body around a guard catches, the innermost first.
+    fn attempts(&self, guard: Option<GuardId>) -> impl Iterator<Item = &'a [Box<str>]> {
         let guards = &self.steps.guards;
         let outer = |&id: &GuardId| self.state(guards[id].outer).attempt;
-        std::iter::successors(self.state(guard).attempt, outer).filter_map(move |id| match &guards
-            [id]
-            .test
-        {
-            Test::Catches(names) => Some((id, &names[..])),
+        let attempts = std::iter::successors(self.state(guard).attempt, outer);
+        attempts.filter_map(move |id| match &guards[id].test {
+            Test::Catches(names) => Some(&names[..]),
             _ => None,
         })
     }
 
     /// The exception under which a failure is caught, if it is.
-    pub fn catch(
-        &mut self,
-        guard: Option<GuardId>,
-        side: Side,
-        failure: Failure,
-    ) -> Option<&'a str> {
-        let (id, name) = self.catcher(guard, failure)?;
-        // Any other step may be in a branch that isn't taken.
-        if guard == Some(id)
-            && matches!(failure, Failure::Module | Failure::Import)
-            && let Some(state) = &mut self.states[id]
-        {
-            state.is_left[side] = true;
-        }
-        Some(name)
-    }
-
-    pub fn catches(&self, guard: Option<GuardId>, failure: Failure) -> bool {
-        self.catcher(guard, failure).is_some()
-    }
-
-    fn catcher(&self, guard: Option<GuardId>, failure: Failure) -> Option<(GuardId, &'a str)> {
+    pub fn catcher(&self, guard: Option<GuardId>, failure: Failure) -> Option<&'a str> {
         let exceptions = match failure {
             Failure::Module => "ModuleNotFoundError ImportError Exception BaseException",
             Failure::Import => "ImportError Exception BaseException",
@@ -134,9 +106,7 @@ impl<'a> Guards<'a> {
             Failure::Name => "NameError Exception BaseException",
             Failure::Call => "TypeError Exception BaseException",
         };
-        self.attempts(guard).find_map(|(id, names)| {
-            Some((id, &**names.iter().find(|name| is_among(exceptions, name))?))
-        })
+        self.attempts(guard).flatten().map(|name| &**name).find(|name| is_among(exceptions, name))
     }
 
     /// Whether the innermost guard has asked for an attribute of this name.
@@ -185,14 +155,20 @@ impl<'a> Guards<'a> {
     fn fails(&self, tried: std::ops::Range<StepId>, side: Side, values: &[Pair<Value>]) -> Runs {
         let Some(values) = values.get(tried.clone()) else { return Runs::Maybe };
         let steps = &self.steps.steps[tried];
-        let fails_on = |side: Side| values.iter().any(|value| value[side].has_failed());
+        let fails_on = |side: Side| {
+            values.iter().any(|value| match value[side].kind {
+                // A call that binds on neither side was probably misread.
+                Kind::Failed(Failure::Call) => !value[side.other()].has_failed(),
+                kind => matches!(kind, Kind::Failed(_)),
+            })
+        };
         if fails_on(side) || fails_on(side.other()) {
             return Runs::when(fails_on(side));
         }
         let is_sure = steps.iter().zip(values).all(|(step, value)| match step.action {
             // A call that binds can still raise anything else.
             Action::Call { .. } => {
-                let caught = self.attempts(step.guard).next().map_or(&[][..], |(_, names)| names);
+                let caught = self.attempts(step.guard).next().unwrap_or_default();
                 value[side].exists() && caught.iter().all(|name| is_among(LOOKUP_ERRORS, name))
             }
             Action::Text(_) => true,

@@ -128,22 +128,25 @@ fn imported(step: &Step) -> Option<&str> {
 impl<'a> Judge<'a> {
     fn step(&mut self, step: &'a Step) {
         let runs = self.guards.runs(step.guard, &self.values);
-        let Trial { values, mut verdicts, used } = self.trial(step);
+        let Trial { mut values, mut verdicts, used } = self.trial(step);
         self.uses.extend(used.map(|name| (step.line, name)));
-        let caught = Pair::from_fn(|side| match values[side].kind {
-            _ if runs[side] == Runs::No => None,
-            Kind::Failed(failure) => self.guards.catch(step.guard, side, failure),
+        let caught = match values.new.kind {
+            Kind::Failed(failure) => self.guards.catcher(step.guard, failure),
             _ => None,
-        });
+        };
+        // What runs only with the new version was written for it, and means what it means there.
+        if runs.old < runs.new && !values.new.has_failed() {
+            verdicts.retain(|verdict| verdict.effect == Effect::Deprecated);
+        }
         // What already failed is news only if the upgrade is what makes it run.
         if values.old.has_failed() && (runs.old, runs.new) != (Runs::No, Runs::Yes) {
             verdicts.clear();
         }
         // A handler of everything is seldom meant for a call that doesn't bind.
         let is_swallowed = matches!(values.new.kind, Kind::Failed(Failure::Call))
-            && matches!(caught.new, Some("Exception" | "BaseException"));
+            && matches!(caught, Some("Exception" | "BaseException"));
         if runs.new == Runs::No
-            || (caught.new.is_some() && !is_swallowed)
+            || (caught.is_some() && !is_swallowed)
             || self.is_doubt_guarded(step, &values.new)
             || self.repeats_lost_module(step, &values.new)
         {
@@ -156,6 +159,11 @@ impl<'a> Judge<'a> {
             let Step { line, column, .. } = *step;
             self.found.push(Found { effect, line, column, object, parameter, message, advice });
         }
+        for side in Side::BOTH {
+            if runs[side] == Runs::No && values[side].has_failed() {
+                values[side].kind = Kind::Unreached;
+            }
+        }
         self.values.push(values);
     }
 
@@ -167,10 +175,10 @@ impl<'a> Judge<'a> {
         match &step.action {
             Action::Attribute { name, .. } => {
                 self.guards.asks_for(step.guard, name)
-                    || self.guards.catches(step.guard, Failure::Attribute)
+                    || self.guards.catcher(step.guard, Failure::Attribute).is_some()
             }
             Action::Import(_) | Action::ImportFrom { .. } => {
-                self.guards.catches(step.guard, Failure::Import)
+                self.guards.catcher(step.guard, Failure::Import).is_some()
             }
             _ => false,
         }

@@ -16,6 +16,8 @@ mod reading;
 mod search;
 mod subclasses;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::collections::BTreeSet;
