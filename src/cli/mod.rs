@@ -78,7 +78,7 @@ fn compare_pair(args: &Args) -> Result<Exit> {
     let exit = exit::judge(&compared);
     let mut notes = UseNotes::default();
     notes.add(&compared);
-    notes.finish(&args.gates(), exit);
+    notes.finish(args, exit);
     Ok(exit)
 }
 
@@ -104,7 +104,7 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
             })
         })
     })?;
-    notes.finish(&args.gates(), exit);
+    notes.finish(args, exit);
     Ok(exit)
 }
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::args::Args;
 use super::exit::Exit;
 use super::messages;
 use crate::engine::Compared;
 use crate::options::Gate;
-use crate::render::count;
 
 /// It spans a whole run, as every pair of a series has the same user.
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub struct UseNotes {
     /// The packages whose uses were looked for.
     searched: Vec<String>,
     is_any_used: bool,
-    /// Why each file was not read.
+    /// Why each file or dependent was not read.
     unread: BTreeSet<String>,
     /// The packages that have no two wheels to hold the uses against.
     unchecked: Vec<String>,
@@ -39,9 +39,11 @@ impl UseNotes {
         }
     }
 
-    pub fn finish(self, gates: &[Gate], exit: Exit) {
+    pub fn finish(self, args: &Args, exit: Exit) {
+        let gates = args.gates();
         let is_unused = !self.searched.is_empty() && !self.is_any_used;
-        if is_unused {
+        // With only --dependents there is no path to have got wrong.
+        if is_unused && !args.review.used_by.is_empty() {
             let package =
                 if let [only] = &self.searched[..] { only } else { "any updated package" };
             messages::warning(&format!(
@@ -56,8 +58,7 @@ impl UseNotes {
             note("seeing any use");
         }
         if !self.unread.is_empty() && !gates.contains(&Gate::Undecided) {
-            let files = count(self.unread.len() as u64, "file");
-            note(&format!("reading {files} of your code; --fail-on undecided trips on those"));
+            note("reading all of your code; --fail-on undecided trips on what was not read");
         }
         if !self.unchecked.is_empty() {
             note(&format!(

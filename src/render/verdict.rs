@@ -83,8 +83,7 @@ fn uses_headline(counts: &UseCounts, project: &str) -> (Tone, String) {
     } else if !counts.is_used() {
         (Tone::Warning, format!("No use of {} was found in your code.", code(project)))
     } else {
-        let tone =
-            if counts.unread_files + counts.conflicts > 0 { Tone::Warning } else { Tone::Good };
+        let tone = if counts.unread + counts.conflicts > 0 { Tone::Warning } else { Tone::Good };
         (tone, format!("No break in {}.", uses_seen(counts)))
     }
 }
@@ -103,8 +102,8 @@ fn uses_caveats(counts: &UseCounts) -> Vec<String> {
     if counts.broken + counts.doubtful > 0 {
         caveats.push(format!("Checked {}.", uses_seen(counts)));
     }
-    if counts.unread_files > 0 {
-        caveats.push(format!("Could not read {} of yours.", count(counts.unread_files, "file")));
+    if counts.unread > 0 {
+        caveats.push(format!("Could not read {}.", counts.unread_phrase()));
     }
     if counts.conflicts > 0 {
         caveats.push(format!(

@@ -38,4 +38,5 @@ mod several_outputs;
 mod summary_links;
 mod unseen;
 mod user_files;
+mod used_by;
 mod verdict;

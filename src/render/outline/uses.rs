@@ -19,7 +19,10 @@ pub struct UseCounts {
     pub doubtful: usize,
     pub deprecated: usize,
     pub conflicts: usize,
-    pub unread_files: usize,
+    /// Files and whole dependents whose uses are unknown.
+    pub unread: usize,
+    /// How many of those are dependents.
+    unread_dependents: usize,
     pub checked: u64,
     pub files: u64,
 }
@@ -34,9 +37,21 @@ impl UseCounts {
             doubtful: at_risk - broken,
             deprecated: affected - at_risk,
             conflicts: summary.conflicts.len(),
-            unread_files: summary.unread.len(),
+            unread: summary.unread.len(),
+            unread_dependents: summary.unread.iter().filter(|why| why.path.is_none()).count(),
             checked: summary.uses,
             files: summary.files,
+        }
+    }
+
+    /// Such as "2 files of yours and 1 dependent".
+    pub fn unread_phrase(&self) -> String {
+        let files = count((self.unread - self.unread_dependents) as u64, "file") + " of yours";
+        let dependents = count(self.unread_dependents as u64, "dependent");
+        match self.unread_dependents {
+            0 => files,
+            all if all == self.unread => dependents,
+            _ => format!("{files} and {dependents}"),
         }
     }
 
@@ -70,7 +85,7 @@ pub fn topics(report: &Report) -> Vec<Topic> {
     topics.push(Topic::new(Rank::Conflicts, title, Tone::Warning, total, conflicts.collect()));
 
     let unread = summary.unread.iter().map(|why| Bullet::new(code(&why.message), Vec::new()));
-    let (title, total) = ("Not read in your code", count(unread.len() as u64, "file"));
+    let (title, total) = ("Not checked", UseCounts::of(uses, summary).unread_phrase());
     topics.push(Topic::new(Rank::UnreadUsers, title, Tone::Warning, total, unread.collect()));
 
     topics.retain(|topic| !topic.bullets.is_empty());

@@ -16,8 +16,6 @@ pub fn bullets(report: &Report) -> Vec<Bullet> {
         let label = match topic.rank {
             Rank::DoubtfulUses => "may break: ",
             Rank::DeprecatedUses => "still works: ",
-            // They would repeat under every package. The table counts them.
-            Rank::UnreadUsers => continue,
             _ => "",
         };
         for mut bullet in topic.bullets {
@@ -50,9 +48,12 @@ pub fn answer(digests: &[Digest]) -> Option<(Tone, String)> {
     };
     let unchecked = digests.iter().filter(|digest| digest.outcome.may_hide_breaks());
     for (number, caveat) in [
-        (with(|it| it.broken == 0 && it.doubtful > 0), "may break your code"),
+        (
+            with(|it| it.broken == 0 && it.doubtful > 0),
+            if tone == Tone::Danger { "more may" } else { "may break your code" },
+        ),
         (with(|it| it.conflicts > 0), "outside a dependent's requirement"),
-        (with(|it| it.unread_files > 0), "with files of yours not read"),
+        (with(|it| it.unread > 0), "checked only in part"),
         (unchecked.count(), "not checked"),
     ] {
         if number > 0 {

@@ -150,7 +150,7 @@ impl Digest {
         // With a user given, a break that it doesn't meet is no cause for alarm.
         if let Some(uses) = self.uses() {
             (risk.prominent_breaks, risk.lesser_breaks) = (0, 0);
-            doubts += uses.unread_files;
+            doubts += uses.unread;
         }
         if risk.broken_lines + risk.high_findings + risk.unread + risk.prominent_breaks > 0 {
             Tone::Danger
@@ -238,16 +238,18 @@ fn use_remarks(uses: UseCounts) -> Vec<String> {
     } else if uses.broken + uses.doubtful == 0 {
         remarks.push(format!("no break in {}", count(uses.checked, "use")));
     }
-    for (number, start, noun, end) in [
-        (uses.broken, "breaks ", "line", ""),
-        (uses.doubtful, "may break ", "line", ""),
-        (uses.conflicts, "outside ", "requirement", ""),
-        (uses.unread_files, "", "file", " of yours not read"),
-        (uses.deprecated, "deprecates ", "line", ""),
+    for (number, start, noun) in [
+        (uses.broken, "breaks ", "line"),
+        (uses.doubtful, "may break ", "line"),
+        (uses.conflicts, "outside ", "requirement"),
+        (uses.deprecated, "deprecates ", "line"),
     ] {
         if number > 0 {
-            remarks.push(format!("{start}{}{end}", count(number as u64, noun)));
+            remarks.push(format!("{start}{}", count(number as u64, noun)));
         }
+    }
+    if uses.unread > 0 {
+        remarks.push(format!("{} not read", uses.unread_phrase()));
     }
     remarks
 }
