@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
             let exits = reader.attempt(&statement.body, caught, is_probe);
             tried.end = reader.next_step();
             reader.guard = outer;
-            if is_probe {
+            if is_probe && !tried.is_empty() {
                 reader.assume(Test::Fallback { tried: tried.clone() }, false);
             }
             exits || reader.block(&statement.orelse)

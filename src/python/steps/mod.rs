@@ -5,7 +5,6 @@
 //!
 //! One `Reader` walks the statements in order, and a function's body after the scope around it.
 //! Where a name could have two values it has none, since a wrong value would give a false break.
-#![allow(dead_code)]
 
 mod annotations;
 mod branches;

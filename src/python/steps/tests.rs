@@ -183,6 +183,7 @@ fn handlers() {
             "try: import q\nexcept ImportError: p.it\nelse: p.it",
             "p.it [not failed q]; p.it [failed q]",
         ),
+        ("def f(x):\n try: int(x)\n except TypeError: return\n p.it", "p.it"),
         ("try: p.f()\nexcept ValueError: p.it", "p.it"),
         ("try: p.f()\nexcept Exception: p.it", "p.it [unknown]"),
         (
