@@ -106,6 +106,7 @@ impl<'a> Reader<'a> {
         let mut last = self.guard;
 
         let mut branches = Vec::new();
+        let mut fallback = None;
         for handler in handlers {
             self.guard = outer;
             if let Some(classes) = &handler.type_ {
@@ -113,7 +114,12 @@ impl<'a> Reader<'a> {
             }
             let caught = caught_by(handler);
             if probes(&caught, imports) && !tried.is_empty() {
-                self.assume(Test::Fallback { tried: tried.clone() }, true);
+                // The handlers share one guard, so the tried steps are looked at once.
+                if fallback.is_none() {
+                    self.assume(Test::Fallback { tried: tried.clone() }, true);
+                    fallback = self.guard;
+                }
+                self.guard = fallback;
             } else if probes(&caught, true) {
                 self.assume(Test::Unknown, true);
             }
