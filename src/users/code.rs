@@ -26,7 +26,13 @@ impl UserFile {
             Origin::Wheel(wheel, at) => wheel.store.read(&wheel.entries[*at]),
             _ => std::fs::read(&self.place),
         };
-        let source = bytes.map_err(|error| format!("cannot be read: {error}"))?;
+        let mut source = bytes.map_err(|error| format!("cannot be read: {error}"))?;
+        // Python and editors end a line at a carriage return that stands alone, too.
+        for at in Vec::from_iter(memchr::memchr_iter(b'\r', &source)) {
+            if source.get(at + 1) != Some(&b'\n') {
+                source[at] = b'\n';
+            }
+        }
         if has_extension(&self.place, &["ipynb"]) {
             let (source, lines) = notebook::code_cells(&source)?;
             return Ok(Code {

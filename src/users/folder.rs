@@ -34,6 +34,19 @@ pub fn add_file(users: &mut Users, named: &Path) -> Result<()> {
     let parent = named.parent().filter(|parent| *parent != Path::new(""));
     let folder = Folder::open(parent.unwrap_or(Path::new(".")))?;
     folder.add(users, &folder.real.join(named.file_name().unwrap_or_default()));
+
+    // It may get the package from its own package's modules, or from the scripts beside it.
+    let mut neighbours = Users::default();
+    match folder.depth_in_packages(&folder.real.join("__init__.py")) {
+        1 => folder.walk(&mut neighbours, Some(1)),
+        depth => {
+            let package = folder.real.ancestors().nth(depth - 2).unwrap_or(&folder.real);
+            Folder::open(package)?.walk(&mut neighbours, None);
+        }
+    }
+    users
+        .files
+        .extend(neighbours.files.into_iter().map(|it| UserFile { is_neighbour: true, ..it }));
     Ok(())
 }
 
@@ -45,7 +58,7 @@ pub fn add_folder(users: &mut Users, named: &Path) -> Result<()> {
     for path in folders {
         let mut folder = Folder::open(&path)?;
         folder.owners = Owners::of(&folder.real);
-        folder.walk(users);
+        folder.walk(users, None);
     }
     Ok(())
 }
@@ -56,12 +69,13 @@ impl Folder {
         Ok(Self { real: real.into(), shown: naming::from_current_folder(named), owners: None })
     }
 
-    fn walk(&self, users: &mut Users) {
+    fn walk(&self, users: &mut Users, max_depth: Option<usize>) {
         // An environment's own .gitignore hides all of it.
         let honours_git = self.owners.is_none() && !self.real.ancestors().any(is_environment);
         let is_in_repository = self.real.ancestors().any(|folder| folder.join(".git").exists());
         let walk = WalkBuilder::new(&self.real)
             .standard_filters(false)
+            .max_depth(max_depth)
             .git_ignore(honours_git)
             .git_exclude(honours_git)
             // Where there is a repository, this stops the search for rules at its top.
@@ -123,7 +137,8 @@ impl Folder {
                 (naming::module_name(from_root), depth, Origin::Project(self.real.clone()), None)
             }
         };
-        users.files.push(UserFile { path, name, owner, size, place: place.into(), depth, origin });
+        let (place, is_neighbour) = (place.into(), false);
+        users.files.push(UserFile { path, name, owner, size, is_neighbour, place, depth, origin });
     }
 
     /// How far above a file the folder that holds its outermost package is, or else 1.

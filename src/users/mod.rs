@@ -41,6 +41,8 @@ pub struct UserFile {
     pub name: ModuleName,
     pub owner: Option<Arc<Distribution>>,
     pub size: u64,
+    /// Whether it only lies beside a file that was named, and so is followed but not checked.
+    pub is_neighbour: bool,
     /// Its absolute path. The members of a wheel are in a folder named after the wheel.
     place: PathBuf,
     /// How many folders above it its absolute imports start.
@@ -80,7 +82,8 @@ impl Users {
                 return Err(Error::new(ErrorKind::Usage, message, WHAT_TO_NAME));
             }
         }
-        // One path may lie inside another.
+        // One path may lie inside another, and a neighbour may have been named too.
+        users.files.sort_by_key(|file| file.is_neighbour);
         let mut seen = HashSet::new();
         users.files.retain(|file| seen.insert(file.place.clone()));
         Ok(users)
@@ -98,6 +101,7 @@ impl Users {
                     name: naming::module_name(member),
                     owner: Some(owner.clone()),
                     size: entry.size,
+                    is_neighbour: false,
                     place: Path::new(&wheel.info.filename).join(member),
                     depth: member.components().count(),
                     origin: Origin::Wheel(wheel.clone(), at),

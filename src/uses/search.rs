@@ -29,7 +29,7 @@ pub fn search(files: &[&UserFile], mut upgrade: Upgrade, answer: &mut Answer) {
     let passes_on = passing::find(&files, &roots, &mut reader);
 
     let mut due = Vec::new();
-    for (at, file) in files.iter().enumerate() {
+    for (at, file) in files.iter().enumerate().filter(|(_, it)| !it.file.is_neighbour) {
         if let Some(cause) = &file.fault {
             answer.summary.unread.push(file.file.problem(cause));
         } else if file.names_wheel || file.imports.iter().any(|&(_, target)| passes_on[target]) {

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use crate::api::Package;
-use crate::ordered;
 use crate::pair::Pair;
 use crate::python::{ModuleName, skim, stdlib};
 use crate::users::{Finder, UserFile};
@@ -21,7 +21,7 @@ pub struct Skimmed<'a> {
     pub shadowed: Arc<[String]>,
     pub names_wheel: bool,
     /// The user's modules that it may import: its name for each, and that file's place.
-    pub imports: Vec<(Box<str>, usize)>,
+    pub imports: Vec<(Cow<'a, str>, usize)>,
     /// Why it could not be read.
     pub fault: Option<String>,
 }
@@ -32,45 +32,67 @@ pub fn survey<'a>(
     roots: &BTreeSet<String>,
     max_file_size: u64,
 ) -> Vec<Skimmed<'a>> {
-    let finder = Finder::new(files);
     let mut shadows: HashMap<_, Arc<[String]>> = HashMap::default();
+    let mut skimmed = Vec::with_capacity(files.len());
     for file in files {
-        shadows.entry(file.neighbourhood()).or_insert_with(|| {
+        let shadowed = shadows.entry(file.neighbourhood()).or_insert_with(|| {
             roots.iter().filter(|root| file.own_module(root).is_some()).cloned().collect()
         });
+        skimmed.push(Skimmed::new(file, shadowed.clone(), packages));
     }
-    let skim_file = |&file: &&'a UserFile| {
-        let shadowed = &shadows[&file.neighbourhood()];
-        let is_the_wheels = |dotted: &str| {
-            !shadowed.iter().any(|own| own == root_of(dotted))
-                && packages.into_iter().any(|package| package.has_module_file(dotted))
-        };
-        let mut name = Cow::Borrowed(&file.name);
-        if is_the_wheels(&name.dotted) || stdlib::is_module(&name.dotted) {
-            name.to_mut().dotted.push_str("-script");
+    skimmed.par_iter_mut().for_each(|skimmed| match skimmed.file.read(max_file_size) {
+        Ok(code) => {
+            let mut visible = roots.iter().filter(|root| !skimmed.shadowed.contains(root));
+            skimmed.names_wheel = visible.any(|root| skim::has_word(&code.source, root));
         }
-        let (shadowed, imports) = (shadowed.clone(), Vec::new());
-        let mut skimmed =
-            Skimmed { file, name, shadowed, names_wheel: false, imports, fault: None };
-        let source = match file.read(max_file_size) {
-            Ok(code) => code.source,
-            Err(cause) => return Skimmed { fault: Some(cause), ..skimmed },
-        };
-        skimmed.names_wheel = roots
-            .iter()
-            .any(|root| !skimmed.shadowed.contains(root) && skim::has_word(&source, root));
-        for import in skim::imports(&source) {
-            let Some(target) = finder.find(file, import.level, &import.module) else { continue };
-            let name = absolute(&skimmed.name, &import);
+        Err(cause) => skimmed.fault = Some(cause),
+    });
+    // Most packages of a lock are named nowhere, and then no import can lead to them.
+    if skimmed.iter().any(|file| file.names_wheel) {
+        let finder = Finder::new(files);
+        skimmed.par_iter_mut().for_each(|skimmed| {
+            if let Ok(code) = skimmed.file.read(max_file_size) {
+                skimmed.note_imports(&code.source, files, &finder, packages);
+            }
+        });
+    }
+    skimmed
+}
+
+impl<'a> Skimmed<'a> {
+    fn new(file: &'a UserFile, shadowed: Arc<[String]>, packages: Pair<&Package>) -> Self {
+        let (name, imports) = (Cow::Borrowed(&file.name), Vec::new());
+        let mut skimmed = Self { file, name, shadowed, names_wheel: false, imports, fault: None };
+        let dotted = &file.name.dotted;
+        if skimmed.means_wheel(dotted, packages) || stdlib::is_module(dotted) {
+            skimmed.name.to_mut().dotted.push_str("-script");
+        }
+        skimmed
+    }
+
+    fn means_wheel(&self, dotted: &str, packages: Pair<&Package>) -> bool {
+        !self.shadowed.iter().any(|own| own == root_of(dotted))
+            && packages.into_iter().any(|package| package.has_module_file(dotted))
+    }
+
+    fn note_imports(
+        &mut self,
+        source: &[u8],
+        files: &[&'a UserFile],
+        finder: &Finder,
+        packages: Pair<&Package>,
+    ) {
+        for import in skim::imports(source) {
+            let Some(at) = finder.find(self.file, import.level, &import.module) else { continue };
+            let name = absolute(&self.name, &import);
             let is_standard = import.level == 0 && stdlib::is_module(root_of(&name));
-            if !name.is_empty() && !is_the_wheels(&name) && !is_standard {
-                skimmed.imports.push((name.into(), target));
+            if !name.is_empty() && !is_standard && !self.means_wheel(&name, packages) {
+                let usual = &files[at].name.dotted;
+                self.imports.push((if name == *usual { usual.into() } else { name.into() }, at));
             }
         }
-        skimmed.imports.shrink_to_fit();
-        skimmed
-    };
-    ordered::collect(files, |file| file.size, skim_file)
+        self.imports.shrink_to_fit();
+    }
 }
 
 fn absolute(importer: &ModuleName, import: &skim::Import) -> String {

@@ -112,6 +112,17 @@ fn the_package_is_followed_through_the_users_modules_in_every_layout() {
         "tests/test_app.py:2",
     ];
     assert_eq!(places(&scene, &["."]), expected);
+    for file in ["my-scripts/run.py", "src/app/inner/main.py"] {
+        scene.write(&file.replace(".py", "_too.py"), BROKEN);
+    }
+    assert_eq!(places(&scene, &["my-scripts/run.py"]), ["my-scripts/run.py:2"]);
+    assert_eq!(places(&scene, &["src/app/inner/main.py"]), ["src/app/inner/main.py:2"]);
+}
+
+#[test]
+fn every_line_ending_counts() {
+    let scene = scene(&[("a.py", "\u{feff}import os\r\nimport demo\r\rdemo.gone()\n")]);
+    assert_eq!(places(&scene, &["."]), ["a.py:4"]);
 }
 
 #[test]
