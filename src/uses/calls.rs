@@ -9,6 +9,7 @@ use crate::api::advice::advising_part;
 use crate::api::callable::Callable;
 use crate::api::lineage::Lineage;
 use crate::api::module_entry::Object;
+use crate::api::route::split_last;
 use crate::api::signature::{Call, Mismatch, Signature};
 use crate::pair::Pair;
 use crate::python::conduct::{Callee, Outcome, Returned};
@@ -221,6 +222,8 @@ pub fn changes(targets: Pair<&Target>, call: &Arguments) -> Vec<Verdict> {
             if let (Some(before), Some(after)) =
                 (&parameter.default, kept.and_then(|it| it.default.as_ref()))
                 && before.meaning != after.meaning
+                // A private name is a sentinel, which says nothing of the value that is used.
+                && ![before, after].iter().any(|it| split_last(&it.text).1.starts_with('_'))
                 && !(call.has_star || call.has_double_star || new.is_given(name, call))
                 && new.deprecation_of(name).is_none()
             {
