@@ -23,6 +23,8 @@ impl Package {
 
     /// Adds the guests, and hides all that is under the top-level names which they shadow.
     pub fn admit(&mut self, guests: Vec<ModuleFile>, shadowed: &[String]) -> Stay {
+        // The guests' classes are owners too.
+        self.owners.take();
         let mut hidden = BTreeMap::new();
         for root in shadowed {
             // A slash sorts right after a dot.

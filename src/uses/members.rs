@@ -175,6 +175,12 @@ impl<'a> World<'a> {
             return Kind::Opaque.into();
         };
         let returns = function.returns.as_deref();
+        if let Some(Outcome::ContextManager | Outcome::AsyncContextManager) = function.body.outcome
+            && let Some(Shape::Named(_, arguments)) = returns.and_then(|it| it.shape.as_ref())
+            && let Some(Shape::Named(target, _)) = arguments.first()
+        {
+            return self.package.class_at(target).map_or(Kind::Opaque, Kind::Manager).into();
+        }
         let gives_receiver = (function.body.returns_receiver && function.body.returned.len() < 2)
             || returns.and_then(only_name).is_some_and(|name| name.last_name() == "Self");
         let kind = match receiver {
@@ -191,7 +197,11 @@ impl<'a> World<'a> {
 
     /// The target of a `with` or an `async with`.
     pub fn enter(self, manager: &Value<'a>) -> Value<'a> {
-        let Kind::Instance { .. } = manager.kind else { return manager.beyond() };
+        match manager.kind {
+            Kind::Instance { .. } => {}
+            Kind::Manager(class) => return Kind::Instance { class, is_exact: false }.into(),
+            _ => return manager.beyond(),
+        }
         let mut method = self.attribute(manager, "__enter__");
         if !method.exists() {
             let other = self.attribute(manager, "__aenter__");

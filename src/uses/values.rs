@@ -67,6 +67,8 @@ pub enum Kind<'a> {
     },
     /// Awaiting it gives an instance of this class.
     Awaitable(Object<'a>),
+    /// Entering it gives an instance of this class.
+    Manager(Object<'a>),
     /// It exists, and its type is unknown.
     Opaque,
     /// It has nothing to do with the wheel.

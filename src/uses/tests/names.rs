@@ -66,6 +66,8 @@ fn members_are_followed_where_the_type_is_plain() {
   def __enter__(self): return self
   def copy(self) -> 'C | None': pass
 def make() -> C: pass
+@contextmanager
+def opened() -> Iterator[C]: yield
 async def fetch() -> C: pass";
     let old = new.replace("class C:", "class C:\n  def gone(self): pass\n  def items(self): pass");
     check(
@@ -76,6 +78,7 @@ async def fetch() -> C: pass";
             ("import lib\nc = lib.C()\nc.gone()", "3 Breaks lib.C.gone"),
             ("import lib\ndef f(c: lib.C): c.gone()", "2 Breaks lib.C.gone"),
             ("import lib\nlib.make().copy().gone()", "2 Breaks lib.C.gone"),
+            ("import lib\nwith lib.opened() as c: c.gone()", "2 Breaks lib.C.gone"),
             ("import lib\nwith lib.C() as c: c.gone()", "2 Breaks lib.C.gone"),
             ("import lib\nasync def f(): (await lib.fetch()).gone()", "2 Breaks lib.C.gone"),
             ("import lib\nclass D(lib.C):\n def f(self): self.gone()", "3 Breaks lib.C.gone"),
