@@ -3,12 +3,12 @@
 //! Each step gets a value on each side. What follows from a failed step is unreached, so a cause is
 //! told once, where it first fails.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::calls::{self, Arguments};
 use super::guards::{Guards, Runs};
-use super::names;
 use super::values::{Failure, Kind, Value, World};
+use super::{names, subclasses};
 use crate::api::Package;
 use crate::pair::{Pair, Side};
 use crate::python::ModuleName;
@@ -79,6 +79,8 @@ struct Judge<'a> {
     lost_modules: BTreeSet<String>,
     /// The line and name of each use.
     uses: BTreeSet<(u32, String)>,
+    /// Whether each line that has a step runs with the new wheel.
+    lines: BTreeMap<u32, Runs>,
     found: Vec<Found>,
 }
 
@@ -100,6 +102,7 @@ pub fn judge(site: &Site, steps: &Steps) -> Judged {
         imports_wheel: false,
         lost_modules: BTreeSet::new(),
         uses: BTreeSet::new(),
+        lines: BTreeMap::new(),
         found: Vec::new(),
     };
     for step in &steps.steps {
@@ -111,6 +114,7 @@ pub fn judge(site: &Site, steps: &Steps) -> Judged {
     for step in &steps.steps {
         judge.step(step);
     }
+    judge.found.extend(subclasses::check(site, &judge.lines));
     let mut seen = BTreeSet::new();
     judge.found.retain(|it| seen.insert((it.line, it.object.clone(), it.parameter.clone())));
     Judged { found: judge.found, uses: judge.uses.len() }
@@ -128,6 +132,8 @@ fn imported(step: &Step) -> Option<&str> {
 impl<'a> Judge<'a> {
     fn step(&mut self, step: &'a Step) {
         let runs = self.guards.runs(step.guard, &self.values);
+        let line = self.lines.entry(step.line).or_insert(Runs::No);
+        *line = runs.new.max(*line);
         let Trial { mut values, mut verdicts, used } = self.trial(step);
         self.uses.extend(used.map(|name| (step.line, name)));
         let caught = match values.new.kind {

@@ -5,8 +5,9 @@
 //! `def` line.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::guards::Runs;
 use super::judge::{Found, Site};
 use super::overrides::{Caller, Misfit, Override};
 use crate::api::callable::Callable;
@@ -18,10 +19,12 @@ use crate::pair::Pair;
 use crate::python::symbols::{Class, Definition, Presence, Scope, Symbol};
 use crate::report::Effect;
 
-pub fn check(site: &Site) -> Vec<Found> {
+/// `lines` says whether a line runs with the new wheel, where the guards tell.
+pub fn check(site: &Site, lines: &BTreeMap<u32, Runs>) -> Vec<Found> {
     let entry = site.packages.new.modules.get(&site.module.dotted);
     let Some((module, file)) = entry.and_then(|entry| entry.source()) else { return Vec::new() };
-    let mut checker = Checker { site, path: &file.path, bases: OnceCell::new(), found: Vec::new() };
+    let mut checker =
+        Checker { site, lines, path: &file.path, bases: OnceCell::new(), found: Vec::new() };
     checker.scope(&module.names, false);
     let mut found = checker.found;
     // Several classes can share a mixin.
@@ -32,6 +35,7 @@ pub fn check(site: &Site) -> Vec<Found> {
 
 struct Checker<'a> {
     site: &'a Site<'a>,
+    lines: &'a BTreeMap<u32, Runs>,
     /// The user's file.
     path: &'a str,
     /// Every class that another derives from.
@@ -52,7 +56,11 @@ impl<'a> Checker<'a> {
     fn scope(&mut self, names: &'a Scope, is_guarded: bool) {
         for symbol in names.values().filter(|symbol| symbol.presence != Presence::Typing) {
             let Definition::Class(class) = &symbol.definition else { continue };
-            let is_guarded = is_guarded || symbol.is_conditional;
+            let is_guarded = match self.lines.get(&symbol.line) {
+                Some(Runs::No) => continue,
+                Some(runs) => *runs == Runs::Maybe,
+                None => is_guarded || symbol.is_conditional,
+            };
             self.scope(&class.members, is_guarded);
             let object = Object { symbol, path: self.path };
             let lineages = self.site.packages.map(|package| Lineage::of(package, object));
@@ -209,8 +217,15 @@ impl<'a> Checker<'a> {
                 let Some((base, mut misfit)) = self.misfit(heir, name, method, &callers) else {
                     continue;
                 };
-                if symbol.is_conditional {
-                    misfit.effect = Effect::MayBreak;
+                let runs =
+                    if owner.path == self.path { self.lines.get(&symbol.line) } else { None };
+                match runs {
+                    _ if !symbol.is_conditional => {}
+                    Some(Runs::No) => continue,
+                    Some(Runs::Yes) => {}
+                    // Every method of a guarded class counts as conditional.
+                    None if depth == 0 && owner.symbol.is_conditional => {}
+                    _ => misfit.effect = Effect::MayBreak,
                 }
                 let line = if owner.path == self.path { symbol.line } else { heir.symbol.line };
                 self.report(heir, line, format!("{base}.{name}"), misfit);

@@ -35,6 +35,7 @@ mod release_notes;
 mod rule_list;
 mod series;
 mod several_outputs;
+mod subclasses;
 mod summary_links;
 mod unseen;
 mod user_files;

@@ -23,7 +23,7 @@ fn found(old: &str, new: &str, user: &str) -> String {
         versions: Pair::new("1", "2"),
         module: &ModuleName { dotted: "app".to_owned(), is_package: false },
     };
-    let found = check(&site).into_iter();
+    let found = check(&site, &BTreeMap::new()).into_iter();
     let lines = found.map(|it| format!("{} {:?} {}", it.line, it.effect, it.message));
     lines.collect::<Vec<_>>().join("\n")
 }
