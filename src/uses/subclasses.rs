@@ -103,7 +103,7 @@ impl<'a> Checker<'a> {
     fn report(&mut self, heir: &Heir, line: u32, object: String, misfit: Misfit) {
         let Misfit { effect, parameter, phrase } = misfit;
         let effect = if heir.is_guarded { Effect::MayBreak } else { effect };
-        let message = format!("`{object}` {phrase}");
+        let message = format!("`{object}` {phrase}.");
         self.found.push(Found {
             effect,
             line,

@@ -38,6 +38,6 @@ mod several_outputs;
 mod subclasses;
 mod summary_links;
 mod unseen;
-mod user_files;
 mod used_by;
+mod user_files;
 mod verdict;

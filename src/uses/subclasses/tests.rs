@@ -24,7 +24,8 @@ fn found(old: &str, new: &str, user: &str) -> String {
         module: &ModuleName { dotted: "app".to_owned(), is_package: false },
     };
     let found = check(&site, &BTreeMap::new()).into_iter();
-    let lines = found.map(|it| format!("{} {:?} {}", it.line, it.effect, it.message));
+    let lines =
+        found.map(|it| format!("{} {:?} {}", it.line, it.effect, it.message.trim_end_matches('.')));
     lines.collect::<Vec<_>>().join("\n")
 }
 
