@@ -135,7 +135,7 @@ fn record(file: &UserFile, parsed: &Parsed, judged: Judged, answer: &mut Answer)
             advice,
             user_version: file.owner.as_ref().map(|owner| owner.version.clone()),
             parameter,
-            source: cut::middle(source, QUOTED_LINE).into(),
+            source: cut::middle(source, QUOTED_LINE),
         });
     }
 }
