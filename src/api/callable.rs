@@ -30,6 +30,11 @@ impl<'a, 'l> Callable<'a, 'l> {
         Some(Self { package, object, function, class })
     }
 
+    /// Whether it is reached through a class. A method under a module's name is already bound.
+    pub fn is_member(self) -> bool {
+        self.class.is_some()
+    }
+
     fn follow(self, callee: &'a Callee) -> Option<Self> {
         let class = self.class.filter(|_| !matches!(callee, Callee::Named(_)));
         Self::of(

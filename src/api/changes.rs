@@ -6,7 +6,7 @@ use super::module_entry::Object;
 use super::rules::{ChangeKind, Difference, ObjectKind};
 use crate::limits;
 use crate::pair::Side;
-use crate::python::symbols::Limit;
+use crate::python::symbols::{Definition, Limit};
 use crate::report::{Location, Problem, code};
 
 /// A change with this many leads takes no more from its further names.
@@ -19,11 +19,18 @@ pub struct Place<'a> {
     pub line: u32,
     /// For the line that defines several things.
     pub name: &'a str,
+    /// A method is one thing in its class, and another where a module binds it to a name.
+    pub is_method: bool,
 }
 
 impl<'a> Place<'a> {
     pub fn of(object: Object<'a>, name: &'a str) -> Self {
-        Self { path: object.path, line: object.symbol.line, name }
+        Self { path: object.path, line: object.symbol.line, name, is_method: false }
+    }
+
+    pub fn of_member(member: Object<'a>, name: &'a str) -> Self {
+        let is_method = matches!(member.symbol.definition, Definition::Function(_));
+        Self { is_method, ..Self::of(member, name) }
     }
 }
 

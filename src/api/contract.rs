@@ -179,19 +179,14 @@ impl<'a> Lineage<'a> {
     pub fn only_declares(&self, name: &str) -> bool {
         let is_bare = |class: &Class| {
             let traits = &class.traits;
-            class.record.is_none()
-                && !traits.is_decorated
-                && traits.metaclass.as_ref().is_none_or(|meta| meta.last_name() == "ABCMeta")
-                && !traits.set_by_methods.contains(name)
+            !traits.set_by_methods.contains(name)
                 && (traits.unbound.contains(name) || !class.members.contains_key(name))
         };
         self.all().all(is_bare)
             && self.defines(name)
-            && !self.has_unknown_base
-            && !self.is_model
+            && self.has_only_written(name)
             && !self.is_typed_dict()
             && !self.bases.iter().any(|base| base == "Protocol")
-            && !self.standard_bases.iter().any(|base| base.has(name))
             && !self.defines("__getattr__")
             && self.classes.iter().all(|(_, object)| !object.path.ends_with(".pyi"))
     }
@@ -203,6 +198,42 @@ impl<'a> Lineage<'a> {
                 && !class.traits.unbound.contains(name)
                 && !object.path.ends_with(".pyi")
         })
+    }
+
+    /// Whether the member is a plain variable of the class, and no slot, field or property.
+    pub fn has_class_variable(&self, name: &str) -> bool {
+        let binds = |class: &&Class| {
+            class.members.contains_key(name) && !class.traits.unbound.contains(name)
+        };
+        let Some(class) = self.all().find(binds) else { return false };
+        matches!(&class.members[name].definition, Definition::Attribute(it) if it.storage == Storage::Variable)
+            && !class.members.contains_key("__slots__")
+            && class.record.is_none()
+            && !self.is_model
+            && self.binds(name)
+    }
+
+    /// Whether methods set the member, and nothing can give it to the class itself.
+    pub fn only_instances_have(&self, name: &str) -> bool {
+        self.all().any(|class| class.traits.set_by_methods.contains(name))
+            && self.all().all(|class| {
+                class.traits.unbound.contains(name) || !class.members.contains_key(name)
+            })
+            && self.has_only_written(name)
+    }
+
+    /// Whether only the body of one of its classes can give it this member.
+    pub fn has_only_written(&self, name: &str) -> bool {
+        let is_plain = |class: &Class| {
+            let traits = &class.traits;
+            class.record.is_none()
+                && !traits.is_decorated
+                && traits.metaclass.as_ref().is_none_or(|meta| meta.last_name() == "ABCMeta")
+        };
+        self.all().all(is_plain)
+            && !self.has_unknown_base
+            && !self.is_model
+            && !self.standard_bases.iter().any(|base| base.has(name))
     }
 
     pub fn is_typed_dict(&self) -> bool {

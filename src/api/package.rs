@@ -84,6 +84,7 @@ impl Package {
             package.expand_stars(&name, &mut expansion, 0);
         }
         super::stubs::complete_imported(&mut package);
+        super::stubs::drop_stale_methods(&mut package);
         package.list_served_names();
         super::deprecations::mark(&mut package);
         package
@@ -378,6 +379,8 @@ impl Package {
                         && matches!(symbol.definition, Definition::Class(_))
                     {
                         Resolution::Object(owner.member(symbol))
+                    } else if let Some(method) = self.bound_method(owner, name, search) {
+                        Resolution::Object(method)
                     } else {
                         return foreign;
                     }
@@ -386,5 +389,36 @@ impl Package {
             };
         }
         resolution
+    }
+
+    /// The method of a module's `instance = Class()`, looked for along single inheritance.
+    fn bound_method<'a>(
+        &'a self,
+        instance: Object<'a>,
+        name: &str,
+        search: &mut Search,
+    ) -> Option<Object<'a>> {
+        let Definition::Attribute(attribute) = &instance.symbol.definition else { return None };
+        let mut next = attribute.made_by.as_deref()?;
+        loop {
+            search.trail.push(std::ptr::from_ref(next).addr());
+            let resolution = self.follow(next, search);
+            search.trail.pop();
+            let Resolution::Object(owner) = resolution else { return None };
+            let Definition::Class(class) = &owner.symbol.definition else { return None };
+            if class.members.contains_key("__new__") || class.traits.set_by_methods.contains(name) {
+                return None;
+            }
+            if let Some(member) = class.members.get(name) {
+                let is_method = matches!(member.definition, Definition::Function(_));
+                return is_method.then(|| owner.member(member));
+            }
+            let [Some(base)] = &class.bases[..] else { return None };
+            // `class A(A)` derives from an earlier definition that wasn't kept.
+            if std::ptr::eq(base, next) {
+                return None;
+            }
+            next = base;
+        }
     }
 }

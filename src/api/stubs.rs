@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::layout::Role;
+use super::lineage::Lineage;
 use super::module_entry::{ModuleEntry, ModuleFile, Object};
 use super::package::{Package, Resolution};
-use crate::python::symbols::{Definition, Function, Scope, Symbol};
+use crate::python::symbols::{Class, Definition, Function, Reference, Scope, Symbol};
 
 /// `path` is the member that holds the source.
 pub fn complete(stub: &mut Scope, source: &Scope, path: &Arc<str>) {
@@ -92,6 +93,54 @@ pub fn complete_imported(package: &mut Package) {
             complete_function(function, &written, &path, line);
         }
     }
+}
+
+/// Drops each method that a stub declares, and that neither the source nor any base has.
+pub fn drop_stale_methods(package: &mut Package) {
+    let mut stale = Vec::new();
+    for (module, entry) in &package.modules {
+        let stub = entry.parsed().find(|(_, file)| file.role == Role::Stub);
+        let (Some((stub, file)), Some((source, _))) = (stub, entry.source()) else { continue };
+        for (name, symbol) in &stub.names {
+            if let Some(Definition::Class(written)) =
+                source.names.get(name).map(|it| &it.definition)
+                && let Some(lineage) = Lineage::of(package, Object { symbol, path: &file.path })
+            {
+                let methods = stale_methods(&lineage, written);
+                stale.extend(methods.into_iter().map(|it| (module.clone(), name.clone(), it)));
+            }
+        }
+    }
+    for (module, name, method) in stale {
+        if let Some(entry) = package.modules.get_mut(&module)
+            && let Some(ModuleFile { symbols: Ok(stub), .. }) = entry.files.first_mut()
+            && let Some(symbol) = Arc::make_mut(stub).names.get_mut(&name)
+            && let Definition::Class(class) = &mut symbol.definition
+        {
+            class.members.remove(&method);
+        }
+    }
+}
+
+fn stale_methods(declared: &Lineage, written: &Class) -> Vec<Box<str>> {
+    let is_declared = |base: &Reference| declared.ancestors.contains(base.last_name());
+    let inherits =
+        |name: &str| declared.classes[1..].iter().any(|(base, _)| base.members.contains_key(name));
+    // A base that the stub leaves out may have any method.
+    if !written.bases.iter().all(|base| base.as_ref().is_some_and(is_declared))
+        || written.members.contains_key("__getattr__")
+        || inherits("__getattr__")
+    {
+        return Vec::new();
+    }
+    let stale = declared.class().members.iter().filter(|(name, member)| {
+        matches!(member.definition, Definition::Function(_))
+            && !name.starts_with('_')
+            && !written.members.contains_key(*name)
+            && !inherits(name)
+            && declared.has_only_written(name)
+    });
+    stale.map(|(name, _)| name.clone()).collect()
 }
 
 /// What the source of a module gets from another under this name.

@@ -132,7 +132,7 @@ impl<'a> Walker<'a> {
     fn module_place(&self, side: Side, module: &'a str) -> Place<'a> {
         let inside = self.packages[side].modules.range(module.to_owned()..);
         let file = inside.flat_map(|(_, entry)| &entry.files).next();
-        Place { path: file.map_or("", |file| &file.path), line: 1, name: module }
+        Place { path: file.map_or("", |file| &file.path), line: 1, name: module, is_method: false }
     }
 
     fn module_attribute(

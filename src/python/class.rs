@@ -21,7 +21,7 @@ impl<'a> SymbolReader<'a> {
         self.declare_type_parameters(node.type_params.as_deref());
         let mut class = Class::default();
         (class.record, class.fields) = self.record(node);
-        for base in node.bases() {
+        for base in self.real_bases(node) {
             // A base that a call makes has no name, so the class takes its place.
             if let Some(made) = self.made_class(base) {
                 class.bases.extend(made.bases);
@@ -56,6 +56,16 @@ impl<'a> SymbolReader<'a> {
                 .deprecating_decorator(&node.decorator_list)
                 .or_else(|| self.deprecating_docstring(&node.body));
             self.bind(&node.name, &node.name, Definition::Class(class.into()), deprecation);
+        }
+    }
+
+    /// `with_metaclass(Meta, Base)` stands for `Base`.
+    fn real_bases(&self, node: &'a StmtClassDef) -> &'a [Expr] {
+        match node.bases() {
+            [base @ Expr::Call(call)] if self.resolver.callee_name(base) == "with_metaclass" => {
+                call.arguments.args.get(1..).unwrap_or(node.bases())
+            }
+            bases => bases,
         }
     }
 

@@ -34,6 +34,15 @@ impl<'a> SymbolReader<'a> {
 
     fn value_meaning(&self, expr: &Expr) -> u64 {
         match expr {
+            Expr::Tuple(tuple) if tuple.is_empty() => fingerprint(("empty", "tuple")),
+            Expr::List(list) if list.is_empty() => fingerprint(("empty", "list")),
+            Expr::Dict(dict) if dict.is_empty() => fingerprint(("empty", "dict")),
+            Expr::Call(call) if call.arguments.is_empty() => {
+                match self.resolver.last_name(&call.func) {
+                    Some(name @ ("tuple" | "list" | "dict")) => fingerprint(("empty", name)),
+                    _ => fingerprint(ComparableExpr::from(expr)),
+                }
+            }
             Expr::Set(set) => {
                 fingerprint(sorted(set.elts.iter().map(|item| self.value_meaning(item)).collect()))
             }

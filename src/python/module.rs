@@ -250,9 +250,11 @@ impl<'a> SymbolReader<'a> {
             return self.bind_to(name, node, target, Definition::Alias);
         }
         let alias = value.and_then(|value| self.type_alias(annotation, value)).map(Box::new);
+        let call = value.and_then(Expr::as_call_expr).filter(|_| self.classes.is_empty());
+        let made_by = call.and_then(|call| self.resolver.reference_of(&call.func)).map(Box::new);
         let annotation = annotation.map(|annotation| self.annotation(annotation));
         let value = value.filter(|value| is_literal(value)).map(|value| self.value(value));
-        let attribute = Attribute { annotation, value, alias, ..Attribute::default() };
+        let attribute = Attribute { annotation, value, alias, made_by, ..Attribute::default() };
         self.bind(name, node, Definition::Attribute(attribute), deprecation);
     }
 

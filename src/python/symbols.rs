@@ -273,6 +273,8 @@ pub struct Attribute {
     pub getter: Option<Arc<Body>>,
     /// What it stands for in an annotation.
     pub alias: Option<Box<TypeAlias>>,
+    /// What a module calls to get it, which may be its class.
+    pub made_by: Option<Box<Reference>>,
 }
 
 impl Attribute {

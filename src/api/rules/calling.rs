@@ -18,6 +18,8 @@ pub struct Calling {
     written: BTreeSet<Box<str>>,
     /// Whether a class now defines a method that it inherited.
     pub is_new_override: bool,
+    /// Whether both are reached through a class.
+    pub is_member: bool,
     /// Whether every call that bound to the old function worked, whatever it gave to the stars.
     pub took_anything: bool,
 }
@@ -36,7 +38,8 @@ impl Calling {
             let is_only_declared = old.object.path.ends_with(".pyi") && source.is_none();
             !(body.may_refuse_extras || body.is_wrapped || *is_overloaded || is_only_declared)
         });
-        Self { outcomes, effective, written, is_new_override, took_anything }
+        let is_member = callables.is_some_and(|both| both.into_iter().all(Callable::is_member));
+        Self { outcomes, effective, written, is_new_override, is_member, took_anything }
     }
 
     /// A change to a parameter that is only passed on is told where it is written, unless it breaks.

@@ -40,3 +40,11 @@ pub fn undeclared() -> Difference {
         ..only_in(Side::Old, ObjectKind::Attribute)
     }
 }
+
+/// A variable of a class that now only its instances have.
+pub fn left_to_instances() -> Difference {
+    Difference {
+        template: "Removed {items} from {owners}, except on instances".to_owned(),
+        ..only_in(Side::Old, ObjectKind::Attribute)
+    }
+}

@@ -16,6 +16,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     let Some(Pair { old, new }) = subject.functions else { return Vec::new() };
     // Python calls special methods in its own way, and a decorator can make any kind of method.
     if new.body.receiver != Receiver::Instance
+        || !subject.calling.is_member
         || new.body.is_wrapped
         || subject.name.ends_with("__")
     {

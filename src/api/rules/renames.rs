@@ -43,8 +43,10 @@ fn is_alike(old: &Parameter, new: &Parameter) -> bool {
     let is_related = old.kind != ParameterKind::KeywordOnly
         || shares_word
         || (old.annotation.is_some() && new.annotation.is_some());
+    let became_keyword =
+        (old.kind, new.kind) == (ParameterKind::Either, ParameterKind::KeywordOnly);
     is_related
-        && old.kind.is_positional() == new.kind.is_positional()
+        && (old.kind.is_positional() == new.kind.is_positional() || (became_keyword && shares_word))
         && old.is_required == new.is_required
         && !old.kind.is_variadic()
         && !both.into_iter().any(|parameter| parameter.name.starts_with('_'))

@@ -193,3 +193,39 @@ fn the_definition_for_the_newer_python_counts() {
         check(&[("def f(a): ...", &split, ""), (&split, "def f(a): ...", "")]);
     }
 }
+
+#[test]
+fn a_method_of_a_module_s_instance_is_that_method() {
+    let bound = |parameters: &str| {
+        format!("class _A:\n def f({parameters}): ...\nclass _B(_A): ...\n_b = _B()\nf = _b.f")
+    };
+    check(&[
+        (&bound("self, a"), &bound("self"), "breaking parameter-removed:f:a"),
+        (
+            &(bound("self, a") + "\nB = _B"),
+            &(bound("self") + "\nB = _B"),
+            "breaking parameter-removed:B.f:a, breaking parameter-removed:f:a",
+        ),
+        ("def f(a): ...", &bound("self, a"), ""),
+        (&bound("self, a"), "def f(a): ...", ""),
+        ("def f(): ...", "class _A(_a.f): ...\n_a = _A()\nf = _a.f", ""),
+        ("def f(): ...", "class _A(_A): ...\n_a = _A()\nf = _a.f", ""),
+    ]);
+}
+
+#[test]
+fn a_parameter_that_is_renamed_and_made_keyword_only_is_one_line() {
+    let changes = api("def f(pass_many=0): ...", "def f(*, pass_collection=0): ...").changes;
+    assert_eq!(changes[0].message, "Renamed `pass_many` to `pass_collection` in `demo.f`");
+    assert!(changes[1].is_implied);
+    let changes = api("def f(many=0): ...", "def f(*, strict=0): ...").changes;
+    assert_eq!(changes[0].message, "Removed `many` from `demo.f`");
+}
+
+#[test]
+fn an_empty_collection_is_the_same_default_however_it_is_spelled() {
+    check(&[
+        ("def f(a=tuple(), b=list(), c=dict()): ...", "def f(a=(), b=[], c={}): ...", ""),
+        ("def f(a=tuple()): ...", "def f(a=[]): ...", "caution parameter-default-changed:f:a"),
+    ]);
+}

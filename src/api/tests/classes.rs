@@ -153,9 +153,48 @@ fn an_annotation_alone_makes_no_attribute() {
     let plain = "class N:\n x: int = 1";
     check(&[
         (plain, " = 1", "", "breaking object-removed:N.x"),
-        (plain, " = 1", "\n def __init__(s): s.x = 1", ""),
+        (plain, " = 1", "\n def __init__(s): s.x = 1", "breaking object-removed:N.x"),
+        ("class N:\n x: int", "x: int", "x: int\n def __init__(s): s.x = 1", ""),
         (plain, " = 1", "\nN.x = 1", ""),
         ("class _B:\n x = 2\nclass N(_B):\n x: int = 1", " = 1", "", ""),
         ("class N:\n x: int", "x: int", "pass", "caution object-removed:N.x"),
     ]);
+}
+
+#[test]
+fn a_class_variable_that_only_instances_have_now_is_removed() {
+    let set = "class C:\n def __init__(self):\n  self.a = 1";
+    support::check(&[
+        ("class C:\n a = 1", set, "breaking object-removed:C.a"),
+        (
+            &format!("class _B:\n a = 1\n{}", set.replace("C:", "C(_B):")),
+            set,
+            "breaking object-removed:C.a",
+        ),
+        ("class C:\n a = 1", &format!("{set}\n a = 1"), ""),
+        ("class C:\n @property\n def a(self): ...", set, ""),
+        (&format!("{set}\n __slots__ = ('a',)"), set, ""),
+    ]);
+}
+
+#[test]
+fn a_stale_stub_hides_no_method_of_a_class_with_bases() {
+    let with = |base: &str, own: &str| {
+        let stub = "class _B(dict): ...\nclass C(_B):\n def f(self): ...";
+        format!("class _B(dict):\n {base}\nclass C(_B):\n {own}\n#> __init__.pyi\n{stub}")
+    };
+    let method = "def f(self): ...";
+    support::check(&[
+        (&with("pass", method), &with("pass", "pass"), "breaking object-removed:C.f"),
+        (&with("pass", method), &with(method, "pass"), ""),
+    ]);
+}
+
+#[test]
+fn with_metaclass_stands_for_its_bases() {
+    let start = "import six\nclass B:\n def f(self): ...\n";
+    let old = format!("{start}class C(six.with_metaclass(type, B)): ...");
+    support::check(&[(&old, &format!("{start}class C(B, metaclass=type): ..."), "")]);
+    let changes = support::api(&old, &format!("{start}class C: ...")).changes;
+    assert!(changes.iter().any(|change| change.rule == "base-removed"));
 }

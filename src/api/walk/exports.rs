@@ -74,7 +74,8 @@ impl<'a> Walker<'a> {
             if old.lazy_warning(modules.old, name).is_none() {
                 let difference =
                     Difference { advice: warning.message, ..rules::deprecated::difference() };
-                let place = Place { path: warning.path, line: warning.line, name };
+                let place =
+                    Place { path: warning.path, line: warning.line, name, is_method: false };
                 let leads = vec![Location::new(Side::New, warning.path, warning.line)];
                 self.changes.add(difference, Side::New, place, names(), leads);
             }
@@ -85,7 +86,13 @@ impl<'a> Walker<'a> {
         {
             let leads = vec![Location::new(Side::Old, path, line)];
             let difference = rules::export_removed::difference();
-            self.changes.add(difference, Side::Old, Place { path, line, name }, names(), leads);
+            self.changes.add(
+                difference,
+                Side::Old,
+                Place { path, line, name, is_method: false },
+                names(),
+                leads,
+            );
         }
     }
 }

@@ -111,7 +111,7 @@ impl<'a> Walker<'a> {
                         leads::definition(Side::New, lineages.new.object()),
                     ]
                 };
-                let place = Place::of(member.object, name);
+                let place = Place::of_member(member.object, name);
                 if side == Side::Old
                     && matches!(other, Resolution::Missing)
                     && lineages.old.only_declares(name)
@@ -122,6 +122,18 @@ impl<'a> Walker<'a> {
                 }
                 continue;
             };
+            if side == Side::Old
+                && lineages.old.has_class_variable(name)
+                && lineages.new.only_instances_have(name)
+            {
+                let leads = vec![
+                    leads::definition(Side::Old, member.object),
+                    leads::definition(Side::New, other.object),
+                ];
+                let place = Place::of_member(member.object, name);
+                self.changes.add(existence::left_to_instances(), side, place, names, leads);
+                continue;
+            }
             if side == Side::Old && !member.is_inherited {
                 let methods = Pair::new(member.object, other.object);
                 self.returned.extend(returned_classes(self.packages, methods));
@@ -170,7 +182,7 @@ impl<'a> Walker<'a> {
     ) {
         let symbols = objects.map(|object| object.symbol);
         let subject = Subject::new(name, symbols, lineages, &self.types, self.versions, calling);
-        let place = Place { path, line: symbols.new.line, name: "" };
+        let place = Place { path, line: symbols.new.line, name: "", is_method: calling.is_member };
         let mut sides = None;
         for difference in rules::apply(&subject) {
             let Pair { old, new } =
