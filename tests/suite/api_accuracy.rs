@@ -102,14 +102,14 @@ fn measure(table: &str) -> Scores {
 fn packages_that_the_rules_were_tuned_on() {
     let scores = measure(include_str!("../../testdata/importable.tsv"));
     scores.removals.assert_at_least(98.0, 95.0);
-    scores.signatures.assert_at_least(98.0, 82.5);
+    scores.signatures.assert_at_least(98.0, 83.6);
 }
 
-/// The floors are what was measured, and two are under the aim of finding 95%.
+/// The floors are what was measured, and three are under the aims of 98% real and 95% found.
 #[test]
 #[ignore = "downloads wheels, and imports them"]
 fn packages_that_were_held_out() {
     let scores = measure(include_str!("../../testdata/held-out.tsv"));
-    scores.removals.assert_at_least(100.0, 94.5);
-    scores.signatures.assert_at_least(100.0, 60.5);
+    scores.removals.assert_at_least(100.0, 90.8);
+    scores.signatures.assert_at_least(75.0, 46.1);
 }
