@@ -46,6 +46,8 @@ pub const TYPE_NESTING: usize = 32;
 pub const TYPE_PARTS: usize = 5_000;
 /// No more imports, aliases or base classes than this are followed from one name.
 pub const REFERENCE_STEPS: usize = 200;
+/// A user's condition that is made of more tests than this counts as one unknown test.
+pub const TESTS_COMBINED: usize = 16;
 /// A dotted name with more parts is not followed, and a module with more is not compared.
 pub const NAME_PARTS: usize = 64;
 /// Decoded data is not followed through a variable whose spelling has more bytes.

@@ -88,7 +88,7 @@ impl<'a> Reader<'a> {
         let handlers: Vec<_> =
             statement.handlers.iter().map(|ExceptHandler::ExceptHandler(it)| it).collect();
         let recovering = handlers.iter().filter(|handler| !gives_up(&handler.body));
-        let caught: Vec<_> = recovering.flat_map(|handler| caught_by(handler)).collect();
+        let caught: Vec<_> = recovering.flat_map(|handler| self.caught_by(handler)).collect();
         let imports = statement.body.iter().any(is_import);
         let is_probe = probes(&caught, imports);
 
@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
             if let Some(classes) = &handler.type_ {
                 self.value(classes);
             }
-            let caught = caught_by(handler);
+            let caught = self.caught_by(handler);
             if probes(&caught, imports) && !tried.is_empty() {
                 // The handlers share one guard, so the tried steps are looked at once.
                 if fallback.is_none() {
@@ -155,6 +155,37 @@ impl<'a> Reader<'a> {
         exits
     }
 
+    fn caught_by(&self, handler: &ast::ExceptHandlerExceptHandler) -> Vec<Box<str>> {
+        let classes = handler.type_.as_deref();
+        classes.map_or_else(|| vec!["BaseException".into()], |it| self.class_names(it))
+    }
+
+    fn class_names(&self, classes: &Expr) -> Vec<Box<str>> {
+        match classes {
+            Expr::Tuple(tuple) => tuple.elts.iter().flat_map(|it| self.class_names(it)).collect(),
+            Expr::Starred(starred) => self.class_names(&starred.value),
+            Expr::BinOp(sum) => {
+                [self.class_names(&sum.left), self.class_names(&sum.right)].concat()
+            }
+            _ => match self.error_aliases.get(written_name(classes)) {
+                Some(errors) => errors.iter().map(|&error| error.into()).collect(),
+                None => vec![written_name(classes).into()],
+            },
+        }
+    }
+
+    /// Remembers a name that an `except` may use in place of the errors themselves.
+    pub fn note_error_alias(&mut self, target: &Expr, value: &Expr) {
+        let (Expr::Name(name), Expr::Tuple(_) | Expr::Name(_)) = (target, value) else { return };
+        let classes = self.class_names(value);
+        let known = PROBING_ERRORS.into_iter().chain(CATCH_ALLS);
+        let errors: Vec<_> =
+            known.filter(|error| classes.iter().any(|it| **it == **error)).collect();
+        if !errors.is_empty() {
+            self.error_aliases.insert(name.id.clone(), errors);
+        }
+    }
+
     /// Reads a block whose errors are caught.
     fn attempt(&mut self, body: &'a [Stmt], caught: Vec<Box<str>>, is_probe: bool) -> bool {
         if !caught.is_empty() {
@@ -184,7 +215,7 @@ impl<'a> Reader<'a> {
                     _ => written_name(&call.func),
                 };
                 if matches!(name, "suppress" | "raises" | "assertRaises" | "assertRaisesRegex") {
-                    caught.extend(call.arguments.args.iter().flat_map(class_names));
+                    caught.extend(call.arguments.args.iter().flat_map(|it| self.class_names(it)));
                 }
             }
             if let Some(target) = &item.optional_vars {
@@ -260,17 +291,6 @@ impl<'a> Reader<'a> {
 fn probes(caught: &[Box<str>], imports: bool) -> bool {
     let mut names = caught.iter().map(|name| &**name);
     names.any(|name| PROBING_ERRORS.contains(&name) || (imports && CATCH_ALLS.contains(&name)))
-}
-
-fn caught_by(handler: &ast::ExceptHandlerExceptHandler) -> Vec<Box<str>> {
-    handler.type_.as_deref().map_or_else(|| vec!["BaseException".into()], class_names)
-}
-
-fn class_names(classes: &Expr) -> Vec<Box<str>> {
-    match classes {
-        Expr::Tuple(tuple) => tuple.elts.iter().flat_map(class_names).collect(),
-        _ => vec![written_name(classes).into()],
-    }
 }
 
 /// Whether a handler ends by raising or exiting, which leaves the failure a failure.

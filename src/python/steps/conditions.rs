@@ -7,9 +7,7 @@ use super::Test;
 use super::expressions::written_name;
 use super::reader::Reader;
 use super::scopes::Value;
-
-/// A condition made of more tests than this counts as one unknown test.
-const TESTS_COMBINED: usize = 16;
+use crate::limits::TESTS_COMBINED;
 
 /// The tests that are known to hold, or not to, after each outcome. Ordinary control flow has none.
 #[derive(Clone, Default)]

@@ -13,9 +13,9 @@ use crate::python::parsed::blocks;
 
 /// A function whose body is read once the scope around it is complete.
 pub struct Function<'a> {
-    definition: &'a ast::StmtFunctionDef,
+    pub definition: &'a ast::StmtFunctionDef,
     scope: ScopeId,
-    guard: Option<GuardId>,
+    pub guard: Option<GuardId>,
     /// The value of each parameter.
     parameters: Vec<Value>,
     /// The class that it is a method of.

@@ -89,6 +89,9 @@ impl Reader<'_> {
             {
                 self.globals_read += 1;
             }
+            if matches!(self.action(value), Some(Action::Global(_))) {
+                self.mention(&name.id);
+            }
             return value;
         }
         if !self.has_star_import
@@ -101,12 +104,15 @@ impl Reader<'_> {
         Value::Step(self.emit(Action::Global(name.id.as_str().into()), name.start()))
     }
 
-    fn attribute(&mut self, owner: Value, name: &Name, at: TextSize) -> Value {
+    pub fn attribute(&mut self, owner: Value, name: &Name, at: TextSize) -> Value {
         if let Some(part) = self.version_attribute(owner, name) {
             return part;
         }
         if let Some(field) = self.field(owner, name) {
             return field;
+        }
+        if name.starts_with('_') && !name.ends_with("__") {
+            self.mention(name);
         }
         // In a class, Python adds the class's name to such a name.
         let is_mangled = self.method.is_some() && name.starts_with("__") && !name.ends_with("__");
@@ -152,11 +158,8 @@ impl Reader<'_> {
             _ => {}
         }
         let callee = self.value(&call.func);
-        if let [Expr::StringLiteral(text)] = &*arguments.args {
-            let name = text.value.to_str();
-            if self.last_names(callee) == ("importlib", "import_module") && is_dotted(name) {
-                return Value::Step(self.emit(Action::Import(name.to_owned()), text.start()));
-            }
+        if let Some(value) = self.library_call(call, callee) {
+            return value;
         }
         let mut last = Value::Unknown;
         for argument in &arguments.args {
@@ -168,10 +171,8 @@ impl Reader<'_> {
         let result = match callee {
             Value::Step(callee) => {
                 let positional = arguments.args.iter().filter(|it| !it.is_starred_expr()).count();
-                let names = arguments.keywords.iter().filter_map(|keyword| keyword.arg.as_ref());
-                let keywords: Vec<Box<str>> = names.map(|name| name.as_str().into()).collect();
+                let (keywords, has_double_star) = keyword_names(&arguments.keywords);
                 let has_star = positional < arguments.args.len();
-                let has_double_star = keywords.len() < arguments.keywords.len();
                 let action =
                     Action::Call { callee, positional, keywords, has_star, has_double_star };
                 Value::Step(self.emit(action, name_start(&call.func)))
@@ -249,6 +250,26 @@ impl<'e> Visitor<'e> for Reader<'_> {
     }
 }
 
+/// The keywords of a call, those in `**{"a": 1}` included, and whether it may have others.
+pub fn keyword_names(keywords: &[ast::Keyword]) -> (Vec<Box<str>>, bool) {
+    let (mut names, mut has_others) = (Vec::new(), false);
+    for keyword in keywords {
+        match (&keyword.arg, &keyword.value) {
+            (Some(name), _) => names.push(name.as_str().into()),
+            (None, Expr::Dict(dict)) => {
+                for key in dict.iter_keys() {
+                    match key.and_then(Expr::as_string_literal_expr) {
+                        Some(name) => names.push(name.value.to_str().into()),
+                        None => has_others = true,
+                    }
+                }
+            }
+            (None, _) => has_others = true,
+        }
+    }
+    (names, has_others)
+}
+
 /// Where the last name of a callee starts. In a chain of many lines, Python blames that line too.
 pub fn name_start(callee: &Expr) -> TextSize {
     match callee {
@@ -279,7 +300,7 @@ fn dotted_name(text: &str) -> Option<&str> {
     is_name.then_some(name)
 }
 
-fn is_dotted(text: &str) -> bool {
+pub fn is_dotted(text: &str) -> bool {
     text.split('.').all(|part| {
         part.starts_with(|first: char| !first.is_numeric())
             && part.chars().all(|it| it == '_' || it.is_alphanumeric())

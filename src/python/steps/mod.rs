@@ -11,6 +11,7 @@ mod branches;
 mod conditions;
 mod definitions;
 mod expressions;
+mod library;
 mod reader;
 mod scopes;
 mod statements;

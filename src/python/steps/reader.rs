@@ -1,8 +1,9 @@
 //! The state of a walk, and how it records steps and guards.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use ruff_python_ast::name::Name;
 use ruff_text_size::TextSize;
 
@@ -34,6 +35,11 @@ pub struct Reader<'a> {
     pub assigned: HashSet<(StepId, Name)>,
     /// The names that `hasattr` asks of a receiver of unknown type.
     pub probed: HashSet<Name>,
+    /// The names that stand for errors that probe a library, as in `MISSING = (ImportError,)`.
+    pub error_aliases: HashMap<Name, Vec<&'static str>>,
+    /// For each global or private name, the earliest feature test that it is read under. It is
+    /// `None` if it is also read under none.
+    mentions: HashMap<Name, Option<GuardId>>,
     /// The quoted annotation being read, whose nodes have no place in the file.
     pub quotation: Option<TextSize>,
     pub has_star_import: bool,
@@ -67,6 +73,8 @@ impl<'a> Reader<'a> {
             waiting: VecDeque::new(),
             assigned: HashSet::default(),
             probed: HashSet::default(),
+            error_aliases: HashMap::default(),
+            mentions: HashMap::default(),
             quotation: None,
             has_star_import: false,
             postpones_annotations: false,
@@ -77,10 +85,38 @@ impl<'a> Reader<'a> {
 
     pub fn read(mut self) -> Steps {
         self.block(self.source.body);
+        let mut bodies = Vec::new();
         while let Some(function) = self.waiting.pop_front() {
+            let (definition, guard) = (function.definition, function.guard);
+            let (step, inner) = (self.steps.len(), self.guards.len());
             self.function_body(function);
+            bodies.push((definition, guard, step..self.steps.len(), inner..self.guards.len()));
+        }
+        for (definition, guard, steps, inner) in bodies {
+            // A test that came after the definition has the later id.
+            if self.mentions.get(&definition.name.id).is_some_and(|&test| test > guard) {
+                self.doubt_body(guard, steps, inner);
+            }
         }
         Steps { steps: self.steps, guards: self.guards }
+    }
+
+    /// Notes a read of what may be a function of this module.
+    pub fn mention(&mut self, name: &Name) {
+        let test = self.guard.filter(|_| self.is_in_feature_test());
+        let earliest = self.mentions.entry(name.clone()).or_insert(test);
+        *earliest = test.min(*earliest);
+    }
+
+    /// Puts a function that is only chosen by feature tests under an unknown test.
+    fn doubt_body(&mut self, outer: Option<GuardId>, steps: Range<StepId>, inner: Range<GuardId>) {
+        let doubt = Some(self.guards.len());
+        self.guards.push(Guard { outer, test: Test::Unknown, holds: true });
+        let of_steps = self.steps[steps].iter_mut().map(|step| &mut step.guard);
+        let of_guards = self.guards[inner].iter_mut().map(|guard| &mut guard.outer);
+        for guard in of_steps.chain(of_guards).filter(|guard| **guard == outer) {
+            *guard = doubt;
+        }
     }
 
     pub fn emit(&mut self, action: Action, at: TextSize) -> StepId {

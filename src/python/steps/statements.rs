@@ -31,6 +31,7 @@ impl<'a> Reader<'a> {
             Stmt::Assign(it) => {
                 let value = self.assigned_value(&it.value);
                 for target in &it.targets {
+                    self.note_error_alias(target, &it.value);
                     self.assign(target, value);
                 }
             }
@@ -129,6 +130,9 @@ impl<'a> Reader<'a> {
     }
 
     fn annotated_assignment(&mut self, assignment: &ast::StmtAnnAssign) {
+        if let Some(value) = &assignment.value {
+            self.note_error_alias(&assignment.target, value);
+        }
         let value = assignment.value.as_deref().map(|value| self.assigned_value(value));
         let promised = self.annotation(&assignment.annotation, !self.scopes.is_in_function());
         if let Kind::Class(class) = self.scopes.kind()

@@ -79,3 +79,26 @@ fn a_function_may_change_how_it_is_called() {
         &[("import lib\nlib.C().f()", "2 Breaks lib.C.f")],
     );
 }
+
+#[test]
+fn the_standard_library_imports_and_calls_for_the_user() {
+    let old = "def f(a, b=1): pass\nclass C:\n def m(self): pass\n#> lib/sub.py";
+    for (line, expected) in [
+        ("__import__('lib.sub')", "3 Breaks lib.sub"),
+        ("importlib.import_module('.sub', package='lib')", "3 Breaks lib.sub"),
+        ("importlib.import_module('.sub', __package__)", ""),
+        ("typing.cast(lib.C, x).m()", "3 Breaks lib.C.m"),
+        ("patch.object(lib.C, 'm')", "3 Breaks lib.C.m"),
+        ("patch.object(lib.C, 'm', create=True)", ""),
+        ("functools.partial(lib.f, b=2)", "3 Breaks lib.f(b)"),
+        ("functools.partial(lib.f)", ""),
+        ("lib.f(1, **{'b': 2})", "3 Breaks lib.f(b)"),
+        ("lib.f(**{'a': 2})", ""),
+        ("lib.f(**{key: 2})", ""),
+    ] {
+        let user = format!(
+            "import functools, importlib, lib, typing\nfrom unittest.mock import patch\n{line}"
+        );
+        check(old, "def f(a): pass\nclass C: pass", &[(&user, expected)]);
+    }
+}

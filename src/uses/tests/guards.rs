@@ -70,3 +70,32 @@ fn a_call_that_was_written_for_the_new_version_keeps_its_meaning() {
     let user = "import lib\nif lib.__version__ >= '2': lib.f(2, 1)\nelse: lib.f(1, 2)";
     check(&old, &new, &[(user, "")]);
 }
+
+#[test]
+fn a_name_for_errors_catches_them() {
+    for (errors, caught, expected) in [
+        ("E = (ImportError, AttributeError)", "E", ""),
+        ("E: type = AttributeError", "(KeyError, E)", ""),
+        ("E = (AttributeError,)", "(KeyError, *E)", ""),
+        ("E = (AttributeError,)", "E + (KeyError,)", ""),
+        ("E = (ImportError, KeyError)", "E", "3 Breaks lib.gone"),
+    ] {
+        let user = format!("import lib\n{errors}\ntry: lib.gone\nexcept {caught}: pass");
+        check(OLD, NEW, &[(&user, expected)]);
+    }
+}
+
+#[test]
+fn a_function_that_only_a_feature_test_chooses_may_break() {
+    for (rest, expected) in [
+        ("run = old if lib.__version__ < '2' else print", "2 MayBreak lib.gone"),
+        ("def run():\n if hasattr(lib, 'gone'): old()", "2 MayBreak lib.gone"),
+        ("if hasattr(lib, 'gone'): old()\nold()", "2 Breaks lib.gone"),
+        ("", "2 Breaks lib.gone"),
+    ] {
+        check(OLD, NEW, &[(&format!("import lib\ndef old(): lib.gone\n{rest}"), expected)]);
+    }
+    let method = "import lib\nclass A:\n def _old(self): lib.gone
+ def run(self):\n  if lib.__version__ < '2': self._old()";
+    check(OLD, NEW, &[(method, "3 MayBreak lib.gone")]);
+}

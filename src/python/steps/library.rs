@@ -1,0 +1,78 @@
+//! The functions of the standard library that import, name or call something for their caller.
+
+use ruff_python_ast::{Expr, ExprCall};
+use ruff_text_size::Ranged;
+
+use super::Action;
+use super::expressions::{is_dotted, keyword_names, name_start};
+use super::reader::Reader;
+use super::scopes::Value;
+
+impl Reader<'_> {
+    /// Reads the arguments and gives the result, if the callee is such a function.
+    pub fn library_call(&mut self, call: &ExprCall, callee: Value) -> Option<Value> {
+        let (arguments, keywords) = (&*call.arguments.args, &*call.arguments.keywords);
+        let function = match self.builtin(&call.func) {
+            Some(name) => ("builtins", name),
+            None => self.last_names(callee),
+        };
+        match (function, arguments) {
+            (("importlib", "import_module"), [name, package @ ..]) => {
+                let package = package.first().or(keywords.first().map(|it| &it.value));
+                let module = absolute(text(name)?, package.and_then(text))?;
+                Some(Value::Step(self.emit(Action::Import(module), name.start())))
+            }
+            (("builtins", "__import__"), [name]) if keywords.is_empty() => {
+                let module = absolute(text(name)?, None)?;
+                self.emit(Action::Import(module), name.start());
+                Some(Value::Unknown)
+            }
+            (("typing", "cast"), [class, subject]) => {
+                self.value(subject);
+                Some(self.annotation(class, true))
+            }
+            (("patch", "object"), [owner, Expr::StringLiteral(name), rest @ ..])
+                if call.arguments.find_keyword("create").is_none() =>
+            {
+                let owner = self.value(owner);
+                self.attribute(owner, &name.value.to_str().into(), name.start());
+                self.read_arguments(rest, call);
+                Some(Value::Unknown)
+            }
+            (("functools", "partial"), [function, rest @ ..]) => {
+                let callee = self.value(function).step();
+                self.read_arguments(rest, call);
+                if let Some(callee) = callee {
+                    // The later call may add anything.
+                    let action = Action::Call {
+                        callee,
+                        positional: rest.iter().filter(|it| !it.is_starred_expr()).count(),
+                        keywords: keyword_names(keywords).0,
+                        has_star: true,
+                        has_double_star: true,
+                    };
+                    self.emit(action, name_start(function));
+                }
+                Some(Value::Unknown)
+            }
+            _ => None,
+        }
+    }
+
+    fn read_arguments(&mut self, positional: &[Expr], call: &ExprCall) {
+        for argument in positional.iter().chain(call.arguments.keywords.iter().map(|it| &it.value))
+        {
+            self.value(argument);
+        }
+    }
+}
+
+fn text(expr: &Expr) -> Option<&str> {
+    Some(expr.as_string_literal_expr()?.value.to_str())
+}
+
+/// The module that `import_module(name, package)` imports.
+fn absolute(name: &str, package: Option<&str>) -> Option<String> {
+    let module = if name.starts_with('.') { format!("{}{name}", package?) } else { name.into() };
+    is_dotted(&module).then_some(module)
+}
