@@ -60,7 +60,7 @@ fn add(imports: &mut Vec<Import>, level: usize, dotted: &str) {
 fn source_module(before: &[u8]) -> Option<(usize, String)> {
     let mut start = before.len();
     while let [rest @ .., last] = &before[..start] {
-        let is_joined = *last == b'\r' || rest.ends_with(b"\\") || rest.ends_with(b"\\\r");
+        let is_joined = rest.ends_with(b"\\") || rest.ends_with(b"\\\r");
         if !(is_in_name(*last) || b". \t\\".contains(last) || is_joined) {
             break;
         }
