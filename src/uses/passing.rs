@@ -1,7 +1,8 @@
 //! Works out which of the user's modules pass the changed wheel on, and so which files to check.
 //!
 //! A module passes it on by binding a name that leads there: an import, an alias, a subclass, or
-//! something whose declared type is one of those. Only such links are kept, never the symbols.
+//! something that is declared as or made by one of those. Only such links are kept,
+//! never the symbols.
 
 use std::collections::BTreeSet;
 
@@ -122,7 +123,10 @@ fn add_references<'a>(definition: &'a Definition, references: &mut Vec<&'a Refer
     match definition {
         Definition::Import(target) | Definition::Alias(target) => references.push(target),
         Definition::Function(function) => declared = function.returns.as_deref(),
-        Definition::Attribute(attribute) => declared = attribute.annotation.as_deref(),
+        Definition::Attribute(attribute) => {
+            declared = attribute.annotation.as_deref();
+            references.extend(attribute.made_by.as_deref());
+        }
         Definition::Class(class) => {
             references.extend(class.bases.iter().flatten());
             for member in class.members.values() {

@@ -10,7 +10,7 @@ use crate::api::route::{enclosing, split_last};
 use crate::limits;
 use crate::packaging::install_path;
 use crate::python::stdlib::KnownClass;
-use crate::python::symbols::{Definition, Deprecation, Reference};
+use crate::python::symbols::{Attribute, Definition, Deprecation, Reference};
 
 /// What Python gives every module.
 const MODULE_ATTRIBUTES: &str =
@@ -237,6 +237,12 @@ impl<'a> World<'a> {
         let kind = match &object.symbol.definition {
             Definition::Class(_) => Kind::Class(object),
             Definition::Function(_) => Kind::Function(object),
+            Definition::Attribute(Attribute { annotation: None, made_by: Some(maker), .. })
+                if !self.defines(object) && !object.symbol.is_conditional =>
+            {
+                let class = self.package.class_at(maker);
+                class.map_or(Kind::Opaque, |class| self.result(&Kind::Class(class).into()).kind)
+            }
             Definition::Attribute(variable) => self.instance(variable.annotation.as_deref()),
             Definition::Import(_) | Definition::Alias(_) => Kind::Opaque,
         };

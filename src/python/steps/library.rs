@@ -29,7 +29,11 @@ impl Reader<'_> {
             }
             (("typing", "cast"), [class, subject]) => {
                 self.value(subject);
-                Some(self.annotation(class, true))
+                // An argument is evaluated even where annotations are not.
+                let postpones = std::mem::take(&mut self.postpones_annotations);
+                let value = self.annotation(class, true);
+                self.postpones_annotations = postpones;
+                Some(value)
             }
             (("patch", "object"), [owner, Expr::StringLiteral(name), rest @ ..])
                 if call.arguments.find_keyword("create").is_none() =>

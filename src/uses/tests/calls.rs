@@ -102,3 +102,17 @@ fn the_standard_library_imports_and_calls_for_the_user() {
         check(old, "def f(a): pass\nclass C: pass", &[(&user, expected)]);
     }
 }
+
+#[test]
+fn another_module_may_make_the_instance() {
+    let [old, new] = [", b=1", ""].map(|more| format!("class C:\n def m(self{more}): pass"));
+    let shared = "#> shared.py\nimport lib\none = lib.C()
+if flag: either = lib.C()\nelse: either = other()";
+    for (line, expected) in [
+        ("shared.one.m(b=2)", "2 Breaks lib.C.m(b)"),
+        ("shared.one.m()", ""),
+        ("shared.either.m(b=2)", ""),
+    ] {
+        check(&old, &new, &[(&format!("import shared\n{line}\n{shared}"), expected)]);
+    }
+}

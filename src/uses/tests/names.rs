@@ -83,7 +83,11 @@ async def fetch() -> C: pass";
             ("import lib\nasync def f(): (await lib.fetch()).gone()", "2 Breaks lib.C.gone"),
             ("import lib\nclass D(lib.C):\n def f(self): self.gone()", "3 Breaks lib.C.gone"),
             ("import lib\nclass D(lib.C):\n def gone(self): super().gone()", "3 Breaks lib.C.gone"),
-            ("import lib\nclass D(lib.C):\n def gone(self): pass\nD().gone()", ""),
+            // The override may be idle now, but the call of it works.
+            (
+                "import lib\nclass D(lib.C):\n def gone(self): pass\nD().gone()",
+                "3 MayBreak lib.C.gone",
+            ),
             ("import lib, x\nclass D(x.M, lib.C): pass\nD().gone()", "3 MayBreak lib.C.gone"),
             ("import lib\ndef f(c): c.gone()", "2 MayBreak lib.C.gone"),
             ("import lib\ndef f(c): c.items()", ""),
