@@ -127,7 +127,7 @@ fn findings_sentence(report: &Report, counts: Option<String>) -> String {
         unchecked.insert(0, format!("the compiled code of {files}"));
     }
     match (counts, list(unchecked, 3).as_str()) {
-        (None, "") => "No findings.".to_owned(),
+        (None, "") => "No new hooks, hidden code, processes or network use found.".to_owned(),
         (None, unchecked) => format!("Could not check {unchecked}; nothing found in the rest."),
         (Some(counts), "") => format!("Findings: {counts}."),
         (Some(counts), unchecked) => format!("Findings: {counts}. Could not check {unchecked}."),

@@ -73,7 +73,7 @@ fn the_verdict_and_the_gates_say_what_was_not_checked() {
     for format in ["text", "markdown", "html"] {
         let report = scene.run(&["--review", "--format", format]);
         assert!(
-            report.text().contains("Could not check") && !report.text().contains("No findings")
+            report.text().contains("Could not check") && !report.text().contains("No new hooks")
         );
     }
     insta::assert_snapshot!(scene.run(&["-q", "--fail-on=undecided"]).transcript(), @r"
