@@ -2,8 +2,8 @@
 
 use crate::options::{Gate, Options};
 use crate::packaging::allows_breaking;
-use crate::report::{ApiChange, Change, GateResult, Outcome, Problem, Report};
-use crate::rule::Impact;
+use crate::report::{ApiChange, Change, Finding, GateResult, Outcome, Problem, Report};
+use crate::rule::{Impact, Severity};
 
 pub fn check(report: &Report) -> Vec<GateResult> {
     let judge = |&gate: &Gate| {
@@ -58,11 +58,8 @@ fn ids_in(report: &Report, gate: Gate) -> Vec<String> {
             let prominent = forbidden_breaks(gate, report).filter(|change| change.prominent);
             prominent.map(|change| change.id.clone()).collect()
         }
-        Gate::Findings(least) => {
-            let findings = report.findings.iter().flatten();
-            let serious = findings.filter(|finding| finding.severity <= least);
-            serious.map(|finding| finding.id.clone()).collect()
-        }
+        Gate::Findings(least) => serious_ids(report.findings.as_deref(), least),
+        Gate::Regressions(least) => serious_ids(report.regressions.as_deref(), least),
         Gate::Uses(least) => {
             let affected = report.uses.iter().flatten().filter(|used| used.effect <= least);
             affected.map(|used| used.id.clone()).collect()
@@ -74,6 +71,11 @@ fn ids_in(report: &Report, gate: Gate) -> Vec<String> {
             new.map(|dependency| dependency.id.clone()).collect()
         }
     }
+}
+
+fn serious_ids(findings: Option<&[Finding]>, least: Severity) -> Vec<String> {
+    let serious = findings.into_iter().flatten().filter(|finding| finding.severity <= least);
+    serious.map(|finding| finding.id.clone()).collect()
 }
 
 fn forbids_breaks(gate: Gate, report: &Report) -> bool {

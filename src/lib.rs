@@ -68,6 +68,7 @@ mod fold;
 mod gates;
 mod metadata;
 mod pairing;
+mod regressions;
 mod uses;
 
 mod pipeline;

@@ -79,8 +79,8 @@ impl Default for Options {
 impl Options {
     /// What the command's `--review` asks for: every section, with `fold` and `deep`.
     pub fn review() -> Self {
-        use Section::{Api, Files, Findings, Hunks, Metadata};
-        let sections = [Metadata, Api, Findings, Files, Hunks].into();
+        use Section::{Api, Files, Findings, Hunks, Metadata, Regressions};
+        let sections = [Metadata, Api, Findings, Regressions, Files, Hunks].into();
         Self { sections, fold: true, deep: true, ..Self::default() }
     }
 
@@ -111,6 +111,8 @@ pub enum Section {
     Hunks,
     /// The lines of the user's code that the upgrade affects.
     Uses,
+    /// What worked in the old wheel and doesn't in the new.
+    Regressions,
 }
 
 /// A condition that should fail a check.
@@ -135,6 +137,8 @@ pub enum Gate {
     ProminentSemver,
     /// A use in the user's code has this effect or a worse one.
     Uses(Effect),
+    /// There is a regression of this severity or above.
+    Regressions(Severity),
 }
 
 impl Gate {
@@ -147,6 +151,7 @@ impl Gate {
             Self::ProminentSemver => "semver=prominent",
             Self::NewDependency => "new-dependency",
             Self::Findings(_) => "findings",
+            Self::Regressions(_) => "regressions",
             Self::Undecided => "undecided",
             Self::Uses(Effect::Breaks) => "uses",
             Self::Uses(Effect::MayBreak) => "uses=may-break",
@@ -162,6 +167,7 @@ impl Gate {
             }
             Self::NewDependency => &[Section::Metadata],
             Self::Findings(_) => &[Section::Findings],
+            Self::Regressions(_) => &[Section::Regressions],
             Self::Undecided => &[Section::Api, Section::Findings],
             Self::Uses(_) => &[Section::Uses],
         }

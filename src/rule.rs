@@ -1,6 +1,6 @@
 //! What every rule says about itself.
 //!
-//! Each rule of `api` and `findings` is one file with a [`Declaration`]. `--list-rules` prints
+//! Each rule of `api`, `findings` and `regressions` is one file with a [`Declaration`]. `--list-rules` prints
 //! those, and a test holds the tables in the docs to them.
 
 use schemars::JsonSchema;
@@ -17,11 +17,12 @@ pub struct Declaration {
     pub reason: &'static str,
 }
 
-/// API changes and findings are each measured on a scale of their own.
+/// API changes, findings and regressions are each measured on a scale of their own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Api(Impact),
     Finding(Severity),
+    Regression(Severity),
 }
 
 impl Level {
@@ -35,6 +36,9 @@ impl Level {
             Self::Finding(Severity::High) => ("findings", "high"),
             Self::Finding(Severity::Medium) => ("findings", "medium"),
             Self::Finding(Severity::Low) => ("findings", "low"),
+            Self::Regression(Severity::High) => ("regressions", "high"),
+            Self::Regression(Severity::Medium) => ("regressions", "medium"),
+            Self::Regression(Severity::Low) => ("regressions", "low"),
         }
     }
 }
@@ -54,7 +58,7 @@ pub enum Impact {
     Added,
 }
 
-/// How much a finding matters. The most serious sorts first.
+/// How much a finding or regression matters. The most serious sorts first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

@@ -23,6 +23,7 @@ pub const SECTIONS: &[(&str, Section)] = &[
     ("metadata", Section::Metadata),
     ("api", Section::Api),
     ("findings", Section::Findings),
+    ("regressions", Section::Regressions),
     ("files", Section::Files),
     ("hunks", Section::Hunks),
     ("uses", Section::Uses),
@@ -39,6 +40,10 @@ pub const GATES: &[(&str, Gate)] = &[
     ("findings=high", Gate::Findings(Severity::High)),
     ("findings=medium", Gate::Findings(Severity::Medium)),
     ("findings=low", Gate::Findings(Severity::Low)),
+    ("regressions", Gate::Regressions(Severity::Medium)),
+    ("regressions=high", Gate::Regressions(Severity::High)),
+    ("regressions=medium", Gate::Regressions(Severity::Medium)),
+    ("regressions=low", Gate::Regressions(Severity::Low)),
     ("undecided", Gate::Undecided),
     ("uses", Gate::Uses(Effect::Breaks)),
     ("uses=may-break", Gate::Uses(Effect::MayBreak)),
@@ -50,6 +55,7 @@ pub const ROWS: &[(&str, RowKind)] = &[
     ("api", RowKind::Api),
     ("dependencies", RowKind::Dependencies),
     ("findings", RowKind::Findings),
+    ("regressions", RowKind::Regressions),
     ("uses", RowKind::Uses),
 ];
 

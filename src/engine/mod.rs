@@ -24,11 +24,15 @@ use crate::render::{Drafts, Output};
 use crate::rule::Declaration;
 use crate::snapshot::Snapshot;
 use crate::users::Users;
-use crate::{api, findings};
+use crate::{api, findings, regressions};
 
-/// Every rule: those of the API, then the findings, each with the most serious first.
+/// Every rule: those of the API, the findings and the regressions, each with the most serious first.
 pub fn rules() -> Vec<Declaration> {
-    let mut rules: Vec<_> = api::declarations().copied().chain(findings::declarations()).collect();
+    let mut rules: Vec<_> = api::declarations()
+        .copied()
+        .chain(findings::declarations())
+        .chain(regressions::declarations())
+        .collect();
     rules.sort_by_key(|rule| (rule.level, rule.id));
     rules
 }

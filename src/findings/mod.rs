@@ -39,6 +39,7 @@ pub fn find(facts: Pair<&SnapshotFacts>) -> Vec<Finding> {
                 path: sighting.path,
                 line: sighting.line,
                 message: sighting.message,
+                gist: None,
             });
         }
     }

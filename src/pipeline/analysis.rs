@@ -7,6 +7,7 @@ use crate::findings::{self, SnapshotFacts};
 use crate::metadata;
 use crate::options::Section;
 use crate::pair::Pair;
+use crate::regressions::{self, Evidence};
 use crate::report::{Api, Finding, Metadata, Problem, Report};
 use crate::scan::{Facts, Gap, Goals};
 use crate::snapshot::Snapshot;
@@ -20,6 +21,7 @@ pub struct Analysis {
     api: Option<Api>,
     uses: Option<Answer>,
     findings: Option<Vec<Finding>>,
+    regressions: Option<Vec<Finding>>,
     unchecked: Vec<Problem>,
     changed_native_files: usize,
     gaps: Vec<Gap>,
@@ -45,6 +47,14 @@ impl Analysis {
             if goals.api {
                 let readmes = declared.as_ref().map(|declared| declared.headers.description());
                 analysis.api = Some(api::compare(packages.as_ref(), versions, readmes));
+            }
+            if goals.regressions {
+                analysis.regressions = Some(regressions::find(&Evidence {
+                    snapshots,
+                    declared: declared.as_ref(),
+                    packages: packages.as_ref(),
+                    inspected: inspected.as_ref().map(Vec::as_slice),
+                }));
             }
             if goals.uses {
                 let (project, max_file_size) = (&*snapshots.new.info.name, goals.max_file_size);
@@ -88,12 +98,17 @@ impl Analysis {
             report.warnings.extend(self.unchecked);
             report.changed_native_files = self.changed_native_files;
         }
+        if report.options.needs(Section::Regressions) {
+            report.regressions = self.regressions;
+        }
         let mut reported: HashSet<String> =
             report.errors().map(|error| error.message.clone()).collect();
         for Gap { section, problem } in self.gaps {
             // A module that the API lacks is one that no use can be checked against.
+            // The regressions draw on what every other section reads.
             let is_needed = report.options.needs(section)
-                || (section == Section::Api && report.options.needs(Section::Uses));
+                || (section == Section::Api && report.options.needs(Section::Uses))
+                || report.options.needs(Section::Regressions);
             if is_needed && reported.insert(problem.message.clone()) {
                 report.unread.push(problem);
             }

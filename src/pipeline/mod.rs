@@ -76,9 +76,11 @@ impl Pipeline {
             goals.metadata |= view.options.needs(Section::Metadata);
             goals.api |= view.options.needs(Section::Api);
             goals.findings |= view.options.needs(Section::Findings);
+            goals.regressions |= view.options.needs(Section::Regressions);
             goals.uses |= view.options.needs(Section::Uses);
         }
-        goals.symbols = goals.api || goals.uses;
+        goals.symbols = goals.api || goals.uses || goals.regressions;
+        goals.findings |= goals.regressions;
         Ok(Self {
             views,
             goals,

@@ -42,6 +42,9 @@ struct JsonReport<'a> {
     api: Option<&'a Api>,
     #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<&'a [Finding]>,
+    /// What worked in the old wheel and doesn't in the new, the most serious first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    regressions: Option<&'a [Finding]>,
     /// With a user: the affected places in its code, the worst first.
     #[serde(skip_serializing_if = "Option::is_none")]
     uses: Option<&'a [Use]>,
@@ -176,6 +179,7 @@ impl<'a> JsonReport<'a> {
             metadata: report.shown_metadata(),
             api: report.shown_api(),
             findings: report.shown_findings(),
+            regressions: report.shown_regressions(),
             uses: report.shown_uses().map(|(uses, _)| uses),
             use_summary: report.shown_uses().map(|(_, summary)| summary),
             gates: &report.gates,

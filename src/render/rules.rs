@@ -8,7 +8,7 @@ pub fn list_rules(rules: &[Declaration]) -> String {
     let mut list = String::new();
     for Declaration { id, level, reason } in rules {
         let (section, level) = level.names();
-        list += &format!("{id:width$}  {section:8}  {level:10}  {reason}\n");
+        list += &format!("{id:width$}  {section:11}  {level:10}  {reason}\n");
     }
     list
 }

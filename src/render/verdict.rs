@@ -55,6 +55,9 @@ pub fn of(report: &Report) -> Option<Verdict> {
         let caveats = uses_caveats(&counts).into_iter().map(|caveat| (Tone::Plain, caveat));
         sentences.splice(..0, std::iter::once((tone, headline)).chain(caveats));
     }
+    for regression in report.shown_regressions().into_iter().flatten() {
+        sentences.push((Tone::Warning, format!("Regression: {}.", regression.in_brief())));
+    }
     let mut sentences = sentences.into_iter();
     let (tone, headline) = sentences.next()?;
 

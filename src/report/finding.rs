@@ -1,11 +1,12 @@
-//! What the new wheel does that is risky, and that the old one didn't.
+//! What the new wheel does that is risky or broken, and that the old one didn't.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::pair::Side;
 use crate::rule::Severity;
 
-/// One newly risky thing.
+/// One newly risky or broken thing.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Finding {
@@ -15,10 +16,38 @@ pub struct Finding {
     pub rule: &'static str,
     /// How much it matters.
     pub severity: Severity,
-    /// The member of the new wheel.
+    /// The member of the new wheel, or of the old one if it is gone.
     pub path: String,
     /// The line in it, if it concerns one.
     pub line: Option<u32>,
     /// What was found and why it matters, with code in backticks.
     pub message: String,
+    /// Only a regression has one.
+    #[serde(skip)]
+    pub(crate) gist: Option<Gist>,
+}
+
+/// What prose needs of a regression, beyond its message.
+#[derive(Debug, Clone)]
+pub struct Gist {
+    /// A short clause that names the fault, with code in backticks.
+    pub words: String,
+    /// Whether the package can't be imported at all.
+    pub stops_import: bool,
+    /// The wheel that holds its path.
+    pub side: Side,
+}
+
+impl Finding {
+    pub(crate) fn stops_import(&self) -> bool {
+        self.severity == Severity::High && self.gist.as_ref().is_some_and(|gist| gist.stops_import)
+    }
+
+    pub(crate) fn side(&self) -> Side {
+        self.gist.as_ref().map_or(Side::New, |gist| gist.side)
+    }
+
+    pub(crate) fn in_brief(&self) -> &str {
+        self.gist.as_ref().map_or(&self.message, |gist| &gist.words)
+    }
 }

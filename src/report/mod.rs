@@ -21,6 +21,7 @@ pub use api::{Api, ApiChange, Bump};
 pub(crate) use file::Edit;
 pub use file::{FileChange, FileKind, RenameReason, Status, Transform};
 pub use finding::Finding;
+pub(crate) use finding::Gist;
 pub(crate) use location::Location;
 pub use metadata::{
     Changelog, DependencyChange, DependencyStatus, EntryPointChange, Extras, FieldChange, Metadata,
@@ -55,6 +56,8 @@ pub struct Report {
     pub api: Option<Api>,
     /// The most serious first, if they are shown or a gate needs them.
     pub findings: Option<Vec<Finding>>,
+    /// What worked in the old wheel and doesn't in the new, in the same order and on the same terms.
+    pub regressions: Option<Vec<Finding>>,
     /// The affected places in the user's code, the worst first, if a user was given.
     pub uses: Option<Vec<Use>>,
     /// How much of that code was checked. It is there whenever `uses` is.
@@ -81,6 +84,7 @@ impl Report {
             metadata: None,
             api: None,
             findings: None,
+            regressions: None,
             uses: None,
             use_summary: None,
             gates: Vec::new(),
@@ -126,6 +130,10 @@ impl Report {
 
     pub(crate) fn shown_findings(&self) -> Option<&[Finding]> {
         if self.options.shows(Section::Findings) { self.findings.as_deref() } else { None }
+    }
+
+    pub(crate) fn shown_regressions(&self) -> Option<&[Finding]> {
+        if self.options.shows(Section::Regressions) { self.regressions.as_deref() } else { None }
     }
 
     pub(crate) fn shown_uses(&self) -> Option<(&[Use], &UseSummary)> {

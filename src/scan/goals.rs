@@ -17,6 +17,8 @@ pub struct Goals {
     pub api: bool,
     pub uses: bool,
     pub findings: bool,
+    /// They need the symbols and the facts of the findings, so those are set too.
+    pub regressions: bool,
     pub context: u32,
     pub rename_threshold: Option<u8>,
     pub max_file_size: u64,

@@ -1,7 +1,6 @@
 //! The findings, by severity.
 
 use super::{Bullet, Rank, Tone, Topic};
-use crate::pair::Side;
 use crate::render::labels;
 use crate::report::{Finding, Location, code};
 use crate::rule::Severity;
@@ -19,7 +18,7 @@ pub fn topics(findings: &[Finding]) -> [Topic; 3] {
     })
 }
 
-fn finding_bullet(finding: &Finding) -> Bullet {
+pub fn finding_bullet(finding: &Finding) -> Bullet {
     let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
     let sentence = format!(
         "{}: {} ({})",
@@ -27,5 +26,8 @@ fn finding_bullet(finding: &Finding) -> Bullet {
         finding.message,
         code(&finding.id)
     );
-    Bullet::new(sentence, vec![Location::new(Side::New, &finding.path, finding.line.unwrap_or(0))])
+    Bullet::new(
+        sentence,
+        vec![Location::new(finding.side(), &finding.path, finding.line.unwrap_or(0))],
+    )
 }

@@ -1,12 +1,13 @@
 //! The analysis as titled lists of sentences, which text, Markdown and HTML each lay out.
 //!
-//! `uses`, `api`, `metadata` and `findings` each word one section as [`Topic`]s with a [`Rank`].
+//! `uses`, `api`, `metadata`, `findings` and `regressions` each word one section as [`Topic`]s with a [`Rank`].
 //! In a sentence, backticks enclose all that comes from a wheel or a user, and nothing else.
 
 mod api;
 mod bullet;
 mod findings;
 mod metadata;
+mod regressions;
 mod undecided;
 mod uses;
 
@@ -58,7 +59,9 @@ pub enum Rank {
     DoubtfulUses,
     UnreadUsers,
     DeprecatedUses,
+    HighRegressions,
     HighFindings,
+    MediumRegressions,
     Breaking,
     Deprecated,
     MediumFindings,
@@ -67,6 +70,7 @@ pub enum Rank {
     Metadata,
     Undecided,
     Added,
+    LowRegressions,
     LowFindings,
     Changelog,
     LesserBreaking,
@@ -96,6 +100,9 @@ pub fn topics(report: &Report, most: usize) -> Vec<Topic> {
     }
     if let Some(findings) = report.shown_findings() {
         topics.extend(findings::topics(findings));
+    }
+    if let Some(regressions) = report.shown_regressions() {
+        topics.extend(regressions::topics(regressions));
     }
     topics.retain(|topic| !topic.bullets.is_empty());
     topics.sort_by_key(|topic| topic.rank);

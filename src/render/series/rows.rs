@@ -16,6 +16,7 @@ pub enum RowKind {
     Api,
     Dependencies,
     Findings,
+    Regressions,
     Uses,
 }
 
@@ -35,7 +36,7 @@ impl RowKind {
             }
             Self::Api => "id rule impact object parameter old new message path #line",
             Self::Dependencies => "id change name extra old new old_marker new_marker",
-            Self::Findings => "id rule severity path #line message",
+            Self::Findings | Self::Regressions => "id rule severity path #line message",
             Self::Uses => "id effect user path #line #column object message advice",
         }
     }
@@ -53,11 +54,18 @@ impl RowKind {
     /// What a report must hold to fill them.
     pub fn sections(self) -> &'static [Section] {
         match self {
-            Self::Releases => &[Section::Metadata, Section::Api, Section::Findings, Section::Files],
+            Self::Releases => &[
+                Section::Metadata,
+                Section::Api,
+                Section::Findings,
+                Section::Regressions,
+                Section::Files,
+            ],
             Self::Files => &[Section::Files],
             Self::Api => &[Section::Api],
             Self::Dependencies => &[Section::Metadata],
             Self::Findings => &[Section::Findings],
+            Self::Regressions => &[Section::Regressions],
             Self::Uses => &[Section::Uses],
         }
     }
@@ -84,6 +92,7 @@ impl RowKind {
                 all(report.metadata.iter().flat_map(|metadata| &metadata.dependencies))
             }
             Self::Findings => all(report.findings.iter().flatten()),
+            Self::Regressions => all(report.regressions.iter().flatten()),
             Self::Uses => all(report.uses.iter().flatten()),
         }
     }

@@ -1,0 +1,51 @@
+//! What worked in the old wheel and doesn't in the new.
+//!
+//! Each rule reads the [`Evidence`] of both sides and gives `Regression` values. What the old wheel
+//! already got wrong is none, and the rule sees to that. A regression is reported as a [`Finding`].
+
+mod evidence;
+mod regression;
+mod rules;
+
+pub use evidence::Evidence;
+
+use crate::pair::Side;
+use crate::report::{Finding, Gist};
+use crate::rule::{Declaration, Level};
+use rules::RULES;
+
+pub fn declarations() -> impl Iterator<Item = Declaration> {
+    RULES.iter().map(|rule| Declaration {
+        id: rule.id,
+        level: Level::Regression(rule.severity),
+        reason: rule.reason,
+    })
+}
+
+/// The most serious first, led by those that stop the package from being imported.
+pub fn find(evidence: &Evidence) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for rule in RULES {
+        for regression in (rule.find)(evidence) {
+            let holders = evidence.snapshots.map(|side| side.entry(&regression.path).is_some());
+            let side = if holders.old && !holders.new { Side::Old } else { Side::New };
+            found.push(Finding {
+                id: format!("{}:{}", rule.id, regression.subject),
+                rule: rule.id,
+                severity: regression.severity.unwrap_or(rule.severity).max(rule.severity),
+                path: regression.path,
+                line: regression.line,
+                message: regression.message,
+                gist: Some(Gist {
+                    words: regression.gist,
+                    stops_import: regression.stops_import,
+                    side,
+                }),
+            });
+        }
+    }
+    found.sort_by_cached_key(|one| {
+        (one.severity, !one.stops_import(), one.rule, one.path.clone(), one.line, one.id.clone())
+    });
+    found
+}
