@@ -25,7 +25,7 @@
 //! # Ok::<(), whldiff::Error>(())
 //! ```
 //!
-//! [`Options::review`] adds the metadata, the API and the findings. `compare_published` takes a
+//! [`Options::review`] adds the metadata, the API, findings and regressions. `compare_published` takes a
 //! project's name and two versions in place of paths.
 //!
 //! Two features are on by default: `index`, for published versions, and `cli`, for the command.

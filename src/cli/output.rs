@@ -133,7 +133,7 @@ impl<'a> SeriesWriters<'a> {
     pub fn add(&mut self, compared: &Compared) -> Result<()> {
         for (at, (name, slot)) in self.named.iter_mut().enumerate() {
             let Some(writer) = slot else { continue };
-            let added = writer.add(&compared.outcome, compared.view(at));
+            let added = writer.add(&compared.outcome, &compared.gates, compared.view(at));
             if unless_closed(added, name, self.must_finish)?.is_none() {
                 *slot = None;
             }

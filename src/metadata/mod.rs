@@ -28,6 +28,8 @@ pub fn compare(
         extras: extras(declared),
         entry_points: entry_points(declared),
         changelog: None,
+        requires_python: declared
+            .map(|declared| declared.headers.first("Requires-Python").map(str::to_owned)),
     }
 }
 

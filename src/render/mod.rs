@@ -12,6 +12,7 @@ mod marks;
 mod outline;
 mod patch;
 mod pythons;
+mod regressions;
 mod rules;
 mod series;
 mod text;
@@ -98,7 +99,7 @@ pub fn render(
         }
         Format::Ndjson | Format::Csv => {
             let mut writer = SeriesWriter::start(output, None, Box::new(&mut *out.out))?;
-            writer.add(&report.outcome(), Some((report, source)))?;
+            writer.add(&report.outcome(), &report.gates, Some((report, source)))?;
             writer.finish()?;
         }
     }

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::labels;
 use super::outline::{Shelves, Tone, UseCounts, list, needed_python};
-use crate::report::{Api, Bump, DependencyStatus, Metadata, Report, code};
+use super::regressions::Faults;
+use crate::report::{Api, Bump, DependencyStatus, Finding, Metadata, Report, code};
 use crate::rule::{Impact, Severity};
 
 pub struct Verdict {
@@ -55,8 +56,8 @@ pub fn of(report: &Report) -> Option<Verdict> {
         let caveats = uses_caveats(&counts).into_iter().map(|caveat| (Tone::Plain, caveat));
         sentences.splice(..0, std::iter::once((tone, headline)).chain(caveats));
     }
-    for regression in report.shown_regressions().into_iter().flatten() {
-        sentences.push((Tone::Warning, format!("Regression: {}.", regression.in_brief())));
+    if let Some(regressions) = report.shown_regressions() {
+        add_regressions(&mut sentences, regressions, report.shown_uses().is_some());
     }
     let mut sentences = sentences.into_iter();
     let (tone, headline) = sentences.next()?;
@@ -74,6 +75,31 @@ pub fn of(report: &Report) -> Option<Verdict> {
         lines.push(format!("{files} changed; {}.", labels::folded_total(report)));
     }
     Some(Verdict { tone, headline, lines })
+}
+
+/// A high one leads. A medium one leads unless there is worse news, or an answer about the user's code.
+fn add_regressions(sentences: &mut Vec<(Tone, String)>, regressions: &[Finding], has_user: bool) {
+    if regressions.is_empty() && sentences.is_empty() {
+        sentences.push((Tone::Good, "No regressions found.".to_owned()));
+    }
+    let faults = Faults::of(regressions);
+    if let Some(alarm) = faults.alarm() {
+        sentences.insert(0, (Tone::Danger, alarm));
+    }
+    let [medium, low] = faults.lesser();
+    if let Some(sentence) = medium {
+        let mut place = 0;
+        if let Some((tone, _)) = sentences.first_mut()
+            && (*tone == Tone::Danger || has_user)
+        {
+            if *tone == Tone::Good {
+                *tone = Tone::Warning;
+            }
+            place = sentences.len();
+        }
+        sentences.insert(place, (Tone::Warning, sentence));
+    }
+    sentences.extend(low.map(|sentence| (Tone::Plain, sentence)));
 }
 
 fn uses_headline(counts: &UseCounts, project: &str) -> (Tone, String) {

@@ -21,6 +21,9 @@ pub struct Metadata {
     pub entry_points: Vec<EntryPointChange>,
     /// What the new wheel's own changelog says of the releases since the old one, if it has one.
     pub changelog: Option<Changelog>,
+    /// Each side's `Requires-Python`, changed or not.
+    #[serde(skip)]
+    pub(crate) requires_python: Pair<Option<String>>,
 }
 
 /// The new entries of a changelog, as their author wrote them.

@@ -29,5 +29,6 @@ fn the_docs_give_every_rule_at_its_level() {
     }
     let mut docs = documented(include_str!("../../docs/review.md"), "| Rule | Impact", 0, 1);
     docs.extend(documented(include_str!("../../docs/findings.md"), "| Severity | Rule", 1, 0));
+    docs.extend(documented(include_str!("../../docs/regressions.md"), "| Rule | Severity", 0, 1));
     assert_eq!(listed, docs);
 }

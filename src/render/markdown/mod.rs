@@ -101,13 +101,17 @@ fn entries(topic: &Topic) -> Vec<String> {
 }
 
 /// What follows a series' table for one pair: its verdict, and each topic as a count that opens.
-/// Unless `is_whole`, that is only the breaks and high findings, and nothing if it has none.
+/// Unless `is_whole`, that is only the breaks, high findings and all but minor regressions,
+/// and nothing if it has none.
 pub fn pair_in_series(report: &Report, is_whole: bool) -> Option<String> {
     let mut topics = outline::topics(report, MOST_NAMES[1]);
     if !is_whole {
         // The affected lines stand above the table.
         topics.retain(|topic| !topic.is_about_uses());
-        topics.retain(|topic| topic.tone == Tone::Danger || topic.rank == Rank::LesserBreaking);
+        topics.retain(|topic| {
+            topic.tone == Tone::Danger
+                || matches!(topic.rank, Rank::MediumRegressions | Rank::LesserBreaking)
+        });
         if topics.is_empty() {
             return None;
         }

@@ -52,6 +52,10 @@ pub fn answer(digests: &[Digest]) -> Option<(Tone, String)> {
             with(|it| it.broken == 0 && it.doubtful > 0),
             if tone == Tone::Danger { "more may" } else { "may break your code" },
         ),
+        (
+            digests.iter().filter(|digest| digest.is_broken()).count(),
+            "broken for some or all users",
+        ),
         (with(|it| it.conflicts > 0), "outside a dependent's requirement"),
         (with(|it| it.unread > 0), "checked only in part"),
         (unchecked.count(), "not checked"),

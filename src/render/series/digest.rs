@@ -3,6 +3,7 @@
 use crate::render::labels::count;
 use crate::render::outline::{Bullet, Shelves, Tone, UseCounts, needed_python};
 use crate::render::pythons;
+use crate::render::regressions::Faults;
 use crate::report::{Change, Outcome, Report, code};
 use crate::rule::{Impact, Severity};
 use crate::text::cut;
@@ -36,6 +37,12 @@ pub struct Figures {
     pub high_findings: usize,
     pub medium_findings: usize,
     pub low_findings: usize,
+    pub high_regressions: usize,
+    pub medium_regressions: usize,
+    /// The high regressions in a few words.
+    pub alarm: Option<String>,
+    /// The same for the medium ones and the low ones.
+    pub lesser_faults: [Option<String>; 2],
     pub new_dependencies: usize,
     pub requires_python: Option<String>,
     pub unread: usize,
@@ -49,6 +56,7 @@ pub struct Figures {
 /// What a table sorts by. Greater is riskier, and an earlier field outweighs all later ones.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Risk {
+    high_regressions: usize,
     broken_lines: usize,
     high_findings: usize,
     /// Members that could not be read, or 1 for a pair that failed.
@@ -58,6 +66,7 @@ pub struct Risk {
     deprecated_lines: usize,
     is_used: bool,
     prominent_breaks: usize,
+    medium_regressions: usize,
     medium_findings: usize,
     lesser_breaks: usize,
     /// New requirements and unchecked files, or 1 for a package that was added or not compared.
@@ -73,6 +82,7 @@ impl Figures {
             report.findings.iter().flatten().filter(|finding| finding.severity == severity).count()
         };
         let shelves = report.api.as_ref().map(Shelves::of).unwrap_or_default();
+        let faults = Faults::of(report.regressions.as_deref().unwrap_or_default());
         let metadata = || report.metadata.iter();
         Self {
             files: report.summary.files_changed,
@@ -88,6 +98,10 @@ impl Figures {
             high_findings: with_severity(Severity::High),
             medium_findings: with_severity(Severity::Medium),
             low_findings: with_severity(Severity::Low),
+            high_regressions: faults.high.len(),
+            medium_regressions: faults.medium.len(),
+            alarm: faults.alarm_note(),
+            lesser_faults: faults.lesser_notes(),
             new_dependencies: metadata()
                 .flat_map(|metadata| &metadata.dependencies)
                 .filter(|dependency| dependency.is_newly_required)
@@ -120,6 +134,11 @@ impl Digest {
         self.figures.as_ref()?.uses
     }
 
+    /// Whether it has a high regression.
+    pub fn is_broken(&self) -> bool {
+        self.risk().high_regressions > 0
+    }
+
     pub fn risk(&self) -> Risk {
         let Some(figures) = &self.figures else {
             return Risk {
@@ -130,6 +149,8 @@ impl Digest {
         };
         let uses = figures.uses.unwrap_or_default();
         Risk {
+            high_regressions: figures.high_regressions,
+            medium_regressions: figures.medium_regressions,
             broken_lines: uses.broken,
             doubtful_uses: uses.doubtful + uses.conflicts,
             deprecated_lines: uses.deprecated,
@@ -146,13 +167,15 @@ impl Digest {
 
     pub fn tone(&self) -> Tone {
         let mut risk = self.risk();
-        let mut doubts = risk.doubtful_uses + risk.medium_findings + risk.uninspected;
+        let mut doubts =
+            risk.doubtful_uses + risk.medium_regressions + risk.medium_findings + risk.uninspected;
         // With a user given, a break that it doesn't meet is no cause for alarm.
         if let Some(uses) = self.uses() {
             (risk.prominent_breaks, risk.lesser_breaks) = (0, 0);
             doubts += uses.unread;
         }
-        if risk.broken_lines + risk.high_findings + risk.unread + risk.prominent_breaks > 0 {
+        let alarms = risk.high_regressions + risk.high_findings;
+        if alarms + risk.broken_lines + risk.unread + risk.prominent_breaks > 0 {
             Tone::Danger
         } else if doubts + risk.lesser_breaks > 0 {
             Tone::Warning
@@ -186,7 +209,8 @@ impl Digest {
 
     /// The notes of its row. As in `outline`, backticks enclose what comes from a wheel.
     pub fn remarks(&self) -> String {
-        let mut remarks = self.uses().map(use_remarks).unwrap_or_default();
+        let mut remarks = Vec::from_iter(self.figures.as_ref().and_then(|it| it.alarm.clone()));
+        remarks.extend(self.uses().map(use_remarks).unwrap_or_default());
         match self.outcome.change {
             Some(Change::Added) => remarks.push("added, not inspected".to_owned()),
             Some(Change::Removed) => remarks.push("removed".to_owned()),
@@ -214,6 +238,7 @@ impl Digest {
                     remarks.push(count(number as u64, noun));
                 }
             }
+            remarks.extend(figures.lesser_faults.iter().flatten().cloned());
             if figures.prominent_cautions > 0 {
                 remarks.push(format!("{} to use with care", figures.prominent_cautions));
             }
@@ -263,8 +288,12 @@ pub fn headline(digests: &[Digest]) -> String {
             headline += &format!(", {number} {label}");
         }
     };
+    mention("broken", Digest::is_broken);
     mention("with high findings", |digest| digest.risk().high_findings > 0);
     mention("with breaking changes", |digest| digest.risk().prominent_breaks > 0);
+    mention("with regressions", |digest| {
+        !digest.is_broken() && digest.risk().medium_regressions > 0
+    });
     mention("with only less prominent breaks", |digest| {
         digest.risk().prominent_breaks == 0 && digest.risk().lesser_breaks > 0
     });

@@ -17,7 +17,7 @@ pub use rows::RowKind;
 use super::{Emitter, Format, Output, Style, html, json, markdown};
 use crate::error::{Error, Result};
 use crate::hunks::HunkSource;
-use crate::report::{Outcome, Report};
+use crate::report::{GateResult, Outcome, Report};
 use digest::Digest;
 
 pub struct SeriesWriter<'a> {
@@ -58,13 +58,14 @@ impl<'a> SeriesWriter<'a> {
     pub fn add(
         &mut self,
         outcome: &Outcome,
+        gates: &[GateResult],
         compared: Option<(&Report, &dyn HunkSource)>,
     ) -> Result<()> {
         self.count += 1;
         let report = compared.map(|(report, _)| report);
         match (self.format, self.rows) {
-            (Format::Csv, Some(kind)) => self.write(&rows::csv(kind, outcome, report)?),
-            (Format::Ndjson, Some(kind)) => self.write(&rows::ndjson(kind, outcome, report)),
+            (Format::Csv, Some(kind)) => self.write(&rows::csv(kind, outcome, gates, report)?),
+            (Format::Ndjson, Some(kind)) => self.write(&rows::ndjson(kind, outcome, gates, report)),
             (Format::Ndjson, None) => json::write_outcome(outcome, compared, &mut self.out)
                 .and_then(|()| self.write(b"\n")),
             (Format::Json, _) => {

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use super::digest::Figures;
 use crate::error::{Error, Result};
 use crate::options::Section;
-use crate::report::{Effect, Outcome, Report};
+use crate::report::{Effect, GateResult, Outcome, Report};
+use crate::rule::Impact;
 use crate::text::escape::visible;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,7 +30,8 @@ impl RowKind {
             Self::Releases => {
                 "change upload_time #old_size #new_size #files_changed #additions #deletions #added #removed #modified #renamed \
                  #breaking #caution #high_findings #medium_findings #low_findings #new_dependencies required_bump actual_bump ?complete \
-                 lock_change #broken_uses"
+                 lock_change old_requires_python new_requires_python #prominent_breaking #api_added #deprecated #undecided \
+                 #regressions #broken_uses tripped_gates"
             }
             Self::Files => {
                 "path status old_path new_path kind ?binary #additions #deletions #folded_lines #old_size #new_size"
@@ -98,13 +100,22 @@ impl RowKind {
     }
 
     /// A pair that failed gives one row of any kind, so that no dashboard loses it silently.
-    fn rows(self, outcome: &Outcome, report: Option<&Report>) -> Vec<Vec<Value>> {
+    fn rows(
+        self,
+        outcome: &Outcome,
+        gates: &[GateResult],
+        report: Option<&Report>,
+    ) -> Vec<Vec<Value>> {
         let records = match report {
             Some(report) => self.records(report),
             None if self == Self::Releases || outcome.error.is_some() => vec![json!({})],
             None => Vec::new(),
         };
-        let pair = json!(outcome);
+        let mut pair = json!(outcome);
+        if !gates.is_empty() {
+            let tripped = gates.iter().filter(|gate| gate.tripped).map(|gate| gate.name);
+            pair["tripped_gates"] = json!(Vec::from_iter(tripped).join(","));
+        }
         let error = |record: &Value| {
             if record["error"].is_null() { pair["error"].clone() } else { record["error"].clone() }
         };
@@ -136,17 +147,27 @@ fn release(report: &Report) -> Value {
         record["caution"] = json!(figures.caution);
         record["required_bump"] = json!(api.required_bump);
         record["actual_bump"] = json!(api.actual_bump);
+        let prominent = api.with_impact(Impact::Breaking).filter(|change| change.prominent);
+        record["prominent_breaking"] = json!(prominent.count());
+        record["api_added"] = json!(api.with_impact(Impact::Added).count());
+        record["deprecated"] = json!(api.with_impact(Impact::Deprecated).count());
+        record["undecided"] = json!(figures.undecided);
     }
     if report.findings.is_some() {
         record["high_findings"] = json!(figures.high_findings);
         record["medium_findings"] = json!(figures.medium_findings);
         record["low_findings"] = json!(figures.low_findings);
     }
+    if let Some(regressions) = &report.regressions {
+        record["regressions"] = json!(regressions.len());
+    }
     if let Some(uses) = &report.uses {
         let broken = uses.iter().filter(|used| used.effect == Effect::Breaks);
         record["broken_uses"] = json!(broken.count());
     }
-    if report.metadata.is_some() {
+    if let Some(metadata) = &report.metadata {
+        record["old_requires_python"] = json!(metadata.requires_python.old);
+        record["new_requires_python"] = json!(metadata.requires_python.new);
         record["new_dependencies"] = json!(figures.new_dependencies);
     }
     for (name, total) in json!(report.summary).as_object().into_iter().flatten() {
@@ -155,7 +176,12 @@ fn release(report: &Report) -> Value {
     record
 }
 
-pub fn ndjson(kind: RowKind, outcome: &Outcome, report: Option<&Report>) -> Vec<u8> {
+pub fn ndjson(
+    kind: RowKind,
+    outcome: &Outcome,
+    gates: &[GateResult],
+    report: Option<&Report>,
+) -> Vec<u8> {
     let line = |row: Vec<Value>| {
         let fields: Vec<String> = kind
             .columns()
@@ -164,14 +190,19 @@ pub fn ndjson(kind: RowKind, outcome: &Outcome, report: Option<&Report>) -> Vec<
             .collect();
         format!("{{{}}}\n", fields.join(","))
     };
-    kind.rows(outcome, report).into_iter().map(line).collect::<String>().into()
+    kind.rows(outcome, gates, report).into_iter().map(line).collect::<String>().into()
 }
 
 pub fn csv_header(kind: RowKind) -> Result<Vec<u8>> {
     to_csv([kind.columns().map(|(name, _)| name.to_owned()).collect()])
 }
 
-pub fn csv(kind: RowKind, outcome: &Outcome, report: Option<&Report>) -> Result<Vec<u8>> {
+pub fn csv(
+    kind: RowKind,
+    outcome: &Outcome,
+    gates: &[GateResult],
+    report: Option<&Report>,
+) -> Result<Vec<u8>> {
     let cell = |value: Value| match value {
         Value::Null => String::new(),
         // A spreadsheet would run it as a formula.
@@ -181,7 +212,11 @@ pub fn csv(kind: RowKind, outcome: &Outcome, report: Option<&Report>) -> Result<
         Value::String(text) => visible(&text),
         other => other.to_string(),
     };
-    to_csv(kind.rows(outcome, report).into_iter().map(|row| row.into_iter().map(cell).collect()))
+    to_csv(
+        kind.rows(outcome, gates, report)
+            .into_iter()
+            .map(|row| row.into_iter().map(cell).collect()),
+    )
 }
 
 fn to_csv(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>> {
