@@ -2,13 +2,12 @@
 
 use crate::options::{Gate, Options};
 use crate::packaging::allows_breaking;
-use crate::report::{ApiChange, Change, Finding, GateResult, Outcome, Problem, Report};
+use crate::report::{ApiChange, Finding, GateResult, Outcome, Problem, Report};
 use crate::rule::{Impact, Severity};
 
 pub fn check(report: &Report) -> Vec<GateResult> {
-    let judge = |&gate: &Gate| {
-        result(gate, ids_in(report, gate), !report.files.is_empty(), &report.options)
-    };
+    let has_changes = !report.files.is_empty() || report.is_of_added();
+    let judge = |&gate: &Gate| result(gate, ids_in(report, gate), has_changes, &report.options);
     report.options.fail_on.iter().map(judge).collect()
 }
 
@@ -27,16 +26,38 @@ pub fn passed_unjudged(report: &Report) -> usize {
 /// dependency, and the code of any but a removed one is undecided.
 pub fn check_outcome(outcome: &Outcome, options: &Options) -> Vec<GateResult> {
     let judge = |&gate: &Gate| {
-        let mut ids = Vec::new();
-        if gate == Gate::NewDependency && outcome.change == Some(Change::Added) {
-            ids.push(format!("dependency-added:{}", outcome.package));
-        }
+        let mut ids = ids_of_row(outcome, gate);
         if gate == Gate::Undecided && outcome.is_uninspected() {
             ids.push(format!("{}:{}", Outcome::NOT_COMPARED, outcome.package));
         }
         result(gate, ids, true, options)
     };
     options.fail_on.iter().map(judge).collect()
+}
+
+/// What the `yanked` gate must say of a new release that no index spoke for.
+pub fn unchecked_yank(outcome: &Outcome, options: &Options) -> Option<Problem> {
+    let is_known = outcome.is_listed || outcome.withdrawn.is_some();
+    let installs_nothing = outcome.new_version.is_none() && outcome.error.is_none();
+    if is_known || installs_nothing || !options.fail_on.contains(&Gate::Yanked) {
+        return None;
+    }
+    let message = format!(
+        "the yanked gate did not check {}, as no index that could be asked lists its new release",
+        outcome.package
+    );
+    Some(Problem::new("yank-not-checked", message))
+}
+
+/// What a gate objects to whether or not a wheel was opened.
+fn ids_of_row(outcome: &Outcome, gate: Gate) -> Vec<String> {
+    match (gate, &outcome.withdrawn) {
+        (Gate::NewDependency, _) if outcome.is_added() => {
+            vec![format!("dependency-added:{}", outcome.package)]
+        }
+        (Gate::Yanked, Some(withdrawal)) => vec![withdrawal.id(&outcome.package)],
+        _ => Vec::new(),
+    }
 }
 
 fn result(gate: Gate, mut ids: Vec<String>, has_changes: bool, options: &Options) -> GateResult {
@@ -65,6 +86,8 @@ fn ids_in(report: &Report, gate: Gate) -> Vec<String> {
             affected.map(|used| used.id.clone()).collect()
         }
         Gate::Undecided => report.undecided().map(Problem::id).collect(),
+        Gate::Yanked => ids_of_row(&report.outcome(), gate),
+        Gate::NewDependency if report.is_of_added() => ids_of_row(&report.outcome(), gate),
         Gate::NewDependency => {
             let dependencies = report.metadata.iter().flat_map(|metadata| &metadata.dependencies);
             let new = dependencies.filter(|dependency| dependency.is_newly_required);
@@ -103,6 +126,7 @@ fn is_allowed_by_any_name(change: &ApiChange, options: &Options) -> bool {
 mod tests {
     use super::*;
     use crate::pair::Pair;
+    use crate::report::Change;
 
     #[test]
     fn an_added_package_is_a_new_dependency_unless_allowed() {

@@ -97,7 +97,7 @@ pub use report::{
     Api, ApiChange, Bump, Changelog, Conflict, DependencyChange, DependencyStatus, Effect,
     EntryPointChange, Example, Extras, FieldChange, FileChange, FileKind, Finding, GateResult,
     Metadata, Problem, RenameReason, Report, Rewrite, RewriteKind, Status, Summary, Transform, Use,
-    UseSummary, WheelInfo,
+    UseSummary, WheelInfo, Withdrawal,
 };
 pub use rule::{Impact, Severity};
 

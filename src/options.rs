@@ -137,6 +137,8 @@ pub enum Gate {
     ProminentSemver,
     /// A use in the user's code has this effect or a worse one.
     Uses(Effect),
+    /// An index has yanked the new release, or quarantined its project.
+    Yanked,
     /// There is a regression of this severity or above.
     Regressions(Severity),
 }
@@ -153,6 +155,7 @@ impl Gate {
             Self::Findings(_) => "findings",
             Self::Regressions(_) => "regressions",
             Self::Undecided => "undecided",
+            Self::Yanked => "yanked",
             Self::Uses(Effect::Breaks) => "uses",
             Self::Uses(Effect::MayBreak) => "uses=may-break",
             Self::Uses(Effect::Deprecated) => "uses=deprecated",
@@ -162,6 +165,7 @@ impl Gate {
     fn sections(self) -> &'static [Section] {
         match self {
             Self::Changes => &[Section::Files],
+            Self::Yanked => &[],
             Self::Breaking | Self::ProminentBreaking | Self::Semver | Self::ProminentSemver => {
                 &[Section::Api]
             }

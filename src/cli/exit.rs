@@ -15,6 +15,9 @@ pub enum Exit {
 pub fn judge(compared: &Compared) -> Exit {
     messages::outcome(&compared.outcome);
     messages::problems(&compared.reports().collect::<Vec<_>>());
+    if let Some(problem) = &compared.unchecked {
+        messages::warning(&problem.message);
+    }
     for gate in &compared.gates {
         for id in &gate.ids {
             messages::tripped(gate.name, id);

@@ -43,9 +43,11 @@ pub fn problems(reports: &[&Report]) {
             say(WARNING, "warning", &warning.message);
         }
     }
+    let is_of_added = reports.iter().any(|report| report.is_of_added());
+    let (style, label) = if is_of_added { (WARNING, "not inspected") } else { (ERROR, "error") };
     for error in reports.iter().flat_map(|report| report.errors()) {
         if said.insert(&error.message) {
-            say(ERROR, "error", &error.message);
+            say(style, label, &error.message);
         }
     }
 }
@@ -71,6 +73,7 @@ pub fn unjudged(compared: &Compared) {
 pub fn outcome(outcome: &Outcome) {
     match &outcome.error {
         Some(problem) if outcome.has_failed() => say(ERROR, "error", &problem.message),
+        Some(problem) if outcome.is_added() => say(WARNING, "not inspected", &problem.message),
         Some(problem) => say(WARNING, "not compared", &problem.message),
         None => {}
     }

@@ -47,6 +47,7 @@ pub const GATES: &[(&str, Gate)] = &[
     ("undecided", Gate::Undecided),
     ("uses", Gate::Uses(Effect::Breaks)),
     ("uses=may-break", Gate::Uses(Effect::MayBreak)),
+    ("yanked", Gate::Yanked),
 ];
 
 pub const ROWS: &[(&str, RowKind)] = &[

@@ -5,14 +5,16 @@ use std::io::Write;
 use crate::error::Result;
 use crate::gates;
 use crate::hunks::HunkSource;
-use crate::options::Options;
+use crate::options::{Options, Section};
 use crate::pipeline::Comparison;
 use crate::render::{self, Drafts, Output};
-use crate::report::{GateResult, Outcome, Report};
+use crate::report::{GateResult, Outcome, Problem, Report};
 
 pub struct Compared {
     pub outcome: Outcome,
     pub gates: Vec<GateResult>,
+    /// What a gate could not check, if there is no report to say so.
+    pub unchecked: Option<Problem>,
     /// One for each output, or none if the pair was not compared.
     comparisons: Vec<Comparison>,
     /// What was drawn during the scan, and for which output.
@@ -30,12 +32,13 @@ impl Compared {
                 gate.tripped |= other.tripped;
             }
         }
-        Self { outcome, gates, comparisons, drafts }
+        Self { outcome, gates, unchecked: None, comparisons, drafts }
     }
 
     pub(super) fn without_report(outcome: Outcome, options: &Options) -> Self {
         let gates = gates::check_outcome(&outcome, options);
-        Self { outcome, gates, comparisons: Vec::new(), drafts: None }
+        let unchecked = gates::unchecked_yank(&outcome, options);
+        Self { outcome, gates, unchecked, comparisons: Vec::new(), drafts: None }
     }
 
     pub fn reports(&self) -> impl Iterator<Item = &Report> {
@@ -43,14 +46,23 @@ impl Compared {
     }
 
     /// Whether the pair failed, or some member of it could not be read or diffed.
+    /// An added package never fails: what can't be read of it is only undecided.
     pub fn has_failed(&self) -> bool {
+        if self.outcome.is_added() {
+            return false;
+        }
         self.outcome.has_failed() || !self.reports().all(Report::is_complete)
     }
 
     /// What the output at this place shows, if the pair was compared.
     pub fn view(&self, at: usize) -> Option<(&Report, &dyn HunkSource)> {
         let comparison = self.comparisons.get(at)?;
-        Some((comparison.report(), comparison))
+        let report = comparison.report();
+        // It was opened only for another output's findings.
+        if report.is_of_added() && !report.options.needs(Section::Findings) {
+            return None;
+        }
+        Some((report, comparison))
     }
 
     /// Writes the output that the engine was given at this place, if the pair was compared.

@@ -115,8 +115,25 @@ impl Engine {
         queue: &crate::series::Queue,
         mut take: impl FnMut(&Compared) -> Result<()>,
     ) -> Result<()> {
-        queue.fetch_in_order(|outcome, fetched| {
+        use crate::series::Unpaired;
+
+        let views = self.pipeline.views();
+        let for_added = Pipeline::for_added(&self.shared, views)?;
+        let unpaired = if views.iter().any(|view| view.options.needs(Section::Findings)) {
+            Unpaired::ListingAndWheel
+        } else if self.shared.fail_on.contains(&crate::options::Gate::Yanked) {
+            Unpaired::Listing
+        } else {
+            Unpaired::Nothing
+        };
+        queue.fetch_in_order(unpaired, |outcome, fetched| {
             let compare = |snapshots: Result<_>| {
+                if outcome.is_added() {
+                    let comparisons = for_added.run(snapshots?, &Users::default(), None)?;
+                    let mut compared = Compared::new(comparisons, None);
+                    compared.outcome.new_version.clone_from(&outcome.new_version);
+                    return Ok(compared);
+                }
                 self.compare_with(snapshots?, &queue.dependents_of(&outcome))
             };
             let compared = match fetched.map(compare) {

@@ -29,7 +29,12 @@ pub fn declarations() -> impl Iterator<Item = Declaration> {
 pub fn find(facts: Pair<&SnapshotFacts>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for rule in RULES {
-        for sighting in only_new(facts.map(rule.look)) {
+        let sightings = match (facts.old.snapshot.info.is_nothing(), rule.is_only_news_in_update) {
+            (false, _) => only_new(facts.map(rule.look)),
+            (true, false) => (rule.look)(facts.new),
+            (true, true) => continue,
+        };
+        for sighting in sightings {
             let subject =
                 sighting.subject.unwrap_or_else(|| facts.new.snapshot.unversioned(&sighting.path));
             findings.push(Finding {

@@ -9,6 +9,8 @@ pub struct Rule {
     pub severity: Severity,
     /// One sentence on why it matters.
     pub reason: &'static str,
+    /// Whether it stays quiet for a package that a lock adds, of which everything is new.
+    pub is_only_news_in_update: bool,
     pub look: fn(&SnapshotFacts) -> Vec<Sighting>,
 }
 

@@ -123,6 +123,7 @@ mod tests {
             version: "1".parse().unwrap(),
             wheels: tags.iter().map(wheel).collect(),
             is_yanked: false,
+            listed_file: None,
         }
     }
 

@@ -18,7 +18,6 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::input;
 use crate::limits;
 use crate::lockfile::unreadable;
-use crate::report::Problem;
 use crate::snapshot::Snapshot;
 
 impl Index {
@@ -37,14 +36,7 @@ impl Index {
         };
         let mut wheel = input::open_as(&path, Path::new(&link.filename))?;
         wheel.warnings.extend(check_pins(link, &path, sha256.as_deref())?);
-        (wheel.info.upload_time, wheel.info.yanked) = (link.upload_time.clone(), link.yanked);
-        if link.is_yanked() {
-            let reason =
-                link.yank_reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-            wheel
-                .warnings
-                .push(Problem::new("yanked", format!("{} is yanked{reason}", link.filename)));
-        }
+        link.describe(&mut wheel);
         Ok(wheel)
     }
 

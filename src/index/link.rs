@@ -27,6 +27,9 @@ pub struct Link {
     /// Whether the index says that it serves the METADATA beside the file.
     #[serde(default)]
     pub has_metadata: bool,
+    /// `None` unless an index listed it, or if the cache is from before this was kept.
+    #[serde(default)]
+    pub has_provenance: Option<bool>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -54,6 +57,7 @@ impl Link {
             yank_reason: None,
             upload_time: None,
             has_metadata: false,
+            has_provenance: None,
         };
         let fragment =
             url.fragment().unwrap_or_default().split('&').filter_map(|part| part.split_once('='));

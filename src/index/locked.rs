@@ -131,7 +131,7 @@ impl Index {
     }
 
     /// What the settings' places and the lock's places offer.
-    fn locked_project(&self, package: &LockedPackage) -> Result<Project> {
+    pub(super) fn locked_project(&self, package: &LockedPackage) -> Result<Project> {
         let LockedPackage { name, places, .. } = package;
         let mut find_links = self.settings.find_links.clone();
         let locked = self.locked_locations(&places.find_links)?;
@@ -156,7 +156,7 @@ impl Index {
     }
 
     /// A bad URL here is the fault of a file, and not of an option.
-    fn locked_location(&self, text: &str) -> Result<Url> {
+    pub(super) fn locked_location(&self, text: &str) -> Result<Url> {
         self.settings.pairing.locked_location(text).map_err(|error| {
             Error::new(ErrorKind::Input, error.to_string(), error.hint().unwrap_or_default())
         })

@@ -10,7 +10,8 @@
 //! 3. `choice` picks one wheel of each release, so that the two are alike.
 //! 4. `download` gets each through the [`Cache`], checks its hash and opens it.
 //!
-//! `single` gets one locked package without a pair.
+//! `single` gets one locked package without a pair. `standing` says what an index knows of a release
+//! beyond its bytes.
 //!
 //! Every request goes through `http`, which takes its credentials from `auth`, and its proxy and
 //! certificates from `transport`. `pairing` decides which secret may go to which server.
@@ -36,6 +37,7 @@ mod resolve;
 mod settings;
 mod single;
 mod slots;
+mod standing;
 mod status;
 mod transport;
 mod urls;
@@ -56,6 +58,7 @@ use http::Client;
 use page::Page;
 use project::Catalog;
 use slots::Slots;
+use status::Status;
 
 /// Everything that is needed to turn a [`Request`] into two open wheels.
 pub struct Index {
@@ -69,6 +72,8 @@ pub struct Index {
     catalogs: Slots<Option<Result<Arc<Catalog>>>>,
     /// What each project's page held when it was first needed.
     pages: Slots<Option<Result<Page>>>,
+    /// The status of each project that was found to offer no files, as a quarantined one does.
+    emptied: Slots<Status>,
 }
 
 impl Index {
@@ -81,6 +86,7 @@ impl Index {
             downloads: Slots::default(),
             catalogs: Slots::default(),
             pages: Slots::default(),
+            emptied: Slots::default(),
         })
     }
 }

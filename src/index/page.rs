@@ -45,6 +45,9 @@ struct JsonFile {
     /// A flag or a table of hashes (PEP 714).
     #[serde(default)]
     core_metadata: serde_json::Value,
+    /// A URL, or null (PEP 740).
+    #[serde(default)]
+    provenance: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -114,6 +117,7 @@ fn parse_json(body: &[u8], url: &Url) -> Result<Page> {
             yank_reason,
             upload_time: file.upload_time,
             has_metadata: file.core_metadata == true || file.core_metadata.is_object(),
+            has_provenance: Some(file.provenance.as_str().is_some_and(|url| !url.is_empty())),
             ..link
         })
     };
@@ -161,6 +165,9 @@ fn parse_html(body: &[u8], url: &Url) -> Result<Page> {
                     has_metadata: attribute("data-core-metadata")
                         .or_else(|| attribute("data-dist-info-metadata"))
                         .is_some_and(|value| value != "false"),
+                    has_provenance: Some(
+                        attribute("data-provenance").is_some_and(|url| !url.is_empty()),
+                    ),
                     ..Link::to(target)
                 });
             }

@@ -30,6 +30,8 @@ pub struct Release {
     pub wheels: Vec<(WheelName, Link)>,
     /// Whether every one of its files is yanked.
     pub is_yanked: bool,
+    /// One of its files that an index listed, which may be an sdist.
+    pub(super) listed_file: Option<Link>,
     /// The status of its project.
     pub(crate) status: Status,
 }
@@ -52,10 +54,14 @@ impl Project {
                 version: version.clone(),
                 wheels: Vec::new(),
                 is_yanked: true,
+                listed_file: None,
                 status: Status::default(),
             };
             let release = releases.entry(version.clone()).or_insert_with(empty);
             release.is_yanked &= link.is_yanked();
+            if release.listed_file.is_none() && link.yanked.is_some() {
+                release.listed_file = Some(link.clone());
+            }
             if let Some(wheel) = wheel {
                 release.wheels.push((wheel, link));
             }

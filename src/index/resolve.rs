@@ -54,6 +54,11 @@ impl Index {
         };
 
         let mut wheels = self.download(located)?;
+        for side in Side::BOTH {
+            if let Some(Origin::Locked(package)) = origins[side] {
+                self.describe_locked(package, &mut wheels[side]);
+            }
+        }
         let failures = projects.0.into_values().flat_map(|project| project.failures);
         wheels
             .new
@@ -109,7 +114,12 @@ impl Index {
         for (side, located) in Side::BOTH.into_iter().zip(located) {
             match located {
                 Located::Open(wheel) => fetched[side] = Some(*wheel),
-                Located::Release(release) => statuses.extend(release.status.warning(&release.name)),
+                Located::Release(release) => {
+                    statuses.extend(release.status.warning(&release.name));
+                    if let Some(wheel) = &mut fetched[side] {
+                        release.describe(wheel);
+                    }
+                }
             }
         }
         let mut wheels = fetched.both().ok_or_else(|| {

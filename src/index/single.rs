@@ -10,6 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::lockfile::LockedPackage;
 use crate::packaging::{Declarations, Target, normalize_name};
+use crate::pair::Pair;
 use crate::snapshot::Snapshot;
 
 impl Index {
@@ -19,6 +20,13 @@ impl Index {
 
     pub fn locked_wheel(&self, package: &LockedPackage) -> Result<Snapshot> {
         self.open(&self.best_link(package)?)
+    }
+
+    /// Its wheel, with what its index says of it, against nothing.
+    pub fn fetch_added(&self, package: &LockedPackage) -> Result<Pair<Snapshot>> {
+        let mut wheel = self.locked_wheel(package)?;
+        self.describe_locked(package, &mut wheel);
+        Ok(Pair::new(Snapshot::nothing(&wheel.info.name), wheel))
     }
 
     /// Its METADATA, without a download of the wheel where the index serves that apart (PEP 658).

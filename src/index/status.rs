@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::Problem;
+use crate::report::{Problem, Withdrawal};
 
 /// From the mildest to the gravest. Its serialised form is part of the cache's layout.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -35,6 +35,11 @@ pub struct Status {
 }
 
 impl Status {
+    pub fn withdrawal(&self) -> Option<Withdrawal> {
+        (self.marker == Marker::Quarantined)
+            .then(|| Withdrawal::quarantined(self.reason.as_deref()))
+    }
+
     /// An active project needs no warning.
     pub fn warning(&self, project: &str) -> Option<Problem> {
         let (code, state) = match self.marker {

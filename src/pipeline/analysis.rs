@@ -69,6 +69,7 @@ impl Analysis {
                 declared: &declared[side],
                 inspected: &inspected[side],
                 is_new_pure,
+                had_provenance: snapshots.old.info.has_provenance == Some(true),
             });
             analysis.findings = Some(findings::find(facts.as_ref()));
             analysis.changed_native_files =

@@ -91,6 +91,27 @@ impl Pipeline {
         })
     }
 
+    /// For packages that a lock adds. Against nothing, only the findings are news.
+    #[cfg(feature = "index")]
+    pub fn for_added(shared: &Options, views: &[View]) -> Result<Self> {
+        let narrowed = |view: &View| {
+            let mut options = Options { fold: false, deep: false, ..view.options.clone() };
+            options.sections.retain(|section| *section == Section::Findings);
+            View { options, shows_summary: view.shows_summary, shows_scores: false }
+        };
+        let shared = Options { used_by: Vec::new(), ..shared.clone() };
+        let mut pipeline = Self::new(&shared, views.iter().map(narrowed).collect())?;
+        let Goals { context, max_file_size, stored_rows, hashes, findings, .. } = pipeline.goals;
+        pipeline.goals =
+            Goals { context, max_file_size, stored_rows, hashes, findings, ..Goals::default() };
+        Ok(pipeline)
+    }
+
+    #[cfg(feature = "index")]
+    pub fn views(&self) -> &[View] {
+        &self.views
+    }
+
     /// Gives one comparison for each view, in their order.
     ///
     /// `dependents` use this pair alone, beside the users that the options name.
@@ -131,6 +152,7 @@ impl Pipeline {
                 table.add_to(&mut report);
             }
             analysis.add_to(&mut report);
+            report.warnings.extend(gates::unchecked_yank(&report.outcome(), &report.options));
             report.gates = gates::check(&report);
             reports.push(report);
         }
@@ -139,7 +161,7 @@ impl Pipeline {
 
     fn info(&self, snapshot: &Snapshot) -> Result<WheelInfo> {
         let mut info = snapshot.info.clone();
-        if self.goals.hashes {
+        if self.goals.hashes && !info.is_nothing() {
             info.sha256 = Some(snapshot.sha256()?);
         }
         Ok(info)

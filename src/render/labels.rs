@@ -2,8 +2,11 @@
 
 use crate::hunks::{Hunk, Line};
 use crate::pair::Pair;
-use crate::report::{FileChange, Report, Rewrite, RewriteKind, Status, Transform, WheelInfo};
+use crate::report::{
+    FileChange, Report, Rewrite, RewriteKind, Status, Transform, WheelInfo, Withdrawal, code,
+};
 use crate::text::common_ends;
+use crate::text::cut;
 use crate::text::escape::{visible, visible_line};
 
 pub const NO_NEWLINE: &str = "\\ No newline at end of file";
@@ -11,8 +14,19 @@ pub const NO_NEWLINE: &str = "\\ No newline at end of file";
 pub fn title(report: &Report) -> String {
     let build = |wheel: &WheelInfo| format!("{}__{}.whl", wheel.version, wheel.tag_label);
     let Report { old, new, .. } = report;
+    if report.is_of_added() {
+        return visible(&format!("{} {}, added", new.name, build(new)));
+    }
     let new_name = if old.name == new.name { String::new() } else { format!("{} ", new.name) };
     visible(&format!("{} {} → {new_name}{}", old.name, build(old), build(new)))
+}
+
+/// The status, then its reason as untrusted text on one line.
+pub fn withdrawal(withdrawal: &Withdrawal) -> String {
+    const LONGEST_REASON: usize = 300;
+    let Some(reason) = &withdrawal.reason else { return withdrawal.status.to_owned() };
+    let line = reason.split_whitespace().collect::<Vec<_>>().join(" ");
+    format!("{}: {}", withdrawal.status, code(&cut::middle(&line, LONGEST_REASON)))
 }
 
 pub fn badge(file: &FileChange) -> &'static str {

@@ -59,6 +59,12 @@ pub fn of(report: &Report) -> Option<Verdict> {
     if let Some(regressions) = report.shown_regressions() {
         add_regressions(&mut sentences, regressions, report.shown_uses().is_some());
     }
+    if let Some(withdrawal) = &report.new.withdrawn
+        && !sentences.is_empty()
+    {
+        let sentence = format!("This release is {}.", labels::withdrawal(withdrawal));
+        sentences.insert(0, (Tone::Danger, sentence));
+    }
     let mut sentences = sentences.into_iter();
     let (tone, headline) = sentences.next()?;
 

@@ -12,6 +12,7 @@ mod metadata;
 mod outcome;
 mod rewrite;
 mod uses;
+mod withdrawal;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -30,6 +31,7 @@ pub(crate) use outcome::{Change, Outcome};
 pub(crate) use rewrite::Folds;
 pub use rewrite::{Example, Rewrite, RewriteKind};
 pub use uses::{Conflict, Effect, Use, UseSummary};
+pub use withdrawal::Withdrawal;
 
 use crate::options::{Options, Section};
 use crate::pair::Pair;
@@ -117,7 +119,18 @@ impl Report {
     }
 
     pub(crate) fn outcome(&self) -> Outcome {
-        Outcome::of(&self.new.name, self.versions().map(Some))
+        let mut outcome = Outcome::of(&self.new.name, self.versions().map(Some));
+        if self.is_of_added() {
+            (outcome.change, outcome.old_version) = (Some(Change::Added), None);
+        }
+        outcome.withdrawn.clone_from(&self.new.withdrawn);
+        outcome.is_listed = self.new.yanked.is_some();
+        outcome
+    }
+
+    /// Whether it holds a package that a lock adds against nothing.
+    pub(crate) fn is_of_added(&self) -> bool {
+        self.old.is_nothing()
     }
 
     pub(crate) fn versions(&self) -> Pair<&str> {
@@ -147,7 +160,7 @@ impl Report {
 }
 
 /// One side of a comparison.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct WheelInfo {
     /// The project's name, normalised as in PEP 503.
@@ -168,9 +181,25 @@ pub struct WheelInfo {
     pub upload_time: Option<String>,
     /// Whether it is yanked, if it came from an index.
     pub yanked: Option<bool>,
+    /// Present if its index has yanked it or quarantined its project.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub withdrawn: Option<Withdrawal>,
+    /// Whether its index has provenance for it (PEP 740), if an index listed it.
+    #[serde(skip)]
+    pub(crate) has_provenance: Option<bool>,
+    /// The tags of all the wheels of its release, if an index listed them.
+    #[serde(skip)]
+    pub(crate) release_tags: Vec<String>,
     /// The build tag, if any, and the tags as a file name spells them.
     #[serde(skip)]
     pub(crate) tag_label: String,
+}
+
+impl WheelInfo {
+    /// Whether it stands for the side that an added package lacks.
+    pub(crate) fn is_nothing(&self) -> bool {
+        self.filename.is_empty() && self.size == 0
+    }
 }
 
 /// Totals over the changed files.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Problem;
+use super::{Problem, Withdrawal};
 use crate::error::{Error, ErrorKind};
 use crate::pair::Pair;
 
@@ -16,10 +16,16 @@ pub struct Outcome {
     pub change: Option<Change>,
     pub old_version: Option<String>,
     pub new_version: Option<String>,
-    /// Why there is no report, unless the package was added, removed or relocked.
+    /// Why there is no report, unless the package was removed, relocked, or added and not asked for.
     pub error: Option<Problem>,
     /// What else two locks differ in, such as the package's source or its set of wheels.
     pub lock_change: Option<String>,
+    /// Present if an index has yanked the new release or quarantined its project.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub withdrawn: Option<Withdrawal>,
+    /// Whether an index listed the new release, and so would have said that it is withdrawn.
+    #[serde(skip)]
+    pub is_listed: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -58,13 +64,15 @@ impl Outcome {
             new_version: new,
             error: None,
             lock_change: None,
+            withdrawn: None,
+            is_listed: false,
         }
     }
 
-    /// The same pair, which could not be compared.
+    /// The same pair, which could not be compared. For an added package that is no failure.
     pub fn failed(self, error: &Error) -> Self {
-        let code =
-            if error.kind() == ErrorKind::SourceOnly { Self::NOT_COMPARED } else { "failed" };
+        let is_excused = error.kind() == ErrorKind::SourceOnly || self.is_added();
+        let code = if is_excused { Self::NOT_COMPARED } else { "failed" };
         let message = match error.hint() {
             Some(hint) => format!("{error}; {hint}"),
             None => error.to_string(),
@@ -72,7 +80,11 @@ impl Outcome {
         Self { error: Some(Problem::new(code, message)), ..self }
     }
 
-    /// Whether the new lock may install files that no report covers.
+    pub fn is_added(&self) -> bool {
+        self.change == Some(Change::Added)
+    }
+
+    /// Of a row without a report: whether the new lock may install files that nothing covers.
     pub fn is_uninspected(&self) -> bool {
         match self.change {
             Some(Change::Added) => true,
@@ -83,7 +95,11 @@ impl Outcome {
 
     /// Whether code that used the old package may break without a report to say so.
     pub fn may_hide_breaks(&self) -> bool {
-        self.error.is_some() || matches!(self.change, Some(Change::Removed | Change::Relocked))
+        match self.change {
+            Some(Change::Added) => false,
+            Some(Change::Removed | Change::Relocked) => true,
+            _ => self.error.is_some(),
+        }
     }
 
     pub fn has_failed(&self) -> bool {

@@ -58,13 +58,13 @@ pub fn jobs(index: &Index, arguments: &[String]) -> Result<Vec<Job>> {
                 Outcome::NOT_COMPARED,
                 format!("{name} {} has only a source distribution", release.version),
             ));
-            jobs.push(Job { outcome, request: None });
+            jobs.push(Job { outcome, request: None, locked: None });
         } else if let Some(old) = previous.replace(release) {
             let request = Request {
                 old: Some(Origin::Release(old.clone())),
                 new: Origin::Release(release.clone()),
             };
-            jobs.push(Job { outcome, request: Some(request) });
+            jobs.push(Job { outcome, request: Some(request), locked: None });
         }
     }
     Ok(jobs)

@@ -104,14 +104,16 @@ fn job(name: &str, entries: Pair<Option<&LockedPackage>>, among_versions: Option
         .chain(entries.both().into_iter().flat_map(differences))
         .collect();
     outcome.lock_change = (!phrases.is_empty()).then(|| phrases.join("; "));
+    let locked = entries.new.cloned();
     if let Some(obstacle) =
         [entries.new, entries.old].into_iter().find_map(|entry| entry?.obstacle.as_ref())
     {
         outcome.error = Some(Problem::new(Outcome::NOT_COMPARED, format!("{name} is {obstacle}")));
-        return Job { outcome, request: None };
+        return Job { outcome, request: None, locked };
     }
     let origins = compared.map(|entries| entries.map(Origin::Locked));
-    Job { outcome, request: origins.map(|Pair { old, new }| Request { old: Some(old), new }) }
+    let request = origins.map(|Pair { old, new }| Request { old: Some(old), new });
+    Job { outcome, request, locked }
 }
 
 /// `None` if the hashes show that a comparison would only meet the same file twice.

@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::index::{Flags, Index, Request, Settings};
+use crate::lockfile::LockedPackage;
 use crate::pair::Pair;
 use crate::progress::Progress;
 use crate::report::Outcome;
@@ -44,7 +45,22 @@ pub struct Job {
     pub outcome: Outcome,
     /// `None` if there is nothing to compare.
     pub request: Option<Request>,
+    /// The new lock's entry, if there is one.
+    pub locked: Option<LockedPackage>,
 }
+
+/// What is fetched for a lock's entry that has no old wheel to be compared with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unpaired {
+    Nothing,
+    /// Whether its index has withdrawn it.
+    Listing,
+    /// That, and the wheel of an added package.
+    ListingAndWheel,
+}
+
+/// A job's outcome, with its wheels if there are any to get.
+type Fetched = (Outcome, Option<Result<Pair<Snapshot>>>);
 
 pub struct Queue {
     jobs: Vec<Job>,
@@ -89,30 +105,53 @@ impl Queue {
     /// Hands each job's outcome to `take` in order, with its wheels, while the next few download.
     pub fn fetch_in_order(
         &self,
+        unpaired: Unpaired,
         mut take: impl FnMut(Outcome, Option<Result<Pair<Snapshot>>>) -> Result<()>,
     ) -> Result<()> {
         self.progress.series_started(self.jobs.len());
         std::thread::scope(|scope| {
-            let mut started = self.jobs.iter().map(|job| match &job.request {
-                Some(request) if request.as_paths().is_none() => {
-                    (job, Some(scope.spawn(|| self.index.fetch(request))))
-                }
+            let mut started = self.jobs.iter().map(|job| {
+                let is_remote = job.request.as_ref().is_some_and(|it| it.as_paths().is_none());
                 // Files on disk are opened only in their turn, since each open wheel takes memory.
-                _ => (job, None),
+                if is_remote || job.locked.is_some() {
+                    (job, Some(scope.spawn(move || self.fetch(job, unpaired))))
+                } else {
+                    (job, None)
+                }
             });
             let mut ahead: VecDeque<_> = started.by_ref().take(limits::PAIRS_AHEAD).collect();
             while let Some((job, download)) = ahead.pop_front() {
-                let snapshots = match download {
-                    Some(download) => Some(
-                        download.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                    ),
-                    None => job.request.as_ref().and_then(Request::as_paths).map(input::open_pair),
+                let (outcome, snapshots) = match download {
+                    Some(download) => {
+                        download.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                    }
+                    None => {
+                        let paths = job.request.as_ref().and_then(Request::as_paths);
+                        (job.outcome.clone(), paths.map(input::open_pair))
+                    }
                 };
                 ahead.extend(started.next());
-                take(job.outcome.clone(), snapshots)?;
+                take(outcome, snapshots)?;
                 self.progress.pair_finished();
             }
             Ok(())
         })
+    }
+
+    fn fetch(&self, job: &Job, unpaired: Unpaired) -> Fetched {
+        let mut outcome = job.outcome.clone();
+        let mut snapshots = job.request.as_ref().map(|request| self.index.fetch(request));
+        if let Some(package) = &job.locked {
+            if unpaired == Unpaired::ListingAndWheel
+                && outcome.is_added()
+                && outcome.error.is_none()
+            {
+                snapshots = Some(self.index.fetch_added(package));
+            }
+            if unpaired != Unpaired::Nothing && !matches!(snapshots, Some(Ok(_))) {
+                self.index.describe_row(package, &mut outcome);
+            }
+        }
+        (outcome, snapshots)
     }
 }

@@ -6,6 +6,8 @@
 //! store and nothing more. No store ever writes an entry to disk.
 
 mod entry;
+#[cfg(feature = "index")]
+mod nothing;
 mod oddities;
 mod store;
 

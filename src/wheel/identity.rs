@@ -64,10 +64,8 @@ pub fn identify(
         tags,
         size: store.archive.size,
         unpacked_size: entries.iter().map(|entry| entry.size).sum(),
-        sha256: None,
-        upload_time: None,
-        yanked: None,
         tag_label,
+        ..WheelInfo::default()
     };
     Ok((info, folder.to_owned()))
 }

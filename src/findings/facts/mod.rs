@@ -22,6 +22,8 @@ pub struct SnapshotFacts<'a> {
     pub inspected: &'a [EntryFacts<'a>],
     /// Whether the new wheel claims to run anywhere.
     pub is_new_pure: bool,
+    /// Whether an index has provenance for the old wheel.
+    pub had_provenance: bool,
 }
 
 /// What was learned from one entry's bytes.

@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     id: "bidi-control",
     severity: Severity::Medium,
     reason: "Python source with a control that reorders text can read otherwise than it runs.",
+    is_only_news_in_update: false,
     look,
 };
 

@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     id: "bytecode-without-source",
     severity: Severity::Medium,
     reason: "Bytecode runs like any module, but without its source it can't be reviewed.",
+    is_only_news_in_update: false,
     look,
 };
 

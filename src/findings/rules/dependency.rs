@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
     id: "new-dependency",
     severity: Severity::Low,
     reason: "A project that a plain install now brings in needs your trust too.",
+    is_only_news_in_update: true,
     look,
 };
 

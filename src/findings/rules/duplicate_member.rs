@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
     id: "duplicate-member",
     severity: Severity::High,
     reason: "Where members install at one place, one can be reviewed and another installed.",
+    is_only_news_in_update: false,
     look,
 };
 

@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
     id: "encoded-literal",
     severity: Severity::Medium,
     reason: "A large encoded literal can hold anything, and can't be read in the source.",
+    is_only_news_in_update: false,
     look,
 };
 

@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
     id: "exec-bit",
     severity: Severity::Low,
     reason: "A file that became executable can be run as a program.",
+    is_only_news_in_update: true,
     look,
 };
 

@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
     id: "exec-hidden-code",
     severity: Severity::High,
     reason: "Code that is decoded or downloaded and then run can't be reviewed.",
+    is_only_news_in_update: false,
     look,
 };
 

@@ -11,6 +11,7 @@ pub const RULE: Rule = Rule {
     id: "import-time-call",
     severity: Severity::Medium,
     reason: "A process or network call on import happens to everyone who uses the module.",
+    is_only_news_in_update: false,
     look,
 };
 

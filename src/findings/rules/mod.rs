@@ -11,6 +11,7 @@ mod import_time_call;
 mod native_code;
 mod path_escape;
 mod private_key;
+mod provenance;
 mod record_mismatch;
 mod script;
 mod startup_hook;
@@ -31,6 +32,7 @@ pub const RULES: &[Rule] = &[
     native_code::RULE,
     path_escape::RULE,
     private_key::RULE,
+    provenance::RULE,
     record_mismatch::RULE,
     script::RULE,
     startup_hook::RULE,

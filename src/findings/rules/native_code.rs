@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     id: "native-in-pure-wheel",
     severity: Severity::Medium,
     reason: "Nobody expects machine code in a wheel whose tags say that it is pure Python.",
+    is_only_news_in_update: true,
     look,
 };
 

@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
     id: "path-escape",
     severity: Severity::High,
     reason: "A name that leads out of the install folder can overwrite other files.",
+    is_only_news_in_update: false,
     look,
 };
 

@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     id: "private-key",
     severity: Severity::Medium,
     reason: "A private key that is published can be used by anyone.",
+    is_only_news_in_update: false,
     look,
 };
 

@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     id: "record-mismatch",
     severity: Severity::High,
     reason: "A member that RECORD doesn't vouch for may have been added or changed after the build.",
+    is_only_news_in_update: false,
     look,
 };
 

@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
     id: "new-script",
     severity: Severity::Low,
     reason: "A new command on the PATH can hide another.",
+    is_only_news_in_update: true,
     look,
 };
 

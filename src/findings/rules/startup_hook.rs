@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
     id: "startup-hook",
     severity: Severity::High,
     reason: "Python runs a start-up hook in every program, even one that never imports the package.",
+    is_only_news_in_update: false,
     look,
 };
 

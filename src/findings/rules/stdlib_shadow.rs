@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
     id: "stdlib-shadow",
     severity: Severity::Medium,
     reason: "A top-level module with a standard module's name can be imported in its place.",
+    is_only_news_in_update: false,
     look,
 };
 

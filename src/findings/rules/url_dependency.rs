@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
     id: "url-dependency",
     severity: Severity::Medium,
     reason: "A requirement with a URL is fetched past the index and its checks.",
+    is_only_news_in_update: false,
     look,
 };
 

@@ -65,6 +65,9 @@ fn head(report: &Report) -> String {
         word(&old.version),
         word(&new.version)
     );
+    if report.is_of_added() {
+        head = format!("## {} {}, added\n", word(&new.name), word(&new.version));
+    }
     if let Some(verdict) = verdict::of(report) {
         let lines: Vec<String> = verdict.lines.iter().map(|line| sentence(line)).collect();
         head += &format!("\n**{}** {}\n", sentence(&verdict.headline), lines.join("\n"));

@@ -1,6 +1,6 @@
 //! The few figures of one pair that a table or plot shows.
 
-use crate::render::labels::count;
+use crate::render::labels::{self, count};
 use crate::render::outline::{Bullet, Shelves, Tone, UseCounts, needed_python};
 use crate::render::pythons;
 use crate::render::regressions::Faults;
@@ -59,6 +59,7 @@ pub struct Risk {
     high_regressions: usize,
     broken_lines: usize,
     high_findings: usize,
+    is_withdrawn: bool,
     /// Members that could not be read, or 1 for a pair that failed.
     unread: usize,
     /// The user's lines that may break, and its requirements that are not met.
@@ -142,6 +143,7 @@ impl Digest {
     pub fn risk(&self) -> Risk {
         let Some(figures) = &self.figures else {
             return Risk {
+                is_withdrawn: self.outcome.withdrawn.is_some(),
                 unread: self.outcome.has_failed().into(),
                 uninspected: self.outcome.is_uninspected().into(),
                 ..Risk::default()
@@ -156,11 +158,14 @@ impl Digest {
             deprecated_lines: uses.deprecated,
             is_used: uses.is_used(),
             high_findings: figures.high_findings,
+            is_withdrawn: self.outcome.withdrawn.is_some(),
             unread: figures.unread,
             prominent_breaks: figures.prominent_breaks,
             lesser_breaks: figures.lesser_breaks,
             medium_findings: figures.medium_findings,
-            uninspected: figures.new_dependencies + figures.unchecked,
+            uninspected: figures.new_dependencies
+                + figures.unchecked
+                + usize::from(self.outcome.is_added()),
             changed_lines: figures.additions + figures.deletions,
         }
     }
@@ -174,7 +179,7 @@ impl Digest {
             (risk.prominent_breaks, risk.lesser_breaks) = (0, 0);
             doubts += uses.unread;
         }
-        let alarms = risk.high_regressions + risk.high_findings;
+        let alarms = risk.high_regressions + risk.high_findings + usize::from(risk.is_withdrawn);
         if alarms + risk.broken_lines + risk.unread + risk.prominent_breaks > 0 {
             Tone::Danger
         } else if doubts + risk.lesser_breaks > 0 {
@@ -201,17 +206,21 @@ impl Digest {
     }
 
     pub fn extent(&self) -> String {
-        let Some(Figures { files, additions, deletions, .. }) = self.figures else {
-            return String::new();
-        };
-        format!("{}, +{additions} -{deletions}", count(files, "file"))
+        match self.figures {
+            Some(Figures { files, additions, deletions, .. }) if !self.outcome.is_added() => {
+                format!("{}, +{additions} -{deletions}", count(files, "file"))
+            }
+            _ => String::new(),
+        }
     }
 
     /// The notes of its row. As in `outline`, backticks enclose what comes from a wheel.
     pub fn remarks(&self) -> String {
         let mut remarks = Vec::from_iter(self.figures.as_ref().and_then(|it| it.alarm.clone()));
         remarks.extend(self.uses().map(use_remarks).unwrap_or_default());
+        remarks.extend(self.outcome.withdrawn.as_ref().map(labels::withdrawal));
         match self.outcome.change {
+            Some(Change::Added) if self.figures.is_some() => remarks.push("added".to_owned()),
             Some(Change::Added) => remarks.push("added, not inspected".to_owned()),
             Some(Change::Removed) => remarks.push("removed".to_owned()),
             Some(Change::Relocked) if self.outcome.new_version.is_some() => {
@@ -290,6 +299,7 @@ pub fn headline(digests: &[Digest]) -> String {
     };
     mention("broken", Digest::is_broken);
     mention("with high findings", |digest| digest.risk().high_findings > 0);
+    mention("yanked or quarantined", |digest| digest.risk().is_withdrawn);
     mention("with breaking changes", |digest| digest.risk().prominent_breaks > 0);
     mention("with regressions", |digest| {
         !digest.is_broken() && digest.risk().medium_regressions > 0

@@ -88,6 +88,7 @@ impl RowKind {
         }
         match self {
             Self::Releases => vec![release(report)],
+            Self::Files if report.is_of_added() => Vec::new(),
             Self::Files => all(&report.files),
             Self::Api => all(report.api.iter().flat_map(|api| &api.changes)),
             Self::Dependencies => {
@@ -169,6 +170,11 @@ fn release(report: &Report) -> Value {
         record["old_requires_python"] = json!(metadata.requires_python.old);
         record["new_requires_python"] = json!(metadata.requires_python.new);
         record["new_dependencies"] = json!(figures.new_dependencies);
+    }
+    // An added package has no old side, and its files were not diffed.
+    if report.is_of_added() {
+        record["old_size"] = Value::Null;
+        return record;
     }
     for (name, total) in json!(report.summary).as_object().into_iter().flatten() {
         record[name] = total.clone();
