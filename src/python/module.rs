@@ -26,6 +26,7 @@ impl ParsedModule<'_> {
         self.note_writing(self.body, &mut reader.module.names);
         reader.indirect_names();
         reader.note_used_imports();
+        reader.module.loading = self.loading().into();
         reader.module
     }
 }

@@ -1,6 +1,7 @@
 //! A module's syntax tree, built with enough stack for its depth.
 
-use ruff_python_ast::{CmpOp, Expr, Stmt};
+use ruff_python_ast::{CmpOp, Expr, PythonVersion, Stmt};
+use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxError};
 use ruff_text_size::Ranged;
 
 use super::{encoding, nesting};
@@ -8,6 +9,8 @@ use crate::limits;
 
 /// A generous bound on the stack that one level of nesting takes to walk or drop.
 const STACK_PER_LEVEL: usize = 16 << 10;
+
+const SYNTAX_ERROR: &str = "has a Python 3 syntax error";
 
 /// Which module a file is, since relative imports start from there.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -37,6 +40,8 @@ pub struct ParsedModule<'a> {
     pub(super) text: &'a str,
     pub(super) body: &'a [Stmt],
     pub(super) newlines: Vec<u32>,
+    /// The syntax that Python 3.7, the oldest that the parser knows, doesn't have.
+    pub(super) newer_syntax: &'a [UnsupportedSyntaxError],
 }
 
 /// Lends the syntax tree to `read`, or says why there is none.
@@ -48,14 +53,24 @@ pub fn parse<T>(
     let text = encoding::decode(bytes)?;
     with_stack_for(&text, || {
         let newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
-        let source = ParsedModule { name, text: &text, body: &[], newlines };
-        match ruff_python_parser::parse_module(&text) {
-            Ok(parsed) => Ok(read(&ParsedModule { body: parsed.suite(), ..source })),
+        let source = ParsedModule { name, text: &text, body: &[], newlines, newer_syntax: &[] };
+        let options = ParseOptions::from(Mode::Module).with_target_version(PythonVersion::PY37);
+        match ruff_python_parser::parse(&text, options) {
+            Ok(parsed) => {
+let body = parsed.syntax().as_module().map_or(&[][..], |module| &module.body);
+let newer_syntax = parsed.unsupported_syntax_errors();
+Ok(read(&ParsedModule { body, newer_syntax, ..source }))
+}
             Err(error) => {
-                Err(format!("has a Python 3 syntax error at line {}", source.line(&error.location)))
+                Err(format!("{SYNTAX_ERROR} at line {}", source.line(&error.location)))
             }
         }
     })?
+}
+
+/// Whether a refusal of [`parse`] is one that Python shares, and not a limit of this reader.
+pub fn is_syntax_error(cause: &str) -> bool {
+    cause.starts_with(SYNTAX_ERROR)
 }
 
 /// Runs `work`, which builds and walks the text's tree, unless that tree would be too deep.
@@ -64,7 +79,7 @@ pub(super) fn with_stack_for<T>(text: &str, work: impl FnOnce() -> T) -> Result<
         Some(depth) => depth,
         // Text this short can't be too deep, and the parser can name the line of its error.
         None if text.len() <= limits::PYTHON_NESTING => text.len(),
-        None => return Err("has a Python 3 syntax error in a bracket or a lambda".to_owned()),
+        None => return Err(format!("{SYNTAX_ERROR} in a bracket or a lambda")),
     };
     if depth > limits::PYTHON_NESTING {
         return Err(format!("nests deeper than the limit of {} levels", limits::PYTHON_NESTING));

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 const TABLE: &str = include_str!("stdlib.tsv");
 
@@ -81,7 +81,9 @@ impl KnownClass {
 }
 
 pub fn is_module(name: &str) -> bool {
-    TABLE.lines().next().is_some_and(|modules| modules.split(' ').any(|module| module == name))
+    static MODULES: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| TABLE.lines().take(1).flat_map(|names| names.split(' ')).collect());
+    MODULES.contains(name)
 }
 
 /// The names that `import *` takes from a module, with spaces between them, if they are known.
@@ -91,4 +93,21 @@ pub fn starred_names(module: &str) -> Option<&'static str> {
         rows.filter(|(_, names)| !names.contains('\t')).collect()
     });
     MODULES.get(module).copied()
+}
+
+/// The minor version of Python 3 that added a name to a module, if that was after 3.6. The name `.`
+/// is the module itself, and `name[]` is a subscript. testdata/stdlib_versions.py writes the table.
+pub fn added_in(module: &str, name: &str) -> Option<u8> {
+    static ADDED: LazyLock<HashMap<(&str, &str), u8>> = LazyLock::new(|| {
+        let mut added = HashMap::default();
+        for line in include_str!("stdlib_versions.tsv").lines() {
+            if let [module, minor, names] = line.split('\t').collect::<Vec<_>>()[..]
+                && let Ok(minor) = minor.parse()
+            {
+                added.extend(names.split(' ').map(|name| ((module, name), minor)));
+            }
+        }
+        added
+    });
+    ADDED.get(&(module, name)).copied()
 }

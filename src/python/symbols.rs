@@ -26,6 +26,7 @@ pub struct Module {
     pub deprecation: Option<Deprecation>,
     /// The calls of its top level that may warn.
     pub body: Arc<Body>,
+    pub loading: Arc<super::loading::Loading>,
     pub limits_reached: BTreeSet<Limit>,
 }
 
