@@ -49,6 +49,7 @@ def names(module: str) -> Optional[List[str]]:
         if not name.startswith("_") and module not in WITHOUT_NAMES:
             # A name that a module only imports for itself is listed apart, to keep it out of the table.
             is_offered = name in bound["__all__"] if "__all__" in bound else not isinstance(value, type(os))
+            is_offered |= isinstance(value, type) and value.__module__ == module
             found.append(name if is_offered else f"-{name}")
             if takes_subscript(value) and (value is not type or sys.version_info >= (3, 9)):
                 found.append(f"{name}[]" if is_offered and isinstance(value, type) else f"-{name}[]")

@@ -46,7 +46,7 @@ impl ParsedModule<'_> {
             imports: reader.imports,
             novelties: reader.novelties.found,
             loose_names: effects.loose_names,
-redirects_imports: effects.redirects_imports,
+            redirects_imports: effects.redirects_imports,
         }
     }
 }
@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
                 Stmt::Import(import) => {
                     for alias in &import.names {
                         let (module, line) = (alias.name.as_str().into(), self.source.line(alias));
- let is_guarded = is_guarded || import.is_lazy;
+                        let is_guarded = is_guarded || import.is_lazy;
                         self.imports.push(Import { module, names: Vec::new(), line, is_guarded });
                     }
                 }

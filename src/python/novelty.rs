@@ -10,8 +10,20 @@ use super::parsed::ParsedModule;
 use super::stdlib;
 
 const BUILTIN_TYPES: &[&str] = &[
-    "bool", "bytearray", "bytes", "complex", "dict", "float", "frozenset", "int", "list", "object",
-    "set", "str", "tuple", "type",
+    "bool",
+    "bytearray",
+    "bytes",
+    "complex",
+    "dict",
+    "float",
+    "frozenset",
+    "int",
+    "list",
+    "object",
+    "set",
+    "str",
+    "tuple",
+    "type",
 ];
 /// No name of the standard library has more parts than this.
 const STANDARD_NAME_PARTS: usize = 5;

@@ -57,13 +57,11 @@ pub fn parse<T>(
         let options = ParseOptions::from(Mode::Module).with_target_version(PythonVersion::PY37);
         match ruff_python_parser::parse(&text, options) {
             Ok(parsed) => {
-let body = parsed.syntax().as_module().map_or(&[][..], |module| &module.body);
-let newer_syntax = parsed.unsupported_syntax_errors();
-Ok(read(&ParsedModule { body, newer_syntax, ..source }))
-}
-            Err(error) => {
-                Err(format!("{SYNTAX_ERROR} at line {}", source.line(&error.location)))
+                let body = parsed.syntax().as_module().map_or(&[][..], |module| &module.body);
+                let newer_syntax = parsed.unsupported_syntax_errors();
+                Ok(read(&ParsedModule { body, newer_syntax, ..source }))
             }
+            Err(error) => Err(format!("{SYNTAX_ERROR} at line {}", source.line(&error.location))),
         }
     })?
 }

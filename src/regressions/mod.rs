@@ -4,6 +4,8 @@
 //! already got wrong is none, and the rule sees to that. A regression is reported as a [`Finding`].
 
 mod evidence;
+mod providers;
+mod reach;
 mod regression;
 mod rules;
 

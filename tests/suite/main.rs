@@ -16,6 +16,7 @@ mod dependents;
 mod findings;
 mod fold;
 mod formats;
+mod import_regressions;
 mod index_pages;
 mod interrupted;
 mod library;

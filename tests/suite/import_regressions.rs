@@ -1,0 +1,159 @@
+//! Releases that can no longer be imported, and near misses. Nothing here is ever run.
+
+use crate::support::builder::WheelBuilder;
+use crate::support::run::json;
+
+fn wheel(headers: &str, files: &[(&str, &str)]) -> WheelBuilder {
+    let mut wheel = WheelBuilder::demo().with_headers(headers).file("demo/__init__.py", "");
+    for (name, source) in files {
+        wheel = wheel.file(&format!("demo/{name}"), source);
+    }
+    wheel
+}
+
+fn init(headers: &str, source: &str) -> WheelBuilder {
+    wheel(headers, &[("__init__.py", source)])
+}
+
+/// The severity and id of each regression. The new wheel has none against itself.
+#[track_caller]
+fn found(old: &WheelBuilder, new: &WheelBuilder) -> String {
+    let list = |old, new| {
+        let report = json(old, new, &["--sections=regressions"]);
+        let all = report["regressions"].as_array().unwrap().iter();
+        let all = all.map(|it| format!("{} {}", it["severity"], it["id"]).replace('"', ""));
+        all.collect::<Vec<_>>().join(", ")
+    };
+    let later = new.with_version("2.0");
+    assert_eq!(list(new, &later), "");
+    list(old, new)
+}
+
+#[test]
+fn a_module_that_no_longer_parses() {
+    let conflict = "<<<<<<< HEAD\nx = 1\n=======\nx = 2\n>>>>>>> main\n";
+    let old = wheel("", &[("a.py", ""), ("_b.py", ""), ("templates/c.py", "")]);
+    let deep = format!("x = {}1", "-".repeat(100_000));
+    for (name, source, expected) in [
+        ("a.py", conflict, "high syntax-error:demo.a"),
+        ("_b.py", "f(", "high syntax-error:demo._b"),
+        ("new.py", conflict, "medium syntax-error:demo.new"),
+        ("templates/c.py", "class {{ name }}: pass", ""),
+        ("tests/bad.py", conflict, ""),
+        ("a.py", &deep, ""),
+    ] {
+        assert_eq!(found(&old, &old.clone().file(&format!("demo/{name}"), source)), expected);
+    }
+}
+
+#[test]
+fn an_own_import_that_leads_nowhere() {
+    let a = "x = 1\nwith f() as w: pass\ndef g():\n global late\n late = 1\n\
+        if TYPE_CHECKING:\n import T";
+    let with = |source| {
+        wheel(
+            "",
+            &[
+                ("__init__.py", source),
+                ("a.py", a),
+                ("lazy.py", "def __getattr__(name): return load(name)"),
+                ("six.py", "import sys\nsys.meta_path.append(finder)"),
+                ("fast.cpython-311-x86_64-linux-gnu.so", ""),
+                ("tests/helper.py", ""),
+                ("files/a.txt", ""),
+            ],
+        )
+    };
+    for (source, expected) in [
+        ("from .gone.inner import y", "demo.gone"),
+        ("import demo.gone", "demo.gone"),
+        ("from . import gone", "demo.gone"),
+        ("from .a import x, y", "demo.a.y"),
+        ("from .a import T", "demo.a.T"),
+        ("class A:\n from .gone import y", "demo.gone"),
+    ] {
+        assert_eq!(
+            found(&with(""), &with(source)),
+            format!("high broken-import:{expected}"),
+            "{source}"
+        );
+    }
+    for source in [
+        "from .a import x, w, late, __doc__",
+        "from . import a, files, tests, fast",
+        "from .lazy import anything\nfrom .fast import f\nfrom .fast.inner import g",
+        "from .six.moves import range",
+        "from .tests.helper import h",
+        "try:\n from . import gone\nexcept ImportError:\n pass",
+        "if TYPE_CHECKING:\n from .gone import y",
+        "def f():\n from .gone import y",
+    ] {
+        assert_eq!(found(&with(""), &with(source)), "", "{source}");
+    }
+}
+
+#[test]
+fn an_unchanged_importer_whose_target_went_away() {
+    let old = wheel("", &[("a.py", "from ._b import x\nimport helper"), ("_b.py", "x = 1")]);
+    let old = old.file("helper.py", "");
+    assert_eq!(found(&old, &old.clone().without("demo/_b.py")), "high broken-import:demo._b");
+    assert_eq!(found(&old, &old.clone().file("demo/_b.py", "")), "high broken-import:demo._b.x");
+    assert_eq!(found(&old, &old.clone().without("helper.py")), "high broken-import:helper");
+}
+
+#[test]
+fn an_import_that_is_not_required() {
+    let (other, yaml) = ("Requires-Dist: other\n", "Requires-Dist: PyYAML\n");
+    let (extra, requests) = ("Requires-Dist: PyYAML; extra == 'y'\n", "Requires-Dist: requests\n");
+    let guarded = "try:\n import yaml\nexcept ImportError:\n pass";
+    for (old, new, expected) in [
+        (init("", ""), init("", "import yaml"), "high undeclared-import:yaml"),
+        (init(yaml, "import yaml"), init("", "import yaml"), "high undeclared-import:yaml"),
+        (init(yaml, "import yaml"), init(extra, "import yaml"), "high undeclared-import:yaml"),
+        (init(extra, guarded), init(extra, "import yaml"), "high undeclared-import:yaml"),
+        (init(other, ""), init(other, "import packaging"), "high undeclared-import:packaging"),
+        (init(other, ""), init(other, "import yaml"), "medium undeclared-import:yaml"),
+        (init("", "import host"), init("", "import host, yaml"), "medium undeclared-import:yaml"),
+        (init("", ""), init(other, "import unlike"), "low undeclared-import:unlike"),
+        (init("", ""), init(yaml, "import yaml, os.path, _thread"), ""),
+        (init(requests, ""), init(requests, "import urllib3"), ""),
+        (init("", ""), init("", guarded), ""),
+        (init("", ""), wheel("", &[("plugin.py", "import yaml")]), ""),
+    ] {
+        assert_eq!(found(&old, &new), expected);
+    }
+}
+
+#[test]
+fn code_that_needs_a_newer_python() {
+    let python = |minor: u8| format!("Requires-Python: >=3.{minor}\n");
+    for (since, source) in [
+        (9, "X = list[int]"),
+        (9, "from collections import abc\nclass A(abc.Mapping[str, int]): pass"),
+        (9, "import zoneinfo"),
+        (9, "import functools\n@functools.cache\ndef f(): pass"),
+        (10, "def f(a: A | None = None): pass"),
+        (10, "X = int | str"),
+        (10, "def f(a):\n match a:\n  case 1: pass"),
+        (11, "from typing import Self"),
+        (11, "from datetime import UTC"),
+        (12, "type X = int"),
+    ] {
+        let (early, late) = (python(since - 1), python(since));
+        let expected = "high python-too-new:demo";
+        assert_eq!(found(&init(&early, ""), &init(&early, source)), expected, "{source}");
+        assert_eq!(found(&init(&late, ""), &init(&late, source)), "", "{source}");
+    }
+    let with = |source| wheel(&python(8), &[("__init__.py", source), ("_new.py", "type X = int")]);
+    for source in [
+        "from __future__ import annotations\ndef f(a: list[int] | None): pass",
+        "def f():\n x: list[int] = []\n import tomllib",
+        "import sys\nif sys.version_info >= (3, 12):\n import tomllib\n from . import _new",
+        "from typing import List as list\nX = list[int]",
+        "import re\nX = re.I | re.M",
+        "X = list[int] if NEW else list",
+    ] {
+        assert_eq!(found(&with(""), &with(source)), "", "{source}");
+    }
+    assert_eq!(found(&with(""), &with("from . import _new")), "high python-too-new:demo._new");
+}
