@@ -51,6 +51,9 @@ pub struct Options {
     /// Work out the SHA-256 of both wheels and of each changed file.
     #[serde(skip)]
     pub hashes: bool,
+    /// Show only the high regressions. Gates still judge them all.
+    #[serde(skip)]
+    pub(crate) hides_lesser_regressions: bool,
 }
 
 impl Default for Options {
@@ -72,6 +75,7 @@ impl Default for Options {
             fail_on: Vec::new(),
             allow: BTreeSet::new(),
             hashes: true,
+            hides_lesser_regressions: false,
         }
     }
 }

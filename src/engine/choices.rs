@@ -44,6 +44,7 @@ impl Choices {
             options.fold = self.fold.unwrap_or(reviews_files);
             options.deep = self.deep.unwrap_or(reviews_files);
             options.sections = self.fitted_sections(asked, output);
+            options.hides_lesser_regressions = self.asks_only_about_users(output.format);
             let has_room = matches!(output.rows, None | Some(RowKind::Releases));
             if (self.has_users && has_room) || self.gates_unread_users(shared) {
                 options.sections.insert(Section::Uses);
@@ -63,12 +64,20 @@ impl Choices {
         self.review || self.verdict || matches!(format, Format::Html | Format::Markdown)
     }
 
+    fn asks_only_about_users(&self, format: Format) -> bool {
+        self.has_users
+            && self.sections.is_empty()
+            && format == Format::Text
+            && !self.is_review(format)
+    }
+
     fn asked_sections(&self, format: Format) -> BTreeSet<Section> {
         if !self.sections.is_empty() {
             return self.sections.iter().copied().collect();
         }
-        if self.has_users && format == Format::Text && !self.is_review(format) {
-            return [Section::Uses].into();
+        if self.asks_only_about_users(format) {
+            // No use survives a wheel that can't be imported.
+            return [Section::Uses, Section::Regressions].into();
         }
         let usual = if self.is_review(format) { Options::review() } else { Options::default() };
         let mut sections = usual.sections;

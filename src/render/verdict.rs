@@ -63,7 +63,10 @@ pub fn of(report: &Report) -> Option<Verdict> {
         && !sentences.is_empty()
     {
         let sentence = format!("This release is {}.", labels::withdrawal(withdrawal));
-        sentences.insert(0, (Tone::Danger, sentence));
+        // What is broken still leads, since it is often why the release was withdrawn.
+        let mut regressions = report.shown_regressions().into_iter().flatten();
+        let is_broken = regressions.any(|regression| regression.severity == Severity::High);
+        sentences.insert(is_broken.into(), (Tone::Danger, sentence));
     }
     let mut sentences = sentences.into_iter();
     let (tone, headline) = sentences.next()?;

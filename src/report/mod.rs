@@ -35,6 +35,7 @@ pub use withdrawal::Withdrawal;
 
 use crate::options::{Options, Section};
 use crate::pair::Pair;
+use crate::rule::Severity;
 
 /// What changed between two wheels.
 #[derive(Debug, Clone)]
@@ -146,7 +147,14 @@ impl Report {
     }
 
     pub(crate) fn shown_regressions(&self) -> Option<&[Finding]> {
-        if self.options.shows(Section::Regressions) { self.regressions.as_deref() } else { None }
+        if !self.options.shows(Section::Regressions) {
+            return None;
+        }
+        let all = self.regressions.as_deref()?;
+        if self.options.hides_lesser_regressions {
+            return Some(&all[..all.partition_point(|one| one.severity == Severity::High)]);
+        }
+        Some(all)
     }
 
     pub(crate) fn shown_uses(&self) -> Option<(&[Use], &UseSummary)> {
