@@ -32,6 +32,7 @@ mod real_api;
 mod real_indexes;
 mod real_wheels;
 mod reference;
+mod regression_reports;
 mod release_notes;
 mod rule_list;
 mod series;

@@ -11,7 +11,7 @@ use crate::support::corpus;
 use crate::support::run::{Outcome, Scene, examples, on_paths};
 use crate::support::server::{Server, index_of, response};
 
-const KINDS: [&str; 5] = ["releases", "files", "api", "dependencies", "findings"];
+const KINDS: [&str; 6] = ["releases", "files", "api", "dependencies", "findings", "regressions"];
 
 /// A batch of the example wheels, a line that fails, and two wheels that are equal.
 fn batch() -> Scene {
@@ -181,14 +181,20 @@ print(json.dumps([totals(rows) for rows in (load("rows.csv"), load("rows.ndjson"
     let singles: Vec<Value> = pairs
         .iter()
         .map(|pair| {
-            on_paths(pair, &["--format=json", "--sections=metadata,api,findings,files"]).json()
+            on_paths(pair, &["--format=json", "--sections=metadata,api,findings,regressions,files"])
+                .json()
         })
         .collect();
     let additions: u64 =
         singles.iter().map(|report| report["summary"]["additions"].as_u64().unwrap()).sum();
-    for (kind, list) in
-        KINDS.into_iter().zip(["", "/files", "/api/changes", "/metadata/dependencies", "/findings"])
-    {
+    for (kind, list) in KINDS.into_iter().zip([
+        "",
+        "/files",
+        "/api/changes",
+        "/metadata/dependencies",
+        "/findings",
+        "/regressions",
+    ]) {
         assert_eq!(run(&scene, &["--rows", kind, "-o", "rows.csv", "-o", "rows.ndjson"]).code, 0);
         let rows: usize = singles
             .iter()
