@@ -38,7 +38,7 @@ impl<'a> Faults<'a> {
         let opening = if first.stops_import() {
             "This wheel can't be imported"
         } else {
-            "Part of this wheel is broken"
+            "This wheel fails for some users"
         };
         let mut alarm = format!("{opening}: {}", shortened(first.in_brief()));
         if !rest.is_empty() {

@@ -103,7 +103,7 @@ fn the_verdict_of_every_format_opens_with_the_worst() {
     for (scene, opening) in [
         (Scene::new(&typed("demo"), &untyped("demo")), "Regression: py.typed is gone."),
         (with_source("demo/__init__.py", markers), "This wheel can't be imported: "),
-        (with_source("demo/extra.py", markers), "Part of this wheel is broken: "),
+        (with_source("demo/extra.py", markers), "This wheel fails for some users: "),
     ] {
         for verdict in verdicts(&scene.wheels()) {
             assert!(verdict.starts_with(opening), "{verdict}");
