@@ -28,6 +28,7 @@ pub struct Import {
     pub module: Box<str>,
     /// What `from` takes from the module, other than `*`.
     pub names: Vec<Box<str>>,
+    pub is_star: bool,
     pub line: u32,
     pub is_guarded: bool,
 }
@@ -66,7 +67,13 @@ impl<'a> Reader<'a> {
                     for alias in &import.names {
                         let (module, line) = (alias.name.as_str().into(), self.source.line(alias));
                         let is_guarded = is_guarded || import.is_lazy;
-                        self.imports.push(Import { module, names: Vec::new(), line, is_guarded });
+                        self.imports.push(Import {
+                            module,
+                            names: Vec::new(),
+                            is_star: false,
+                            line,
+                            is_guarded,
+                        });
                     }
                 }
                 Stmt::ImportFrom(import) => self.import_from(import, is_guarded),
@@ -85,6 +92,7 @@ impl<'a> Reader<'a> {
         self.imports.push(Import {
             module: self.source.absolute(import.level, import.module.as_deref()).into(),
             names: names.filter(|&name| name != "*").map(Box::from).collect(),
+            is_star: import.names.iter().any(|alias| alias.name.as_str() == "*"),
             line: self.source.line(import),
             is_guarded: is_guarded || import.is_lazy,
         });

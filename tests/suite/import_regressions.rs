@@ -61,11 +61,16 @@ fn an_own_import_that_leads_nowhere() {
                 ("fast.cpython-311-x86_64-linux-gnu.so", ""),
                 ("tests/helper.py", ""),
                 ("files/a.txt", ""),
+                ("listed.py", "__all__ = ['absent']"),
+                ("grown.py", "__all__ = []\ndef add(name): __all__.append(name)\nz = 1\nadd('z')"),
+                ("starring.py", "from .grown import *"),
             ],
         )
     };
     for (source, expected) in [
         ("from .gone.inner import y", "demo.gone"),
+        ("from .listed import *", "demo.listed.absent"),
+        ("from .starring import y", "demo.starring.y"),
         ("import demo.gone", "demo.gone"),
         ("from . import gone", "demo.gone"),
         ("from .a import x, y", "demo.a.y"),
@@ -82,6 +87,7 @@ fn an_own_import_that_leads_nowhere() {
         "from .a import x, w, late, __doc__",
         "from . import a, files, tests, fast",
         "from .lazy import anything\nfrom .fast import f\nfrom .fast.inner import g",
+        "from .starring import z",
         "from .six.moves import range",
         "from .tests.helper import h",
         "try:\n from . import gone\nexcept ImportError:\n pass",
@@ -105,6 +111,7 @@ fn an_unchanged_importer_whose_target_went_away() {
 fn an_import_that_is_not_required() {
     let (other, yaml) = ("Requires-Dist: other\n", "Requires-Dist: PyYAML\n");
     let (extra, requests) = ("Requires-Dist: PyYAML; extra == 'y'\n", "Requires-Dist: requests\n");
+    let vendoring = "import sys\nsys.path.append(VENDOR)\nimport yaml";
     let guarded = "try:\n import yaml\nexcept ImportError:\n pass";
     for (old, new, expected) in [
         (init("", ""), init("", "import yaml"), "high undeclared-import:yaml"),
@@ -118,6 +125,7 @@ fn an_import_that_is_not_required() {
         (init("", ""), init(yaml, "import yaml, os.path, _thread"), ""),
         (init(requests, ""), init(requests, "import urllib3"), ""),
         (init("", ""), init("", guarded), ""),
+        (init("", ""), init("", vendoring).file("demo/_vendor/yaml.py", ""), ""),
         (init("", ""), wheel("", &[("plugin.py", "import yaml")]), ""),
     ] {
         assert_eq!(found(&old, &new), expected);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
+use crate::api::module_entry::ModuleEntry;
 use crate::api::package::Resolution;
 use crate::api::{Package, Role};
 use crate::limits;
@@ -147,11 +148,22 @@ impl<'a> Wheel<'a> {
 
     fn faults(&self) -> Vec<Fault<'a>> {
         let mut faults = Vec::new();
+        // Many modules can take `*` from one, whose names are looked at once.
+        let mut starred: HashMap<&str, Vec<String>> = HashMap::default();
         for (importer, loading, file) in sources(self.package) {
             for import in needed(loading) {
                 let targets = match self.missing_module(&import.module) {
                     Some(_) if loading.redirects_imports => continue,
                     Some(module) => vec![module.to_owned()],
+                    None if import.is_star => {
+                        let known = starred.entry(&import.module);
+                        known
+                            .or_insert_with(|| self.missing_names(import))
+                            .iter()
+                            .take(1)
+                            .cloned()
+                            .collect()
+                    }
                     None => self.missing_names(import),
                 };
                 let (path, line) = (&*file.path, import.line);
@@ -202,26 +214,66 @@ impl<'a> Wheel<'a> {
             return Vec::new();
         }
         let mut missing = Vec::new();
-        for name in &import.names {
+        for name in taken_names(import, entry) {
             // `from . import name` in a package binds the very name that it asks for.
             let is_own_import = entry.binding(name).is_some_and(|object| {
                 matches!(&object.symbol.definition, Definition::Import(target)
-                    if target.module == module && target.path == [&**name])
+                    if target.module == module && target.path == [name])
             });
             if (entry.has_at_run_time(name) && !is_own_import)
                 || loading.loose_names.contains(name)
-                || MODULE_ATTRIBUTES.contains(&&**name)
+                || MODULE_ATTRIBUTES.contains(&name)
             {
                 continue;
             }
             let target = format!("{module}.{name}");
             let is_missing = matches!(self.package.find(module, name), Resolution::Missing);
             let may_be_served =
-                is_own_import && (entry.has_getattr() || entry.starred.contains_key(&**name));
-            if is_missing && !may_be_served && !self.importable.contains(&target) {
+                is_own_import && (entry.has_getattr() || entry.starred.contains_key(name));
+            let has_file = self.importable.contains(&target);
+            if is_missing && !may_be_served && !has_file && !self.may_be_starred(entry, name) {
                 missing.push(target);
             }
         }
         missing
+    }
+
+    /// Whether an `import *` may bring the name. Code can add to `__all__` unseen, so it is ignored.
+    fn may_be_starred(&self, entry: &ModuleEntry, name: &str) -> bool {
+        let mut pending: Vec<&String> = stars(entry).collect();
+        let mut seen = HashSet::default();
+        while let Some(module) = pending.pop() {
+            if !seen.insert(module) {
+                continue;
+            }
+            let Some(source) = self.package.modules.get(module) else { continue };
+            let is_open = source.supplier(name).is_some() || source.has_getattr();
+            let is_bound = source.has_at_run_time(name)
+                || loading(source).is_some_and(|(it, _)| it.loose_names.contains(name));
+            if is_open || is_bound || seen.len() + pending.len() > limits::REFERENCE_STEPS {
+                return true;
+            }
+            pending.extend(stars(source));
+        }
+        false
+    }
+}
+
+fn stars(entry: &ModuleEntry) -> impl Iterator<Item = &String> {
+    entry.source().into_iter().flat_map(|(source, _)| &source.stars)
+}
+
+/// An `import *` fails on a name that `__all__` lists and nothing binds.
+fn taken_names<'a>(import: &'a Import, entry: &'a ModuleEntry) -> Vec<&'a str> {
+    if !import.is_star {
+        return import.names.iter().map(|name| &**name).collect();
+    }
+    let exports = entry.source().and_then(|(source, _)| source.exports.as_ref());
+    match exports {
+        Some(exports) if !exports.is_partial => {
+            let listed = exports.names.keys().map(String::as_str);
+            listed.filter(|name| entry.binding(name).is_none()).collect()
+        }
+        _ => Vec::new(),
     }
 }

@@ -101,6 +101,11 @@ fn unmet<'a>(
             own.insert(root.to_owned());
         }
     }
+    // A package that changes the search path can import its vendored modules by their bare names.
+    if reaches.redirects_imports() {
+        let modules = evidence.packages[side].modules.keys();
+        own.extend(modules.filter_map(|name| Some(name.rsplit_once('.')?.1.to_owned())));
+    }
     let mut needs: BTreeMap<&str, Need> = BTreeMap::new();
     for (importer, loading, file) in sources(evidence.packages[side]) {
         let reach = reaches.get(importer);
