@@ -230,10 +230,10 @@ impl<'a> Visitor<'a> for Novelties<'a> {
                     self.note(since, expr, || format!("`{dotted}[...]`"));
                 }
             }
-            Expr::BinOp(union) if union.op == Operator::BitOr => {
-                if self.is_union([&union.left, &union.right]) {
-                    self.note(10, expr, || "`X | Y` between types".to_owned());
-                }
+            Expr::BinOp(union)
+                if union.op == Operator::BitOr && self.is_union([&union.left, &union.right]) =>
+            {
+                self.note(10, expr, || "`X | Y` between types".to_owned());
             }
             // Only the first part of these is sure to run.
             Expr::If(choice) => return self.visit_expr(&choice.test),
