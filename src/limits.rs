@@ -52,6 +52,14 @@ pub const TESTS_COMBINED: usize = 16;
 pub const NAME_PARTS: usize = 64;
 /// Decoded data is not followed through a variable whose spelling has more bytes.
 pub const VARIABLE_LENGTH: usize = 1_000;
+/// New code is followed into unchanged modules through this many calls.
+pub const FLOW_DEPTH: usize = 6;
+/// No more unchanged modules than this are read to follow new code.
+pub const FLOW_MODULES: usize = 500;
+/// No more imports and base classes than this are tried to find the function that a call means.
+pub const FLOW_SPELLINGS: usize = 16;
+/// Data is not followed into a function's later parameters.
+pub const FLOW_PARAMETERS: usize = 255;
 /// The body of a class inside more classes is not read. Python itself refuses such indentation.
 pub const CLASS_NESTING: usize = 100;
 /// Once a module's overloads have had this many parameters merged, later ones are not read.

@@ -5,12 +5,14 @@
 //! becomes a [`Finding`].
 
 mod facts;
+mod gains;
 mod rules;
 mod sighting;
 
 use std::collections::HashMap;
 
 pub use facts::{EntryFacts, RecordFault, SnapshotFacts};
+pub use gains::{Followed, gains, spellings};
 
 use crate::pair::Pair;
 use crate::report::Finding;

@@ -1,6 +1,7 @@
 //! A rule, and what it sees in one snapshot.
 
 use super::facts::SnapshotFacts;
+use super::gains::GainKind;
 use crate::rule::Severity;
 use crate::snapshot::Entry;
 
@@ -43,6 +44,12 @@ impl Sighting {
             sighting.keys.push(format!("{}:{fingerprint}", entry.size));
         }
         sighting
+    }
+
+    /// The gains are already only what is new, so the old snapshot has none to match.
+    pub fn of_gains(facts: &SnapshotFacts, kind: GainKind) -> Vec<Self> {
+        let gains = facts.gains.iter().filter(|gain| gain.kind == kind);
+        gains.map(|gain| Self::new(&gain.path, "", &gain.message).at(gain.line)).collect()
     }
 
     pub fn at(self, line: u32) -> Self {

@@ -29,8 +29,16 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn of(snapshots: Pair<&Snapshot>, facts: Facts, goals: &Goals, users: &[&Users]) -> Self {
-        let Facts { declared, changelog, changelog_warnings, modules, inspected, unchecked, gaps } =
-            facts;
+        let Facts {
+            declared,
+            changelog,
+            changelog_warnings,
+            modules,
+            inspected,
+            followed,
+            unchecked,
+            gaps,
+        } = facts;
         let mut analysis = Self { unchecked, gaps, ..Self::default() };
         if goals.metadata {
             let tags = snapshots.map(|snapshot| &snapshot.info.tags[..]);
@@ -64,7 +72,10 @@ impl Analysis {
         }
         if goals.findings {
             let is_new_pure = snapshots.new.info.tags.iter().all(|tag| tag.ends_with("-any"));
+            let files = inspected.as_ref().map(Vec::as_slice);
+            let gains = Pair::new(Vec::new(), findings::gains(files, &followed, is_new_pure));
             let facts = Pair::from_fn(|side| SnapshotFacts {
+                gains: &gains[side],
                 snapshot: snapshots[side],
                 declared: &declared[side],
                 inspected: &inspected[side],

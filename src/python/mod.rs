@@ -21,6 +21,7 @@ mod encoding;
 mod expression;
 mod factories;
 mod fingerprint;
+pub mod flow;
 mod function;
 pub mod loading;
 mod message;

@@ -1,7 +1,7 @@
 //! What the scan learned for the metadata, the API and the findings.
 
 use crate::api::ModuleFile;
-use crate::findings::EntryFacts;
+use crate::findings::{EntryFacts, Followed};
 use crate::options::Section;
 use crate::packaging::Declarations;
 use crate::pair::{Pair, Side};
@@ -14,6 +14,7 @@ pub struct Facts<'a> {
     pub changelog_warnings: Vec<Problem>,
     pub modules: Pair<Vec<ModuleFile>>,
     pub inspected: Pair<Vec<EntryFacts<'a>>>,
+    pub followed: Vec<Followed>,
     /// For the findings, on code that could not be checked.
     pub unchecked: Vec<Problem>,
     pub gaps: Vec<Gap>,

@@ -195,6 +195,7 @@ fn parse(
         let mut shortfalls = Vec::new();
         if let Some(inspected) = inspected {
             inspected.behaviors = tree.behaviors();
+            inspected.flows = tree.flows();
             for behavior in &inspected.behaviors {
                 if behavior.kind == BehaviorKind::LimitReached {
                     shortfalls.push(format!(

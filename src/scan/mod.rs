@@ -10,6 +10,7 @@ mod changelog;
 mod deep;
 mod evidence;
 mod facts;
+mod followed;
 mod goals;
 mod inspect;
 mod load;
@@ -87,6 +88,7 @@ pub fn scan<'a>(
     let (named, named_facts): (Vec<_>, Vec<_>) = named.into_iter().unzip();
     let (unnamed, unnamed_facts): (Vec<_>, Vec<_>) = unnamed.into_iter().unzip();
     facts.gather(named_facts.into_iter().chain(unnamed_facts).flatten().collect());
+    followed::follow(loader, &mut facts);
     Scan {
         named: named.into_iter().flatten().collect(),
         unnamed: unnamed.into_iter().flatten().collect(),

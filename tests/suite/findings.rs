@@ -96,11 +96,15 @@ fn hidden_code() {
         "import base64\ndef run():\n exec(load())\ndef load():\n return base64.b64decode('')",
         "import zlib\ntry:\n s.c = zlib.decompress(b'')\nexcept E:\n s.c = ''\nexec(s.c)",
         "e = exec\ne(__import__('zlib').decompress(b''))",
-        "import urllib.request as r\ndef get(u):\n return r.urlopen(u).read()\ndef f(u):\n exec(get(u))",
     ];
-    let ordinary = [
+    let fetched = "import urllib.request as r\ndef get(u):\n return r.urlopen(u).read()\ndef f(u):\n exec(get(u))";
+    assert_eq!(rules(&clean(), &code(fetched)), "exec-hidden-code new-network");
+    let computed = [
         "def f(x):\n exec(x.decode())",
         "x = bytes.fromhex('')\ndef f(x):\n eval(x, {'k': bytes.fromhex('')})",
+    ];
+    check("new-dynamic-code", &computed.map(code), &[]);
+    let ordinary = [
         "import base64\nx = base64.b64decode('')\nexec('pass')",
         "import base64\nmodel.eval(base64.b64decode(''))",
     ];
@@ -122,12 +126,13 @@ fn import_time_calls() {
         "import os\nclass A:\n def __init__(s):\n  os.system('true')\nA()",
         "import socket\ns = socket.socket()\ns.connect(None)",
     ];
-    let ordinary = [
+    let later = [
         "import os\ndef f():\n os.system('true')",
         "import os\nif __name__ == '__main__':\n os.system('true')",
-        "from .x import subprocess\nsubprocess.run()",
         "import os\nf = lambda: os.system('')",
     ];
+    check("new-process", &later.map(code), &[]);
+    let ordinary = ["from .x import subprocess\nsubprocess.run()"];
     check("import-time-call", &planted.map(code), &ordinary.map(code));
     assert_eq!(
         rules(

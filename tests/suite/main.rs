@@ -10,6 +10,7 @@ mod architecture;
 mod bad_input;
 mod browser;
 mod by_name;
+mod capabilities;
 mod command;
 mod deep;
 mod dependents;

@@ -9,9 +9,11 @@ mod startup;
 pub use excerpts::Excerpt;
 pub use startup::StartupCode;
 
+use super::gains::Gain;
 use crate::native::is_native;
 use crate::packaging::Declarations;
 use crate::python::behavior::Behavior;
+use crate::python::flow::Flows;
 use crate::snapshot::{Entry, Snapshot};
 
 pub struct SnapshotFacts<'a> {
@@ -22,6 +24,8 @@ pub struct SnapshotFacts<'a> {
     pub inspected: &'a [EntryFacts<'a>],
     /// Whether the new wheel claims to run anywhere.
     pub is_new_pure: bool,
+    /// What its code can do that the old snapshot's couldn't. The old snapshot has none.
+    pub gains: &'a [Gain],
     /// Whether an index has provenance for the old wheel.
     pub had_provenance: bool,
 }
@@ -33,6 +37,7 @@ pub struct EntryFacts<'a> {
     /// Whether importing the package can run it: it is a module, and no test or script.
     pub is_importable: bool,
     pub behaviors: Vec<Behavior>,
+    pub flows: Flows,
     pub record_fault: Option<RecordFault>,
     /// The lines of Python source that hold a control which reorders text.
     pub reordered_lines: Vec<Excerpt>,
@@ -52,15 +57,21 @@ impl<'a> EntryFacts<'a> {
     pub fn of(entry: &'a Entry, bytes: &[u8]) -> Self {
         Self {
             entry,
-            is_native: is_native(bytes),
+            is_native: is_native(bytes) || is_static_library(bytes),
             is_importable: false,
             behaviors: Vec::new(),
+            flows: Flows::default(),
             record_fault: None,
             reordered_lines: excerpts::reordered_lines(&entry.name, bytes),
             private_keys: excerpts::private_keys(bytes),
             startup_code: startup::code_in(&entry.install_path(), bytes),
         }
     }
+}
+
+/// A Debian package is an `ar` archive too, and names itself in its first member.
+fn is_static_library(head: &[u8]) -> bool {
+    head.strip_prefix(b"!<arch>\n").is_some_and(|rest| !rest.starts_with(b"debian-binary"))
 }
 
 impl SnapshotFacts<'_> {

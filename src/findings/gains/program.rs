@@ -1,0 +1,265 @@
+//! The graphs of one wheel's modules, joined by their calls and shared variables.
+
+use std::collections::VecDeque;
+
+use foldhash::HashMap;
+
+use crate::limits;
+use crate::python::flow::{Flows, Function, Site, SiteKind, Slot, Step};
+
+pub struct Module<'a> {
+    pub path: &'a str,
+    pub flows: &'a Flows,
+    pub is_importable: bool,
+}
+
+/// A site, and its node in the joined graph.
+#[derive(Clone, Copy)]
+pub struct Spot<'a> {
+    pub module: usize,
+    pub site: &'a Site,
+    pub node: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Edge {
+    Within(Step),
+    IntoCall,
+    OutOfCall,
+    /// To or from a variable that outlives any call.
+    Shared,
+}
+
+/// A module's place in the program, and a function's place in that module.
+type FunctionId = (usize, usize);
+
+pub struct Program<'a> {
+    pub modules: Vec<Module<'a>>,
+    /// The number of each module's first node.
+    starts: Vec<usize>,
+    node_count: usize,
+    /// Sorted, so that the edges from one node are together.
+    edges: Vec<(usize, usize, Edge)>,
+    callees: HashMap<FunctionId, Vec<FunctionId>>,
+}
+
+/// The names that a dotted name can stand for, itself first, through imports and base classes.
+pub fn spellings<'a>(name: &str, aliases: impl Fn(&str) -> Option<&'a Vec<String>>) -> Vec<String> {
+    let mut all = vec![name.to_owned()];
+    let mut next = 0;
+    while let Some(name) = all.get(next).cloned() {
+        next += 1;
+        let ends = std::iter::once(name.len()).chain(name.rmatch_indices('.').map(|(at, _)| at));
+        for end in ends {
+            let Some(others) = aliases(&name[..end]) else { continue };
+            for other in others.iter().take(limits::FLOW_SPELLINGS - all.len()) {
+                // A package that imports from its own module would lead there again and again.
+                if other.len() <= end || !name.starts_with(other.as_str()) {
+                    all.push(format!("{other}{}", &name[end..]));
+                }
+            }
+            break;
+        }
+    }
+    all
+}
+
+fn parameter(function: &Function, slot: &Slot) -> Option<usize> {
+    let parameters = function.parameters.iter().take(limits::FLOW_PARAMETERS);
+    let named = |wanted: &str| parameters.clone().find(|(name, _)| name == wanted);
+    let found = match slot {
+        Slot::Keyword(name) => named(name).or_else(|| named("**")),
+        Slot::Position(at) => parameters
+            .clone()
+            .take_while(|(name, _)| !name.starts_with('*'))
+            .nth(*at)
+            .or(named("*")),
+    };
+    found.map(|&(_, node)| node as usize)
+}
+
+impl<'a> Program<'a> {
+    pub fn new(modules: Vec<Module<'a>>) -> Self {
+        let (mut starts, mut node_count, mut edges) = (Vec::new(), 0, Vec::new());
+        for module in &modules {
+            starts.push(node_count);
+            for &(from, to, step) in &module.flows.edges {
+                let (from, to) = (node_count + from as usize, node_count + to as usize);
+                edges.push((from, to, Edge::Within(step)));
+            }
+            node_count += module.flows.node_count as usize;
+        }
+        let mut program = Self { modules, starts, node_count, edges, callees: HashMap::default() };
+        program.join_modules();
+        program.edges.sort_by_key(|&(from, ..)| from);
+        program
+    }
+
+    fn join_modules(&mut self) {
+        // Tests and scripts have no name to be imported by, so theirs are looked up apart.
+        let scope = |at: usize, name: &str| name.starts_with('<').then_some(at);
+        let (mut functions, mut aliases) = (HashMap::default(), HashMap::default());
+        let (mut returns, mut passed) = (Vec::new(), Vec::new());
+        for (at, Module { flows, .. }) in self.modules.iter().enumerate() {
+            let start = self.starts[at];
+            for (index, function) in flows.functions.iter().enumerate().skip(1) {
+                functions.insert((scope(at, &function.name), function.name.clone()), (at, index));
+                returns.push(start + function.returned as usize);
+            }
+            aliases.extend(flows.aliases.iter().map(|(name, others)| (name.as_str(), others)));
+            for call in &flows.calls {
+                let result = start + call.result as usize;
+                passed.extend(call.arguments.iter().map(|it| (start + it.1 as usize, result)));
+            }
+        }
+        // A package's star imports don't supply the names of its modules.
+        let none = Vec::new();
+        for module in &self.modules {
+            aliases.entry(&module.flows.module).or_insert(&none);
+        }
+        let is_returned = self.leading_to(returns, passed);
+
+        let mut variables = HashMap::default();
+        for (at, Module { flows, .. }) in self.modules.iter().enumerate() {
+            let start = self.starts[at];
+            let spell = |name: &str| {
+                spellings(name, |name| match scope(at, name) {
+                    Some(_) => flows.aliases.get(name),
+                    None => aliases.get(name).copied(),
+                })
+            };
+            for (name, &node) in &flows.shared {
+                let node = start + node as usize;
+                for (rank, name) in spell(name).into_iter().enumerate() {
+                    let variable =
+                        *variables.entry((scope(at, &name), name)).or_insert_with(|| {
+                            self.node_count += 1;
+                            self.node_count - 1
+                        });
+                    self.edges.push((variable, node, Edge::Shared));
+                    // What a subclass sets doesn't reach its siblings through their base.
+                    if rank == 0 {
+                        self.edges.push((node, variable, Edge::Shared));
+                    }
+                }
+            }
+            let mut known = HashMap::default();
+            for call in &flows.calls {
+                let find = |name: String| functions.get(&(scope(at, &name), name)).copied();
+                let callee = *known.entry(&call.callee).or_insert_with(|| {
+                    spell(&call.callee)
+                        .into_iter()
+                        .find_map(|name| find(format!("{name}.__init__")).or_else(|| find(name)))
+                });
+                let result = start + call.result as usize;
+                let Some((module, index)) = callee else {
+                    for &(_, argument) in &call.arguments {
+                        let argument = start + argument as usize;
+                        self.edges.push((argument, result, Edge::Within(Step::Whole)));
+                    }
+                    continue;
+                };
+                self.callees.entry((at, call.function)).or_default().push((module, index));
+                let function = &self.modules[module].flows.functions[index];
+                let returned = self.starts[module] + function.returned as usize;
+                self.edges.push((returned, result, Edge::OutOfCall));
+                for (slot, argument) in &call.arguments {
+                    let Some(parameter) = parameter(function, slot) else { continue };
+                    let (argument, parameter) =
+                        (start + *argument as usize, self.starts[module] + parameter);
+                    self.edges.push((argument, parameter, Edge::IntoCall));
+                    if let Some(step) = is_returned[parameter] {
+                        self.edges.push((argument, result, Edge::Within(step)));
+                    }
+                }
+            }
+        }
+    }
+
+    /// For each node, whether all of its value or an item can reach one of the ends.
+    pub fn leading_to(&self, ends: Vec<usize>, more: Vec<(usize, usize)>) -> Vec<Option<Step>> {
+        let mut backwards: Vec<_> = more.into_iter().map(|(from, to)| (to, from, false)).collect();
+        for &(from, to, edge) in &self.edges {
+            backwards.push((to, from, edge == Edge::Within(Step::Item)));
+        }
+        backwards.sort_unstable();
+        let mut reached = vec![None; self.node_count];
+        for step in [Step::Whole, Step::Item] {
+            let (mut seen, mut waiting) = (vec![false; self.node_count], ends.clone());
+            while let Some(node) = waiting.pop() {
+                if std::mem::replace(&mut seen[node], true) {
+                    continue;
+                }
+                reached[node].get_or_insert(step);
+                let first = backwards.partition_point(|edge| edge.0 < node);
+                for &(_, from, is_item) in backwards[first..].iter().take_while(|it| it.0 == node) {
+                    if !is_item || step == Step::Item {
+                        waiting.push(from);
+                    }
+                }
+            }
+        }
+        reached
+    }
+
+    pub fn spots(&self, kinds: &[SiteKind]) -> Vec<Spot<'a>> {
+        let mut spots = Vec::new();
+        for (module, Module { flows, .. }) in self.modules.iter().enumerate() {
+            for site in flows.sites.iter().filter(|site| kinds.contains(&site.kind)) {
+                spots.push(Spot { module, site, node: self.starts[module] + site.node as usize });
+            }
+        }
+        spots
+    }
+
+    /// Each sink that data from a source reaches without a `barred` step, and its nearest source.
+    pub fn links(
+        &self,
+        sources: &[Spot<'a>],
+        sinks: &[SiteKind],
+        barred: Option<Step>,
+    ) -> Vec<(Spot<'a>, Spot<'a>)> {
+        // Data that entered a function as an argument must not come out at its other callers.
+        let mut origins = vec![[None::<u32>; 2]; self.node_count];
+        let mut waiting: VecDeque<_> =
+            sources.iter().zip(0..).map(|(source, at)| (source.node, false, at)).collect();
+        while let Some((node, is_argument, source)) = waiting.pop_front() {
+            let origin = &mut origins[node][usize::from(is_argument)];
+            if origin.is_some() {
+                continue;
+            }
+            *origin = Some(source);
+            let first = self.edges.partition_point(|edge| edge.0 < node);
+            for &(_, to, edge) in self.edges[first..].iter().take_while(|edge| edge.0 == node) {
+                let is_argument = match edge {
+                    Edge::Within(step) if Some(step) == barred => continue,
+                    Edge::OutOfCall if is_argument => continue,
+                    Edge::Within(_) => is_argument,
+                    Edge::IntoCall => true,
+                    Edge::OutOfCall | Edge::Shared => false,
+                };
+                waiting.push_back((to, is_argument, source));
+            }
+        }
+        let mut links = Vec::new();
+        for sink in self.spots(sinks) {
+            if let Some(source) = origins[sink.node][0].or(origins[sink.node][1]) {
+                links.push((sources[source as usize], sink));
+            }
+        }
+        links
+    }
+
+    /// The functions that importing a module can run.
+    pub fn run_on_import(&self) -> foldhash::HashSet<FunctionId> {
+        let importable = (0..self.modules.len()).filter(|&at| self.modules[at].is_importable);
+        let mut waiting: Vec<FunctionId> = importable.map(|at| (at, 0)).collect();
+        let mut running = foldhash::HashSet::default();
+        while let Some(function) = waiting.pop() {
+            if running.insert(function) {
+                waiting.extend(self.callees.get(&function).into_iter().flatten());
+            }
+        }
+        running
+    }
+}

@@ -1,0 +1,250 @@
+//! The node that holds each expression's value. `None` is a value of no interest.
+
+use ruff_python_ast::visitor::{self, Visitor};
+use ruff_python_ast::{self as ast, Expr};
+
+use super::tracer::Tracer;
+use super::{Node, SiteKind, Step, effects, texts};
+use crate::python::fingerprint::fingerprint;
+use crate::python::stdlib;
+
+/// A longer literal is no path, URL or command.
+const LONGEST_NAME: usize = 2_000;
+
+/// Lists the expressions directly inside another.
+struct Children<'a>(Vec<&'a Expr>);
+
+impl<'a> Visitor<'a> for Children<'a> {
+    fn visit_expr(&mut self, expr: &'a Expr) {
+        self.0.push(expr);
+    }
+}
+
+pub(super) fn text_of(expr: &Expr) -> Option<&str> {
+    Some(expr.as_string_literal_expr()?.value.to_str())
+}
+
+/// The literal that a string being built starts with.
+pub(super) fn leading_text(expr: &Expr) -> Option<&str> {
+    match expr {
+        Expr::FString(text) => Some(&text.value.elements().next()?.as_literal()?.value),
+        Expr::BinOp(sum) => text_of(&sum.left),
+        _ => text_of(expr),
+    }
+}
+
+impl<'a> Tracer<'a> {
+    pub fn value(&mut self, expr: &'a Expr) -> Option<Node> {
+        match expr {
+            Expr::Name(_) | Expr::Attribute(_) if self.is_environment(expr) => {
+                Some(self.site(SiteKind::Environment, expr, "os.environ", 0))
+            }
+            Expr::Name(_) => self.place(expr),
+            Expr::Attribute(attribute) => {
+                let (owner, own) = (self.value(&attribute.value), self.place(expr));
+                self.join(owner, own)
+            }
+            Expr::Call(call) => self.call(call),
+            Expr::StringLiteral(text) => self.literal(expr, text.value.to_str()),
+            Expr::Subscript(subscript) if !subscript.slice.is_slice_expr() => {
+                self.value(&subscript.slice);
+                self.item_of(&subscript.value)
+            }
+            Expr::Compare(compare) => {
+                self.value(&compare.left);
+                for operand in &compare.comparators {
+                    self.item_of(operand);
+                }
+                None
+            }
+            Expr::If(choice) => {
+                self.value(&choice.test);
+                self.values([&*choice.body, &*choice.orelse])
+            }
+            Expr::Named(named) => self.assign(std::slice::from_ref(&named.target), &named.value),
+            Expr::Lambda(lambda) => self.lambda(lambda),
+            Expr::Yield(ast::ExprYield { value: Some(value), .. })
+            | Expr::YieldFrom(ast::ExprYieldFrom { value, .. }) => {
+                let value = self.value(value);
+                self.give_back(value);
+                None
+            }
+            Expr::List(ast::ExprList { elts, .. }) => self.list(elts),
+            Expr::ListComp(ast::ExprListComp { generators, .. })
+            | Expr::SetComp(ast::ExprSetComp { generators, .. })
+            | Expr::DictComp(ast::ExprDictComp { generators, .. })
+            | Expr::Generator(ast::ExprGenerator { generators, .. }) => {
+                self.scoped(|tracer| tracer.comprehension(expr, generators))
+            }
+            _ => self.combination(expr),
+        }
+    }
+
+    pub fn values(&mut self, all: impl IntoIterator<Item = &'a Expr>) -> Option<Node> {
+        let mut joined = None;
+        for expr in all {
+            let value = self.value(expr);
+            joined = self.join(joined, value);
+        }
+        joined
+    }
+
+    /// Any other expression holds all of its parts.
+    fn combination(&mut self, expr: &'a Expr) -> Option<Node> {
+        let mut parts = Children(Vec::new());
+        visitor::walk_expr(&mut parts, expr);
+        let is_public = parts.0.iter().copied().filter_map(text_of).any(texts::is_public_key);
+        let mut value = self.values(parts.0);
+        if is_public {
+            return None;
+        }
+        let extends_a_list = expr.as_bin_op_expr().is_some_and(|sum| sum.left.is_list_expr());
+        if extends_a_list || leading_text(expr).is_some_and(texts::fixes_the_program) {
+            value = self.through(value, Step::Trailing);
+        }
+        if let Expr::FString(text) = expr {
+            for piece in text.value.elements().filter_map(|element| element.as_literal()) {
+                let piece = self.literal(expr, &piece.value);
+                value = self.join(value, piece);
+            }
+        }
+        value
+    }
+
+    /// A list may be a command, whose first item says what runs.
+    fn list(&mut self, items: &'a [Expr]) -> Option<Node> {
+        let (first, rest) = items.split_first()?;
+        let (program, mut arguments) = (self.value(first), self.values(rest));
+        if !self.is_interpreted(items) {
+            arguments = self.through(arguments, Step::Trailing);
+        }
+        self.join(program, arguments)
+    }
+
+    pub fn is_interpreted(&mut self, command: &'a [Expr]) -> bool {
+        let Some(first) = command.first() else { return false };
+        let is_interpreter = match text_of(first) {
+            Some(program) => texts::starts_interpreter(program),
+            None => first.is_attribute_expr() && self.dotted(first) == "sys.executable",
+        };
+        is_interpreter && !command.iter().any(|word| text_of(word) == Some("-m"))
+    }
+
+    fn comprehension(&mut self, expr: &'a Expr, loops: &'a [ast::Comprehension]) -> Option<Node> {
+        for each in loops {
+            self.iterate(&each.target, &each.iter, each.ifs.iter().any(effects::picks_by_name));
+            self.values(&each.ifs);
+        }
+        let mut parts = Children(Vec::new());
+        visitor::walk_expr(&mut parts, expr);
+        // The loops' own parts come first, and were just visited.
+        let visited = loops.iter().map(|each| 2 + each.ifs.len()).sum();
+        self.values(parts.0.into_iter().skip(visited))
+    }
+
+    pub fn iterate(&mut self, variable: &'a Expr, items: &'a Expr, is_narrowed: bool) {
+        let mut value = self.value(items);
+        if is_narrowed {
+            value = self.through(value, Step::Item);
+        } else if let Expr::List(list) = items {
+            // Each item of a list that is looped over is a value of its own, and no argument.
+            for item in list.elts.iter().filter(|item| item.is_string_literal_expr()) {
+                let path = self.place(item);
+                value = self.join(value, path);
+            }
+        }
+        self.store(variable, value);
+    }
+
+    pub fn is_environment(&mut self, expr: &'a Expr) -> bool {
+        matches!(self.resolver.last_name(expr), Some("environ" | "environb"))
+            && matches!(&*self.dotted(expr), "os.environ" | "os.environb")
+    }
+
+    pub fn item_of(&mut self, container: &'a Expr) -> Option<Node> {
+        if self.is_environment(container) {
+            return None;
+        }
+        let whole = self.value(container);
+        self.through(whole, Step::Item)
+    }
+
+    fn literal(&mut self, at: &Expr, text: &'a str) -> Option<Node> {
+        if text.len() > LONGEST_NAME {
+            return None;
+        }
+        self.texts = self.texts.wrapping_add(fingerprint(text));
+        if text.contains(char::is_whitespace) {
+            if texts::pipes_download_to_shell(text) {
+                return Some(self.site(SiteKind::Fetched, at, text, 0));
+            }
+            return None;
+        }
+        if let Some(host) = texts::host_of(text) {
+            return Some(self.site(SiteKind::Host, at, &host.to_lowercase(), 0));
+        }
+        if texts::is_credential_path(text) {
+            return Some(self.site(SiteKind::CredentialPath, at, text, 0));
+        }
+        if texts::file_name(text).is_empty() {
+            return None;
+        }
+        // One node for each spelling links a file that is written to the same file being run.
+        if let Some(&node) = self.paths.get(text) {
+            return Some(node);
+        }
+        let node = self.site(SiteKind::FileName, at, texts::file_name(text), 0);
+        self.paths.insert(text, node);
+        Some(node)
+    }
+
+    /// The variable or file that an expression stands for.
+    pub fn place(&mut self, expr: &'a Expr) -> Option<Node> {
+        match expr {
+            Expr::Name(name) => match self.locals.get(&name.id) {
+                Some(&local) => Some(local),
+                None => Some(self.global(&name.id)),
+            },
+            Expr::Attribute(_) => {
+                let target = self.resolver.resolve(expr)?;
+                let (root, _) = self.resolver.ends(target);
+                if root.is_empty() || stdlib::is_module(root) {
+                    return None;
+                }
+                Some(self.shared(self.resolver.spell(target)))
+            }
+            Expr::StringLiteral(text) => self.paths.get(text.value.to_str()).copied(),
+            Expr::Subscript(item) => self.place(&item.value),
+            Expr::BinOp(path) => self.place(&path.right),
+            Expr::Call(call) => match self.resolver.last_name(&call.func)? {
+                "join" | "joinpath" => self.place(call.arguments.args.last()?),
+                "Path" | "str" | "expanduser" | "abspath" => {
+                    self.place(call.arguments.args.last()?)
+                }
+                _ => self.opened_path(expr),
+            },
+            _ => None,
+        }
+    }
+
+    /// The place of the path in `open(path)` or `path.open()`.
+    pub fn opened_path(&mut self, expr: &'a Expr) -> Option<Node> {
+        let call = expr.as_call_expr()?;
+        if !matches!(self.resolver.last_name(&call.func)?, "open" | "fdopen") {
+            return None;
+        }
+        match &*call.func {
+            Expr::Attribute(method) if !effects::opens_its_argument(&self.dotted(&call.func)) => {
+                self.place(&method.value)
+            }
+            _ => self.place(call.arguments.args.first()?),
+        }
+    }
+
+    /// Puts a value into a container or a file.
+    pub fn write_to(&mut self, destination: &'a Expr, value: Option<Node>) {
+        let Some(place) = self.place(destination) else { return };
+        self.connect(value, Some(place));
+        self.connect(value, self.opened_from.get(&place).copied());
+    }
+}
