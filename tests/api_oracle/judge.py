@@ -15,24 +15,34 @@ from pathlib import Path
 import calls
 
 
+def install(pins, folder):
+    if pins:
+        command = ["install", "--quiet", "--no-deps", "--no-compile", "--only-binary=:all:", "--target", folder]
+        subprocess.run([sys.executable, "-m", "pip", *command, *pins], stdout=sys.stderr, check=True)
+
+
+def ask(script, question, folder):
+    """The answer of a script beside this one, from an interpreter that has only the standard library."""
+    request, answer = Path(folder, "in"), Path(folder, "out")
+    request.write_text(json.dumps(question))
+    subprocess.run(
+        [sys.executable, "-S", "-B", Path(__file__).resolve().with_name(script), request, answer],
+        cwd=folder,
+        env={"HOME": folder, "PYTHONHASHSEED": "0"},
+        stdin=subprocess.DEVNULL,
+        stdout=sys.stderr,
+        check=True,
+    )
+    return json.loads(answer.read_text())
+
+
 def probe(wheel, pins, names):
     """What each name leads to, in an interpreter that has only the wheel and the pinned packages."""
     with tempfile.TemporaryDirectory() as folder:
-        package, dependencies, request, answer = (Path(folder, name) for name in ["package", "needs", "in", "out"])
+        package, dependencies = Path(folder, "package"), Path(folder, "needs")
         zipfile.ZipFile(wheel).extractall(package)
-        if pins:
-            install = ["install", "--quiet", "--no-deps", "--no-compile", "--only-binary=:all:", "--target", dependencies]
-            subprocess.run([sys.executable, "-m", "pip", *install, *pins], stdout=sys.stderr, check=True)
-        request.write_text(json.dumps({"package": str(package), "dependencies": str(dependencies), "names": names}))
-        subprocess.run(
-            [sys.executable, "-S", "-B", Path(__file__).resolve().with_name("probe.py"), request, answer],
-            cwd=folder,
-            env={"HOME": folder, "PYTHONHASHSEED": "0"},
-            stdin=subprocess.DEVNULL,
-            stdout=sys.stderr,
-            check=True,
-        )
-        return json.loads(answer.read_text())
+        install(pins, dependencies)
+        return ask("probe.py", {"package": str(package), "dependencies": str(dependencies), "names": names}, folder)
 
 
 def parent(name):
