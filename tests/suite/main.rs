@@ -41,6 +41,7 @@ mod several_outputs;
 mod subclasses;
 mod summary_links;
 mod unseen;
+mod use_accuracy;
 mod used_by;
 mod user_files;
 mod verdict;
