@@ -81,6 +81,10 @@ pub const MARKER_NESTING: usize = 20;
 /// Markers with more different tests are never taken to mean the same. A `u64` has a bit for each
 /// way that this many can come out.
 pub const MARKER_TESTS: usize = 6;
+/// What a native library needs is not checked if one of its tables has more bytes than this.
+pub const NATIVE_TABLE_SIZE: u64 = 64 * MIB;
+/// Nor is it if it names more libraries or symbol versions than this.
+pub const NATIVE_NEEDS: usize = 1_000;
 /// No more bytes of a changelog's new entries are quoted.
 pub const CHANGELOG_SIZE: usize = 12_000;
 /// No more members are read in search of a changelog.

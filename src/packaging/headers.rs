@@ -6,6 +6,7 @@ pub struct Headers {
     fields: Vec<(String, String, u32)>,
     /// All that follows the headers.
     body: String,
+    body_line: u32,
 }
 
 impl Headers {
@@ -21,7 +22,12 @@ impl Headers {
             line += rest[..length].iter().filter(|&&byte| byte == b'\n').count() as u32;
             rest = &rest[length..];
         }
-        Self { fields, body: String::from_utf8_lossy(rest).into_owned() }
+        Self { fields, body: String::from_utf8_lossy(rest).into_owned(), body_line: line }
+    }
+
+    /// All that follows the headers, and the line that it starts on.
+    pub fn body(&self) -> (&str, u32) {
+        (&self.body, self.body_line)
     }
 
     /// The project's README, which old metadata holds in a header.

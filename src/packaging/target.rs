@@ -1,5 +1,6 @@
 //! How well a wheel's tags suit a platform and a Python version.
 
+use super::platform::Platform;
 use super::wheel_name::WheelName;
 
 /// What `--platform` and `--python-version` ask for. With neither, every wheel is acceptable.
@@ -45,6 +46,16 @@ impl PythonVersion {
     /// Its major and minor number, if it has both.
     pub(super) fn parts(self) -> Option<[u64; 2]> {
         Some([self.major.into(), self.minor?.into()])
+    }
+
+    /// Whether some build of this version can install a wheel with this tag.
+    pub fn may_install(self, tag: &str) -> bool {
+        let mut parts = tag.split('-');
+        let (python, abi) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        let Some(tagged) = python.get(2..).and_then(Self::parse) else { return false };
+        let serves_later = python.starts_with("py") || abi.starts_with("abi3");
+        tagged.major == self.major
+            && (tagged.minor.is_none() || tagged == self || (serves_later && tagged < self))
     }
 
     /// The place of a python and ABI tag in the order of `packaging.tags`, for CPython.
@@ -157,49 +168,6 @@ fn host_platforms() -> Vec<String> {
         _ => ["manylinux_9_0", "linux", "musllinux_9_0"]
             .map(|system| format!("{system}_{ARCH}"))
             .into(),
-    }
-}
-
-/// A tag that names the oldest system that it runs on, such as `manylinux_2_17_x86_64`.
-struct Platform<'a> {
-    family: &'a str,
-    version: u32,
-    arch: &'a str,
-}
-
-impl<'a> Platform<'a> {
-    fn parse(tag: &'a str) -> Option<Self> {
-        let (family, rest) = tag.split_once('_')?;
-        // PEP 600 gives the glibc versions that the older names stand for.
-        let legacy =
-            |minor: u32| Some(Self { family: "manylinux", version: 2000 + minor, arch: rest });
-        match family {
-            "manylinux1" => legacy(5),
-            "manylinux2010" => legacy(12),
-            "manylinux2014" => legacy(17),
-            _ => {
-                let (major, rest) = rest.split_once('_')?;
-                let (minor, arch) = rest.split_once('_')?;
-                let number = |text: &str| text.parse::<u8>().ok().map(u32::from);
-                Some(Self { family, version: number(major)? * 1000 + number(minor)?, arch })
-            }
-        }
-    }
-
-    /// How far back `offered` lies among the tags that run here, if it does run here.
-    fn distance_to(&self, offered: &Self) -> Option<u32> {
-        if self.family != offered.family {
-            return None;
-        }
-        let arches: &[&str] = match (self.family, self.arch) {
-            ("macosx", "x86_64") => {
-                &["x86_64", "intel", "fat64", "fat32", "universal2", "universal"]
-            }
-            ("macosx", "arm64") => &["arm64", "universal2"],
-            _ => &[self.arch],
-        };
-        let arch = arches.iter().position(|arch| *arch == offered.arch)?;
-        Some(self.version.checked_sub(offered.version)? * 8 + arch as u32)
     }
 }
 

@@ -23,6 +23,7 @@ pub struct Analysis {
     findings: Option<Vec<Finding>>,
     regressions: Option<Vec<Finding>>,
     unchecked: Vec<Problem>,
+    unchecked_libraries: Vec<Problem>,
     changed_native_files: usize,
     gaps: Vec<Gap>,
 }
@@ -30,6 +31,8 @@ pub struct Analysis {
 impl Analysis {
     pub fn of(snapshots: Pair<&Snapshot>, facts: Facts, goals: &Goals, users: &[&Users]) -> Self {
         let Facts {
+            unchecked_libraries,
+            libraries,
             declared,
             changelog,
             changelog_warnings,
@@ -39,7 +42,7 @@ impl Analysis {
             unchecked,
             gaps,
         } = facts;
-        let mut analysis = Self { unchecked, gaps, ..Self::default() };
+        let mut analysis = Self { unchecked, unchecked_libraries, gaps, ..Self::default() };
         if goals.metadata {
             let tags = snapshots.map(|snapshot| &snapshot.info.tags[..]);
             analysis.metadata_warnings = changelog_warnings;
@@ -60,6 +63,7 @@ impl Analysis {
                 analysis.regressions = Some(regressions::find(&Evidence {
                     snapshots,
                     declared: declared.as_ref(),
+                    libraries: libraries.as_ref().map(Vec::as_slice),
                     packages: packages.as_ref(),
                     inspected: inspected.as_ref().map(Vec::as_slice),
                 }));
@@ -112,6 +116,7 @@ impl Analysis {
         }
         if report.options.needs(Section::Regressions) {
             report.regressions = self.regressions;
+            report.warnings.extend(self.unchecked_libraries);
         }
         let mut reported: HashSet<String> =
             report.errors().map(|error| error.message.clone()).collect();

@@ -4,12 +4,15 @@
 //! already got wrong is none, and the rule sees to that. A regression is reported as a [`Finding`].
 
 mod evidence;
+mod libraries;
+mod members;
 mod providers;
 mod reach;
 mod regression;
 mod rules;
 
 pub use evidence::Evidence;
+pub use libraries::{Library, library_stem, native_names};
 
 use crate::pair::Side;
 use crate::report::{Finding, Gist};

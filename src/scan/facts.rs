@@ -5,11 +5,14 @@ use crate::findings::{EntryFacts, Followed};
 use crate::options::Section;
 use crate::packaging::Declarations;
 use crate::pair::{Pair, Side};
+use crate::regressions::Library;
 use crate::report::{Changelog, Problem};
 
 #[derive(Default)]
 pub struct Facts<'a> {
     pub declared: Pair<Declarations>,
+    pub libraries: Pair<Vec<Library<'a>>>,
+    pub unchecked_libraries: Vec<Problem>,
     pub changelog: Option<Changelog>,
     pub changelog_warnings: Vec<Problem>,
     pub modules: Pair<Vec<ModuleFile>>,

@@ -13,6 +13,7 @@ mod facts;
 mod followed;
 mod goals;
 mod inspect;
+mod libraries;
 mod load;
 mod record;
 mod row;
@@ -89,6 +90,9 @@ pub fn scan<'a>(
     let (unnamed, unnamed_facts): (Vec<_>, Vec<_>) = unnamed.into_iter().unzip();
     facts.gather(named_facts.into_iter().chain(unnamed_facts).flatten().collect());
     followed::follow(loader, &mut facts);
+    if goals.regressions {
+        libraries::read(snapshots, &mut facts);
+    }
     Scan {
         named: named.into_iter().flatten().collect(),
         unnamed: unnamed.into_iter().flatten().collect(),

@@ -28,6 +28,7 @@ mod lock_files;
 mod misleading;
 mod network;
 mod odd_wheels;
+mod packaging_regressions;
 mod private_indexes;
 mod real_api;
 mod real_indexes;

@@ -1,8 +1,20 @@
 //! One rule to a file.
 
+mod command_removed;
+mod data_removed;
+mod entry_point_removed;
+mod extra_removed;
+mod fewer_platforms;
+mod fewer_pythons;
+mod glibc_too_new;
+mod late_header;
+mod library_missing;
+mod licence_removed;
 mod own_import;
 mod py_typed;
 mod python_too_new;
+mod size_jumped;
+mod stray_top_level;
 mod undeclared_import;
 mod unparsable;
 
@@ -15,4 +27,16 @@ pub const RULES: &[Rule] = &[
     undeclared_import::RULE,
     python_too_new::RULE,
     py_typed::RULE,
+    glibc_too_new::RULE,
+    library_missing::RULE,
+    command_removed::RULE,
+    entry_point_removed::RULE,
+    extra_removed::RULE,
+    licence_removed::RULE,
+    data_removed::RULE,
+    stray_top_level::RULE,
+    late_header::RULE,
+    fewer_pythons::RULE,
+    fewer_platforms::RULE,
+    size_jumped::RULE,
 ];

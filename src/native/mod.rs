@@ -1,10 +1,14 @@
 //! Compiled libraries and programs: ELF, PE and Mach-O. Only their headers are read.
 
+mod linkage;
+
 use std::collections::BTreeSet;
 
 use object::read::NameOrOrdinal;
 use object::read::macho::{FatArch, MachOFatFile32, MachOFatFile64};
 use object::{FileKind, Object};
+
+pub use linkage::{Linkage, is_elf};
 
 use crate::text::escape::{utf8, visible};
 
