@@ -195,11 +195,7 @@ impl<'a> Judge<'a> {
         match new.kind {
             Kind::Failed(Failure::Module) if imported(step).is_some() => {
                 self.lost_modules.insert(new.name.clone());
-                let previous = self.steps[..self.values.len()].last();
-                previous.is_some_and(|previous| {
-                    matches!(step.action, Action::ImportFrom { .. })
-                        && (imported(previous), previous.guard) == (imported(step), step.guard)
-                })
+                matches!(step.action, Action::ImportFrom { is_first: false, .. })
             }
             Kind::Failed(Failure::Attribute) | Kind::Undecided(_) => {
                 self.lost_modules.contains(&new.name)
@@ -222,7 +218,7 @@ impl<'a> Judge<'a> {
             Action::Import(module) | Action::ImportStar(module) => {
                 self.lookup(self.each(|world, _| world.import(module)), None)
             }
-            Action::ImportFrom { module, name } => {
+            Action::ImportFrom { module, name, .. } => {
                 self.lookup(self.each(|world, _| world.import_from(module, name)), None)
             }
             Action::Global(name) => {

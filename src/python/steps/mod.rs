@@ -55,6 +55,8 @@ pub enum Action {
     ImportFrom {
         module: String,
         name: String,
+        /// Whether it is the first name of its statement.
+        is_first: bool,
     },
     ImportStar(String),
     /// A name that this module's own `def` or `class`, or a star import, may bind.

@@ -102,7 +102,7 @@ impl<'a> Reader<'a> {
 
     fn import_from(&mut self, import: &ast::StmtImportFrom) {
         let module = self.source.absolute(import.level, import.module.as_deref());
-        for alias in &import.names {
+        for (at, alias) in import.names.iter().enumerate() {
             let name = alias.name.as_str();
             if module == "__future__" {
                 self.postpones_annotations |= name == "annotations";
@@ -110,7 +110,11 @@ impl<'a> Reader<'a> {
                 self.has_star_import = true;
                 self.emit(Action::ImportStar(module.clone()), alias.start());
             } else {
-                let action = Action::ImportFrom { module: module.clone(), name: name.to_owned() };
+                let action = Action::ImportFrom {
+                    module: module.clone(),
+                    name: name.to_owned(),
+                    is_first: at == 0,
+                };
                 let step = self.emit(action, alias.start());
                 self.bind(&alias.asname.as_ref().unwrap_or(&alias.name).id, Value::Step(step));
             }

@@ -15,7 +15,7 @@ fn spell(steps: &Steps, id: StepId) -> String {
     };
     match &steps.steps[id].action {
         Action::Import(module) => module.clone(),
-        Action::ImportFrom { module, name } => format!("{module}:{name}"),
+        Action::ImportFrom { module, name, .. } => format!("{module}:{name}"),
         Action::ImportStar(module) => format!("{module}:*"),
         Action::Global(name) => format!(":{name}"),
         Action::Attribute { owner, name } => {

@@ -15,6 +15,7 @@ fn an_import_of_any_form_breaks_once() {
             ("import lib as l\nl.kept()\nl.gone()", "3 Breaks lib.gone"),
             ("import lib.sub\nlib.sub.a", "1 Breaks lib.sub"),
             ("from lib.sub import (a,\n b)", "1 Breaks lib.sub"),
+            ("from lib.sub import a\nfrom lib.sub import b", "1 Breaks lib.sub, 2 Breaks lib.sub"),
             ("from lib.sub import *\nprint(a)", "1 Breaks lib.sub"),
             ("from lib import *\nprint(kept)\ngone()", "3 Breaks lib.gone"),
             ("import extra\nextra.x", "1 Breaks extra"),
