@@ -54,7 +54,7 @@ fn an_upgrade_is_one_table_with_gates_across_it() {
 
     Package  Version    Changed         Notes
     up-pkg   1.0 → 2.0  5 files, +6 -6  1 breaking change
-    fresh    1.0                        added, not inspected
+    fresh    1.0                        added
     down     1.1 → 1.0  4 files, +5 -5  downgraded
     gone     1.0                        removed
     failed new-dependency: dependency-added:fresh

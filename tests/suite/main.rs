@@ -18,6 +18,7 @@ mod findings;
 mod fold;
 mod formats;
 mod import_regressions;
+mod index_knowledge;
 mod index_pages;
 mod interrupted;
 mod library;

@@ -17,6 +17,7 @@ mod size_jumped;
 mod stray_top_level;
 mod undeclared_import;
 mod unparsable;
+mod wheel_lost;
 
 use super::regression::Rule;
 
@@ -39,4 +40,5 @@ pub const RULES: &[Rule] = &[
     fewer_pythons::RULE,
     fewer_platforms::RULE,
     size_jumped::RULE,
+    wheel_lost::RULE,
 ];
