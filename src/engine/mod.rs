@@ -137,7 +137,10 @@ impl Engine {
                 self.compare_with(snapshots?, &queue.dependents_of(&outcome))
             };
             let compared = match fetched.map(compare) {
-                Some(Ok(compared)) => compared,
+                Some(Ok(mut compared)) => {
+                    compared.outcome.lock_change = outcome.lock_change;
+                    compared
+                }
                 Some(Err(error)) => Compared::without_report(outcome.failed(&error), &self.shared),
                 None => Compared::without_report(outcome, &self.shared),
             };

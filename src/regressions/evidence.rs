@@ -7,7 +7,6 @@ use crate::packaging::Declarations;
 use crate::pair::{Pair, Side};
 use crate::snapshot::Snapshot;
 
-#[allow(dead_code)]
 pub struct Evidence<'a> {
     pub snapshots: Pair<&'a Snapshot>,
     pub declared: Pair<&'a Declarations>,

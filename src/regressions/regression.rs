@@ -28,7 +28,6 @@ pub struct Regression {
     pub stops_import: bool,
 }
 
-#[allow(dead_code)]
 impl Regression {
     pub fn new(
         subject: impl Into<String>,

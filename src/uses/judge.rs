@@ -69,7 +69,6 @@ impl<'a> Site<'a> {
 
 struct Judge<'a> {
     site: &'a Site<'a>,
-    steps: &'a [Step],
     guards: Guards<'a>,
     /// Those of the steps so far.
     values: Vec<Pair<Value<'a>>>,
@@ -95,7 +94,6 @@ struct Trial<'a> {
 pub fn judge(site: &Site, steps: &Steps) -> Judged {
     let mut judge = Judge {
         site,
-        steps: &steps.steps,
         guards: Guards::new(site, steps),
         values: Vec::with_capacity(steps.steps.len()),
         awaited: BTreeSet::new(),

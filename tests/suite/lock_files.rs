@@ -110,7 +110,7 @@ fn structured_locks_can_repeat_a_package_or_omit_a_version() {
     2 updates, 1 with breaking changes, 1 not compared
 
     Package  Version    Changed         Notes
-    up-pkg   1.0 → 2.0  5 files, +6 -6  1 breaking change
+    up-pkg   1.0 → 2.0  5 files, +6 -6  `adds 2.0 beside 1.0`, 1 breaking change
     tool     1 → 1                      `source: https://x.invalid/t at aaa → https://x.invalid/t at bbb`, not compared: `tool is a git checkout of https://x.invalid/t at bbb`
     ");
 }
