@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::outline::spans;
-use crate::report::{Finding, code};
+use super::outline::{needed_python, spans};
+use crate::report::{Finding, Metadata, code};
 use crate::rule::Severity;
 use crate::text::cut;
 
@@ -20,10 +20,13 @@ pub struct Faults<'a> {
 }
 
 impl<'a> Faults<'a> {
-    pub fn of(regressions: &'a [Finding]) -> Self {
+    /// `metadata` is what is told beside them, which may already give the Python that is needed.
+    pub fn of(regressions: &'a [Finding], metadata: Option<&Metadata>) -> Self {
+        let is_python_told = metadata.and_then(needed_python).is_some();
         let mut faults = Self::default();
         for regression in regressions {
             match regression.severity {
+                Severity::Low if is_python_told && regression.rule == "fewer-pythons" => {}
                 Severity::High => faults.high.push(regression),
                 Severity::Medium => faults.medium.push(regression),
                 Severity::Low => faults.low.push(regression),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::labels;
 use super::outline::{Shelves, Tone, UseCounts, list, needed_python};
 use super::regressions::Faults;
-use crate::report::{Api, Bump, DependencyStatus, Finding, Metadata, Report, code};
+use crate::report::{Api, Bump, DependencyStatus, Metadata, Report, code};
 use crate::rule::{Impact, Severity};
 
 pub struct Verdict {
@@ -57,7 +57,11 @@ pub fn of(report: &Report) -> Option<Verdict> {
         sentences.splice(..0, std::iter::once((tone, headline)).chain(caveats));
     }
     if let Some(regressions) = report.shown_regressions() {
-        add_regressions(&mut sentences, regressions, report.shown_uses().is_some());
+        if regressions.is_empty() && sentences.is_empty() {
+            sentences.push((Tone::Good, "No regressions found.".to_owned()));
+        }
+        let faults = Faults::of(regressions, report.shown_metadata());
+        add_regressions(&mut sentences, &faults, report.shown_uses().is_some());
     }
     if let Some(withdrawal) = &report.new.withdrawn
         && !sentences.is_empty()
@@ -87,11 +91,7 @@ pub fn of(report: &Report) -> Option<Verdict> {
 }
 
 /// A high one leads. A medium one leads unless there is worse news, or an answer about the user's code.
-fn add_regressions(sentences: &mut Vec<(Tone, String)>, regressions: &[Finding], has_user: bool) {
-    if regressions.is_empty() && sentences.is_empty() {
-        sentences.push((Tone::Good, "No regressions found.".to_owned()));
-    }
-    let faults = Faults::of(regressions);
+fn add_regressions(sentences: &mut Vec<(Tone, String)>, faults: &Faults, has_user: bool) {
     if let Some(alarm) = faults.alarm() {
         sentences.insert(0, (Tone::Danger, alarm));
     }

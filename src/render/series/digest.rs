@@ -83,7 +83,8 @@ impl Figures {
             report.findings.iter().flatten().filter(|finding| finding.severity == severity).count()
         };
         let shelves = report.api.as_ref().map(Shelves::of).unwrap_or_default();
-        let faults = Faults::of(report.regressions.as_deref().unwrap_or_default());
+        let faults =
+            Faults::of(report.regressions.as_deref().unwrap_or_default(), report.metadata.as_ref());
         let metadata = || report.metadata.iter();
         Self {
             files: report.summary.files_changed,
