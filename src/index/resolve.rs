@@ -19,7 +19,7 @@ use crate::snapshot::Snapshot;
 
 enum Located {
     Open(Box<Snapshot>),
-    Release(Release),
+    Release(Box<Release>),
 }
 
 /// Each project's listing, read once for both sides.
@@ -42,7 +42,7 @@ impl Index {
         let mut projects = Projects::default();
         let mut locate = |given: Option<Snapshot>, origin, other: Option<&Located>| match given {
             Some(wheel) => Ok(Located::Open(wheel.into())),
-            None => self.release(origin, other, &mut projects).map(Located::Release),
+            None => Ok(Located::Release(self.release(origin, other, &mut projects)?.into())),
         };
         // A side that is only implied depends on the other.
         let located = if origins.old.is_some() {

@@ -65,7 +65,6 @@ impl Analysis {
                     declared: declared.as_ref(),
                     libraries: libraries.as_ref().map(Vec::as_slice),
                     packages: packages.as_ref(),
-                    inspected: inspected.as_ref().map(Vec::as_slice),
                 }));
             }
             if goals.uses {

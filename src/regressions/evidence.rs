@@ -2,7 +2,6 @@
 
 use super::libraries::Library;
 use crate::api::Package;
-use crate::findings::EntryFacts;
 use crate::packaging::Declarations;
 use crate::pair::{Pair, Side};
 use crate::snapshot::Snapshot;
@@ -13,8 +12,6 @@ pub struct Evidence<'a> {
     /// The native files that may have broken, and those of the old wheel that could excuse them.
     pub libraries: Pair<&'a [Library<'a>]>,
     pub packages: Pair<&'a Package>,
-    /// Only the entries that differ from the other side's.
-    pub inspected: Pair<&'a [EntryFacts<'a>]>,
 }
 
 impl Evidence<'_> {

@@ -105,7 +105,7 @@ fn an_api_change_leads_to_the_line_that_changed() {
         (&fields(""), &fields("\n _b: int"), &["see diff: _b.py +_b: int"]),
         (
             "a = 1\nb = 2",
-            "from other import *",
+            "from ctypes import *",
             &["a: __init__.py -a = 1", "b: __init__.py -b = 2", "see diff: __init__.py -a = 1"],
         ),
     ];
