@@ -1,7 +1,7 @@
 //! What it takes to import a module: the other modules, and the version of Python.
 //!
 //! Only a statement that always runs counts as needed. One under `if`, `try`, `with`, a loop or
-//! `match` is guarded, whatever the test, and the body of a function is not read.
+//! `match` is guarded, unless its block is known to run, and the body of a function is not read.
 
 use foldhash::HashSet;
 use ruff_python_ast::visitor::{Visitor, walk_expr, walk_stmt};
@@ -18,6 +18,10 @@ pub struct Loading {
     pub novelties: Vec<Novelty>,
     /// The names that it binds in ways that its symbols leave out, as by `with`, `for` or `global`.
     pub loose_names: HashSet<Box<str>>,
+    /// The attributes that it sets on import, which may be names of another module.
+    pub set_attributes: HashSet<Box<str>>,
+    /// The line of a statement that parses, but that Python refuses to compile where it stands.
+    pub misplaced: Option<u32>,
     /// Whether any of its code changes what imports find, as by `sys.path` or `sys.modules`.
     pub redirects_imports: bool,
 }
@@ -47,9 +51,36 @@ impl ParsedModule<'_> {
             imports: reader.imports,
             novelties: reader.novelties.found,
             loose_names: effects.loose_names,
+            set_attributes: effects.set_attributes,
+            misplaced: late_future(self.body)
+                .or(stray_jump(self.body, false))
+                .map(|it| self.line(it)),
             redirects_imports: effects.redirects_imports,
         }
     }
+}
+
+/// A `from __future__` import may follow only the docstring and others of its kind.
+fn late_future(body: &[Stmt]) -> Option<&Stmt> {
+    let is_future = |statement: &&Stmt| {
+        let import = statement.as_import_from_stmt();
+        import.is_some_and(|it| it.level == 0 && it.module.as_deref() == Some("__future__"))
+    };
+    let first = body.first().and_then(Stmt::as_expr_stmt);
+    let has_docstring = first.is_some_and(|it| it.value.is_string_literal_expr());
+    body.iter().skip(has_docstring.into()).skip_while(is_future).find(is_future)
+}
+
+/// A `return` outside a function, or a `break` or `continue` outside both a function and a loop.
+fn stray_jump(body: &[Stmt], is_in_loop: bool) -> Option<&Stmt> {
+    body.iter().find_map(|statement| match statement {
+        Stmt::Return(_) => Some(statement),
+        Stmt::Break(_) | Stmt::Continue(_) if !is_in_loop => Some(statement),
+        Stmt::ClassDef(class) => stray_jump(&class.body, false),
+        Stmt::For(it) => stray_jump(&it.body, true).or(stray_jump(&it.orelse, is_in_loop)),
+        Stmt::While(it) => stray_jump(&it.body, true).or(stray_jump(&it.orelse, is_in_loop)),
+        _ => blocks(statement).into_iter().find_map(|body| stray_jump(body, is_in_loop)),
+    })
 }
 
 struct Reader<'a> {
@@ -79,11 +110,29 @@ impl<'a> Reader<'a> {
                 Stmt::ImportFrom(import) => self.import_from(import, is_guarded),
                 Stmt::ClassDef(class) => self.block(&class.body, is_guarded),
                 _ => {
-                    for body in blocks(statement) {
-                        self.block(body, true);
+                    let certain = self.certain_block(statement);
+                    for (at, body) in blocks(statement).into_iter().enumerate() {
+                        self.block(body, is_guarded || certain != Some(at));
                     }
                 }
             }
+        }
+    }
+
+    /// Which of a statement's blocks always runs, and lets its errors through.
+    fn certain_block(&self, statement: &Stmt) -> Option<usize> {
+        let is = |expr: &Expr, name| self.novelties.standard_name(expr).as_deref() == Some(name);
+        match statement {
+            Stmt::With(with) => {
+                let mut calls = with.items.iter().map(|item| item.context_expr.as_call_expr());
+                let only_hides_warnings = calls
+                    .all(|call| call.is_some_and(|it| is(&it.func, "warnings.catch_warnings")));
+                only_hides_warnings.then_some(0)
+            }
+            Stmt::If(choice) if is(&choice.test, "typing.TYPE_CHECKING") => {
+                choice.elif_else_clauses.first()?.test.is_none().then_some(1)
+            }
+            _ => None,
         }
     }
 
@@ -106,6 +155,7 @@ struct Effects {
     /// Whether the statement is an assignment, whose targets the module's symbols have.
     is_assigning: bool,
     loose_names: HashSet<Box<str>>,
+    set_attributes: HashSet<Box<str>>,
     redirects_imports: bool,
 }
 
@@ -136,6 +186,12 @@ impl<'a> Visitor<'a> for Effects {
             && !self.is_in_definition
         {
             self.loose_names.insert(name.id.as_str().into());
+        }
+        if let Expr::Attribute(member) = expr
+            && member.ctx == ExprContext::Store
+            && !self.is_in_definition
+        {
+            self.set_attributes.insert(member.attr.as_str().into());
         }
         let changed = match expr {
             Expr::Name(name) if name.ctx == ExprContext::Store => Some(expr),

@@ -161,7 +161,7 @@ impl<'a> Novelties<'a> {
     }
 
     /// The dotted name that an expression has in the standard library.
-    fn standard_name(&self, mut expr: &Expr) -> Option<String> {
+    pub fn standard_name(&self, mut expr: &Expr) -> Option<String> {
         let mut attributes = Vec::new();
         while let Expr::Attribute(attribute) = expr
             && attributes.len() < STANDARD_NAME_PARTS

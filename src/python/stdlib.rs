@@ -86,6 +86,17 @@ pub fn is_module(name: &str) -> bool {
     MODULES.contains(name)
 }
 
+/// The minor version of Python 3 that removed a top-level module, by "What's New" of 3.12 and 3.13.
+pub fn removed_in(module: &str) -> Option<u8> {
+    match module {
+        "asynchat" | "asyncore" | "distutils" | "imp" | "smtpd" => Some(12),
+        "aifc" | "audioop" | "cgi" | "cgitb" | "chunk" | "crypt" | "imghdr" | "lib2to3"
+        | "mailcap" | "msilib" | "nis" | "nntplib" | "ossaudiodev" | "pipes" | "sndhdr"
+        | "spwd" | "sunau" | "telnetlib" | "uu" | "xdrlib" => Some(13),
+        _ => None,
+    }
+}
+
 /// The names that `import *` takes from a module, with spaces between them, if they are known.
 pub fn starred_names(module: &str) -> Option<&'static str> {
     static MODULES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {

@@ -8,7 +8,8 @@ use crate::packaging::{Declarations, Marker, Requirement, normalize_name};
 /// Well-known modules, with the projects that install them under an unlike name.
 #[rustfmt::skip]
 const UNLIKE_NAMES: &[(&str, &str)] = &[
-    ("bs4", "beautifulsoup4"), ("bson", "pymongo"), ("cv2", "opencv"), ("fitz", "pymupdf"),
+    ("bs4", "beautifulsoup4"), ("bson", "pymongo"), ("cv2", "opencv"),
+    ("distutils", "setuptools"), ("fitz", "pymupdf"),
     ("gi", "pygobject"), ("gridfs", "pymongo"), ("google", "protobuf"), ("mpl_toolkits", "matplotlib"),
     ("mysqldb", "mysqlclient"), ("pil", "pillow"), ("pkg_resources", "setuptools"),
     ("pythoncom", "pywin32"), ("pywintypes", "pywin32"), ("rest_framework", "djangorestframework"),

@@ -41,6 +41,11 @@ fn a_module_that_no_longer_parses() {
         ("templates/c.py", "class {{ name }}: pass", ""),
         ("tests/bad.py", conflict, ""),
         ("a.py", &deep, ""),
+        ("a.py", "if x:\n return", "high syntax-error:demo.a"),
+        ("a.py", "for x in y: pass\nelse: break", "high syntax-error:demo.a"),
+        ("a.py", "x = 1\nfrom __future__ import annotations", "high syntax-error:demo.a"),
+        ("a.py", "'Doc.'\nfrom __future__ import division\nfrom __future__ import annotations", ""),
+        ("a.py", "while x:\n if y: break\ndef f(): return", ""),
     ] {
         assert_eq!(found(&old, &old.clone().file(&format!("demo/{name}"), source)), expected);
     }
@@ -72,6 +77,8 @@ fn an_own_import_that_leads_nowhere() {
         ("from .listed import *", "demo.listed.absent"),
         ("from .starring import y", "demo.starring.y"),
         ("import demo.gone", "demo.gone"),
+        ("import warnings\nwith warnings.catch_warnings():\n import demo.gone", "demo.gone"),
+        ("import typing\nif typing.TYPE_CHECKING: pass\nelse: import demo.gone", "demo.gone"),
         ("from . import gone", "demo.gone"),
         ("from .a import x, y", "demo.a.y"),
         ("from .a import T", "demo.a.T"),
@@ -88,6 +95,8 @@ fn an_own_import_that_leads_nowhere() {
         "from . import a, files, tests, fast",
         "from .lazy import anything\nfrom .fast import f\nfrom .fast.inner import g",
         "from .starring import z",
+        "from . import a\na.given = 1\nfrom .a import given",
+        "import contextlib\nwith contextlib.suppress(ImportError):\n import demo.gone",
         "from .six.moves import range",
         "from .tests.helper import h",
         "try:\n from . import gone\nexcept ImportError:\n pass",
@@ -119,6 +128,16 @@ fn an_import_that_is_not_required() {
         (init(yaml, "import yaml"), init(extra, "import yaml"), "high undeclared-import:yaml"),
         (init(extra, guarded), init(extra, "import yaml"), "high undeclared-import:yaml"),
         (init(other, ""), init(other, "import packaging"), "high undeclared-import:packaging"),
+        (
+            init(&format!("{other}{yaml}"), "import yaml"),
+            init(other, "import yaml"),
+            "medium undeclared-import:yaml",
+        ),
+        (
+            init(other, ""),
+            init(&format!("{other}{extra}"), "import yaml"),
+            "medium undeclared-import:yaml",
+        ),
         (init(other, ""), init(other, "import yaml"), "medium undeclared-import:yaml"),
         (init("", "import host"), init("", "import host, yaml"), "medium undeclared-import:yaml"),
         (init("", ""), init(other, "import unlike"), "low undeclared-import:unlike"),
@@ -129,6 +148,22 @@ fn an_import_that_is_not_required() {
         (init("", ""), wheel("", &[("plugin.py", "import yaml")]), ""),
     ] {
         assert_eq!(found(&old, &new), expected);
+    }
+}
+
+#[test]
+fn a_standard_module_that_was_removed() {
+    for (headers, old, new, expected) in [
+        ("", "", "import imp", "high removed-stdlib-module:imp"),
+        ("", "import cgi", "import cgi, imp", "high removed-stdlib-module:imp"),
+        ("Requires-Dist: other\n", "", "import cgi", "medium removed-stdlib-module:cgi"),
+        ("", "import imp", "import cgi, imp", ""),
+        ("Requires-Python: <3.13\n", "", "import cgi", ""),
+        ("Requires-Dist: legacy-cgi\n", "", "import cgi", ""),
+        ("Requires-Dist: setuptools\n", "", "import distutils.version", ""),
+        ("", "", "try:\n import imp\nexcept ImportError:\n pass", ""),
+    ] {
+        assert_eq!(found(&init(headers, old), &init(headers, new)), expected, "{new}");
     }
 }
 

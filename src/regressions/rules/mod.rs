@@ -13,6 +13,7 @@ mod licence_removed;
 mod own_import;
 mod py_typed;
 mod python_too_new;
+mod removed_module;
 mod size_jumped;
 mod stray_top_level;
 mod undeclared_import;
@@ -27,6 +28,7 @@ pub const RULES: &[Rule] = &[
     own_import::RULE,
     undeclared_import::RULE,
     python_too_new::RULE,
+    removed_module::RULE,
     py_typed::RULE,
     glibc_too_new::RULE,
     library_missing::RULE,

@@ -124,6 +124,8 @@ struct Wheel<'a> {
     old_package: &'a Package,
     /// All that can be imported, with the tests, bytecode and folders that the API leaves out.
     importable: HashSet<String>,
+    /// One module may give another any of these names.
+    set_attributes: HashSet<&'a str>,
 }
 
 impl<'a> Wheel<'a> {
@@ -143,7 +145,10 @@ impl<'a> Wheel<'a> {
                 }
             }
         }
-        Self { package: evidence.packages[side], old_package: evidence.packages.old, importable }
+        let package = evidence.packages[side];
+        let set = sources(package).flat_map(|(_, loading, _)| &loading.set_attributes);
+        let set_attributes = set.map(|name| &**name).collect();
+        Self { package, old_package: evidence.packages.old, importable, set_attributes }
     }
 
     fn faults(&self) -> Vec<Fault<'a>> {
@@ -222,6 +227,7 @@ impl<'a> Wheel<'a> {
             });
             if (entry.has_at_run_time(name) && !is_own_import)
                 || loading.loose_names.contains(name)
+                || self.set_attributes.contains(name)
                 || MODULE_ATTRIBUTES.contains(&name)
             {
                 continue;

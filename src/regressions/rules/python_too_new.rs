@@ -25,7 +25,7 @@ pub const RULE: Rule = Rule {
 /// The minor versions of Python 3 whose differences are known.
 const KNOWN_MINORS: std::ops::RangeInclusive<u8> = 6..=15;
 /// It stands for the last patch release of any version.
-const LATE_PATCH: u64 = 99;
+pub const LATE_PATCH: u64 = 99;
 
 struct Fault<'a> {
     module: &'a str,
@@ -127,6 +127,6 @@ fn oldest_python(evidence: &Evidence, side: Side) -> Option<u8> {
 }
 
 /// The 9 of `cp39-abi3-win32`.
-fn tagged_minor(tag: &str) -> Option<u8> {
+pub fn tagged_minor(tag: &str) -> Option<u8> {
     tag.split('-').next()?.get(2..)?.strip_prefix('3')?.parse().ok()
 }

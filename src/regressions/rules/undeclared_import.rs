@@ -58,7 +58,8 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         }
         let was_required = named_after(&providers.old.required, module).is_some();
         let is_in_extra = named_after(&providers.new.optional, module).is_some();
-        let is_suspect = was_required || is_in_extra || BUILD_TOOLS.contains(&module);
+        // An author may drop a requirement just because another one brings it.
+        let is_suspect = BUILD_TOOLS.contains(&module) && !was_required;
         let is_sure = required.is_empty() || (is_suspect && has_few && !requires_more);
         let was_here = evidence.packages.old.modules.contains_key(need.importer);
         let severity = match need.reach {

@@ -51,9 +51,13 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
 }
 
 /// The member and its fault. Python takes a native module before the source beside it.
-fn syntax_error(entry: &ModuleEntry) -> Option<(&str, &str)> {
+fn syntax_error(entry: &ModuleEntry) -> Option<(&str, String)> {
     let file = source_file(entry)?;
-    let cause = file.symbols.as_ref().err()?;
+    let cause = match &file.symbols {
+        Ok(symbols) => format!("has a misplaced statement at line {}", symbols.loading.misplaced?),
+        Err(cause) if is_syntax_error(cause) => cause.to_string(),
+        Err(_) => return None,
+    };
     let is_compiled = entry.files.iter().any(|file| file.role == Role::Native);
-    (is_syntax_error(cause) && !is_compiled).then_some((&file.path, cause))
+    (!is_compiled).then_some((&file.path, cause))
 }
