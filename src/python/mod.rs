@@ -51,4 +51,4 @@ pub use encoding::decode;
 pub use expression::modern_name;
 pub use fingerprint::fingerprint;
 pub use message::GAP;
-pub use parsed::{ModuleName, is_syntax_error, parse};
+pub use parsed::{ModuleName, is_syntax_error, parse, top_level};

@@ -6,7 +6,7 @@ use ruff_python_ast::{Expr, ExprContext, Operator, Stmt, StmtFunctionDef, StmtIm
 use ruff_python_parser::UnsupportedSyntaxErrorKind;
 use ruff_text_size::Ranged;
 
-use super::parsed::ParsedModule;
+use super::parsed::{ParsedModule, top_level};
 use super::stdlib;
 
 const BUILTIN_TYPES: &[&str] = &[
@@ -244,10 +244,6 @@ impl<'a> Visitor<'a> for Novelties<'a> {
         }
         walk_expr(self, expr);
     }
-}
-
-fn top_level(dotted: &str) -> &str {
-    dotted.split('.').next().unwrap_or_default()
 }
 
 /// The parser keeps its own table of versions private.

@@ -34,6 +34,11 @@ impl ModuleName {
     }
 }
 
+/// `a` for `a.b.c`.
+pub fn top_level(dotted: &str) -> &str {
+    dotted.split('.').next().unwrap_or_default()
+}
+
 /// A parsed file.
 pub struct ParsedModule<'a> {
     pub(super) name: &'a ModuleName,

@@ -146,10 +146,6 @@ pub fn ancestors(module: &str) -> impl Iterator<Item = &str> {
     module.rmatch_indices('.').map(|(end, _)| &module[..end])
 }
 
-pub fn top_level(module: &str) -> &str {
-    module.split('.').next().unwrap_or_default()
-}
-
 /// Whether it is a template, an example, a test or vendored code.
 pub fn is_aside(module: &str) -> bool {
     let is_test = |part: &str| part.starts_with("test_") || part.ends_with("_test");

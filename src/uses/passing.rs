@@ -7,8 +7,9 @@
 use std::collections::BTreeSet;
 
 use super::reading::Reader;
-use super::survey::{Skimmed, root_of};
+use super::survey::Skimmed;
 use crate::python::symbols::{Definition, Expression, Module, Reference, Shape};
+use crate::python::top_level;
 
 /// A name of a module, or all of them for `import *`, with one thing that it leads to.
 struct Link {
@@ -90,7 +91,7 @@ fn links_of(module: &Module, at: usize, files: &[Skimmed], roots: &BTreeSet<Stri
     known.insert(&own.name.dotted, at);
     let targets_of = |dotted: &str| {
         let mut targets = Vec::new();
-        let root = root_of(dotted);
+        let root = top_level(dotted);
         if roots.contains(root) && !own.shadowed.iter().any(|name| name == root) {
             targets.push(Target::Wheel);
         }

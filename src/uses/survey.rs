@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::api::Package;
 use crate::pair::Pair;
-use crate::python::{ModuleName, skim, stdlib};
+use crate::python::{ModuleName, skim, stdlib, top_level};
 use crate::users::{Finder, UserFile};
 
 /// One of the user's files, with what its bytes suggest.
@@ -71,7 +71,7 @@ impl<'a> Skimmed<'a> {
     }
 
     fn means_wheel(&self, dotted: &str, packages: Pair<&Package>) -> bool {
-        !self.shadowed.iter().any(|own| own == root_of(dotted))
+        !self.shadowed.iter().any(|own| own == top_level(dotted))
             && packages.into_iter().any(|package| package.has_module_file(dotted))
     }
 
@@ -85,7 +85,7 @@ impl<'a> Skimmed<'a> {
         for import in skim::imports(source) {
             let Some(at) = finder.find(self.file, import.level, &import.module) else { continue };
             let name = absolute(&self.name, &import);
-            let is_standard = import.level == 0 && stdlib::is_module(root_of(&name));
+            let is_standard = import.level == 0 && stdlib::is_module(top_level(&name));
             if !name.is_empty() && !is_standard && !self.means_wheel(&name, packages) {
                 let usual = &files[at].name.dotted;
                 self.imports.push((if name == *usual { usual.into() } else { name.into() }, at));
@@ -98,8 +98,4 @@ impl<'a> Skimmed<'a> {
 fn absolute(importer: &ModuleName, import: &skim::Import) -> String {
     let module = Some(import.module.as_str()).filter(|module| !module.is_empty());
     importer.absolute(import.level as u32, module)
-}
-
-pub fn root_of(dotted: &str) -> &str {
-    dotted.split('.').next().unwrap_or_default()
 }

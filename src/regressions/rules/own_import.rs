@@ -11,12 +11,12 @@ use crate::limits;
 use crate::packaging::normalize_name;
 use crate::pair::Side;
 use crate::python::loading::Import;
-use crate::python::stdlib;
 use crate::python::symbols::Definition;
+use crate::python::{stdlib, top_level};
 use crate::regressions::evidence::Evidence;
 use crate::regressions::providers::Providers;
 use crate::regressions::reach::{
-    Reach, Reaches, ancestors, is_aside, loading, needed, source_file, sources, top_level,
+    Reach, Reaches, ancestors, is_aside, loading, needed, source_file, sources,
 };
 use crate::regressions::regression::{Regression, Rule};
 use crate::report::code;

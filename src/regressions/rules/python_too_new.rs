@@ -5,12 +5,10 @@ use pep440_rs::{Version, VersionSpecifiers};
 use crate::api::Package;
 use crate::pair::{Pair, Side};
 use crate::python::loading::{Loading, Novelty};
-use crate::python::stdlib;
+use crate::python::{stdlib, top_level};
 use crate::regressions::evidence::Evidence;
 use crate::regressions::providers::{Providers, named_after};
-use crate::regressions::reach::{
-    Reach, Reaches, ancestors, guarded_modules, needed, sources, top_level,
-};
+use crate::regressions::reach::{Reach, Reaches, ancestors, guarded_modules, needed, sources};
 use crate::regressions::regression::{Regression, Rule};
 use crate::report::code;
 use crate::rule::Severity;

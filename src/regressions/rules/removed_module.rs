@@ -6,10 +6,10 @@ use pep440_rs::{Version, VersionSpecifiers};
 
 use super::python_too_new::{LATE_PATCH, tagged_minor};
 use crate::pair::Side;
-use crate::python::stdlib;
+use crate::python::{stdlib, top_level};
 use crate::regressions::evidence::Evidence;
 use crate::regressions::providers::Providers;
-use crate::regressions::reach::{Reach, Reaches, needed, sources, top_level};
+use crate::regressions::reach::{Reach, Reaches, needed, sources};
 use crate::regressions::regression::{Regression, Rule};
 use crate::report::code;
 use crate::rule::Severity;

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use crate::pair::{Pair, Side};
-use crate::python::stdlib;
+use crate::python::{stdlib, top_level};
 use crate::regressions::evidence::Evidence;
 use crate::regressions::providers::{Providers, named_after};
-use crate::regressions::reach::{Reach, Reaches, needed, sources, top_level};
+use crate::regressions::reach::{Reach, Reaches, needed, sources};
 use crate::regressions::regression::{Regression, Rule};
 use crate::report::code;
 use crate::rule::Severity;
