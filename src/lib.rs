@@ -59,6 +59,7 @@ mod input;
 #[cfg(feature = "index")]
 mod lockfile;
 mod snapshot;
+mod source;
 mod users;
 mod wheel;
 
@@ -96,8 +97,8 @@ pub use render::Format;
 pub use report::{
     Api, ApiChange, Bump, Changelog, Conflict, DependencyChange, DependencyStatus, Effect,
     EntryPointChange, Example, Extras, FieldChange, FileChange, FileKind, Finding, GateResult,
-    Metadata, Problem, RenameReason, Report, Rewrite, RewriteKind, Status, Summary, Transform, Use,
-    UseSummary, WheelInfo, Withdrawal,
+    Metadata, Problem, RenameReason, Report, Rewrite, RewriteKind, SideKind, Status, Summary,
+    Transform, Use, UseSummary, WheelInfo, Withdrawal,
 };
 pub use rule::{Impact, Severity};
 

@@ -167,10 +167,39 @@ impl Report {
     }
 }
 
+/// What one side of a comparison is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum SideKind {
+    /// A wheel.
+    #[default]
+    Wheel,
+    /// An sdist, or another archive of a source tree.
+    Source,
+    /// A source tree in a folder.
+    Folder,
+    /// A copy that an installer put in an environment.
+    Installed,
+}
+
+impl SideKind {
+    /// Whether its files are named as in a source tree, and not as they install.
+    pub(crate) fn is_tree(self) -> bool {
+        matches!(self, Self::Source | Self::Folder)
+    }
+}
+
 /// One side of a comparison.
-#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct WheelInfo {
+    /// Whether it is a wheel, a source archive, a folder or an installed copy.
+    #[serde(default)]
+    pub kind: SideKind,
+    /// False if some of its files were taken as unchanged from their size and CRC alone.
+    #[serde(default = "verified_unless_stated")]
+    pub verified: bool,
     /// The project's name, normalised as in PEP 503.
     pub name: String,
     /// The version, as METADATA gives it.
@@ -201,6 +230,32 @@ pub struct WheelInfo {
     /// The build tag, if any, and the tags as a file name spells them.
     #[serde(skip)]
     pub(crate) tag_label: String,
+}
+
+fn verified_unless_stated() -> bool {
+    true
+}
+
+impl Default for WheelInfo {
+    fn default() -> Self {
+        Self {
+            kind: SideKind::Wheel,
+            verified: verified_unless_stated(),
+            name: String::new(),
+            version: String::new(),
+            filename: String::new(),
+            tags: Vec::new(),
+            size: 0,
+            unpacked_size: 0,
+            sha256: None,
+            upload_time: None,
+            yanked: None,
+            withdrawn: None,
+            has_provenance: None,
+            release_tags: Vec::new(),
+            tag_label: String::new(),
+        }
+    }
 }
 
 impl WheelInfo {

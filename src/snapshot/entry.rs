@@ -14,16 +14,52 @@ pub struct Entry {
     /// proves that two entries differ.
     pub fingerprint: Option<u32>,
     pub executable: bool,
+    /// Whether it is a link. Its content is then its target, as in git.
+    pub is_link: bool,
+    pub place: Place,
     /// How many differing entries of this name come after it. pip installs the one with 0.
     pub later_copies: usize,
     /// The store's own number for it.
     pub slot: usize,
 }
 
+/// Where an entry would install.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Place {
+    /// Where a wheel's member of this name does.
+    AsNamed,
+    /// At this path from the install folder, as `src/demo/a.py` does at `demo/a.py`.
+    At(Box<str>),
+    /// No wheel would hold it, as with a source tree's tests and `setup.py`.
+    Nowhere,
+}
+
 impl Entry {
-    /// Where it lands, from the install folder.
+    /// A plain file that installs as it is named.
+    pub fn new(name: String, size: u64, slot: usize) -> Self {
+        Self {
+            name,
+            size,
+            fingerprint: None,
+            executable: false,
+            is_link: false,
+            place: Place::AsNamed,
+            later_copies: 0,
+            slot,
+        }
+    }
+
+    /// Whether a wheel would hold it.
+    pub fn installs(&self) -> bool {
+        self.place != Place::Nowhere
+    }
+
+    /// Where it lands, from the install folder. One that doesn't install gives its own path.
     pub fn install_path(&self) -> Cow<'_, str> {
-        install_path(&self.name)
+        match &self.place {
+            Place::At(path) => Cow::Borrowed(path),
+            Place::AsNamed | Place::Nowhere => install_path(&self.name),
+        }
     }
 
     /// Whether the directory alone shows that the two hold different bytes.

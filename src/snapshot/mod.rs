@@ -13,7 +13,7 @@ mod store;
 
 use std::ops::ControlFlow;
 
-pub use entry::{Entry, find_in};
+pub use entry::{Entry, Place, find, find_in};
 pub use oddities::tidy;
 pub use store::{Packed, Store};
 
@@ -24,15 +24,37 @@ use crate::report::{FileKind, Problem, WheelInfo};
 #[derive(Debug)]
 pub struct Snapshot {
     pub info: WheelInfo,
-    /// The name of its own dist-info folder.
+    /// The name of its own dist-info folder. It is empty if there is none, as in a source tree.
     pub dist_info: String,
+    /// What the `[project]` table of a source tree's pyproject.toml states, written as METADATA.
+    pub stated_metadata: Option<String>,
     /// Its files in name order, without directory entries or exact duplicates.
     pub entries: Vec<Entry>,
     pub warnings: Vec<Problem>,
     pub store: Box<dyn Store>,
 }
 
+/// Where a side's core metadata is.
+#[derive(Debug, Clone, Copy)]
+pub struct CoreMetadata<'a> {
+    /// METADATA, PKG-INFO or pyproject.toml.
+    pub entry: &'a Entry,
+    /// For pyproject.toml, the headers to read in place of the entry. Their lines are not its lines.
+    pub stated: Option<&'a str>,
+}
+
 impl Snapshot {
+    /// Its METADATA, else its PKG-INFO, else what its pyproject.toml states.
+    pub fn core_metadata(&self) -> Option<CoreMetadata<'_>> {
+        let stated = self.stated_metadata.as_deref();
+        let entry = match stated {
+            Some(_) => self.entry("pyproject.toml"),
+            None if self.dist_info.is_empty() => self.entry("PKG-INFO"),
+            None => self.dist_info_file("METADATA"),
+        };
+        Some(CoreMetadata { entry: entry?, stated })
+    }
+
     /// The entry that pip would install under this name.
     pub fn entry(&self, name: &str) -> Option<&Entry> {
         entry::find(&self.entries, name)
@@ -40,11 +62,17 @@ impl Snapshot {
 
     /// A file of its own dist-info folder.
     pub fn dist_info_file(&self, file: &str) -> Option<&Entry> {
+        if self.dist_info.is_empty() {
+            return None;
+        }
         find_in(&self.entries, &self.dist_info, file)
     }
 
     /// The rest of a name that lies in its own dist-info folder.
     pub fn within_dist_info<'a>(&self, name: &'a str) -> Option<&'a str> {
+        if self.dist_info.is_empty() {
+            return None;
+        }
         name.strip_prefix(&self.dist_info)?.strip_prefix(['/', '\\'])
     }
 
@@ -87,6 +115,9 @@ impl Snapshot {
 
     /// An entry's name without the version, so that it holds from one release to the next.
     pub fn unversioned(&self, name: &str) -> String {
+        if self.dist_info.is_empty() && self.info.version.is_empty() {
+            return name.to_owned();
+        }
         match name.split_once('/') {
             Some((root, rest)) if root == self.dist_info => format!("dist-info/{rest}"),
             _ => name.replacen(&format!("-{}", self.info.version), "", 1),

@@ -29,6 +29,7 @@ impl Snapshot {
         Self {
             info: WheelInfo { name: name.to_owned(), ..WheelInfo::default() },
             dist_info: String::new(),
+            stated_metadata: None,
             entries: Vec::new(),
             warnings: Vec::new(),
             store: Box::new(NoFiles),

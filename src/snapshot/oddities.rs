@@ -32,6 +32,7 @@ pub fn tidy(
             && later.name == entry.name
         {
             if entry.executable == later.executable
+                && entry.is_link == later.is_link
                 && same_content(Pair::new(store, store), Pair::new(&entry, later))
             {
                 equal_duplicates += 1;

@@ -172,8 +172,7 @@ mod tests {
     }
 
     fn entry(size: usize) -> Entry {
-        let (name, size) = ("a".to_owned(), size as u64);
-        Entry { name, size, fingerprint: None, executable: false, later_copies: 0, slot: 0 }
+        Entry::new("a".to_owned(), size as u64, 0)
     }
 
     #[test]

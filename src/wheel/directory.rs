@@ -49,13 +49,10 @@ pub fn list(
         }
         let start = headers::check_local_header(&mut local, &record, &name)?;
         entries.push(Entry {
-            name,
-            size: record.size(),
             fingerprint: Some(record.crc32()),
             // `unix_mode` would invent a mode for an archive made on Windows.
             executable: (record.external_attributes() >> 16) & 0o111 != 0,
-            later_copies: 0,
-            slot: slots.len(),
+            ..Entry::new(name, record.size(), slots.len())
         });
         let data = start..start.saturating_add(record.compressed_size());
         slots.push(Slot { record: OwnedZipFileEntry::from(record), data });

@@ -48,5 +48,12 @@ fn snapshot_of(archive: Archive, known_as: &Path) -> Result<Snapshot, Refusal> {
     let store = ZipStore { archive, known_as: known_as.to_owned(), slots };
     let entries = snapshot::tidy(&store, &filename, entries, &mut warnings);
     let (info, dist_info) = identity::identify(&store, filename, &entries, &mut warnings)?;
-    Ok(Snapshot { info, dist_info, entries, warnings, store: Box::new(store) })
+    Ok(Snapshot {
+        info,
+        dist_info,
+        stated_metadata: None,
+        entries,
+        warnings,
+        store: Box::new(store),
+    })
 }
