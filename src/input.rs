@@ -5,7 +5,8 @@ use std::path::Path;
 use crate::error::Result;
 use crate::pair::Pair;
 use crate::snapshot::Snapshot;
-use crate::wheel;
+use crate::source::{self, Compression};
+use crate::wheel::{self, Refusal, Zip};
 
 pub fn open(path: &Path) -> Result<Snapshot> {
     open_as(path, path)
@@ -17,5 +18,16 @@ pub fn open_pair(paths: Pair<&Path>) -> Result<Pair<Snapshot>> {
 
 /// Opens what the user knows by another name than its path, such as a wheel in the cache.
 pub fn open_as(path: &Path, known_as: &Path) -> Result<Snapshot> {
-    wheel::open(path, known_as)
+    open_archive(path, known_as).map_err(|refusal| refusal.explain(known_as))
+}
+
+/// Its content decides what it is, except that what is named as a wheel must be one.
+fn open_archive(path: &Path, known_as: &Path) -> Result<Snapshot, Refusal> {
+    let archive = wheel::archive_at(path)?;
+    let is_named_wheel = known_as.extension().is_some_and(|end| end.eq_ignore_ascii_case("whl"));
+    if !is_named_wheel && let Some(compression) = Compression::of(&archive) {
+        return source::open_tar(archive, compression, known_as);
+    }
+    let zip = Zip::open(archive, known_as)?;
+    if is_named_wheel || zip.is_built() { zip.into_wheel() } else { source::open_zip(zip) }
 }

@@ -3,8 +3,14 @@
 //! Whatever holds the tree lists its entries, and [`tree`] does the rest: `identity` says which
 //! project it is, and `layout` says where each file would install.
 
+mod archive;
+mod compression;
 mod identity;
 mod layout;
+mod tar;
+
+pub use archive::{open_tar, open_zip};
+pub use compression::Compression;
 
 use crate::limits;
 use crate::report::{Problem, WheelInfo};

@@ -3,11 +3,27 @@
 use std::io::{self, Read, Seek, SeekFrom};
 
 use positioned_io::ReadAt;
+use sha2::{Digest, Sha256};
+
+use crate::packaging::hex;
+
+const HASHED_AT_ONCE: u64 = 128 << 10;
 
 /// Bytes that any number of threads can read at once, at any offset.
 pub struct Archive {
     pub file: Box<dyn ReadAt + Send + Sync>,
     pub size: u64,
+}
+
+impl Archive {
+    pub fn sha256(&self) -> io::Result<String> {
+        let mut hasher = Sha256::new();
+        let mut cursor = Cursor::new(self, 0);
+        for start in (0..self.size).step_by(HASHED_AT_ONCE as usize) {
+            hasher.update(cursor.slice(start, (self.size - start).min(HASHED_AT_ONCE) as usize)?);
+        }
+        Ok(hex(&hasher.finalize()))
+    }
 }
 
 impl std::fmt::Debug for Archive {

@@ -58,7 +58,7 @@ pub fn list(
         slots.push(Slot { record: OwnedZipFileEntry::from(record), data });
     }
 
-    let directory = directory.ok_or(Refusal::NoDistInfo)?;
+    let directory = directory.ok_or(Refusal::NoFiles)?;
     headers::check_end_records(&mut central, &directory, archive.size)?;
     let stray = stray_bytes(&entries, &slots, directory.start)?;
     if stray > 0 {

@@ -16,19 +16,13 @@ use std::path::Path;
 
 use positioned_io::RandomAccessFile;
 
-use crate::error::Result;
-use crate::snapshot::{self, Snapshot};
-use cursor::Archive;
-use refusal::Refusal;
+use crate::report::Problem;
+use crate::snapshot::{self, Entry, Snapshot};
+pub use cursor::{Archive, Cursor};
+pub use refusal::Refusal;
 use store::ZipStore;
 
-/// Errors and the report call it `known_as`.
-pub fn open(path: &Path, known_as: &Path) -> Result<Snapshot> {
-    let opened = archive_at(path).and_then(|archive| snapshot_of(archive, known_as));
-    opened.map_err(|refusal| refusal.explain(known_as))
-}
-
-fn archive_at(path: &Path) -> Result<Archive, Refusal> {
+pub fn archive_at(path: &Path) -> Result<Archive, Refusal> {
     // This comes before opening, because opening a pipe waits for its writer.
     let metadata = std::fs::metadata(path)?;
     if metadata.is_dir() {
@@ -41,19 +35,38 @@ fn archive_at(path: &Path) -> Result<Archive, Refusal> {
     Ok(Archive { file: Box::new(file), size: metadata.len() })
 }
 
-fn snapshot_of(archive: Archive, known_as: &Path) -> Result<Snapshot, Refusal> {
-    let filename = known_as.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut warnings = Vec::new();
-    let (entries, slots) = directory::list(&archive, &filename, &mut warnings)?;
-    let store = ZipStore { archive, known_as: known_as.to_owned(), slots };
-    let entries = snapshot::tidy(&store, &filename, entries, &mut warnings);
-    let (info, dist_info) = identity::identify(&store, filename, &entries, &mut warnings)?;
-    Ok(Snapshot {
-        info,
-        dist_info,
-        stated_metadata: None,
-        entries,
-        warnings,
-        store: Box::new(store),
-    })
+/// A sound zip and its members, which may be a wheel or a source tree.
+pub struct Zip {
+    pub store: ZipStore,
+    pub entries: Vec<Entry>,
+    pub warnings: Vec<Problem>,
+}
+
+impl Zip {
+    /// Errors and the report call it `known_as`.
+    pub fn open(archive: Archive, known_as: &Path) -> Result<Self, Refusal> {
+        let mut warnings = Vec::new();
+        let (entries, slots) = directory::list(&archive, &filename(known_as), &mut warnings)?;
+        let store = ZipStore { archive, known_as: known_as.to_owned(), slots };
+        Ok(Self { store, entries, warnings })
+    }
+
+    /// Whether it has the metadata folder of a wheel or an egg at its root.
+    pub fn is_built(&self) -> bool {
+        let mut roots = self.entries.iter().filter_map(|entry| entry.name.split_once(['/', '\\']));
+        roots.any(|(root, _)| root.ends_with(".dist-info") || root == "EGG-INFO")
+    }
+
+    pub fn into_wheel(self) -> Result<Snapshot, Refusal> {
+        let Self { store, entries, mut warnings } = self;
+        let filename = filename(&store.known_as);
+        let entries = snapshot::tidy(&store, &filename, entries, &mut warnings);
+        let (info, dist_info) = identity::identify(&store, filename, &entries, &mut warnings)?;
+        let store = Box::new(store);
+        Ok(Snapshot { info, dist_info, stated_metadata: None, entries, warnings, store })
+    }
+}
+
+fn filename(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -1,4 +1,4 @@
-//! Why a file can't be read as a wheel, in words that lead to the way out.
+//! Why a file can't be read as a wheel or a source archive, in words that lead to the way out.
 
 use std::io;
 use std::path::Path;
@@ -28,6 +28,12 @@ pub enum Refusal {
     Encrypted(String),
     TooManyMembers(usize),
     TooLarge,
+    NoFiles,
+    NotTar,
+    TarCutShort,
+    TarTooLarge,
+    /// A member of a tar archive that is no plain file, folder or link.
+    SpecialMember(String),
 }
 
 impl From<io::Error> for Refusal {
@@ -71,8 +77,11 @@ impl Refusal {
     pub fn explain(self, path: &Path) -> Error {
         const DOWNLOAD: &str = "download it again";
         const GET_WHEEL: &str = "give a .whl file, such as one from `pip download --no-deps NAME`";
+        const GET_SIDE: &str =
+            "give a wheel, a folder, or a source tree as .zip, .tar, .tar.gz, .tar.bz2 or .tar.xz";
         const DISTRUST: &str = "don't install it; ask its publisher for a clean build";
-        const LIST: &str = "no real wheel comes near that; list it with `python -m zipfile -l`";
+        const LIST: &str =
+            "no real package comes near that; list it with `python -m zipfile -l` or `tar -tf`";
         let kind = match &self {
             Self::Io(error) if error.kind() == io::ErrorKind::NotFound => ErrorKind::NotFound,
             _ => ErrorKind::Input,
@@ -95,11 +104,11 @@ impl Refusal {
             ),
             Self::LfsPointer => ("is a Git LFS pointer, not the wheel itself".into(), "run `git lfs pull`".into()),
             Self::Sdist => (
-                "is a source distribution, not a wheel".into(),
-                format!("build one with `pip wheel --no-deps {path}`"),
+                "is named as a wheel, but is a source archive".into(),
+                "give it back its own ending, such as .tar.gz or .zip".into(),
             ),
             Self::Egg => ("is an egg, not a wheel".into(), format!("convert it with `wheel convert {path}`")),
-            Self::NotZip => ("is not a zip archive, so not a wheel".into(), GET_WHEEL.into()),
+            Self::NotZip => ("is not a zip or tar archive".into(), GET_SIDE.into()),
             Self::CutShort => ("is cut short: the end of the zip is missing".into(), DOWNLOAD.into()),
             Self::NoDistInfo => ("is a zip but not a wheel: it has no .dist-info folder at its root".into(), GET_WHEEL.into()),
             Self::Damaged(why) => (format!("is damaged: {why}"), DOWNLOAD.into()),
@@ -110,6 +119,17 @@ impl Refusal {
             ),
             Self::TooManyMembers(count) => (format!("has {count} members, over the limit of {}", limits::MEMBERS), LIST.into()),
             Self::TooLarge => (format!("unpacks to more than the limit of {} GiB", limits::UNPACKED_SIZE >> 30), LIST.into()),
+            Self::NoFiles => ("holds no files".into(), "check how it was made".into()),
+            Self::NotTar => ("is compressed, but is not a tar archive".into(), GET_SIDE.into()),
+            Self::TarCutShort => ("is cut short: the end of the archive is missing".into(), DOWNLOAD.into()),
+            Self::TarTooLarge => (
+                format!("unpacks to more than the limit of {} GiB for a tar archive", limits::TAR_SIZE >> 30),
+                "if you trust it, unpack it and compare the folder".into(),
+            ),
+            Self::SpecialMember(name) => (
+                format!("holds {name}, which is no plain file, folder or link"),
+                "pack it again without devices, pipes and sparse files".into(),
+            ),
         };
         Error::new(kind, format!("{path} {cause}"), hint)
     }

@@ -6,17 +6,13 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use libdeflater::Decompressor;
-use sha2::{Digest, Sha256};
 use zip::read::OwnedZipFileEntry;
 use zip::{CompressionMethod, ZipReadOptions};
 
 use super::cursor::{Archive, Cursor};
 use super::refusal::Refusal;
 use crate::error::Result;
-use crate::packaging::hex;
 use crate::snapshot::{Entry, Packed, Store};
-
-const HASHED_AT_ONCE: u64 = 128 << 10;
 
 thread_local! {
     static INFLATER: RefCell<Decompressor> = RefCell::new(Decompressor::new());
@@ -39,6 +35,14 @@ pub struct Slot {
     pub data: Range<u64>,
 }
 
+impl ZipStore {
+    /// Whether its mode marks a symbolic link. In a wheel, installers take no notice of that.
+    pub fn is_link(&self, entry: &Entry) -> bool {
+        let mode = self.slots[entry.slot].record.as_ref().external_attributes() >> 16;
+        mode & 0o170_000 == 0o120_000
+    }
+}
+
 impl Store for ZipStore {
     fn open(
         &self,
@@ -52,16 +56,7 @@ impl Store for ZipStore {
     }
 
     fn sha256(&self) -> Result<String> {
-        let mut hasher = Sha256::new();
-        let mut cursor = Cursor::new(&self.archive, 0);
-        for start in (0..self.archive.size).step_by(HASHED_AT_ONCE as usize) {
-            let length = (self.archive.size - start).min(HASHED_AT_ONCE);
-            match cursor.slice(start, length as usize) {
-                Ok(chunk) => hasher.update(chunk),
-                Err(error) => return Err(Refusal::from(error).explain(&self.known_as)),
-            }
-        }
-        Ok(hex(&hasher.finalize()))
+        self.archive.sha256().map_err(|error| Refusal::from(error).explain(&self.known_as))
     }
 
     fn read_at_once(&self, entry: &Entry) -> Option<Vec<u8>> {
