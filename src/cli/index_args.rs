@@ -52,6 +52,11 @@ pub struct IndexArgs {
     #[arg(long, value_name = "DIR", env = "WHLDIFF_CACHE_DIR", hide_env_values = true)]
     cache_dir: Option<PathBuf>,
 
+    /// Beyond this size, drop the least recently used from the cache [default: 5G]
+    #[arg(long, value_name = "SIZE", value_parser = super::values::size)]
+    #[arg(env = "WHLDIFF_CACHE_LIMIT", hide_env_values = true)]
+    cache_limit: Option<u64>,
+
     /// Use only what is cached
     #[arg(long)]
     offline: bool,
@@ -88,6 +93,7 @@ impl IndexArgs {
             pre: self.pre,
             cert: self.cert.clone(),
             cache_dir: self.cache_dir.clone(),
+            cache_limit: self.cache_limit,
             trusted_hosts: self.trusted_host.clone(),
             offline: self.offline,
             keyring_provider: self.keyring_provider,

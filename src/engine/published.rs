@@ -33,6 +33,8 @@ pub struct IndexOptions {
     pub python_version: Option<String>,
     /// Keep downloads in this folder.
     pub cache_dir: Option<PathBuf>,
+    /// Beyond this many bytes, drop the least recently used from the cache. The default is 5 GiB.
+    pub cache_limit: Option<u64>,
     /// Use only what is cached.
     pub offline: bool,
 }
@@ -54,6 +56,7 @@ impl IndexOptions {
             no_index: self.no_index,
             target,
             cache_dir: self.cache_dir.clone(),
+            cache_limit: self.cache_limit,
             offline: self.offline,
             ..Flags::default()
         })

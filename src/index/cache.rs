@@ -4,8 +4,9 @@
 //! whldiff-v1/pages/KEY          a page's links, as JSON
 //! whldiff-v1/pages/KEY.more     its status, ETag and links' URLs, if it has either of the first two
 //! whldiff-v1/pages/KEY.metadata a wheel's METADATA, as a JSON string
-//! whldiff-v1/wheels/KEY/SHA256  a wheel, named by its own hash so that damage shows
+//! whldiff-v1/wheels/KEY/SHA256  a wheel or sdist, named by its own hash so that damage shows
 //! whldiff-v1/partial/           files being written, each renamed into place when whole
+//! whldiff-v1/lock               shared by the runs that use the cache: see `eviction`
 //! ```
 
 use std::fs::{self, File};
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 use url::Url;
 
+use super::eviction::Lease;
 use super::hashing::Hashes;
 use super::link::{Link, cache_key};
 use super::page::Page;
@@ -32,6 +34,9 @@ const ABANDONED_AFTER: Duration = Duration::from_hours(24);
 
 pub struct Cache {
     pub root: PathBuf,
+    /// The size in bytes that it is cut back to when it is dropped.
+    limit: Option<u64>,
+    lease: Lease,
 }
 
 /// A wheel in the cache, whose bytes were just hashed.
@@ -69,13 +74,21 @@ impl Cache {
                 .cache_dir()
                 .join("whldiff"),
         };
-        Ok(Self { root: folder.join(LAYOUT) })
+        Ok(Self { root: folder.join(LAYOUT), limit: None, lease: Lease::default() })
+    }
+
+    pub(super) fn with_limit(mut self, limit: Option<u64>) -> Self {
+        self.limit = limit;
+        self
+    }
+
+    fn downloads(&self) -> impl Iterator<Item = PathBuf> + use<> {
+        entries(&self.root.join("wheels")).flat_map(|folder| entries(&folder))
     }
 
     /// How many wheels it holds, and how many bytes in all.
     pub fn usage(&self) -> (usize, u64) {
-        let wheels: Vec<PathBuf> =
-            entries(&self.root.join("wheels")).flat_map(|folder| entries(&folder)).collect();
+        let wheels: Vec<PathBuf> = self.downloads().collect();
         let others =
             ["pages", "partial"].into_iter().flat_map(|folder| entries(&self.root.join(folder)));
         let sizes = wheels
@@ -95,7 +108,7 @@ impl Cache {
 
     pub(super) fn page(&self, url: &Url) -> Option<Page> {
         let path = self.page_path(url);
-        let text = fs::read_to_string(&path).ok()?;
+        let text = self.read_text(&path)?;
         let mut page = Page { links: serde_json::from_str(&text).ok()?, ..Page::default() };
         if let Ok(json) = fs::read(path.with_extension("more"))
             && let Ok(details) = serde_json::from_slice::<PageDetails>(&json)
@@ -132,7 +145,13 @@ impl Cache {
     }
 
     pub(super) fn metadata(&self, link: &Link) -> Option<String> {
-        serde_json::from_slice(&fs::read(self.metadata_path(link)).ok()?).ok()
+        serde_json::from_str(&self.read_text(&self.metadata_path(link))?).ok()
+    }
+
+    fn read_text(&self, path: &Path) -> Option<String> {
+        self.lease.begin(&self.root);
+        self.lease.note_use(path);
+        fs::read_to_string(path).ok()
     }
 
     pub(super) fn store_metadata(&self, link: &Link, text: &str) -> Result<()> {
@@ -153,15 +172,18 @@ impl Cache {
         let mut file = self.partial_file()?;
         let written = file.write_all(json.as_bytes()).and_then(|()| place(file, path));
         written.map_err(|error| self.unwritable(error))?;
+        self.lease.note_use(path);
         Ok(json)
     }
 
     /// The link's wheel, if it is here and undamaged.
     pub(super) fn wheel(&self, link: &Link) -> Option<CachedWheel> {
+        self.lease.begin(&self.root);
         for path in entries(&self.folder_of(link)) {
             if let Ok(Hashes { sha256, .. }) = Hashes::of_file(&path, None)
                 && path.ends_with(&sha256)
             {
+                self.lease.note_use(&path);
                 return Some(CachedWheel { path, sha256 });
             }
         }
@@ -189,6 +211,7 @@ impl Cache {
     ) -> Result<CachedWheel> {
         let path = self.folder_of(link).join(&sha256);
         place(file, &path).map_err(|error| self.unwritable(error))?;
+        self.lease.note_use(&path);
         // A URL without a hash can come to serve other bytes.
         for outdated in entries(&self.folder_of(link)).filter(|other| *other != path) {
             let _ = fs::remove_file(outdated);
@@ -206,6 +229,15 @@ impl Cache {
             format!("cannot write to the cache at {}: {error}", self.root.display()),
             "free some space, or give another --cache-dir",
         )
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        let Some(limit) = self.limit else { return };
+        let lease = std::mem::take(&mut self.lease);
+        let files = || self.downloads().chain(entries(&self.root.join("pages"))).collect();
+        lease.end(limit, files, &self.root.join("wheels"));
     }
 }
 

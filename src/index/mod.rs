@@ -8,7 +8,8 @@
 //! 2. `project` groups them into [`Release`]s, and picks the one that a version, "latest" or
 //!    "previous" means. `locked` does so for a package of a lock file.
 //! 3. `choice` picks one wheel of each release, so that the two are alike.
-//! 4. `download` gets each through the [`Cache`], checks its hash and opens it.
+//! 4. `download` gets each through the [`Cache`], checks its hash and opens it. `eviction` keeps
+//!    the cache within its limit.
 //!
 //! `single` gets one locked package without a pair. `standing` says what an index knows of a release
 //! beyond its bytes.
@@ -20,6 +21,7 @@ mod auth;
 mod cache;
 mod choice;
 mod download;
+mod eviction;
 mod hashing;
 mod http;
 mod keyring;
@@ -78,9 +80,11 @@ pub struct Index {
 
 impl Index {
     pub fn new(settings: Settings, progress: Arc<dyn Progress>) -> Result<Self> {
+        // What an offline run dropped, it could not get again.
+        let cache_limit = (!settings.offline).then_some(settings.cache_limit);
         Ok(Self {
             client: Client::new(&settings, progress.clone()),
-            cache: Cache::at(settings.cache_dir.as_deref())?,
+            cache: Cache::at(settings.cache_dir.as_deref())?.with_limit(cache_limit),
             settings,
             progress,
             downloads: Slots::default(),

@@ -16,6 +16,7 @@ use crate::packaging::{PythonVersion, Target};
 use crate::pair::Pair;
 
 const PYPI: &str = "https://pypi.org/simple/";
+const DEFAULT_CACHE_LIMIT: u64 = 5 << 30;
 const DEFAULT_RETRIES: u32 = 3;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15);
 
@@ -31,6 +32,7 @@ pub struct Flags {
     pub cert: Option<PathBuf>,
     pub trusted_hosts: Vec<String>,
     pub cache_dir: Option<PathBuf>,
+    pub cache_limit: Option<u64>,
     pub offline: bool,
     pub keyring_provider: Option<KeyringProvider>,
 }
@@ -53,6 +55,7 @@ pub struct Settings {
     pub(super) target: Target,
     pub(super) pre: bool,
     pub cache_dir: Option<PathBuf>,
+    pub cache_limit: u64,
     pub(super) offline: bool,
     pub(super) retries: u32,
     pub(super) pairing: Pairing,
@@ -124,6 +127,7 @@ impl Settings {
                 .parsed("retries", "a count", |text| text.parse().ok())?
                 .unwrap_or(DEFAULT_RETRIES),
             connection: Connection::layered(&flags, pip)?,
+            cache_limit: flags.cache_limit.unwrap_or(DEFAULT_CACHE_LIMIT),
             cache_dir: flags.cache_dir.or_else(|| pip_cache_dir(pip)),
         })
     }
