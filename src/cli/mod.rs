@@ -68,7 +68,8 @@ fn run(args: &Args) -> Result<Exit> {
 }
 
 fn compare_pair(args: &Args) -> Result<Exit> {
-    let request = Request::parse(&args.inputs)?;
+    let parse = if args.review.source { Request::parse_source_check } else { Request::parse };
+    let request = parse(&args.inputs)?;
     let destinations = Destinations::plan(args, &request.local_paths().collect::<Vec<_>>())?;
     let engine = Engine::new(args.options()?, &args.choices(), &destinations.outputs())?;
     let bars = Arc::new(Bars::new(args.quiet, true));

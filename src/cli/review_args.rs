@@ -19,6 +19,10 @@ pub struct ReviewArgs {
     #[arg(long)]
     pub verdict: bool,
 
+    /// Check the wheel of NAME [VERSION] against its sdist, and show the findings
+    #[arg(long, conflicts_with_all = ["lock", "history", "batch"])]
+    pub source: bool,
+
     /// Show the lines of this code that the upgrade breaks: a file, a folder or a wheel; repeatable
     #[arg(long, value_name = "PATH")]
     pub used_by: Vec<PathBuf>,
@@ -65,6 +69,7 @@ impl ReviewArgs {
             fold: values::first_set([(self.fold, true), (self.no_fold, false)]),
             deep: values::first_set([(self.deep, true), (self.no_deep, false)]),
             has_users: !self.used_by.is_empty() || self.dependents,
+            checks_source: self.source,
             ..Choices::default()
         }
     }

@@ -20,6 +20,8 @@ pub struct Choices {
     pub is_series: bool,
     /// Whether any code that uses the package was given.
     pub has_users: bool,
+    /// Whether a wheel is checked against its source, which the findings answer.
+    pub checks_source: bool,
 }
 
 impl Choices {
@@ -81,6 +83,9 @@ impl Choices {
         }
         let usual = if self.is_review(format) { Options::review() } else { Options::default() };
         let mut sections = usual.sections;
+        if self.checks_source {
+            sections.insert(Section::Findings);
+        }
         if format == Format::Markdown || self.verdict {
             sections.remove(&Section::Hunks);
         }

@@ -21,6 +21,10 @@ impl<'a> Candidate<'a> {
         vec![Self { link: None, tags: tags.to_vec(), rank: None }]
     }
 
+    pub fn sdist(link: &'a Link) -> Vec<Self> {
+        vec![Self { link: Some(link), tags: Vec::new(), rank: None }]
+    }
+
     /// The release's acceptable wheels, the best first as pip orders them.
     pub fn of_release(release: &'a Release, target: &Target) -> Result<Vec<Self>> {
         let mut ranked: Vec<_> = release
@@ -58,13 +62,10 @@ fn build_order(wheel: &WheelName) -> Option<(u64, &str)> {
 fn no_wheel(Release { name, version, wheels, .. }: &Release, target: &Target) -> Error {
     const SHOWN: usize = 8;
     if wheels.is_empty() {
-        let hint = format!(
-            "build a wheel with `pip wheel --no-deps {name}=={version}`, which runs its code"
-        );
         return Error::new(
             ErrorKind::SourceOnly,
             format!("{name} {version} has only a source distribution"),
-            hint,
+            "unpack it, and give that folder to --used-by",
         );
     }
     let mut offered: Vec<String> =
@@ -122,6 +123,7 @@ mod tests {
             name: "a".into(),
             version: "1".parse().unwrap(),
             wheels: tags.iter().map(wheel).collect(),
+            sdists: Vec::new(),
             is_yanked: false,
             listed_file: None,
         }

@@ -7,17 +7,16 @@ use pep440_rs::VersionSpecifier;
 use url::Url;
 
 use super::Index;
-use super::link::Link;
+use super::link::{Checksum, Link};
 use super::pins::{check_pins, is_ruled_out};
 use super::project::{Project, Release};
 use crate::error::{Error, ErrorKind, Result};
 use crate::lockfile::{LockedPackage, LockedWheel};
-use crate::packaging::WheelName;
 
 impl Index {
     pub(super) fn locked_release(&self, package: &LockedPackage) -> Result<Release> {
-        let LockedPackage { name, hashes, wheels, .. } = package;
-        let project = if wheels.iter().any(|wheel| wheel.url.is_some()) {
+        let LockedPackage { name, hashes, .. } = package;
+        let project = if package.installed_files().iter().any(|wheel| wheel.url.is_some()) {
             self.project_with_urls(package)?
         } else {
             self.locked_project(package)?
@@ -31,35 +30,41 @@ impl Index {
             )
         })?;
         let mut release = project.matching(&pin)?.clone();
-        if hashes.is_empty() || release.wheels.is_empty() {
-            return Ok(release);
+        if locks_only_sdist(package, &release) {
+            release.wheels.clear();
         }
-
-        for (_, link) in &mut release.wheels {
+        let needs_wheel = !release.wheels.is_empty() || !package.wheels.is_empty();
+        let wheels = release.wheels.iter_mut().map(|(_, link)| link);
+        for link in wheels.chain(&mut release.sdists) {
             link.pinned_hashes.clone_from(hashes);
         }
         // A link without such a hash stays, and is checked once its file is here.
         release.wheels.retain(|(_, link)| !is_ruled_out(link));
-        if release.wheels.is_empty() {
+        release.sdists.retain(|link| !is_ruled_out(link));
+        if let Some(sdist) = &package.sdist {
+            release.sdists.sort_by_key(|link| link.filename != sdist.filename);
+        }
+        if release.wheels.is_empty() && (needs_wheel || release.sdists.is_empty()) {
+            let kind = if needs_wheel { "wheel" } else { "sdist" };
             return Err(Error::new(
                 ErrorKind::HashMismatch,
-                format!("no wheel of {name} {version} has a hash that the lock lists"),
+                format!("no {kind} of {name} {version} has a hash that the lock lists"),
                 "check the index, or lock again",
             ));
         }
         Ok(release)
     }
 
-    /// For a package whose wheels have URLs in the lock.
+    /// For a package whose files have URLs in the lock.
     fn project_with_urls(&self, package: &LockedPackage) -> Result<Project> {
         let LockedPackage { name, version, .. } = package;
         let version = version.as_deref().unwrap_or_default();
         let offered = self.project_in_settings(package);
-        let mut links =
-            offered.as_ref().map_or(Vec::new(), |offered| self.copies(package, offered));
-        if links.is_empty() {
-            links = self.locked_links(package)?;
-        }
+        let links_to = |files: &[LockedWheel]| {
+            let copies = offered.as_ref().map(|offered| self.copies(package, files, offered));
+            copies.filter(|copies| !copies.is_empty()).map_or_else(|| self.locked_links(files), Ok)
+        };
+        let mut links = links_to(package.installed_files())?;
         if links.is_empty() {
             return Err(Error::new(
                 ErrorKind::NotFound,
@@ -67,8 +72,12 @@ impl Index {
                     "no-index forbids the lock's URLs for {name} {version}, \
                      and no file with its hash was found"
                 ),
-                "give --find-links a folder with that wheel, or leave out --no-index",
+                "give --find-links a folder with that file, or leave out --no-index",
             ));
+        }
+        if !package.wheels.is_empty() {
+            // It is needed only if the other side has no wheel, and the wheel will do without it.
+            links.extend(links_to(package.sdist.as_slice()).unwrap_or_default());
         }
         let status = offered.map(|offered| offered.status).unwrap_or_default();
         Ok(Project::new(name, links, Vec::new()).with_status(status))
@@ -90,13 +99,19 @@ impl Index {
         self.project_by_priority(&package.name, &indexes, &settings.find_links).ok()
     }
 
-    /// Those of the offered wheels that are the lock's, and that fit the target.
-    fn copies(&self, package: &LockedPackage, offered: &Project) -> Vec<Link> {
+    /// Those of the offered files that are among the lock's `files`, and that fit the target.
+    fn copies(
+        &self,
+        package: &LockedPackage,
+        files: &[LockedWheel],
+        offered: &Project,
+    ) -> Vec<Link> {
         let pin = format!("=={}", package.version.as_deref().unwrap_or_default()).parse();
         let release = pin.ok().and_then(|pin| offered.matching(&pin).ok());
-        let copy = |(name, link): &(WheelName, Link)| {
-            self.settings.target.rank(name)?;
-            let pinned_hashes = package.wheel_named(&link.filename)?.hashes.clone();
+        let Some(release) = release else { return Vec::new() };
+        let copy = |link: &Link| {
+            let own = files.iter().find(|file| file.filename.eq_ignore_ascii_case(&link.filename));
+            let pinned_hashes = own?.hashes.clone();
             let link = Link { pinned_hashes, ..link.clone() };
             let on_disk = link.url.as_ref().filter(|url| url.scheme() == "file");
             let differs = match on_disk.and_then(|url| url.to_file_path().ok()) {
@@ -105,13 +120,15 @@ impl Index {
             };
             (!differs).then_some(link)
         };
-        release.iter().flat_map(|release| &release.wheels).filter_map(copy).collect()
+        let wheels = release.wheels.iter();
+        let fitting = wheels.filter(|(name, _)| self.settings.target.rank(name).is_some());
+        fitting.map(|(_, link)| link).chain(&release.sdists).filter_map(copy).collect()
     }
 
     /// The lock's own URLs. Where one is forbidden, the cache may still have a file with its hash.
-    fn locked_links(&self, package: &LockedPackage) -> Result<Vec<Link>> {
+    fn locked_links(&self, files: &[LockedWheel]) -> Result<Vec<Link>> {
         let mut links = Vec::new();
-        for wheel in &package.wheels {
+        for wheel in files {
             let Some(url) = &wheel.url else { continue };
             let url = self.locked_location(url)?;
             let is_allowed = self.allows(&url);
@@ -165,6 +182,17 @@ impl Index {
     fn locked_locations(&self, texts: &[String]) -> Result<Vec<Url>> {
         texts.iter().map(|text| self.locked_location(text)).collect()
     }
+}
+
+/// Whether an installer would take the sdist, whatever wheels the release has. A lock that lists any
+/// other hash may mean a wheel that has been replaced, which must not pass.
+fn locks_only_sdist(package: &LockedPackage, release: &Release) -> bool {
+    let is_of_sdist = |hash: &String| {
+        let mut checksums = release.sdists.iter().filter_map(|link| link.checksum.as_ref());
+        checksums.any(|Checksum { algorithm, hex }| *hash == format!("{algorithm}:{hex}"))
+    };
+    let LockedPackage { wheels, sdist, hashes, .. } = package;
+    wheels.is_empty() && (sdist.is_some() || (!hashes.is_empty() && hashes.iter().all(is_of_sdist)))
 }
 
 /// The lock's name for the file wins over the URL's.

@@ -7,7 +7,8 @@
 //!    `priority` has tried those that uv's settings put first.
 //! 2. `project` groups them into [`Release`]s, and picks the one that a version, "latest" or
 //!    "previous" means. `locked` does so for a package of a lock file.
-//! 3. `choice` picks one wheel of each release, so that the two are alike.
+//! 3. `choice` picks one wheel of each release, so that the two are alike. `sdists` says when
+//!    an sdist is taken instead.
 //! 4. `download` gets each through the [`Cache`], checks its hash and opens it. `eviction` keeps
 //!    the cache within its limit.
 //!
@@ -36,6 +37,7 @@ mod priority;
 mod project;
 mod request;
 mod resolve;
+mod sdists;
 mod settings;
 mod single;
 mod slots;

@@ -151,11 +151,11 @@ type Written<'a> = BTreeSet<(&'a str, Option<&'a str>)>;
 
 fn written_places(packages: &[LockedPackage]) -> Written<'_> {
     let mut written = BTreeSet::new();
-    for LockedPackage { places, wheels, .. } in packages {
+    for LockedPackage { places, wheels, sdist, .. } in packages {
         if let Some(index) = &places.index {
             written.insert((index.as_str(), places.index_name.as_deref()));
         }
-        let wheels = wheels.iter().filter_map(|wheel| wheel.url.as_ref());
+        let wheels = wheels.iter().chain(sdist).filter_map(|wheel| wheel.url.as_ref());
         let wheels = wheels.filter(|url| Template(url).has_variables());
         let others = places.extra_indexes.iter().chain(&places.find_links).chain(wheels);
         written.extend(others.map(|text| (text.as_str(), None)));

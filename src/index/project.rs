@@ -8,9 +8,8 @@ use pep440_rs::{Version, VersionSpecifier};
 use super::link::Link;
 use super::status::Status;
 use crate::error::{Error, ErrorKind, Result};
-use crate::packaging::{WheelName, normalize_name};
+use crate::packaging::{WheelName, sdist_rank, sdist_readings, sdist_version};
 
-const SDIST_EXTENSIONS: [&str; 6] = [".tar.gz", ".zip", ".tar.bz2", ".tar.xz", ".tgz", ".tar"];
 /// How many versions an error offers on each side of one that doesn't exist.
 const NEARBY: usize = 3;
 
@@ -28,6 +27,8 @@ pub struct Release {
     pub name: String,
     pub version: Version,
     pub wheels: Vec<(WheelName, Link)>,
+    /// The best first.
+    pub sdists: Vec<Link>,
     /// Whether every one of its files is yanked.
     pub is_yanked: bool,
     /// One of its files that an index listed, which may be an sdist.
@@ -45,14 +46,15 @@ impl Project {
             let wheel = WheelName::parse(&link.filename).filter(|wheel| wheel.name == name);
             // Older tools wrote the - of a version such as 1.0-1 as _.
             let version = match &wheel {
-                Some(wheel) => Some(wheel.version.replace('_', "-")),
+                Some(wheel) => Version::from_str(&wheel.version.replace('_', "-")).ok(),
                 None => sdist_version(&link.filename, name),
             };
-            let Some(Ok(version)) = version.as_deref().map(Version::from_str) else { continue };
+            let Some(version) = version else { continue };
             let empty = || Release {
                 name: name.to_owned(),
                 version: version.clone(),
                 wheels: Vec::new(),
+                sdists: Vec::new(),
                 is_yanked: true,
                 listed_file: None,
                 status: Status::default(),
@@ -62,8 +64,12 @@ impl Project {
             if release.listed_file.is_none() && link.yanked.is_some() {
                 release.listed_file = Some(link.clone());
             }
+            let rank = |sdist: &Link| (sdist.is_yanked(), sdist_rank(&sdist.filename));
             if let Some(wheel) = wheel {
                 release.wheels.push((wheel, link));
+            } else {
+                let at = release.sdists.partition_point(|known| rank(known) <= rank(&link));
+                release.sdists.insert(at, link);
             }
         }
         let releases = releases.into_values().collect();
@@ -165,28 +171,11 @@ impl Catalog {
     }
 }
 
-/// An sdist's name can be ambiguous: `a-1-2.tar.gz` is version 1-2 of `a`, or version 2 of `a-1`.
 fn possible_projects(filename: &str) -> BTreeSet<String> {
     if let Some(wheel) = WheelName::parse(filename) {
         return BTreeSet::from([wheel.name]);
     }
-    sdist_readings(filename)
-        .filter(|(_, version)| Version::from_str(version).is_ok())
-        .map(|(name, _)| normalize_name(name))
-        .collect()
-}
-
-/// Each way to split an sdist's file name into a project and a version.
-fn sdist_readings(filename: &str) -> impl Iterator<Item = (&str, &str)> {
-    let stem = SDIST_EXTENSIONS.iter().find_map(|extension| filename.strip_suffix(extension));
-    let stem = stem.unwrap_or_default();
-    stem.match_indices('-').map(move |(at, _)| (&stem[..at], &stem[at + 1..]))
-}
-
-fn sdist_version(filename: &str, name: &str) -> Option<String> {
-    let (_, version) =
-        sdist_readings(filename).find(|(project, _)| normalize_name(project) == name)?;
-    Some(version.to_owned())
+    sdist_readings(filename).map(|(name, _)| name).collect()
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ use crate::text::redact::redact;
 
 const ARCHIVE_EXTENSIONS: [&str; 9] =
     [".whl", ".zip", ".egg", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tgz", ".tar"];
-const FORMS: &str = "give two wheels, as paths, URLs or NAME==VERSION, or give NAME OLD_VERSION NEW_VERSION; paths to show go after `--`";
+const FORMS: &str = "give two wheels, sdists or folders, as paths, URLs or NAME==VERSION, or give NAME OLD_VERSION NEW_VERSION; paths to show go after `--`";
 
 /// Where one side of a comparison comes from.
 #[derive(Clone)]
@@ -28,6 +28,8 @@ pub enum Origin {
     Published(String, Option<VersionSpecifier>),
     Release(Release),
     Locked(LockedPackage),
+    /// As the old side, the sdist of the new side's own release.
+    OwnSdist,
 }
 
 #[derive(Clone)]
@@ -47,6 +49,9 @@ impl Request {
             ([Some(new)], _) => (None, new.clone()),
             ([Some(old), Some(new)], _) => (Some(old.clone()), new.clone()),
             ([None], [name]) => (None, Origin::published(name, None)?),
+            ([None, None], [old, new]) if are_only_paths(old, new) => {
+                (Some(Origin::Path(old.into())), Origin::Path(new.into()))
+            }
             ([None, None], [name, old]) => {
                 (Some(Origin::published(name, Some(old))?), Origin::published(name, None)?)
             }
@@ -57,15 +62,45 @@ impl Request {
                 return Err(Error::new(ErrorKind::Usage, "there is nothing to compare", FORMS));
             }
             _ => {
+                let is_on_disk = |(origin, word): &(&Option<_>, &String)| {
+                    origin.is_none() && words.len() == 2 && Path::new(word).exists()
+                };
+                let hint = match origins.iter().zip(&words).find(is_on_disk) {
+                    Some((_, word)) => {
+                        format!("write ./{word} for the path, or NAME==VERSION for a release")
+                    }
+                    None => FORMS.to_owned(),
+                };
                 let words: Vec<String> = words.iter().map(|word| redact(word)).collect();
                 return Err(Error::new(
                     ErrorKind::Usage,
                     format!("cannot tell what to compare from: {}", words.join(" ")),
-                    FORMS,
+                    hint,
                 ));
             }
         };
         Ok(Self { old, new })
+    }
+
+    /// For `--source`: a wheel against the sdist of its own release.
+    pub fn parse_source_check(arguments: &[OsString]) -> Result<Self> {
+        let origins =
+            arguments.iter().map(|argument| Origin::parse(argument)).collect::<Result<Vec<_>>>()?;
+        let words: Vec<_> = arguments.iter().map(|argument| argument.to_string_lossy()).collect();
+        let new = match (&origins[..], &words[..]) {
+            ([None], [name]) => Origin::published(name, None)?,
+            ([None, None], [name, version]) => Origin::published(name, Some(version))?,
+            ([Some(new @ Origin::Published(..))], _) => new.clone(),
+            ([Some(wheel)], _) if wheel.claim().is_some() => wheel.clone(),
+            _ => {
+                return Err(Error::new(
+                    ErrorKind::Usage,
+                    "--source takes a project's name and perhaps a version, or one wheel",
+                    "for source that you have, run `whldiff SOURCE WHEEL --sections findings`",
+                ));
+            }
+        };
+        Ok(Self { old: Some(Origin::OwnSdist), new })
     }
 
     /// Both paths, if no index is needed.
@@ -76,6 +111,11 @@ impl Request {
     pub fn local_paths(&self) -> impl Iterator<Item = &Path> {
         self.old.iter().chain([&self.new]).filter_map(Origin::path)
     }
+}
+
+/// Whether two bare words are on disk, and can't be a name and a version.
+fn are_only_paths(old: &str, new: &str) -> bool {
+    Origin::published(old, Some(new)).is_err() && Path::new(old).exists() && Path::new(new).exists()
 }
 
 impl Origin {
@@ -137,7 +177,7 @@ impl Origin {
             }
             Self::Path(path) => path.file_name()?.to_str()?,
             Self::Link(link) => &link.filename,
-            Self::Release(_) | Self::Locked(_) => return None,
+            Self::Release(_) | Self::Locked(_) | Self::OwnSdist => return None,
         };
         WheelName::parse(filename).map(|wheel| (wheel.name, Some(wheel.version)))
     }

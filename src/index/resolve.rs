@@ -3,18 +3,19 @@
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::str::FromStr;
 
-use pep440_rs::Version;
+use pep440_rs::{Version, VersionSpecifier};
 
 use super::Index;
 use super::choice::{Candidate, choose, share_a_tag};
 use super::link::Link;
 use super::project::{Project, Release};
 use super::request::{Origin, Request};
+use super::sdists;
 use crate::error::{Error, ErrorKind, Result};
 use crate::input;
 use crate::packaging::is_project_name;
 use crate::pair::{Pair, Side};
-use crate::report::Problem;
+use crate::report::{Problem, SideKind};
 use crate::snapshot::Snapshot;
 
 enum Located {
@@ -45,15 +46,16 @@ impl Index {
             None => Ok(Located::Release(self.release(origin, other, &mut projects)?.into())),
         };
         // A side that is only implied depends on the other.
-        let located = if origins.old.is_some() {
+        let checks_source = matches!(origins.old, Some(Origin::OwnSdist));
+        let located = if origins.old.is_some() && !checks_source {
             let old = locate(files.old.or(linked.old), origins.old, None)?;
             Pair { new: locate(files.new.or(linked.new), origins.new, Some(&old))?, old }
         } else {
             let new = locate(files.new.or(linked.new), origins.new, None)?;
-            Pair { old: locate(None, None, Some(&new))?, new }
+            Pair { old: locate(None, origins.old, Some(&new))?, new }
         };
 
-        let mut wheels = self.download(located)?;
+        let mut wheels = self.download(located, checks_source)?;
         for side in Side::BOTH {
             if let Some(Origin::Locked(package)) = origins[side] {
                 self.describe_locked(package, &mut wheels[side]);
@@ -74,35 +76,80 @@ impl Index {
         other: Option<&Located>,
         projects: &mut Projects,
     ) -> Result<Release> {
-        let other = other.and_then(Located::identity);
-        let (name, before) = match (origin, &other) {
+        match (origin, other) {
             (Some(Origin::Published(name, Some(pin))), _) => {
-                return projects.get(self, name)?.matching(pin).cloned();
+                projects.get(self, name)?.matching(pin).cloned()
             }
-            (Some(Origin::Release(release)), _) => return Ok(release.clone()),
-            (Some(Origin::Locked(entry)), _) => return self.locked_release(entry),
-            (Some(Origin::Published(name, None)), _) => (name.as_str(), None),
-            (_, Some((name, version))) => (*name, Some(version.clone().without_local())),
-            _ => {
-                return Err(Error::new(
-                    ErrorKind::Input,
-                    "the wheel's METADATA gives no name and version to look up",
-                    "give the old wheel too",
-                ));
+            (Some(Origin::Published(name, None)), _) => {
+                self.last(projects.get(self, name)?, None, other.and_then(Located::version))
             }
-        };
-        let project = projects.get(self, name)?;
-        let last = project.last(before.as_ref(), self.settings.pre)?;
-        Ok(other.map_or(last, |(_, version)| project.same_build(last, &version)).clone())
+            (Some(Origin::Release(release)), _) => Ok(release.clone()),
+            (Some(Origin::Locked(entry)), _) => self.locked_release(entry),
+            (Some(Origin::OwnSdist), Some(Located::Release(own))) => Ok((**own).clone()),
+            (Some(Origin::OwnSdist), Some(wheel)) => {
+                let version = wheel.version().ok_or_else(|| wheel.lacks("version"))?;
+                let project = projects.get(self, wheel.name()?)?;
+                project
+                    .matching(&VersionSpecifier::equals_version(version.without_local()))
+                    .cloned()
+            }
+            (_, Some(new)) => self.release_before(new, projects),
+            (_, None) => Err(Error::new(ErrorKind::Usage, "one side is missing", "give both")),
+        }
     }
 
-    fn download(&self, located: Pair<Located>) -> Result<Pair<Snapshot>> {
-        let candidates = located.as_ref().map(|located| match located {
-            Located::Open(wheel) => Ok(Candidate::given(&wheel.info.tags)),
-            Located::Release(release) => Candidate::of_release(release, &self.settings.target),
+    fn release_before(&self, new: &Located, projects: &mut Projects) -> Result<Release> {
+        let (name, version) = (new.name()?, new.version());
+        if version.is_none() && new.kind() == Some(SideKind::Wheel) {
+            return Err(new.lacks("version"));
+        }
+        let project = projects.get(self, name)?;
+        // A checkout keeps the version of its last release until the next is made.
+        if new.kind() == Some(SideKind::Folder)
+            && let Some(version) = &version
+            && let Ok(release) =
+                project.matching(&VersionSpecifier::equals_version(version.clone()))
+        {
+            return Ok(release.clone());
+        }
+        self.last(project, version.clone().map(Version::without_local), version)
+    }
+
+    /// Of several builds, the one that is like the `other` side's version.
+    fn last(
+        &self,
+        project: &Project,
+        before: Option<Version>,
+        other: Option<Version>,
+    ) -> Result<Release> {
+        let last = project.last(before.as_ref(), self.settings.pre)?;
+        Ok(other.map_or(last, |version| project.same_build(last, &version)).clone())
+    }
+
+    /// The file to fetch for each release, and a warning if that is an sdist for want of a wheel.
+    fn links(
+        &self,
+        located: Pair<&Located>,
+        checks_source: bool,
+    ) -> Result<(Pair<Option<Link>>, Option<Problem>)> {
+        let releases = located.map(Located::release);
+        let sdists = if checks_source {
+            sdists::for_source_check(releases)?
+        } else {
+            let is_source = |side: &Located| side.kind() == Some(SideKind::Source);
+            sdists::stand_ins(releases, located.into_iter().any(is_source))
+        };
+        let candidates = Pair::from_fn(|side| match (located[side], sdists[side]) {
+            (_, Some(sdist)) => Ok(Candidate::sdist(sdist)),
+            (Located::Open(wheel), _) => Ok(Candidate::given(&wheel.info.tags)),
+            (Located::Release(release), _) => Candidate::of_release(release, &self.settings.target),
         });
-        let links: Pair<Option<Link>> =
-            choose(&candidates.transpose()?, &self.settings.target).map(Option::<&Link>::cloned);
+        let links = choose(&candidates.transpose()?, &self.settings.target);
+        Ok((links.map(Option::<&Link>::cloned), sdists::fallback_warning(releases)))
+    }
+
+    fn download(&self, located: Pair<Located>, checks_source: bool) -> Result<Pair<Snapshot>> {
+        let (links, fallback) = self.links(located.as_ref(), checks_source)?;
         for side in Side::BOTH {
             if let Some(link) = &links[side] {
                 self.progress.chosen(side, &link.filename);
@@ -126,7 +173,7 @@ impl Index {
             Error::new(ErrorKind::Usage, "no wheel was chosen", "give both wheels as files")
         })?;
         statuses.dedup();
-        wheels.new.warnings.extend(statuses);
+        wheels.new.warnings.extend(statuses.into_iter().chain(fallback));
         if (links.old.is_some() || links.new.is_some())
             && let Some(warning) = differing_tags(wheels.as_ref())
         {
@@ -137,15 +184,47 @@ impl Index {
 }
 
 impl Located {
-    fn identity(&self) -> Option<(&str, Version)> {
+    fn release(&self) -> Option<&Release> {
         match self {
-            Self::Release(release) => Some((&release.name, release.version.clone())),
-            // The name goes into a URL, and a wheel is untrusted.
-            Self::Open(wheel) if is_project_name(&wheel.info.name) => {
-                Some((&wheel.info.name, Version::from_str(&wheel.info.version).ok()?))
-            }
+            Self::Release(release) => Some(release),
             Self::Open(_) => None,
         }
+    }
+
+    /// `None` until a file is chosen.
+    fn kind(&self) -> Option<SideKind> {
+        match self {
+            Self::Release(_) => None,
+            Self::Open(side) => Some(side.info.kind),
+        }
+    }
+
+    fn name(&self) -> Result<&str> {
+        match self {
+            Self::Release(release) => Ok(&release.name),
+            // The name goes into a URL, and a wheel is untrusted.
+            Self::Open(side) if is_project_name(&side.info.name) => Ok(&side.info.name),
+            Self::Open(_) => Err(self.lacks("name")),
+        }
+    }
+
+    fn version(&self) -> Option<Version> {
+        match self {
+            Self::Release(release) => Some(release.version.clone()),
+            Self::Open(side) => Version::from_str(&side.info.version).ok(),
+        }
+    }
+
+    fn lacks(&self, field: &str) -> Error {
+        let shown = match self {
+            Self::Release(release) => &release.name,
+            Self::Open(side) => &side.info.filename,
+        };
+        Error::new(
+            ErrorKind::Input,
+            format!("{shown} states no {field} to look up"),
+            "give the old side too, as a path or as NAME==VERSION",
+        )
     }
 }
 
@@ -159,7 +238,8 @@ impl Projects {
 }
 
 fn differing_tags(wheels: Pair<&Snapshot>) -> Option<Problem> {
-    if share_a_tag(wheels.map(|wheel| &wheel.info.tags[..])) {
+    let are_wheels = wheels.into_iter().all(|side| side.info.kind == SideKind::Wheel);
+    if !are_wheels || share_a_tag(wheels.map(|wheel| &wheel.info.tags[..])) {
         return None;
     }
     let labels = wheels.map(|wheel| &wheel.info.tag_label);

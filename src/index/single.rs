@@ -6,6 +6,8 @@ use super::Index;
 use super::choice::Candidate;
 use super::http::Failure;
 use super::link::Link;
+use super::project::Release;
+use super::sdists;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::lockfile::LockedPackage;
@@ -19,31 +21,36 @@ impl Index {
     }
 
     pub fn locked_wheel(&self, package: &LockedPackage) -> Result<Snapshot> {
-        self.open(&self.best_link(package)?)
+        self.open(&self.best_link(&self.locked_release(package)?)?)
     }
 
-    /// Its wheel, with what its index says of it, against nothing.
+    /// Its wheel or else its sdist, with what its index says of it, against nothing.
     pub fn fetch_added(&self, package: &LockedPackage) -> Result<Pair<Snapshot>> {
-        let mut wheel = self.locked_wheel(package)?;
+        let release = self.locked_release(package)?;
+        let releases = Pair::new(None, Some(&release));
+        let mut wheel = match sdists::stand_ins(releases, false).new {
+            Some(sdist) => self.open(sdist)?,
+            None => self.open(&self.best_link(&release)?)?,
+        };
+        wheel.warnings.extend(sdists::fallback_warning(releases));
         self.describe_locked(package, &mut wheel);
         Ok(Pair::new(Snapshot::nothing(&wheel.info.name), wheel))
     }
 
     /// Its METADATA, without a download of the wheel where the index serves that apart (PEP 658).
     pub fn locked_declarations(&self, package: &LockedPackage) -> Result<Declarations> {
-        let link = self.best_link(package)?;
+        let link = self.best_link(&self.locked_release(package)?)?;
         match self.served_declarations(&link, &package.name) {
             Some(declarations) => Ok(declarations),
             None => declarations_of(&self.open(&link)?),
         }
     }
 
-    fn best_link(&self, package: &LockedPackage) -> Result<Link> {
-        let release = self.locked_release(package)?;
-        let candidates = Candidate::of_release(&release, &self.settings.target)?;
+    fn best_link(&self, release: &Release) -> Result<Link> {
+        let candidates = Candidate::of_release(release, &self.settings.target)?;
         let best = candidates.first().and_then(|candidate| candidate.link);
         best.cloned().ok_or_else(|| {
-            Error::new(ErrorKind::NotFound, format!("{} has no wheel", package.name), "lock again")
+            Error::new(ErrorKind::NotFound, format!("{} has no wheel", release.name), "lock again")
         })
     }
 

@@ -61,7 +61,8 @@ impl Index {
             let pinned = Link { pinned_hashes: package.hashes.clone(), ..(*link).clone() };
             link.yanked.is_some() && link.filename == wheel.info.filename && !is_ruled_out(&pinned)
         };
-        let listed = release.wheels.iter().map(|(_, link)| link).find(is_same_file);
+        let listed =
+            release.wheels.iter().map(|(_, link)| link).chain(&release.sdists).find(is_same_file);
         if let (Some(link), None) = (listed, wheel.info.yanked) {
             link.describe(wheel);
         }
@@ -100,7 +101,8 @@ impl Index {
     }
 
     fn listed_project(&self, package: &LockedPackage) -> Result<Project> {
-        let LockedPackage { name, places, wheels, .. } = package;
+        let LockedPackage { name, places, .. } = package;
+        let wheels = package.installed_files();
         let urls: Vec<&String> = wheels.iter().filter_map(|wheel| wheel.url.as_ref()).collect();
         if urls.is_empty() {
             return self.locked_project(package);

@@ -123,7 +123,8 @@ fn changed_files(entries: Pair<&LockedPackage>) -> Vec<String> {
     let Pair { old, new } = entries;
     let mut phrases = Vec::new();
     let names_files = entries.map(|entry| {
-        !entry.wheels.is_empty() || (entry.obstacle.is_some() && !entry.hashes.is_empty())
+        !entry.installed_files().is_empty()
+            || (entry.obstacle.is_some() && !entry.hashes.is_empty())
     });
     let mut explained = BTreeSet::new();
     if names_files.old && names_files.new {

@@ -20,10 +20,19 @@ pub struct LockedPackage {
     pub source: Option<Source>,
     /// Empty if the format lists only hashes.
     pub wheels: Vec<LockedWheel>,
+    /// `None` unless it comes from an index, and the format names its files.
+    pub sdist: Option<LockedWheel>,
     /// The hashes of all its files, each as `algorithm:hex` in lower case.
     pub hashes: BTreeSet<String>,
     pub places: Places,
     pub edges: Edges,
+}
+
+impl LockedPackage {
+    /// The files that an installer chooses among: its wheels, or else its sdist.
+    pub fn installed_files(&self) -> &[LockedWheel] {
+        if self.wheels.is_empty() { self.sdist.as_slice() } else { &self.wheels }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::graph;
 use super::package::{LockedPackage, LockedWheel, Places, filename_of, hashes_in, located};
 use super::source::{Source, is_pypi};
-use crate::packaging::{WheelName, normalize_name};
+use crate::packaging::{WheelName, normalize_name, sdist_version};
 
 /// Keys that say a package comes from no index, the most telling first.
 const OBSTACLES: [(&str, &str); 9] = [
@@ -120,17 +120,21 @@ fn entry(name: &str, package: &Value, index: Option<&str>, folder: &Path) -> Loc
     };
     let listed = list(&package["hashes"]).filter_map(Value::as_str).map(str::to_lowercase);
     let in_urls = direct_places(package).into_iter().flat_map(hashes_in);
+    let name = normalize_name(name);
+    let sdist = sdist(&name, package, folder).filter(|_| direct_source(package).is_none());
     let (obstacle, source) = match direct_source(package) {
         Some((how, source)) => (Some(format!("{how} {}", source.shown)), source),
+        None if sdist.is_some() => (None, Source::indexes(index, &[])),
         None => (obstacle_in_index(package, &wheels), Source::indexes(index, &[])),
     };
     let index = index.filter(|index| !is_pypi(index));
     LockedPackage {
-        name: normalize_name(name),
+        name,
         version,
         obstacle: obstacle.filter(|_| wheels.iter().all(|wheel| wheel.url.is_none())),
         source: Some(source),
         wheels,
+        sdist,
         hashes: files(package).flat_map(hashes).chain(listed).chain(in_urls).collect(),
         places: Places { index: index.map(|index| located(index, folder)), ..Places::default() },
         edges: graph::edges(package, false),
@@ -157,21 +161,29 @@ fn direct_places(package: &Value) -> Vec<&str> {
     places.into_iter().filter_map(Value::as_str).chain(place_of(&package["archive"])).collect()
 }
 
-fn wheels(package: &Value, folder: &Path) -> Vec<LockedWheel> {
+fn named_files(package: &Value, folder: &Path) -> impl Iterator<Item = LockedWheel> {
     // uv gives a path from the folder that it took as an index.
     let base = match package["source"]["registry"].as_str() {
         Some(registry) => folder.join(registry),
         None => folder.to_owned(),
     };
-    let mut wheels = Vec::new();
-    for file in files(package) {
+    files(package).map(move |file| {
         let named = ["name", "file", "filename"].iter().find_map(|key| file[key].as_str());
         let filename = named.or(place_of(file)).map(filename_of).unwrap_or_default();
-        if filename.ends_with(".whl") {
-            let url = place_of(file).map(|place| located(place, &base));
-            wheels.push(LockedWheel { filename, url, hashes: hashes(file) });
-        }
-    }
+        let url = place_of(file).map(|place| located(place, &base));
+        LockedWheel { filename, url, hashes: hashes(file) }
+    })
+}
+
+fn sdist(name: &str, package: &Value, folder: &Path) -> Option<LockedWheel> {
+    let version = package["version"].as_str()?.parse().ok()?;
+    named_files(package, folder)
+        .find(|file| sdist_version(&file.filename, name).as_ref() == Some(&version))
+}
+
+fn wheels(package: &Value, folder: &Path) -> Vec<LockedWheel> {
+    let mut wheels: Vec<_> =
+        named_files(package, folder).filter(|file| file.filename.ends_with(".whl")).collect();
     for place in direct_places(package) {
         let Some(direct) = LockedWheel::at(&located(place, folder)) else { continue };
         match wheels.iter_mut().find(|wheel| wheel.filename == direct.filename) {

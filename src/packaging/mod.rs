@@ -16,6 +16,8 @@ mod paths;
 mod platform;
 mod record;
 mod requirement;
+#[cfg(feature = "index")]
+mod sdist_name;
 mod target;
 mod wheel_name;
 
@@ -28,5 +30,7 @@ pub use paths::{install_path, leaves_install_folder};
 pub use platform::Platform;
 pub use record::{Record, hasher, hex, spells_digest};
 pub use requirement::{Requirement, specifiers_key};
+#[cfg(feature = "index")]
+pub use sdist_name::{sdist_rank, sdist_readings, sdist_version};
 pub use target::{PythonVersion, Rank, Target};
 pub use wheel_name::WheelName;

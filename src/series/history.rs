@@ -7,7 +7,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::index::{Index, Origin, Release, Request};
 use crate::packaging::{is_project_name, normalize_name};
 use crate::pair::Pair;
-use crate::report::{Outcome, Problem};
+use crate::report::Outcome;
 
 const FORM: &str =
     "write --history NAME, or --history NAME 1.0..2.0, where either end can be left out";
@@ -46,26 +46,11 @@ pub fn jobs(index: &Index, arguments: &[String]) -> Result<Vec<Job>> {
         ));
     }
 
-    let mut jobs = Vec::new();
-    let mut previous: Option<&Release> = None;
-    for release in &releases {
-        let versions =
-            Pair::new(previous, Some(release)).map(|release| Some(release?.version.to_string()));
-        let mut outcome = Outcome::of(&name, versions.as_ref().map(Option::as_deref));
-        if release.wheels.is_empty() {
-            // The next release is compared across it.
-            outcome.error = Some(Problem::new(
-                Outcome::NOT_COMPARED,
-                format!("{name} {} has only a source distribution", release.version),
-            ));
-            jobs.push(Job { outcome, request: None, locked: None });
-        } else if let Some(old) = previous.replace(release) {
-            let request = Request {
-                old: Some(Origin::Release(old.clone())),
-                new: Origin::Release(release.clone()),
-            };
-            jobs.push(Job { outcome, request: Some(request), locked: None });
-        }
-    }
-    Ok(jobs)
+    let job = |releases: Pair<&Release>| {
+        let versions = releases.map(|release| release.version.to_string());
+        let outcome = Outcome::of(&name, versions.as_ref().map(|version| Some(&**version)));
+        let Pair { old, new } = releases.map(|release| Origin::Release(release.clone()));
+        Job { outcome, request: Some(Request { old: Some(old), new }), locked: None }
+    };
+    Ok(releases.windows(2).map(|pair| job(Pair::new(&pair[0], &pair[1]))).collect())
 }
