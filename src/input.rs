@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::disk;
 use crate::error::Result;
 use crate::pair::Pair;
 use crate::snapshot::Snapshot;
@@ -18,6 +19,9 @@ pub fn open_pair(paths: Pair<&Path>) -> Result<Pair<Snapshot>> {
 
 /// Opens what the user knows by another name than its path, such as a wheel in the cache.
 pub fn open_as(path: &Path, known_as: &Path) -> Result<Snapshot> {
+    if path.is_dir() {
+        return disk::folder::open(path);
+    }
     open_archive(path, known_as).map_err(|refusal| refusal.explain(known_as))
 }
 

@@ -53,6 +53,7 @@ mod packaging;
 mod python;
 mod text;
 
+mod disk;
 #[cfg(feature = "index")]
 mod index;
 mod input;

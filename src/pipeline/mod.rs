@@ -162,7 +162,7 @@ impl Pipeline {
     fn info(&self, snapshot: &Snapshot) -> Result<WheelInfo> {
         let mut info = snapshot.info.clone();
         if self.goals.hashes && !info.is_nothing() {
-            info.sha256 = Some(snapshot.sha256()?);
+            info.sha256 = Some(snapshot.sha256()?).filter(|hash| !hash.is_empty());
         }
         Ok(info)
     }

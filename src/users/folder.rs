@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use ignore::WalkBuilder;
 
-use super::installed::{self, Owners};
+use super::installed::Owners;
 use super::{Origin, SOURCES, UserFile, Users, cannot_open, has_extension, naming, unread};
+use crate::disk::environment;
 use crate::error::Result;
 
 /// Folders that hold what tools keep, and none of the user's own code.
@@ -51,7 +52,7 @@ pub fn add_file(users: &mut Users, named: &Path) -> Result<()> {
 }
 
 pub fn add_folder(users: &mut Users, named: &Path) -> Result<()> {
-    let mut folders = installed::site_packages_of(named);
+    let mut folders = environment::site_packages_of(named);
     if folders.is_empty() {
         folders.push(named.to_owned());
     }
@@ -168,7 +169,7 @@ fn is_skipped(folder: &Path) -> bool {
 }
 
 fn is_environment(folder: &Path) -> bool {
-    installed::is_site_packages(folder) || installed::is_prefix(folder)
+    environment::is_site_packages(folder) || environment::is_prefix(folder)
 }
 
 fn path_of(error: &ignore::Error) -> Option<&Path> {

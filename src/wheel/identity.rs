@@ -5,17 +5,32 @@ use std::str::FromStr;
 use pep440_rs::Version;
 
 use super::refusal::Refusal;
-use super::store::ZipStore;
+use crate::error::Result;
 use crate::limits;
 use crate::packaging::{Headers, WheelName, normalize_name, split_versioned_name};
 use crate::report::{Problem, WheelInfo};
-use crate::snapshot::{Entry, Store, find_in};
+use crate::snapshot::{Entry, Snapshot, Store, find_in, tidy};
 
 const SUFFIX: &str = ".dist-info";
 
+/// The snapshot of a wheel's files that are no longer in a zip.
+pub fn unpacked(
+    filename: String,
+    size: u64,
+    store: Box<dyn Store>,
+    entries: Vec<Entry>,
+    mut warnings: Vec<Problem>,
+) -> Result<Snapshot> {
+    let entries = tidy(&*store, &filename, entries, &mut warnings);
+    let (info, dist_info) = identify(&*store, size, filename.clone(), &entries, &mut warnings)
+        .map_err(|refusal| refusal.explain(filename.as_ref()))?;
+    Ok(Snapshot { info, dist_info, stated_metadata: None, entries, warnings, store })
+}
+
 /// The wheel's identity and the name of its own dist-info folder.
 pub fn identify(
-    store: &ZipStore,
+    store: &dyn Store,
+    size: u64,
     filename: String,
     entries: &[Entry],
     warnings: &mut Vec<Problem>,
@@ -26,7 +41,7 @@ pub fn identify(
     let mut headers = |file: &str| {
         if let Some(entry) = find_in(entries, folder, file)
             && entry.size <= limits::METADATA_SIZE
-            && let Ok(bytes) = (store as &dyn Store).read(entry)
+            && let Ok(bytes) = store.read(entry)
         {
             return Headers::parse(&bytes);
         }
@@ -62,7 +77,7 @@ pub fn identify(
         version,
         filename,
         tags,
-        size: store.archive.size,
+        size,
         unpacked_size: entries.iter().map(|entry| entry.size).sum(),
         tag_label,
         ..WheelInfo::default()

@@ -19,6 +19,7 @@ use positioned_io::RandomAccessFile;
 use crate::report::Problem;
 use crate::snapshot::{self, Entry, Snapshot};
 pub use cursor::{Archive, Cursor};
+pub use identity::unpacked;
 pub use refusal::Refusal;
 use store::ZipStore;
 
@@ -61,7 +62,8 @@ impl Zip {
         let Self { store, entries, mut warnings } = self;
         let filename = filename(&store.known_as);
         let entries = snapshot::tidy(&store, &filename, entries, &mut warnings);
-        let (info, dist_info) = identity::identify(&store, filename, &entries, &mut warnings)?;
+        let (info, dist_info) =
+            identity::identify(&store, store.archive.size, filename, &entries, &mut warnings)?;
         let store = Box::new(store);
         Ok(Snapshot { info, dist_info, stated_metadata: None, entries, warnings, store })
     }

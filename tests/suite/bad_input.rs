@@ -13,7 +13,7 @@ use crate::support::seeded;
 fn each_kind_of_wrong_file_is_named() {
     let good = WheelBuilder::demo().bytes();
     let holding_a_zip = wheel(&[RawMember::stored("inner.zip", &good)]);
-    let files: [(&str, Vec<u8>); 10] = [
+    let files: [(&str, Vec<u8>); 9] = [
         ("page.whl", b"\n<!DOCTYPE html><title>404</title>".into()),
         ("cut.whl", good[..good.len() - 30].into()),
         ("cut-after-inner-zip.whl", holding_a_zip[..good.len() + 60].into()),
@@ -23,12 +23,10 @@ fn each_kind_of_wrong_file_is_named() {
         ("demo.egg", zip(&[RawMember::stored("EGG-INFO/PKG-INFO", "")])),
         ("photos.zip", zip(&[RawMember::stored("cat.jpg", "")])),
         ("locked.whl", wheel(&[RawMember::stored("a.py", "x").both(|header| header.flags = 1)])),
-        ("folder/file", Vec::new()),
     ];
     let errors = files.map(|(name, bytes)| {
         let scene = Scene::of_files([("good.whl", good.clone()), (name, bytes)]);
-        let outcome =
-            Outcome::of(scene.command().args(["good.whl", name.trim_end_matches("file")]));
+        let outcome = Outcome::of(scene.command().args(["good.whl", name]));
         assert_eq!((outcome.code, outcome.text()), (2, ""));
         outcome.stderr
     });
@@ -51,8 +49,6 @@ fn each_kind_of_wrong_file_is_named() {
       hint: give a .whl file, such as one from `pip download --no-deps NAME`
     error: locked.whl holds an encrypted member, a.py
       hint: installers can't read it either; get a wheel without a password
-    error: folder/ is a folder, not a wheel
-      hint: name a .whl file, or build one with `pip wheel --no-deps folder/`
     ");
 }
 

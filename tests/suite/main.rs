@@ -16,6 +16,7 @@ mod deep;
 mod dependents;
 mod findings;
 mod fold;
+mod folders;
 mod formats;
 mod import_regressions;
 mod index_knowledge;

@@ -1,0 +1,61 @@
+//! A folder as a side: an unpacked wheel, or else a source tree.
+
+use std::path::{Path, PathBuf};
+
+use super::environment::{dist_infos, is_prefix, record};
+use super::store::Listing;
+use super::{unreadable, walk};
+use crate::error::{Error, ErrorKind, Result};
+use crate::report::{SideKind, WheelInfo};
+use crate::snapshot::Snapshot;
+use crate::{source, wheel};
+
+pub fn open(named: &Path) -> Result<Snapshot> {
+    let root = named.canonicalize().map_err(|error| unreadable(named, &error))?;
+    let refuse = |cause: &str, hint: &str| {
+        Error::new(ErrorKind::Input, format!("{} {cause}", named.display()), hint)
+    };
+    if is_prefix(&root) {
+        let hint = "compare one of its packages, with --installed NAME --environment DIR";
+        return Err(refuse("is a Python environment", hint));
+    }
+    let dist_info = wheels_dist_info(&root);
+    let files = match &dist_info {
+        Some(dist_info) => unpacked_files(&root, dist_info)?,
+        None => walk::sources(&root)?,
+    };
+    let filename = named.file_name().or(root.file_name()).unwrap_or(root.as_os_str());
+    let mut listing = Listing::new(filename.to_string_lossy().into_owned());
+    for path in files {
+        listing.add(walk::name_in(&root, &path), &path)?;
+    }
+
+    let Listing { filename, store, entries, warnings, size } = listing;
+    if entries.is_empty() {
+        let hint = "check the path, and its .gitignore";
+        return Err(refuse("is a folder with no files to compare", hint));
+    }
+    if dist_info.is_some() {
+        return wheel::unpacked(filename, size, Box::new(store), entries, warnings);
+    }
+    let info = WheelInfo { kind: SideKind::Folder, filename, size, ..WheelInfo::default() };
+    Ok(source::tree(info, Box::new(store), entries, warnings))
+}
+
+/// The one dist-info folder, if it is as a wheel holds it and no installer has been at it.
+fn wheels_dist_info(root: &Path) -> Option<PathBuf> {
+    let [only] = <[PathBuf; 1]>::try_from(dist_infos(root)).ok()?;
+    let has = |file| only.join(file).is_file();
+    (!only.is_symlink() && has("WHEEL") && !has("INSTALLER")).then_some(only)
+}
+
+/// No .gitignore applies to a wheel. Only the bytecode that importing it has left is passed over.
+fn unpacked_files(root: &Path, dist_info: &Path) -> Result<Vec<PathBuf>> {
+    let record = record(dist_info).unwrap_or_default();
+    let mut files = walk::all(root, |folder| !folder.ends_with(".git"))?;
+    files.retain(|path| {
+        let name = walk::name_in(root, path);
+        !super::is_cached_bytecode(&name) || record.hash_of(&name).is_some()
+    });
+    Ok(files)
+}

@@ -1,0 +1,107 @@
+//! A folder as a side.
+
+use std::process::Command;
+
+use insta::assert_snapshot;
+
+use crate::support::builder::WheelBuilder;
+use crate::support::run::{Outcome, Scene};
+
+fn run(scene: &Scene, line: &str) -> Outcome {
+    Outcome::of(scene.command().args(line.split(' ')))
+}
+
+/// Two folders with one equal file.
+fn twins() -> Scene {
+    let scene = Scene::empty();
+    scene.write("old/demo/__init__.py", "a = 1\n");
+    scene.write("new/demo/__init__.py", "a = 1\n");
+    scene
+}
+
+#[test]
+fn a_folder_holds_what_git_would_add() {
+    let scene = twins();
+    scene.write("new/.gitignore", b"\xef\xbb\xbf*.log\r\n# caf\xe9\r\n/build/\r\n!keep.log\r\n");
+    scene.write("new/demo/.gitignore", "!own.log\n*.tmp\n");
+    for name in
+        "a.log keep.log a.tmp .hidden build/a demo/build/a demo/own.log demo/b.log demo/b.tmp"
+            .split(' ')
+    {
+        scene.write(&format!("new/{name}"), name);
+    }
+    let git = |line: &str| {
+        let mut git = Command::new("git");
+        git.current_dir(scene.path("new")).args(line.split(' '));
+        Outcome::of(&mut git).text().to_owned()
+    };
+    git("init -q");
+    let expected = git("ls-files -o --exclude-per-directory=.gitignore -x __init__.py");
+    assert!(expected.contains("demo/own.log"));
+    scene.write("new/.git/info/exclude", "*.tmp\n");
+    scene.write(".config/git/ignore", "*.tmp\n");
+    assert_eq!(run(&scene, "old/ new/ --name-only").transcript(), expected);
+}
+
+#[test]
+fn a_repositorys_rules_reach_its_folders_but_not_one_that_it_ignores() {
+    let scene = twins();
+    scene.write("new/demo/a.log", "x\n");
+    scene.write("new/demo/__pycache__/a.pyc", "x\n");
+    scene.write("new/env/pyvenv.cfg", "x\n");
+    let names = || run(&scene, "old/ new/ --name-only").transcript();
+    scene.write(".gitignore", "*.log\n");
+    assert_eq!(names(), "demo/a.log\n");
+    scene.write(".git/HEAD", "");
+    assert_eq!(names(), "");
+    scene.write(".gitignore", "*\n");
+    assert_eq!(names(), "demo/a.log\n");
+}
+
+#[test]
+#[cfg(unix)]
+fn links_are_not_followed_and_pipes_are_not_opened() {
+    let scene = twins();
+    scene.write("outside/secret.py", "password\n");
+    for (target, link) in
+        [("../../outside", "new/demo/out"), ("../../outside/secret.py", "new/demo/s.py")]
+    {
+        std::os::unix::fs::symlink(target, scene.path(link)).unwrap();
+    }
+    assert!(Command::new("mkfifo").arg(scene.path("new/.gitignore")).status().unwrap().success());
+    let outcome = run(&scene, "old/ new/");
+    assert_eq!(outcome.code, 0);
+    assert!(outcome.text().contains("+../../outside/secret.py"));
+    assert!(!outcome.text().contains("password"));
+    assert_snapshot!(outcome.stderr, @"warning: .gitignore in new is a pipe, socket or device, and is left out");
+}
+
+#[test]
+fn an_unpacked_wheel_equals_its_wheel() {
+    let scene = Scene::empty();
+    let wheel = WheelBuilder::demo().with_record().file("demo/a.py", "").file(".gitignore", "*");
+    scene.write("demo.whl", wheel.bytes());
+    let mut zip = zip::ZipArchive::new(std::io::Cursor::new(wheel.bytes())).unwrap();
+    zip.extract(scene.path("unpacked")).unwrap();
+    scene.write("unpacked/demo/__pycache__/a.cpython-312.pyc", "");
+    let report = run(&scene, "demo.whl unpacked/ --format json").json();
+    assert_eq!(report["files"], serde_json::json!([]));
+    assert_eq!(report["new"]["tags"][0], "py3-none-any");
+    assert!(report["new"]["sha256"].is_null());
+}
+
+#[test]
+fn a_folder_that_is_no_side_is_refused() {
+    let scene = twins();
+    scene.write("hidden/.gitignore", "*");
+    scene.write("env/pyvenv.cfg", "");
+    let errors = ["old/ hidden/", "old/ env/"].map(|line| run(&scene, line).transcript());
+    assert_snapshot!(errors.join("\n"), @"
+    error: hidden/ is a folder with no files to compare
+      hint: check the path, and its .gitignore
+    exit 2
+    error: env/ is a Python environment
+      hint: compare one of its packages, with --installed NAME --environment DIR
+    exit 2
+    ");
+}
