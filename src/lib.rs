@@ -98,8 +98,8 @@ pub use render::Format;
 pub use report::{
     Api, ApiChange, Bump, Changelog, Conflict, DependencyChange, DependencyStatus, Effect,
     EntryPointChange, Example, Extras, FieldChange, FileChange, FileKind, Finding, GateResult,
-    Metadata, Problem, RenameReason, Report, Rewrite, RewriteKind, SideKind, Status, Summary,
-    Transform, Use, UseSummary, WheelInfo, Withdrawal,
+    LeftOut, Metadata, Problem, RenameReason, Report, Rewrite, RewriteKind, SideKind, Status,
+    Summary, Transform, Use, UseSummary, WheelInfo, Withdrawal,
 };
 pub use rule::{Impact, Severity};
 

@@ -55,6 +55,11 @@ impl<'a> Destinations<'a> {
     }
 
     pub fn write(self, compared: &Compared) -> Result<()> {
+        if self.outputs().iter().any(Output::is_bare)
+            && let Some(note) = compared.reports().find_map(crate::render::left_out)
+        {
+            super::messages::note("note", &note);
+        }
         let mut sinks = Vec::new();
         for (at, (name, output)) in self.files.iter().enumerate() {
             let sink = Sink::open(name)?;

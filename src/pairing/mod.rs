@@ -2,8 +2,9 @@
 //!
 //! [`by_name`] needs only the two lists of entries, and applies the [`PathFilter`]. What it leaves
 //! goes to [`by_content`], which reads nothing itself but asks its [`Evidence`]. Each gives
-//! [`Match`] values.
+//! [`Match`] values. A source tree and a built side pair as `across` says.
 
+mod across;
 mod content;
 mod filter;
 mod logical;
@@ -11,6 +12,7 @@ mod logical;
 use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
+pub use across::{left_out, lone_tree, settle_places};
 pub use content::Evidence;
 pub use filter::{PathFilter, StatusFilter};
 
@@ -42,24 +44,30 @@ impl Match {
     }
 }
 
-/// What names alone decide. Every entry is in exactly one of the three.
+/// What names alone decide. Every entry is in one of the three, but for those of a lone tree that
+/// don't install.
 pub struct ByName {
     pub matches: Vec<Match>,
     pub unpaired: Pair<Vec<usize>>,
-    /// What the filter doesn't admit. As in git, none of it is a candidate for a rename by content.
+    /// What gets no row, mostly since the filter doesn't admit it. As in git,
+    /// none of it is a candidate for a rename by content.
     pub filtered_out: Vec<Match>,
 }
 
 pub fn by_name(snapshots: Pair<&Snapshot>, filter: &PathFilter, follows_renames: bool) -> ByName {
-    let (mut matches, mut unpaired) = by_path(snapshots);
-    if follows_renames {
-        matches.extend(by_logical_path(snapshots, &mut unpaired));
-    }
+    let (mut matches, mut unpaired, mut filtered_out) = if lone_tree(snapshots).is_some() {
+        across::by_install_path(snapshots)
+    } else {
+        let (mut matches, mut unpaired) = by_path(snapshots);
+        if follows_renames {
+            matches.extend(by_logical_path(snapshots, &mut unpaired));
+        }
+        (matches, unpaired, Vec::new())
+    };
     let is_admitted = |found: &Match| {
         filter.admits(found.resolve(snapshots).into_iter().flatten().map(|entry| &*entry.name))
     };
-    let mut filtered_out: Vec<Match> =
-        matches.extract_if(.., |found| !is_admitted(found)).collect();
+    filtered_out.extend(matches.extract_if(.., |found| !is_admitted(found)));
     for side in Side::BOTH {
         let refused =
             unpaired[side].extract_if(.., |index| !is_admitted(&Match::alone(side, *index)));

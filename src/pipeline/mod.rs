@@ -18,7 +18,7 @@ use crate::gates;
 use crate::hunks::DiffConsumer;
 use crate::options::{Options, Section};
 use crate::pair::Pair;
-use crate::pairing::{PathFilter, StatusFilter};
+use crate::pairing::{self, PathFilter, StatusFilter};
 use crate::report::{Problem, Report, WheelInfo};
 use crate::scan::{self, Goals};
 use crate::snapshot::Snapshot;
@@ -117,10 +117,11 @@ impl Pipeline {
     /// `dependents` use this pair alone, beside the users that the options name.
     pub fn run(
         &self,
-        snapshots: Pair<Snapshot>,
+        mut snapshots: Pair<Snapshot>,
         dependents: &Users,
         consumer: Option<&dyn DiffConsumer>,
     ) -> Result<Vec<Comparison>> {
+        pairing::settle_places(&mut snapshots);
         let snapshots = Arc::new(snapshots);
         let reports = self.reports(Pair::as_ref(&snapshots), dependents, consumer)?;
         Ok(reports.into_iter().map(|report| Comparison::new(report, snapshots.clone())).collect())
@@ -150,6 +151,7 @@ impl Pipeline {
             if let Some(table) = table {
                 report.warnings.extend(self.filter.unmatched_paths(snapshots));
                 table.add_to(&mut report);
+                report.summary.left_out = pairing::left_out(snapshots);
             }
             analysis.add_to(&mut report);
             report.warnings.extend(gates::unchecked_yank(&report.outcome(), &report.options));

@@ -3,7 +3,8 @@
 use crate::hunks::{Hunk, Line};
 use crate::pair::Pair;
 use crate::report::{
-    FileChange, Report, Rewrite, RewriteKind, Status, Transform, WheelInfo, Withdrawal, code,
+    FileChange, Report, Rewrite, RewriteKind, SideKind, Status, Transform, WheelInfo, Withdrawal,
+    code,
 };
 use crate::text::common_ends;
 use crate::text::cut;
@@ -12,13 +13,55 @@ use crate::text::escape::{visible, visible_line};
 pub const NO_NEWLINE: &str = "\\ No newline at end of file";
 
 pub fn title(report: &Report) -> String {
-    let build = |wheel: &WheelInfo| format!("{}__{}.whl", wheel.version, wheel.tag_label);
     let Report { old, new, .. } = report;
     if report.is_of_added() {
         return visible(&format!("{} {}, added", new.name, build(new)));
     }
-    let new_name = if old.name == new.name { String::new() } else { format!("{} ", new.name) };
-    visible(&format!("{} {} → {new_name}{}", old.name, build(old), build(new)))
+    visible(&heading(Pair::new(old, new), build, str::to_owned))
+}
+
+/// `demo 1.0 → 1.1`, with each name that is known and is news.
+pub fn heading(
+    sides: Pair<&WheelInfo>,
+    release: impl Fn(&WheelInfo) -> String,
+    word: impl Fn(&str) -> String,
+) -> String {
+    let named = |name: &str| if name.is_empty() { String::new() } else { word(name) + " " };
+    let Pair { old, new } = sides;
+    let new_name = if old.name == new.name { String::new() } else { named(&new.name) };
+    format!("{}{} → {new_name}{}", named(&old.name), release(old), release(new))
+}
+
+/// Its version, or for want of one the name of its file or folder.
+pub fn version(side: &WheelInfo) -> &str {
+    if side.version.is_empty() { &side.filename } else { &side.version }
+}
+
+/// What follows the version of a side that is no wheel.
+pub fn kind(side: &WheelInfo) -> &'static str {
+    match side.kind {
+        SideKind::Wheel => "",
+        SideKind::Source => " (source)",
+        SideKind::Folder => " (folder)",
+        SideKind::Installed => " (installed)",
+    }
+}
+
+fn build(side: &WheelInfo) -> String {
+    match side.kind {
+        SideKind::Wheel => format!("{}__{}.whl", side.version, side.tag_label),
+        _ => format!("{}{}", version(side), kind(side)),
+    }
+}
+
+/// What stands for the files that only one kind of side holds.
+pub fn left_out(report: &Report) -> Option<String> {
+    let left_out = report.summary.left_out?;
+    Some(format!(
+        "Not compared: {} that no wheel would hold, and {} in dist-info",
+        count(left_out.source_files, "source file"),
+        count(left_out.dist_info_files, "file"),
+    ))
 }
 
 /// The status, then its reason as untrusted text on one line.
@@ -46,7 +89,7 @@ pub fn path(file: &FileChange) -> String {
 }
 
 pub fn renamed_paths(file: &FileChange) -> Option<Pair<&str>> {
-    file.paths().both().filter(|paths| paths.old != paths.new)
+    file.paths().both().filter(|_| file.status == Status::Renamed)
 }
 
 /// Git's short form of a rename, with the shared folders outside braces: `a/{b => c}/d`.
@@ -93,8 +136,12 @@ pub fn notes(file: &FileChange) -> Vec<String> {
         };
         notes.push(note.to_owned());
     }
-    if let Some(modes) = file.mode_change() {
-        notes.push(format!("mode {} → {}", modes.old, modes.new));
+    match (file.mode_change(), file.links()) {
+        (Some(_), Pair { old: true, .. }) => notes.push("link → file".to_owned()),
+        (Some(_), Pair { new: true, .. }) => notes.push("file → link".to_owned()),
+        (Some(modes), _) => notes.push(format!("mode {} → {}", modes.old, modes.new)),
+        (None, Pair { old: false, new: false }) => {}
+        (None, _) => notes.push("link".to_owned()),
     }
     if file.line_endings_only {
         notes.push("line endings only".to_owned());

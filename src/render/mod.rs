@@ -20,7 +20,7 @@ mod verdict;
 
 use std::io::Write;
 
-pub use labels::count;
+pub use labels::{count, left_out};
 pub use rules::list_rules;
 pub use series::{RowKind, SeriesWriter};
 pub use text::{Drafts, Listing, StatSize, Style, WordDiff};
@@ -71,6 +71,11 @@ impl Output {
         let is_in_text =
             self.style.listing == Some(Listing::NameStatus) || self.style.shows_patch();
         self.format == Format::Patch || (self.format == Format::Text && is_in_text)
+    }
+
+    /// Whether it is rows alone, with no place for a remark.
+    pub fn is_bare(&self) -> bool {
+        self.rows.is_some() || (self.format == Format::Text && self.style.listing.is_some())
     }
 
     /// Whether it has no place for folding or analysis.

@@ -30,9 +30,9 @@ pub struct FileChange {
     pub old_sha256: Option<String>,
     /// The new content's SHA-256 in hex.
     pub new_sha256: Option<String>,
-    /// `100755` if the old file is executable, else `100644`.
+    /// `100755` if the old file is executable, `120000` if it is a link, else `100644`.
     pub old_mode: Option<&'static str>,
-    /// `100755` if the new file is executable, else `100644`.
+    /// `100755` if the new file is executable, `120000` if it is a link, else `100644`.
     pub new_mode: Option<&'static str>,
     /// What sort of file it is, by its name.
     pub kind: FileKind,
@@ -74,6 +74,12 @@ pub struct FileChange {
 }
 
 impl FileChange {
+    pub(crate) const LINK_MODE: &str = "120000";
+
+    pub(crate) fn links(&self) -> Pair<bool> {
+        Pair::new(self.old_mode, self.new_mode).map(|mode| mode == Some(Self::LINK_MODE))
+    }
+
     pub(crate) fn paths(&self) -> Pair<Option<&str>> {
         Pair::new(self.old_path.as_deref(), self.new_path.as_deref())
     }

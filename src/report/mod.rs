@@ -283,6 +283,19 @@ pub struct Summary {
     pub modified: u64,
     /// Files whose path changed.
     pub renamed: u64,
+    /// Present if just one side is a source tree: the files that are counted and not compared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub left_out: Option<LeftOut>,
+}
+
+/// Files that one kind of side holds and the other never does.
+#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// Files of the source tree that no wheel would hold.
+    pub source_files: u64,
+    /// Files of the other side's dist-info folder.
+    pub dist_info_files: u64,
 }
 
 impl Summary {
@@ -296,6 +309,7 @@ impl Summary {
             removed: count(Status::Removed),
             modified: count(Status::Modified),
             renamed: count(Status::Renamed),
+            left_out: None,
         }
     }
 }

@@ -109,7 +109,7 @@ impl RowMaker<'_> {
         let shown = entries[side]?;
         let paths = entries.map(|entry| Some(entry?.name.clone()));
         let sizes = entries.map(|entry| Some(entry?.size));
-        let modes = entries.map(|entry| Some(if entry?.executable { "100755" } else { "100644" }));
+        let modes = entries.map(|entry| Some(entry?.mode()));
         // 100% promises equal content, which a score doesn't prove.
         let percent = |score: Score| score.percent().min(if same_content { 100 } else { 99 });
         Some(FileChange {

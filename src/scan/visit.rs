@@ -34,13 +34,14 @@ impl<'a> Visit<'a> {
         visit
     }
 
+    /// Across kinds, whether both install at one place.
     pub fn has_same_name(&self) -> bool {
-        self.entries.both().is_some_and(|both| both.old.name == both.new.name)
+        self.entries.both().is_some() && self.found.rename_reason.is_none()
     }
 
     pub fn has_same_name_and_mode(&self) -> bool {
-        self.has_same_name()
-            && self.entries.both().is_some_and(|both| both.old.executable == both.new.executable)
+        let modes = self.entries.map(|entry| entry.map(Entry::mode));
+        self.has_same_name() && modes.old == modes.new
     }
 
     pub fn is_unchanged(&self) -> bool {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::packaging::install_path;
+use crate::report::FileChange;
 
 #[derive(Debug)]
 pub struct Entry {
@@ -49,9 +50,27 @@ impl Entry {
         }
     }
 
+    /// As git writes it.
+    pub fn mode(&self) -> &'static str {
+        match (self.is_link, self.executable) {
+            (true, _) => FileChange::LINK_MODE,
+            (false, true) => "100755",
+            (false, false) => "100644",
+        }
+    }
+
     /// Whether a wheel would hold it.
     pub fn installs(&self) -> bool {
         self.place != Place::Nowhere
+    }
+
+    /// Whether it is the source of compiled code.
+    pub fn is_compiler_input(&self) -> bool {
+        const EXTENSIONS: [&str; 15] = [
+            "c", "cc", "cpp", "cu", "cxx", "f", "f90", "go", "h", "hpp", "pxd", "pxi", "pyx", "rs",
+            "zig",
+        ];
+        self.name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
     }
 
     /// Where it lands, from the install folder. One that doesn't install gives its own path.

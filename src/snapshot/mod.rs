@@ -55,6 +55,15 @@ impl Snapshot {
         Some(CoreMetadata { entry: entry?, stated })
     }
 
+    pub fn is_tree(&self) -> bool {
+        self.info.kind.is_tree()
+    }
+
+    /// The entries that a wheel would hold.
+    pub fn installed(&self) -> impl Iterator<Item = &Entry> + Clone {
+        self.entries.iter().filter(|entry| entry.installs())
+    }
+
     /// The entry that pip would install under this name.
     pub fn entry(&self, name: &str) -> Option<&Entry> {
         entry::find(&self.entries, name)

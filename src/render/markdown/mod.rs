@@ -13,7 +13,8 @@ use super::{Emitter, labels, verdict};
 use crate::error::Result;
 use crate::hunks::FileDiff;
 use crate::options::Section;
-use crate::report::{FileChange, Report, code};
+use crate::pair::Pair;
+use crate::report::{FileChange, Report, WheelInfo, code};
 use crate::text::cut;
 use crate::text::escape::{visible, visible_line};
 use fit::Block;
@@ -58,13 +59,8 @@ pub fn sentence(sentence: &str) -> String {
 
 fn head(report: &Report) -> String {
     let Report { old, new, .. } = report;
-    let new_name = if old.name == new.name { String::new() } else { word(&new.name) + " " };
-    let mut head = format!(
-        "## {} {} → {new_name}{}\n",
-        word(&old.name),
-        word(&old.version),
-        word(&new.version)
-    );
+    let release = |side: &WheelInfo| word(labels::version(side)) + labels::kind(side);
+    let mut head = format!("## {}\n", labels::heading(Pair::new(old, new), release, word));
     if report.is_of_added() {
         head = format!("## {} {}, added\n", word(&new.name), word(&new.version));
     }
@@ -170,7 +166,7 @@ fn details(report: &Report) -> Vec<Block> {
             totals.deletions
         );
         let mut lines = Vec::new();
-        if let Some(note) = labels::recompressed(report) {
+        for note in labels::recompressed(report).into_iter().chain(labels::left_out(report)) {
             lines.push(bullet(&note));
         }
         lines.extend(report.files.iter().filter(|file| !file.is_only_recompressed()).map(row));

@@ -143,7 +143,7 @@ fn table(out: &mut Vec<u8>, report: &Report, palette: &Palette) {
         }
         put!(out, "{}\n", bracketed(&notes, palette));
     }
-    if let Some(note) = labels::recompressed(report) {
+    for note in labels::recompressed(report).into_iter().chain(labels::left_out(report)) {
         put!(out, "{:width$}  {}\n", "", palette.note.paint(note));
     }
 }
