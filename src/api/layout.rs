@@ -18,9 +18,13 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn of<'a>(names: impl Iterator<Item = &'a str>) -> Self {
-        let tests = names.filter(|name| name.contains("/test_"));
-        Self { test_folders: tests.filter_map(test_folder).map(str::to_owned).collect() }
+    pub fn of(names: impl Iterator<Item = impl AsRef<str>>) -> Self {
+        let tests = names.filter(|name| name.as_ref().contains("/test_"));
+        Self {
+            test_folders: tests
+                .filter_map(|it| test_folder(it.as_ref()).map(str::to_owned))
+                .collect(),
+        }
     }
 
     /// `None` for a member that can't be imported or is a test.

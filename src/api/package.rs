@@ -21,6 +21,8 @@ pub struct Package {
     pub modules: BTreeMap<String, ModuleEntry>,
     /// Each limit that left something out of the model, with the member where it did.
     pub limits_reached: BTreeSet<(Limit, String)>,
+    /// Where the files of a source tree install, by their paths.
+    pub places: BTreeMap<String, String>,
     /// Listed when it is first asked for.
     pub(super) owners: OnceLock<Owners>,
 }
@@ -88,6 +90,11 @@ impl Package {
         package.list_served_names();
         super::deprecations::mark(&mut package);
         package
+    }
+
+    /// Where the file of this path installs.
+    pub fn install_path<'a>(&'a self, path: &'a str) -> std::borrow::Cow<'a, str> {
+        crate::packaging::install_path(self.places.get(path).map_or(path, String::as_str))
     }
 
     fn list_served_names(&mut self) {

@@ -11,7 +11,7 @@ mod sighting;
 
 use std::collections::HashMap;
 
-pub use facts::{EntryFacts, RecordFault, SnapshotFacts};
+pub use facts::{Departure, EntryFacts, RecordFault, SnapshotFacts};
 pub use gains::{Followed, gains, spellings};
 
 use crate::pair::Pair;
@@ -43,8 +43,8 @@ pub fn find(facts: Pair<&SnapshotFacts>) -> Vec<Finding> {
                 id: format!("{}:{subject}", rule.id),
                 rule: rule.id,
                 severity: rule.severity,
+                line: sighting.line.filter(|_| facts.new.snapshot.has_lines_in(&sighting.path)),
                 path: sighting.path,
-                line: sighting.line,
                 message: sighting.message,
                 gist: None,
             });

@@ -39,7 +39,8 @@ impl Sighting {
 
     /// Of a whole entry, which stays the same thing if either its name or its content does.
     pub fn of_entry(facts: &SnapshotFacts, entry: &Entry, message: &str) -> Self {
-        let mut sighting = Self::new(&entry.name, facts.snapshot.unversioned(&entry.name), message);
+        let place = facts.snapshot.unversioned(&entry.install_path());
+        let mut sighting = Self::new(&entry.name, place, message);
         if let Some(fingerprint) = entry.fingerprint {
             sighting.keys.push(format!("{}:{fingerprint}", entry.size));
         }

@@ -12,6 +12,8 @@ pub struct Declarations {
     pub wheel_headers: Headers,
     /// Each target and its line, by its group and name.
     pub entry_points: BTreeMap<(String, String), (String, u32)>,
+    /// Whether its requirements can't be known without a build, or the other side's can't.
+    pub lacks_requirements: bool,
 }
 
 impl Declarations {

@@ -35,6 +35,11 @@ impl Headers {
         self.first("Description").unwrap_or(&self.body)
     }
 
+    /// Drops the fields whose name, in lower case, is not to be kept.
+    pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.fields.retain(|(name, ..)| keep(&name.to_ascii_lowercase()));
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str, u32)> {
         self.fields.iter().map(|(name, value, line)| (name.as_str(), value.as_str(), *line))
     }

@@ -6,11 +6,11 @@ use crate::api::{self, Package};
 use crate::findings::{self, SnapshotFacts};
 use crate::metadata;
 use crate::options::Section;
-use crate::pair::Pair;
+use crate::pair::{Pair, Side};
 use crate::regressions::{self, Evidence};
 use crate::report::{Api, Finding, Metadata, Problem, Report};
 use crate::scan::{Facts, Gap, Goals};
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Place, Snapshot};
 use crate::users::Users;
 use crate::uses::{self, Answer, Upgrade};
 
@@ -24,6 +24,8 @@ pub struct Analysis {
     regressions: Option<Vec<Finding>>,
     unchecked: Vec<Problem>,
     unchecked_libraries: Vec<Problem>,
+    unstated: Vec<Problem>,
+    is_against_source: bool,
     changed_native_files: usize,
     gaps: Vec<Gap>,
 }
@@ -40,11 +42,16 @@ impl Analysis {
             inspected,
             followed,
             unchecked,
+            unstated,
+            against_source,
             gaps,
         } = facts;
-        let mut analysis = Self { unchecked, unchecked_libraries, gaps, ..Self::default() };
+        let mut analysis =
+            Self { unchecked, unchecked_libraries, unstated, gaps, ..Self::default() };
+        analysis.is_against_source = against_source.is_some();
         if goals.metadata {
-            let tags = snapshots.map(|snapshot| &snapshot.info.tags[..]);
+            let has_tree = snapshots.into_iter().any(Snapshot::is_tree);
+            let tags = snapshots.map(|it| if has_tree { &[][..] } else { &it.info.tags[..] });
             analysis.metadata_warnings = changelog_warnings;
             let compared =
                 metadata::compare(declared.as_ref(), tags, &mut analysis.metadata_warnings);
@@ -53,7 +60,14 @@ impl Analysis {
         if goals.symbols {
             let (old, new) =
                 rayon::join(|| Package::new(modules.old), || Package::new(modules.new));
-            let packages = Pair::new(old, new);
+            let mut packages = Pair::new(old, new);
+            for side in Side::BOTH {
+                for entry in &snapshots[side].entries {
+                    if let Place::At(place) = &entry.place {
+                        packages[side].places.insert(entry.name.clone(), place.to_string());
+                    }
+                }
+            }
             let versions = snapshots.map(|snapshot| &*snapshot.info.version);
             if goals.api {
                 let readmes = declared.as_ref().map(|declared| declared.headers.description());
@@ -74,11 +88,14 @@ impl Analysis {
             }
         }
         if goals.findings {
-            let is_new_pure = snapshots.new.info.tags.iter().all(|tag| tag.ends_with("-any"));
+            let departures = Pair::new(Vec::new(), against_source.unwrap_or_default());
+            let is_new_pure = !snapshots.new.is_tree()
+                && snapshots.new.info.tags.iter().all(|tag| tag.ends_with("-any"));
             let files = inspected.as_ref().map(Vec::as_slice);
             let gains = Pair::new(Vec::new(), findings::gains(files, &followed, is_new_pure));
             let facts = Pair::from_fn(|side| SnapshotFacts {
                 gains: &gains[side],
+                departures: &departures[side],
                 snapshot: snapshots[side],
                 declared: &declared[side],
                 inspected: &inspected[side],
@@ -94,6 +111,10 @@ impl Analysis {
 
     /// Gives a report the sections that its options need, with their warnings and errors.
     pub fn add_to(self, report: &mut Report) {
+        let declaring = [Section::Metadata, Section::Findings, Section::Regressions];
+        if declaring.into_iter().any(|section| report.options.needs(section)) {
+            report.warnings.extend(self.unstated);
+        }
         if report.options.needs(Section::Metadata) {
             report.metadata = self.metadata;
             report.warnings.extend(self.metadata_warnings);
@@ -110,6 +131,7 @@ impl Analysis {
         }
         if report.options.needs(Section::Findings) {
             report.findings = self.findings;
+            report.is_against_source = self.is_against_source;
             report.warnings.extend(self.unchecked);
             report.changed_native_files = self.changed_native_files;
         }

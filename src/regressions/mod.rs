@@ -13,6 +13,7 @@ mod rules;
 
 pub use evidence::Evidence;
 pub use libraries::{Library, library_stem, native_names};
+pub use members::DEVELOPMENT_FOLDERS;
 
 use crate::pair::Side;
 use crate::report::{Finding, Gist};
@@ -38,8 +39,10 @@ pub fn find(evidence: &Evidence) -> Vec<Finding> {
                 id: format!("{}:{}", rule.id, regression.subject),
                 rule: rule.id,
                 severity: regression.severity.unwrap_or(rule.severity).max(rule.severity),
+                line: regression
+                    .line
+                    .filter(|_| evidence.snapshots[side].has_lines_in(&regression.path)),
                 path: regression.path,
-                line: regression.line,
                 message: regression.message,
                 gist: Some(Gist {
                     words: regression.gist,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::labels;
 use super::outline::{Shelves, Tone, UseCounts, list, needed_python};
 use super::regressions::Faults;
-use crate::report::{Api, Bump, DependencyStatus, Metadata, Report, code};
+use crate::report::{Api, Bump, DependencyStatus, Finding, Metadata, Report, code};
 use crate::rule::{Impact, Severity};
 
 pub struct Verdict {
@@ -20,10 +20,14 @@ pub struct Verdict {
 pub fn of(report: &Report) -> Option<Verdict> {
     let mut sentences = Vec::new();
     if let Some(api) = report.shown_api() {
-        sentences.push(api_headline(api));
+        sentences.push(api_headline(api, report));
     }
     if let Some(metadata) = report.shown_metadata() {
-        sentences.push((Tone::Plain, requirements(metadata)));
+        if report.unstated().any(|why| why.subject.as_deref() == Some("requirements")) {
+            sentences.push((Tone::Warning, "Requirements are unknown without a build.".to_owned()));
+        } else {
+            sentences.push((Tone::Plain, requirements(metadata)));
+        }
     }
     if let Some(findings) = report.shown_findings() {
         let with =
@@ -44,6 +48,10 @@ pub fn of(report: &Report) -> Option<Verdict> {
             let is_whole = report.unchecked().next().is_none();
             sentences.push((if is_whole { Tone::Plain } else { Tone::Warning }, sentence));
         }
+    }
+    if let Some(sentence) = report.shown_findings().and_then(|all| source_match(report, all)) {
+        let is_calm = sentences.first().is_none_or(|(tone, _)| *tone != Tone::Danger);
+        sentences.insert(usize::from(!is_calm), sentence);
     }
     if let Some((uses, summary)) = report.shown_uses() {
         let counts = UseCounts::of(uses, summary);
@@ -88,6 +96,23 @@ pub fn of(report: &Report) -> Option<Verdict> {
         lines.push(format!("{files} changed; {}.", labels::folded_total(report)));
     }
     Some(Verdict { tone, headline, lines })
+}
+
+/// How a built side stands to the source of the same version.
+fn source_match(report: &Report, findings: &[Finding]) -> Option<(Tone, String)> {
+    if !report.is_against_source {
+        return None;
+    }
+    let is_departure = |it: &&Finding| matches!(it.rule, "differs-from-source" | "not-in-source");
+    let departures = findings.iter().filter(is_departure).count() as u64;
+    Some(if departures > 0 {
+        let files = labels::count(departures, "Python file");
+        (Tone::Warning, format!("The source doesn't account for {files}."))
+    } else if report.unchecked().chain(report.errors()).next().is_some() {
+        (Tone::Warning, "The Python that could be checked matches the source.".to_owned())
+    } else {
+        (Tone::Good, "The Python matches the source.".to_owned())
+    })
 }
 
 /// A high one leads. A medium one leads unless there is worse news, or an answer about the user's code.
@@ -172,12 +197,14 @@ fn findings_sentence(report: &Report, counts: Option<String>) -> String {
     }
 }
 
-fn api_headline(api: &Api) -> (Tone, String) {
+fn api_headline(api: &Api, report: &Report) -> (Tone, String) {
     let release = match api.actual_bump {
         Bump::Major => "a major release",
         Bump::Minor => "a minor release",
         Bump::Patch => "a patch release",
         Bump::Prerelease => "a pre-release",
+        Bump::None if report.versions().into_iter().any(str::is_empty) => "an unnumbered version",
+        Bump::None if report.old.kind != report.new.kind => "the same version",
         Bump::None => "a rebuild",
         Bump::Downgrade => "a downgrade",
     };

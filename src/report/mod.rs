@@ -71,6 +71,8 @@ pub struct Report {
     pub(crate) unread: Vec<Problem>,
     /// How many changed files hold compiled code, which the findings don't read.
     pub(crate) changed_native_files: usize,
+    /// Whether the findings checked one side against the source of the same version.
+    pub(crate) is_against_source: bool,
     /// Oddities that didn't stop the comparison.
     pub warnings: Vec<Problem>,
 }
@@ -93,6 +95,7 @@ impl Report {
             gates: Vec::new(),
             unread: Vec::new(),
             changed_native_files: 0,
+            is_against_source: false,
             warnings: Vec::new(),
         }
     }
@@ -112,11 +115,20 @@ impl Report {
         self.warnings.iter().filter(|warning| warning.code == Problem::NOT_CHECKED)
     }
 
+    /// What a source tree leaves to its build.
+    pub(crate) fn unstated(&self) -> impl Iterator<Item = &Problem> {
+        self.warnings.iter().filter(|warning| warning.code == Problem::NOT_STATED)
+    }
+
     /// All that the analysis could not decide.
     pub(crate) fn undecided(&self) -> impl Iterator<Item = &Problem> {
         let unknown = self.api.iter().flat_map(|api| &api.unknown);
         let unread_users = self.use_summary.iter().flat_map(|summary| &summary.unread);
-        unknown.chain(self.unchecked()).chain(self.errors()).chain(unread_users)
+        unknown
+            .chain(self.unchecked())
+            .chain(self.unstated())
+            .chain(self.errors())
+            .chain(unread_users)
     }
 
     pub(crate) fn outcome(&self) -> Outcome {
@@ -335,6 +347,8 @@ pub struct Problem {
 impl Problem {
     /// The code of a warning about changed code that the findings could not read.
     pub(crate) const NOT_CHECKED: &str = "not-checked";
+    /// The code of a warning about what a source tree leaves to its build.
+    pub(crate) const NOT_STATED: &str = "not-stated";
 
     pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), path: None, subject: None, leads: Vec::new() }

@@ -11,7 +11,9 @@ pub fn find(loader: Loader, warnings: &mut Vec<Problem>) -> Option<Changelog> {
     let versions = loader.snapshots.map(|snapshot| &*snapshot.info.version);
     let entries = loader.snapshots.new.entries.iter();
     let mut files: Vec<_> = entries
-        .filter(|entry| entry.later_copies == 0 && changelog::is_changelog(&entry.name))
+        .filter(|entry| {
+            entry.later_copies == 0 && !entry.is_link && changelog::is_changelog(&entry.name)
+        })
         .collect();
     files.sort_by_key(|entry| entry.name.matches('/').count());
     for entry in files.into_iter().take(limits::CHANGELOG_MEMBERS) {
@@ -28,8 +30,11 @@ pub fn find(loader: Loader, warnings: &mut Vec<Problem>) -> Option<Changelog> {
     }
 
     // A METADATA that can't be read is already reported as a gap in the section.
-    let path = &loader.snapshots.new.dist_info_file("METADATA")?.name;
-    let bytes = Pair::from_fn(|side| loader.dist_info_file(side, "METADATA").unwrap_or_default());
+    let written = loader.snapshots.map(|snapshot| {
+        snapshot.core_metadata().filter(|core| core.stated.is_none()).map(|core| core.entry)
+    });
+    let path = &written.new?.name;
+    let bytes = Pair::from_fn(|side| loader.bytes(side, written[side]).unwrap_or_default());
     let texts = bytes.as_ref().map(|bytes| String::from_utf8_lossy(bytes));
     changelog::entries_between(path, &texts.new, versions)
         .or_else(|| changelog::latest_entry(path, Pair::new(&texts.old, &texts.new)))

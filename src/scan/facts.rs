@@ -1,7 +1,7 @@
 //! What the scan learned for the metadata, the API and the findings.
 
 use crate::api::ModuleFile;
-use crate::findings::{EntryFacts, Followed};
+use crate::findings::{Departure, EntryFacts, Followed};
 use crate::options::Section;
 use crate::packaging::Declarations;
 use crate::pair::{Pair, Side};
@@ -20,6 +20,10 @@ pub struct Facts<'a> {
     pub followed: Vec<Followed>,
     /// For the findings, on code that could not be checked.
     pub unchecked: Vec<Problem>,
+    /// On what a source tree leaves to its build.
+    pub unstated: Vec<Problem>,
+    /// If one side is built and the other is its source.
+    pub against_source: Option<Vec<Departure>>,
     pub gaps: Vec<Gap>,
 }
 

@@ -8,8 +8,9 @@ use std::collections::VecDeque;
 use foldhash::{HashMap, HashSet};
 
 use super::facts::Facts;
+use super::inspect::layout;
 use super::load::{Content, Loader};
-use crate::api::{Layout, Role};
+use crate::api::Role;
 use crate::findings::{Followed, spellings};
 use crate::limits;
 use crate::pair::Side;
@@ -78,11 +79,10 @@ pub fn follow(loader: Loader, facts: &mut Facts) {
     if waiting.is_empty() {
         return;
     }
-    let entries = &loader.snapshots.new.entries;
-    let layout = Layout::of(entries.iter().map(|entry| &*entry.name));
+    let layout = layout(loader.snapshots.new);
     let mut unread = HashMap::default();
-    for entry in entries.iter().filter(|entry| entry.later_copies == 0) {
-        if let Some((name, Role::Source)) = layout.module(&entry.name) {
+    for entry in loader.snapshots.new.installed().filter(|entry| entry.later_copies == 0) {
+        if let Some((name, Role::Source)) = layout.module(&entry.install_path()) {
             unread.insert(name.dotted.clone(), (entry, name));
         }
     }

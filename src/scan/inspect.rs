@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::declared;
 use super::facts::{Facts, Gap, SideFacts};
 use super::goals::Goals;
 use super::load::{Content, Loader};
@@ -10,12 +11,14 @@ use super::visit::Visit;
 use crate::api::{Layout, ModuleFile, Role};
 use crate::findings::EntryFacts;
 use crate::options::Section;
-use crate::packaging::{Declarations, Headers, Record};
+use crate::packaging::Record;
 use crate::pair::{Pair, Side};
+use crate::pairing::lone_tree;
 use crate::python::behavior::BehaviorKind;
 use crate::python::{self, ModuleName};
+use crate::regressions::DEVELOPMENT_FOLDERS;
 use crate::report::{FileKind, Problem};
-use crate::snapshot::Entry;
+use crate::snapshot::{Entry, Snapshot};
 
 pub struct Inspector<'a> {
     loader: Loader<'a>,
@@ -24,6 +27,7 @@ pub struct Inspector<'a> {
     wants_api: bool,
     /// `None` if the findings aren't wanted.
     records: Option<Pair<Record>>,
+    is_across_kinds: bool,
 }
 
 /// What is to be learned from one entry.
@@ -33,51 +37,47 @@ struct Task<'a> {
     module: Option<ModuleName>,
     for_api: bool,
     for_findings: bool,
+    /// Whether the findings need only its hash, since a tree holds the same file.
+    is_only_hashed: bool,
 }
 
 impl<'a> Inspector<'a> {
     /// Also reads the dist-info files, which give the first facts.
     pub fn new(loader: Loader<'a>, goals: &Goals) -> (Self, Facts<'a>) {
-        let mut gaps = Vec::new();
-        let mut read = |side, file, sections: &[Section]| {
-            loader.dist_info_file(side, file).unwrap_or_else(|problem| {
-                gaps.extend(
-                    sections.iter().map(|&section| Gap { section, problem: problem.clone() }),
-                );
-                Vec::new()
-            })
-        };
-        let mut declared = Pair::default();
+        let mut facts = Facts::default();
         if goals.metadata || goals.symbols || goals.findings {
-            let sections = [Section::Metadata, Section::Findings];
-            declared = Pair::from_fn(|side| {
-                let metadata =
-                    read(side, "METADATA", &[Section::Metadata, Section::Api, Section::Findings]);
-                let entry_points = read(side, "entry_points.txt", &sections);
-                let wheel_headers = Headers::parse(&read(side, "WHEEL", &[Section::Metadata]));
-                Declarations { wheel_headers, ..Declarations::parse(&metadata, &entry_points) }
-            });
+            declared::read(loader, &mut facts);
         }
-        let mut inspector = Self { loader, layouts: None, wants_api: goals.symbols, records: None };
+        let mut inspector = Self {
+            loader,
+            layouts: None,
+            wants_api: goals.symbols,
+            records: None,
+            is_across_kinds: lone_tree(loader.snapshots).is_some(),
+        };
         if goals.findings {
-            let record = |side| Record::parse(&read(side, "RECORD", &[Section::Findings]));
-            inspector.records = Some(Pair::from_fn(record));
+            inspector.records = Some(Pair::from_fn(|side| {
+                let bytes = loader.bytes(side, loader.snapshots[side].dist_info_file("RECORD"));
+                Record::parse(&bytes.unwrap_or_else(|problem| {
+                    facts.gaps.push(Gap { section: Section::Findings, problem });
+                    Vec::new()
+                }))
+            }));
         }
         if goals.symbols || goals.findings {
-            inspector.layouts = Some(
-                loader
-                    .snapshots
-                    .map(|snapshot| Layout::of(snapshot.entries.iter().map(|entry| &*entry.name))),
-            );
+            inspector.layouts = Some(loader.snapshots.map(layout));
         }
-        (inspector, Facts { declared, gaps, ..Facts::default() })
+        (inspector, facts)
     }
 
     pub fn inspect(&self, visit: &Visit<'a>) -> Vec<SideFacts<'a>> {
         let mut all: Vec<SideFacts> = Vec::new();
         let Some(layouts) = &self.layouts else { return all };
         // A file that moved is another module, so it is read afresh even if its bytes are the same.
-        let is_shared = visit.same_content && visit.has_same_name();
+        let places =
+            visit.entries.map(|it| it.map(|it| (it.installs(), it.is_link, it.install_path())));
+        let is_shared = visit.same_content && visit.has_same_name() && places.old == places.new;
+        let is_only_hashed = is_shared && self.is_across_kinds;
         let for_findings = self.may_hold_findings(visit, is_shared);
 
         for side in Side::BOTH {
@@ -91,9 +91,12 @@ impl<'a> Inspector<'a> {
                 unchecked: Vec::new(),
                 gaps: Vec::new(),
             };
-            let mut task = Task { entry, module: None, for_api: false, for_findings };
+            let for_findings = for_findings && (entry.installs() || may_run_in_build(entry));
+            let mut task =
+                Task { entry, module: None, for_api: false, for_findings, is_only_hashed };
             if entry.later_copies == 0
-                && let Some((name, role)) = layouts[side].module(&entry.name)
+                && entry.installs()
+                && let Some((name, role)) = layouts[side].module(&entry.install_path())
             {
                 task.module = Some(name.clone());
                 if self.wants_api {
@@ -147,27 +150,29 @@ impl<'a> Inspector<'a> {
         if task.for_findings
             && let Some(records) = &self.records
         {
-            let is_importable =
-                task.module.as_ref().is_some_and(|name| !name.dotted.ends_with("__main__"));
+            // Installing from source runs setup.py, as surely as an import runs a module.
+            let is_importable = (snapshot.is_tree() && entry.name == "setup.py")
+                || task.module.as_ref().is_some_and(|name| !name.dotted.ends_with("__main__"));
             let record_fault =
                 record::fault(&records[side], side, snapshot, entry, content.head())?;
             inspected = Some(EntryFacts {
                 is_importable,
                 record_fault,
-                ..EntryFacts::of(entry, content.head())
+                ..EntryFacts::of(entry, if task.is_only_hashed { &[] } else { content.head() })
             });
         }
 
-        let is_script =
-            entry.name.contains(".data/scripts/") && content.head().starts_with(b"#!python");
-        if task.for_api || is_script || snapshot.kind_of(&entry.name) == FileKind::Python {
+        let is_python = is_python(snapshot, entry, content.head());
+        if task.for_api || (is_python && !task.is_only_hashed) {
+            let traced = inspected.as_mut().filter(|_| !task.is_only_hashed);
             let module = if task.for_api { facts.module.as_mut() } else { None };
             let shortfalls = match content {
                 Content::TooLarge(problem) => return Err(problem.clone()),
+                _ if entry.is_link => unparsed("is a link".to_owned(), module),
                 Content::Binary(_) => unparsed("is binary".to_owned(), module),
-                Content::Text(text) => parse(text, task, module, inspected.as_mut()),
+                Content::Text(text) => parse(text, task, module, traced),
             };
-            if task.for_findings && side == Side::New {
+            if task.for_findings && !task.is_only_hashed && side == Side::New {
                 for shortfall in shortfalls {
                     let message = format!("{} {shortfall}", entry.name);
                     let problem = Problem::new(Problem::NOT_CHECKED, message).at(&entry.name);
@@ -178,6 +183,25 @@ impl<'a> Inspector<'a> {
         facts.inspected = inspected;
         Ok(())
     }
+}
+
+pub fn layout(snapshot: &Snapshot) -> Layout {
+    Layout::of(snapshot.installed().map(Entry::install_path))
+}
+
+/// By its name, or as a script by its first line.
+pub fn is_python(snapshot: &Snapshot, entry: &Entry, head: &[u8]) -> bool {
+    let first_line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let names_python =
+        head.starts_with(b"#!") && memchr::memmem::find(first_line, b"python").is_some();
+    snapshot.kind_of(&entry.name) == FileKind::Python
+        || (names_python && entry.install_path().contains(".data/scripts/"))
+}
+
+/// Of a file that doesn't install: whether it is Python, outside the tests, docs and examples.
+fn may_run_in_build(entry: &Entry) -> bool {
+    entry.name.ends_with(".py")
+        && !entry.name.split('/').any(|it| DEVELOPMENT_FOLDERS.contains(&it))
 }
 
 /// Lends one syntax tree to each consumer that is there, and says what they could not check.

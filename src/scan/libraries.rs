@@ -23,6 +23,10 @@ const MARGIN: u64 = HELD_SIZE / 2;
 pub fn read<'a>(snapshots: Pair<&'a Snapshot>, facts: &mut Facts<'a>) {
     let platforms = snapshots.map(|snapshot| Platform::oldest_linux(&snapshot.info.tags));
     let Some(platform) = &platforms.new else { return };
+    // A tree has no libraries that could excuse a fault.
+    if snapshots.old.is_tree() {
+        return;
+    }
     let natives = |side: Side, with_unchanged: bool, facts: &Facts| -> Vec<&'a Entry> {
         let changed = facts.inspected[side].iter().filter(|file| file.is_native);
         let changed: HashSet<usize> = changed.map(|file| file.entry.slot).collect();

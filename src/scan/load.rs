@@ -80,9 +80,9 @@ impl<'a> Loader<'a> {
         Ok(Loaded { content, sha256 })
     }
 
-    /// A file of the dist-info folder, which is empty if it is missing.
-    pub fn dist_info_file(&self, side: Side, file: &str) -> Result<Vec<u8>, Problem> {
-        match self.load(side, self.snapshots[side].dist_info_file(file), false)?.content {
+    /// A file that describes the side, which is empty if it is missing.
+    pub fn bytes(&self, side: Side, entry: Option<&Entry>) -> Result<Vec<u8>, Problem> {
+        match self.load(side, entry, false)?.content {
             Content::Text(bytes) | Content::Binary(bytes) => Ok(bytes),
             Content::TooLarge(problem) => Err(problem),
         }

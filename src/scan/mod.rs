@@ -6,7 +6,10 @@
 //! [`DiffConsumer`] can be a third. The [`Goals`] say which of them have work, and the [`Scan`]
 //! holds all that they found.
 
+mod against_source;
+mod built;
 mod changelog;
+mod declared;
 mod deep;
 mod evidence;
 mod facts;
@@ -90,6 +93,10 @@ pub fn scan<'a>(
     let (unnamed, unnamed_facts): (Vec<_>, Vec<_>) = unnamed.into_iter().unzip();
     facts.gather(named_facts.into_iter().chain(unnamed_facts).flatten().collect());
     followed::follow(loader, &mut facts);
+    built::lend_modules(snapshots, &mut facts);
+    if goals.findings {
+        against_source::check(loader, &mut facts);
+    }
     if goals.regressions {
         libraries::read(snapshots, &mut facts);
     }

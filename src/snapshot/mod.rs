@@ -18,6 +18,7 @@ pub use oddities::tidy;
 pub use store::{Packed, Store};
 
 use crate::error::Result;
+use crate::packaging::normalize_name;
 use crate::pair::Pair;
 use crate::report::{FileKind, Problem, WheelInfo};
 
@@ -75,6 +76,40 @@ impl Snapshot {
             return None;
         }
         find_in(&self.entries, &self.dist_info, file)
+    }
+
+    /// The file that lists its entry points. In a tree, setuptools' list comes before pyproject.toml.
+    pub fn entry_points_file(&self) -> Option<&Entry> {
+        if !self.is_tree() {
+            return self.dist_info_file("entry_points.txt");
+        }
+        self.egg_info_file("entry_points.txt").or_else(|| self.entry("pyproject.toml"))
+    }
+
+    /// A file of the egg-info folder that setuptools wrote for this very project.
+    pub fn egg_info_file(&self, file: &str) -> Option<&Entry> {
+        let ending = format!(".egg-info/{file}");
+        self.entries.iter().find(|entry| {
+            let project = entry.name.strip_suffix(&ending).and_then(|it| it.rsplit('/').next());
+            project.is_some_and(|project| normalize_name(project) == self.info.name)
+        })
+    }
+
+    /// The path of a file of its dist-info folder, or of what stands for that file in a tree.
+    pub fn declaring_path(&self, file: &str) -> String {
+        if !self.is_tree() {
+            return format!("{}/{file}", self.dist_info);
+        }
+        let entry = match file {
+            "entry_points.txt" => self.entry_points_file(),
+            _ => self.core_metadata().map(|metadata| metadata.entry),
+        };
+        entry.map_or(file, |entry| &entry.name).to_owned()
+    }
+
+    /// Whether lines of this file are known. What pyproject.toml states is read without them.
+    pub fn has_lines_in(&self, path: &str) -> bool {
+        !(self.is_tree() && path == "pyproject.toml")
     }
 
     /// The rest of a name that lies in its own dist-info folder.

@@ -95,7 +95,7 @@ impl Users {
         for (at, entry) in wheel.entries.iter().enumerate() {
             let installed = entry.install_path();
             let member = Path::new(&*installed);
-            if entry.later_copies == 0 && has_extension(member, SOURCES) {
+            if entry.later_copies == 0 && entry.installs() && has_extension(member, SOURCES) {
                 self.files.push(UserFile {
                     path: entry.name.clone(),
                     name: naming::module_name(member),

@@ -5,7 +5,6 @@ use crate::api::lineage::Lineage;
 use crate::api::module_entry::Object;
 use crate::api::package::Resolution;
 use crate::api::route::enclosing;
-use crate::packaging::install_path;
 use crate::python::conduct::{Outcome, Receiver};
 use crate::python::stdlib::KnownClass;
 use crate::python::symbols::{Definition, Expression, Presence, Reference, Shape};
@@ -138,7 +137,7 @@ impl<'a> World<'a> {
 
     /// The name of one of the wheel's classes, in the outermost package that offers it.
     pub fn shortest_name(self, class: Object<'a>) -> Option<String> {
-        let path = install_path(class.path);
+        let path = self.package.install_path(class.path);
         let stem = path.rsplit_once('.')?.0.trim_end_matches("/__init__");
         let home = stem.replace("-stubs", "").replace('/', ".");
         let mut names = self.package.modules.get(&home)?.parsed().flat_map(|(it, _)| &it.names);

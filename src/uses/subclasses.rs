@@ -14,7 +14,6 @@ use crate::api::callable::Callable;
 use crate::api::lineage::Lineage;
 use crate::api::module_entry::Object;
 use crate::api::package::{Package, Resolution};
-use crate::packaging::install_path;
 use crate::pair::Pair;
 use crate::python::symbols::{Class, Definition, Presence, Scope, Symbol};
 use crate::report::Effect;
@@ -88,9 +87,11 @@ impl<'a> Checker<'a> {
     }
 
     fn is_in_wheel(&self, object: Object) -> bool {
-        let path = install_path(object.path);
-        let root = path.split(['/', '.']).next().unwrap_or_default();
-        object.path != self.path && self.site.roots.contains(root)
+        let is_in = |package: &Package| {
+            let path = package.install_path(object.path);
+            self.site.roots.contains(path.split(['/', '.']).next().unwrap_or_default())
+        };
+        object.path != self.path && self.site.packages.into_iter().any(is_in)
     }
 
     fn wheel_classes(
@@ -292,7 +293,7 @@ const NO_CLASS: &str = "is no longer a class, so nothing can derive from it";
 
 /// A class of the wheel, by the module that defines it.
 fn dotted_name(package: &Package, class: Object) -> String {
-    let path = install_path(class.path);
+    let path = package.install_path(class.path);
     let stem = path.split('.').next().unwrap_or_default();
     let module = stem.strip_suffix("/__init__").unwrap_or(stem).replace('/', ".");
     let mut files = package.modules.get(&module).into_iter().flat_map(|entry| entry.parsed());

@@ -8,7 +8,6 @@ use crate::api::module_entry::Object;
 use crate::api::package::Resolution;
 use crate::api::route::{enclosing, split_last};
 use crate::limits;
-use crate::packaging::install_path;
 use crate::python::stdlib::KnownClass;
 use crate::python::symbols::{Attribute, Definition, Deprecation, Reference};
 
@@ -145,7 +144,7 @@ impl<'a> World<'a> {
 
     /// Whether the wheel defines it, and not the user.
     pub fn defines(self, object: Object) -> bool {
-        let path = install_path(object.path);
+        let path = self.package.install_path(object.path);
         self.owns(path.split('/').next().unwrap_or_default().trim_end_matches("-stubs"))
     }
 

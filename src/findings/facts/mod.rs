@@ -28,6 +28,16 @@ pub struct SnapshotFacts<'a> {
     pub gains: &'a [Gain],
     /// Whether an index has provenance for the old wheel.
     pub had_provenance: bool,
+    /// Where a built side departs from its source. Whichever side is built, the new one has them.
+    pub departures: &'a [Departure],
+}
+
+/// Python of a built side that is not what the source tree of the same version holds.
+pub struct Departure {
+    pub path: String,
+    /// The tree's file, if it has one.
+    pub source: Option<String>,
+    pub line: Option<u32>,
 }
 
 /// What was learned from one entry's bytes.
@@ -64,7 +74,11 @@ impl<'a> EntryFacts<'a> {
             record_fault: None,
             reordered_lines: excerpts::reordered_lines(&entry.name, bytes),
             private_keys: excerpts::private_keys(bytes),
-            startup_code: startup::code_in(&entry.install_path(), bytes),
+            startup_code: if entry.installs() {
+                startup::code_in(&entry.install_path(), bytes)
+            } else {
+                Vec::new()
+            },
         }
     }
 }
@@ -76,6 +90,6 @@ fn is_static_library(head: &[u8]) -> bool {
 
 impl SnapshotFacts<'_> {
     pub fn in_dist_info(&self, file: &str) -> String {
-        format!("{}/{file}", self.snapshot.dist_info)
+        self.snapshot.declaring_path(file)
     }
 }

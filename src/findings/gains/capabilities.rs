@@ -5,7 +5,6 @@ use foldhash::{HashMap, HashSet};
 use super::program::{Program, Spot};
 use super::{Gain, GainKind, feeding};
 use crate::findings::facts::EntryFacts;
-use crate::packaging::install_path;
 use crate::pair::Pair;
 use crate::python::behavior::BehaviorKind;
 use crate::python::flow::SiteKind;
@@ -46,7 +45,7 @@ pub fn gained(programs: Pair<&Program>, files: Pair<&[EntryFacts]>) -> Vec<Gain>
         let is_named = matches!(kind, GainKind::Host | GainKind::Credentials);
         let capability = |program: &Program, spot: &Spot| {
             let name = if is_named { spot.site.name.clone() } else { String::new() };
-            (install_path(program.modules[spot.module].path).into_owned(), name)
+            (program.modules[spot.module].place.to_string(), name)
         };
         // Old code that is no longer in its module may have moved to another.
         let mut had = HashSet::default();

@@ -5,7 +5,6 @@ use foldhash::{HashMap, HashSet};
 use super::program::{Program, Spot};
 use super::{Gain, GainKind, feeding};
 use crate::findings::facts::EntryFacts;
-use crate::packaging::install_path;
 use crate::pair::Pair;
 use crate::python::behavior::BehaviorKind;
 use crate::python::fingerprint;
@@ -65,7 +64,7 @@ pub fn gained(programs: Pair<&Program>, files: Pair<&[EntryFacts]>, is_pure: boo
     if is_pure && binaries.old.is_empty() {
         let mut extensions = HashMap::default();
         for file in files.new.iter().filter(|file| file.is_native && file.is_importable) {
-            let path = install_path(&file.entry.name);
+            let path = file.entry.install_path();
             let module = path.split('.').next().unwrap_or_default().replace('/', ".");
             extensions.insert(module, &file.entry.name);
         }
@@ -119,10 +118,7 @@ fn only_new<'a>(programs: Pair<&Program>, links: Pair<Vec<Link<'a>>>) -> Vec<Lin
     let keys = |program: &Program, &(source, sink): &Link| {
         let function = |spot: Spot| {
             let module = &program.modules[spot.module];
-            fingerprint((
-                install_path(module.path),
-                &module.flows.functions[spot.site.function].name,
-            ))
+            fingerprint((&module.place, &module.flows.functions[spot.site.function].name))
         };
         [(source.site.fingerprint, sink.site.fingerprint), (function(source), function(sink))]
     };

@@ -52,10 +52,15 @@ pub fn gains(files: Pair<&[EntryFacts]>, followed: &[Followed], is_new_pure: boo
         let mut modules = Vec::new();
         for file in files[side] {
             let (path, flows) = (&*file.entry.name, &file.flows);
-            modules.push(Module { path, flows, is_importable: file.is_importable });
+            modules.push(Module {
+                path,
+                place: file.entry.install_path(),
+                flows,
+                is_importable: file.is_importable,
+            });
         }
         for Followed { path, flows } in followed {
-            modules.push(Module { path, flows, is_importable: true });
+            modules.push(Module { path, place: path.into(), flows, is_importable: true });
         }
         Program::new(modules)
     });

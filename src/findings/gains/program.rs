@@ -9,6 +9,8 @@ use crate::python::flow::{Flows, Function, Site, SiteKind, Slot, Step};
 
 pub struct Module<'a> {
     pub path: &'a str,
+    /// Where it installs.
+    pub place: std::borrow::Cow<'a, str>,
     pub flows: &'a Flows,
     pub is_importable: bool,
 }

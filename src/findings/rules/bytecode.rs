@@ -15,7 +15,7 @@ pub const RULE: Rule = Rule {
 fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     let mut seen = Vec::new();
     let message = "This bytecode has no source in the wheel, so it can't be reviewed";
-    for entry in &facts.snapshot.entries {
+    for entry in facts.snapshot.installed() {
         if let Some(source) = source_of(&entry.name)
             && facts.snapshot.entry(&source).is_none()
         {

@@ -18,7 +18,7 @@ fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     let mut seen = Vec::new();
     let message = "The wheel holds differing copies of this file, so one can be reviewed and another installed";
     let mut places = HashMap::new();
-    for entry in &facts.snapshot.entries {
+    for entry in facts.snapshot.installed() {
         let place = entry.install_path();
         if let Some(other) = places.insert(place.clone(), entry)
             && (other.later_copies > 0 || other.surely_differs(entry))

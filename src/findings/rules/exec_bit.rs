@@ -16,11 +16,11 @@ pub const RULE: Rule = Rule {
 fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     let mut seen = Vec::new();
     let message = "This file is now executable, so it can be run as a program";
-    for entry in &facts.snapshot.entries {
+    for entry in facts.snapshot.installed() {
         // Linkers set the bit on every library, and a script has a rule of its own.
         if entry.executable
             && matches!(facts.snapshot.kind_of(&entry.name), FileKind::Python | FileKind::Data)
-            && !entry.name.contains(".data/scripts/")
+            && !entry.install_path().contains(".data/scripts/")
         {
             seen.push(Sighting::of_entry(facts, entry, message));
         }

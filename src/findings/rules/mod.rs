@@ -3,6 +3,7 @@
 mod bidi_control;
 mod bytecode;
 mod dependency;
+mod differs_from_source;
 mod duplicate_member;
 mod encoded_literal;
 mod exec_bit;
@@ -16,6 +17,7 @@ mod new_host;
 mod new_native_load;
 mod new_network;
 mod new_process;
+mod not_in_source;
 mod path_escape;
 mod private_key;
 mod provenance;
@@ -34,6 +36,7 @@ pub const RULES: &[Rule] = &[
     bidi_control::RULE,
     bytecode::RULE,
     dependency::RULE,
+    differs_from_source::RULE,
     duplicate_member::RULE,
     encoded_literal::RULE,
     exec_bit::RULE,
@@ -47,6 +50,7 @@ pub const RULES: &[Rule] = &[
     new_native_load::RULE,
     new_network::RULE,
     new_process::RULE,
+    not_in_source::RULE,
     path_escape::RULE,
     private_key::RULE,
     provenance::RULE,

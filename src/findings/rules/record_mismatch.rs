@@ -2,6 +2,7 @@
 
 use crate::findings::facts::{RecordFault, SnapshotFacts};
 use crate::findings::sighting::{Rule, Sighting};
+use crate::report::SideKind;
 use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
@@ -15,6 +16,9 @@ pub const RULE: Rule = Rule {
 fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     let mut seen = Vec::new();
     if facts.snapshot.dist_info_file("RECORD").is_none() {
+        if facts.snapshot.info.kind != SideKind::Wheel {
+            return seen;
+        }
         let message = "The wheel has no RECORD, so nothing vouches for its files";
         return vec![Sighting::new(&facts.in_dist_info("RECORD"), "", message)];
     }

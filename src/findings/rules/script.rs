@@ -20,8 +20,8 @@ fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
             seen.push(command(&facts.in_dist_info("entry_points.txt"), name).at(*line));
         }
     }
-    for entry in &facts.snapshot.entries {
-        if let Some((_, name)) = entry.name.split_once(".data/scripts/") {
+    for entry in facts.snapshot.installed() {
+        if let Some((_, name)) = entry.install_path().split_once(".data/scripts/") {
             seen.push(command(&entry.name, name));
         }
     }

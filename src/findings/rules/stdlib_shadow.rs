@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
 fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     let mut seen = Vec::new();
     let mut roots = BTreeMap::new();
-    for entry in &facts.snapshot.entries {
+    for entry in facts.snapshot.installed() {
         let path = entry.install_path();
         if matches!(path.rsplit('.').next(), Some("py" | "pyc" | "so" | "pyd")) {
             let root = path.split(['/', '.']).next().unwrap_or_default();

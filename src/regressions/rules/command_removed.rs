@@ -41,7 +41,11 @@ fn commands<'a>(evidence: &Evidence<'a>, side: Side) -> BTreeMap<&'a str, String
             commands.insert(&**name, evidence.in_dist_info(side, "entry_points.txt"));
         }
     }
-    for entry in &evidence.snapshots[side].entries {
+    // Only a build tells which of a tree's files are scripts.
+    if evidence.has_tree() {
+        return commands;
+    }
+    for entry in evidence.snapshots[side].installed() {
         if let Some((_, name)) = entry.name.split_once(".data/scripts/")
             && !name.contains('/')
         {

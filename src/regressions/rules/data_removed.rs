@@ -43,11 +43,14 @@ const PROJECT_FILES: [&str; 13] = [
 ];
 
 fn find(evidence: &Evidence) -> Vec<Regression> {
+    if evidence.is_across_kinds() {
+        return Vec::new();
+    }
     let snapshots = evidence.snapshots;
     let kept: HashSet<String> =
-        snapshots.new.entries.iter().filter_map(|entry| kind(snapshots.new, entry)).collect();
+        snapshots.new.installed().filter_map(|entry| kind(snapshots.new, entry)).collect();
     let mut lost: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
-    for entry in &snapshots.old.entries {
+    for entry in snapshots.old.installed() {
         if let Some(kind) = kind(snapshots.old, entry)
             && !kept.contains(&kind)
         {
@@ -63,12 +66,12 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     }
 
     let packages = snapshots.map(folders_with_code);
-    let added = snapshots.new.entries.iter().filter(|it| snapshots.old.entry(&it.name).is_none());
+    let added = snapshots.new.installed().filter(|it| snapshots.old.entry(&it.name).is_none());
     // A source, such as the `.po` of a `.mo`, doesn't stand in for what is built from it.
     let added = added.filter(|it| it.name.ends_with(".py") || kind(snapshots.new, it).is_some());
     let added: HashSet<String> =
         added.map(|entry| without_extensions(&entry.install_path())).collect();
-    let new_paths = snapshots.new.entries.iter().map(|entry| entry.install_path());
+    let new_paths = snapshots.new.installed().map(|entry| entry.install_path());
     let bundles: HashSet<String> =
         new_paths.filter_map(|path| versioned_folder(&path).map(str::to_owned)).collect();
     let mut found = Vec::new();
@@ -99,7 +102,7 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
             ),
         };
         let is_typed_inline = kind == "pyi"
-            && snapshots.new.entries.iter().any(|entry| entry.name.ends_with("/py.typed"));
+            && snapshots.new.installed().any(|entry| entry.name.ends_with("/py.typed"));
         let is_minor = is_typed_inline || FOR_BUILDING.contains(&&*kind);
         let severity = if is_minor { Severity::Low } else { Severity::Medium };
         let regression = Regression::new(format!(".{kind}"), &first.name, gist, message);
@@ -134,7 +137,7 @@ fn kind(snapshot: &Snapshot, entry: &Entry) -> Option<String> {
 }
 
 fn folders_with_code(snapshot: &Snapshot) -> HashSet<String> {
-    let modules = snapshot.entries.iter().filter(|entry| entry.name.ends_with(".py"));
+    let modules = snapshot.installed().filter(|entry| entry.name.ends_with(".py"));
     modules.filter_map(|entry| Some(entry.install_path().rsplit_once('/')?.0.to_owned())).collect()
 }
 

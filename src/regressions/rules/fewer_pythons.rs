@@ -63,7 +63,9 @@ fn allowed(evidence: &Evidence, side: Side) -> Vec<[u64; 3]> {
     let mut allowed = Vec::new();
     for (major, minor) in [(2, 7)].into_iter().chain((0..=LAST_NUMBER).map(|minor| (3, minor))) {
         let python = PythonVersion::parse(&format!("{major}.{minor}"));
-        if !python.is_some_and(|python| tags.iter().any(|tag| python.may_install(tag))) {
+        if !evidence.has_tree()
+            && !python.is_some_and(|python| tags.iter().any(|tag| python.may_install(tag)))
+        {
             continue;
         }
         for version in (0..=LAST_NUMBER).map(|patch| [major, minor, patch]) {

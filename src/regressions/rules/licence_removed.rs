@@ -17,6 +17,10 @@ pub const RULE: Rule = Rule {
 };
 
 fn find(evidence: &Evidence) -> Vec<Regression> {
+    // A build may gather a licence from anywhere, or leave it behind.
+    if evidence.is_across_kinds() {
+        return Vec::new();
+    }
     let licences = Pair::from_fn(|side| own_licence(evidence, side));
     let (Some(old), None) = (licences.old, licences.new) else { return Vec::new() };
     let is_copy = |new: &Entry| old.fingerprint.is_some() && !old.surely_differs(new);

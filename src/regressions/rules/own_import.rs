@@ -10,6 +10,7 @@ use crate::api::{Package, Role};
 use crate::limits;
 use crate::packaging::normalize_name;
 use crate::pair::Side;
+use crate::python::is_version_module;
 use crate::python::loading::Import;
 use crate::python::symbols::Definition;
 use crate::python::{stdlib, top_level};
@@ -21,6 +22,7 @@ use crate::regressions::reach::{
 use crate::regressions::regression::{Regression, Rule};
 use crate::report::code;
 use crate::rule::Severity;
+use crate::snapshot::Entry;
 
 pub const RULE: Rule = Rule {
     id: "broken-import",
@@ -70,6 +72,8 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     let providers = evidence.declared.map(Providers::of);
     let requires_more = providers.new.requires_more_than(&providers.old);
     let is_redirected = reaches.redirects_imports();
+    let new = evidence.snapshots.new;
+    let compiles = new.entries.iter().any(Entry::is_compiler_input);
     let mut found = Vec::new();
     for (target, (reach, fault)) in worst {
         if excused.get(target).is_some_and(|&old| old >= reach)
@@ -89,7 +93,13 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         };
         let is_module =
             !ancestors(target).take(1).any(|it| is_plain_module(evidence.packages.new, it));
-        let doubt = if is_module && may_be_required {
+        let was_source = evidence.packages.old.modules.get(target).and_then(source_file).is_some();
+        if is_module && new.is_tree() && !was_source && (compiles || is_version_module(target)) {
+            continue;
+        }
+        let doubt = if is_module && new.is_tree() && !was_source {
+            Some("the build makes it")
+        } else if is_module && may_be_required {
             Some("a requirement installs it")
         } else if is_module && is_redirected {
             Some("the package's own changes to the import system supply it")
@@ -131,7 +141,7 @@ struct Wheel<'a> {
 impl<'a> Wheel<'a> {
     fn of(evidence: &Evidence<'a>, side: Side) -> Self {
         let mut importable = HashSet::default();
-        for entry in &evidence.snapshots[side].entries {
+        for entry in evidence.snapshots[side].installed() {
             let path = entry.install_path();
             let (folder, file) = path.rsplit_once('/').unwrap_or(("", &path));
             let folder = folder.replace('/', ".");

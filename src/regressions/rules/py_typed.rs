@@ -19,7 +19,7 @@ const MARKER: &str = "/py.typed";
 fn find(evidence: &Evidence) -> Vec<Regression> {
     let unmarked = folders_of_unmarked_modules(evidence);
     let mut found = Vec::new();
-    for entry in &evidence.snapshots.old.entries {
+    for entry in evidence.snapshots.old.installed() {
         if let Some(folder) = entry.install_path().strip_suffix(MARKER)
             && unmarked.contains(folder)
             // A package of stubs needs no marker.
@@ -40,11 +40,11 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
 fn folders_of_unmarked_modules(evidence: &Evidence) -> HashSet<String> {
     let new = evidence.snapshots.new;
     let mut marked = HashSet::new();
-    for entry in &new.entries {
+    for entry in new.installed() {
         marked.extend(entry.install_path().strip_suffix(MARKER).map(str::to_owned));
     }
     let mut unmarked = HashSet::new();
-    for entry in &new.entries {
+    for entry in new.installed() {
         let path = entry.install_path();
         let folders = || path.match_indices('/').map(|(end, _)| &path[..end]);
         if new.kind_of(&entry.name) == FileKind::Python

@@ -89,7 +89,7 @@ fn allows(evidence: &Evidence, minor: u8) -> bool {
     });
     let written = evidence.declared.new.headers.first("Requires-Python");
     let version = Version::new([3, minor.into(), LATE_PATCH]);
-    is_tagged
+    (is_tagged || evidence.snapshots.new.is_tree())
         && written
             .is_none_or(|it| it.parse::<VersionSpecifiers>().is_ok_and(|it| it.contains(&version)))
 }

@@ -17,11 +17,14 @@ const LEAST_GROWTH: u64 = 1_000_000;
 
 fn find(evidence: &Evidence) -> Vec<Regression> {
     let snapshots = evidence.snapshots;
-    let sizes = snapshots.map(|snapshot| snapshot.info.unpacked_size);
-    if sizes.old == 0 || sizes.new < (FACTOR * sizes.old).max(sizes.old + LEAST_GROWTH) {
+    let sizes = snapshots.map(|snapshot| snapshot.installed().map(|entry| entry.size).sum::<u64>());
+    if evidence.is_across_kinds()
+        || sizes.old == 0
+        || sizes.new < (FACTOR * sizes.old).max(sizes.old + LEAST_GROWTH)
+    {
         return Vec::new();
     }
-    let grown_most = snapshots.new.entries.iter().max_by_key(|new| {
+    let grown_most = snapshots.new.installed().max_by_key(|new| {
         new.size.saturating_sub(snapshots.old.entry(&new.name).map_or(0, |old| old.size))
     });
     let Some(entry) = grown_most else { return Vec::new() };

@@ -54,7 +54,8 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         {
             continue;
         }
-        let is_file = !path.contains('/');
+        let is_file =
+            evidence.snapshots.new.entry(path).is_some_and(|it| it.install_path() == **root);
         let is_module = root.ends_with(".py");
         let is_stray = DEVELOPMENT_FOLDERS.contains(&&*name)
             || STRAY.contains(&&*name)
@@ -81,7 +82,7 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
 /// Each name at the top of the install folder, with its first member.
 fn roots(snapshot: &Snapshot) -> BTreeMap<String, &str> {
     let mut roots = BTreeMap::new();
-    for entry in &snapshot.entries {
+    for entry in snapshot.installed() {
         let path = entry.install_path();
         let root = path.split('/').next().unwrap_or_default();
         if !roots.contains_key(root) {

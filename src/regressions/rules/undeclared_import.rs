@@ -35,7 +35,9 @@ struct Need<'a> {
 
 fn find(evidence: &Evidence) -> Vec<Regression> {
     // A folder or a source tree without metadata says nothing of what it requires.
-    if evidence.declared.new.headers.first("Name").is_none() {
+    if evidence.declared.new.headers.first("Name").is_none()
+        || evidence.declared.new.lacks_requirements
+    {
         return Vec::new();
     }
     let providers = evidence.declared.map(Providers::of);
@@ -95,7 +97,7 @@ fn unmet<'a>(
 ) -> BTreeMap<&'a str, Need<'a>> {
     // What only the old wheel had is the rule for the wheel's own imports to report.
     let mut own = HashSet::default();
-    for entry in [side, Side::Old].iter().flat_map(|&side| &evidence.snapshots[side].entries) {
+    for entry in [side, Side::Old].iter().flat_map(|&side| evidence.snapshots[side].installed()) {
         let path = entry.install_path();
         let root = path.split(['/', '.']).next().unwrap_or_default();
         if !own.contains(root) {

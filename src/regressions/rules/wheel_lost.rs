@@ -48,7 +48,7 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     let required = evidence.declared.new.headers.first("Requires-Python");
     let required: Option<VersionSpecifiers> = required.and_then(|text| text.parse().ok());
 
-    let path = format!("{}/WHEEL", evidence.snapshots.new.dist_info);
+    let path = evidence.snapshots.new.declaring_path("WHEEL");
     let lost = |subject: &str, target: String| {
         let message = format!(
             "The old release had a wheel for {target} and this one has none, \
