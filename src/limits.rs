@@ -101,6 +101,12 @@ pub const USER_KEPT: u64 = 6 * MIB;
 pub const PAIRS_AHEAD: usize = 4;
 /// How many packages of a lock are looked up at once, to learn what they require.
 pub const LOOKUPS_AT_ONCE: usize = 8;
+/// With `--partial`, only the head of a larger binary member is fetched.
+pub const PARTIAL_BINARY_SIZE: u64 = 8 * MIB;
+/// With `--partial`, how many ranges of one wheel are asked for at once.
+pub const RANGES_AT_ONCE: usize = 8;
+/// A larger download gets a hint at `--partial`.
+pub const LARGE_DOWNLOAD: u64 = 200_000_000;
 /// A larger page of an index is refused.
 pub const INDEX_PAGE_SIZE: u64 = 128 * MIB;
 /// A longer chain of redirects is taken for a loop.

@@ -18,6 +18,9 @@ pub trait Progress: Send + Sync {
         Box::new(Silent)
     }
 
+    /// A wheel of this many bytes is to be downloaded whole, where parts of it might do.
+    fn large_download(&self, _filename: &str, _size: u64) {}
+
     /// A request failed, and will be made again after this pause.
     fn retrying(&self, _cause: &Error, _pause: Duration) {}
 

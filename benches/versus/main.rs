@@ -1,6 +1,6 @@
 //! whldiff beside its fastest peer. docs/performance.md has the method.
 //!
-//! `cargo bench --bench versus [-- PAIR... | flags | griffe | batch | stress | shapes | outputs | users]`
+//! `cargo bench --bench versus [-- PAIR... | flags | griffe | batch | stress | shapes | outputs | users | partial]`
 //!
 //! `WHLDIFF_BINARY` names a binary to measure in place of the one that cargo builds.
 
@@ -9,6 +9,9 @@
 mod corpus;
 mod floor;
 mod measure;
+mod partial;
+#[path = "../../tests/support/ranges.rs"]
+mod ranges;
 mod shapes;
 mod stress;
 mod users;
@@ -32,6 +35,7 @@ fn main() {
         Some("shapes") => shapes::run(&arguments[1..]),
         Some("outputs") => several_outputs(),
         Some("users") => users::run(),
+        Some("partial") => partial::run(&arguments[1..]),
         Some("flags") => with_flags(),
         Some("griffe") => against_griffe(),
         Some(_) => against_the_peer(&arguments),

@@ -11,7 +11,7 @@ use super::review_args::ReviewArgs;
 use super::series_args::SeriesArgs;
 use super::values::{self, first_set, one_of};
 use crate::engine::Choices;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::options::{Algorithm, Gate, Options, Whitespace};
 use crate::render::{Format, Listing, RowKind, StatSize, WordDiff};
 
@@ -201,6 +201,13 @@ impl Args {
 
     /// What every output shares.
     pub fn options(&self) -> Result<Options> {
+        if self.index.partial && self.gates().iter().any(|gate| matches!(gate, Gate::Findings(_))) {
+            return Err(Error::new(
+                ErrorKind::Usage,
+                "the findings gate can't be used with --partial, where a forged CRC would hide a change",
+                "leave out --partial",
+            ));
+        }
         let mut options = Options {
             paths: self.paths.clone(),
             exclude: self.exclude.clone(),

@@ -61,6 +61,10 @@ pub struct IndexArgs {
     #[arg(long)]
     offline: bool,
 
+    /// Fetch only the parts of wheels that the report needs; it is then unverified
+    #[arg(long)]
+    pub partial: bool,
+
     /// Print where the cache is and how much it holds
     #[arg(long, conflicts_with = "inputs")]
     pub cache_info: bool,
@@ -96,6 +100,7 @@ impl IndexArgs {
             cache_limit: self.cache_limit,
             trusted_hosts: self.trusted_host.clone(),
             offline: self.offline,
+            partial: self.partial,
             keyring_provider: self.keyring_provider,
         }
     }

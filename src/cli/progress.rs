@@ -1,6 +1,6 @@
 //! Progress bars on standard error. They are drawn only on a terminal.
 
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
@@ -17,6 +17,7 @@ const DOWNLOAD_TEMPLATE: &str = "{wide_msg} {bar:24} {bytes:>10} of {total_bytes
 pub struct Bars {
     all: MultiProgress,
     series: OnceLock<ProgressBar>,
+    partial_hint: Once,
     names_files: bool,
     quiet: bool,
 }
@@ -29,6 +30,7 @@ impl Bars {
         Self {
             all: MultiProgress::with_draw_target(target),
             series: OnceLock::new(),
+            partial_hint: Once::new(),
             names_files: names_files && !quiet,
             quiet,
         }
@@ -57,6 +59,16 @@ impl Progress for Bars {
         let style = ProgressStyle::with_template(DOWNLOAD_TEMPLATE)
             .unwrap_or_else(|_| ProgressStyle::default_bar());
         Box::new(self.all.add(bar(size).with_style(style).with_message(visible(filename))))
+    }
+
+    fn large_download(&self, filename: &str, size: u64) {
+        let text = format!(
+            "{filename} is {} MB; --partial fetches only what differs, but can't verify it",
+            size / 1_000_000
+        );
+        if !self.quiet {
+            self.partial_hint.call_once(|| self.suspend(|| messages::note("hint", &text)));
+        }
     }
 
     fn retrying(&self, cause: &Error, pause: Duration) {

@@ -80,6 +80,13 @@ impl Index {
         let modified =
             reply.header("last-modified").and_then(|date| httpdate::parse_http_date(date).ok());
         let body = reply.response.into_body();
+        if let Some(size) = body.content_length()
+            && size > limits::LARGE_DOWNLOAD
+            && link.filename.ends_with(".whl")
+            && !self.settings.partial
+        {
+            self.progress.large_download(&link.filename, size);
+        }
         let mut transfer = self.progress.download_started(&link.filename, body.content_length());
         let mut file = self.cache.partial_file()?;
         let hashes = Hashes::of_stream(

@@ -125,6 +125,8 @@ impl Failure {
             .into(),
             401 => error(": it needs credentials", GIVE).into(),
             403 => error(": access is denied", GIVE).into(),
+            // As for a range that it can't serve. Asking again would change nothing.
+            501 => error("", "check the URL").into(),
             408 | 429 | 500.. => {
                 let pause = reply.header("retry-after").and_then(retry_after);
                 match pause {

@@ -10,7 +10,7 @@
 //! 3. `choice` picks one wheel of each release, so that the two are alike. `sdists` says when
 //!    an sdist is taken instead.
 //! 4. `download` gets each through the [`Cache`], checks its hash and opens it. `eviction` keeps
-//!    the cache within its limit.
+//!    the cache within its limit. With `--partial`, `ranges` gets only parts, into a `spool`.
 //!
 //! `single` gets one locked package without a pair. `standing` says what an index knows of a release
 //! beyond its bytes.
@@ -35,12 +35,14 @@ mod pins;
 mod pip_config;
 mod priority;
 mod project;
+mod ranges;
 mod request;
 mod resolve;
 mod sdists;
 mod settings;
 mod single;
 mod slots;
+mod spool;
 mod standing;
 mod status;
 mod transport;
@@ -67,7 +69,7 @@ use status::Status;
 /// Everything that is needed to turn a [`Request`] into two open wheels.
 pub struct Index {
     settings: Settings,
-    client: Client,
+    client: Arc<Client>,
     cache: Cache,
     progress: Arc<dyn Progress>,
     /// One lock for each wheel, so that pairs which share it download it once.
@@ -85,7 +87,7 @@ impl Index {
         // What an offline run dropped, it could not get again.
         let cache_limit = (!settings.offline).then_some(settings.cache_limit);
         Ok(Self {
-            client: Client::new(&settings, progress.clone()),
+            client: Arc::new(Client::new(&settings, progress.clone())),
             cache: Cache::at(settings.cache_dir.as_deref())?.with_limit(cache_limit),
             settings,
             progress,

@@ -36,7 +36,7 @@ impl Index {
             .map(|origin| origin.and_then(Origin::path).map(input::open).transpose())
             .transpose()?;
         let linked = at_once(|side| match origins[side] {
-            Some(Origin::Link(link)) => self.open(link).map(Some),
+            Some(Origin::Link(link)) => self.open_side(link).map(Some),
             _ => Ok(None),
         })?;
 
@@ -156,7 +156,7 @@ impl Index {
             }
         }
         let mut fetched =
-            at_once(|side| links[side].as_ref().map(|link| self.open(link)).transpose())?;
+            at_once(|side| links[side].as_ref().map(|link| self.open_side(link)).transpose())?;
         let mut statuses = Vec::new();
         for (side, located) in Side::BOTH.into_iter().zip(located) {
             match located {

@@ -34,6 +34,7 @@ pub struct Flags {
     pub cache_dir: Option<PathBuf>,
     pub cache_limit: Option<u64>,
     pub offline: bool,
+    pub partial: bool,
     pub keyring_provider: Option<KeyringProvider>,
 }
 
@@ -57,6 +58,7 @@ pub struct Settings {
     pub cache_dir: Option<PathBuf>,
     pub cache_limit: u64,
     pub(super) offline: bool,
+    pub(super) partial: bool,
     pub(super) retries: u32,
     pub(super) pairing: Pairing,
     pub(super) uses_keyring: bool,
@@ -123,6 +125,7 @@ impl Settings {
             target: target(&flags.target, pip)?,
             pre: flags.pre || pip.is_on("pre")?,
             offline: flags.offline,
+            partial: flags.partial,
             retries: pip
                 .parsed("retries", "a count", |text| text.parse().ok())?
                 .unwrap_or(DEFAULT_RETRIES),

@@ -13,6 +13,7 @@ use url::{Host, Url};
 
 use super::settings::Connection;
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
 use crate::text::redact::redact;
 
 pub fn agent(url: &Url, connection: &Connection) -> Result<Agent> {
@@ -25,6 +26,8 @@ pub fn agent(url: &Url, connection: &Connection) -> Result<Agent> {
         .http_status_as_error(false)
         // The caller follows them, since each server has its own proxy, trust and credentials.
         .max_redirects(0)
+        .max_idle_connections(2 * limits::RANGES_AT_ONCE)
+        .max_idle_connections_per_host(2 * limits::RANGES_AT_ONCE)
         .timeout_resolve(timeout)
         .timeout_connect(timeout)
         .timeout_per_read(timeout)

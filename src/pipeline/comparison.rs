@@ -62,7 +62,9 @@ impl HunkSource for Comparison {
     fn blob_ids(&self, file: &FileChange) -> Result<Pair<Option<String>>> {
         let ids = Pair::in_parallel(|side| {
             let snapshot = &self.snapshots[side];
-            file.entries[side].map(|at| blob_id(snapshot, &snapshot.entries[at])).transpose()
+            let entry = file.entries[side].map(|at| &snapshot.entries[at]);
+            let whole = entry.filter(|entry| !snapshot.skims(entry));
+            whole.map(|entry| blob_id(snapshot, entry)).transpose()
         });
         ids.transpose().map_err(|problem| {
             Error::new(ErrorKind::Input, problem.message, "leave that file out with --exclude")

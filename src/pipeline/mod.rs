@@ -135,6 +135,7 @@ impl Pipeline {
     ) -> Result<Vec<Report>> {
         let infos = Pair::in_parallel(|side| self.info(snapshots[side])).transpose()?;
         let mut scan = scan::scan(snapshots, &self.goals, &self.filter, &self.differ, consumer);
+        let caveats = caveats(snapshots)?;
         let facts = std::mem::take(&mut scan.facts);
         let kinds: Vec<_> = self.views.iter().map(View::table_kind).collect();
         let (tables, analysis) = rayon::join(
@@ -147,7 +148,7 @@ impl Pipeline {
         for ((view, table), analysis) in self.views.iter().zip(tables).zip(analyses) {
             let mut report =
                 Report::new(view.options.clone(), infos.old.clone(), infos.new.clone());
-            report.warnings = opening_warnings(snapshots);
+            report.warnings = [caveats.clone(), opening_warnings(snapshots)].concat();
             if let Some(table) = table {
                 report.warnings.extend(self.filter.unmatched_paths(snapshots));
                 table.add_to(&mut report);
@@ -168,6 +169,20 @@ impl Pipeline {
         }
         Ok(info)
     }
+}
+
+/// What a reader must know of sides that were fetched in part. It fails if a fetch did.
+fn caveats(snapshots: Pair<&Snapshot>) -> Result<Vec<Problem>> {
+    if snapshots.old.info.verified && snapshots.new.info.verified {
+        return Ok(Vec::new());
+    }
+    let confirmed = Pair::in_parallel(|side| snapshots[side].store.confirm()).transpose()?;
+    let message = format!(
+        "the report on {} is unverified: --partial trusts sizes and CRCs, which can be forged, and checks no hash of a wheel or a large binary",
+        snapshots.new.info.name
+    );
+    let unverified = Problem::new("unverified", message);
+    Ok([unverified].into_iter().chain(confirmed.into_iter().flatten()).collect())
 }
 
 fn opening_warnings(snapshots: Pair<&Snapshot>) -> Vec<Problem> {

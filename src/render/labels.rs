@@ -29,7 +29,8 @@ pub fn heading(
     let named = |name: &str| if name.is_empty() { String::new() } else { word(name) + " " };
     let Pair { old, new } = sides;
     let new_name = if old.name == new.name { String::new() } else { named(&new.name) };
-    format!("{}{} → {new_name}{}", named(&old.name), release(old), release(new))
+    let trust = if old.verified && new.verified { "" } else { " (unverified)" };
+    format!("{}{} → {new_name}{}{trust}", named(&old.name), release(old), release(new))
 }
 
 /// Its version, or for want of one the name of its file or folder.

@@ -11,6 +11,11 @@ use crate::text::escape;
 /// On a terminal nothing can apply it, so there its controls are spelled out.
 pub fn write(out: &mut Emitter, is_terminal: bool) -> Result<()> {
     let source = out.source;
+    if !out.report.is_verified() {
+        out.write(
+            "# This patch is unverified: files of equal size and CRC were taken as equal.\n",
+        )?;
+    }
     if let Some(note) = labels::left_out(out.report) {
         out.write(format!("# {note}\n"))?;
     }

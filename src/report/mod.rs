@@ -100,6 +100,11 @@ impl Report {
         }
     }
 
+    /// False if a side was fetched only in part, and so taken on trust.
+    pub(crate) fn is_verified(&self) -> bool {
+        self.old.verified && self.new.verified
+    }
+
     /// Whether every member could be read and diffed.
     pub fn is_complete(&self) -> bool {
         self.errors().next().is_none()

@@ -105,6 +105,9 @@ impl Opener<'_> {
         if held.len() as u64 == entry.size {
             return Ok(held.into());
         }
+        if self.loader.snapshots[side].skims(entry) {
+            return Err(Obstacle::Unopenable("--partial fetches only its head".to_owned()));
+        }
         if entry.size > self.loader.max_size {
             return Err(Obstacle::Unopenable("it is over --max-file-size".to_owned()));
         }

@@ -79,6 +79,14 @@ fn linkages<'a>(snapshot: &Snapshot, entries: &[&'a Entry]) -> Vec<(&'a Entry, R
 }
 
 fn linkage(snapshot: &Snapshot, entry: &Entry) -> Reading {
+    let unchecked = |cause: &str| {
+        let message = format!("{} {cause}, so it was not checked against the tag", entry.name);
+        let problem = Problem::new(Problem::NOT_CHECKED, message).at(&entry.name);
+        problem.about(snapshot.unversioned(&entry.name))
+    };
+    if snapshot.skims(entry) {
+        return Err(unchecked("is too large for --partial to fetch"));
+    }
     let head = if entry.size <= HELD_SIZE {
         snapshot.read(entry)?
     } else {
@@ -108,11 +116,7 @@ fn linkage(snapshot: &Snapshot, entry: &Entry) -> Reading {
     if let Some(problem) = failure {
         return Err(problem);
     }
-    linkage.map(Some).map_err(|cause| {
-        let message = format!("{} {cause}, so it was not checked against the tag", entry.name);
-        let problem = Problem::new(Problem::NOT_CHECKED, message).at(&entry.name);
-        problem.about(snapshot.unversioned(&entry.name))
-    })
+    linkage.map(Some).map_err(|cause| unchecked(&cause.to_string()))
 }
 
 fn read_range(snapshot: &Snapshot, entry: &Entry, range: Range<u64>) -> Result<Vec<u8>, Problem> {

@@ -128,6 +128,9 @@ impl<'a> Loader<'a> {
         entry: &Entry,
         hash: bool,
     ) -> Result<Option<String>, Problem> {
+        if self.snapshots[side].skims(entry) {
+            return Ok(None);
+        }
         let mut hasher = hash.then(Sha256::new);
         if hash || entry.size <= limits::CHECKED_BINARY_SIZE {
             self.snapshots[side].stream(entry, |chunk| {

@@ -18,6 +18,7 @@ mod goals;
 mod inspect;
 mod libraries;
 mod load;
+mod prefetch;
 mod record;
 mod row;
 mod visit;
@@ -58,6 +59,7 @@ pub fn scan<'a>(
     differ: &LineDiffer,
     consumer: Option<&dyn DiffConsumer>,
 ) -> Scan<'a> {
+    prefetch::announce(snapshots, goals, filter);
     let loader = Loader::new(snapshots, goals.max_file_size);
     let (inspector, mut facts) = Inspector::new(loader, goals);
     if goals.metadata {

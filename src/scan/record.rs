@@ -29,6 +29,9 @@ pub fn fault(
     let Some(mut hasher) = hasher(algorithm) else { return Ok(Some(RecordFault::Unlisted)) };
     if held.len() as u64 == entry.size {
         hasher.update(held);
+    } else if snapshot.skims(entry) {
+        // The warning on an unverified report says so.
+        return Ok(None);
     } else if side == Side::Old {
         // A fault here could only excuse one in the new wheel, which isn't worth a long read.
         return Ok(None);

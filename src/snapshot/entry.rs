@@ -12,7 +12,7 @@ pub struct Entry {
     /// As declared. Reading checks it.
     pub size: u64,
     /// The CRC-32, if the store knows it without reading. It can be forged, so it only ever
-    /// proves that two entries differ.
+    /// proves that two entries differ. Only an unverified side takes it for more.
     pub fingerprint: Option<u32>,
     pub executable: bool,
     /// Whether it is a link. Its content is then its target, as in git.
@@ -79,6 +79,12 @@ impl Entry {
             Place::At(path) => Cow::Borrowed(path),
             Place::AsNamed | Place::Nowhere => install_path(&self.name),
         }
+    }
+
+    /// Whether the directory claims that the two hold the same bytes.
+    pub fn has_fingerprint_of(&self, other: &Self) -> bool {
+        self.fingerprint.is_some()
+            && (self.fingerprint, self.size) == (other.fingerprint, other.size)
     }
 
     /// Whether the directory alone shows that the two hold different bytes.

@@ -149,7 +149,16 @@ impl Snapshot {
 
     /// Whether two entries hold the same bytes. One that can't be read equals nothing.
     pub fn same_content(snapshots: Pair<&Self>, entries: Pair<&Entry>) -> bool {
+        let is_verified = snapshots.old.info.verified && snapshots.new.info.verified;
+        if !is_verified && entries.old.has_fingerprint_of(entries.new) {
+            return true;
+        }
         store::same_content(snapshots.map(|snapshot| &*snapshot.store), entries)
+    }
+
+    /// Whether, if the entry is binary, no more than its head should be fetched.
+    pub fn skims(&self, entry: &Entry) -> bool {
+        !self.info.verified && entry.size > crate::limits::PARTIAL_BINARY_SIZE
     }
 
     /// The SHA-256 of the archive itself.

@@ -9,6 +9,7 @@ use positioned_io::ReadAt;
 use super::entry::Entry;
 use crate::error::Result;
 use crate::pair::Pair;
+use crate::report::Problem;
 
 const CHUNK: usize = 128 << 10;
 
@@ -32,6 +33,14 @@ pub trait Store: Debug + Send + Sync {
     /// The entry as it is stored, so that two can be found equal without unpacking either.
     fn packed(&self, _entry: &Entry) -> Option<Packed<'_>> {
         None
+    }
+
+    /// Hears that these entries will be read, or the heads of the large ones.
+    fn prefetch(&self, _entries: &[&Entry]) {}
+
+    /// After a scan, fails if what was read can't be relied on. It can also give a warning.
+    fn confirm(&self) -> Result<Option<Problem>> {
+        Ok(None)
     }
 }
 

@@ -16,10 +16,20 @@ const LOCAL_HEADER_READ_AHEAD: usize = 8 << 10;
 /// A zip64 data descriptor with its signature: the most that can rightly follow a member's data.
 const LONGEST_DESCRIPTOR: u64 = 24;
 
+/// Whether each member's own header is read along with the directory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LocalHeaders {
+    Checked,
+    /// A slot's `data` then starts as early as it could.
+    #[cfg(feature = "index")]
+    Unread,
+}
+
 /// Every member and its place in the archive, in the order of the central directory.
 pub fn list(
     archive: &Archive,
     filename: &str,
+    local_headers: LocalHeaders,
     warnings: &mut Vec<Problem>,
 ) -> Result<(Vec<Entry>, Vec<Slot>), Refusal> {
     // Left to detect the offset, the crate opens a cut wheel as a zip that is stored inside it.
@@ -47,7 +57,11 @@ pub fn list(
         if record.encrypted() {
             return Err(Refusal::Encrypted(name));
         }
-        let start = headers::check_local_header(&mut local, &record, &name)?;
+        let start = match local_headers {
+            LocalHeaders::Checked => headers::check_local_header(&mut local, &record, &name)?,
+            #[cfg(feature = "index")]
+            LocalHeaders::Unread => record.header_start().saturating_add(30),
+        };
         entries.push(Entry {
             fingerprint: Some(record.crc32()),
             // `unix_mode` would invent a mode for an archive made on Windows.
@@ -61,7 +75,7 @@ pub fn list(
     let directory = directory.ok_or(Refusal::NoFiles)?;
     headers::check_end_records(&mut central, &directory, archive.size)?;
     let stray = stray_bytes(&entries, &slots, directory.start)?;
-    if stray > 0 {
+    if stray > 0 && local_headers == LocalHeaders::Checked {
         let message = format!("{filename} holds {stray} bytes that belong to no member");
         warnings.push(Problem::new("stray-bytes", message));
     }

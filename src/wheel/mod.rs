@@ -8,6 +8,8 @@ mod cursor;
 mod directory;
 mod headers;
 mod identity;
+#[cfg(feature = "index")]
+mod partial;
 mod refusal;
 mod store;
 
@@ -19,7 +21,10 @@ use positioned_io::RandomAccessFile;
 use crate::report::Problem;
 use crate::snapshot::{self, Entry, Snapshot};
 pub use cursor::{Archive, Cursor};
+use directory::LocalHeaders;
 pub use identity::unpacked;
+#[cfg(feature = "index")]
+pub use partial::{RemoteFile, open_remote};
 pub use refusal::Refusal;
 use store::ZipStore;
 
@@ -47,7 +52,8 @@ impl Zip {
     /// Errors and the report call it `known_as`.
     pub fn open(archive: Archive, known_as: &Path) -> Result<Self, Refusal> {
         let mut warnings = Vec::new();
-        let (entries, slots) = directory::list(&archive, &filename(known_as), &mut warnings)?;
+        let (entries, slots) =
+            directory::list(&archive, &filename(known_as), LocalHeaders::Checked, &mut warnings)?;
         let store = ZipStore { archive, known_as: known_as.to_owned(), slots };
         Ok(Self { store, entries, warnings })
     }

@@ -31,6 +31,7 @@ mod misleading;
 mod network;
 mod odd_wheels;
 mod packaging_regressions;
+mod partial;
 mod private_indexes;
 mod real_api;
 mod real_indexes;

@@ -70,9 +70,9 @@ fn a_cell_is_never_a_formula() {
         &WheelBuilder::demo().file("=1+1", "").file("@a,\"b\"\n", ""),
     );
     assert_snapshot!(scene.run(&["--format=csv"]).text(), @r#"
-    package,old_version,new_version,error,error_code,path,status,old_path,new_path,kind,binary,additions,deletions,folded_lines,old_size,new_size
-    demo,1.0,1.0,,,'=1+1,added,,'=1+1,data,false,0,0,0,,0
-    demo,1.0,1.0,,,"'@a,""b""^J",added,,"'@a,""b""^J",data,false,0,0,0,,0
+    package,old_version,new_version,error,error_code,path,status,old_path,new_path,kind,binary,additions,deletions,folded_lines,old_size,new_size,verified
+    demo,1.0,1.0,,,'=1+1,added,,'=1+1,data,false,0,0,0,,0,true
+    demo,1.0,1.0,,,"'@a,""b""^J",added,,"'@a,""b""^J",data,false,0,0,0,,0,true
     "#);
 }
 

@@ -2,6 +2,7 @@ pub mod builder;
 pub mod corpus;
 pub mod git;
 pub mod index_server;
+pub mod ranges;
 pub mod raw_zip;
 pub mod run;
 pub mod server;

@@ -45,6 +45,7 @@ pub struct Figures {
     pub lesser_faults: [Option<String>; 2],
     pub new_dependencies: usize,
     pub requires_python: Option<String>,
+    pub is_verified: bool,
     pub unread: usize,
     /// Changed source files that the findings could not check.
     pub unchecked: usize,
@@ -113,6 +114,7 @@ impl Figures {
                 .flat_map(|metadata| &metadata.fields)
                 .find(|field| field.name == "Requires-Python")
                 .and_then(|field| field.new.first().cloned()),
+            is_verified: report.is_verified(),
             unread: report.errors().count(),
             unchecked: report.unchecked().count(),
             undecided: report.api.as_ref().map_or(0, |api| api.unknown.len()),
@@ -260,6 +262,9 @@ impl Digest {
             }
             if let Some(python) = &figures.requires_python {
                 remarks.push(format!("Python {}", pythons::phrase(python)));
+            }
+            if !figures.is_verified {
+                remarks.push("unverified".to_owned());
             }
         }
         remarks.join(", ")

@@ -50,7 +50,8 @@ impl RowKind {
             ("?", name) => (name, "boolean"),
             _ => (column, "string"),
         };
-        SHARED_COLUMNS.split(' ').chain(self.own_columns().split_whitespace()).map(typed)
+        let own = self.own_columns().split_whitespace();
+        SHARED_COLUMNS.split(' ').chain(own).chain(["?verified"]).map(typed)
     }
 
     /// What a report must hold to fill them.
@@ -113,6 +114,7 @@ impl RowKind {
             None => Vec::new(),
         };
         let mut pair = json!(outcome);
+        pair["verified"] = json!(report.map(Report::is_verified));
         if !gates.is_empty() {
             let tripped = gates.iter().filter(|gate| gate.tripped).map(|gate| gate.name);
             pair["tripped_gates"] = json!(Vec::from_iter(tripped).join(","));
