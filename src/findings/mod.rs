@@ -37,8 +37,12 @@ pub fn find(facts: Pair<&SnapshotFacts>) -> Vec<Finding> {
             (true, true) => continue,
         };
         for sighting in sightings {
-            let subject =
-                sighting.subject.unwrap_or_else(|| facts.new.snapshot.unversioned(&sighting.path));
+            // A wheel that is checked against its source may be the old side.
+            let is_old = facts.new.snapshot.is_tree()
+                && !facts.old.snapshot.is_tree()
+                && facts.old.snapshot.entry(&sighting.path).is_some();
+            let holder = if is_old { facts.old.snapshot } else { facts.new.snapshot };
+            let subject = sighting.subject.unwrap_or_else(|| holder.unversioned(&sighting.path));
             findings.push(Finding {
                 id: format!("{}:{subject}", rule.id),
                 rule: rule.id,

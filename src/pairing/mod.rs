@@ -18,7 +18,7 @@ pub use filter::{PathFilter, StatusFilter};
 
 use crate::pair::{Pair, Side};
 use crate::report::{Problem, RenameReason};
-use crate::snapshot::{Entry, Snapshot};
+use crate::snapshot::{Entry, Place, Snapshot};
 use crate::text::Score;
 
 /// Members that count as one file, by their place in each wheel. It may turn out unchanged.
@@ -126,7 +126,10 @@ fn by_logical_path(snapshots: Pair<&Snapshot>, unpaired: &mut Pair<Vec<usize>>) 
         indices.filter(|&index| snapshots[side].entries[index].later_copies == 0).collect()
     });
     let key = |side: Side, index: usize| {
-        logical::path(snapshots[side], &snapshots[side].entries[index].name)
+        let entry = &snapshots[side].entries[index];
+        // A package that moved into `src/` still installs where it did.
+        let name = if let Place::At(place) = &entry.place { &**place } else { &*entry.name };
+        logical::path(snapshots[side], name)
     };
     let pairs = unique_by_key(&installed, key);
     let found: Vec<Match> =

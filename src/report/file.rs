@@ -160,7 +160,7 @@ pub enum FileKind {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum RenameReason {
-    /// They differ only in a version, an ABI tag or a build's hash.
+    /// They differ only in a version, an ABI tag, a build's hash or a source tree's import root.
     Version,
     /// Their contents are alike.
     Content,

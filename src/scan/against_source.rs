@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use pep440_rs::Version;
 
 use super::facts::{Facts, Gap};
-use super::inspect::is_python;
+use super::inspect::{has_python_name, is_python};
 use super::load::{Content, Loader};
 use crate::findings::Departure;
 use crate::options::Section;
@@ -14,7 +14,7 @@ use crate::ordered;
 use crate::pair::{Pair, Side};
 use crate::pairing::lone_tree;
 use crate::python::{first_difference, is_version_file};
-use crate::report::{FileKind, Problem};
+use crate::report::Problem;
 use crate::snapshot::{Entry, Snapshot};
 
 pub fn check(loader: Loader, facts: &mut Facts) {
@@ -33,9 +33,8 @@ pub fn check(loader: Loader, facts: &mut Facts) {
     }
 
     let sources: HashMap<_, _> = tree.installed().map(|it| (it.install_path(), it)).collect();
-    let may_be_python = |entry: &&Entry| {
-        built.kind_of(&entry.name) == FileKind::Python || entry.name.contains(".data/scripts/")
-    };
+    let may_be_python =
+        |entry: &&Entry| has_python_name(entry) || entry.name.contains(".data/scripts/");
     let entries: Vec<&Entry> = built.entries.iter().filter(may_be_python).collect();
     let compare = |entry: &&Entry| {
         departure(loader, tree_side, entry, sources.get(&entry.install_path()).copied())
@@ -75,7 +74,7 @@ fn departure(
         Err(Problem::new(Problem::NOT_CHECKED, message).at(&entry.name))
     };
     let code = whole(tree_side.other(), entry)?;
-    if !is_python(built, entry, &code) {
+    if !is_python(entry, &code) {
         return Ok(None);
     }
     if entry.is_link || source.is_some_and(|source| source.is_link) {

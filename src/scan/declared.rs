@@ -65,7 +65,7 @@ fn warnings(snapshot: &Snapshot, unknown: &Unknown) -> Vec<Problem> {
     ];
     let warning = |(id, words, _): (&str, &str, bool)| {
         let message = format!(
-            "only a build can tell the {words} of {}, so the report leaves that out",
+            "{} leaves its {words} to the build, so the report doesn't cover that",
             snapshot.info.filename
         );
         Problem::new(Problem::NOT_STATED, message).about(id.to_owned())
@@ -106,7 +106,7 @@ fn read_side(loader: Loader, side: Side, gaps: &mut Vec<Gap>) -> (Declarations, 
     (declared, unknown)
 }
 
-/// A field that is `Dynamic` and yet has a value is taken at that value, as it nearly always holds.
+/// A field of PKG-INFO that is `Dynamic` and yet has a value is taken at it, as a build wrote it.
 fn unknown_fields(tree: &Snapshot, headers: &Headers) -> BTreeSet<String> {
     let mut unknown: BTreeSet<String> = headers.all("Dynamic").map(str::to_lowercase).collect();
     // Before version 2.2, PKG-INFO promised nothing, and setuptools listed requirements apart.
@@ -119,7 +119,7 @@ fn unknown_fields(tree: &Snapshot, headers: &Headers) -> BTreeSet<String> {
     } else if is_old && !has_none && is_built_by_setuptools(tree) {
         unknown.insert("requires-dist".to_owned());
     }
-    unknown.retain(|name| headers.first(name).is_none());
+    unknown.retain(|name| tree.stated_metadata.is_some() || headers.first(name).is_none());
     if unknown.contains("requires-dist") {
         unknown.extend(REQUIREMENTS.map(str::to_owned));
     }

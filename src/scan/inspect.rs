@@ -17,7 +17,7 @@ use crate::pairing::lone_tree;
 use crate::python::behavior::BehaviorKind;
 use crate::python::{self, ModuleName};
 use crate::regressions::DEVELOPMENT_FOLDERS;
-use crate::report::{FileKind, Problem};
+use crate::report::Problem;
 use crate::snapshot::{Entry, Snapshot};
 
 pub struct Inspector<'a> {
@@ -162,7 +162,7 @@ impl<'a> Inspector<'a> {
             });
         }
 
-        let is_python = is_python(snapshot, entry, content.head());
+        let is_python = is_python(entry, content.head());
         if task.for_api || (is_python && !task.is_only_hashed) {
             let traced = inspected.as_mut().filter(|_| !task.is_only_hashed);
             let module = if task.for_api { facts.module.as_mut() } else { None };
@@ -189,13 +189,16 @@ pub fn layout(snapshot: &Snapshot) -> Layout {
     Layout::of(snapshot.installed().map(Entry::install_path))
 }
 
+pub fn has_python_name(entry: &Entry) -> bool {
+    entry.name.ends_with(".py") || entry.name.ends_with(".pyi")
+}
+
 /// By its name, or as a script by its first line.
-pub fn is_python(snapshot: &Snapshot, entry: &Entry, head: &[u8]) -> bool {
+pub fn is_python(entry: &Entry, head: &[u8]) -> bool {
     let first_line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let names_python =
         head.starts_with(b"#!") && memchr::memmem::find(first_line, b"python").is_some();
-    snapshot.kind_of(&entry.name) == FileKind::Python
-        || (names_python && entry.install_path().contains(".data/scripts/"))
+    has_python_name(entry) || (names_python && entry.install_path().contains(".data/scripts/"))
 }
 
 /// Of a file that doesn't install: whether it is Python, outside the tests, docs and examples.

@@ -93,7 +93,9 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         };
         let is_module =
             !ancestors(target).take(1).any(|it| is_plain_module(evidence.packages.new, it));
-        let was_source = evidence.packages.old.modules.get(target).and_then(source_file).is_some();
+        // A built side's version file may have been generated too.
+        let was_source = evidence.packages.old.modules.get(target).and_then(source_file).is_some()
+            && !(evidence.is_across_kinds() && is_version_module(target));
         if is_module && new.is_tree() && !was_source && (compiles || is_version_module(target)) {
             continue;
         }
