@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod across_kinds;
 mod api_accuracy;
 mod api_probes;
 mod api_rules;
@@ -35,6 +36,7 @@ mod partial;
 mod private_indexes;
 mod real_api;
 mod real_indexes;
+mod real_sources;
 mod real_wheels;
 mod reference;
 mod regression_reports;
