@@ -27,7 +27,7 @@ pub enum ErrorKind {
     Usage,
     /// A file, project or version doesn't exist, or has no wheel for the platform asked for.
     NotFound,
-    /// The release exists, but has only a source distribution.
+    /// The release exists, but has only a source distribution, and a wheel is needed.
     SourceOnly,
     /// A file can't be read, is damaged, or is over a limit.
     Input,

@@ -32,7 +32,7 @@ const RUNNING: &str = "Running";
     max_term_width = 100
 )]
 pub struct Args {
-    /// Wheels, or a project's name and versions
+    /// Wheels, sdists or folders, or a project's name and versions
     #[arg(value_name = "WHAT")]
     pub inputs: Vec<OsString>,
 

@@ -52,7 +52,7 @@ impl Change {
 }
 
 impl Outcome {
-    /// The code of a problem that is no failure: the entry is of a kind that has no wheel.
+    /// The code of a problem that is no failure: the entry is no published release.
     pub const NOT_COMPARED: &str = "not-compared";
 
     pub fn of(package: &str, versions: Pair<Option<&str>>) -> Self {

@@ -64,7 +64,6 @@ fn every_form_finds_its_versions() {
 fn mistakes_are_explained() {
     let runs = [
         "my-demo 1.1 1.2",
-        "my-demo 0.1 1.2",
         "my-demo==0.1",
         "nothing",
         "old new",
@@ -75,9 +74,6 @@ fn mistakes_are_explained() {
     $ my-demo 1.1 1.2
     error: my-demo has no version 1.1
       hint: the nearest are 0.1, 1.0, 1.2
-    $ my-demo 0.1 1.2
-    error: my-demo 0.1 has only a source distribution
-      hint: build a wheel with `pip wheel --no-deps my-demo==0.1`, which runs its code
     $ my-demo==0.1
     error: my-demo has no release before 0.1
       hint: name two versions or two wheels
@@ -89,7 +85,7 @@ fn mistakes_are_explained() {
       hint: write a version such as 2.31.0; for a file, write ./NAME
     $ a.whl my-demo
     error: cannot tell what to compare from: a.whl my-demo
-      hint: give two wheels, as paths, URLs or NAME==VERSION, or give NAME OLD_VERSION NEW_VERSION; paths to show go after `--`
+      hint: give two wheels, sdists or folders, as paths, URLs or NAME==VERSION, or give NAME OLD_VERSION NEW_VERSION; paths to show go after `--`
     $ my-demo 1.0 --platform win32
     error: my-demo 1.0 has no wheel for win32
       hint: it has cp39-cp39-win_amd64

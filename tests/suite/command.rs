@@ -87,7 +87,7 @@ fn bad_flags_are_explained() {
       hint: drop it, or use --format text
     exit 2
     error: cannot tell what to compare from: old/demo-1.0-py3-none-any.whl new/demo-1.0-py3-none-any.whl stray
-      hint: give two wheels, as paths, URLs or NAME==VERSION, or give NAME OLD_VERSION NEW_VERSION; paths to show go after `--`
+      hint: give two wheels, sdists or folders, as paths, URLs or NAME==VERSION, or give NAME OLD_VERSION NEW_VERSION; paths to show go after `--`
     exit 2
     ");
 }

@@ -29,8 +29,6 @@ fn wheels() -> Vec<WheelBuilder> {
 fn shelf() -> Scene {
     let scene = Scene::empty();
     wheels().iter().for_each(|wheel| drop(wheel.write_into(&scene.path("wheels"))));
-    scene.write("wheels/source-2.0.tar.gz", "");
-    scene.write("wheels/source-1.0.tar.gz", "");
     scene
 }
 
@@ -77,16 +75,15 @@ fn a_file_as_people_save_it_gives_the_same_rows() {
 }
 
 #[test]
-fn what_has_no_wheel_says_why() {
-    let new = "up-pkg>=2\n-e git+https://user:secret@x.invalid/r#egg=down\nsource==2.0\n./local\n";
-    assert_snapshot!(lock("up-pkg==1.0\ndown==1.1\nsource==1.0\n", new, &[]).text(), @"
-    4 updates, 4 not compared
+fn what_is_no_release_says_why() {
+    let new = "up-pkg>=2\n-e git+https://user:secret@x.invalid/r#egg=down\n./local\n";
+    assert_snapshot!(lock("up-pkg==1.0\ndown==1.1\n", new, &[]).text(), @"
+    3 updates, 3 not compared
 
-    Package  Version    Changed  Notes
-    ./local  ?                   added, not inspected, not compared: `./local is installed from ./local`
-    down     1.1 → ?             `source: the default index → git+https://x.invalid/r`, not compared: `down is an editable install of git+https://x.invalid/r`
-    source   1.0 → 2.0           not compared: `source 1.0 has only a source distribution; build a wheel with 'pip wheel --no-deps source==1.0', which runs its code`
-    up-pkg   1.0 → ?             not compared: `up-pkg is not pinned to one version: up-pkg>=2`
+    Package  Version  Changed  Notes
+    ./local  ?                 added, not inspected, not compared: `./local is installed from ./local`
+    down     1.1 → ?           `source: the default index → git+https://x.invalid/r`, not compared: `down is an editable install of git+https://x.invalid/r`
+    up-pkg   1.0 → ?           not compared: `up-pkg is not pinned to one version: up-pkg>=2`
     ");
 }
 

@@ -254,7 +254,7 @@ fn eight_runs_share_one_cache() {
             scope.spawn(|| assert_eq!(diff(&scene, &server.index(), &[], &[]).text(), CHANGED));
         }
     });
-    assert_eq!(cached_files(&scene).len(), 3, "one page and two wheels");
+    assert_eq!(cached_files(&scene).len(), 4, "one page, two wheels and the lock");
 }
 
 #[test]

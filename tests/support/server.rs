@@ -37,7 +37,10 @@ pub fn response(status: u16, headers: &[(&str, &str)], body: impl AsRef<[u8]>) -
 
 /// An index at /simple/ with hashes, whose files are under /files/.
 pub fn index_of(wheels: &[WheelBuilder]) -> impl Fn(&Request) -> Vec<u8> + Send + Sync + use<> {
-    let files: Vec<_> = wheels.iter().map(|wheel| (wheel.filename(), wheel.bytes())).collect();
+    index_of_files(wheels.iter().map(|wheel| (wheel.filename(), wheel.bytes())).collect())
+}
+
+pub fn index_of_files(files: Vec<(String, Vec<u8>)>) -> impl Fn(&Request) -> Vec<u8> + Send + Sync {
     move |request| {
         let link = |(name, bytes): &(String, Vec<u8>)| {
             format!("<a href='../../files/{name}#sha256={}'>x</a>", sha256_hex(bytes))
