@@ -116,7 +116,7 @@ fn linkage(snapshot: &Snapshot, entry: &Entry) -> Reading {
     if let Some(problem) = failure {
         return Err(problem);
     }
-    linkage.map(Some).map_err(|cause| unchecked(cause))
+    linkage.map(Some).map_err(unchecked)
 }
 
 fn read_range(snapshot: &Snapshot, entry: &Entry, range: Range<u64>) -> Result<Vec<u8>, Problem> {
