@@ -10,6 +10,8 @@ pub const MEMBERS: usize = 500_000;
 pub const UNPACKED_SIZE: u64 = 32 * 1024 * MIB;
 /// A tar archive that unpacks to more bytes is refused, since it is held in memory.
 pub const TAR_SIZE: u64 = 1024 * MIB;
+/// No more of the folders that a source tree names are searched for its packages.
+pub const IMPORT_ROOTS: usize = 64;
 /// The default for `--max-file-size`: a larger text member is not diffed.
 pub const TEXT_SIZE: u64 = 64 * MIB;
 /// The most that `--max-file-size` can allow, since offsets in a text are 32 bits wide.

@@ -3,14 +3,11 @@
 use std::path::Path;
 
 use super::compression::Compression;
-use super::tar;
+use super::{PROJECT_FILES, tar};
 use crate::error::Result;
 use crate::report::{Problem, SideKind, WheelInfo};
 use crate::snapshot::{Entry, Snapshot, Store};
 use crate::wheel::{Archive, Refusal, Zip};
-
-/// Files that only the root of a project holds.
-const PROJECT_FILES: [&str; 4] = ["PKG-INFO", "pyproject.toml", "setup.py", "setup.cfg"];
 
 pub fn open_tar(
     archive: Archive,

@@ -4,9 +4,11 @@
 //! project it is, and `layout` says where each file would install.
 
 mod archive;
+mod backends;
 mod compression;
 mod identity;
 mod layout;
+mod pyproject;
 mod tar;
 
 pub use archive::{open_tar, open_zip};
@@ -15,6 +17,11 @@ pub use compression::Compression;
 use crate::limits;
 use crate::report::{Problem, WheelInfo};
 use crate::snapshot::{self, Entry, Snapshot, Store};
+use layout::Layout;
+use pyproject::Pyproject;
+
+/// Files that only the root of a project holds.
+const PROJECT_FILES: [&str; 4] = ["PKG-INFO", "pyproject.toml", "setup.py", "setup.cfg"];
 
 /// The snapshot of a source tree, whose entries are named from its root.
 ///
@@ -27,9 +34,31 @@ pub fn tree(
 ) -> Snapshot {
     let mut entries = snapshot::tidy(&*store, &info.filename, entries, &mut warnings);
     info.unpacked_size = entries.iter().map(|entry| entry.size).sum();
-    let files = Files { store: &*store, entries: &entries };
-    let stated_metadata = identity::identify(&files, &mut info);
-    layout::place(&mut entries);
+    let mut files = Files::new(&*store, &entries);
+    if let Some(dist_info) = identity::dist_info(&files) {
+        identity::name_from(
+            &files.text(&format!("{dist_info}/METADATA")).unwrap_or_default(),
+            &mut info,
+        );
+        return Snapshot { info, dist_info, stated_metadata: None, entries, warnings, store };
+    }
+
+    let pyproject = Pyproject::parse(&files.text("pyproject.toml").unwrap_or_default());
+    let pyproject = pyproject.unwrap_or_else(|error| {
+        let message =
+            format!("{} has no readable pyproject.toml: {}", info.filename, error.message());
+        warnings.push(Problem::new("missing-metadata", message).at("pyproject.toml"));
+        Pyproject::default()
+    });
+    let written = files.text("PKG-INFO");
+    let stated_metadata =
+        if written.is_some() { None } else { identity::stated_metadata(&pyproject) };
+    identity::name_from(
+        written.as_deref().or(stated_metadata.as_deref()).unwrap_or_default(),
+        &mut info,
+    );
+    files.project.clone_from(&info.name);
+    Layout::of(&files, &pyproject).place(&mut entries);
     Snapshot { info, dist_info: String::new(), stated_metadata, entries, warnings, store }
 }
 
@@ -37,9 +66,37 @@ pub fn tree(
 struct Files<'a> {
     store: &'a dyn Store,
     entries: &'a [Entry],
+    /// The names of its modules, in order.
+    python: Vec<&'a str>,
+    /// The project's normalised name, if it is known.
+    project: String,
 }
 
-impl Files<'_> {
+impl<'a> Files<'a> {
+    fn new(store: &'a dyn Store, entries: &'a [Entry]) -> Self {
+        let names = entries.iter().map(|entry| entry.name.as_str());
+        let python = names.filter(|name| name.ends_with(".py") || name.ends_with(".pyi")).collect();
+        Self { store, entries, python, project: String::new() }
+    }
+
+    fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.entries.iter().map(|entry| entry.name.as_str())
+    }
+
+    fn has(&self, name: &str) -> bool {
+        snapshot::find(self.entries, name).is_some()
+    }
+
+    fn has_python_in(&self, folder: &str) -> bool {
+        let folder = format!("{folder}/");
+        let first = self.python.partition_point(|name| *name < folder.as_str());
+        self.python.get(first).is_some_and(|name| name.starts_with(&folder))
+    }
+
+    fn is_project(&self) -> bool {
+        PROJECT_FILES.iter().any(|name| self.has(name))
+    }
+
     fn text(&self, name: &str) -> Option<String> {
         let entry = snapshot::find(self.entries, name)?;
         if entry.is_link || entry.size > limits::METADATA_SIZE {
