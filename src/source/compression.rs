@@ -78,3 +78,20 @@ fn refusal(error: io::Error) -> Refusal {
         _ => Refusal::Damaged(error.to_string()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn the_limit_counts_all_streams_together() {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(&[1; 500]).unwrap();
+        let packed = encoder.finish().unwrap().repeat(2);
+        let archive = Archive { size: packed.len() as u64, file: Box::new(packed) };
+        assert_eq!(Compression::Gzip.unpack(&archive, 1000).unwrap(), [1; 1000]);
+        assert!(matches!(Compression::Gzip.unpack(&archive, 999), Err(Refusal::TarTooLarge)));
+    }
+}

@@ -18,10 +18,10 @@ fn each_kind_of_wrong_file_is_named() {
         ("cut.whl", good[..good.len() - 30].into()),
         ("cut-after-inner-zip.whl", holding_a_zip[..good.len() + 60].into()),
         ("lfs.whl", b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n".into()),
-        ("demo-1.0.tar.gz", b"\x1f\x8b\x08\0\0\0\0\0".into()),
-        ("demo-1.0.zip", zip(&[RawMember::stored("demo-1.0/PKG-INFO", "")])),
+        ("tar.whl", b"\x1f\x8b\x08\0\0\0\0\0".into()),
+        ("sdist.whl", zip(&[RawMember::stored("demo-1.0/PKG-INFO", "")])),
         ("demo.egg", zip(&[RawMember::stored("EGG-INFO/PKG-INFO", "")])),
-        ("photos.zip", zip(&[RawMember::stored("cat.jpg", "")])),
+        ("photos.whl", zip(&[RawMember::stored("cat.jpg", "")])),
         ("locked.whl", wheel(&[RawMember::stored("a.py", "x").both(|header| header.flags = 1)])),
     ];
     let errors = files.map(|(name, bytes)| {
@@ -39,13 +39,13 @@ fn each_kind_of_wrong_file_is_named() {
       hint: download it again
     error: lfs.whl is a Git LFS pointer, not the wheel itself
       hint: run `git lfs pull`
-    error: demo-1.0.tar.gz is a source distribution, not a wheel
-      hint: build one with `pip wheel --no-deps demo-1.0.tar.gz`
-    error: demo-1.0.zip is a source distribution, not a wheel
-      hint: build one with `pip wheel --no-deps demo-1.0.zip`
+    error: tar.whl is named as a wheel, but is a source archive
+      hint: give it back its own ending, such as .tar.gz or .zip
+    error: sdist.whl is named as a wheel, but is a source archive
+      hint: give it back its own ending, such as .tar.gz or .zip
     error: demo.egg is an egg, not a wheel
       hint: convert it with `wheel convert demo.egg`
-    error: photos.zip is a zip but not a wheel: it has no .dist-info folder at its root
+    error: photos.whl is a zip but not a wheel: it has no .dist-info folder at its root
       hint: give a .whl file, such as one from `pip download --no-deps NAME`
     error: locked.whl holds an encrypted member, a.py
       hint: installers can't read it either; get a wheel without a password

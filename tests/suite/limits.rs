@@ -19,7 +19,7 @@ fn members() {
     (0..=500_000).for_each(|n| zip.start_file(n.to_string(), stored).unwrap());
     assert_snapshot!(on_bytes(wheel(&[]), zip.finish().unwrap().into_inner(), &[]), @"
     error: new.whl has 500001 members, over the limit of 500000
-      hint: no real wheel comes near that; list it with `python -m zipfile -l`
+      hint: no real package comes near that; list it with `python -m zipfile -l` or `tar -tf`
     exit 2
     ");
 }
@@ -29,7 +29,7 @@ fn unpacked_size() {
     let members: Vec<_> = (0..9).map(|n| declaring(&n.to_string(), 4_000_000_000)).collect();
     assert_snapshot!(on_bytes(wheel(&[]), wheel(&members), &[]), @"
     error: new.whl unpacks to more than the limit of 32 GiB
-      hint: no real wheel comes near that; list it with `python -m zipfile -l`
+      hint: no real package comes near that; list it with `python -m zipfile -l` or `tar -tf`
     exit 2
     ");
 }

@@ -45,6 +45,7 @@ mod release_notes;
 mod rule_list;
 mod series;
 mod several_outputs;
+mod source_archives;
 mod subclasses;
 mod summary_links;
 mod unseen;
