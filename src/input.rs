@@ -14,11 +14,26 @@ pub fn open(path: &Path) -> Result<Snapshot> {
 }
 
 pub fn open_pair(paths: Pair<&Path>) -> Result<Pair<Snapshot>> {
-    Pair::in_parallel(|side| open(paths[side])).transpose()
+    let mut sides = Pair::in_parallel(|side| open(paths[side])).transpose()?;
+    line_up(paths.map(Some), &mut sides)?;
+    Ok(sides)
+}
+
+/// An installed copy needs the wheel that it is compared with, to undo what its installer did.
+pub fn line_up(paths: Pair<Option<&Path>>, sides: &mut Pair<Snapshot>) -> Result<()> {
+    let Pair { old, new } = sides;
+    match paths.map(|path| path.filter(|path| disk::installed::is_named_by(path))) {
+        Pair { old: Some(path), .. } => disk::installed::line_up(path, old, new),
+        Pair { new: Some(path), .. } => disk::installed::line_up(path, new, old),
+        _ => Ok(()),
+    }
 }
 
 /// Opens what the user knows by another name than its path, such as a wheel in the cache.
 pub fn open_as(path: &Path, known_as: &Path) -> Result<Snapshot> {
+    if disk::installed::is_named_by(path) {
+        return disk::installed::open(path, None);
+    }
     if path.is_dir() {
         return disk::folder::open(path);
     }

@@ -7,6 +7,7 @@ use clap::{ColorChoice, Parser};
 use clap_complete::Shell;
 
 use super::index_args::IndexArgs;
+use super::installed_args::InstalledArgs;
 use super::review_args::ReviewArgs;
 use super::series_args::SeriesArgs;
 use super::values::{self, first_set, one_of};
@@ -189,6 +190,9 @@ pub struct Args {
 
     #[command(flatten)]
     pub series: SeriesArgs,
+
+    #[command(flatten)]
+    pub installed: InstalledArgs,
 
     #[command(flatten)]
     pub index: IndexArgs,

@@ -6,6 +6,7 @@
 mod args;
 mod exit;
 mod index_args;
+mod installed_args;
 mod messages;
 mod output;
 mod pager;
@@ -69,11 +70,12 @@ fn run(args: &Args) -> Result<Exit> {
 
 fn compare_pair(args: &Args) -> Result<Exit> {
     let parse = if args.review.source { Request::parse_source_check } else { Request::parse };
-    let request = parse(&args.inputs)?;
+    let request = args.installed.request(&args.inputs)?.map_or_else(|| parse(&args.inputs), Ok)?;
     let destinations = Destinations::plan(args, &request.local_paths().collect::<Vec<_>>())?;
     let engine = Engine::new(args.options()?, &args.choices(), &destinations.outputs())?;
     let bars = Arc::new(Bars::new(args.quiet, true));
-    let compared = engine.compare(engine::open(&request, args.index.flags(), bars)?)?;
+    let sides = engine::open(&request, args.index.flags(), bars)?;
+    let compared = engine.compare(args.installed.in_order(sides))?;
     destinations.write(&compared)?;
     // This follows the report, where neither a pager nor a long diff can hide what it says.
     let exit = exit::judge(&compared);

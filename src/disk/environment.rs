@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::packaging::{Record, normalize_name, split_versioned_name};
 
@@ -59,4 +60,42 @@ pub(super) fn read_small(path: &Path) -> Option<Vec<u8>> {
         return None;
     }
     std::fs::read(path).ok()
+}
+
+/// The dist-info folder of a project, in an environment or in a folder that was installed to.
+pub fn find(environment: &Path, name: &str) -> Result<PathBuf> {
+    const ELSEWHERE: &str = "name its virtual environment or site-packages with --environment";
+    let shown = environment.display();
+    if !environment.is_dir() {
+        let message = format!("there is no environment at {shown}");
+        return Err(Error::new(ErrorKind::NotFound, message, ELSEWHERE));
+    }
+    let mut sites = site_packages_of(environment);
+    if sites.is_empty() {
+        sites.push(environment.to_owned());
+    }
+    let mut found: Vec<PathBuf> = sites.iter().flat_map(|site| children(site)).collect();
+    found.retain(|path| named_for(path).0 == name);
+    let is_egg = |path: &PathBuf| {
+        path.extension().is_some_and(|end| end == "egg-info" || end == "egg-link" || end == "egg")
+    };
+    let egg = found.iter().find(|path| is_egg(path)).cloned();
+    found.retain(|path| is_dist_info(path) && path.is_dir());
+    let (kind, message, hint) = match (&found[..], egg) {
+        ([only], _) => return Ok(only.clone()),
+        ([first, second, ..], _) => (
+            ErrorKind::Input,
+            format!("{name} is installed twice, as {} and {}", first.display(), second.display()),
+            "give the dist-info folder that you mean as the old side, without --installed",
+        ),
+        ([], Some(egg)) => (
+            ErrorKind::Input,
+            format!("{name} is installed as {}, which has no RECORD of its files", egg.display()),
+            "install it again with a current pip or uv, or compare its source folder",
+        ),
+        ([], None) => {
+            (ErrorKind::NotFound, format!("{name} is not installed in {shown}"), ELSEWHERE)
+        }
+    };
+    Err(Error::new(kind, message, hint))
 }

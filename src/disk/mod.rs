@@ -2,10 +2,14 @@
 //!
 //! `walk` lists a folder, and `DiskStore` serves what was listed. A link is never followed, and
 //! only regular files are opened. `folder` makes a source tree or an unpacked wheel of them.
-//! `environment` knows where installers put things.
+//! `environment` finds a distribution, and `installed` turns it back into the files of its wheel,
+//! by the `scheme` that moved them and with each script's own `shebang`.
 
 pub mod environment;
 pub mod folder;
+pub mod installed;
+mod scheme;
+mod shebang;
 mod store;
 mod walk;
 

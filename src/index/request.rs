@@ -120,7 +120,7 @@ fn are_only_paths(old: &str, new: &str) -> bool {
 
 impl Origin {
     /// `None` for a bare word, which is a name or a version depending on its place.
-    fn parse(argument: &OsStr) -> Result<Option<Self>> {
+    pub fn parse(argument: &OsStr) -> Result<Option<Self>> {
         let text = argument.to_string_lossy();
         // By spelling alone, so that a mistyped path never becomes a request to an index.
         let is_path = text.contains(['/', '\\'])

@@ -56,6 +56,7 @@ impl Index {
         };
 
         let mut wheels = self.download(located, checks_source)?;
+        input::line_up(origins.map(|origin| origin.and_then(Origin::path)), &mut wheels)?;
         for side in Side::BOTH {
             if let Some(Origin::Locked(package)) = origins[side] {
                 self.describe_locked(package, &mut wheels[side]);

@@ -17,7 +17,7 @@ pub use content::Evidence;
 pub use filter::{PathFilter, StatusFilter};
 
 use crate::pair::{Pair, Side};
-use crate::report::{Problem, RenameReason};
+use crate::report::{FileKind, Problem, RenameReason, SideKind};
 use crate::snapshot::{Entry, Place, Snapshot};
 use crate::text::Score;
 
@@ -65,7 +65,9 @@ pub fn by_name(snapshots: Pair<&Snapshot>, filter: &PathFilter, follows_renames:
         (matches, unpaired, Vec::new())
     };
     let is_admitted = |found: &Match| {
-        filter.admits(found.resolve(snapshots).into_iter().flatten().map(|entry| &*entry.name))
+        !is_rewritten_record(snapshots, found)
+            && filter
+                .admits(found.resolve(snapshots).into_iter().flatten().map(|entry| &*entry.name))
     };
     filtered_out.extend(matches.extract_if(.., |found| !is_admitted(found)));
     for side in Side::BOTH {
@@ -74,6 +76,16 @@ pub fn by_name(snapshots: Pair<&Snapshot>, filter: &PathFilter, follows_renames:
         filtered_out.extend(refused.map(|index| Match::alone(side, index)));
     }
     ByName { matches, unpaired, filtered_out }
+}
+
+/// An installer writes RECORD anew, so its changes say nothing.
+fn is_rewritten_record(snapshots: Pair<&Snapshot>, found: &Match) -> bool {
+    let is_record = |side: Side| {
+        let entry = found.resolve(snapshots)[side];
+        entry.is_some_and(|entry| snapshots[side].kind_of(&entry.name) == FileKind::Record)
+    };
+    snapshots.into_iter().any(|snapshot| snapshot.info.kind == SideKind::Installed)
+        && Side::BOTH.into_iter().any(is_record)
 }
 
 /// Puts each of the entries left over in exactly one match.

@@ -23,6 +23,7 @@ mod formats;
 mod import_regressions;
 mod index_knowledge;
 mod index_pages;
+mod installed;
 mod interrupted;
 mod library;
 mod like_git;
