@@ -22,10 +22,11 @@ pub fn dist_info(files: &Files) -> Option<String> {
     if files.is_project() {
         return None;
     }
-    let mut folders = files.names().filter_map(|name| name.strip_suffix("/METADATA"));
-    folders
-        .find(|folder| folder.ends_with(".dist-info") && !folder.contains('/'))
-        .map(str::to_owned)
+    let folders = files.names().filter_map(|name| name.strip_suffix("/METADATA"));
+    let folders = folders.filter(|folder| folder.ends_with(".dist-info") && !folder.contains('/'));
+    // A folder of several distributions is none of them.
+    let [only] = folders.collect::<Vec<_>>()[..] else { return None };
+    Some(only.to_owned())
 }
 
 pub fn name_from(metadata: &str, info: &mut WheelInfo) {

@@ -105,3 +105,14 @@ fn a_folder_that_is_no_side_is_refused() {
     exit 2
     ");
 }
+
+#[test]
+fn a_folder_of_several_distributions_is_named_for_none() {
+    let scene = twins();
+    for (side, name) in [("old", "a"), ("old", "b"), ("new", "b"), ("new", "c")] {
+        let metadata = format!("Name: {name}\nVersion: 1\n");
+        scene.write(&format!("{side}/{name}-1.dist-info/METADATA"), metadata);
+    }
+    let report = run(&scene, "old/ new/ --review --format json").json();
+    assert_eq!([&report["old"]["name"], &report["new"]["name"]], ["", ""]);
+}
