@@ -33,8 +33,9 @@ pub fn check(loader: Loader, facts: &mut Facts) {
     }
 
     let sources: HashMap<_, _> = tree.installed().map(|it| (it.install_path(), it)).collect();
-    let may_be_python =
-        |entry: &&Entry| has_python_name(entry) || entry.name.contains(".data/scripts/");
+    let may_be_python = |entry: &&Entry| {
+        has_python_name(entry) || runs_unparsed(entry) || entry.name.contains(".data/scripts/")
+    };
     let entries: Vec<&Entry> = built.entries.iter().filter(may_be_python).collect();
     let compare = |entry: &&Entry| {
         departure(loader, tree_side, entry, sources.get(&entry.install_path()).copied())
@@ -58,6 +59,19 @@ fn is_same_release(snapshots: Pair<&Snapshot>) -> bool {
         && parsed.map_or(infos.old.version == infos.new.version, |it| it.old == it.new)
 }
 
+/// Bytecode can run in place of its source, and a `.pth` file at the top runs at every start.
+fn runs_unparsed(entry: &Entry) -> bool {
+    let path = entry.install_path();
+    path.ends_with(".pyc") || (path.ends_with(".pth") && !path.contains('/'))
+}
+
+fn is_same_unparsed(entry: &Entry, source: &[u8], built: &[u8]) -> bool {
+    match (str::from_utf8(source), str::from_utf8(built)) {
+        (Ok(source), Ok(built)) if entry.name.ends_with(".pth") => source.lines().eq(built.lines()),
+        _ => source == built,
+    }
+}
+
 fn departure(
     loader: Loader,
     tree_side: Side,
@@ -74,7 +88,7 @@ fn departure(
         Err(Problem::new(Problem::NOT_CHECKED, message).at(&entry.name))
     };
     let code = whole(tree_side.other(), entry)?;
-    if !is_python(entry, &code) {
+    if !is_python(entry, &code) && !runs_unparsed(entry) {
         return Ok(None);
     }
     if entry.is_link || source.is_some_and(|source| source.is_link) {
@@ -84,13 +98,19 @@ fn departure(
         return unchecked("it is a large binary");
     }
     let line = match source {
+        Some(source) if runs_unparsed(entry) => {
+            if is_same_unparsed(entry, &whole(tree_side, source)?, &code) {
+                return Ok(None);
+            }
+            None
+        }
         Some(source) => match first_difference(&whole(tree_side, source)?, &code) {
             None => return Ok(None),
             line => line,
         },
         None => None,
     };
-    if is_version_file(&entry.install_path(), &code, &built.info.version) {
+    if !runs_unparsed(entry) && is_version_file(&entry.install_path(), &code, &built.info.version) {
         return Ok(None);
     }
     let source = source.map(|source| source.name.clone());

@@ -177,3 +177,25 @@ fn git_applies_a_patch_of_links() {
     assert_eq!(applied.code, 0, "{}", applied.stderr);
     assert_eq!(run(&scene, &["./tree", "./next", "--name-only"]).transcript(), "");
 }
+
+#[test]
+fn bytecode_and_startup_files_are_held_to_the_source_in_either_order() {
+    let wheel = wheel()
+        .file("demo/__pycache__/__init__.cpython-312.pyc", b"\xcb\r\r\n\x01\0\0\0")
+        .file("demo/weights.pth", b"\0")
+        .file("added.pth", "import demo\n")
+        .file("changed.pth", "import demo; demo.run()\n")
+        .file("same.pth", "import demo\r\n");
+    let scene = scene(&[("changed.pth", "import demo\n"), ("same.pth", "import demo\n")], &wheel);
+    for (old, new) in [("./tree", WHEEL), (WHEEL, "./tree")] {
+        let report = review(&scene, old, new);
+        let mut ids = column(&report["findings"], "id");
+        ids.retain(|id| id.contains("-source:"));
+        let expected = [
+            "differs-from-source:changed.pth",
+            "not-in-source:added.pth",
+            "not-in-source:demo/__pycache__/__init__.cpython-312.pyc",
+        ];
+        assert_eq!(ids, expected, "{old}");
+    }
+}
