@@ -24,7 +24,8 @@ pub fn fault(
         return Ok(None);
     }
     let Some((algorithm, written)) = record.hash_of(&entry.name) else {
-        return Ok(Some(RecordFault::Unlisted));
+        // A folder that a distribution was installed into can hold anything beside it.
+        return Ok((!snapshot.is_tree()).then_some(RecordFault::Unlisted));
     };
     let Some(mut hasher) = hasher(algorithm) else { return Ok(Some(RecordFault::Unlisted)) };
     if held.len() as u64 == entry.size {

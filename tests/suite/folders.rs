@@ -116,3 +116,19 @@ fn a_folder_of_several_distributions_is_named_for_none() {
     let report = run(&scene, "old/ new/ --review --format json").json();
     assert_eq!([&report["old"]["name"], &report["new"]["name"]], ["", ""]);
 }
+
+#[test]
+fn files_beside_a_distribution_are_not_held_to_its_record() {
+    let scene = Scene::empty();
+    let wheel = WheelBuilder::demo().with_record().file("demo/a.py", "a = 1\n");
+    for side in ["old", "new"] {
+        let mut zip = zip::ZipArchive::new(std::io::Cursor::new(wheel.bytes())).unwrap();
+        zip.extract(scene.path(side)).unwrap();
+        scene.write(&format!("{side}/demo-1.0.dist-info/INSTALLER"), "pip\n");
+    }
+    scene.write("new/handler.py", "b = 1\n");
+    scene.write("new/demo/a.py", "a = 2\n");
+    let report = run(&scene, "old/ new/ --review --format json").json();
+    let ids = report["findings"].as_array().unwrap().iter().map(|finding| &finding["id"]);
+    assert_eq!(Vec::from_iter(ids), ["record-mismatch:demo/a.py"]);
+}
