@@ -130,16 +130,19 @@ fn is_built_by_setuptools(tree: &Snapshot) -> bool {
     tree.entry("setup.py").is_some() || tree.egg_info_file("PKG-INFO").is_some()
 }
 
-/// The entry points of a `[project]` table as entry_points.txt, unless it leaves them to the build.
+/// The entry points of a pyproject.toml as entry_points.txt, unless it leaves them to the build.
 fn stated_entry_points(pyproject: &[u8]) -> Option<String> {
     let pyproject: toml::Table = toml::from_str(&encoding_rs::UTF_8.decode(pyproject).0).ok()?;
-    let project = pyproject.get("project")?;
+    let (project, other_groups) = match pyproject.get("project") {
+        Some(project) => (project, "entry-points"),
+        None => (poetry_table(&pyproject)?, "plugins"),
+    };
     let mut dynamic = project.get("dynamic").and_then(toml::Value::as_array).into_iter().flatten();
     if dynamic.any(|key| matches!(key.as_str(), Some("scripts" | "gui-scripts" | "entry-points"))) {
         return None;
     }
     let scripts = SCRIPT_TABLES.iter().filter_map(|(key, group)| Some((*group, project.get(key)?)));
-    let others = project.get("entry-points").and_then(toml::Value::as_table).into_iter().flatten();
+    let others = project.get(other_groups).and_then(toml::Value::as_table).into_iter().flatten();
     let mut text = String::new();
     for (group, points) in scripts.chain(others.map(|(group, points)| (&**group, points))) {
         text += &format!("[{group}]\n");
@@ -148,4 +151,10 @@ fn stated_entry_points(pyproject: &[u8]) -> Option<String> {
         }
     }
     Some(text)
+}
+
+/// Poetry's own table, if Poetry builds the project.
+fn poetry_table(pyproject: &toml::Table) -> Option<&toml::Value> {
+    let backend = pyproject.get("build-system")?.get("build-backend")?.as_str()?;
+    pyproject.get("tool")?.get("poetry").filter(|_| backend.starts_with("poetry"))
 }

@@ -199,3 +199,13 @@ fn bytecode_and_startup_files_are_held_to_the_source_in_either_order() {
         assert_eq!(ids, expected, "{old}");
     }
 }
+
+#[test]
+fn poetry_states_entry_points_in_its_own_table() {
+    let pyproject = "build-system.build-backend = 'poetry.core.masonry.api'\n\
+        [tool.poetry]\nname = 'demo'\nversion = '1.0'\n\
+        scripts.demo = 'demo:run'\nplugins.pytest11.extra = 'demo'\n";
+    let report = review(&scene(&[("pyproject.toml", pyproject)], &wheel()), WHEEL, "./tree");
+    assert_eq!(column(&report["metadata"]["entry_points"], "name"), ["extra"]);
+    assert!(!report["warnings"].to_string().contains("entry points"));
+}
