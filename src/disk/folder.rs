@@ -6,7 +6,7 @@ use super::environment::{dist_infos, is_prefix, record};
 use super::store::Listing;
 use super::{unreadable, walk};
 use crate::error::{Error, ErrorKind, Result};
-use crate::report::{SideKind, WheelInfo};
+use crate::report::{Problem, SideKind, WheelInfo};
 use crate::snapshot::Snapshot;
 use crate::{source, wheel};
 
@@ -26,6 +26,9 @@ pub fn open(named: &Path) -> Result<Snapshot> {
     };
     let filename = named.file_name().or(root.file_name()).unwrap_or(root.as_os_str());
     let mut listing = Listing::new(filename.to_string_lossy().into_owned());
+    if dist_info.is_none() && root.join("PKG-INFO").is_file() {
+        listing.warnings.extend(ignored_in_sdist(&root, &files, &listing.filename)?);
+    }
     for path in files {
         listing.add(walk::name_in(&root, &path), &path)?;
     }
@@ -40,6 +43,22 @@ pub fn open(named: &Path) -> Result<Snapshot> {
     }
     let info = WheelInfo { kind: SideKind::Folder, filename, size, ..WheelInfo::default() };
     Ok(source::tree(info, Box::new(store), entries, warnings))
+}
+
+/// An sdist often ships files that its own .gitignore names, and a build would use them.
+fn ignored_in_sdist(root: &Path, files: &[PathBuf], filename: &str) -> Result<Option<Problem>> {
+    let ignored = walk::ignored(root, files)?;
+    let Some(first) = ignored.first().map(|path| walk::name_in(root, path)) else {
+        return Ok(None);
+    };
+    let others = match ignored.len() - 1 {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
+    let message = format!(
+        "{filename} is an unpacked sdist, and a .gitignore leaves out {first}{others}; give the archive to compare every file"
+    );
+    Ok(Some(Problem::new("ignored-files", message)))
 }
 
 /// The one dist-info folder, if it is as a wheel holds it and no installer has been at it.

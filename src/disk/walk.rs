@@ -16,10 +16,6 @@ pub fn all(root: &Path, enters: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> 
 
 /// The files of a source tree: without git's own, ignored files, bytecode and environments.
 pub fn sources(root: &Path) -> Result<Vec<PathBuf>> {
-    let admits = |path: &Path, is_folder: bool| {
-        let is_generated = is_folder && (path.ends_with("__pycache__") || is_prefix(path));
-        !is_generated && !path.ends_with(".git")
-    };
     let mut rules = Rules::default();
     if let Some(top) = root.ancestors().position(|folder| folder.join(".git").exists()) {
         let way: Vec<&Path> = root.ancestors().take(top + 1).collect();
@@ -32,7 +28,19 @@ pub fn sources(root: &Path) -> Result<Vec<PathBuf>> {
             }
         }
     }
-    walk(root, Some(rules), admits)
+    walk(root, Some(rules), is_source)
+}
+
+/// The files that only a .gitignore keeps out of these [`sources`].
+pub fn ignored(root: &Path, sources: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = walk(root, None, is_source)?;
+    files.retain(|file| sources.binary_search(file).is_err());
+    Ok(files)
+}
+
+fn is_source(path: &Path, is_folder: bool) -> bool {
+    let is_generated = is_folder && (path.ends_with("__pycache__") || is_prefix(path));
+    !is_generated && !path.ends_with(".git")
 }
 
 fn walk(

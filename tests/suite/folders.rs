@@ -132,3 +132,14 @@ fn files_beside_a_distribution_are_not_held_to_its_record() {
     let ids = report["findings"].as_array().unwrap().iter().map(|finding| &finding["id"]);
     assert_eq!(Vec::from_iter(ids), ["record-mismatch:demo/a.py"]);
 }
+
+#[test]
+fn what_an_unpacked_sdist_ignores_is_said() {
+    let scene = twins();
+    scene.write("new/.gitignore", "_version.py\n*.c\n");
+    scene.write("new/demo/_version.py", "");
+    scene.write("new/demo/fast.c", "");
+    assert_eq!(run(&scene, "old/ new/ --name-only").stderr, "");
+    scene.write("new/PKG-INFO", "Name: demo\nVersion: 1\n");
+    assert_snapshot!(run(&scene, "old/ new/ --name-only").stderr, @"warning: new is an unpacked sdist, and a .gitignore leaves out demo/_version.py and 1 more; give the archive to compare every file");
+}
