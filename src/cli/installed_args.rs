@@ -55,6 +55,11 @@ impl InstalledArgs {
         Ok(Some(Request { old: Some(Origin::Path(copy)), new }))
     }
 
+    /// What notes call the sides. Whether a copy is the old one isn't known until both are open.
+    pub fn labels(&self) -> Pair<&'static str> {
+        if self.installed { Pair::new("copy", "release") } else { Pair::new("old", "new") }
+    }
+
     pub fn in_order(&self, sides: Pair<Snapshot>) -> Pair<Snapshot> {
         if self.installed { installed::in_order(sides) } else { sides }
     }

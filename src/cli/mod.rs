@@ -73,7 +73,7 @@ fn compare_pair(args: &Args) -> Result<Exit> {
     let request = args.installed.request(&args.inputs)?.map_or_else(|| parse(&args.inputs), Ok)?;
     let destinations = Destinations::plan(args, &request.local_paths().collect::<Vec<_>>())?;
     let engine = Engine::new(args.options()?, &args.choices(), &destinations.outputs())?;
-    let bars = Arc::new(Bars::new(args.quiet, true));
+    let bars = Arc::new(Bars::new(args.quiet, Some(args.installed.labels())));
     let sides = engine::open(&request, args.index.flags(), bars)?;
     let compared = engine.compare(args.installed.in_order(sides))?;
     destinations.write(&compared)?;
@@ -93,7 +93,7 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
     };
     let destinations = Destinations::plan(args, &inputs)?;
     let engine = Engine::new(args.options()?, &args.choices(), &destinations.outputs())?;
-    let bars = Arc::new(Bars::new(args.quiet, false));
+    let bars = Arc::new(Bars::new(args.quiet, None));
     let queue = Queue::new(series, args.index.flags(), bars.clone())?;
 
     let mut exit = Exit::Complete;

@@ -18,20 +18,20 @@ pub struct Bars {
     all: MultiProgress,
     series: OnceLock<ProgressBar>,
     partial_hint: Once,
-    names_files: bool,
+    labels: Option<Pair<&'static str>>,
     quiet: bool,
 }
 
 impl Bars {
-    /// With `names_files`, each chosen wheel gets a note. That suits a single pair only.
-    pub fn new(quiet: bool, names_files: bool) -> Self {
+    /// With `labels`, each chosen wheel gets a note. That suits a single pair only.
+    pub fn new(quiet: bool, labels: Option<Pair<&'static str>>) -> Self {
         let target =
             if quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
         Self {
             all: MultiProgress::with_draw_target(target),
             series: OnceLock::new(),
             partial_hint: Once::new(),
-            names_files: names_files && !quiet,
+            labels: labels.filter(|_| !quiet),
             quiet,
         }
     }
@@ -50,8 +50,8 @@ fn bar(length: Option<u64>) -> ProgressBar {
 
 impl Progress for Bars {
     fn chosen(&self, side: Side, filename: &str) {
-        if self.names_files {
-            messages::note(Pair::new("old", "new")[side], filename);
+        if let Some(labels) = &self.labels {
+            messages::note(labels[side], filename);
         }
     }
 

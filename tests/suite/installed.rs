@@ -46,6 +46,12 @@ fn an_upgrade_goes_from_the_copy() {
 }
 
 #[test]
+fn the_release_is_not_called_new_since_it_can_be_the_old_side() {
+    let stderr = run(&scene(), "--installed demo 1.0").stderr;
+    assert_eq!(stderr, "release: demo-1.0-py3-none-any.whl\n");
+}
+
+#[test]
 fn edits_go_from_the_wheel_to_the_copy() {
     let scene = scene();
     assert_eq!(rows(&scene, "--installed demo 1.0"), "");
