@@ -105,7 +105,8 @@ impl Layout {
                 return;
             }
         }
-        self.add_shipped(files, "", Tops::of(files, "").all());
+        let tops = Tops::of(files, "");
+        self.add_shipped(files, "", tops.all().filter(|top| !roots.contains(top)));
     }
 
     fn add_shipped<'a>(

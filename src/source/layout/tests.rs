@@ -53,6 +53,7 @@ fn without_settings_the_usual_places_are_searched() {
         ("my_pkg/__init__.py src/generate.py", "my_pkg/__init__.py"),
         ("src/__init__.py src/a.py", "src/__init__.py src/a.py"),
         ("other.py test_other.py", "other.py"),
+        ("src/examples/a.py", ""),
         ("README", ""),
     ] {
         assert_eq!(installed(("setup.py", ""), names), expected, "{names}");
