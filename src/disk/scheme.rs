@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::environment::is_site_packages;
 use super::walk::name_in;
+use crate::packaging::normalize_name;
 use crate::snapshot::{Entry, Snapshot};
 
 pub struct Scheme {
@@ -64,9 +65,19 @@ impl Scheme {
             {
                 format!("{data}/headers/{}", rest.join("/"))
             }
+            // With `--target`, uv leaves out the folder that names the Python.
+            ["include", project, ref rest @ ..] if self.is_own(project) && !rest.is_empty() => {
+                format!("{data}/headers/{}", rest.join("/"))
+            }
             _ if path.starts_with(&self.site) => name_in(&self.site, path),
             _ => format!("{data}/data/{name}"),
         }
+    }
+
+    /// Whether this is a `--target` folder, and `folder` is named as the project.
+    fn is_own(&self, folder: &str) -> bool {
+        let project = self.data.split('-').next().unwrap_or_default();
+        self.site == self.prefix && normalize_name(folder) == normalize_name(project)
     }
 
     /// A wheel's members by where they would land, each with its name in the copy's version.
