@@ -104,8 +104,8 @@ fn a_missing_empty_or_non_zip_input_is_one_error() {
     error: empty.whl is empty
       hint: download it again
     exit 2
-    error: text.whl is not a zip archive, so not a wheel
-      hint: give a .whl file, such as one from `pip download --no-deps NAME`
+    error: text.whl is not a zip or tar archive
+      hint: give a wheel, a folder, or a source tree as .zip, .tar, .tar.gz, .tar.bz2 or .tar.xz
     exit 2
     ");
 }

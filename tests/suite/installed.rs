@@ -93,7 +93,29 @@ fn what_cannot_be_compared_is_named() {
     }
     let errors = ["live", "bare", "old", "twice", "absent", "demo --environment no", "demo 1 2"]
         .map(|words| run(&scene, &format!("--installed {words}")).transcript());
-    assert_snapshot!(errors.join("\n").replace(SITE, "SITE"), @"");
+    assert_snapshot!(errors.join("\n").replace(SITE, "SITE"), @"
+    error: SITE/live-1.dist-info is an editable install, which holds none of its code
+      hint: compare its source folder: `whldiff live==1 file:///code/live`
+    exit 2
+    error: SITE/bare-1.dist-info has no RECORD that lists its files
+      hint: install it again with pip or uv
+    exit 2
+    error: old is installed as SITE/old-1-py3.12.egg-info, which has no RECORD of its files
+      hint: install it again with a current pip or uv, or compare its source folder
+    exit 2
+    error: twice is installed twice, as SITE/twice-1.dist-info and SITE/twice-2.dist-info
+      hint: give the dist-info folder that you mean as the old side, without --installed
+    exit 2
+    error: absent is not installed in .venv
+      hint: name its virtual environment or site-packages with --environment
+    exit 2
+    error: there is no environment at no
+      hint: name its virtual environment or site-packages with --environment
+    exit 2
+    error: --installed takes a project's name, and at most a version or a wheel
+      hint: run `whldiff --installed NAME [VERSION]`
+    exit 2
+    ");
 }
 
 /// A wheel with each part that installers move, rewrite or replace.

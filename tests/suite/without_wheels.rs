@@ -175,10 +175,10 @@ fn source_is_a_releases_sdist_against_its_wheel() {
     assert_snapshot!(published.sides(&lines), @"
     $ --source demo 3
     demo-3.tar.gz demo-3-py3-none-any.whl
-    warning: only a build can tell the entry points of demo-3.tar.gz, so the report leaves that out
+    warning: demo-3.tar.gz leaves its entry points to the build, so the report doesn't cover that
     $ --source dist/demo-4-py3-none-any.whl
     demo-4.tar.gz demo-4-py3-none-any.whl
-    warning: only a build can tell the entry points of demo-4.tar.gz, so the report leaves that out
+    warning: demo-4.tar.gz leaves its entry points to the build, so the report doesn't cover that
     $ --source demo
     error: demo 5 has no sdist, which --source needs
       hint: give a checkout of its source and the wheel as OLD and NEW
