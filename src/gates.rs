@@ -1,13 +1,21 @@
 //! Decides which gates a pair trips, with a report or without one.
 
+use std::collections::BTreeSet;
+
 use crate::options::{Gate, Options};
 use crate::packaging::allows_breaking;
 use crate::report::{ApiChange, Finding, GateResult, Outcome, Problem, Report};
 use crate::rule::{Impact, Severity};
 
 pub fn check(report: &Report) -> Vec<GateResult> {
+    let changes = report.api.iter().flat_map(|api| &api.changes);
+    let renamed = changes.filter(|change| is_allowed_by_any_name(change, &report.options));
+    let renamed: BTreeSet<&String> = renamed.map(|change| &change.id).collect();
     let has_changes = !report.files.is_empty() || report.is_of_added();
-    let judge = |&gate: &Gate| result(gate, ids_in(report, gate), has_changes, &report.options);
+    let judge = |&gate: &Gate| {
+        let is_allowed = |id: &String| report.options.allow.contains(id) || renamed.contains(id);
+        result(gate, ids_in(report, gate), has_changes, is_allowed)
+    };
     report.options.fail_on.iter().map(judge).collect()
 }
 
@@ -30,7 +38,7 @@ pub fn check_outcome(outcome: &Outcome, options: &Options) -> Vec<GateResult> {
         if gate == Gate::Undecided && outcome.is_uninspected() {
             ids.push(format!("{}:{}", Outcome::NOT_COMPARED, outcome.package));
         }
-        result(gate, ids, true, options)
+        result(gate, ids, true, |id| options.allow.contains(id))
     };
     options.fail_on.iter().map(judge).collect()
 }
@@ -60,12 +68,17 @@ fn ids_of_row(outcome: &Outcome, gate: Gate) -> Vec<String> {
     }
 }
 
-fn result(gate: Gate, mut ids: Vec<String>, has_changes: bool, options: &Options) -> GateResult {
-    ids.retain(|id| !options.allow.contains(id));
+fn result(
+    gate: Gate,
+    mut ids: Vec<String>,
+    has_changes: bool,
+    is_allowed: impl Fn(&String) -> bool,
+) -> GateResult {
     ids.sort();
     ids.dedup();
+    let (accepted, ids): (Vec<_>, Vec<_>) = ids.into_iter().partition(is_allowed);
     let tripped = if gate == Gate::Changes { has_changes } else { !ids.is_empty() };
-    GateResult { name: gate.name(), tripped, ids }
+    GateResult { name: gate.name(), tripped, ids, accepted }
 }
 
 /// The ids of all that a gate objects to. Some may be allowed.
@@ -111,8 +124,7 @@ fn forbids_breaks(gate: Gate, report: &Report) -> bool {
 
 fn forbidden_breaks(gate: Gate, report: &Report) -> impl Iterator<Item = &ApiChange> {
     let api = if forbids_breaks(gate, report) { report.api.as_ref() } else { None };
-    let breaks = api.into_iter().flat_map(|api| api.with_impact(Impact::Breaking));
-    breaks.filter(|change| !is_allowed_by_any_name(change, &report.options))
+    api.into_iter().flat_map(|api| api.with_impact(Impact::Breaking))
 }
 
 /// A change can gain a shorter name, and so another id. The id that was allowed still means it.

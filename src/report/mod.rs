@@ -384,6 +384,9 @@ pub struct GateResult {
     pub tripped: bool,
     /// The ids that trip it, which `--allow` takes.
     pub ids: Vec<String>,
+    /// The ids that would trip it, but are allowed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepted: Vec<String>,
 }
 
 /// A wheel's text as part of a message. Renderers treat what stands in backticks as untrusted, so
