@@ -2,8 +2,9 @@
 //!
 //! An [`Output`] is a [`Format`] with its choices of display. [`render`] writes one pair through an
 //! `Emitter`, which draws files in parallel and writes them in order; a [`SeriesWriter`] takes
-//! many pairs. `labels`, `outline` and `verdict` hold the wording that formats share.
+//! many pairs. `gating`, `labels`, `outline` and `verdict` hold the wording that formats share.
 
+mod gating;
 mod html;
 mod json;
 mod labels;

@@ -14,6 +14,8 @@ mod rewrite;
 mod uses;
 mod withdrawal;
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -387,6 +389,13 @@ pub struct GateResult {
     /// The ids that would trip it, but are allowed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub accepted: Vec<String>,
+}
+
+impl GateResult {
+    /// The ids that would have tripped any of the gates.
+    pub(crate) fn all_accepted(gates: &[Self]) -> HashSet<&str> {
+        gates.iter().flat_map(|gate| &gate.accepted).map(String::as_str).collect()
+    }
 }
 
 /// A wheel's text as part of a message. Renderers treat what stands in backticks as untrusted, so

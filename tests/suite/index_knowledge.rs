@@ -64,11 +64,17 @@ fn an_added_package_is_inspected_and_stays_added() {
     let hooked = demo("1").file("demo.pth", "import os\n");
     let server = index(FORMS[0], "active", &[(hooked, json!({}))]);
     let added = |flags| lock(&server, "", "demo==1", flags);
-    assert_snapshot!(added("--verdict --fail-on=findings,new-dependency,undecided").transcript(), @"
+    assert_snapshot!(added("--verdict --fail-on=findings,new-dependency,undecided").transcript(), @r#"
+    Failed the gates findings and new-dependency on 2 items.
+      - `demo 1`: `demo.pth:1`: Python runs this line at every start, even if the package is never imported
+      - `demo 1`: The lock adds this package
+    To accept, add this under `[tool.whldiff]` in pyproject.toml:
+      allow = ["dependency-added:demo", "startup-hook:demo.pth"]
+
     1 update, 1 with high findings
 
     Package  Version  Changed  Notes
-    demo     1                 added, 1 high finding
+    demo     1                 fails `findings` and `new-dependency`, added, 1 high finding
 
     == demo 1__py3-none-any.whl, added
 
@@ -80,7 +86,7 @@ fn an_added_package_is_inspected_and_stays_added() {
     failed findings: startup-hook:demo.pth
     failed new-dependency: dependency-added:demo
     exit 1
-    ");
+    "#);
 
     let pair = &added("--review --format=json").json()[0];
     assert_eq!((&pair["change"], &pair["old_version"]), (&json!("added"), &Value::Null));
@@ -108,6 +114,8 @@ fn what_is_only_news_in_an_update_is_quiet_for_an_added_package() {
     let server = index(FORMS[0], "active", &[(ordinary, json!({}))]);
     let gates = "--fail-on=findings=low,regressions=low,breaking,undecided";
     assert_snapshot!(lock(&server, "", "demo==1", gates).transcript(), @"
+    Passed the gates findings, regressions, breaking and undecided.
+
     1 update
 
     Package  Version  Changed  Notes
@@ -173,15 +181,20 @@ fn a_lock_with_its_own_urls_asks_its_index_or_says_that_it_could_not() {
         let [old, new] = ["1", "2"].map(|version| uv_lock(&server, &registry.index(), version));
         lock(&empty, &old, &new, "--fail-on=yanked").transcript()
     };
-    assert_snapshot!(with_registry(&server), @"
+    assert_snapshot!(with_registry(&server), @r#"
+    Failed the gate yanked on 1 item.
+      - `demo 2`: The release is yanked: `broken`
+    To accept, add this under `[tool.whldiff]` in pyproject.toml:
+      allow = ["yanked:demo"]
+
     1 update, 1 yanked or quarantined
 
     Package  Version  Changed         Notes
-    demo     1 → 2    4 files, +5 -5  yanked: `broken`
+    demo     1 → 2    4 files, +5 -5  fails `yanked`, yanked: `broken`
     warning: demo-2-py3-none-any.whl is yanked: broken
     failed yanked: yanked:demo
     exit 1
-    ");
+    "#);
     assert_snapshot!(with_registry(&empty), @"
     1 update
 

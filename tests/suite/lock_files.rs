@@ -47,17 +47,22 @@ const NEW: &str = "up-pkg==2.0\ndown==1.0\nsame==1.0\nfresh==1.0\n";
 
 #[test]
 fn an_upgrade_is_one_table_with_gates_across_it() {
-    assert_snapshot!(lock(OLD, NEW, &["--fail-on=new-dependency,breaking", "--allow=object-removed:up_pkg.f1"]).transcript(), @"
+    assert_snapshot!(lock(OLD, NEW, &["--fail-on=new-dependency,breaking", "--allow=object-removed:up_pkg.f1"]).transcript(), @r#"
+    Failed the gate new-dependency on 1 item, with 1 accepted.
+      - `fresh 1.0`: The lock adds this package
+    To accept, add these entries to `allow` under `[tool.whldiff]`:
+      allow = ["dependency-added:fresh"]
+
     4 updates, 1 with breaking changes
 
     Package  Version    Changed         Notes
-    up-pkg   1.0 → 2.0  5 files, +6 -6  1 breaking change
-    fresh    1.0                        added
+    fresh    1.0                        fails `new-dependency`, added
+    up-pkg   1.0 → 2.0  5 files, +6 -6  1 accepted, 1 breaking change
     down     1.1 → 1.0  4 files, +5 -5  downgraded
     gone     1.0                        removed
     failed new-dependency: dependency-added:fresh
     exit 1
-    ");
+    "#);
 }
 
 #[test]

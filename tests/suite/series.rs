@@ -115,12 +115,25 @@ fn a_history_fetches_each_wheel_once() {
         (history(&["--rows=releases"]).text().lines().count(), server.requests().len()),
         (19, 1 + 20)
     );
-    assert_snapshot!(history(&["1.4..1.7", "--fail-on=semver"]).transcript(), @"
+    assert_snapshot!(history(&["1.4..1.7", "--fail-on=semver"]).transcript(), @r#"
+    Failed the gate semver on 10 items.
+      - `demo 1.6`: Removed `demo.f0`
+      - `demo 1.6`: Removed `demo.f1`
+      - `demo 1.6`: Removed `demo.f2`
+      - `demo 1.6`: Removed `demo.f3`
+      - `demo 1.6`: Removed `demo.f4`
+      - `demo 1.6`: Removed `demo.f5`
+      - `demo 1.6`: Removed `demo.f6`
+      - `demo 1.6`: Removed `demo.f7`
+      - and 2 more
+    To accept, add this under `[tool.whldiff]` in pyproject.toml:
+      allow = ["object-removed:demo.f0", "object-removed:demo.f1", "object-removed:demo.f2", "object-removed:demo.f3", "object-removed:demo.f4", "object-removed:demo.f5", "object-removed:demo.f6", "object-removed:demo.f7", "object-removed:demo.f8", "object-removed:demo.f9"]
+
     3 updates, 1 with breaking changes
 
     Package  Version    Uploaded    Changed           Notes
     demo     1.4 → 1.5  2020-03-05  3 files, +26 -17
-    demo     1.5 → 1.6  2021-01-06  3 files, +37 -26  10 breaking changes
+    demo     1.5 → 1.6  2021-01-06  3 files, +37 -26  fails `semver`, 10 breaking changes
     demo     1.6 → 1.7  2021-04-07  3 files, +50 -37
     failed semver: object-removed:demo.f0
     failed semver: object-removed:demo.f1
@@ -133,7 +146,7 @@ fn a_history_fetches_each_wheel_once() {
     failed semver: object-removed:demo.f8
     failed semver: object-removed:demo.f9
     exit 1
-    ");
+    "#);
 }
 
 #[test]

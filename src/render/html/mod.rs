@@ -11,6 +11,7 @@ mod packed;
 
 use askama::Template;
 
+use super::gating::{Lead, Ruling};
 use super::outline::{self, Tone, Topic};
 use super::verdict::{self, Verdict};
 use super::{Emitter, labels};
@@ -36,6 +37,7 @@ const MOST_NAMES: usize = 100;
 struct Head<'a> {
     report: &'a Report,
     assets: Assets,
+    lead: Option<Lead>,
     verdict: Option<Verdict>,
     topics: Vec<Topic>,
     folders: Vec<Folder>,
@@ -94,6 +96,7 @@ impl<'a> Head<'a> {
         Self {
             report,
             assets: assets::REVIEW,
+            lead: Ruling::of(report).lead(false),
             verdict: verdict::of(report),
             topics: outline::topics(report, MOST_NAMES),
             folders: folders::largest(&report.files),

@@ -8,6 +8,7 @@ pub mod fit;
 
 use std::collections::BTreeMap;
 
+use super::gating::{Lead, Ruling};
 use super::outline::{self, Bullet, Rank, Tone, Topic};
 use super::{Emitter, labels, verdict};
 use crate::error::Result;
@@ -24,7 +25,7 @@ const MOST_NAMES: [usize; 3] = [100, 20, 6];
 
 pub fn write(out: &mut Emitter) -> Result<()> {
     let report = out.report;
-    let head = head(report);
+    let head = head(report, Ruling::of(report).lead(false));
     let mut details = details(report);
     if report.options.shows(Section::Hunks) {
         details.push(hunks(out)?);
@@ -57,13 +58,25 @@ pub fn sentence(sentence: &str) -> String {
         .collect()
 }
 
-fn head(report: &Report) -> String {
+pub fn lead(lead: Option<Lead>) -> String {
+    let Some(lead) = lead else { return String::new() };
+    let mut parts = vec![format!("**{}**\n", sentence(&lead.headline))];
+    if !lead.reasons.is_empty() {
+        parts.push(lead.reasons.iter().map(|reason| bullet(reason)).collect());
+    }
+    parts.extend(lead.way_out.map(|way_out| sentence(&way_out) + "\n"));
+    parts.extend(lead.allow_line.map(|line| fenced("toml", &(line + "\n"))));
+    format!("\n{}", parts.join("\n"))
+}
+
+fn head(report: &Report, gates: Option<Lead>) -> String {
     let Report { old, new, .. } = report;
     let release = |side: &WheelInfo| word(labels::version(side)) + labels::kind(side);
     let mut head = format!("## {}\n", labels::heading(Pair::new(old, new), release, word));
     if report.is_of_added() {
         head = format!("## {} {}, added\n", word(&new.name), word(&new.version));
     }
+    head += &lead(gates);
     if let Some(verdict) = verdict::of(report) {
         let lines: Vec<String> = verdict.lines.iter().map(|line| sentence(line)).collect();
         head += &format!("\n**{}** {}\n", sentence(&verdict.headline), lines.join("\n"));
@@ -115,7 +128,7 @@ pub fn pair_in_series(report: &Report, is_whole: bool) -> Option<String> {
             return None;
         }
     }
-    let mut text = format!("\n#{}", head(report));
+    let mut text = format!("\n#{}", head(report, None));
     for topic in &topics {
         let (summary, entries) = (summary(topic), entries(topic).concat());
         text += &format!("\n<details><summary>{summary}</summary>\n\n{entries}\n</details>\n");

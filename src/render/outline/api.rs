@@ -120,6 +120,7 @@ fn bullet(group: &[&ApiChange], most: usize) -> Bullet {
     if first.was_deprecated {
         bullet = bullet.text(", deprecated since the old release");
     }
+    bullet.ids = group.iter().map(|change| change.id.clone()).collect();
     bullet.place = Some(place(first));
     bullet.advice = first.advice.as_ref().map(|advice| code(&cut::middle(advice, LONGEST_QUOTE)));
     bullet

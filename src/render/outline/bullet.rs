@@ -1,6 +1,6 @@
 //! One sentence of a topic, with the lines that its names lead to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::report::Location;
 
@@ -17,6 +17,8 @@ pub struct Bullet {
     pub advice: Option<String>,
     /// The line of the user's code that it is about, which comes before the sentence.
     pub user_line: Option<UserLine>,
+    /// The ids of what it tells of.
+    pub ids: Vec<String>,
 }
 
 /// Both fields are the user's own text, and are never read as markup.
@@ -40,6 +42,18 @@ impl Bullet {
 
     pub(super) fn new(sentence: String, leads: Vec<Location>) -> Self {
         Self { sentence, leads, ..Self::default() }
+    }
+
+    pub(super) fn about(self, id: &str) -> Self {
+        Self { ids: vec![id.to_owned()], ..self }
+    }
+
+    pub(super) fn mark(&mut self, accepted: &HashSet<&str>) {
+        match self.ids.iter().filter(|id| accepted.contains(id.as_str())).count() {
+            0 => {}
+            all if all == self.ids.len() => self.sentence += " (accepted)",
+            some => self.sentence += &format!(" ({some} of {} accepted)", self.ids.len()),
+        }
     }
 
     pub(super) fn text(mut self, text: &str) -> Self {

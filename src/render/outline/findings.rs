@@ -30,4 +30,5 @@ pub fn finding_bullet(finding: &Finding) -> Bullet {
         sentence,
         vec![Location::new(finding.side(), &finding.path, finding.line.unwrap_or(0))],
     )
+    .about(&finding.id)
 }

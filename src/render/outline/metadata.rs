@@ -48,7 +48,8 @@ pub fn topics(report: &Report, metadata: &Metadata, most: usize) -> Vec<Topic> {
     }
     for change in &metadata.dependencies {
         let leads = [Side::New, Side::Old].map(|side| file.at(side, change.lines[side]));
-        let bullet = Bullet::new(dependency(change), leads.into_iter().flatten().collect());
+        let bullet = Bullet::new(dependency(change), leads.into_iter().flatten().collect())
+            .about(&change.id);
         if change.is_restated {
             restated.push(&change.name);
         } else if change.extra.is_some() {

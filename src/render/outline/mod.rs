@@ -14,9 +14,9 @@ mod uses;
 pub use api::Shelves;
 pub use bullet::{Bullet, list, spans};
 pub use metadata::needed_python;
-pub use uses::{UseCounts, topics as use_topics};
+pub use uses::UseCounts;
 
-use crate::report::Report;
+use crate::report::{GateResult, Report};
 
 /// A titled list, such as the breaking changes.
 pub struct Topic {
@@ -106,5 +106,17 @@ pub fn topics(report: &Report, most: usize) -> Vec<Topic> {
     }
     topics.retain(|topic| !topic.bullets.is_empty());
     topics.sort_by_key(|topic| topic.rank);
+    with_accepted_marked(topics, report)
+}
+
+pub fn use_topics(report: &Report) -> Vec<Topic> {
+    with_accepted_marked(uses::topics(report), report)
+}
+
+fn with_accepted_marked(mut topics: Vec<Topic>, report: &Report) -> Vec<Topic> {
+    let accepted = GateResult::all_accepted(&report.gates);
+    for bullet in topics.iter_mut().flat_map(|topic| &mut topic.bullets) {
+        bullet.mark(&accepted);
+    }
     topics
 }

@@ -45,11 +45,12 @@ fn undecided_bullet(alike: &[Problem], most: usize) -> Bullet {
         problem.leads.iter().cloned().chain(file).collect()
     };
     let Some(MissingName { owner, doubt, .. }) = MissingName::of(&alike[0]) else {
-        return Bullet::new(alike[0].message.clone(), leads(&alike[0]));
+        return Bullet::new(alike[0].message.clone(), leads(&alike[0])).about(&alike[0].id());
     };
     let names = alike
         .iter()
         .filter_map(|problem| Some((code(MissingName::of(problem)?.name), leads(problem))));
     let start = format!("Gone from {}, {doubt}: ", code(owner));
-    Bullet::default().text(&start).list(names.collect(), most)
+    let ids = alike.iter().map(Problem::id).collect();
+    Bullet { ids, ..Bullet::default() }.text(&start).list(names.collect(), most)
 }

@@ -109,11 +109,11 @@ fn bullets(mut uses: Vec<&Use>, causes: &Causes) -> Vec<Bullet> {
     let mut bullets = Vec::new();
     for alike in uses.chunk_by(|a, b| cause(a) == cause(b)) {
         let first = alike[0];
-        let mut told = Bullet::new(first.message.clone(), causes.leads(first));
+        let mut told = Bullet::new(first.message.clone(), causes.leads(first)).about(&first.id);
         told.advice = first.advice.as_ref().map(|advice| code(&cut::middle(advice, LONGEST_QUOTE)));
         bullets.push(Bullet { user_line: Some(user_line(first)), ..told });
         for repeat in &alike[1..] {
-            let same = Bullet::new("the same".to_owned(), Vec::new());
+            let same = Bullet::new("the same".to_owned(), Vec::new()).about(&repeat.id);
             bullets.push(Bullet { user_line: Some(user_line(repeat)), ..same });
         }
     }

@@ -20,6 +20,8 @@ pub struct Digest {
     pub affected: Vec<Bullet>,
     /// What follows the table for this pair, already drawn.
     pub verdict: Option<String>,
+    pub has_tripped: bool,
+    pub gate_remarks: Vec<String>,
 }
 
 pub struct Figures {
@@ -57,6 +59,7 @@ pub struct Figures {
 /// What a table sorts by. Greater is riskier, and an earlier field outweighs all later ones.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Risk {
+    has_tripped: bool,
     high_regressions: usize,
     broken_lines: usize,
     high_findings: usize,
@@ -131,6 +134,8 @@ impl Digest {
             figures: report.map(Figures::of),
             affected: Vec::new(),
             verdict: None,
+            has_tripped: false,
+            gate_remarks: Vec::new(),
         }
     }
 
@@ -146,6 +151,7 @@ impl Digest {
     pub fn risk(&self) -> Risk {
         let Some(figures) = &self.figures else {
             return Risk {
+                has_tripped: self.has_tripped,
                 is_withdrawn: self.outcome.withdrawn.is_some(),
                 unread: self.outcome.has_failed().into(),
                 uninspected: self.outcome.is_uninspected().into(),
@@ -154,6 +160,7 @@ impl Digest {
         };
         let uses = figures.uses.unwrap_or_default();
         Risk {
+            has_tripped: self.has_tripped,
             high_regressions: figures.high_regressions,
             medium_regressions: figures.medium_regressions,
             broken_lines: uses.broken,
@@ -183,7 +190,8 @@ impl Digest {
             doubts += uses.unread;
         }
         let alarms = risk.high_regressions + risk.high_findings + usize::from(risk.is_withdrawn);
-        if alarms + risk.broken_lines + risk.unread + risk.prominent_breaks > 0 {
+        if self.has_tripped || alarms + risk.broken_lines + risk.unread + risk.prominent_breaks > 0
+        {
             Tone::Danger
         } else if doubts + risk.lesser_breaks > 0 {
             Tone::Warning
@@ -219,7 +227,8 @@ impl Digest {
 
     /// The notes of its row. As in `outline`, backticks enclose what comes from a wheel.
     pub fn remarks(&self) -> String {
-        let mut remarks = Vec::from_iter(self.figures.as_ref().and_then(|it| it.alarm.clone()));
+        let mut remarks = self.gate_remarks.clone();
+        remarks.extend(self.figures.as_ref().and_then(|it| it.alarm.clone()));
         remarks.extend(self.uses().map(use_remarks).unwrap_or_default());
         remarks.extend(self.outcome.withdrawn.as_ref().map(labels::withdrawal));
         match self.outcome.change {

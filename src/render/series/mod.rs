@@ -14,6 +14,7 @@ use std::io::Write;
 
 pub use rows::RowKind;
 
+use super::gating::{self, Ruling};
 use super::{Emitter, Format, Output, Style, html, json, markdown};
 use crate::error::{Error, Result};
 use crate::hunks::HunkSource;
@@ -28,6 +29,7 @@ pub struct SeriesWriter<'a> {
     history_of: Option<String>,
     out: Box<dyn Write + 'a>,
     digests: Vec<Digest>,
+    ruling: Ruling,
     count: usize,
 }
 
@@ -39,8 +41,16 @@ impl<'a> SeriesWriter<'a> {
     ) -> Result<Self> {
         let Output { format, rows, .. } = *output;
         let style = output.style.clone();
-        let mut writer =
-            Self { format, rows, style, history_of, out, digests: Vec::new(), count: 0 };
+        let mut writer = Self {
+            format,
+            rows,
+            style,
+            history_of,
+            out,
+            digests: Vec::new(),
+            ruling: Ruling::default(),
+            count: 0,
+        };
         let opening = match (format, rows) {
             (Format::Csv, Some(kind)) => rows::csv_header(kind)?,
             (Format::Html, _) => overview::head(writer.history_of.as_deref())?,
@@ -75,7 +85,10 @@ impl<'a> SeriesWriter<'a> {
             (format, _) => {
                 let verdict = report.and_then(|report| self.verdict(report));
                 let affected = report.map(affected::bullets).unwrap_or_default();
+                self.ruling.add(outcome, gates, report);
                 self.digests.push(Digest {
+                    has_tripped: gates.iter().any(|gate| gate.tripped),
+                    gate_remarks: gating::remarks(gates),
                     affected,
                     verdict,
                     ..Digest::of(self.count, outcome, report)
@@ -106,11 +119,12 @@ impl<'a> SeriesWriter<'a> {
         if self.history_of.is_none() {
             self.digests.sort_by_key(|digest| std::cmp::Reverse(digest.risk()));
         }
+        let lead = self.ruling.lead(true);
         let closing = match self.format {
             Format::Json => b"\n]\n".into(),
-            Format::Text => table::text(&self.digests, &self.style).into(),
-            Format::Markdown => table::markdown(&self.digests).into(),
-            Format::Html => overview::foot(self.history_of.as_deref(), &self.digests)?,
+            Format::Text => table::text(&self.digests, lead, &self.style).into(),
+            Format::Markdown => table::markdown(&self.digests, lead).into(),
+            Format::Html => overview::foot(self.history_of.as_deref(), &self.digests, lead)?,
             _ => Vec::new(),
         };
         self.write(&closing)

@@ -6,6 +6,7 @@ use super::affected::answer;
 use super::digest::{Digest, headline};
 use super::plots::{Plot, plots};
 use crate::error::Result;
+use crate::render::gating::Lead;
 use crate::render::html::assets::{self, Assets};
 use crate::render::html::{draw, pack, tone_class};
 use crate::render::outline;
@@ -24,6 +25,7 @@ struct Foot<'a> {
     title: String,
     assets: Assets,
     digests: &'a [Digest],
+    lead: Option<Lead>,
     plots: Vec<Plot>,
     has_dates: bool,
 }
@@ -41,8 +43,15 @@ pub fn review(number: usize, page: &[u8]) -> Result<Vec<u8>> {
         .into())
 }
 
-pub fn foot(history_of: Option<&str>, digests: &[Digest]) -> Result<Vec<u8>> {
+pub fn foot(history_of: Option<&str>, digests: &[Digest], lead: Option<Lead>) -> Result<Vec<u8>> {
     let plots = if history_of.is_some() { plots(digests) } else { Vec::new() };
     let has_dates = digests.iter().any(|digest| digest.date().is_some());
-    draw(&Foot { title: title(history_of), assets: assets::OVERVIEW, digests, plots, has_dates })
+    draw(&Foot {
+        title: title(history_of),
+        assets: assets::OVERVIEW,
+        digests,
+        lead,
+        plots,
+        has_dates,
+    })
 }

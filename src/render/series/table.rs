@@ -2,6 +2,7 @@
 
 use super::affected;
 use super::digest::{Digest, headline};
+use crate::render::gating::Lead;
 use crate::render::markdown::{self, fit};
 use crate::render::outline::Tone;
 use crate::render::text::paint::Palette;
@@ -37,9 +38,21 @@ fn cells(digests: &[Digest], quote: impl Fn(&str) -> String) -> Vec<Vec<String>>
     rows
 }
 
-pub fn text(digests: &[Digest], style: &Style) -> String {
+fn text_lead(lead: Option<Lead>, palette: &Palette) -> String {
+    let Some(lead) = lead else { return String::new() };
+    let line = |text: &str| wrap::lines(wrap::sentence_words(text, palette), usize::MAX).concat();
+    let headline = review::ink(lead.tone, palette).paint(lead.headline.replace('`', ""));
+    let mut lines = vec![palette.heading.paint(headline)];
+    lines.extend(lead.reasons.iter().map(|reason| format!("  - {}", line(reason))));
+    lines.extend(lead.way_out.as_deref().map(line));
+    lines.extend(lead.allow_line.map(|allow| format!("  {allow}")));
+    lines.join("\n") + "\n\n"
+}
+
+pub fn text(digests: &[Digest], lead: Option<Lead>, style: &Style) -> String {
     let palette = Palette::new(style.color);
-    let mut text = affected::text(digests, &palette) + &headline(digests) + "\n";
+    let mut text =
+        text_lead(lead, &palette) + &affected::text(digests, &palette) + &headline(digests) + "\n";
     if digests.is_empty() {
         return text;
     }
@@ -84,7 +97,7 @@ pub fn text_verdict(report: &Report, style: &Style) -> String {
     String::from_utf8_lossy(&text).into_owned()
 }
 
-pub fn markdown(digests: &[Digest]) -> String {
+pub fn markdown(digests: &[Digest], lead: Option<Lead>) -> String {
     let rows = cells(digests, code);
     // In a table, even a code span ends at a bar.
     let cell = |cell: &String| markdown::sentence(cell).replace('\\', "＼").replace('|', "\\|");
@@ -104,5 +117,5 @@ pub fn markdown(digests: &[Digest]) -> String {
         fit::Block::table("Package", heading, rows[1..].iter().map(line).collect()).weighted(64),
         fit::Block::table("Verdicts", String::new(), verdicts),
     ];
-    fit::join(&format!("## {title}\n"), &blocks)
+    fit::join(&format!("## {title}\n{}", markdown::lead(lead)), &blocks)
 }

@@ -1,0 +1,152 @@
+//! What the gates decided, in the words that Markdown, the page, a table and annotations share.
+//!
+//! A [`Ruling`] gathers the gates of one pair or of many. `concerns` finds the sentence behind each
+//! id, and `allow_line` writes the setting that would accept them.
+
+mod allow_line;
+mod concerns;
+
+pub use concerns::{Concern, concerns};
+
+use super::labels::count;
+use super::outline::{self, Tone};
+use crate::gates;
+use crate::options::Gate;
+use crate::report::{GateResult, Outcome, Report, code};
+
+/// The reasons that are spelled out. The report below them has the rest.
+const MOST_REASONS: usize = 8;
+
+#[derive(Default)]
+pub struct Ruling {
+    /// Each gate's name, and whether any pair tripped it.
+    gates: Vec<(&'static str, bool)>,
+    /// What trips a gate, the most important first.
+    objections: Vec<Concern>,
+    accepted: usize,
+    undecided: usize,
+    incomplete: usize,
+}
+
+/// What opens a report that has gates. Its sentences are as in `outline`.
+pub struct Lead {
+    pub tone: Tone,
+    pub headline: String,
+    pub reasons: Vec<String>,
+    /// How to accept what tripped.
+    pub way_out: Option<String>,
+    /// TOML on one line, with no character that could hide.
+    pub allow_line: Option<String>,
+}
+
+impl Ruling {
+    pub fn of(report: &Report) -> Self {
+        let mut ruling = Self::default();
+        ruling.add(&report.outcome(), &report.gates, Some(report));
+        ruling
+    }
+
+    pub fn add(&mut self, outcome: &Outcome, gates: &[GateResult], report: Option<&Report>) {
+        for gate in gates {
+            match self.gates.iter_mut().find(|(name, _)| *name == gate.name) {
+                Some((_, tripped)) => *tripped |= gate.tripped,
+                None => self.gates.push((gate.name, gate.tripped)),
+            }
+        }
+        if gates.iter().any(|gate| !gate.ids.is_empty()) {
+            let all = concerns(outcome, gates, report).into_iter();
+            self.objections.extend(all.filter(|concern| !concern.gates.is_empty()));
+            self.objections.sort_by_key(|concern| concern.rank);
+        }
+        self.accepted += GateResult::all_accepted(gates).len();
+        self.undecided += report.map_or(0, gates::passed_unjudged);
+        let is_whole = outcome.error.is_none() && report.is_none_or(Report::is_complete);
+        self.incomplete += usize::from(!is_whole);
+    }
+
+    /// Returns `None` if there are no gates. Among many pairs, each reason names its package.
+    pub fn lead(&self, is_series: bool) -> Option<Lead> {
+        if self.gates.is_empty() {
+            return None;
+        }
+        let (tone, headline) = self.headline();
+        let reason = |concern: &Concern| {
+            let release = if is_series { code(&concern.release) + ": " } else { String::new() };
+            release + &concern.placed_sentence()
+        };
+        let mut reasons: Vec<_> = self.objections.iter().take(MOST_REASONS).map(reason).collect();
+        if self.objections.len() > MOST_REASONS {
+            reasons.push(format!("and {} more", self.objections.len() - MOST_REASONS));
+        }
+        let (way_out, allow_line) = self.way_out();
+        Some(Lead { tone, headline, reasons, way_out, allow_line })
+    }
+
+    fn headline(&self) -> (Tone, String) {
+        let has_tripped = self.gates.iter().any(|&(_, tripped)| tripped);
+        let named = self.gates.iter().filter(|&&(_, tripped)| tripped == has_tripped);
+        let names: Vec<String> = named.map(|(name, _)| code(name)).collect();
+        let (mut tone, verb) =
+            if has_tripped { (Tone::Danger, "Failed") } else { (Tone::Good, "Passed") };
+        let noun = if names.len() == 1 { "gate" } else { "gates" };
+        let mut headline = format!("{verb} the {noun} {}", outline::list(names, self.gates.len()));
+        if !self.objections.is_empty() {
+            headline += &format!(" on {}", count(self.objections.len() as u64, "item"));
+        }
+        if self.accepted > 0 {
+            headline += &format!(", with {} accepted", self.accepted);
+        }
+        for (number, noun, caveat) in [
+            (self.undecided, "undecided item", "not judged"),
+            (self.incomplete, "update", "not compared in full"),
+        ] {
+            if number > 0 && !has_tripped {
+                headline += &format!("; {} {caveat}", count(number as u64, noun));
+                tone = Tone::Warning;
+            }
+        }
+        (tone, headline + ".")
+    }
+
+    fn way_out(&self) -> (Option<String>, Option<String>) {
+        let mut sentences = Vec::new();
+        if self.gates.contains(&(Gate::Changes.name(), true)) {
+            sentences.push("`changes` trips on any difference, and nothing accepts that.");
+        }
+        let mut allow_line = None;
+        if !self.objections.is_empty() {
+            match allow_line::of(&self.objections) {
+                Some(line) => {
+                    if line.has_globs {
+                        sentences.push("Each `*` below also matches later changes.");
+                    }
+                    sentences.push(if self.accepted > 0 {
+                        "To accept, add these entries to `allow` under `[tool.whldiff]`:"
+                    } else {
+                        "To accept, add this under `[tool.whldiff]` in pyproject.toml:"
+                    });
+                    allow_line = Some(line.text);
+                }
+                None => sentences.push(
+                    "The ids are too many for one line. Standard error lists them, for `allow`.",
+                ),
+            }
+        }
+        ((!sentences.is_empty()).then(|| sentences.join(" ")), allow_line)
+    }
+}
+
+/// For a row of a table, such as "fails `breaking`".
+pub fn remarks(gates: &[GateResult]) -> Vec<String> {
+    let tripped = gates.iter().filter(|gate| gate.tripped).map(|gate| code(gate.name));
+    let tripped = outline::list(tripped, gates.len());
+    let accepted = GateResult::all_accepted(gates).len();
+    let mut remarks = Vec::new();
+    if !tripped.is_empty() {
+        remarks.push(format!("fails {tripped}"));
+    }
+    if accepted > 0 {
+        remarks.push(format!("{accepted} accepted"));
+    }
+    remarks
+}
