@@ -93,7 +93,11 @@ pub fn of(report: &Report) -> Option<Verdict> {
         lines.push(format!("This report is incomplete: {members} could not be read."));
     } else if report.rewrites.is_some() {
         let files = labels::count(report.summary.files_changed, "file");
-        lines.push(format!("{files} changed; {}.", labels::folded_total(report)));
+        if report.summary.additions + report.summary.deletions > 0 {
+            lines.push(format!("{files} changed; {}.", labels::folded_total(report)));
+        } else if report.summary.files_changed > 0 {
+            lines.push(format!("{files} changed."));
+        }
     }
     Some(Verdict { tone, headline, lines })
 }

@@ -76,7 +76,9 @@ pub fn write(out: &mut Emitter, style: &Style, drafts: Option<&Drafts>) -> Resul
     let mut head = Vec::new();
     put!(&mut head, "{}\n", palette.heading.paint(labels::title(report)));
     review::draw(&mut head, report, &palette, style.prose_width());
-    if let Some(list) = &report.rewrites {
+    if let Some(list) = &report.rewrites
+        && !list.is_empty()
+    {
         rewrites::draw(&mut head, report, list, &palette);
     }
     if report.options.shows(Section::Files) {
