@@ -136,7 +136,8 @@ impl Engine {
                 }
                 self.compare_with(snapshots?, &queue.dependents_of(&outcome))
             };
-            let compared = match fetched.map(compare) {
+            let lock_line = outcome.lock_line.clone();
+            let mut compared = match fetched.map(compare) {
                 Some(Ok(mut compared)) => {
                     compared.outcome.lock_change = outcome.lock_change;
                     compared
@@ -144,6 +145,7 @@ impl Engine {
                 Some(Err(error)) => Compared::without_report(outcome.failed(&error), &self.shared),
                 None => Compared::without_report(outcome, &self.shared),
             };
+            compared.outcome.lock_line = lock_line;
             take(&compared)
         })
     }

@@ -8,6 +8,7 @@
 mod difference;
 mod file;
 mod graph;
+mod lines;
 mod package;
 mod requirements;
 mod source;
@@ -58,13 +59,17 @@ fn parse(path: &Path, text: &str) -> Result<Vec<LockedPackage>> {
     } else {
         return requirements::read(path, text);
     };
-    structured::read(&document, path.parent().unwrap_or(Path::new(""))).map_err(|fault| {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let mut packages = structured::read(&document, folder).map_err(|fault| {
         Error::new(
             ErrorKind::Input,
             format!("{} {fault}", path.display()),
             "give uv.lock, poetry.lock, pdm.lock, Pipfile.lock, pylock.toml or a requirements file",
         )
-    })
+    })?;
+    let mark = if first.starts_with('{') { lines::mark_json } else { lines::mark_toml };
+    mark(&mut packages, path, text);
+    Ok(packages)
 }
 
 /// Whether a file's first line is a table's header or an assignment, and so no requirement.

@@ -26,6 +26,8 @@ pub struct LockedPackage {
     pub hashes: BTreeSet<String>,
     pub places: Places,
     pub edges: Edges,
+    /// The file and line that pin it.
+    pub line: Option<(String, u32)>,
 }
 
 impl LockedPackage {

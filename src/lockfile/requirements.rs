@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::file::read_text;
+use super::lines::line_of;
 use super::package::{LockedPackage, LockedWheel, Places, hashes_in, located};
 use super::source::Source;
 use crate::error::{Error, ErrorKind, Result};
@@ -53,6 +54,7 @@ impl Reader {
             self.seen.push(path);
         }
         let mut joined = String::new();
+        let mut first_line = 1;
         // The package that a comment here is about.
         let mut annotated = None;
         for (line, number) in text.lines().chain([""]).zip(1..) {
@@ -66,6 +68,11 @@ impl Reader {
                 let place = || format!("line {number} of {}", path.display());
                 let (whole, next) = (std::mem::take(&mut joined), self.packages.len());
                 self.line(whole.trim(), path, place)?;
+                // Those of an included file have their own lines.
+                for package in self.packages[next..].iter_mut().filter(|it| it.line.is_none()) {
+                    package.line = line_of(path, first_line);
+                }
+                first_line = number + 1;
                 if !whole.trim().is_empty() || remark.is_none() {
                     annotated = Some(next);
                 }

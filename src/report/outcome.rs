@@ -26,6 +26,9 @@ pub struct Outcome {
     /// Whether an index listed the new release, and so would have said that it is withdrawn.
     #[serde(skip)]
     pub is_listed: bool,
+    /// The file and line of its entry in the new lock.
+    #[serde(skip)]
+    pub lock_line: Option<(String, u32)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -66,6 +69,7 @@ impl Outcome {
             lock_change: None,
             withdrawn: None,
             is_listed: false,
+            lock_line: None,
         }
     }
 

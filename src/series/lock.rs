@@ -104,6 +104,7 @@ fn job(name: &str, entries: Pair<Option<&LockedPackage>>, among_versions: Option
         .chain(entries.both().into_iter().flat_map(differences))
         .collect();
     outcome.lock_change = (!phrases.is_empty()).then(|| phrases.join("; "));
+    outcome.lock_line = entries.new.and_then(|entry| entry.line.clone());
     let locked = entries.new.cloned();
     if let Some(obstacle) =
         [entries.new, entries.old].into_iter().find_map(|entry| entry?.obstacle.as_ref())
