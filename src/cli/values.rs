@@ -17,6 +17,7 @@ pub const FORMATS: &[(&str, Format)] = &[
     ("markdown", Format::Markdown),
     ("ndjson", Format::Ndjson),
     ("csv", Format::Csv),
+    ("github", Format::Github),
 ];
 
 pub const SECTIONS: &[(&str, Section)] = &[

@@ -63,7 +63,9 @@ impl Choices {
     }
 
     fn is_review(&self, format: Format) -> bool {
-        self.review || self.verdict || matches!(format, Format::Html | Format::Markdown)
+        self.review
+            || self.verdict
+            || matches!(format, Format::Html | Format::Markdown | Format::Github)
     }
 
     fn asks_only_about_users(&self, format: Format) -> bool {
@@ -86,10 +88,11 @@ impl Choices {
         if self.checks_source {
             sections.insert(Section::Findings);
         }
-        if format == Format::Markdown || self.verdict {
+        let is_verdict = self.verdict || format == Format::Github;
+        if format == Format::Markdown || is_verdict {
             sections.remove(&Section::Hunks);
         }
-        if self.verdict {
+        if is_verdict {
             sections.remove(&Section::Files);
         }
         sections

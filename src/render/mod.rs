@@ -5,6 +5,7 @@
 //! many pairs. `gating`, `labels`, `outline` and `verdict` hold the wording that formats share.
 
 mod gating;
+mod github;
 mod html;
 mod json;
 mod labels;
@@ -49,6 +50,8 @@ pub enum Format {
     Ndjson,
     /// One row for each changed file.
     Csv,
+    /// Workflow commands, which GitHub Actions shows as annotations.
+    Github,
 }
 
 /// One thing that a run writes.
@@ -97,6 +100,10 @@ pub fn render(
     match output.format {
         Format::Text => text::write(&mut out, &output.style, drafts)?,
         Format::Markdown => markdown::write(&mut out)?,
+        Format::Github => {
+            let annotations = github::annotations(&report.outcome(), &report.gates, Some(report));
+            out.write(github::text(gating::Ruling::of(report).lead(false), annotations))?;
+        }
         Format::Html => html::write(&mut out)?,
         Format::Patch => patch::write(&mut out, output.style.terminal_width.is_some())?,
         Format::Json => {

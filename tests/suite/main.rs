@@ -20,6 +20,7 @@ mod findings;
 mod fold;
 mod folders;
 mod formats;
+mod gate_reasons;
 mod import_regressions;
 mod index_knowledge;
 mod index_pages;

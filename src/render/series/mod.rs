@@ -15,6 +15,7 @@ use std::io::Write;
 pub use rows::RowKind;
 
 use super::gating::{self, Ruling};
+use super::github::{self, Annotation};
 use super::{Emitter, Format, Output, Style, html, json, markdown};
 use crate::error::{Error, Result};
 use crate::hunks::HunkSource;
@@ -29,6 +30,7 @@ pub struct SeriesWriter<'a> {
     history_of: Option<String>,
     out: Box<dyn Write + 'a>,
     digests: Vec<Digest>,
+    annotations: Vec<Annotation>,
     ruling: Ruling,
     count: usize,
 }
@@ -48,6 +50,7 @@ impl<'a> SeriesWriter<'a> {
             history_of,
             out,
             digests: Vec::new(),
+            annotations: Vec::new(),
             ruling: Ruling::default(),
             count: 0,
         };
@@ -81,6 +84,11 @@ impl<'a> SeriesWriter<'a> {
             (Format::Json, _) => {
                 self.write(if self.count == 1 { b"\n" } else { b",\n" })?;
                 json::write_outcome(outcome, compared, &mut self.out)
+            }
+            (Format::Github, _) => {
+                self.ruling.add(outcome, gates, report);
+                self.annotations.extend(github::annotations(outcome, gates, report));
+                Ok(())
             }
             (format, _) => {
                 let verdict = report.and_then(|report| self.verdict(report));
@@ -124,6 +132,7 @@ impl<'a> SeriesWriter<'a> {
             Format::Json => b"\n]\n".into(),
             Format::Text => table::text(&self.digests, lead, &self.style).into(),
             Format::Markdown => table::markdown(&self.digests, lead).into(),
+            Format::Github => github::text(lead, std::mem::take(&mut self.annotations)).into(),
             Format::Html => overview::foot(self.history_of.as_deref(), &self.digests, lead)?,
             _ => Vec::new(),
         };

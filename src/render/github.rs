@@ -1,0 +1,154 @@
+//! Workflow commands, which GitHub Actions shows as annotations.
+//!
+//! What trips a gate is an error, and what else a reader must act on is a warning. Each is one
+//! line, so nothing from a wheel can start a command of its own.
+
+use super::gating::{self, Concern, Lead};
+use super::outline::{Rank, Tone};
+use crate::report::{GateResult, Outcome, Report, code};
+use crate::text::escape::visible;
+
+/// How many annotations of one level GitHub shows for a step.
+const MOST_SHOWN: usize = 10;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    Error,
+    Warning,
+    Notice,
+}
+
+pub struct Annotation {
+    level: Level,
+    /// `None` comes first.
+    rank: Option<Rank>,
+    /// A file of the repository, and a line in it.
+    place: Option<(String, u32)>,
+    title: String,
+    lines: Vec<String>,
+}
+
+pub fn annotations(
+    outcome: &Outcome,
+    gates: &[GateResult],
+    report: Option<&Report>,
+) -> Vec<Annotation> {
+    let mut all = Vec::new();
+    // What can't be read of an added package is no failure.
+    let is_failure = report.map_or(outcome.has_failed(), |_| !outcome.is_added());
+    for problem in outcome.error.iter().chain(report.into_iter().flat_map(Report::errors)) {
+        all.push(Annotation {
+            level: if is_failure { Level::Error } else { Level::Warning },
+            rank: (!is_failure).then_some(Rank::Undecided),
+            place: outcome.lock_line.clone(),
+            title: format!("{} was not compared in full", outcome.package),
+            lines: vec![code(&problem.message)],
+        });
+    }
+    let accepted = GateResult::all_accepted(gates);
+    let has_users = report.is_some_and(|report| report.uses.is_some());
+    for concern in gating::concerns(outcome, gates, report) {
+        let is_wanted = !accepted.contains(&*concern.id) && is_worth_warning(&concern, has_users);
+        if is_wanted || !concern.gates.is_empty() {
+            all.push(Annotation::of(concern, outcome));
+        }
+    }
+    all
+}
+
+fn is_worth_warning(concern: &Concern, has_users: bool) -> bool {
+    // With a user given, a break that it doesn't meet is no cause for alarm.
+    concern.rank < Rank::Breaking || (concern.rank == Rank::Breaking && !has_users)
+}
+
+pub fn text(lead: Option<Lead>, mut annotations: Vec<Annotation>) -> String {
+    if let Some(lead) = lead {
+        annotations.insert(0, Annotation::of_gates(lead));
+    }
+    annotations.sort_by_key(|annotation| (annotation.level, annotation.rank));
+    let levels = annotations.chunk_by(|a, b| a.level == b.level);
+    let hidden: usize = levels.map(|alike| alike.len().saturating_sub(MOST_SHOWN)).sum();
+    if hidden > 0 {
+        let line =
+            format!("GitHub shows {MOST_SHOWN} of a kind. This step's log has {hidden} more.");
+        annotations.push(Annotation::general(Level::Notice, vec![line]));
+    }
+    annotations.iter().map(Annotation::command).collect()
+}
+
+impl Annotation {
+    fn general(level: Level, lines: Vec<String>) -> Self {
+        Self { level, rank: None, place: None, title: "whldiff".to_owned(), lines }
+    }
+
+    fn of_gates(lead: Lead) -> Self {
+        let level = match lead.tone {
+            Tone::Danger => Level::Error,
+            Tone::Warning => Level::Warning,
+            Tone::Good | Tone::Plain => Level::Notice,
+        };
+        let lines = [Some(lead.headline), lead.way_out, lead.allow_line];
+        Self::general(level, lines.into_iter().flatten().collect())
+    }
+
+    fn of(concern: Concern, outcome: &Outcome) -> Self {
+        let Concern { id, rank, release, sentence, user_line, gates, .. } = concern;
+        let (level, title) = if gates.is_empty() {
+            (Level::Warning, release)
+        } else {
+            (Level::Error, format!("{release} fails {}", gates.join(" and ")))
+        };
+        // The log shows neither the title nor the place.
+        let start = match &user_line {
+            Some((path, line)) => format!("{path}:{line}"),
+            None => outcome.package.clone(),
+        };
+        let lines = vec![format!("{start}: {sentence}"), format!("id: {id}")];
+        let place = user_line.or_else(|| outcome.lock_line.clone());
+        Self { level, rank: Some(rank), place, title, lines }
+    }
+
+    fn command(&self) -> String {
+        let name = match self.level {
+            Level::Error => "error",
+            Level::Warning => "warning",
+            Level::Notice => "notice",
+        };
+        let place = match &self.place {
+            Some((path, line)) => {
+                format!("file={},line={line},", property(path.trim_start_matches("./")))
+            }
+            None => String::new(),
+        };
+        let lines: Vec<String> = self.lines.iter().map(|line| data(line)).collect();
+        format!("::{name} {place}title={}::{}\n", property(&self.title), lines.join("%0A"))
+    }
+}
+
+/// The runner also decodes `%0D` and `%0A`, but visible text has no line ends.
+fn data(text: &str) -> String {
+    visible(text).replace('%', "%25")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_text_ends_a_property_or_starts_a_command() {
+        let odd = "a,line=9::%0A\r\n::error::b";
+        let annotation = Annotation {
+            place: Some((odd.to_owned(), 3)),
+            ..Annotation::general(Level::Warning, vec![odd.to_owned(), "next".to_owned()])
+        };
+        assert_eq!(
+            annotation.command(),
+            "::warning file=a%2Cline=9%3A%3A%250A^M^J%3A%3Aerror%3A%3Ab,line=3,title=whldiff\
+             ::a,line=9::%250A^M^J::error::b%0Anext\n"
+        );
+    }
+}
