@@ -42,7 +42,7 @@ pub use module_entry::ModuleFile;
 pub use package::Package;
 pub use rules::declarations;
 
-use crate::packaging::bump;
+use crate::packaging::{bump, equivalent_step};
 use crate::pair::Pair;
 use crate::report::{Api, Bump};
 use crate::rule::Impact;
@@ -50,10 +50,11 @@ use crate::rule::Impact;
 pub fn compare(packages: Pair<&Package>, versions: Pair<&str>, readmes: Pair<&str>) -> Api {
     let (found, unknown) = walk::walk(packages, versions).finish();
     let changes = telling::tell(found, packages, readmes);
-    let required_bump = match changes.first().map(|change| change.impact) {
+    let step = match changes.first().map(|change| change.impact) {
         Some(Impact::Breaking) => Bump::Major,
         Some(_) => Bump::Minor,
         None => Bump::Patch,
     };
+    let required_bump = equivalent_step(step, versions.old);
     Api { changes, unknown, required_bump, actual_bump: bump(versions) }
 }

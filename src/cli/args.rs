@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(long, value_parser = one_of(values::FORMATS), help_heading = OUTPUT)]
     pub format: Option<Format>,
 
-    /// Write to FILE, whole or not at all; repeat it for several formats, each named by its extension
+    /// Write to FILE, whole or not at all; repeat it for several formats, each named by its extension. Each is what it would be alone, so with -o a.md -o a.json add --review to get the API in the JSON too
     #[arg(short, long, value_name = "FILE", help_heading = OUTPUT)]
     pub output: Vec<PathBuf>,
 

@@ -37,20 +37,51 @@ pub fn bump(versions: Pair<&str>) -> Bump {
     }
 }
 
+/// The place of the first number that isn't 0, which is the one that promises compatibility.
+fn leading_place(version: &Version) -> usize {
+    version.release().iter().position(|&number| number != 0).unwrap_or(usize::MAX)
+}
+
+/// What stands for `step` after `old`. Each leading 0 moves it down a place: a break needs 0.27 to
+/// become 0.28, not 1.0.
+pub fn equivalent_step(step: Bump, old: &str) -> Bump {
+    let zeros = Version::from_str(old).map_or(0, |old| leading_place(&old));
+    match (zeros, step) {
+        (0, _) => step,
+        (1, Bump::Major) => Bump::Minor,
+        _ => Bump::Patch,
+    }
+}
+
 /// Whether the first number that isn't 0 rose, or the old version is a pre-release and so promised nothing.
 pub fn allows_breaking(versions: Pair<&str>) -> bool {
     let Some(versions) = parse(versions) else { return false };
     if versions.old.any_prerelease() {
         return true;
     }
-    let leading =
-        versions.old.release().iter().position(|&number| number != 0).unwrap_or(usize::MAX);
+    let leading = leading_place(&versions.old);
     versions.new > versions.old && first_difference(&versions).is_some_and(|place| place <= leading)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_break_needs_the_least_step_that_allows_one() {
+        for (old, next, needed) in [
+            ("1.2.3", ["1.2.4", "1.3", "2"], Bump::Major),
+            ("0.27.2", ["0.27.3", "0.28", "1"], Bump::Minor),
+            ("0.0.2", ["0.0.3", "0.1", "1"], Bump::Patch),
+            ("0", ["0.0.1", "0.1", "1"], Bump::Patch),
+        ] {
+            let mut steps = next.into_iter().map(|new| Pair::new(old, new));
+            let least = steps.find(|&versions| allows_breaking(versions)).map(bump);
+            assert_eq!((equivalent_step(Bump::Major, old), least), (needed, Some(needed)), "{old}");
+        }
+        assert_eq!(equivalent_step(Bump::Minor, "0.27.2"), Bump::Patch);
+        assert_eq!(equivalent_step(Bump::Minor, "latest"), Bump::Minor);
+    }
 
     #[test]
     fn steps_between_versions() {

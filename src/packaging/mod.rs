@@ -21,7 +21,7 @@ mod sdist_name;
 mod target;
 mod wheel_name;
 
-pub use bump::{allows_breaking, bump};
+pub use bump::{allows_breaking, bump, equivalent_step};
 pub use declarations::Declarations;
 pub use headers::Headers;
 pub use marker::Marker;

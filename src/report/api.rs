@@ -15,7 +15,8 @@ pub struct Api {
     pub changes: Vec<ApiChange>,
     /// What could not be decided without running the code, and why.
     pub unknown: Vec<Problem>,
-    /// The least step in version that semantic versioning allows for these changes.
+    /// The least step in version that semantic versioning allows for these changes. From 0.x, a
+    /// break needs a minor step and an addition a patch; from 0.0.x, a patch serves for both.
     pub required_bump: Bump,
     /// The step that the version took.
     pub actual_bump: Bump,

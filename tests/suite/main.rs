@@ -14,6 +14,7 @@ mod by_name;
 mod cache_limit;
 mod capabilities;
 mod command;
+mod dashboards;
 mod deep;
 mod dependents;
 mod findings;

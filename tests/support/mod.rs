@@ -1,5 +1,6 @@
 pub mod builder;
 pub mod corpus;
+pub mod docs;
 pub mod git;
 pub mod index_server;
 pub mod ranges;

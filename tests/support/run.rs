@@ -123,6 +123,18 @@ impl Scene {
         command
     }
 
+    /// Bash in this folder, stopping at the first failure, with the command on its path.
+    pub fn shell(&self, script: &str) -> Command {
+        let whldiff = self.command();
+        let folder = Path::new(whldiff.get_program()).parent().unwrap();
+        let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+        let settings = whldiff.get_envs().filter_map(|(name, value)| Some((name, value?)));
+        let mut bash = Command::new("bash");
+        bash.args(["-e", "-c", script]).current_dir(self.folder.path());
+        bash.env_clear().envs(settings).env("PATH", path);
+        bash
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Outcome {
         Outcome::of(self.command().args(&self.names).args(arguments))
     }

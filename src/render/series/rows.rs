@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::digest::Figures;
 use crate::error::{Error, Result};
 use crate::options::Section;
+use crate::packaging::allows_breaking;
 use crate::report::{Effect, GateResult, Outcome, Report};
 use crate::rule::Impact;
 use crate::text::escape::visible;
@@ -31,12 +32,14 @@ impl RowKind {
                 "change upload_time #old_size #new_size #files_changed #additions #deletions #added #removed #modified #renamed \
                  #breaking #caution #high_findings #medium_findings #low_findings #new_dependencies required_bump actual_bump ?complete \
                  lock_change old_requires_python new_requires_python #prominent_breaking #api_added #deprecated #undecided \
-                 #regressions #broken_uses tripped_gates"
+                 #regressions #broken_uses tripped_gates ?breaks_semver"
             }
             Self::Files => {
                 "path status old_path new_path kind ?binary #additions #deletions #folded_lines #old_size #new_size"
             }
-            Self::Api => "id rule impact object parameter old new message path #line",
+            Self::Api => {
+                "id rule impact object parameter old new message path #line ?prominent ?was_deprecated advice"
+            }
             Self::Dependencies => "id change name extra old new old_marker new_marker",
             Self::Findings | Self::Regressions => "id rule severity path #line message",
             Self::Uses => "id effect user path #line #column object message advice",
@@ -155,6 +158,8 @@ fn release(report: &Report) -> Value {
         record["api_added"] = json!(api.with_impact(Impact::Added).count());
         record["deprecated"] = json!(api.with_impact(Impact::Deprecated).count());
         record["undecided"] = json!(figures.undecided);
+        let has_breaks = api.with_impact(Impact::Breaking).next().is_some();
+        record["breaks_semver"] = json!(has_breaks && !allows_breaking(report.versions()));
     }
     if report.findings.is_some() {
         record["high_findings"] = json!(figures.high_findings);
