@@ -21,6 +21,7 @@ mod findings;
 mod fold;
 mod folders;
 mod formats;
+mod from_python;
 mod gate_reasons;
 mod import_regressions;
 mod index_knowledge;
