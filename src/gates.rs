@@ -1,33 +1,32 @@
 //! Decides which gates a pair trips, with a report or without one.
 
+pub mod allow;
+
 use std::collections::BTreeSet;
 
 use crate::options::{Gate, Options};
 use crate::packaging::allows_breaking;
 use crate::report::{ApiChange, Finding, GateResult, Outcome, Problem, Report};
 use crate::rule::{Impact, Severity};
+use allow::Allowed;
 
 pub fn check(report: &Report) -> Vec<GateResult> {
-    let changes = report.api.iter().flat_map(|api| &api.changes);
-    let renamed = changes.filter(|change| is_allowed_by_any_name(change, &report.options));
-    let renamed: BTreeSet<&String> = renamed.map(|change| &change.id).collect();
+    let allowed = Allowed::in_report(report);
     let has_changes = !report.files.is_empty() || report.is_of_added();
-    let judge = |&gate: &Gate| {
-        let is_allowed = |id: &String| report.options.allow.contains(id) || renamed.contains(id);
-        result(gate, ids_in(report, gate), has_changes, is_allowed)
-    };
+    let judge = |&gate: &Gate| result(gate, ids_in(report, gate), has_changes, &allowed);
     report.options.fail_on.iter().map(judge).collect()
 }
 
 /// How many undecided names and modules a gate on the API passed without judging them.
 pub fn passed_unjudged(report: &Report) -> usize {
-    let Options { fail_on, allow, .. } = &report.options;
+    let fail_on = &report.options.fail_on;
     let judges_api = fail_on.iter().any(|&gate| forbids_breaks(gate, report));
     if !judges_api || fail_on.contains(&Gate::Undecided) {
         return 0;
     }
     let unknown = report.api.iter().flat_map(|api| &api.unknown);
-    unknown.filter(|problem| !allow.contains(&problem.id())).count()
+    let allowed = Allowed::in_report(report);
+    unknown.filter(|problem| !allowed.accepts(&problem.id())).count()
 }
 
 /// For a row of a series that has no report. It is a change, an added package is a new
@@ -38,7 +37,7 @@ pub fn check_outcome(outcome: &Outcome, options: &Options) -> Vec<GateResult> {
         if gate == Gate::Undecided && outcome.is_uninspected() {
             ids.push(format!("{}:{}", Outcome::NOT_COMPARED, outcome.package));
         }
-        result(gate, ids, true, |id| options.allow.contains(id))
+        result(gate, ids, true, &Allowed::among(&options.allow, &BTreeSet::new()))
     };
     options.fail_on.iter().map(judge).collect()
 }
@@ -68,15 +67,10 @@ fn ids_of_row(outcome: &Outcome, gate: Gate) -> Vec<String> {
     }
 }
 
-fn result(
-    gate: Gate,
-    mut ids: Vec<String>,
-    has_changes: bool,
-    is_allowed: impl Fn(&String) -> bool,
-) -> GateResult {
+fn result(gate: Gate, mut ids: Vec<String>, has_changes: bool, allowed: &Allowed) -> GateResult {
     ids.sort();
     ids.dedup();
-    let (accepted, ids): (Vec<_>, Vec<_>) = ids.into_iter().partition(is_allowed);
+    let (accepted, ids): (Vec<_>, Vec<_>) = ids.into_iter().partition(|id| allowed.accepts(id));
     let tripped = if gate == Gate::Changes { has_changes } else { !ids.is_empty() };
     GateResult { name: gate.name(), tripped, ids, accepted }
 }
@@ -91,6 +85,11 @@ fn ids_in(report: &Report, gate: Gate) -> Vec<String> {
         Gate::ProminentBreaking | Gate::ProminentSemver => {
             let prominent = forbidden_breaks(gate, report).filter(|change| change.prominent);
             prominent.map(|change| change.id.clone()).collect()
+        }
+        Gate::Caution => {
+            let changes = report.api.iter().flat_map(|api| &api.changes);
+            let risky = changes.filter(|change| change.impact <= Impact::Caution);
+            risky.map(|change| change.id.clone()).collect()
         }
         Gate::Findings(least) => serious_ids(report.findings.as_deref(), least),
         Gate::Regressions(least) => serious_ids(report.regressions.as_deref(), least),
@@ -116,7 +115,7 @@ fn serious_ids(findings: Option<&[Finding]>, least: Severity) -> Vec<String> {
 
 fn forbids_breaks(gate: Gate, report: &Report) -> bool {
     match gate {
-        Gate::Breaking | Gate::ProminentBreaking => true,
+        Gate::Breaking | Gate::ProminentBreaking | Gate::Caution => true,
         Gate::Semver | Gate::ProminentSemver => !allows_breaking(report.versions()),
         _ => false,
     }
@@ -125,13 +124,6 @@ fn forbids_breaks(gate: Gate, report: &Report) -> bool {
 fn forbidden_breaks(gate: Gate, report: &Report) -> impl Iterator<Item = &ApiChange> {
     let api = if forbids_breaks(gate, report) { report.api.as_ref() } else { None };
     api.into_iter().flat_map(|api| api.with_impact(Impact::Breaking))
-}
-
-/// A change can gain a shorter name, and so another id. The id that was allowed still means it.
-fn is_allowed_by_any_name(change: &ApiChange, options: &Options) -> bool {
-    let parameter = change.parameter.as_ref().map(|name| format!(":{name}")).unwrap_or_default();
-    let mut ids = change.names.iter().map(|name| format!("{}:{name}{parameter}", change.rule));
-    ids.any(|id| options.allow.contains(&id))
 }
 
 #[cfg(test)]

@@ -39,13 +39,16 @@ pub struct Options {
     pub algorithm: Algorithm,
     /// The size in bytes of the largest text member that is diffed.
     pub max_file_size: u64,
+    /// Dotted names that are not API, with all that is inside them. A `*` stands for any characters.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub private: Vec<String>,
     /// Code that uses the package: files, folders and wheels. Any turns on [`Section::Uses`].
     #[serde(skip)]
     pub used_by: Vec<PathBuf>,
     /// The gates to check. What a gate needs is worked out even if its section isn't shown.
     #[serde(skip)]
     pub fail_on: Vec<Gate>,
-    /// Ids that trip no gate.
+    /// Ids that trip no gate. A `*` in one stands for any characters.
     #[serde(skip)]
     pub allow: BTreeSet<String>,
     /// Work out the SHA-256 of both wheels and of each changed file.
@@ -71,6 +74,7 @@ impl Default for Options {
             rename_threshold: Some(50),
             algorithm: Algorithm::Myers,
             max_file_size: limits::TEXT_SIZE,
+            private: Vec::new(),
             used_by: Vec::new(),
             fail_on: Vec::new(),
             allow: BTreeSet::new(),
@@ -145,6 +149,8 @@ pub enum Gate {
     Yanked,
     /// There is a regression of this severity or above.
     Regressions(Severity),
+    /// An API change is breaking or needs care.
+    Caution,
 }
 
 impl Gate {
@@ -153,6 +159,7 @@ impl Gate {
             Self::Changes => "changes",
             Self::Breaking => "breaking",
             Self::ProminentBreaking => "breaking=prominent",
+            Self::Caution => "caution",
             Self::Semver => "semver",
             Self::ProminentSemver => "semver=prominent",
             Self::NewDependency => "new-dependency",
@@ -170,9 +177,11 @@ impl Gate {
         match self {
             Self::Changes => &[Section::Files],
             Self::Yanked => &[],
-            Self::Breaking | Self::ProminentBreaking | Self::Semver | Self::ProminentSemver => {
-                &[Section::Api]
-            }
+            Self::Caution
+            | Self::Breaking
+            | Self::ProminentBreaking
+            | Self::Semver
+            | Self::ProminentSemver => &[Section::Api],
             Self::NewDependency => &[Section::Metadata],
             Self::Findings(_) => &[Section::Findings],
             Self::Regressions(_) => &[Section::Regressions],

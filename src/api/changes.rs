@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::module_entry::Object;
+use super::private::Private;
 use super::rules::{ChangeKind, Difference, ObjectKind};
 use crate::limits;
 use crate::pair::Side;
@@ -130,10 +131,17 @@ impl<'a> Changes<'a> {
         self.aliases < limits::CHANGE_ALIASES
     }
 
-    pub fn finish(mut self) -> (Vec<Found<'a>>, Vec<Problem>) {
+    pub fn finish(mut self, private: Private) -> (Vec<Found<'a>>, Vec<Problem>) {
         for (limit, paths) in &self.limits_reached {
             self.unknown.push(limit_problem(*limit, paths));
         }
+        // What is also offered under a name that isn't private is still API.
+        let keep_public = |seen: &mut Sightings| {
+            seen.names.retain(|name| !private.covers(&name.text));
+            !seen.names.is_empty()
+        };
+        self.found.retain(|_, seen| keep_public(seen));
+        self.doubts.retain(|_, seen| keep_public(seen));
         self.drop_modules_known_by_their_exports();
         for ((place, supplier), Sightings { names, leads }) in self.doubts {
             let name = names.first().map_or("", |name| &name.text);

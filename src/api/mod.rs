@@ -26,6 +26,7 @@ mod moves;
 mod offering;
 mod owners;
 pub mod package;
+mod private;
 mod prominence;
 pub mod route;
 mod rules;
@@ -40,6 +41,7 @@ mod walk;
 pub use layout::{Layout, Role};
 pub use module_entry::ModuleFile;
 pub use package::Package;
+pub use private::Private;
 pub use rules::declarations;
 
 use crate::packaging::{bump, equivalent_step};
@@ -47,8 +49,13 @@ use crate::pair::Pair;
 use crate::report::{Api, Bump};
 use crate::rule::Impact;
 
-pub fn compare(packages: Pair<&Package>, versions: Pair<&str>, readmes: Pair<&str>) -> Api {
-    let (found, unknown) = walk::walk(packages, versions).finish();
+pub fn compare(
+    packages: Pair<&Package>,
+    versions: Pair<&str>,
+    readmes: Pair<&str>,
+    private: Private,
+) -> Api {
+    let (found, unknown) = walk::walk(packages, versions, private).finish(private);
     let changes = telling::tell(found, packages, readmes);
     let step = match changes.first().map(|change| change.impact) {
         Some(Impact::Breaking) => Bump::Major,

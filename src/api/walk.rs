@@ -11,6 +11,7 @@ use super::leads;
 use super::module_entry::{DYNAMIC_CODE, Object};
 use super::offering::returned_classes;
 use super::package::{Package, Resolution};
+use super::private::Private;
 use super::rules::{self, Difference, ObjectKind, existence};
 use super::types::Types;
 use crate::pair::{Pair, Side};
@@ -30,7 +31,11 @@ struct Walker<'a> {
     returned: Vec<(String, Pair<Object<'a>>)>,
 }
 
-pub fn walk<'a>(packages: Pair<&'a Package>, versions: Pair<&'a str>) -> Changes<'a> {
+pub fn walk<'a>(
+    packages: Pair<&'a Package>,
+    versions: Pair<&'a str>,
+    private: Private,
+) -> Changes<'a> {
     let mut walker = Walker {
         packages,
         versions,
@@ -41,7 +46,7 @@ pub fn walk<'a>(packages: Pair<&'a Package>, versions: Pair<&'a str>) -> Changes
         returned: Vec::new(),
     };
     for side in Side::BOTH {
-        walker.list_unreadable(side);
+        walker.list_unreadable(side, private);
         for (limit, path) in &packages[side].limits_reached {
             walker.changes.add_limit(*limit, path);
         }
@@ -66,8 +71,9 @@ pub fn walk<'a>(packages: Pair<&'a Package>, versions: Pair<&'a str>) -> Changes
 }
 
 impl<'a> Walker<'a> {
-    fn list_unreadable(&mut self, side: Side) {
-        for file in self.packages[side].modules.values().flat_map(|entry| &entry.files) {
+    fn list_unreadable(&mut self, side: Side, private: Private) {
+        let public = self.packages[side].modules.iter().filter(|(name, _)| !private.covers(name));
+        for file in public.flat_map(|(_, entry)| &entry.files) {
             if let Err(cause) = &file.symbols
                 && file.role != Role::Native
             {

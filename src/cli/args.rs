@@ -110,7 +110,7 @@ pub struct Args {
 
     /// Leave out files that match GLOB; without a slash, it applies in every folder
     #[arg(long, value_name = "GLOB", help_heading = FILES)]
-    exclude: Vec<String>,
+    pub exclude: Vec<String>,
 
     /// Show only files that are added (A), deleted (D), modified (M) or renamed (R); a small letter excludes
     #[arg(long, value_name = "LETTERS", help_heading = FILES)]
@@ -127,7 +127,7 @@ pub struct Args {
 
     /// The largest text file to diff [default: 64M]
     #[arg(long, value_name = "SIZE", value_parser = values::size, help_heading = FILES)]
-    max_file_size: Option<u64>,
+    pub max_file_size: Option<u64>,
 
     /// Lines of context around each change
     #[arg(short = 'U', long, value_name = "N", default_value_t = 3, help_heading = LINES)]
@@ -225,7 +225,8 @@ impl Args {
             diff_filter: self.diff_filter.concat(),
             used_by: self.review.used_by.clone(),
             fail_on: self.gates(),
-            allow: self.review.allowed()?,
+            allow: self.review.allowed.keys().cloned().collect(),
+            private: self.review.private.clone(),
             ..Options::default()
         };
         if self.ignore_all_space {

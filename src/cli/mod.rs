@@ -4,12 +4,15 @@
 //! `progress` draws it. For each pair, `exit` says what went wrong or tripped and picks the code.
 
 mod args;
+mod config;
+mod config_file;
 mod exit;
 mod index_args;
 mod installed_args;
 mod messages;
 mod output;
 mod pager;
+mod policy_notes;
 mod progress;
 mod review_args;
 mod series_args;
@@ -38,7 +41,8 @@ use use_notes::UseNotes;
 
 /// Runs the command on this process's arguments.
 pub fn main() -> ExitCode {
-    let exit = run(&Args::from_process()).unwrap_or_else(|error| {
+    let args = config::settle(Args::from_process());
+    let exit = args.and_then(|args| run(&args)).unwrap_or_else(|error| {
         messages::error(&error);
         Exit::Failed
     });

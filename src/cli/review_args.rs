@@ -1,7 +1,7 @@
 //! The flags that choose the analysis and what it may fail on.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use super::values::{self, one_of};
 use crate::engine::Choices;
@@ -55,9 +55,29 @@ pub struct ReviewArgs {
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(values::GATES))]
     pub fail_on: Vec<Gate>,
 
-    /// An id that trips no gate, or @FILE with one on each line
+    /// An id that trips no gate, where * is any text, or @FILE with one on each line
     #[arg(long, value_name = "ID")]
     allow: Vec<String>,
+
+    /// A dotted name that is not API, such as pkg.internal or *.tests; repeatable
+    #[arg(long, value_name = "GLOB", value_parser = values::dotted_glob)]
+    pub private: Vec<String>,
+
+    /// Take settings from [tool.whldiff] in FILE [default: the nearest pyproject.toml]
+    #[arg(long, value_name = "FILE", overrides_with = "no_config")]
+    pub config: Option<PathBuf>,
+
+    /// Take no settings from any file
+    #[arg(long)]
+    pub no_config: bool,
+
+    /// Each entry of the allow list, with where it was written.
+    #[arg(skip)]
+    pub allowed: BTreeMap<String, String>,
+
+    /// The file that chose the gates, if no flag did.
+    #[arg(skip)]
+    pub gates_from: Option<String>,
 }
 
 impl ReviewArgs {
@@ -89,23 +109,36 @@ impl ReviewArgs {
         ])
     }
 
-    pub fn allowed(&self) -> Result<BTreeSet<String>> {
-        let mut ids = BTreeSet::new();
-        for value in &self.allow {
-            let Some(file) = value.strip_prefix('@') else {
-                ids.insert(value.trim().to_owned());
-                continue;
-            };
-            let bytes = std::fs::read(file).map_err(|error| {
-                Error::new(
-                    ErrorKind::Usage,
-                    format!("{file} cannot be read: {error}"),
-                    "check the path after --allow @",
-                )
-            })?;
-            ids.extend(ids_in(&encoding_rs::UTF_8.decode(&bytes).0));
+    pub fn read_allow_flags(&mut self) -> Result<()> {
+        for value in std::mem::take(&mut self.allow) {
+            self.add_allowed(&value, Path::new(""), "--allow")?;
         }
-        Ok(ids)
+        Ok(())
+    }
+
+    /// Adds one entry, or those of an `@FILE`, which is relative to `folder`.
+    pub fn add_allowed(&mut self, value: &str, folder: &Path, origin: &str) -> Result<()> {
+        let Some(file) = value.strip_prefix('@') else {
+            // A script's empty variable allows nothing, and is not stale.
+            if !value.trim().is_empty() {
+                self.allowed.insert(value.trim().to_owned(), origin.to_owned());
+            }
+            return Ok(());
+        };
+        let file = folder.join(file);
+        let bytes = std::fs::read(&file).map_err(|error| {
+            let place =
+                if origin == "--allow" { "--allow @".to_owned() } else { format!("@ in {origin}") };
+            Error::new(
+                ErrorKind::Usage,
+                format!("{} cannot be read: {error}", file.display()),
+                format!("check the path after {place}"),
+            )
+        })?;
+        for id in ids_in(&encoding_rs::UTF_8.decode(&bytes).0) {
+            self.allowed.insert(id, file.display().to_string());
+        }
+        Ok(())
     }
 }
 

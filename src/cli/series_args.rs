@@ -30,6 +30,10 @@ impl SeriesArgs {
         self.lock || self.history || self.batch.is_some()
     }
 
+    pub fn is_batch(&self) -> bool {
+        self.batch.is_some()
+    }
+
     /// `None` if the run is of one pair.
     pub fn series<'a>(
         &'a self,

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::args::Args;
 use super::exit::Exit;
 use super::messages;
+use super::policy_notes::PolicyNotes;
 use crate::engine::Compared;
 use crate::options::Gate;
 
@@ -18,10 +19,12 @@ pub struct UseNotes {
     unread: BTreeSet<String>,
     /// The packages that have no two wheels to hold the uses against.
     unchecked: Vec<String>,
+    policy: PolicyNotes,
 }
 
 impl UseNotes {
     pub fn add(&mut self, compared: &Compared) {
+        self.policy.add(compared);
         let package = &compared.outcome.package;
         if compared.outcome.may_hide_breaks() {
             self.unchecked.push(package.clone());
@@ -40,6 +43,7 @@ impl UseNotes {
     }
 
     pub fn finish(self, args: &Args, exit: Exit) {
+        self.policy.finish(&args.review, exit);
         let gates = args.gates();
         let is_unused = !self.searched.is_empty() && !self.is_any_used;
         // With only --dependents there is no path to have got wrong.

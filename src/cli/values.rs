@@ -34,6 +34,7 @@ pub const GATES: &[(&str, Gate)] = &[
     ("changes", Gate::Changes),
     ("breaking", Gate::Breaking),
     ("breaking=prominent", Gate::ProminentBreaking),
+    ("caution", Gate::Caution),
     ("semver", Gate::Semver),
     ("semver=prominent", Gate::ProminentSemver),
     ("new-dependency", Gate::NewDependency),
@@ -84,7 +85,7 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
     names.try_map(|name| look_up(table, &name).ok_or("unknown value"))
 }
 
-fn look_up<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
+pub fn look_up<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
     table.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, value)| value)
 }
 
@@ -140,6 +141,17 @@ pub fn size(text: &str) -> Result<u64, &'static str> {
     let number = number.trim().parse::<f64>().ok().filter(|number| *number >= 0.0);
     let bytes = number.zip(shift).map(|(number, shift)| (number * f64::from(1 << shift)) as u64);
     bytes.ok_or("give a size, such as 500K, 128M or 1G")
+}
+
+/// A path or a list would match no name, and so do nothing without a word.
+pub fn dotted_glob(text: &str) -> Result<String, &'static str> {
+    let is_foreign = |c: char| c.is_whitespace() || "/\\,:?[]{}".contains(c);
+    if text.split('.').any(|part| part.is_empty() || part.contains(is_foreign)) {
+        return Err(
+            "give one dotted name, in which only * is special, such as pkg.internal or *.tests",
+        );
+    }
+    Ok(text.to_owned())
 }
 
 /// Rewrites what clap can't express: git's `-M70%`, and an optional value after a space.

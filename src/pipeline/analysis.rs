@@ -71,7 +71,8 @@ impl Analysis {
             let versions = snapshots.map(|snapshot| &*snapshot.info.version);
             if goals.api {
                 let readmes = declared.as_ref().map(|declared| declared.headers.description());
-                analysis.api = Some(api::compare(packages.as_ref(), versions, readmes));
+                let private = api::Private(&goals.private);
+                analysis.api = Some(api::compare(packages.as_ref(), versions, readmes, private));
             }
             if goals.regressions {
                 analysis.regressions = Some(regressions::find(&Evidence {

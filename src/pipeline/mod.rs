@@ -60,6 +60,7 @@ impl Pipeline {
     /// in `sections`, `fold`, `deep` and `hashes`.
     pub fn new(shared: &Options, views: Vec<View>) -> Result<Self> {
         let mut goals = Goals {
+            private: shared.private.clone(),
             context: shared.context,
             rename_threshold: shared.rename_threshold,
             max_file_size: shared.max_file_size,

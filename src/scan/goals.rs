@@ -15,6 +15,8 @@ pub struct Goals {
     /// The symbols of each module, which the API and the uses both need.
     pub symbols: bool,
     pub api: bool,
+    /// Globs of the dotted names that are not API.
+    pub private: Vec<String>,
     pub uses: bool,
     pub findings: bool,
     /// They need the symbols and the facts of the findings, so those are set too.

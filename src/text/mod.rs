@@ -20,6 +20,7 @@ mod lines;
 mod patience;
 pub mod redact;
 mod signature;
+pub mod wildcard;
 pub mod words;
 
 pub use bytes::{BINARY_PROBE, common_ends, is_binary, is_space, without_line_ending};

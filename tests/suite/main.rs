@@ -38,6 +38,7 @@ mod network;
 mod odd_wheels;
 mod packaging_regressions;
 mod partial;
+mod policy;
 mod private_indexes;
 mod real_api;
 mod real_indexes;

@@ -30,7 +30,12 @@ pub fn package(source: &str) -> Package {
 }
 
 pub fn api(old: &str, new: &str) -> Api {
-    compare(Pair::new(&package(old), &package(new)), Pair::new("1.0", "2.0"), Pair::default())
+    compare(
+        Pair::new(&package(old), &package(new)),
+        Pair::new("1.0", "2.0"),
+        Pair::default(),
+        crate::api::Private::default(),
+    )
 }
 
 /// Expects each change as its impact and id, and each doubt as its code.

@@ -1,14 +1,19 @@
 //! Prominence, order, names, moves and advice.
 
 use super::support::{api, package};
-use crate::api::compare;
+use crate::api::{Private, compare};
 use crate::pair::Pair;
 
 /// The prominent removals, in order, when each line that ends in `#-` is dropped.
 fn prominent_with(source: &str, readme: &str) -> String {
     let kept: Vec<&str> = source.lines().filter(|line| !line.ends_with("#-")).collect();
     let packages = Pair::new(package(&source.replace(" #-", "")), package(&kept.join("\n")));
-    let report = compare(packages.as_ref(), Pair::new("1.0", "2.0"), Pair::new(readme, ""));
+    let report = compare(
+        packages.as_ref(),
+        Pair::new("1.0", "2.0"),
+        Pair::new(readme, ""),
+        Private::default(),
+    );
     assert!(!report.changes.is_empty(), "{source}");
     assert!(report.changes.is_sorted_by_key(|change| (change.impact, !change.prominent)));
     let prominent = report.changes.iter().filter(|change| change.prominent);

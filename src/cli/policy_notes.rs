@@ -1,0 +1,94 @@
+//! What standard error says of the policy: where its gates came from, and which entries are stale.
+
+use std::collections::BTreeSet;
+
+use super::exit::Exit;
+use super::messages;
+use super::review_args::ReviewArgs;
+use crate::engine::{self, Compared};
+use crate::gates::allow;
+use crate::options::{Gate, Section};
+use crate::rule::Level;
+use crate::text::wildcard;
+
+/// It spans a whole run, as an entry is stale only if it matches in no pair.
+#[derive(Default)]
+pub struct PolicyNotes {
+    ids: BTreeSet<String>,
+    /// The sections that were worked out for some pair.
+    sections: BTreeSet<Section>,
+}
+
+impl PolicyNotes {
+    pub fn add(&mut self, compared: &Compared) {
+        self.ids.extend(compared.gates.iter().flat_map(|gate| gate.accepted.clone()));
+        for report in compared.reports() {
+            self.ids.extend(allow::allowable_ids(report));
+            let worked_out = [
+                (Section::Metadata, report.metadata.is_some()),
+                (Section::Api, report.api.is_some()),
+                (Section::Findings, report.findings.is_some()),
+                (Section::Regressions, report.regressions.is_some()),
+                (Section::Uses, report.uses.is_some()),
+            ];
+            if !report.is_of_added() {
+                self.sections.extend(worked_out.iter().filter(|it| it.1).map(|it| it.0));
+            }
+        }
+    }
+
+    pub fn finish(&self, review: &ReviewArgs, exit: Exit) {
+        // A pair that failed may hold what an entry is for.
+        if exit == Exit::Failed || review.fail_on.is_empty() {
+            return;
+        }
+        for (entry, origin) in &review.allowed {
+            if !allow::matches_any(entry, &self.ids) && self.was_looked_for(entry, &review.fail_on)
+            {
+                messages::warning(&format!(
+                    "`{entry}` in {origin} matches nothing; correct it, or remove it if it is stale"
+                ));
+            }
+        }
+        if let Some(file) = &review.gates_from
+            && exit == Exit::GateTripped
+        {
+            messages::note("note", &format!("the gates are those of [tool.whldiff] in {file}"));
+        }
+    }
+
+    /// One list can serve several checks, so an entry for what this run left alone is not stale.
+    fn was_looked_for(&self, entry: &str, gates: &[Gate]) -> bool {
+        let has = |section| self.sections.contains(&section);
+        let mut rules = vec![
+            ("dependency-added", has(Section::Metadata) || gates.contains(&Gate::NewDependency)),
+            ("use", has(Section::Uses)),
+            ("yanked", gates.contains(&Gate::Yanked)),
+            ("quarantined", gates.contains(&Gate::Yanked)),
+        ];
+        rules.extend(UNDECIDED.map(|code| (code, gates.contains(&Gate::Undecided))));
+        for rule in engine::rules() {
+            let section = match rule.level {
+                Level::Api(_) => Section::Api,
+                Level::Finding(_) => Section::Findings,
+                Level::Regression(_) => Section::Regressions,
+            };
+            rules.push((rule.id, has(section)));
+        }
+        let named = entry.split(':').next().unwrap_or_default();
+        rules.retain(|(rule, _)| wildcard::matches(named, rule));
+        // An entry that names no rule can never match.
+        rules.is_empty() || rules.iter().any(|&(_, was_checked)| was_checked)
+    }
+}
+
+/// How the ids of the gate `undecided` start.
+const UNDECIDED: [&str; 7] = [
+    "limit-reached",
+    "maybe-removed",
+    "not-checked",
+    "not-compared",
+    "not-stated",
+    "unreadable-module",
+    "user-not-read",
+];
