@@ -17,6 +17,7 @@ pub struct Error {
     message: String,
     hint: String,
     write_failure: Option<io::ErrorKind>,
+    is_absence: bool,
 }
 
 /// What sort of thing went wrong, for a caller that reacts to some errors and not to others.
@@ -45,7 +46,26 @@ impl Error {
         message: impl Into<String>,
         hint: impl Into<String>,
     ) -> Self {
-        Self { kind, message: message.into(), hint: hint.into(), write_failure: None }
+        Self {
+            kind,
+            message: message.into(),
+            hint: hint.into(),
+            write_failure: None,
+            is_absence: false,
+        }
+    }
+
+    /// Marks that every place answered, and none has the release.
+    pub(crate) fn absence(self) -> Self {
+        Self { is_absence: true, ..self }
+    }
+
+    pub(crate) fn is_absence(&self) -> bool {
+        self.is_absence
+    }
+
+    pub(crate) fn with_message(self, message: String) -> Self {
+        Self { message, ..self }
     }
 
     /// What sort of thing went wrong.
@@ -65,7 +85,7 @@ impl Error {
 
     /// Both messages, with the kind and hint of `cause`, which may be what led to this error.
     pub(crate) fn and(self, cause: Self) -> Self {
-        Self { message: format!("{self}; {cause}"), ..cause }
+        Self { message: format!("{self}; {cause}"), is_absence: false, ..cause }
     }
 
     /// Renderers don't know where they write, so a writer's failure is given its name here.

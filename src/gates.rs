@@ -99,6 +99,7 @@ fn ids_in(report: &Report, gate: Gate) -> Vec<String> {
         }
         Gate::Undecided => report.undecided().map(Problem::id).collect(),
         Gate::Yanked => ids_of_row(&report.outcome(), gate),
+        Gate::NewDependency if report.new.is_first_release => Vec::new(),
         Gate::NewDependency if report.is_of_added() => ids_of_row(&report.outcome(), gate),
         Gate::NewDependency => {
             let dependencies = report.metadata.iter().flat_map(|metadata| &metadata.dependencies);

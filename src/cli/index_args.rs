@@ -36,6 +36,10 @@ pub struct IndexArgs {
     #[arg(long)]
     pre: bool,
 
+    /// Having no earlier release is no error; the wheel is then compared with nothing
+    #[arg(long)]
+    first_release: bool,
+
     /// Also trust the certificate authorities in this PEM file or folder
     #[arg(long, value_name = "FILE")]
     cert: Option<PathBuf>,
@@ -95,6 +99,7 @@ impl IndexArgs {
             no_index: self.no_index,
             target: Target { platforms: self.platform.clone(), python: self.python_version },
             pre: self.pre,
+            first_release: self.first_release,
             cert: self.cert.clone(),
             cache_dir: self.cache_dir.clone(),
             cache_limit: self.cache_limit,

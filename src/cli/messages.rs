@@ -43,7 +43,8 @@ pub fn problems(reports: &[&Report]) {
             say(WARNING, "warning", &warning.message);
         }
     }
-    let is_of_added = reports.iter().any(|report| report.is_of_added());
+    let is_of_added =
+        reports.iter().any(|report| report.is_of_added() && !report.new.is_first_release);
     let (style, label) = if is_of_added { (WARNING, "not inspected") } else { (ERROR, "error") };
     for error in reports.iter().flat_map(|report| report.errors()) {
         if said.insert(&error.message) {

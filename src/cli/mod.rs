@@ -94,6 +94,7 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
         Series::Lock(paths, _) => (vec![paths.old, paths.new], None),
         Series::History(words) => (Vec::new(), words.first().map(|name| normalize_name(name))),
         Series::Batch(file) => (vec![file], None),
+        Series::Built(wheels) => (wheels.iter().map(AsRef::as_ref).collect(), None),
     };
     let destinations = Destinations::plan(args, &inputs)?;
     let engine = Engine::new(args.options()?, &args.choices(), &destinations.outputs())?;

@@ -1,4 +1,4 @@
-//! `--lock`, `--history` and `--batch`.
+//! `--lock`, `--history`, `--batch` and `--built`.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::review_args::ReviewArgs;
 use crate::error::{Error, ErrorKind, Result};
 use crate::pair::Pair;
-use crate::series::{LockUsers, Series};
+use crate::series::{LockUsers, Series, wheels_among};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Many pairs")]
@@ -23,11 +23,15 @@ pub struct SeriesArgs {
     /// Compare the pair on each line of FILE; - is standard input
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", conflicts_with = "inputs")]
     batch: Option<PathBuf>,
+
+    /// Compare each wheel, as in dist/*.whl, with its own platform's last release
+    #[arg(long, conflicts_with_all = ["source", "installed"])]
+    built: bool,
 }
 
 impl SeriesArgs {
     pub fn is_chosen(&self) -> bool {
-        self.lock || self.history || self.batch.is_some()
+        self.lock || self.history || self.batch.is_some() || self.built
     }
 
     pub fn is_batch(&self) -> bool {
@@ -55,6 +59,9 @@ impl SeriesArgs {
         };
         if let Some(file) = &self.batch {
             return Ok(Some(Series::Batch(file)));
+        }
+        if self.built {
+            return Ok(Some(Series::Built(wheels_among(inputs)?)));
         }
         if self.history {
             let words = inputs.iter().map(|word| word.to_string_lossy().into_owned());

@@ -48,7 +48,7 @@ impl Compared {
     /// Whether the pair failed, or some member of it could not be read or diffed.
     /// An added package never fails: what can't be read of it is only undecided.
     pub fn has_failed(&self) -> bool {
-        if self.outcome.is_added() {
+        if self.outcome.is_added() && !self.reports().any(|report| report.new.is_first_release) {
             return false;
         }
         self.outcome.has_failed() || !self.reports().all(Report::is_complete)
@@ -59,7 +59,10 @@ impl Compared {
         let comparison = self.comparisons.get(at)?;
         let report = comparison.report();
         // It was opened only for another output's findings.
-        if report.is_of_added() && !report.options.needs(Section::Findings) {
+        if report.is_of_added()
+            && !report.new.is_first_release
+            && !report.options.needs(Section::Findings)
+        {
             return None;
         }
         Some((report, comparison))

@@ -102,6 +102,10 @@ impl Engine {
 
     /// As [`Engine::compare`], with further users of this pair alone.
     pub fn compare_with(&self, snapshots: Pair<Snapshot>, dependents: &Users) -> Result<Compared> {
+        if snapshots.new.info.is_first_release {
+            let pipeline = Pipeline::for_first_release(&self.shared, self.pipeline.views())?;
+            return Ok(Compared::new(pipeline.run(snapshots, &Users::default(), None)?, None));
+        }
         let drafts = self.drawn_early.as_ref().map(|(at, output)| (*at, Drafts::new(output)));
         let consumer = drafts.as_ref().map(|(_, drafts)| drafts as &dyn DiffConsumer);
         let comparisons = self.pipeline.run(snapshots, dependents, consumer)?;
@@ -140,6 +144,7 @@ impl Engine {
             let mut compared = match fetched.map(compare) {
                 Some(Ok(mut compared)) => {
                     compared.outcome.lock_change = outcome.lock_change;
+                    compared.outcome.built_for = outcome.built_for;
                     compared
                 }
                 Some(Err(error)) => Compared::without_report(outcome.failed(&error), &self.shared),

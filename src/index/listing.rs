@@ -245,6 +245,7 @@ fn unknown_project(name: &str, places: Vec<String>) -> Error {
             ),
             hint,
         )
+        .absence()
     }
 }
 

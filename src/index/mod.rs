@@ -13,7 +13,8 @@
 //!    the cache within its limit. With `--partial`, `ranges` gets only parts, into a `spool`.
 //!
 //! `single` gets one locked package without a pair. `standing` says what an index knows of a release
-//! beyond its bytes.
+//! beyond its bytes. For a wheel on disk, `republished` holds it against the published wheel of its
+//! own version, and `own_platform` finds its platform's last release.
 //!
 //! Every request goes through `http`, which takes its credentials from `auth`, and its proxy and
 //! certificates from `transport`. `pairing` decides which secret may go to which server.
@@ -29,6 +30,7 @@ mod keyring;
 mod link;
 mod listing;
 mod locked;
+mod own_platform;
 mod page;
 mod pairing;
 mod pins;
@@ -36,6 +38,7 @@ mod pip_config;
 mod priority;
 mod project;
 mod ranges;
+mod republished;
 mod request;
 mod resolve;
 mod sdists;

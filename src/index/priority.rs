@@ -98,7 +98,7 @@ impl Index {
             }
             let asked: Vec<String> = priority.first.iter().map(|place| shown(&place.url)).collect();
             let message = format!("{error}; nor is it at {}", asked.join(" or "));
-            Error::new(error.kind(), message, error.hint().unwrap_or_default())
+            error.with_message(message)
         })
     }
 

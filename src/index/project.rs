@@ -144,8 +144,15 @@ impl Project {
                 Some(_) => ("only yanked releases", "name the versions to compare"),
                 None => ("no release", "name two versions or two wheels"),
             };
-            self.error(format!("{} has {kind}{place}", self.name), hint)
+            let error = self.error(format!("{} has {kind}{place}", self.name), hint);
+            let has_earlier = self.releases.iter().any(|release| is_earlier(&release));
+            if has_earlier || !self.failures.is_empty() { error } else { error.absence() }
         })
+    }
+
+    /// The release of just this version, even if it is yanked.
+    pub fn exactly(&self, version: &Version) -> Option<&Release> {
+        self.releases.iter().find(|release| release.version == *version)
     }
 }
 

@@ -30,6 +30,8 @@ pub enum Origin {
     Locked(LockedPackage),
     /// As the old side, the sdist of the new side's own release.
     OwnSdist,
+    /// As the old side, the last earlier release that has a wheel for the new side's platform.
+    OwnPlatform,
 }
 
 #[derive(Clone)]
@@ -177,7 +179,7 @@ impl Origin {
             }
             Self::Path(path) => path.file_name()?.to_str()?,
             Self::Link(link) => &link.filename,
-            Self::Release(_) | Self::Locked(_) | Self::OwnSdist => return None,
+            Self::Release(_) | Self::Locked(_) | Self::OwnSdist | Self::OwnPlatform => return None,
         };
         WheelName::parse(filename).map(|wheel| (wheel.name, Some(wheel.version)))
     }

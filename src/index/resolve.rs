@@ -10,7 +10,7 @@ use super::choice::{Candidate, choose, share_a_tag};
 use super::link::Link;
 use super::project::{Project, Release};
 use super::request::{Origin, Request};
-use super::sdists;
+use super::{own_platform, sdists};
 use crate::error::{Error, ErrorKind, Result};
 use crate::input;
 use crate::packaging::is_project_name;
@@ -47,12 +47,27 @@ impl Index {
         };
         // A side that is only implied depends on the other.
         let checks_source = matches!(origins.old, Some(Origin::OwnSdist));
-        let located = if origins.old.is_some() && !checks_source {
+        let is_implied = matches!(origins.old, None | Some(Origin::OwnPlatform));
+        let located = if !is_implied && !checks_source {
             let old = locate(files.old.or(linked.old), origins.old, None)?;
             Pair { new: locate(files.new.or(linked.new), origins.new, Some(&old))?, old }
         } else {
-            let new = locate(files.new.or(linked.new), origins.new, None)?;
-            Pair { old: locate(None, origins.old, Some(&new))?, new }
+            let mut new = locate(files.new.or(linked.new), origins.new, None)?;
+            let mut old = self.release(origins.old, Some(&new), &mut projects);
+            if is_implied && request.new.path().is_some() {
+                let reused = self.reused_version(&mut new, &projects);
+                // With nothing before it, the release whose version it reuses is the last one.
+                if let (Err(_), Some(reused)) = (&old, reused) {
+                    old = Ok(reused);
+                }
+            }
+            match old {
+                Ok(old) => Pair { old: Located::Release(old.into()), new },
+                Err(error) if is_implied && error.is_absence() => {
+                    return self.first_release(new, error);
+                }
+                Err(error) => return Err(error),
+            }
         };
 
         let mut wheels = self.download(located, checks_source)?;
@@ -94,6 +109,11 @@ impl Index {
                     .matching(&VersionSpecifier::equals_version(version.without_local()))
                     .cloned()
             }
+            (Some(Origin::OwnPlatform), Some(new @ Located::Open(wheel))) => {
+                let last = self.release_before(new, projects)?;
+                let earlier = projects.get(self, new.name()?)?.regular(self.settings.pre);
+                Ok(own_platform::last_release(&wheel.info.tags, last, earlier))
+            }
             (_, Some(new)) => self.release_before(new, projects),
             (_, None) => Err(Error::new(ErrorKind::Usage, "one side is missing", "give both")),
         }
@@ -114,6 +134,41 @@ impl Index {
             return Ok(release.clone());
         }
         self.last(project, version.clone().map(Version::without_local), version)
+    }
+
+    /// The release of a wheel's own version, if that has other code. The wheel is told so too.
+    fn reused_version(&self, new: &mut Located, projects: &Projects) -> Option<Release> {
+        let release = projects.0.get(new.name().ok()?)?.exactly(&new.version()?)?;
+        let Located::Open(wheel) = new else { return None };
+        if wheel.info.kind != SideKind::Wheel {
+            return None;
+        }
+        self.hold_against_published(wheel, release);
+        (!wheel.info.unlike_published.is_empty()).then(|| release.clone())
+    }
+
+    /// The new side against nothing, if that was asked for. `absence` says that nothing is before it.
+    fn first_release(&self, new: Located, absence: Error) -> Result<Pair<Snapshot>> {
+        if !self.settings.first_release {
+            let Located::Open(_) = new else { return Err(absence) };
+            let hint = "for a new project add --first-release; otherwise check --index-url";
+            return Err(Error::new(absence.kind(), absence.to_string(), hint));
+        }
+        let mut wheel = match new {
+            Located::Open(wheel) => *wheel,
+            Located::Release(release) => {
+                let mut wheel = self.open_alone(&release)?;
+                release.describe(&mut wheel);
+                wheel
+            }
+        };
+        wheel.info.is_first_release = true;
+        let message = format!(
+            "{} is taken as a first release, so its metadata, API and regressions are not checked: {absence}",
+            wheel.info.filename
+        );
+        wheel.warnings.push(Problem::new("first-release", message));
+        Ok(Pair::new(Snapshot::nothing(&wheel.info.name), wheel))
     }
 
     /// Of several builds, the one that is like the `other` side's version.

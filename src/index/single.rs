@@ -26,15 +26,20 @@ impl Index {
 
     /// Its wheel or else its sdist, with what its index says of it, against nothing.
     pub fn fetch_added(&self, package: &LockedPackage) -> Result<Pair<Snapshot>> {
-        let release = self.locked_release(package)?;
-        let releases = Pair::new(None, Some(&release));
-        let mut wheel = match sdists::stand_ins(releases, false).new {
-            Some(sdist) => self.open(sdist)?,
-            None => self.open(&self.best_link(&release)?)?,
-        };
-        wheel.warnings.extend(sdists::fallback_warning(releases));
+        let mut wheel = self.open_alone(&self.locked_release(package)?)?;
         self.describe_locked(package, &mut wheel);
         Ok(Pair::new(Snapshot::nothing(&wheel.info.name), wheel))
+    }
+
+    /// Its best wheel, or else its sdist.
+    pub(super) fn open_alone(&self, release: &Release) -> Result<Snapshot> {
+        let releases = Pair::new(None, Some(release));
+        let mut wheel = match sdists::stand_ins(releases, false).new {
+            Some(sdist) => self.open(sdist)?,
+            None => self.open(&self.best_link(release)?)?,
+        };
+        wheel.warnings.extend(sdists::fallback_warning(releases));
+        Ok(wheel)
     }
 
     /// Its METADATA, without a download of the wheel where the index serves that apart (PEP 658).

@@ -106,3 +106,18 @@ impl<'a> Platform<'a> {
         }
     }
 }
+
+/// A platform tag without the system's version, which builders raise and respell all the time.
+pub fn systems(platform: &str) -> Vec<String> {
+    for family in ["manylinux", "musllinux", "macosx", "ios", "android"] {
+        let Some(rest) = platform.strip_prefix(family) else { continue };
+        let architectures = match rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_')
+        {
+            "universal2" => vec!["x86_64", "arm64"],
+            "universal" | "intel" | "fat64" | "fat3" => vec!["x86_64"],
+            one => vec![one],
+        };
+        return architectures.into_iter().map(|one| format!("{family}_{one}")).collect();
+    }
+    vec![platform.to_owned()]
+}

@@ -19,6 +19,7 @@ use crate::hunks::DiffConsumer;
 use crate::options::{Options, Section};
 use crate::pair::Pair;
 use crate::pairing::{self, PathFilter, StatusFilter};
+use crate::regressions;
 use crate::report::{Problem, Report, WheelInfo};
 use crate::scan::{self, Goals};
 use crate::snapshot::Snapshot;
@@ -95,9 +96,18 @@ impl Pipeline {
     /// For packages that a lock adds. Against nothing, only the findings are news.
     #[cfg(feature = "index")]
     pub fn for_added(shared: &Options, views: &[View]) -> Result<Self> {
+        Self::against_nothing(shared, views, &[Section::Findings])
+    }
+
+    /// For a first release, whose files are shown too.
+    pub fn for_first_release(shared: &Options, views: &[View]) -> Result<Self> {
+        Self::against_nothing(shared, views, &[Section::Findings, Section::Files, Section::Hunks])
+    }
+
+    fn against_nothing(shared: &Options, views: &[View], kept: &[Section]) -> Result<Self> {
         let narrowed = |view: &View| {
             let mut options = Options { fold: false, deep: false, ..view.options.clone() };
-            options.sections.retain(|section| *section == Section::Findings);
+            options.sections.retain(|section| kept.contains(section));
             View { options, shows_summary: view.shows_summary, shows_scores: false }
         };
         let shared = Options { used_by: Vec::new(), ..shared.clone() };
@@ -108,7 +118,6 @@ impl Pipeline {
         Ok(pipeline)
     }
 
-    #[cfg(feature = "index")]
     pub fn views(&self) -> &[View] {
         &self.views
     }
@@ -156,6 +165,9 @@ impl Pipeline {
                 report.summary.left_out = pairing::left_out(snapshots);
             }
             analysis.add_to(&mut report);
+            if !view.options.needs(Section::Regressions) {
+                report.warnings.extend(regressions::reused_version_warning(&report.new));
+            }
             report.warnings.extend(gates::unchecked_yank(&report.outcome(), &report.options));
             report.gates = gates::check(&report);
             reports.push(report);

@@ -14,6 +14,7 @@ mod rules;
 pub use evidence::Evidence;
 pub use libraries::{Library, library_stem, native_names};
 pub use members::DEVELOPMENT_FOLDERS;
+pub use rules::reused_version_warning;
 
 use crate::pair::Side;
 use crate::report::{Finding, Gist};

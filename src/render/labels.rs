@@ -14,6 +14,9 @@ pub const NO_NEWLINE: &str = "\\ No newline at end of file";
 
 pub fn title(report: &Report) -> String {
     let Report { old, new, .. } = report;
+    if new.is_first_release {
+        return visible(&format!("{} {}, first release", new.name, build(new)));
+    }
     if report.is_of_added() {
         return visible(&format!("{} {}, added", new.name, build(new)));
     }

@@ -40,6 +40,8 @@ impl<'a> Faults<'a> {
         let (first, rest) = self.high.split_first()?;
         let opening = if first.stops_import() {
             "This wheel can't be imported"
+        } else if first.rule == "already-published" {
+            "This wheel needs a new version"
         } else {
             "This wheel fails for some users"
         };

@@ -148,7 +148,7 @@ impl Report {
         outcome
     }
 
-    /// Whether it holds a package that a lock adds against nothing.
+    /// Whether it holds a first release, or a package that a lock adds, against nothing.
     pub(crate) fn is_of_added(&self) -> bool {
         self.old.is_nothing()
     }
@@ -246,6 +246,12 @@ pub struct WheelInfo {
     /// The tags of all the wheels of its release, if an index listed them.
     #[serde(skip)]
     pub(crate) release_tags: Vec<String>,
+    /// The files in which it differs from the published wheel of its own version.
+    #[serde(skip)]
+    pub(crate) unlike_published: Vec<String>,
+    /// Whether it is compared with nothing because its project has no earlier release.
+    #[serde(skip)]
+    pub(crate) is_first_release: bool,
     /// The build tag, if any, and the tags as a file name spells them.
     #[serde(skip)]
     pub(crate) tag_label: String,
@@ -272,6 +278,8 @@ impl Default for WheelInfo {
             withdrawn: None,
             has_provenance: None,
             release_tags: Vec::new(),
+            unlike_published: Vec::new(),
+            is_first_release: false,
             tag_label: String::new(),
         }
     }

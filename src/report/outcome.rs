@@ -29,6 +29,9 @@ pub struct Outcome {
     /// The file and line of its entry in the new lock.
     #[serde(skip)]
     pub lock_line: Option<(String, u32)>,
+    /// The tags of a built wheel, which tell its row from the others of its release.
+    #[serde(skip)]
+    pub built_for: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -70,6 +73,7 @@ impl Outcome {
             withdrawn: None,
             is_listed: false,
             lock_line: None,
+            built_for: None,
         }
     }
 

@@ -1,16 +1,19 @@
 //! Many pairs in one run.
 //!
-//! A [`Series`] names a lock's update, a project's history or a batch. `lock`, `history` and
-//! `batch` each turn theirs into [`Job`] values, and the [`Queue`] gets those jobs' wheels a few
-//! at a time. For a lock, `dependents` finds the packages that use each changed one.
+//! A [`Series`] names a lock's update, a project's history, a batch or some built wheels. `lock`,
+//! `history`, `batch` and `built` each turn theirs into [`Job`] values, and the [`Queue`] gets those
+//! jobs' wheels a few at a time.
+//!
+//! For a lock, `dependents` finds the packages that use each changed one.
 
 mod batch;
+mod built;
 mod dependents;
 mod history;
 mod lock;
 
 use std::collections::VecDeque;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::Result;
@@ -22,6 +25,7 @@ use crate::report::Outcome;
 use crate::snapshot::Snapshot;
 use crate::users::Users;
 use crate::{input, limits};
+pub use built::wheels_among;
 use dependents::Dependents;
 
 pub enum Series<'a> {
@@ -29,6 +33,8 @@ pub enum Series<'a> {
     /// A project's name, and perhaps a range of versions.
     History(Vec<String>),
     Batch(&'a Path),
+    /// Wheels on disk, each against its own platform's last release.
+    Built(Vec<PathBuf>),
 }
 
 /// Which packages of the new lock are users of the changed ones.
@@ -88,6 +94,7 @@ impl Queue {
                 (index, jobs)
             }
             Series::Batch(file) => (open(Settings::resolve(flags)?)?, batch::jobs(file)?),
+            Series::Built(wheels) => (open(Settings::resolve(flags)?)?, built::jobs(wheels)),
         };
         Ok(Self { jobs, index, dependents, progress })
     }

@@ -9,6 +9,7 @@ mod api_probes;
 mod api_rules;
 mod architecture;
 mod bad_input;
+mod before_publishing;
 mod browser;
 mod by_name;
 mod cache_limit;

@@ -1,5 +1,6 @@
 //! One rule to a file.
 
+mod already_published;
 mod command_removed;
 mod data_removed;
 mod entry_point_removed;
@@ -20,6 +21,8 @@ mod undeclared_import;
 mod unparsable;
 mod wheel_lost;
 
+pub use already_published::reused_version_warning;
+
 use super::regression::Rule;
 
 #[rustfmt::skip]
@@ -29,6 +32,7 @@ pub const RULES: &[Rule] = &[
     undeclared_import::RULE,
     python_too_new::RULE,
     removed_module::RULE,
+    already_published::RULE,
     py_typed::RULE,
     glibc_too_new::RULE,
     library_missing::RULE,

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pep440_rs::{Version, VersionSpecifiers};
 
+use crate::packaging::systems;
 use crate::regressions::evidence::Evidence;
 use crate::regressions::regression::{Regression, Rule};
 use crate::report::code;
@@ -92,21 +93,6 @@ fn by_system(tags: &[String]) -> Wheels {
         }
     }
     wheels
-}
-
-/// A platform tag without the system's version, which builders raise and respell all the time.
-fn systems(platform: &str) -> Vec<String> {
-    for family in ["manylinux", "musllinux", "macosx", "ios", "android"] {
-        let Some(rest) = platform.strip_prefix(family) else { continue };
-        let architectures = match rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_')
-        {
-            "universal2" => vec!["x86_64", "arm64"],
-            "universal" | "intel" | "fat64" | "fat3" => vec!["x86_64"],
-            one => vec![one],
-        };
-        return architectures.into_iter().map(|one| format!("{family}_{one}")).collect();
-    }
-    vec![platform.to_owned()]
 }
 
 impl Python {

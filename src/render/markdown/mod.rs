@@ -74,7 +74,8 @@ fn head(report: &Report, gates: Option<Lead>) -> String {
     let release = |side: &WheelInfo| word(labels::version(side)) + labels::kind(side);
     let mut head = format!("## {}\n", labels::heading(Pair::new(old, new), release, word));
     if report.is_of_added() {
-        head = format!("## {} {}, added\n", word(&new.name), word(&new.version));
+        let news = if new.is_first_release { "first release" } else { "added" };
+        head = format!("## {} {}, {news}\n", word(&new.name), word(&new.version));
     }
     head += &lead(gates);
     if let Some(verdict) = verdict::of(report) {

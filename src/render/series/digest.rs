@@ -227,7 +227,8 @@ impl Digest {
 
     /// The notes of its row. As in `outline`, backticks enclose what comes from a wheel.
     pub fn remarks(&self) -> String {
-        let mut remarks = self.gate_remarks.clone();
+        let mut remarks = Vec::from_iter(self.outcome.built_for.as_deref().map(code));
+        remarks.extend_from_slice(&self.gate_remarks);
         remarks.extend(self.figures.as_ref().and_then(|it| it.alarm.clone()));
         remarks.extend(self.uses().map(use_remarks).unwrap_or_default());
         remarks.extend(self.outcome.withdrawn.as_ref().map(labels::withdrawal));
