@@ -11,12 +11,13 @@ from ._binary import find_whldiff_bin
 from ._errors import WhldiffError, WhldiffWarning
 
 _COMPLETE, _GATE_TRIPPED = 0, 1
+# These lines of standard error name the chosen wheels and the tripped gates, as the result does.
+_ROUTINE = ("old: ", "new: ", "copy: ", "release: ", "failed ")
 
 
 @dataclass
 class Run:
     code: int
-    # Standard error, without the lines that name tripped gates, which the result holds.
     messages: list[str]
 
     def check(self, result: object) -> None:
@@ -43,4 +44,4 @@ def run(arguments: list[str]) -> Run:
     except (OSError, ValueError) as error:
         raise WhldiffError(f"cannot run whldiff: {error}") from error
     lines = [line.decode(errors="replace") for line in process.stderr.splitlines()]
-    return Run(process.returncode, [line for line in lines if not line.startswith("failed ")])
+    return Run(process.returncode, [line for line in lines if not line.startswith(_ROUTINE)])

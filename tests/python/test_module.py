@@ -87,6 +87,17 @@ class Results(unittest.TestCase):
         self.assertTrue(gate["tripped"])
         self.assertEqual(row["tripped_gates"], "changes")
 
+    def test_published_versions_need_no_warning(self) -> None:
+        Path("links").mkdir()
+        for wheel, version in zip(PAIR, ("1.0.0", "1.1.0")):
+            shutil.copy(wheel, f"links/tidewatch-{version}-py3-none-any.whl")
+        index: dict[str, Any] = {"no_index": True, "find_links": "links", "cache_dir": "cache"}
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            report = whldiff.compare("tidewatch", "1.0.0", "1.1.0", **index)
+            [row] = whldiff.rows("releases", "tidewatch", history=True, **index)
+        self.assertEqual(row["additions"], report["summary"]["additions"])
+
     def test_a_warning_reaches_the_caller(self) -> None:
         with self.assertWarnsRegex(WhldiffWarning, "absent.py") as caught:
             whldiff.rows("files", *PAIR, paths="absent.py")
