@@ -134,10 +134,14 @@ class Finding(TypedDict):
     severity: Severity
 
 
-class GateResult(TypedDict):
+class _GateResult(TypedDict):
     ids: list[str]
     name: str
     tripped: bool
+
+
+class GateResult(_GateResult, total=False):
+    accepted: list[str]
 
 
 class _Hunk(TypedDict):
@@ -314,6 +318,7 @@ class ReleasesRow(TypedDict):
     additions: int | None
     api_added: int | None
     breaking: int | None
+    breaks_semver: bool | None
     broken_uses: int | None
     caution: int | None
     change: str | None
@@ -368,6 +373,7 @@ class FilesRow(TypedDict):
 
 
 class ApiRow(TypedDict):
+    advice: str | None
     error: str | None
     error_code: str | None
     id: str | None
@@ -382,8 +388,10 @@ class ApiRow(TypedDict):
     package: str | None
     parameter: str | None
     path: str | None
+    prominent: bool | None
     rule: str | None
     verified: bool | None
+    was_deprecated: bool | None
 
 
 class DependenciesRow(TypedDict):
