@@ -33,7 +33,7 @@ def compare(old: Input, new: Input | None = None, *more: Input, **options: Optio
     It is that of `--review`, unless `sections`, `verdict` or `source` chooses another.
     A tripped gate is under "gates". Any failure raises `WhldiffError`.
     """
-    if any(options.get(name) for name in ("lock", "history", "batch")):
+    if any(options.get(name) for name in ("lock", "history", "batch", "built")):
         raise WhldiffError(_ONE_PAIR_ONLY)
     if not any(options.get(name) for name in ("sections", "verdict", "source")):
         options.setdefault("review", True)
@@ -84,7 +84,7 @@ def rows(
 @overload
 def rows(kind: str, *inputs: Input, **options: Option) -> list[Any]: ...
 def rows(kind: str, *inputs: Input, **options: Option) -> list[Any]:
-    """The flat rows of `--rows KIND`, for one pair or, with `lock`, `history` or `batch`, many.
+    """The flat rows of `--rows KIND`, for one pair or, with an option such as `lock`, many.
 
     `pandas.DataFrame` takes them as they are. If any pair fails, `WhldiffError` is raised,
     and its `partial` has every row.
