@@ -47,12 +47,12 @@ pub fn annotations(
     }
     let accepted = GateResult::all_accepted(gates);
     let has_users = report.is_some_and(|report| report.uses.is_some());
-    for concern in gating::concerns(outcome, gates, report) {
-        let is_wanted = !accepted.contains(&*concern.id) && is_worth_warning(&concern, has_users);
-        if is_wanted || !concern.gates.is_empty() {
-            all.push(Annotation::of(concern, outcome));
-        }
-    }
+    let mut concerns = gating::concerns(outcome, gates, report);
+    concerns.retain(|concern| {
+        let is_wanted = !accepted.contains(&*concern.id) && is_worth_warning(concern, has_users);
+        is_wanted || !concern.gates.is_empty()
+    });
+    all.extend(gating::grouped(&concerns).iter().map(|group| Annotation::of(group, outcome)));
     all
 }
 
@@ -91,21 +91,18 @@ impl Annotation {
         Self::general(level, lines.into_iter().flatten().collect())
     }
 
-    fn of(concern: Concern, outcome: &Outcome) -> Self {
-        let Concern { id, rank, release, sentence, user_line, gates, .. } = concern;
+    fn of(group: &[&Concern], outcome: &Outcome) -> Self {
+        let Concern { id, rank, release, user_line, gates, .. } = group[0];
         let (level, title) = if gates.is_empty() {
-            (Level::Warning, release)
+            (Level::Warning, release.clone())
         } else {
             (Level::Error, format!("{release} fails {}", gates.join(" and ")))
         };
         // The log shows neither the title nor the place.
-        let start = match &user_line {
-            Some((path, line)) => format!("{path}:{line}"),
-            None => outcome.package.clone(),
-        };
-        let lines = vec![format!("{start}: {sentence}"), format!("id: {id}")];
-        let place = user_line.or_else(|| outcome.lock_line.clone());
-        Self { level, rank: Some(rank), place, title, lines }
+        let start = if user_line.is_some() { String::new() } else { format!("{release}: ") };
+        let lines = vec![start + &group[0].sentence_for(group.len()), format!("id: {id}")];
+        let place = user_line.as_ref().or(outcome.lock_line.as_ref()).cloned();
+        Self { level, rank: Some(*rank), place, title, lines }
     }
 
     fn command(&self) -> String {

@@ -39,7 +39,7 @@ fn markdown_says_what_tripped_and_what_was_accepted() {
 }
 
 #[test]
-fn the_line_for_many_breaks_is_short() {
+fn the_line_for_many_breaks_is_short_and_accepts_them() {
     let functions = |parameters: &str| -> String {
         (0..3000).map(|number| format!("def get{number}({parameters}): ...\n")).collect()
     };
@@ -51,6 +51,13 @@ fn the_line_for_many_breaks_is_short() {
     assert!(failed.stdout.len() <= 65_536);
     let line = failed.text().lines().find(|line| line.starts_with("allow = ")).unwrap();
     assert_eq!(line, r#"allow = ["object-removed:demo.gone", "parameter-removed:demo.*:app"]"#);
+
+    assert!(failed.text().contains("- Removed `app` from `demo.get0`, and 2999 like it\n"));
+
+    scene.write("pyproject.toml", format!("[tool.whldiff]\n{line}\n"));
+    let passed = scene.run(&flags);
+    assert_eq!((passed.code, &*passed.stderr), (0, ""));
+    assert!(passed.text().contains("**Passed the gate `breaking`, with 3001 accepted.**"));
 }
 
 #[test]
@@ -85,7 +92,7 @@ fn an_annotation_is_on_the_line_that_pins_the_version() {
         ("new.txt", "# pins\n\ndemo==1.1 \\\n  ; python_version > '3'\n", 3),
     ] {
         let outcome = lock(name, text, "--format=github");
-        let start = format!("::warning file={name},line={line},title=demo 1.1::demo: ");
+        let start = format!("::warning file={name},line={line},title=demo 1.1::demo 1.1: ");
         let placed = outcome.text().lines().filter(|command| command.starts_with(&start));
         assert_eq!(placed.count(), 2, "{}", outcome.transcript());
     }
@@ -93,12 +100,7 @@ fn an_annotation_is_on_the_line_that_pins_the_version() {
 
 #[test]
 fn annotations_leave_out_what_is_accepted_and_tell_of_a_failure() {
-    let flags = [
-        "--format=github",
-        "--fail-on=breaking",
-        "--allow=object-removed:demo.gone",
-        "--allow=parameter-removed:demo.get:verify",
-    ];
+    let flags = ["--format=github", "--fail-on=breaking", "--allow=*-removed:demo.*"];
     assert_eq!(
         scene(removals()).run(&flags).transcript(),
         "::notice title=whldiff::Passed the gate `breaking`, with 2 accepted.\n"

@@ -65,7 +65,7 @@ fn an_added_package_is_inspected_and_stays_added() {
     let server = index(FORMS[0], "active", &[(hooked, json!({}))]);
     let added = |flags| lock(&server, "", "demo==1", flags);
     assert_snapshot!(added("--verdict --fail-on=findings,new-dependency,undecided").transcript(), @r#"
-    Failed the gates findings and new-dependency on 2 items.
+    Failed the gates `findings` and `new-dependency` on 2 items.
       - `demo 1`: `demo.pth:1`: Python runs this line at every start, even if the package is never imported
       - `demo 1`: The lock adds this package
     To accept, add this under `[tool.whldiff]` in pyproject.toml:
@@ -114,7 +114,7 @@ fn what_is_only_news_in_an_update_is_quiet_for_an_added_package() {
     let server = index(FORMS[0], "active", &[(ordinary, json!({}))]);
     let gates = "--fail-on=findings=low,regressions=low,breaking,undecided";
     assert_snapshot!(lock(&server, "", "demo==1", gates).transcript(), @"
-    Passed the gates findings, regressions, breaking and undecided.
+    Passed the gates `findings`, `regressions`, `breaking` and `undecided`.
 
     1 update
 
@@ -182,7 +182,7 @@ fn a_lock_with_its_own_urls_asks_its_index_or_says_that_it_could_not() {
         lock(&empty, &old, &new, "--fail-on=yanked").transcript()
     };
     assert_snapshot!(with_registry(&server), @r#"
-    Failed the gate yanked on 1 item.
+    Failed the gate `yanked` on 1 item.
       - `demo 2`: The release is yanked: `broken`
     To accept, add this under `[tool.whldiff]` in pyproject.toml:
       allow = ["yanked:demo"]

@@ -48,7 +48,7 @@ const NEW: &str = "up-pkg==2.0\ndown==1.0\nsame==1.0\nfresh==1.0\n";
 #[test]
 fn an_upgrade_is_one_table_with_gates_across_it() {
     assert_snapshot!(lock(OLD, NEW, &["--fail-on=new-dependency,breaking", "--allow=object-removed:up_pkg.f1"]).transcript(), @r#"
-    Failed the gate new-dependency on 1 item, with 1 accepted.
+    Failed the gate `new-dependency` on 1 item, with 1 accepted.
       - `fresh 1.0`: The lock adds this package
     To accept, add these entries to `allow` under `[tool.whldiff]`:
       allow = ["dependency-added:fresh"]

@@ -116,7 +116,7 @@ fn a_history_fetches_each_wheel_once() {
         (19, 1 + 20)
     );
     assert_snapshot!(history(&["1.4..1.7", "--fail-on=semver"]).transcript(), @r#"
-    Failed the gate semver on 10 items.
+    Failed the gate `semver` on 10 items.
       - `demo 1.6`: Removed `demo.f0`
       - `demo 1.6`: Removed `demo.f1`
       - `demo 1.6`: Removed `demo.f2`

@@ -17,33 +17,34 @@ pub struct AllowLine {
 
 /// Returns `None` if even globs leave it too long.
 pub fn of(concerns: &[Concern]) -> Option<AllowLine> {
-    let ids = |may_share: bool| -> BTreeSet<&str> {
-        concerns.iter().filter(|it| it.may_share_entry == may_share).map(|it| &*it.id).collect()
+    // A risk, a regression or a broken line is accepted only by its own id.
+    let ids = |is_api: bool| -> BTreeSet<&str> {
+        concerns.iter().filter(|it| it.likeness.is_some() == is_api).map(|it| &*it.id).collect()
     };
     line(&ids(true), &ids(false))
 }
 
 fn line(alike: &BTreeSet<&str>, exact: &BTreeSet<&str>) -> Option<AllowLine> {
-    // From the narrowest globs to the widest. A rule's glob is for a line that can't be shown.
+    // From the narrowest globs to the widest. None spans two rules or two packages.
     let mut entries = merged(alike, |id| id);
     if entries.len() > MOST_ENTRIES {
-        entries = merged(alike, |id| (rule(id), last_name(id)));
+        entries = merged(alike, |id| (rule_and_package(id), last_name(id)));
     }
     if entries.len() > 2 * MOST_ENTRIES {
-        entries = merged(alike, |id| (rule(id), id.strip_suffix(last_name(id))));
+        entries = merged(alike, |id| (rule_and_package(id), id.strip_suffix(last_name(id))));
     }
     if entries.len() > 2 * MOST_ENTRIES {
-        entries = merged(alike, rule);
+        entries = merged(alike, rule_and_package);
     }
     let has_globs = entries.len() < alike.len();
-    entries.extend(exact.iter().map(|id| literal(id)));
+    entries.extend(exact.iter().map(|&id| id.to_owned()));
     let quoted: Vec<String> = entries.iter().map(|entry| toml_string(entry)).collect();
     let text = format!("allow = [{}]", quoted.join(", "));
     (text.len() <= LONGEST_LINE).then_some(AllowLine { text, has_globs })
 }
 
-fn rule(id: &str) -> &str {
-    id.split(':').next().unwrap_or_default()
+fn rule_and_package(id: &str) -> &str {
+    id.split('.').next().unwrap_or_default()
 }
 
 fn last_name(id: &str) -> &str {
@@ -63,19 +64,14 @@ fn merged<'a, K: Ord>(ids: &BTreeSet<&'a str>, key: impl Fn(&'a str) -> K) -> BT
 fn glob(ids: &[&str]) -> String {
     let first = ids[0];
     if ids.len() == 1 {
-        return literal(first);
+        return first.to_owned();
     }
     let joints = || first.match_indices([':', '.', '/']).map(|(at, _)| at);
     let mut starts = joints().rev().map(|at| &first[..=at]);
     let start = starts.find(|start| ids.iter().all(|id| id.starts_with(start))).unwrap_or_default();
     let mut ends = joints().map(|at| &first[at..]);
     let end = ends.find(|end| ids.iter().all(|id| id[start.len()..].ends_with(end)));
-    format!("{}*{}", literal(start), literal(end.unwrap_or_default()))
-}
-
-/// A pattern that matches this text alone.
-fn literal(text: &str) -> String {
-    text.to_owned()
+    format!("{start}*{}", end.unwrap_or_default())
 }
 
 fn toml_string(text: &str) -> String {
@@ -105,10 +101,17 @@ mod tests {
     }
 
     #[test]
+    fn no_glob_spans_two_packages() {
+        let ids: Vec<String> = (0..40).map(|n| format!("r:{}.f{n}", ["a", "b"][n % 2])).collect();
+        let line = line(&ids.iter().map(String::as_str).collect(), &[].into()).unwrap();
+        assert_eq!(line.text, r#"allow = ["r:a.*", "r:b.*"]"#);
+    }
+
+    #[test]
     fn any_id_is_read_back_from_one_visible_line() {
         let id = "r:a\"b\\c\n`\u{202E}\u{7f}é";
         let text = line(&[].into(), &[id].into()).unwrap().text;
         assert_eq!(visible(&text), text);
-        assert_eq!(text.parse::<toml::Table>().unwrap()["allow"][0].as_str(), Some(&*literal(id)));
+        assert_eq!(text.parse::<toml::Table>().unwrap()["allow"][0].as_str(), Some(id));
     }
 }

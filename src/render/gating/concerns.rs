@@ -1,6 +1,6 @@
 //! Each thing in a pair that has an id, with its sentence and the gates that it trips.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::render::labels;
 use crate::render::outline::{self, Rank};
@@ -23,8 +23,8 @@ pub struct Concern {
     pub user_line: Option<(String, u32)>,
     /// The gates that it trips.
     pub gates: Vec<&'static str>,
-    /// Whether a glob may be suggested for it. A risk is accepted only by its own id.
-    pub may_share_entry: bool,
+    /// Only an API change has one. It is equal for the same change to several objects.
+    pub likeness: Option<String>,
 }
 
 impl Concern {
@@ -36,13 +36,15 @@ impl Concern {
             sentence: shortened(sentence),
             user_line: None,
             gates: Vec::new(),
-            may_share_entry: false,
+            likeness: None,
         }
     }
 
-    pub fn placed_sentence(&self) -> String {
+    /// The sentence for a group of `size` that it leads, after the user's line if it has one.
+    pub fn sentence_for(&self, size: usize) -> String {
         match &self.user_line {
             Some((path, line)) => format!("{}: {}", place(path, Some(*line)), self.sentence),
+            None if size > 1 => format!("{}, and {} like it", self.sentence, size - 1),
             None => self.sentence.clone(),
         }
     }
@@ -72,6 +74,23 @@ pub fn concerns(outcome: &Outcome, gates: &[GateResult], report: Option<&Report>
     }
     all.sort_by_key(|concern| concern.rank);
     all
+}
+
+/// The alike concerns of a release together, each group where its first stood.
+pub fn grouped(concerns: &[Concern]) -> Vec<Vec<&Concern>> {
+    let mut groups: Vec<Vec<&Concern>> = Vec::new();
+    let mut places = HashMap::new();
+    for concern in concerns {
+        let mut place = groups.len();
+        if let Some(likeness) = &concern.likeness {
+            place = *places.entry((&concern.release, likeness, &concern.gates)).or_insert(place);
+        }
+        match groups.get_mut(place) {
+            Some(group) => group.push(concern),
+            None => groups.push(vec![concern]),
+        }
+    }
+    groups
 }
 
 fn of_outcome(outcome: &Outcome) -> Vec<Concern> {
@@ -137,7 +156,7 @@ fn of_use(used: &Use) -> Concern {
         }
         None => user_line = Some((used.path.clone(), used.line)),
     }
-    Concern { user_line, may_share_entry: true, ..Concern::new(&used.id, rank, &sentence) }
+    Concern { user_line, ..Concern::new(&used.id, rank, &sentence) }
 }
 
 fn of_finding(finding: &Finding, [high, medium, low]: [Rank; 3]) -> Concern {
@@ -158,7 +177,8 @@ fn of_change(change: &ApiChange) -> Option<Concern> {
         (Impact::Caution, false) => Rank::LesserChanges,
         _ => return None,
     };
-    Some(Concern { may_share_entry: true, ..Concern::new(&change.id, rank, &change.message) })
+    let likeness = Some(format!("{} {}", change.group, change.wording.item));
+    Some(Concern { likeness, ..Concern::new(&change.id, rank, &change.message) })
 }
 
 fn place(path: &str, line: Option<u32>) -> String {

@@ -6,7 +6,7 @@
 mod allow_line;
 mod concerns;
 
-pub use concerns::{Concern, concerns};
+pub use concerns::{Concern, concerns, grouped};
 
 use super::labels::count;
 use super::outline::{self, Tone};
@@ -24,6 +24,7 @@ pub struct Ruling {
     /// What trips a gate, the most important first.
     objections: Vec<Concern>,
     accepted: usize,
+    has_allow_list: bool,
     undecided: usize,
     incomplete: usize,
 }
@@ -59,6 +60,7 @@ impl Ruling {
             self.objections.sort_by_key(|concern| concern.rank);
         }
         self.accepted += GateResult::all_accepted(gates).len();
+        self.has_allow_list |= report.is_some_and(|report| !report.options.allow.is_empty());
         self.undecided += report.map_or(0, gates::passed_unjudged);
         let is_whole = outcome.error.is_none() && report.is_none_or(Report::is_complete);
         self.incomplete += usize::from(!is_whole);
@@ -70,13 +72,15 @@ impl Ruling {
             return None;
         }
         let (tone, headline) = self.headline();
-        let reason = |concern: &Concern| {
-            let release = if is_series { code(&concern.release) + ": " } else { String::new() };
-            release + &concern.placed_sentence()
-        };
-        let mut reasons: Vec<_> = self.objections.iter().take(MOST_REASONS).map(reason).collect();
-        if self.objections.len() > MOST_REASONS {
-            reasons.push(format!("and {} more", self.objections.len() - MOST_REASONS));
+        let mut reasons = Vec::new();
+        let mut untold = self.objections.len();
+        for group in grouped(&self.objections).iter().take(MOST_REASONS) {
+            let release = if is_series { code(&group[0].release) + ": " } else { String::new() };
+            reasons.push(release + &group[0].sentence_for(group.len()));
+            untold -= group.len();
+        }
+        if untold > 0 {
+            reasons.push(format!("and {untold} more"));
         }
         let (way_out, allow_line) = self.way_out();
         Some(Lead { tone, headline, reasons, way_out, allow_line })
@@ -120,7 +124,7 @@ impl Ruling {
                     if line.has_globs {
                         sentences.push("Each `*` below also matches later changes.");
                     }
-                    sentences.push(if self.accepted > 0 {
+                    sentences.push(if self.has_allow_list || self.accepted > 0 {
                         "To accept, add these entries to `allow` under `[tool.whldiff]`:"
                     } else {
                         "To accept, add this under `[tool.whldiff]` in pyproject.toml:"

@@ -41,7 +41,7 @@ fn cells(digests: &[Digest], quote: impl Fn(&str) -> String) -> Vec<Vec<String>>
 fn text_lead(lead: Option<Lead>, palette: &Palette) -> String {
     let Some(lead) = lead else { return String::new() };
     let line = |text: &str| wrap::lines(wrap::sentence_words(text, palette), usize::MAX).concat();
-    let headline = review::ink(lead.tone, palette).paint(lead.headline.replace('`', ""));
+    let headline = review::ink(lead.tone, palette).paint(lead.headline);
     let mut lines = vec![palette.heading.paint(headline)];
     lines.extend(lead.reasons.iter().map(|reason| format!("  - {}", line(reason))));
     lines.extend(lead.way_out.as_deref().map(line));
