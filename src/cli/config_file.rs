@@ -15,7 +15,7 @@ use crate::options::Gate;
 const KEYS: [&str; 6] = ["fail-on", "allow", "private", "used-by", "exclude", "max-file-size"];
 
 /// What shows that a file which isn't TOML was meant to hold settings.
-const HEADING: &str = r#"(?m)^[^#\n]*tool["']?\s*\.\s*["']?whldiff|^\s*whldiff\s*\."#;
+const HEADING: &str = r#"(?mR)^[^#\r\n]*tool["']?\s*\.\s*["']?whldiff|^\s*whldiff\s*\."#;
 
 #[derive(Default)]
 pub struct Config {

@@ -112,6 +112,7 @@ fn a_fault_in_the_settings_names_its_cure() {
     ] {
         assert_says(&configured(format!("[tool.whldiff]\n{line}\n"), &[]), 2, words);
     }
+    assert_says(&configured("# why\r[tool.whldiff]\r", &[]), 2, "carriage return");
     assert_says(&configured("[tool.whl-diff]", &[]), 0, "write [tool.whldiff]");
     assert_says(&configured("", &["--config=pyproject.toml"]), 2, "has no [tool.whldiff]");
 }
