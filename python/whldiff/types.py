@@ -189,6 +189,7 @@ class _Options(TypedDict):
 
 class Options(_Options, total=False):
     diff_filter: str
+    private: list[str]
 
 
 class Problem(TypedDict):
