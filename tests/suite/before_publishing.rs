@@ -127,7 +127,27 @@ fn a_first_release_passes_with_a_report_in_every_format() {
     ");
     let gates = "--first-release --fail-on semver,regressions,new-dependency,findings,undecided";
     let markdown = run(&index, &built, &format!("{WHEEL} {gates} --format markdown"));
-    assert_snapshot!(markdown.transcript().replace(&index.index(), "INDEX"), @"");
+    assert_snapshot!(markdown.transcript().replace(&index.index(), "INDEX"), @"
+    ## demo 1.1, first release
+
+    **Passed the gates `semver`, `regressions`, `new-dependency`, `findings` and `undecided`.**
+
+    **No new hooks, hidden code, processes or network use found.** 
+
+    ### Warnings
+
+    - `demo-1.1-py3-none-any.whl is taken as a first release, so its metadata, API and regressions are not checked: no project named demo was found at INDEX: 404 Not Found, or no files`
+
+    <details><summary>4 files, +11 -0</summary>
+
+    - `demo/__init__.py` +1 -0 (added)
+    - `demo-1.1.dist-info/METADATA` +3 -0 (added)
+    - `demo-1.1.dist-info/RECORD` +4 -0 (added)
+    - `demo-1.1.dist-info/WHEEL` +3 -0 (added)
+
+    </details>
+    warning: demo-1.1-py3-none-any.whl is taken as a first release, so its metadata, API and regressions are not checked: no project named demo was found at INDEX: 404 Not Found, or no files
+    ");
     for form in [WHEEL, "--built dist"] {
         for format in ["text", "json", "html", "markdown", "ndjson", "csv"] {
             let outcome = run(&index, &built, &format!("{form} {gates} --format {format}"));

@@ -92,7 +92,7 @@ impl RowKind {
         }
         match self {
             Self::Releases => vec![release(report)],
-            Self::Files if report.is_of_added() => Vec::new(),
+            Self::Files if report.is_of_added() && !report.new.is_first_release => Vec::new(),
             Self::Files => all(&report.files),
             Self::Api => all(report.api.iter().flat_map(|api| &api.changes)),
             Self::Dependencies => {
