@@ -45,6 +45,7 @@ mod real_api;
 mod real_indexes;
 mod real_sources;
 mod real_wheels;
+mod recipes;
 mod reference;
 mod regression_reports;
 mod release_notes;
