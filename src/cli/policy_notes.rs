@@ -45,9 +45,12 @@ impl PolicyNotes {
         for (entry, origin) in &review.allowed {
             if !allow::matches_any(entry, &self.ids) && self.was_looked_for(entry, &review.fail_on)
             {
-                messages::warning(&format!(
-                    "`{entry}` in {origin} matches nothing; correct it, or remove it if it is stale"
-                ));
+                let advice = if entry.contains(allow::PLAIN_STAR) {
+                    "its star is plain text, as is any in an allow file"
+                } else {
+                    "correct it, or remove it if it is stale"
+                };
+                messages::warning(&format!("`{entry}` in {origin} matches nothing; {advice}"));
             }
         }
         if let Some(file) = &review.gates_from

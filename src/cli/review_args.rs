@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::values::{self, one_of};
 use crate::engine::Choices;
 use crate::error::{Error, ErrorKind, Result};
+use crate::gates::allow;
 use crate::options::{Gate, Section};
 
 #[derive(Debug, clap::Args)]
@@ -55,7 +56,7 @@ pub struct ReviewArgs {
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(values::GATES))]
     pub fail_on: Vec<Gate>,
 
-    /// An id that trips no gate, where * is any text, or @FILE with one on each line
+    /// An id that trips no gate, where * is any text, or @FILE with one exact id on each line
     #[arg(long, value_name = "ID")]
     allow: Vec<String>,
 
@@ -136,7 +137,7 @@ impl ReviewArgs {
             )
         })?;
         for id in ids_in(&encoding_rs::UTF_8.decode(&bytes).0) {
-            self.allowed.insert(id, file.display().to_string());
+            self.allowed.insert(allow::entry_for(&id), file.display().to_string());
         }
         Ok(())
     }

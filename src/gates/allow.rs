@@ -5,6 +5,9 @@ use std::collections::BTreeSet;
 use crate::report::{ApiChange, Problem, Report};
 use crate::text::wildcard;
 
+/// How an entry spells a star that is part of an id.
+pub const PLAIN_STAR: &str = "[*]";
+
 /// An allow list, as it applies to one pair.
 pub struct Allowed<'a> {
     entries: &'a BTreeSet<String>,
@@ -33,25 +36,41 @@ impl<'a> Allowed<'a> {
     pub fn accepts(&self, id: &str) -> bool {
         self.entries.contains(id)
             || self.by_name.contains(id)
-            || self.globs.iter().any(|glob| wildcard::matches(glob, id))
+            || self.globs.iter().any(|glob| glob_matches(glob, id))
     }
 }
 
 /// Whether an entry accepts any of these ids.
 #[cfg(feature = "cli")]
 pub fn matches_any(entry: &str, ids: &BTreeSet<String>) -> bool {
-    ids.contains(entry) || (is_glob(entry) && ids.iter().any(|id| wildcard::matches(entry, id)))
+    ids.contains(entry) || (is_glob(entry) && ids.iter().any(|id| glob_matches(entry, id)))
+}
+
+/// The entry that accepts only this id. A wheel chooses its ids, so their stars must not be wild.
+pub fn entry_for(id: &str) -> String {
+    if is_glob(id) { id.replace('*', PLAIN_STAR) } else { id.to_owned() }
+}
+
+fn is_glob(entry: &str) -> bool {
+    split_parameter(entry).0.contains('*')
+}
+
+fn glob_matches(glob: &str, id: &str) -> bool {
+    // On both sides, a character that isn't special stands in for each plain star.
+    let (start, parameter) = split_parameter(glob);
+    let pattern = start.replace(PLAIN_STAR, "\0") + &parameter.replace('*', "\0");
+    wildcard::matches(&pattern, &id.replace('*', "\0"))
 }
 
 /// The stars of a parameter, as in `parameter-removed:pkg.run:*args`, are part of its name.
-fn is_glob(entry: &str) -> bool {
-    if let [rule, object, parameter] = entry.split(':').collect::<Vec<_>>()[..] {
+fn split_parameter(entry: &str) -> (&str, &str) {
+    if let [_, _, parameter] = entry.split(':').collect::<Vec<_>>()[..] {
         let name = parameter.trim_start_matches('*');
         if !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_') {
-            return rule.contains('*') || object.contains('*');
+            return entry.split_at(entry.len() - parameter.len());
         }
     }
-    entry.contains('*')
+    (entry, "")
 }
 
 /// Every id that an entry could mean, whether or not a gate objects to it. With no entries, none.

@@ -72,9 +72,31 @@ fn an_id_that_looks_like_a_glob_means_only_itself() {
 
     let with = |source| WheelBuilder::new("demo", "1").file("demo.py", source);
     let scene = Scene::new(&with("def f(myargs): pass"), &with("def f(): pass"));
-    let outcome =
-        scene.run(&["-q", "--fail-on=breaking", "--allow=parameter-removed:demo.f:*args"]);
-    assert_says(&outcome, 1, "parameter-removed:demo.f:myargs");
+    for object in ["demo.f", "demo.*"] {
+        let allow = format!("--allow=parameter-removed:{object}:*args");
+        let outcome = scene.run(&["-q", "--fail-on=breaking", &allow]);
+        assert_says(&outcome, 1, "parameter-removed:demo.f:myargs");
+    }
+}
+
+#[test]
+fn an_accepted_id_with_a_star_accepts_nothing_else_in_a_later_release() {
+    let adding = |hook| {
+        let new = WheelBuilder::new("demo", "2").file(hook, "import os\n");
+        Scene::new(&WheelBuilder::new("demo", "1"), &new)
+    };
+    let comment = adding("*.pth").run(&["--fail-on=findings", "--format=markdown"]).transcript();
+    let line = comment.lines().find(|line| line.starts_with("allow = ")).unwrap();
+    for setting in [line, "allow = '@ids'"] {
+        for (hook, code) in [("*.pth", 0), ("other.pth", 1)] {
+            let scene = adding(hook);
+            scene.write("ids", "startup-hook:*.pth\n");
+            scene.write("pyproject.toml", format!("[tool.whldiff]\n{setting}\n"));
+            let outcome = scene.run(&["-q", "--fail-on=findings"]);
+            assert_eq!(outcome.code, code, "{setting} {hook}");
+            assert_eq!(outcome.stderr.contains("its star is plain text"), code == 1);
+        }
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Concern;
+use crate::gates::allow;
 use crate::text::escape::visible;
 
 /// With more entries than this, alike ids share a glob.
@@ -37,7 +38,7 @@ fn line(alike: &BTreeSet<&str>, exact: &BTreeSet<&str>) -> Option<AllowLine> {
         entries = merged(alike, rule_and_package);
     }
     let has_globs = entries.len() < alike.len();
-    entries.extend(exact.iter().map(|&id| id.to_owned()));
+    entries.extend(exact.iter().map(|id| allow::entry_for(id)));
     let quoted: Vec<String> = entries.iter().map(|entry| toml_string(entry)).collect();
     let text = format!("allow = [{}]", quoted.join(", "));
     (text.len() <= LONGEST_LINE).then_some(AllowLine { text, has_globs })
@@ -64,7 +65,7 @@ fn merged<'a, K: Ord>(ids: &BTreeSet<&'a str>, key: impl Fn(&'a str) -> K) -> BT
 fn glob(ids: &[&str]) -> String {
     let first = ids[0];
     if ids.len() == 1 {
-        return first.to_owned();
+        return allow::entry_for(first);
     }
     let joints = || first.match_indices([':', '.', '/']).map(|(at, _)| at);
     let mut starts = joints().rev().map(|at| &first[..=at]);
