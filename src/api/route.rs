@@ -72,8 +72,34 @@ impl<'a> Routes<'a> {
     pub fn deprecation(&self, route: &Route<'a>) -> Option<&'a Deprecation> {
         let mut modules = enclosing(route.module).filter_map(|name| self.package.modules.get(name));
         self.own_deprecation(route)
-            .or_else(|| route.object?.symbol.deprecation.as_ref())
+            .or_else(|| self.object_deprecation(route.object?))
             .or_else(|| modules.find_map(module_deprecation))
+            .or_else(|| self.contents_deprecation(route))
+    }
+
+    /// A class also warns through its constructor, or that of a base.
+    fn object_deprecation(&self, object: Object<'a>) -> Option<&'a Deprecation> {
+        object.symbol.deprecation.as_ref().or_else(|| {
+            let class = Lineage::of(self.package, object)?;
+            let constructors = class.definitions("__init__").chain(class.definitions("__new__"));
+            constructors.filter_map(|it| it.symbol.deprecation.as_ref()).find(|it| !it.is_partial)
+        })
+    }
+
+    /// A module with no submodules is as good as deprecated if all that it offers is.
+    fn contents_deprecation(&self, route: &Route<'a>) -> Option<&'a Deprecation> {
+        if route.head.is_some() {
+            return None;
+        }
+        let mut first = None;
+        for name in self.package.public_names(route.module) {
+            let Resolution::Object(object) = self.package.find(route.module, name) else {
+                return None;
+            };
+            first = first.or(Some(self.object_deprecation(object)?));
+        }
+        let mut modules = self.package.modules.keys();
+        first.filter(|_| !modules.any(|name| split_last(name).0 == route.module))
     }
 }
 

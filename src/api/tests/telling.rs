@@ -156,3 +156,18 @@ fn a_removal_quotes_the_warning_of_the_object_its_class_or_its_module() {
     let change = &api("def f(): ...", "").changes[0];
     assert!(!change.was_deprecated && change.advice.is_none());
 }
+
+#[test]
+fn a_removal_was_deprecated_by_a_constructor_or_by_all_that_a_module_offers() {
+    let base = "from warnings import warn\nclass A:\n def __init__(self): warn('Use g', DeprecationWarning)\n";
+    let heir = "class B(A):\n def __init__(self): super().__init__()\n";
+    let was_deprecated = |old: &str, new: &str| api(old, new).changes[0].was_deprecated;
+    assert!(was_deprecated(&format!("{base}{heir}"), base));
+    let at_times = base.replace("self): warn", "self):\n  if type(self) is A: warn");
+    assert!(!was_deprecated(&format!("{at_times}{heir}"), &at_times));
+
+    let module = format!("\n#> m.py\n{base}{heir}");
+    assert!(was_deprecated(&module, ""));
+    assert!(!was_deprecated(&format!("{module}def f(): ..."), ""));
+    assert!(!was_deprecated("\n#> m.py\n", ""));
+}
