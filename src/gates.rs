@@ -29,6 +29,12 @@ pub fn passed_unjudged(report: &Report) -> usize {
     unknown.filter(|problem| !allowed.accepts(&problem.id())).count()
 }
 
+/// Whether a gate had nothing to check, since it needs a release to compare with.
+pub fn is_idle(gate: Gate, report: &Report) -> bool {
+    report.new.is_first_release
+        && !matches!(gate, Gate::Changes | Gate::Findings(_) | Gate::Undecided | Gate::Yanked)
+}
+
 /// For a row of a series that has no report. It is a change, an added package is a new
 /// dependency, and the code of any but a removed one is undecided.
 pub fn check_outcome(outcome: &Outcome, options: &Options) -> Vec<GateResult> {

@@ -130,7 +130,7 @@ fn a_first_release_passes_with_a_report_in_every_format() {
     assert_snapshot!(markdown.transcript().replace(&index.index(), "INDEX"), @"
     ## demo 1.1, first release
 
-    **Passed the gates `semver`, `regressions`, `new-dependency`, `findings` and `undecided`.**
+    **Passed the gates `findings` and `undecided`; the gates `semver`, `regressions` and `new-dependency` checked nothing in a first release.**
 
     **No new hooks, hidden code, processes or network use found.** 
 
@@ -200,7 +200,7 @@ fn each_built_wheel_meets_its_own_platforms_last_release() {
     );
     let two = format!("--built dist/{} dist/{}", built[1].filename(), built[2].filename());
     assert_snapshot!(run(&index, &built, &two).transcript(), @"
-    2 updates
+    2 built wheels
 
     Package  Version    Changed         Notes
     demo     1.0 → 1.1  3 files, +3 -2  `cp313-cp313-win_amd64`, it now needs Python 3.13
@@ -224,4 +224,25 @@ fn a_build_that_left_no_wheel_is_an_error() {
       hint: build first, then run `whldiff --built dist/*.whl` or `whldiff --built dist`
     exit 2
     ");
+}
+
+#[test]
+fn built_wheels_are_annotated() {
+    let index = Server::new(index_of(&[demo("1.0").file("demo/more.py", "B = 2\n")]));
+    let arguments = "--built dist --first-release --fail-on semver --format github";
+    let newcomer = || WheelBuilder::new("other", "1.0").with_record();
+    let builds = [vec![demo("1.1")], vec![newcomer()], vec![changed("1.1"), newcomer()]];
+    let texts = builds.map(|built| {
+        let outcome = run(&index, &built, arguments);
+        format!("{}exit {}\n", outcome.text(), outcome.code)
+    });
+    assert_snapshot!(texts.concat(), @r#"
+    ::error title=whldiff::Failed the gate `semver` on 1 item.%0ATo accept, add this under `[tool.whldiff]` in pyproject.toml:%0Aallow = ["object-removed:demo.more"]
+    ::error title=demo 1.1 fails semver::demo 1.1: Removed `demo.more`%0Aid: object-removed:demo.more
+    exit 1
+    ::warning title=whldiff::The gate `semver` checked nothing in a first release.
+    exit 0
+    ::warning title=whldiff::Passed the gate `semver`; the gate `semver` checked nothing in a first release.
+    exit 0
+    "#);
 }

@@ -6,6 +6,8 @@
 mod allow_line;
 mod concerns;
 
+use std::collections::BTreeSet;
+
 pub use concerns::{Concern, concerns, grouped};
 
 use super::labels::count;
@@ -21,6 +23,10 @@ const MOST_REASONS: usize = 8;
 pub struct Ruling {
     /// Each gate's name, and whether any pair tripped it.
     gates: Vec<(&'static str, bool)>,
+    /// The gates that had nothing to check in some pair.
+    idle: BTreeSet<&'static str>,
+    /// The gates that checked some pair.
+    applied: BTreeSet<&'static str>,
     /// What trips a gate, the most important first.
     objections: Vec<Concern>,
     accepted: usize,
@@ -49,6 +55,11 @@ impl Ruling {
 
     pub fn add(&mut self, outcome: &Outcome, gates: &[GateResult], report: Option<&Report>) {
         for gate in gates {
+            let is_idle = report.is_some_and(|report| {
+                let mut chosen = report.options.fail_on.iter();
+                chosen.any(|&it| it.name() == gate.name && gates::is_idle(it, report))
+            });
+            if is_idle { &mut self.idle } else { &mut self.applied }.insert(gate.name);
             match self.gates.iter_mut().find(|(name, _)| *name == gate.name) {
                 Some((_, tripped)) => *tripped |= gate.tripped,
                 None => self.gates.push((gate.name, gate.tripped)),
@@ -88,12 +99,16 @@ impl Ruling {
 
     fn headline(&self) -> (Tone, String) {
         let has_tripped = self.gates.iter().any(|&(_, tripped)| tripped);
-        let named = self.gates.iter().filter(|&&(_, tripped)| tripped == has_tripped);
-        let names: Vec<String> = named.map(|(name, _)| code(name)).collect();
+        let idle = self.named(|name, _| self.idle.contains(name));
+        let idle = idle.map(|gates| format!("{gates} checked nothing in a first release"));
+        let Some(decided) =
+            self.named(|name, tripped| tripped == has_tripped && self.applied.contains(name))
+        else {
+            return (Tone::Warning, format!("The {}.", idle.unwrap_or_default()));
+        };
         let (mut tone, verb) =
             if has_tripped { (Tone::Danger, "Failed") } else { (Tone::Good, "Passed") };
-        let noun = if names.len() == 1 { "gate" } else { "gates" };
-        let mut headline = format!("{verb} the {noun} {}", outline::list(names, self.gates.len()));
+        let mut headline = format!("{verb} the {decided}");
         if !self.objections.is_empty() {
             headline += &format!(" on {}", count(self.objections.len() as u64, "item"));
         }
@@ -109,7 +124,25 @@ impl Ruling {
                 tone = Tone::Warning;
             }
         }
+        if let Some(idle) = idle
+            && !has_tripped
+        {
+            headline += &format!("; the {idle}");
+            tone = Tone::Warning;
+        }
         (tone, headline + ".")
+    }
+
+    /// Such as "gates `a` and `b`", chosen by name and by whether each tripped.
+    fn named(&self, is_chosen: impl Fn(&str, bool) -> bool) -> Option<String> {
+        let chosen = self.gates.iter().filter(|&&(name, tripped)| is_chosen(name, tripped));
+        let names: Vec<String> = chosen.map(|(name, _)| code(name)).collect();
+        let noun = match names.len() {
+            0 => return None,
+            1 => "gate",
+            _ => "gates",
+        };
+        Some(format!("{noun} {}", outline::list(names, self.gates.len())))
     }
 
     fn way_out(&self) -> (Option<String>, Option<String>) {

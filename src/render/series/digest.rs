@@ -306,7 +306,8 @@ fn use_remarks(uses: UseCounts) -> Vec<String> {
 
 /// The one line above a table.
 pub fn headline(digests: &[Digest]) -> String {
-    let mut headline = count(digests.len() as u64, "update");
+    let is_build = digests.iter().any(|digest| digest.outcome.built_for.is_some());
+    let mut headline = count(digests.len() as u64, if is_build { "built wheel" } else { "update" });
     let mut mention = |label: &str, applies: fn(&Digest) -> bool| {
         let number = digests.iter().filter(|digest| applies(digest)).count();
         if number > 0 {
