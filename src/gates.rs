@@ -29,6 +29,14 @@ pub fn passed_unjudged(report: &Report) -> usize {
     unknown.filter(|problem| !allowed.accepts(&problem.id())).count()
 }
 
+/// Whether a gate on the version passed breaking changes because the version allows them.
+pub fn version_excuses_breaks(report: &Report) -> bool {
+    let mut gates = report.options.fail_on.iter();
+    gates.any(|gate| matches!(gate, Gate::Semver | Gate::ProminentSemver))
+        && !report.options.fail_on.iter().any(|&gate| forbids_breaks(gate, report))
+        && report.api.iter().any(|api| api.with_impact(Impact::Breaking).next().is_some())
+}
+
 /// Whether a gate had nothing to check, since it needs a release to compare with.
 pub fn is_idle(gate: Gate, report: &Report) -> bool {
     report.new.is_first_release

@@ -155,6 +155,8 @@ fn a_first_release_passes_with_a_report_in_every_format() {
             assert!(outcome.text().contains("demo"), "{form} {format}");
         }
     }
+    let table = run(&index, &built, &format!("--built dist {gates}"));
+    assert!(table.text().contains("`py3-none-any`, first release"), "{}", table.text());
     let index = Server::new(index_of(&built));
     assert_eq!(run(&index, &[], &format!("demo {gates}")).code, 0);
 }
@@ -245,4 +247,13 @@ fn built_wheels_are_annotated() {
     ::warning title=whldiff::Passed the gate `semver`; the gate `semver` checked nothing in a first release.
     exit 0
     "#);
+}
+
+#[test]
+fn a_gate_that_passes_a_break_says_why() {
+    let index = Server::new(index_of(&[changed("0.1")]));
+    let arguments = "--built dist --fail-on semver --format github";
+    let excuse = "Passed the gate `semver`; the step in version allows breaking changes.";
+    assert!(run(&index, &[demo("0.2")], arguments).text().contains(excuse));
+    assert!(run(&index, &[changed("0.2")], arguments).text().contains("Passed the gate `semver`."));
 }

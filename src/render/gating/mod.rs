@@ -31,6 +31,7 @@ pub struct Ruling {
     objections: Vec<Concern>,
     accepted: usize,
     has_allow_list: bool,
+    has_excused_breaks: bool,
     undecided: usize,
     incomplete: usize,
 }
@@ -72,6 +73,7 @@ impl Ruling {
         }
         self.accepted += GateResult::all_accepted(gates).len();
         self.has_allow_list |= report.is_some_and(|report| !report.options.allow.is_empty());
+        self.has_excused_breaks |= report.is_some_and(gates::version_excuses_breaks);
         self.undecided += report.map_or(0, gates::passed_unjudged);
         let is_whole = outcome.error.is_none() && report.is_none_or(Report::is_complete);
         self.incomplete += usize::from(!is_whole);
@@ -114,6 +116,9 @@ impl Ruling {
         }
         if self.accepted > 0 {
             headline += &format!(", with {} accepted", self.accepted);
+        }
+        if self.has_excused_breaks && !has_tripped {
+            headline += "; the step in version allows breaking changes";
         }
         for (number, noun, caveat) in [
             (self.undecided, "undecided item", "not judged"),

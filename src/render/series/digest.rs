@@ -48,6 +48,7 @@ pub struct Figures {
     pub new_dependencies: usize,
     pub requires_python: Option<String>,
     pub is_verified: bool,
+    pub is_first_release: bool,
     pub unread: usize,
     /// Changed source files that the findings could not check.
     pub unchecked: usize,
@@ -118,6 +119,7 @@ impl Figures {
                 .find(|field| field.name == "Requires-Python")
                 .and_then(|field| field.new.first().cloned()),
             is_verified: report.is_verified(),
+            is_first_release: report.new.is_first_release,
             unread: report.errors().count(),
             unchecked: report.unchecked().count(),
             undecided: report.api.as_ref().map_or(0, |api| api.unknown.len()),
@@ -233,6 +235,9 @@ impl Digest {
         remarks.extend(self.uses().map(use_remarks).unwrap_or_default());
         remarks.extend(self.outcome.withdrawn.as_ref().map(labels::withdrawal));
         match self.outcome.change {
+            _ if self.figures.as_ref().is_some_and(|it| it.is_first_release) => {
+                remarks.push("first release".to_owned())
+            }
             Some(Change::Added) if self.figures.is_some() => remarks.push("added".to_owned()),
             Some(Change::Added) => remarks.push("added, not inspected".to_owned()),
             Some(Change::Removed) => remarks.push("removed".to_owned()),
