@@ -56,11 +56,16 @@ pub fn check_outcome(outcome: &Outcome, options: &Options) -> Vec<GateResult> {
     options.fail_on.iter().map(judge).collect()
 }
 
-/// What the `yanked` gate must say of a new release that no index spoke for.
-pub fn unchecked_yank(outcome: &Outcome, options: &Options) -> Option<Problem> {
+/// Whether a new release installs, and no index said whether it is yanked.
+pub fn is_yank_unknown(outcome: &Outcome) -> bool {
     let is_known = outcome.is_listed || outcome.withdrawn.is_some();
     let installs_nothing = outcome.new_version.is_none() && outcome.error.is_none();
-    if is_known || installs_nothing || !options.fail_on.contains(&Gate::Yanked) {
+    !is_known && !installs_nothing
+}
+
+/// What the `yanked` gate must say of a new release that no index spoke for.
+pub fn unchecked_yank(outcome: &Outcome, options: &Options) -> Option<Problem> {
+    if !is_yank_unknown(outcome) || !options.fail_on.contains(&Gate::Yanked) {
         return None;
     }
     let message = format!(

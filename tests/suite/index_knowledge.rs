@@ -196,6 +196,8 @@ fn a_lock_with_its_own_urls_asks_its_index_or_says_that_it_could_not() {
     exit 1
     "#);
     assert_snapshot!(with_registry(&empty), @"
+    Passed the gate `yanked`; 1 release not checked for a yank.
+
     1 update
 
     Package  Version  Changed         Notes

@@ -34,6 +34,7 @@ pub struct Ruling {
     has_excused_breaks: bool,
     undecided: usize,
     incomplete: usize,
+    unknown_yanks: usize,
 }
 
 /// What opens a report that has gates. Its sentences are as in `outline`.
@@ -77,6 +78,8 @@ impl Ruling {
         self.undecided += report.map_or(0, gates::passed_unjudged);
         let is_whole = outcome.error.is_none() && report.is_none_or(Report::is_complete);
         self.incomplete += usize::from(!is_whole);
+        let asks_of_yanks = gates.iter().any(|gate| gate.name == Gate::Yanked.name());
+        self.unknown_yanks += usize::from(asks_of_yanks && gates::is_yank_unknown(outcome));
     }
 
     /// Returns `None` if there are no gates. Among many pairs, each reason names its package.
@@ -123,6 +126,7 @@ impl Ruling {
         for (number, noun, caveat) in [
             (self.undecided, "undecided item", "not judged"),
             (self.incomplete, "update", "not compared in full"),
+            (self.unknown_yanks, "release", "not checked for a yank"),
         ] {
             if number > 0 && !has_tripped {
                 headline += &format!("; {} {caveat}", count(number as u64, noun));
