@@ -79,8 +79,8 @@ impl Index {
             return Ok(project);
         }
         self.emptied.with(name, |known| *known = project.status.clone());
-        let places = indexes.iter().chain(find_links).map(shown).collect();
-        Err(without_releases(name, project, places, denials))
+        let places: Vec<&Url> = indexes.iter().chain(find_links).collect();
+        Err(without_releases(name, project, &places, denials))
     }
 
     /// A `--find-links` place serves every project, so it is read once in a run, even if it fails.
@@ -152,12 +152,7 @@ impl Index {
 }
 
 /// Why no place has a release. An extra index's 403 is told only now, when it may be the cause.
-fn without_releases(
-    name: &str,
-    project: Project,
-    places: Vec<String>,
-    denials: Vec<Error>,
-) -> Error {
+fn without_releases(name: &str, project: Project, places: &[&Url], denials: Vec<Error>) -> Error {
     if let Some(warning) = project.status.warning(name) {
         let message = format!("{}; it offers no files", warning.message);
         return Error::new(ErrorKind::NotFound, message, "see the project's page on the index");
@@ -224,29 +219,28 @@ fn unreadable_place(url: &Url, error: &io::Error) -> Error {
     )
 }
 
-fn unknown_project(name: &str, places: Vec<String>) -> Error {
-    let hint = if Path::new(name).exists() {
-        format!("to mean the file or folder, write ./{name}")
-    } else {
-        "check its spelling, and --index-url".to_owned()
-    };
+fn unknown_project(name: &str, places: &[&Url]) -> Error {
     if places.is_empty() {
-        Error::new(
+        return Error::new(
             ErrorKind::Usage,
             format!("there is nowhere to look for {name}"),
             "no-index is set, by the flag or in pip's settings, so give --find-links",
-        )
-    } else {
-        Error::new(
-            ErrorKind::NotFound,
-            format!(
-                "no project named {name} was found at {}: 404 Not Found, or no files",
-                places.join(" or ")
-            ),
-            hint,
-        )
-        .absence()
+        );
     }
+    let (cause, flags) = if places.iter().all(|place| place.scheme() == "file") {
+        ("no wheel or sdist there has that name", "--find-links or --index-url")
+    } else {
+        ("404 Not Found, or no files", "--index-url")
+    };
+    let hint = if Path::new(name).exists() {
+        format!("to mean the file or folder, write ./{name}")
+    } else {
+        format!("check its spelling, and {flags}")
+    };
+    let mut places: Vec<String> = places.iter().copied().map(shown).collect();
+    places.dedup();
+    let message = format!("no project named {name} was found at {}: {cause}", places.join(" or "));
+    Error::new(ErrorKind::NotFound, message, hint).absence()
 }
 
 #[cfg(test)]

@@ -78,8 +78,8 @@ fn mistakes_are_explained() {
     error: my-demo has no release before 0.1
       hint: name two versions or two wheels
     $ nothing
-    error: no project named nothing was found at wheels: 404 Not Found, or no files
-      hint: check its spelling, and --index-url
+    error: no project named nothing was found at wheels: no wheel or sdist there has that name
+      hint: check its spelling, and --find-links or --index-url
     $ old new
     error: new is no version of old
       hint: write a version such as 2.31.0; for a file, write ./NAME
