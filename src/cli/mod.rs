@@ -31,7 +31,7 @@ use crate::engine::{self, Engine};
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::{Cache, Request, Settings};
 use crate::packaging::normalize_name;
-use crate::render;
+use crate::render::{self, Subject};
 use crate::series::{Queue, Series};
 use args::Args;
 use exit::Exit;
@@ -90,11 +90,14 @@ fn compare_pair(args: &Args) -> Result<Exit> {
 }
 
 fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
-    let (inputs, history_of): (Vec<&Path>, _) = match series {
-        Series::Lock(paths, _) => (vec![paths.old, paths.new], None),
-        Series::History(words) => (Vec::new(), words.first().map(|name| normalize_name(name))),
-        Series::Batch(file) => (vec![file], None),
-        Series::Built(wheels) => (wheels.iter().map(AsRef::as_ref).collect(), None),
+    let (inputs, subject): (Vec<&Path>, _) = match series {
+        Series::Lock(paths, _) => (vec![paths.old, paths.new], Subject::Updates),
+        Series::History(words) => {
+            let name = words.first().map(|name| normalize_name(name));
+            (Vec::new(), Subject::History(name.unwrap_or_default()))
+        }
+        Series::Batch(file) => (vec![file], Subject::Updates),
+        Series::Built(wheels) => (wheels.iter().map(AsRef::as_ref).collect(), Subject::BuiltWheels),
     };
     let destinations = Destinations::plan(args, &inputs)?;
     let engine = Engine::new(args.options()?, &args.choices(), &destinations.outputs())?;
@@ -103,7 +106,7 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
 
     let mut exit = Exit::Complete;
     let mut notes = UseNotes::default();
-    destinations.write_series(history_of, !args.gates().is_empty(), |writers| {
+    destinations.write_series(subject, !args.gates().is_empty(), |writers| {
         engine.compare_each(&queue, |compared| {
             bars.suspend(|| {
                 exit = exit.max(exit::judge(compared));

@@ -11,7 +11,7 @@ use super::sink::Sink;
 use super::values;
 use crate::engine::Compared;
 use crate::error::{Error, ErrorKind, Result};
-use crate::render::{Format, Output, SeriesWriter, Style, WordDiff};
+use crate::render::{Format, Output, SeriesWriter, Style, Subject, WordDiff};
 
 const BUFFER: usize = 64 << 10;
 const STDOUT: &str = "to standard output";
@@ -92,7 +92,7 @@ impl<'a> Destinations<'a> {
     /// judged, even when no reader is left.
     pub fn write_series(
         self,
-        history_of: Option<String>,
+        subject: Subject,
         has_gates: bool,
         produce: impl FnOnce(&mut SeriesWriters) -> Result<()>,
     ) -> Result<()> {
@@ -100,7 +100,7 @@ impl<'a> Destinations<'a> {
             self.files.iter().map(|(name, _)| Sink::open(name)).collect::<Result<Vec<_>>>()?;
         let write = || {
             let must_finish = has_gates || !sinks.is_empty();
-            let mut writers = SeriesWriters { history_of, must_finish, named: Vec::new() };
+            let mut writers = SeriesWriters { subject, must_finish, named: Vec::new() };
             for ((name, output), sink) in self.files.iter().zip(&sinks) {
                 writers.start(name.display().to_string(), output, sink.file())?;
             }
@@ -121,7 +121,7 @@ impl<'a> Destinations<'a> {
 
 /// A writer for each destination, with the name that its errors give.
 pub struct SeriesWriters<'a> {
-    history_of: Option<String>,
+    subject: Subject,
     /// Whether the run goes on when a reader closes its pipe. That reader's writer is then `None`.
     must_finish: bool,
     named: Vec<(String, Option<SeriesWriter<'a>>)>,
@@ -129,7 +129,7 @@ pub struct SeriesWriters<'a> {
 
 impl<'a> SeriesWriters<'a> {
     fn start(&mut self, name: String, output: &Output, out: impl Write + 'a) -> Result<()> {
-        let writer = SeriesWriter::start(output, self.history_of.clone(), Box::new(buffered(out)));
+        let writer = SeriesWriter::start(output, self.subject.clone(), Box::new(buffered(out)));
         let writer = unless_closed(writer, &name, self.must_finish)?;
         self.named.push((name, writer));
         Ok(())

@@ -24,7 +24,7 @@ use std::io::Write;
 
 pub use labels::{count, left_out};
 pub use rules::list_rules;
-pub use series::{RowKind, SeriesWriter};
+pub use series::{RowKind, SeriesWriter, Subject};
 pub use text::{Drafts, Listing, StatSize, Style, WordDiff};
 
 use crate::error::{Error, Result};
@@ -111,7 +111,8 @@ pub fn render(
             out.write("\n")?;
         }
         Format::Ndjson | Format::Csv => {
-            let mut writer = SeriesWriter::start(output, None, Box::new(&mut *out.out))?;
+            let mut writer =
+                SeriesWriter::start(output, Subject::Updates, Box::new(&mut *out.out))?;
             writer.add(&report.outcome(), &report.gates, Some((report, source)))?;
             writer.finish()?;
         }

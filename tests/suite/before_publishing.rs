@@ -257,3 +257,11 @@ fn a_gate_that_passes_a_break_says_why() {
     assert!(run(&index, &[demo("0.2")], arguments).text().contains(excuse));
     assert!(run(&index, &[changed("0.2")], arguments).text().contains("Passed the gate `semver`."));
 }
+
+#[test]
+fn the_page_of_built_wheels_is_titled_so() {
+    let scene = Scene::new(&WheelBuilder::new("demo", "1.0"), &WheelBuilder::new("demo", "1.1"));
+    let arguments = ["--built", "new", "--no-index", "--find-links=old", "--format=html"];
+    let page = Outcome::of(scene.command().args(arguments));
+    assert!(page.text().contains("<title>Built wheels"), "{}", page.stderr);
+}

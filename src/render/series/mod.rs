@@ -22,12 +22,26 @@ use crate::hunks::HunkSource;
 use crate::report::{GateResult, Outcome, Report};
 use digest::Digest;
 
+/// What the pairs of a series are.
+#[derive(Clone)]
+pub enum Subject {
+    Updates,
+    BuiltWheels,
+    /// The releases of the project with this name, in order.
+    History(String),
+}
+
+impl Subject {
+    fn is_history(&self) -> bool {
+        matches!(self, Self::History(_))
+    }
+}
+
 pub struct SeriesWriter<'a> {
     format: Format,
     rows: Option<RowKind>,
     style: Style,
-    /// The project's name, if the pairs are its releases in order.
-    history_of: Option<String>,
+    subject: Subject,
     out: Box<dyn Write + 'a>,
     digests: Vec<Digest>,
     annotations: Vec<Annotation>,
@@ -36,18 +50,14 @@ pub struct SeriesWriter<'a> {
 }
 
 impl<'a> SeriesWriter<'a> {
-    pub fn start(
-        output: &Output,
-        history_of: Option<String>,
-        out: Box<dyn Write + 'a>,
-    ) -> Result<Self> {
+    pub fn start(output: &Output, subject: Subject, out: Box<dyn Write + 'a>) -> Result<Self> {
         let Output { format, rows, .. } = *output;
         let style = output.style.clone();
         let mut writer = Self {
             format,
             rows,
             style,
-            history_of,
+            subject,
             out,
             digests: Vec::new(),
             annotations: Vec::new(),
@@ -56,7 +66,7 @@ impl<'a> SeriesWriter<'a> {
         };
         let opening = match (format, rows) {
             (Format::Csv, Some(kind)) => rows::csv_header(kind)?,
-            (Format::Html, _) => overview::head(writer.history_of.as_deref())?,
+            (Format::Html, _) => overview::head(&writer.subject)?,
             (Format::Json, _) => b"[".into(),
             _ => Vec::new(),
         };
@@ -124,7 +134,7 @@ impl<'a> SeriesWriter<'a> {
     }
 
     pub fn finish(mut self) -> Result<()> {
-        if self.history_of.is_none() {
+        if !self.subject.is_history() {
             self.digests.sort_by_key(|digest| std::cmp::Reverse(digest.risk()));
         }
         let lead = self.ruling.lead(true);
@@ -133,7 +143,7 @@ impl<'a> SeriesWriter<'a> {
             Format::Text => table::text(&self.digests, lead, &self.style).into(),
             Format::Markdown => table::markdown(&self.digests, lead).into(),
             Format::Github => github::text(lead, std::mem::take(&mut self.annotations)).into(),
-            Format::Html => overview::foot(self.history_of.as_deref(), &self.digests, lead)?,
+            Format::Html => overview::foot(&self.subject, &self.digests, lead)?,
             _ => Vec::new(),
         };
         self.write(&closing)

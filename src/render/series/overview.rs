@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::Subject;
 use super::affected::answer;
 use super::digest::{Digest, headline};
 use super::plots::{Plot, plots};
@@ -30,12 +31,16 @@ struct Foot<'a> {
     has_dates: bool,
 }
 
-fn title(history_of: Option<&str>) -> String {
-    history_of.map_or("Package updates".to_owned(), |name| format!("Releases of {name}"))
+fn title(subject: &Subject) -> String {
+    match subject {
+        Subject::Updates => "Package updates".to_owned(),
+        Subject::BuiltWheels => "Built wheels".to_owned(),
+        Subject::History(name) => format!("Releases of {name}"),
+    }
 }
 
-pub fn head(history_of: Option<&str>) -> Result<Vec<u8>> {
-    draw(&Head { title: title(history_of), assets: assets::OVERVIEW })
+pub fn head(subject: &Subject) -> Result<Vec<u8>> {
+    draw(&Head { title: title(subject), assets: assets::OVERVIEW })
 }
 
 pub fn review(number: usize, page: &[u8]) -> Result<Vec<u8>> {
@@ -43,15 +48,8 @@ pub fn review(number: usize, page: &[u8]) -> Result<Vec<u8>> {
         .into())
 }
 
-pub fn foot(history_of: Option<&str>, digests: &[Digest], lead: Option<Lead>) -> Result<Vec<u8>> {
-    let plots = if history_of.is_some() { plots(digests) } else { Vec::new() };
+pub fn foot(subject: &Subject, digests: &[Digest], lead: Option<Lead>) -> Result<Vec<u8>> {
+    let plots = if subject.is_history() { plots(digests) } else { Vec::new() };
     let has_dates = digests.iter().any(|digest| digest.date().is_some());
-    draw(&Foot {
-        title: title(history_of),
-        assets: assets::OVERVIEW,
-        digests,
-        lead,
-        plots,
-        has_dates,
-    })
+    draw(&Foot { title: title(subject), assets: assets::OVERVIEW, digests, lead, plots, has_dates })
 }
