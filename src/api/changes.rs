@@ -131,6 +131,12 @@ impl<'a> Changes<'a> {
         self.aliases < limits::CHANGE_ALIASES
     }
 
+    /// Every name under which something changed or may have.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let sightings = self.found.values().chain(self.doubts.values());
+        sightings.flat_map(|seen| &seen.names).map(|name| &*name.text)
+    }
+
     pub fn finish(mut self, private: Private) -> (Vec<Found<'a>>, Vec<Problem>) {
         for (limit, paths) in &self.limits_reached {
             self.unknown.push(limit_problem(*limit, paths));

@@ -55,7 +55,9 @@ pub fn compare(
     readmes: Pair<&str>,
     private: Private,
 ) -> Api {
-    let (found, unknown) = walk::walk(packages, versions, private).finish(private);
+    let walked = walk::walk(packages, versions, private);
+    let unmatched_private = private.unmatched(packages, &walked);
+    let (found, unknown) = walked.finish(private);
     let changes = telling::tell(found, packages, readmes);
     let step = match changes.first().map(|change| change.impact) {
         Some(Impact::Breaking) => Bump::Major,
@@ -63,5 +65,5 @@ pub fn compare(
         None => Bump::Patch,
     };
     let required_bump = equivalent_step(step, versions.old);
-    Api { changes, unknown, required_bump, actual_bump: bump(versions) }
+    Api { changes, unknown, required_bump, actual_bump: bump(versions), unmatched_private }
 }

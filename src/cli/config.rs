@@ -136,7 +136,12 @@ fn apply(config: Config, args: &mut Args) -> Result<()> {
     for entry in &config.allow {
         args.review.add_allowed(entry, folder, &file)?;
     }
-    args.review.private.extend(config.private);
+    for glob in config.private {
+        if !args.review.private.contains(&glob) {
+            args.review.private_from.insert(glob.clone(), file.clone());
+            args.review.private.push(glob);
+        }
+    }
     args.exclude.extend(config.exclude);
     args.max_file_size = args.max_file_size.or(config.max_file_size);
     Ok(())

@@ -8,6 +8,7 @@ use super::review_args::ReviewArgs;
 use crate::engine::{self, Compared};
 use crate::gates::allow;
 use crate::options::{Gate, Section};
+use crate::packaging::normalize_name;
 use crate::rule::Level;
 use crate::text::wildcard;
 
@@ -17,6 +18,8 @@ pub struct PolicyNotes {
     ids: BTreeSet<String>,
     /// The sections that were worked out for some pair.
     sections: BTreeSet<Section>,
+    /// For each API that was compared, its project and the private names that match nothing in it.
+    unmatched_private: Vec<(String, Vec<String>)>,
 }
 
 impl PolicyNotes {
@@ -33,13 +36,21 @@ impl PolicyNotes {
             ];
             if !report.is_of_added() {
                 self.sections.extend(worked_out.iter().filter(|it| it.1).map(|it| it.0));
+                if let Some(api) = &report.api {
+                    let project = normalize_name(&compared.outcome.package);
+                    self.unmatched_private.push((project, api.unmatched_private.clone()));
+                }
             }
         }
     }
 
     pub fn finish(&self, review: &ReviewArgs, exit: Exit) {
         // A pair that failed may hold what an entry is for.
-        if exit == Exit::Failed || review.fail_on.is_empty() {
+        if exit == Exit::Failed {
+            return;
+        }
+        self.warn_of_private_names(review);
+        if review.fail_on.is_empty() {
             return;
         }
         for (entry, origin) in &review.allowed {
@@ -57,6 +68,24 @@ impl PolicyNotes {
             && exit == Exit::GateTripped
         {
             messages::note("note", &format!("the gates are those of [tool.whldiff] in {file}"));
+        }
+    }
+
+    fn warn_of_private_names(&self, review: &ReviewArgs) {
+        let apis = &self.unmatched_private;
+        for glob in &review.private {
+            if apis.is_empty() || !apis.iter().all(|(_, unmatched)| unmatched.contains(glob)) {
+                continue;
+            }
+            let file = review.private_from.get(glob);
+            // A project's settings are also read when it compares what it depends on.
+            let top = normalize_name(glob.split('.').next().unwrap_or_default());
+            if file.is_none() || apis.iter().any(|(project, _)| *project == top) {
+                let origin = file.map_or("--private", String::as_str);
+                messages::warning(&format!(
+                    "`{glob}` in {origin} matches no module or public name; write it as it is imported"
+                ));
+            }
         }
     }
 

@@ -52,7 +52,7 @@ pub struct ReviewArgs {
     #[arg(long)]
     no_deep: bool,
 
-    /// Exit with 1 if any of these gates trips
+    /// Exit with 1 if any of these gates trips; see Gates below
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(values::GATES))]
     pub fail_on: Vec<Gate>,
 
@@ -75,6 +75,10 @@ pub struct ReviewArgs {
     /// Each entry of the allow list, with where it was written.
     #[arg(skip)]
     pub allowed: BTreeMap<String, String>,
+
+    /// The private names that only the settings gave, with their file.
+    #[arg(skip)]
+    pub private_from: BTreeMap<String, String>,
 
     /// The file that chose the gates, if no flag did.
     #[arg(skip)]

@@ -20,6 +20,9 @@ pub struct Api {
     pub required_bump: Bump,
     /// The step that the version took.
     pub actual_bump: Bump,
+    /// The globs of private names that match nothing on either side.
+    #[serde(skip)]
+    pub(crate) unmatched_private: Vec<String>,
 }
 
 impl Api {

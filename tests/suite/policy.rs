@@ -174,6 +174,29 @@ fn private_names_are_not_api_unless_exported() {
 }
 
 #[test]
+fn a_private_name_that_matches_nothing_gets_a_warning() {
+    let old = WheelBuilder::new("demo", "1.0")
+        .file("demo/__init__.py", "class A:\n    def kept(self): pass\ndef gone(): pass\n")
+        .file("demo/inner.py", "");
+    let new =
+        old.with_version("1.1").file("demo/__init__.py", "class A:\n    def kept(self): pass\n");
+    let scene = Scene::new(&old, &new);
+    let warnings = |glob| scene.run(&["--verdict", "--private", glob]).stderr;
+    for glob in ["demo", "*.inner", "demo.gone", "demo.A", "demo.A.kept", "*.kept"] {
+        assert_eq!(warnings(glob), "", "{glob}");
+    }
+    for glob in ["inner", "demo.iner", "demo.A.kep"] {
+        assert!(warnings(glob).contains(&format!("`{glob}` in --private matches no")), "{glob}");
+    }
+    // Settings can be about another project than the one that is compared.
+    scene.write("pyproject.toml", "[tool.whldiff]\nprivate = ['demo.iner', 'mine.inner']");
+    assert_eq!(
+        scene.run(&["--verdict"]).stderr,
+        "warning: `demo.iner` in pyproject.toml matches no module or public name; write it as it is imported\n"
+    );
+}
+
+#[test]
 fn caution_trips_on_what_needs_care() {
     let with = |source| WheelBuilder::new("demo", "1").file("demo.py", source);
     let changed = Scene::new(&with("def f(a=1): pass"), &with("def f(a=2): pass"));
