@@ -1,9 +1,9 @@
-//! The command line. These doc comments are the text of `--help`.
+//! The command line. These doc comments are the text of `--help`, and summary.txt is that of `-h`.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{ColorChoice, Parser};
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser};
 use clap_complete::Shell;
 
 use super::index_args::IndexArgs;
@@ -21,7 +21,7 @@ const FILES: &str = "Which files";
 const LINES: &str = "Which lines";
 const RUNNING: &str = "Running";
 
-/// Show what changed between two Python wheels
+/// Show what changed between two Python wheels, and what it breaks
 #[derive(Debug, Parser)]
 #[command(
     name = "whldiff",
@@ -41,11 +41,17 @@ pub struct Args {
     #[arg(last = true, value_name = "PATH")]
     paths: Vec<String>,
 
+    #[command(flatten)]
+    pub review: ReviewArgs,
+
+    #[command(flatten)]
+    pub series: SeriesArgs,
+
     /// How to write the report; without it, as the -o file's extension says, or as text
     #[arg(long, value_parser = one_of(values::FORMATS), help_heading = OUTPUT)]
     pub format: Option<Format>,
 
-    /// Write to FILE, whole or not at all; repeat it for several formats, each named by its extension. Each is what it would be alone, so with -o a.md -o a.json add --review to get the API in the JSON too
+    /// Write to FILE, whole or not at all; repeat it for several formats, each named by its extension; add --review to get the API in JSON too
     #[arg(short, long, value_name = "FILE", help_heading = OUTPUT)]
     pub output: Vec<PathBuf>,
 
@@ -186,12 +192,6 @@ pub struct Args {
     pub completions: Option<Shell>,
 
     #[command(flatten)]
-    pub review: ReviewArgs,
-
-    #[command(flatten)]
-    pub series: SeriesArgs,
-
-    #[command(flatten)]
     pub installed: InstalledArgs,
 
     #[command(flatten)]
@@ -200,7 +200,13 @@ pub struct Args {
 
 impl Args {
     pub fn from_process() -> Self {
-        Self::parse_from(values::respell(std::env::args_os()))
+        let arguments = values::respell(std::env::args_os());
+        let mut command = Self::command();
+        if !arguments.iter().any(|argument| argument == "--help") {
+            command = command.override_help(include_str!("summary.txt"));
+        }
+        Self::from_arg_matches(&command.get_matches_from(arguments))
+            .unwrap_or_else(|error| error.exit())
     }
 
     /// What every output shares.

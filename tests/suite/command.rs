@@ -166,6 +166,22 @@ fn completions_know_the_flags() {
 }
 
 #[test]
+fn the_short_help_fits_one_screen_and_its_flags_are_real() {
+    let [short, long] = ["-h", "--help"].map(|flag| Outcome::of(command().arg(flag)));
+    assert_eq!((short.code, long.code), (0, 0));
+    assert!(short.text().lines().count() < 24, "{}", short.text());
+    assert!(short.text().lines().all(|line| line.len() < 80), "{}", short.text());
+    let flag = regex::Regex::new(r"(?m)^  (-\w,|   ) --[a-z-]+").unwrap();
+    let flags: Vec<&str> = flag.find_iter(short.text()).map(|found| found.as_str()).collect();
+    assert_eq!(flags.len(), 10);
+    for flag in flags {
+        assert!(long.text().contains(flag), "{flag}");
+    }
+    let bare = Outcome::of(&mut command());
+    assert_eq!((bare.code, bare.stderr.as_str()), (2, short.text()));
+}
+
+#[test]
 fn the_manual_names_every_flag() {
     let help = on_paths(&examples(), &["--help"]);
     let pages = std::fs::read_dir("docs")
