@@ -18,6 +18,7 @@ mod command;
 mod dashboards;
 mod deep;
 mod dependents;
+mod examples;
 mod findings;
 mod fold;
 mod folders;
