@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::line_edits::{self, LineEdit};
+use super::line_edits::{self, Finder, LineEdit};
 use crate::pair::{Pair, Side};
 use crate::report::{FileChange, FileKind, RewriteKind};
 use crate::text::align::align;
@@ -63,10 +63,10 @@ impl Candidates {
             return Self::default();
         }
         let lines = texts.map(|text| text.iter().collect::<Vec<_>>());
-        let mut collector = Collector::new(lines.as_ref().map(Vec::as_slice));
+        let mut collector = Collector::new(lines.as_ref().map(Vec::as_slice), versions);
         for edit in file.edits.iter() {
             let ranges = Pair::new(edit.old.clone(), edit.new.clone());
-            let same = if is_record { Pair::default() } else { collector.pairs(&ranges, versions) };
+            let same = if is_record { Pair::default() } else { collector.pairs(&ranges) };
             for side in Side::BOTH {
                 for index in ranges[side].clone() {
                     if same[side].binary_search(&index).is_err() {
@@ -75,14 +75,20 @@ impl Candidates {
                 }
             }
         }
-        collector.found
+        let mut found = collector.found;
+        // They are kept until every file has been read.
+        found.patterns.shrink_to_fit();
+        found.uses.shrink_to_fit();
+        found.changes.shrink_to_fit();
+        found
     }
 
     /// The candidates of a file whose only line changed.
     #[cfg(test)]
     pub(super) fn of_line(line: Pair<&[u8]>) -> Self {
-        let mut collector = Collector::new(line.as_ref().map(std::slice::from_ref));
-        collector.pairs(&Pair::new(0..1, 0..1), Pair::default());
+        let mut collector =
+            Collector::new(line.as_ref().map(std::slice::from_ref), Pair::default());
+        collector.pairs(&Pair::new(0..1, 0..1));
         collector.found
     }
 
@@ -93,13 +99,19 @@ impl Candidates {
 
 struct Collector<'a> {
     lines: Pair<&'a [&'a [u8]]>,
+    finder: Finder<'a>,
     places: HashMap<LineEdit<'a>, u32>,
     found: Candidates,
 }
 
 impl<'a> Collector<'a> {
-    fn new(lines: Pair<&'a [&'a [u8]]>) -> Self {
-        Self { lines, places: HashMap::default(), found: Candidates::default() }
+    fn new(lines: Pair<&'a [&'a [u8]]>, versions: Pair<&'a str>) -> Self {
+        Self {
+            lines,
+            finder: Finder::new(versions),
+            places: HashMap::default(),
+            found: Candidates::default(),
+        }
     }
 
     /// Of whole lines only imports can fold: any other line that many files gain is real new code.
@@ -116,13 +128,13 @@ impl<'a> Collector<'a> {
     }
 
     /// Collects the lines that became others. Returns those that changed at most their line ending.
-    fn pairs(&mut self, ranges: &Pair<Range<u32>>, versions: Pair<&'a str>) -> Pair<Vec<u32>> {
+    fn pairs(&mut self, ranges: &Pair<Range<u32>>) -> Pair<Vec<u32>> {
         let mut same = Pair::<Vec<u32>>::default();
         let block = Pair::from_fn(|side| {
             &self.lines[side][ranges[side].start as usize..ranges[side].end as usize]
         });
         for pair in align(block) {
-            let (edits, is_blocked) = line_edits::between(block, pair, versions);
+            let (edits, is_blocked) = self.finder.between(block, pair);
             let indices = Pair::from_fn(|side| ranges[side].start + pair[side] as u32);
             if !is_blocked && edits.iter().all(|edit| edit.kind == RewriteKind::LineEnding) {
                 same.old.push(indices.old);

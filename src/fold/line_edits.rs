@@ -1,7 +1,9 @@
 //! The edits that turn one line into another, each wide enough to mean something on its own.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use memchr::memmem;
 
 use crate::pair::{Pair, Side};
@@ -11,6 +13,9 @@ use crate::text::words::{self, is_word_byte};
 
 /// A longer edit is prose or data, not a rename.
 pub const LONGEST_EDIT: usize = 120;
+const REMEMBERED_PAIRS: usize = 4096;
+
+static COPYRIGHT: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new(b"opyright"));
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct LineEdit<'a> {
@@ -20,49 +25,81 @@ pub struct LineEdit<'a> {
 
 type Span = Pair<Range<usize>>;
 
-/// The edits between two lines of one change that could fold, and whether others never can.
-pub fn between<'a>(
-    block: Pair<&[&'a [u8]]>,
-    at: Pair<usize>,
+/// What two lines show without their neighbours.
+struct Reading<'a> {
+    /// Each with whether it is at an end of the line, where filling a paragraph again moves words.
+    edits: Vec<(LineEdit<'a>, bool)>,
+    is_blocked: bool,
+}
+
+/// Finds the edits in one file. Generated code repeats its lines, so each pair is read once.
+pub struct Finder<'a> {
     versions: Pair<&'a str>,
-) -> (Vec<LineEdit<'a>>, bool) {
-    let whole = Pair::from_fn(|side| block[side][at[side]]);
+    known: HashMap<(&'a [u8], &'a [u8]), Reading<'a>>,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(versions: Pair<&'a str>) -> Self {
+        Self { versions, known: HashMap::default() }
+    }
+
+    /// The edits between two lines of one change that could fold, and whether others never can.
+    pub fn between(
+        &mut self,
+        block: Pair<&[&'a [u8]]>,
+        at: Pair<usize>,
+    ) -> (Vec<LineEdit<'a>>, bool) {
+        if self.known.len() == REMEMBERED_PAIRS {
+            self.known.clear();
+        }
+        let lines = Pair::from_fn(|side| block[side][at[side]]);
+        let reading =
+            self.known.entry((lines.old, lines.new)).or_insert_with(|| read(lines, self.versions));
+        let kept = reading.edits.iter().filter(|(edit, is_at_edge)| {
+            !(*is_at_edge && is_rewrapped(edit.texts.map(Option::unwrap_or_default), block, at))
+        });
+        let edits: Vec<_> = kept.map(|&(edit, _)| edit).collect();
+        let is_blocked = reading.is_blocked || edits.len() < reading.edits.len();
+        (edits, is_blocked)
+    }
+}
+
+fn read<'a>(whole: Pair<&'a [u8]>, versions: Pair<&'a str>) -> Reading<'a> {
     let edit = |kind, texts: Pair<&'a [u8]>| LineEdit { kind, texts: texts.map(Some) };
     let lines = whole.map(without_line_ending);
     let endings = Pair::from_fn(|side| &whole[side][lines[side].len()..]);
     let mut is_blocked = endings.old.is_empty() != endings.new.is_empty();
     let mut edits = Vec::new();
     if endings.old != endings.new && !is_blocked {
-        edits.push(edit(RewriteKind::LineEnding, endings));
+        edits.push((edit(RewriteKind::LineEnding, endings), false));
     }
     if lines.old == lines.new {
-        return (edits, is_blocked);
+        return Reading { edits, is_blocked };
     }
     if is_version_bump(lines, versions) {
-        edits.push(edit(RewriteKind::Version, versions.map(str::as_bytes)));
-        return (edits, is_blocked);
+        edits.push((edit(RewriteKind::Version, versions.map(str::as_bytes)), false));
+        return Reading { edits, is_blocked };
     }
-    let is_remark = lines.into_iter().all(|line| {
-        line.trim_ascii_start().starts_with(b"# ") || memmem::find(line, b"opyright").is_some()
-    });
+    let is_remark = lines
+        .into_iter()
+        .all(|line| line.trim_ascii_start().starts_with(b"# ") || COPYRIGHT.find(line).is_some());
     for span in spans(lines) {
         let texts = Pair::from_fn(|side| &lines[side][span[side].clone()]);
         let has_word = |text: &[u8]| text.iter().any(u8::is_ascii_alphanumeric);
         let is_at_edge =
             !has_word(&lines.old[..span.old.start]) || !has_word(&lines.old[span.old.end..]);
-        if can_fold(texts, span.old.start == 0, is_remark)
-            && !(is_at_edge && is_rewrapped(texts, block, at))
-        {
-            edits.push(edit(RewriteKind::Token, texts));
+        if can_fold(texts, span.old.start == 0, is_remark) {
+            edits.push((edit(RewriteKind::Token, texts), is_at_edge));
         } else {
             is_blocked = true;
         }
     }
-    (edits, is_blocked)
+    Reading { edits, is_blocked }
 }
 
 fn is_version_bump(lines: Pair<&[u8]>, versions: Pair<&str>) -> bool {
-    if versions.old.is_empty() {
+    let fits = lines.old.len() + versions.new.len() == lines.new.len() + versions.old.len();
+    if versions.old.is_empty() || !fits {
         return false;
     }
     let Some(at) = memmem::find(lines.old, versions.old.as_bytes()) else { return false };
@@ -203,7 +240,8 @@ mod tests {
     fn edits(old: &str, new: &str) -> String {
         let block = Pair::new([old.as_bytes()], [new.as_bytes()]);
         let block = block.as_ref().map(|lines| &lines[..]);
-        let (edits, is_blocked) = between(block, Pair::new(0, 0), Pair::new("1.5", "1.6"));
+        let (edits, is_blocked) =
+            Finder::new(Pair::new("1.5", "1.6")).between(block, Pair::new(0, 0));
         let mut parts = Vec::new();
         for edit in edits {
             let Pair { old, new } = edit.texts.map(|text| text.unwrap().escape_ascii());
@@ -213,6 +251,17 @@ mod tests {
             parts.push("blocked".to_owned());
         }
         parts.join(", ")
+    }
+
+    #[test]
+    fn a_repeated_pair_of_lines_is_judged_among_its_own_neighbours() {
+        let mut finder = Finder::new(Pair::default());
+        for (neighbour, is_blocked) in [("other", false), ("moved", true), ("other", false)] {
+            let block = Pair::new(["text moved", "x"], ["text here", neighbour]);
+            let block = block.map(|lines| lines.map(str::as_bytes));
+            let found = finder.between(block.as_ref().map(|lines| &lines[..]), Pair::new(0, 0));
+            assert_eq!((found.0.len(), found.1), (usize::from(!is_blocked), is_blocked));
+        }
     }
 
     #[test]

@@ -74,7 +74,11 @@ fn best_pairs(bags: Pair<&[TokenBag]>) -> Vec<Pair<usize>> {
 }
 
 /// The sorted hashes of a line's tokens, without its blanks.
-struct TokenBag(Vec<u32>);
+struct TokenBag {
+    hashes: Vec<u32>,
+    /// One bit for each hash. A bit that another bag lacks stands for a token that it lacks.
+    bits: u128,
+}
 
 impl TokenBag {
     fn new(line: &[u8]) -> Self {
@@ -82,23 +86,28 @@ impl TokenBag {
         let hash = |token: &[u8]| {
             token.iter().fold(0u32, |hash, &b| hash.wrapping_mul(257).wrapping_add(b.into()))
         };
-        let mut hashes: Vec<u32> =
-            tokens.filter(|token| !token[0].is_ascii_whitespace()).map(hash).collect();
+        let mut hashes = Vec::with_capacity(line.len().min(32));
+        hashes.extend(tokens.filter(|token| !token[0].is_ascii_whitespace()).map(hash));
         hashes.sort_unstable();
-        Self(hashes)
+        let bits = hashes.iter().fold(0, |bits, hash| bits | 1 << (hash % 127));
+        Self { hashes, bits }
+    }
+
+    fn most_shared_with(&self, other: &Self) -> usize {
+        self.hashes.len() - (self.bits & !other.bits).count_ones() as usize
     }
 
     /// The Dice coefficient, or 0 if that is under a half.
     fn likeness(&self, other: &Self) -> u32 {
-        let total = self.0.len() + other.0.len();
+        let total = self.hashes.len() + other.hashes.len();
         if total == 0 {
             return IDENTICAL;
         }
-        if 4 * self.0.len().min(other.0.len()) < total {
+        if 4 * self.most_shared_with(other).min(other.most_shared_with(self)) < total {
             return 0;
         }
         let (mut ours, mut theirs, mut shared) = (0, 0, 0);
-        while let (Some(a), Some(b)) = (self.0.get(ours), other.0.get(theirs)) {
+        while let (Some(a), Some(b)) = (self.hashes.get(ours), other.hashes.get(theirs)) {
             shared += usize::from(a == b);
             ours += usize::from(a <= b);
             theirs += usize::from(b <= a);
