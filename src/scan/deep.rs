@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use encoding_rs::Encoding;
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::MultiGzDecoder;
 
 use super::load::{Content, Loader};
 use crate::native::{Interface, is_native};
@@ -38,6 +38,12 @@ impl Opener<'_> {
     /// `None` if there is nothing to look inside.
     pub fn open(&self) -> Option<Opened> {
         if self.all_start(|head| head.starts_with(b"\x1f\x8b")) {
+            if self.differs_only_in_gzip_time() {
+                // The new side would give the same text, or meet the same obstacle.
+                let old = Opener { entries: Pair { new: None, ..self.entries }, ..*self };
+                let empty = |_| Opened::Texts(Transform::Gunzip, Pair::default());
+                return Some(old.each_side(Opener::gunzip).map_or_else(|unopened| unopened, empty));
+            }
             return match self.each_side(Self::gunzip) {
                 Ok(contents) => self.gunzipped(contents),
                 Err(unopened) => Some(unopened),
@@ -67,6 +73,18 @@ impl Opener<'_> {
         Side::BOTH
             .into_iter()
             .all(|side| self.entries[side].is_none() || test(self.contents[side].head()))
+    }
+
+    /// The time is in bytes 4 to 8, and only a header's optional checksum depends on it (RFC 1952).
+    fn differs_only_in_gzip_time(&self) -> bool {
+        const HAS_HEADER_CHECKSUM: u8 = 2;
+        let held = Pair::from_fn(|side| {
+            let head = self.contents[side].head();
+            (head.len() as u64 == self.entries[side]?.size && head.len() > 8).then_some(head)
+        });
+        held.both().is_some_and(|Pair { old, new }| {
+            old[3] & HAS_HEADER_CHECKSUM == 0 && old[..4] == new[..4] && old[8..] == new[8..]
+        })
     }
 
     fn is_python(&self, side: Side) -> bool {
@@ -116,7 +134,10 @@ impl Opener<'_> {
 
     fn gunzip(&self, side: Side, entry: &Entry) -> Result<Vec<u8>, Obstacle> {
         let (packed, most) = (self.whole(side, entry)?, self.loader.max_size);
-        let mut content = Vec::new();
+        // The trailer gives the size. It may lie, so it counts only up to what text packs to.
+        let stated = packed.last_chunk().map_or(0, |size| u32::from_le_bytes(*size));
+        let likely = most.min(stated.into()).min(32 * packed.len() as u64);
+        let mut content = Vec::with_capacity(likely as usize + 1);
         let mut reader = MultiGzDecoder::new(&*packed).take(most.max(BINARY_PROBE as u64) + 1);
         if let Err(error) = reader.read_to_end(&mut content) {
             return Err(Obstacle::Unopenable(format!("it can't be gunzipped: {error}")));
