@@ -77,6 +77,9 @@ impl<'a, 'l> Callable<'a, 'l> {
 
     /// Whether its stars are passed on through more functions than are followed.
     pub fn forwards_too_far(self) -> bool {
+        if self.function.body.forward.is_none() {
+            return false;
+        }
         let next = |it: &Self| it.follow(&it.function.body.forward.as_ref()?.callee);
         let chain = std::iter::successors(Some(self), next).take(CALLS_FOLLOWED + 2);
         // A circle repeats its functions, and has no end to miss.

@@ -14,7 +14,7 @@ use crate::report::{Location, Problem, code};
 const ENOUGH_LEADS: usize = 16;
 
 /// Where something is defined, which is what tells that two names are one object.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place<'a> {
     pub path: &'a str,
     pub line: u32,
@@ -125,6 +125,13 @@ impl<'a> Changes<'a> {
 
     pub fn add_limit(&mut self, limit: Limit, path: &'a str) {
         self.limits_reached.entry(limit).or_default().insert(path);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.found.is_empty()
+            && self.doubts.is_empty()
+            && self.limits_reached.is_empty()
+            && self.unknown.is_empty()
     }
 
     pub fn has_room_for_aliases(&self) -> bool {

@@ -18,7 +18,7 @@ use crate::python::{GAP, is_deprecation_category};
 type Key = *const Body;
 
 /// What is known of one function.
-#[derive(Default, Clone)]
+#[derive(Default, Clone, PartialEq)]
 struct Marks {
     whole: Option<Deprecation>,
     /// Whether it is there to warn for its callers.
@@ -44,7 +44,14 @@ pub fn mark(package: &mut Package) {
     let mut marks: HashMap<Key, Marks> = HashMap::default();
     for _ in 0..CALLS_FOLLOWED {
         let found = callers.iter().filter_map(|it| Some((Arc::as_ptr(it.body), it.marks(&marks)?)));
-        marks = found.collect();
+        let found: HashMap<Key, Marks> = found.collect();
+        if found == marks {
+            break;
+        }
+        marks = found;
+    }
+    if marks.is_empty() {
+        return;
     }
     for file in package.modules.values_mut().flat_map(|entry| &mut entry.files) {
         let Ok(module) = &mut file.symbols else { continue };
@@ -73,7 +80,10 @@ fn collect<'a>(
     for (name, symbol) in scope {
         let object = Object { symbol, path };
         if let Definition::Class(inner) = &symbol.definition {
-            collect(package, &inner.members, path, Lineage::of(package, object).as_ref(), callers);
+            let mut bodies = inner.members.values().filter_map(|it| body_of(&it.definition));
+            let has_calls = bodies.any(|it| !it.notices.is_empty() || !it.handovers.is_empty());
+            let lineage = if has_calls { Lineage::of(package, object) } else { None };
+            collect(package, &inner.members, path, lineage.as_ref(), callers);
         }
         callers.extend(
             body_of(&symbol.definition).and_then(|body| Caller::new(package, name, body, class)),

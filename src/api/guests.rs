@@ -28,7 +28,9 @@ impl Package {
         let mut hidden = BTreeMap::new();
         for root in shadowed {
             // A slash sorts right after a dot.
-            hidden.extend(self.modules.extract_if(root.clone()..format!("{root}/"), |_, _| true));
+            let [start, end] = [root, &format!("{root}/")]
+                .map(|bound| self.modules.partition_point(|name, _| name < bound));
+            hidden.extend(self.modules.drain(start..end));
         }
         let mut added = BTreeSet::new();
         for guest in guests {
@@ -45,6 +47,7 @@ impl Package {
                 entry.files.push(guest);
             }
         }
+        self.modules.sort_keys();
         let mut expansion = StarExpansion::default();
         for name in &added {
             self.expand_stars(name, &mut expansion, 0);
@@ -53,9 +56,8 @@ impl Package {
     }
 
     pub fn dismiss(&mut self, stay: Stay) {
-        for name in &stay.added {
-            self.modules.remove(name);
-        }
+        self.modules.retain(|name, _| !stay.added.contains(name));
         self.modules.extend(stay.hidden);
+        self.modules.sort_keys();
     }
 }

@@ -163,6 +163,12 @@ impl<'a> Lineage<'a> {
         self.classes[0].1
     }
 
+    /// Whether both consist of the very same definitions, as those of unchanged files are.
+    pub fn has_same_classes(&self, other: &Self) -> bool {
+        self.classes.len() == other.classes.len()
+            && self.classes.iter().zip(&other.classes).all(|(a, b)| std::ptr::eq(a.0, b.0))
+    }
+
     /// How many members its bases in the wheel define, with the parameters of their constructors.
     pub fn inherited_count(&self) -> usize {
         let mut count = 0;

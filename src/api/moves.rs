@@ -5,6 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
+
 use super::module_entry::Object;
 use super::package::Resolution;
 use super::route::{Routes, split_last};
@@ -115,15 +117,12 @@ fn agrees_with_advice(change: &ApiChange, destination: &str) -> bool {
 fn arrivals<'a>(routes: Pair<&'a Routes<'a>>) -> BTreeMap<&'a str, Vec<&'a str>> {
     let Pair { old, new } = routes.map(|routes| routes.package);
     let mut arrivals: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for module in new.modules.keys() {
-        if module.split('.').any(|part| part.starts_with('_')) {
-            continue;
-        }
-        let before = old.public_names(module);
-        for name in new.public_names(module) {
-            if !before.contains(name) {
-                arrivals.entry(name).or_default().push(module);
-            }
+    let public = new.modules.keys().filter(|it| !it.split('.').any(|part| part.starts_with('_')));
+    let modules: Vec<&str> = public.map(String::as_str).collect();
+    let gains = |module: &&str| &new.public_names(module) - &old.public_names(module);
+    for (module, names) in modules.iter().zip(modules.par_iter().map(gains).collect::<Vec<_>>()) {
+        for name in names {
+            arrivals.entry(name).or_default().push(module);
         }
     }
     arrivals.retain(|_, modules| modules.len() <= MOST_ARRIVALS);
@@ -175,7 +174,9 @@ impl<'a> Search<'a> {
     /// The new module that has most of what an old one and its submodules had.
     fn module(&self, module: &str) -> Option<String> {
         let old = self.routes.old.package;
-        let submodules = old.modules.range(format!("{module}.")..format!("{module}/"));
+        let prefix = format!("{module}.");
+        let submodules =
+            old.modules_from(&prefix).take_while(|(name, _)| name.starts_with(&prefix));
         let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
         let mut count = 0;
         for inner in submodules.map(|(name, _)| name.as_str()).chain([module]) {

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
+use indexmap::IndexMap;
+
 use super::layout::Role;
 use super::lazy::Answer;
 use super::module_entry::{DYNAMIC_CODE, ModuleEntry, ModuleFile, Object};
@@ -17,8 +19,8 @@ const VERSION_NAMES: &[&str] = &["__version__", "__version_info__", "__version_t
 /// The model of one wheel's API.
 #[derive(Default)]
 pub struct Package {
-    /// With the folders above them, even those without an `__init__.py`.
-    pub modules: BTreeMap<String, ModuleEntry>,
+    /// With the folders above them, even those without an `__init__.py`. In order of name.
+    pub modules: IndexMap<String, ModuleEntry, foldhash::fast::RandomState>,
     /// Each limit that left something out of the model, with the member where it did.
     pub limits_reached: BTreeSet<(Limit, String)>,
     /// Where the files of a source tree install, by their paths.
@@ -77,6 +79,7 @@ impl Package {
         for file in files {
             package.add(file);
         }
+        package.modules.sort_unstable_keys();
         for entry in package.modules.values_mut() {
             entry.files.sort_by_key(|file| file.role != Role::Stub);
             entry.complete_stub();
@@ -95,6 +98,11 @@ impl Package {
     /// Where the file of this path installs.
     pub fn install_path<'a>(&'a self, path: &'a str) -> std::borrow::Cow<'a, str> {
         crate::packaging::install_path(self.places.get(path).map_or(path, String::as_str))
+    }
+
+    /// The modules in order, from where this name would stand.
+    pub(super) fn modules_from(&self, name: &str) -> indexmap::map::Iter<'_, String, ModuleEntry> {
+        self.modules[self.modules.partition_point(|other, _| other.as_str() < name)..].iter()
     }
 
     fn list_served_names(&mut self) {
@@ -123,14 +131,17 @@ impl Package {
                 .extend(module.limits_reached.iter().map(|&limit| (limit, file.path.clone())));
         }
         for (end, _) in dotted.match_indices('.') {
-            self.modules.entry(dotted[..end].to_owned()).or_default();
+            if !self.modules.contains_key(&dotted[..end]) {
+                self.modules.insert(dotted[..end].to_owned(), ModuleEntry::default());
+            }
         }
         self.modules.entry(dotted.clone()).or_default().files.push(file);
     }
 
     pub(super) fn expand_stars(&mut self, name: &str, expansion: &mut StarExpansion, depth: usize) {
         let Some(entry) = self.modules.get(name) else { return };
-        if !expansion.visited.insert(name.to_owned()) {
+        let has_stars = entry.parsed().any(|(module, _)| !module.stars.is_empty());
+        if !has_stars || !expansion.visited.insert(name.to_owned()) {
             return;
         }
         let mut stars: Vec<(Arc<str>, String)> = Vec::new();
@@ -297,7 +308,7 @@ impl Package {
     }
 
     fn submodule(&self, module: &str, name: &str) -> Option<Resolution<'_>> {
-        self.module(&format!("{module}.{name}"))
+        self.module(&[module, name].join("."))
     }
 
     fn module(&self, name: &str) -> Option<Resolution<'_>> {

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
+
 use super::advice::advising_part;
 use super::changes::{Found, PublicName};
 use super::moves;
@@ -17,11 +19,12 @@ use crate::rule::Impact;
 pub fn tell(found: Vec<Found>, packages: Pair<&Package>, readmes: Pair<&str>) -> Vec<ApiChange> {
     let routes = packages.map(Routes::new);
     let mut changes: Vec<ApiChange> =
-        found.into_iter().filter_map(|found| change(found, routes.as_ref())).collect();
+        found.into_par_iter().filter_map(|found| change(found, routes.as_ref())).collect();
     moves::join(&mut changes, routes.as_ref());
 
     let prominence = Pair::from_fn(|side| Prominence::new(&routes[side], readmes[side]));
-    let ranks: Vec<Option<Rank>> = changes.iter().map(|change| rank(change, &prominence)).collect();
+    let ranks: Vec<Option<Rank>> =
+        changes.par_iter().map(|change| rank(change, &prominence)).collect();
     for (change, rank) in changes.iter_mut().zip(&ranks) {
         change.prominent = rank.is_some();
     }
@@ -112,6 +115,9 @@ fn change(found: Found, routes: Pair<&Routes>) -> Option<ApiChange> {
 /// The shortest name that is no alias. A member is named under the class that defines it, unless
 /// only an heir of that class is at the top of the package.
 fn written_name<'a>(names: &'a BTreeSet<PublicName>, routes: &Routes<'a>) -> Option<&'a str> {
+    if names.len() == 1 {
+        return Some(&names.first()?.text);
+    }
     let best = names.iter().min_by_key(|name| {
         let route = routes.of(&name.text);
         let is_top_level = route.as_ref().is_some_and(|route| !route.module.contains('.'));

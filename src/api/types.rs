@@ -101,10 +101,13 @@ pub fn change(
     watched: Side,
 ) -> Option<TypeChange> {
     let annotations = annotations.map(Option::as_ref).both()?;
-    let written = between(types, annotations)?;
     if annotations.old.meaning != annotations.new.meaning {
-        return Some(written);
+        return between(types, annotations);
     }
+    if types.old.expand(annotations.old)?.aliases.is_empty() {
+        return None;
+    }
+    between(types, annotations)?;
     let expanded = Pair::from_fn(|side| types[side].expand(annotations[side])).both()?;
     expanded.old.aliases.iter().find_map(|(name, &old)| {
         let new = *expanded.new.aliases.get(name)?;

@@ -2,8 +2,11 @@
 
 mod exports;
 mod objects;
+mod trial;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::changes::{Changes, Place, PublicName};
 use super::layout::Role;
@@ -29,6 +32,8 @@ struct Walker<'a> {
     inherited_members: usize,
     /// The classes that public functions return, still to be compared, with their names.
     returned: Vec<(String, Pair<Object<'a>>)>,
+    /// Whether it only asks if anything changed, and so may stop at the first change.
+    is_trial: bool,
 }
 
 pub fn walk<'a>(
@@ -36,15 +41,7 @@ pub fn walk<'a>(
     versions: Pair<&'a str>,
     private: Private,
 ) -> Changes<'a> {
-    let mut walker = Walker {
-        packages,
-        versions,
-        types: Types::of(packages),
-        changes: Changes::default(),
-        shared: BTreeMap::new(),
-        inherited_members: 0,
-        returned: Vec::new(),
-    };
+    let mut walker = Walker::new(packages, versions);
     for side in Side::BOTH {
         walker.list_unreadable(side, private);
         for (limit, path) in &packages[side].limits_reached {
@@ -56,11 +53,14 @@ pub fn walk<'a>(
             }
         }
     }
-    let mut compared = BTreeSet::new();
-    for (objects, names) in std::mem::take(&mut walker.shared).into_values() {
+    let mut compared = HashSet::default();
+    let shared: Vec<_> = std::mem::take(&mut walker.shared).into_values().collect();
+    for ((objects, names), quiet) in shared.iter().zip(trial::run(packages, versions, &shared)) {
         compared.insert(Place::of(objects.old, ""));
-        walker.returned.extend(returned_classes(packages, objects));
-        walker.compare(objects, &names);
+        walker.returned.extend(returned_classes(packages, *objects));
+        if !quiet.is_some_and(|quiet| walker.accept(quiet)) {
+            walker.compare(*objects, names);
+        }
     }
     while let Some((name, classes)) = walker.returned.pop() {
         if compared.insert(Place::of(classes.old, "")) {
@@ -71,6 +71,19 @@ pub fn walk<'a>(
 }
 
 impl<'a> Walker<'a> {
+    fn new(packages: Pair<&'a Package>, versions: Pair<&'a str>) -> Self {
+        Self {
+            packages,
+            versions,
+            types: Types::of(packages),
+            changes: Changes::default(),
+            shared: BTreeMap::new(),
+            inherited_members: 0,
+            returned: Vec::new(),
+            is_trial: false,
+        }
+    }
+
     fn list_unreadable(&mut self, side: Side, private: Private) {
         let public = self.packages[side].modules.iter().filter(|(name, _)| !private.covers(name));
         for file in public.flat_map(|(_, entry)| &entry.files) {
@@ -123,9 +136,15 @@ impl<'a> Walker<'a> {
             }
         };
         let modules = Pair::from_fn(|this| if this == side { module } else { other });
-        let is_deprecated = side == Side::Old && self.note_deprecated_module(modules);
-        for name in self.packages[side].public_names(module) {
+        let names = self.packages[side].public_names(module);
+        let is_deprecated = side == Side::Old && self.note_deprecated_module(modules, &names);
+        for name in names {
             let found = Pair::from_fn(|this| self.packages[this].find(modules[this], name));
+            // The old side's turn has dealt with what both define.
+            if side == Side::New && found.into_iter().all(|it| matches!(it, Resolution::Object(_)))
+            {
+                continue;
+            }
             if side == Side::Old && !is_deprecated {
                 self.note_lesser_changes(modules, name, &found);
             }
@@ -136,7 +155,7 @@ impl<'a> Walker<'a> {
     }
 
     fn module_place(&self, side: Side, module: &'a str) -> Place<'a> {
-        let inside = self.packages[side].modules.range(module.to_owned()..);
+        let inside = self.packages[side].modules_from(module);
         let file = inside.flat_map(|(_, entry)| &entry.files).next();
         Place { path: file.map_or("", |file| &file.path), line: 1, name: module, is_method: false }
     }
@@ -148,7 +167,7 @@ impl<'a> Walker<'a> {
         name: &'a str,
         found: Pair<Resolution<'a>>,
     ) {
-        let dotted = PublicName::own(&format!("{module}.{name}"));
+        let dotted = PublicName::own(&[module, name].join("."));
         let binding = self.packages[side].modules[module].binding(name);
         let (place, kind) = match &found[side] {
             Resolution::Object(object) => (Place::of(*object, name), ObjectKind::of(object.symbol)),

@@ -1,5 +1,7 @@
 //! Modules and names whose standing changed, though they neither came nor went.
 
+use std::collections::BTreeSet;
+
 use super::Walker;
 use crate::api::changes::{Place, PublicName};
 use crate::api::lazy::Warning;
@@ -29,7 +31,11 @@ impl<'a> Walker<'a> {
 
     /// Reports a module that now warns on import, or for all that it serves. Says whether it is
     /// the latter, which then speaks for each of the names.
-    pub(super) fn note_deprecated_module(&mut self, modules: Pair<&'a str>) -> bool {
+    pub(super) fn note_deprecated_module(
+        &mut self,
+        modules: Pair<&'a str>,
+        names: &BTreeSet<&str>,
+    ) -> bool {
         let on_import = Pair::from_fn(|side| {
             self.packages[side].modules[modules[side]].parsed().find_map(|(module, file)| {
                 let Deprecation { line, advice, .. } = module.deprecation.as_ref()?;
@@ -37,9 +43,8 @@ impl<'a> Walker<'a> {
                 Some(Warning { message, path: &file.path, line: *line })
             })
         });
-        let names = self.packages.old.public_names(modules.old);
         let on_use =
-            Pair::from_fn(|side| self.packages[side].blanket_warning(modules[side], &names));
+            Pair::from_fn(|side| self.packages[side].blanket_warning(modules[side], names));
         let speaks_for_names = on_use.new.is_some();
         if on_import.old.is_none()
             && on_use.old.is_none()

@@ -86,7 +86,16 @@ impl<'a> Walker<'a> {
         with_inherited: bool,
         class_names: &[PublicName],
     ) {
-        for (name, member) in lineages[side].public_members(with_inherited) {
+        // A member of a class that both sides share, bases and all, can only be its own match.
+        // What is left to do is to follow the class's own methods to what they return.
+        let is_shared = lineages.old.has_same_classes(&lineages.new);
+        if is_shared && side == Side::New {
+            return;
+        }
+        for (name, member) in lineages[side].public_members(with_inherited && !is_shared) {
+            if self.is_trial && !self.changes.is_empty() {
+                return;
+            }
             let names = member_names(class_names, name, member.is_inherited);
             let lost_its_value =
                 side == Side::Old && lineages.new.only_declares(name) && lineages.old.binds(name);
