@@ -27,7 +27,7 @@ use std::sync::Arc;
 
 use clap::CommandFactory;
 
-use crate::engine::{self, Engine};
+use crate::engine::{self, Choices, Engine};
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::{Cache, Request, Settings};
 use crate::packaging::normalize_name;
@@ -76,7 +76,8 @@ fn compare_pair(args: &Args) -> Result<Exit> {
     let parse = if args.review.source { Request::parse_source_check } else { Request::parse };
     let request = args.installed.request(&args.inputs)?.map_or_else(|| parse(&args.inputs), Ok)?;
     let destinations = Destinations::plan(args, &request.local_paths().collect::<Vec<_>>())?;
-    let engine = Engine::new(args.options()?, &args.choices(), &destinations.outputs())?;
+    let choices = Choices { is_last_work: true, ..args.choices() };
+    let engine = Engine::new(args.options()?, &choices, &destinations.outputs())?;
     let bars = Arc::new(Bars::new(args.quiet, Some(args.installed.labels())));
     let sides = engine::open(&request, args.index.flags(), bars)?;
     let compared = engine.compare(args.installed.in_order(sides))?;

@@ -18,6 +18,8 @@ pub struct Choices {
     pub deep: Option<bool>,
     pub rows: Option<RowKind>,
     pub is_series: bool,
+    /// Whether the process ends after one pair. Its memory is then left for the system to free.
+    pub is_last_work: bool,
     /// Whether any code that uses the package was given.
     pub has_users: bool,
     /// Whether a wheel is checked against its source, which the findings answer.

@@ -93,7 +93,9 @@ impl Engine {
         if !choices.has_users {
             refuse_uses(&views)?;
         }
-        Ok(Self { pipeline: Pipeline::new(&shared, views)?, shared, drawn_early })
+        let mut pipeline = Pipeline::new(&shared, views)?;
+        pipeline.set_last_work(choices.is_last_work);
+        Ok(Self { pipeline, shared, drawn_early })
     }
 
     pub fn compare(&self, snapshots: Pair<Snapshot>) -> Result<Compared> {

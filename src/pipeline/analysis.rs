@@ -1,8 +1,9 @@
 //! The sections that look at the whole of both snapshots, whatever the filters.
 
 use std::collections::HashSet;
+use std::mem::take;
 
-use crate::api::{self, Package};
+use crate::api::{self, ModuleFile, Package};
 use crate::findings::{self, SnapshotFacts};
 use crate::metadata;
 use crate::options::Section;
@@ -31,83 +32,77 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub fn of(snapshots: Pair<&Snapshot>, facts: Facts, goals: &Goals, users: &[&Users]) -> Self {
-        let Facts {
-            unchecked_libraries,
-            libraries,
-            declared,
-            changelog,
-            changelog_warnings,
-            modules,
-            inspected,
-            followed,
-            unchecked,
-            unstated,
-            against_source,
-            gaps,
-        } = facts;
-        let mut analysis =
-            Self { unchecked, unchecked_libraries, unstated, gaps, ..Self::default() };
-        analysis.is_against_source = against_source.is_some();
+    /// Takes from the facts only what goes into a report, and the modules.
+    pub fn of(
+        snapshots: Pair<&Snapshot>,
+        facts: &mut Facts,
+        goals: &Goals,
+        users: &[&Users],
+    ) -> Self {
+        let mut analysis = Self {
+            unchecked: take(&mut facts.unchecked),
+            unchecked_libraries: take(&mut facts.unchecked_libraries),
+            unstated: take(&mut facts.unstated),
+            gaps: take(&mut facts.gaps),
+            is_against_source: facts.against_source.is_some(),
+            ..Self::default()
+        };
         if goals.metadata {
             let has_tree = snapshots.into_iter().any(Snapshot::is_tree);
             let tags = snapshots.map(|it| if has_tree { &[][..] } else { &it.info.tags[..] });
-            analysis.metadata_warnings = changelog_warnings;
+            analysis.metadata_warnings = take(&mut facts.changelog_warnings);
             let compared =
-                metadata::compare(declared.as_ref(), tags, &mut analysis.metadata_warnings);
-            analysis.metadata = Some(Metadata { changelog, ..compared });
-        }
-        if goals.symbols {
-            let (old, new) =
-                rayon::join(|| Package::new(modules.old), || Package::new(modules.new));
-            let mut packages = Pair::new(old, new);
-            for side in Side::BOTH {
-                for entry in &snapshots[side].entries {
-                    if let Place::At(place) = &entry.place {
-                        packages[side].places.insert(entry.name.clone(), place.to_string());
-                    }
-                }
-            }
-            let versions = snapshots.map(|snapshot| &*snapshot.info.version);
-            if goals.api {
-                let readmes = declared.as_ref().map(|declared| declared.headers.description());
-                let private = api::Private(&goals.private);
-                analysis.api = Some(api::compare(packages.as_ref(), versions, readmes, private));
-            }
-            if goals.regressions {
-                analysis.regressions = Some(regressions::find(&Evidence {
-                    snapshots,
-                    declared: declared.as_ref(),
-                    libraries: libraries.as_ref().map(Vec::as_slice),
-                    packages: packages.as_ref(),
-                }));
-            }
-            if goals.uses {
-                let (project, max_file_size) = (&*snapshots.new.info.name, goals.max_file_size);
-                let upgrade = Upgrade { packages, project, versions, max_file_size };
-                analysis.uses = Some(uses::find(users, upgrade));
-            }
+                metadata::compare(facts.declared.as_ref(), tags, &mut analysis.metadata_warnings);
+            analysis.metadata = Some(Metadata { changelog: facts.changelog.take(), ..compared });
         }
         if goals.findings {
-            let departures = Pair::new(Vec::new(), against_source.unwrap_or_default());
-            let is_new_pure = !snapshots.new.is_tree()
-                && snapshots.new.info.tags.iter().all(|tag| tag.ends_with("-any"));
-            let files = inspected.as_ref().map(Vec::as_slice);
-            let gains = Pair::new(Vec::new(), findings::gains(files, &followed, is_new_pure));
-            let facts = Pair::from_fn(|side| SnapshotFacts {
-                gains: &gains[side],
-                departures: &departures[side],
-                snapshot: snapshots[side],
-                declared: &declared[side],
-                inspected: &inspected[side],
-                is_new_pure,
-                had_provenance: snapshots.old.info.has_provenance == Some(true),
-            });
-            analysis.findings = Some(findings::find(facts.as_ref()));
             analysis.changed_native_files =
-                inspected.new.iter().filter(|file| file.is_native).count();
+                facts.inspected.new.iter().filter(|file| file.is_native).count();
         }
-        analysis
+        let modules = take(&mut facts.modules);
+        let add_symbols = || {
+            if goals.symbols {
+                analysis.add_symbols(snapshots, packages(snapshots, modules), facts, goals, users);
+            }
+        };
+        let ((), findings) =
+            rayon::join(add_symbols, || goals.findings.then(|| find_findings(snapshots, facts)));
+        Self { findings, ..analysis }
+    }
+
+    /// Works out the sections that read the modules' symbols.
+    fn add_symbols(
+        &mut self,
+        snapshots: Pair<&Snapshot>,
+        mut packages: Pair<Package>,
+        facts: &Facts,
+        goals: &Goals,
+        users: &[&Users],
+    ) {
+        let versions = snapshots.map(|snapshot| &*snapshot.info.version);
+        let compare_api = || {
+            let readmes = facts.declared.as_ref().map(|declared| declared.headers.description());
+            api::compare(packages.as_ref(), versions, readmes, api::Private(&goals.private))
+        };
+        let find_regressions = || {
+            regressions::find(&Evidence {
+                snapshots,
+                declared: facts.declared.as_ref(),
+                libraries: facts.libraries.as_ref().map(Vec::as_slice),
+                packages: packages.as_ref(),
+            })
+        };
+        (self.api, self.regressions) = rayon::join(
+            || goals.api.then(compare_api),
+            || goals.regressions.then(find_regressions),
+        );
+        if goals.uses {
+            let (project, max_file_size) = (&*snapshots.new.info.name, goals.max_file_size);
+            let upgrade =
+                Upgrade { packages: take(&mut packages), project, versions, max_file_size };
+            self.uses = Some(uses::find(users, upgrade));
+        }
+        goals.discard(packages);
     }
 
     /// Gives a report the sections that its options need, with their warnings and errors.
@@ -153,4 +148,35 @@ impl Analysis {
             }
         }
     }
+}
+
+fn packages(snapshots: Pair<&Snapshot>, modules: Pair<Vec<ModuleFile>>) -> Pair<Package> {
+    let (old, new) = rayon::join(|| Package::new(modules.old), || Package::new(modules.new));
+    let mut packages = Pair::new(old, new);
+    for side in Side::BOTH {
+        for entry in &snapshots[side].entries {
+            if let Place::At(place) = &entry.place {
+                packages[side].places.insert(entry.name.clone(), place.to_string());
+            }
+        }
+    }
+    packages
+}
+
+fn find_findings(snapshots: Pair<&Snapshot>, facts: &Facts) -> Vec<Finding> {
+    let departures = Pair::new(&[][..], facts.against_source.as_deref().unwrap_or_default());
+    let is_new_pure =
+        !snapshots.new.is_tree() && snapshots.new.info.tags.iter().all(|tag| tag.ends_with("-any"));
+    let files = facts.inspected.as_ref().map(Vec::as_slice);
+    let gains = Pair::new(Vec::new(), findings::gains(files, &facts.followed, is_new_pure));
+    let sides = Pair::from_fn(|side| SnapshotFacts {
+        gains: &gains[side],
+        departures: departures[side],
+        snapshot: snapshots[side],
+        declared: &facts.declared[side],
+        inspected: &facts.inspected[side],
+        is_new_pure,
+        had_provenance: snapshots.old.info.has_provenance == Some(true),
+    });
+    findings::find(sides.as_ref())
 }

@@ -118,6 +118,11 @@ impl Pipeline {
         Ok(pipeline)
     }
 
+    /// For a process that ends after one pair, and so need not free what it learned.
+    pub fn set_last_work(&mut self, is_last_work: bool) {
+        self.goals.is_last_work = is_last_work;
+    }
+
     pub fn views(&self) -> &[View] {
         &self.views
     }
@@ -146,12 +151,13 @@ impl Pipeline {
         let infos = Pair::in_parallel(|side| self.info(snapshots[side])).transpose()?;
         let mut scan = scan::scan(snapshots, &self.goals, &self.filter, &self.differ, consumer);
         let caveats = caveats(snapshots)?;
-        let facts = std::mem::take(&mut scan.facts);
+        let mut facts = std::mem::take(&mut scan.facts);
         let kinds: Vec<_> = self.views.iter().map(View::table_kind).collect();
         let (tables, analysis) = rayon::join(
-            || Table::for_each_kind(scan, &kinds, &self.statuses),
-            || Analysis::of(snapshots, facts, &self.goals, &[&self.users, dependents]),
+            || Table::for_each_kind(&scan, &kinds, &self.statuses),
+            || Analysis::of(snapshots, &mut facts, &self.goals, &[&self.users, dependents]),
         );
+        self.goals.discard((scan, facts));
 
         let analyses = std::iter::repeat_n(analysis, self.views.len());
         let mut reports = Vec::new();

@@ -22,7 +22,7 @@ pub struct Table {
 impl Table {
     /// A table for each of `kinds` that is there. A kind that recurs is folded only once.
     pub fn for_each_kind(
-        scan: Scan,
+        scan: &Scan,
         kinds: &[Option<TableKind>],
         statuses: &StatusFilter,
     ) -> Vec<Option<Self>> {
@@ -30,7 +30,7 @@ impl Table {
         for (at, kind) in kinds.iter().enumerate() {
             let table = match kinds[..at].iter().position(|earlier| earlier == kind) {
                 Some(earlier) => tables[earlier].clone(),
-                None => kind.map(|kind| Self::of(&scan, kind, statuses)),
+                None => kind.map(|kind| Self::of(scan, kind, statuses)),
             };
             tables.push(table);
         }

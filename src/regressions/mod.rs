@@ -16,6 +16,8 @@ pub use libraries::{Library, library_stem, native_names};
 pub use members::DEVELOPMENT_FOLDERS;
 pub use rules::reused_version_warning;
 
+use rayon::prelude::*;
+
 use crate::pair::Side;
 use crate::report::{Finding, Gist};
 use crate::rule::{Declaration, Level};
@@ -32,8 +34,9 @@ pub fn declarations() -> impl Iterator<Item = Declaration> {
 /// The most serious first, led by those that stop the package from being imported.
 pub fn find(evidence: &Evidence) -> Vec<Finding> {
     let mut found = Vec::new();
-    for rule in RULES {
-        for regression in (rule.find)(evidence) {
+    let regressions: Vec<_> = RULES.par_iter().map(|rule| (rule.find)(evidence)).collect();
+    for (rule, regressions) in RULES.iter().zip(regressions) {
+        for regression in regressions {
             let holders = evidence.snapshots.map(|side| side.entry(&regression.path).is_some());
             let side = if holders.old && !holders.new { Side::Old } else { Side::New };
             found.push(Finding {

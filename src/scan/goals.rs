@@ -24,10 +24,19 @@ pub struct Goals {
     pub context: u32,
     pub rename_threshold: Option<u8>,
     pub max_file_size: u64,
+    /// Whether the process ends after this one pair.
+    pub is_last_work: bool,
 }
 
 impl Goals {
     pub fn wants_rows(&self) -> bool {
         self.stored_rows || self.opened_rows
+    }
+
+    /// Frees what was learned, unless the process is about to end, which frees it far sooner.
+    pub fn discard<T>(&self, learned: T) {
+        if self.is_last_work {
+            std::mem::forget(learned);
+        }
     }
 }
