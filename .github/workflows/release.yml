@@ -16,12 +16,13 @@ jobs:
     needs: test
     strategy:
       matrix:
+        # --pgo runs the program that it builds, so it is only for a runner's own target.
         include:
-          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu, manylinux: "2_28" }
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu, manylinux: "2_28", flags: --pgo }
           - { runner: ubuntu-24.04, target: x86_64-unknown-linux-musl, manylinux: musllinux_1_2 }
-          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, manylinux: "2_28" }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, manylinux: "2_28", flags: --pgo }
           - { runner: macos-15, target: x86_64-apple-darwin }
-          - { runner: macos-15, target: aarch64-apple-darwin }
+          - { runner: macos-15, target: aarch64-apple-darwin, flags: --pgo }
           - { runner: windows-2025, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.runner }}
     steps:
@@ -30,8 +31,9 @@ jobs:
         with:
           target: ${{ matrix.target }}
           manylinux: ${{ matrix.manylinux }}
+          rustup-components: llvm-tools
           # pyproject.toml names the profile.
-          args: --out dist
+          args: --out dist ${{ matrix.flags }}
       - uses: actions/upload-artifact@v7
         with:
           name: dist-${{ matrix.target }}
