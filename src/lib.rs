@@ -102,6 +102,8 @@ pub use report::{
     Summary, Transform, Use, UseSummary, WheelInfo, Withdrawal,
 };
 pub use rule::{Impact, Severity};
+#[cfg(all(fuzzing, feature = "index"))]
+pub use series::fuzz_locks;
 
 /// Compares two wheel files.
 ///

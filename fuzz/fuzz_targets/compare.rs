@@ -2,11 +2,8 @@
 
 #![no_main]
 
-use std::io::{Cursor, Write};
-
 use whldiff::{Algorithm, Format, Options, Whitespace};
-
-const EXAMPLE: &[u8] = include_bytes!("../../testdata/tidewatch-1.0.0-py3-none-any.whl");
+use whldiff_fuzz::{EXAMPLE, file_of, wheel_of};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if data.starts_with(b"PK") {
@@ -18,22 +15,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     }
 });
 
-fn wheel_of(content: &[u8]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    let moved = format!("demo/m{}.py", content.first().unwrap_or(&0));
-    for name in ["demo/__init__.py", &moved, "demo-1.dist-info/METADATA", "demo-1.dist-info/RECORD"] {
-        zip.start_file(name, zip::write::SimpleFileOptions::DEFAULT).unwrap();
-        zip.write_all(content).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
 fn compare(old: &[u8], new: &[u8], choices: usize) {
-    let [old, new] = [old, new].map(|bytes| {
-        let mut file = tempfile::NamedTempFile::new().unwrap();
-        file.write_all(bytes).unwrap();
-        file
-    });
+    let [old, new] = [old, new].map(file_of);
     let mut options = if choices / 6 % 4 == 3 { Options::default() } else { Options::review() };
     options.algorithm = [Algorithm::Myers, Algorithm::Patience, Algorithm::Histogram][choices % 3];
     options.whitespace = [Whitespace::Exact, Whitespace::IgnoreAll][choices / 3 % 2];

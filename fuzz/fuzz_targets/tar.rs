@@ -2,11 +2,8 @@
 
 #![no_main]
 
-use std::io::Write;
-
 use whldiff::{Format, Options};
-
-const EXAMPLE: &[u8] = include_bytes!("../../testdata/tidewatch-1.0.0-py3-none-any.whl");
+use whldiff_fuzz::{EXAMPLE, file_of};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     compare(data);
@@ -25,11 +22,7 @@ fn with_checksums(data: &[u8]) -> Vec<u8> {
 }
 
 fn compare(archive: &[u8]) {
-    let [source, wheel] = [archive, EXAMPLE].map(|bytes| {
-        let mut file = tempfile::NamedTempFile::new().unwrap();
-        file.write_all(bytes).unwrap();
-        file
-    });
+    let [source, wheel] = [archive, EXAMPLE].map(file_of);
     if let Ok(comparison) = whldiff::compare(&source, &wheel, &Options::review()) {
         for format in [Format::Text, Format::Json, Format::Patch] {
             comparison.render(format, std::io::sink()).unwrap();

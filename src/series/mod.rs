@@ -75,6 +75,15 @@ pub struct Queue {
     progress: Arc<dyn Progress>,
 }
 
+/// All that is done with two locks before any index is asked. Only `cargo fuzz` builds it.
+#[cfg(fuzzing)]
+pub fn fuzz_locks(old: &Path, new: &Path) {
+    if let Ok(locks) = lock::read(Pair::new(old, new)) {
+        Dependents::new(&locks.new, false);
+        lock::jobs(&locks);
+    }
+}
+
 impl Queue {
     pub fn new(series: &Series, flags: Flags, progress: Arc<dyn Progress>) -> Result<Self> {
         let open = |settings| Index::new(settings, progress.clone());
