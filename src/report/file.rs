@@ -71,6 +71,9 @@ pub struct FileChange {
     pub(crate) edits: Arc<[Edit]>,
     #[serde(skip)]
     pub(crate) folds: Folds,
+    /// The symbols of a library, where they are too few to be worth inflating it again for.
+    #[serde(skip)]
+    pub(crate) listings: Option<Arc<Pair<Vec<u8>>>>,
 }
 
 impl FileChange {

@@ -144,6 +144,9 @@ pub fn texts(
     file: &FileChange,
     max_file_size: u64,
 ) -> Result<Pair<Vec<u8>>, Problem> {
+    if let Some(listings) = &file.listings {
+        return Ok(Pair::clone(listings));
+    }
     if file.transform.is_none() {
         let read = |side: Side| match entries[side] {
             Some(entry) => snapshots[side].read(entry),

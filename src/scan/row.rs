@@ -12,6 +12,9 @@ use crate::pairing::Evidence;
 use crate::report::{FileChange, Problem, Status, Transform};
 use crate::text::{LineDiffer, Lines, Score, equal_but_for_line_endings};
 
+/// Libraries this many times the size of their listings are not read again to show the hunks.
+const KEPT_LISTING_RATIO: u64 = 32;
+
 pub struct Row {
     pub file: FileChange,
     pub candidates: Candidates,
@@ -140,6 +143,7 @@ impl RowMaker<'_> {
             edits: Default::default(),
             folded_lines: 0,
             folds: Default::default(),
+            listings: None,
         })
     }
 
@@ -174,6 +178,13 @@ impl RowMaker<'_> {
                 file.recompressed = transform == Transform::Gunzip
                     && file.paths().both().is_some()
                     && texts.old == texts.new;
+                let size: u64 = file.sizes().into_iter().flatten().sum();
+                if transform == Transform::Symbols
+                    && texts.old != texts.new
+                    && (texts.old.len() + texts.new.len()) as u64 <= size / KEPT_LISTING_RATIO
+                {
+                    file.listings = Some(texts.clone().into());
+                }
                 self.diff(file, texts)
             }
             Opened::StaysBinary(warning) => {
