@@ -89,7 +89,7 @@ impl<'a> Lineage<'a> {
 
     /// What an object must have to match it, if it is a protocol.
     pub fn protocol_members(&self) -> Option<BTreeSet<&'a str>> {
-        if !self.bases.iter().any(|base| base == "Protocol") {
+        if !self.bases.contains(&"Protocol") {
             return None;
         }
         let mut names: BTreeSet<&str> = BTreeSet::new();
@@ -186,7 +186,7 @@ impl<'a> Lineage<'a> {
             && self.defines(name)
             && self.has_only_written(name)
             && !self.is_typed_dict()
-            && !self.bases.iter().any(|base| base == "Protocol")
+            && !self.bases.contains(&"Protocol")
             && !self.defines("__getattr__")
             && self.classes.iter().all(|(_, object)| !object.path.ends_with(".pyi"))
     }

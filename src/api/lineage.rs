@@ -61,9 +61,9 @@ pub struct Lineage<'a> {
     /// Whether a field that takes `None` needs no default, as in `pydantic.v1`.
     pub has_implicit_none: bool,
     /// The last part of the name of each direct base.
-    pub bases: Vec<String>,
+    pub bases: Vec<&'a str>,
     /// The same for every ancestor.
-    pub ancestors: BTreeSet<String>,
+    pub ancestors: BTreeSet<&'a str>,
     /// Whether some ancestor's source is not to be had.
     pub has_unknown_base: bool,
     /// Whether some ancestor is more than [`limits::REFERENCE_STEPS`] away.
@@ -80,6 +80,8 @@ struct Ascent<'a> {
 #[derive(Clone, Copy)]
 pub struct ClassMember<'a> {
     pub object: Object<'a>,
+    /// The class that defines it.
+    pub class: &'a Class,
     pub is_inherited: bool,
 }
 
@@ -87,7 +89,7 @@ impl<'a> Lineage<'a> {
     /// `None` if the object is no class.
     pub fn of(package: &'a Package, object: Object<'a>) -> Option<Self> {
         let Definition::Class(class) = &object.symbol.definition else { return None };
-        let bases = class.bases.iter().flatten().map(|base| base.last_name().to_owned()).collect();
+        let bases = class.bases.iter().flatten().map(Reference::last_name).collect();
         let mut lineage = Self { bases, ..Self::default() };
         lineage.visit(package, class, object, &mut Ascent::default());
         Some(lineage)
@@ -118,7 +120,7 @@ impl<'a> Lineage<'a> {
                 break;
             }
             ascent.steps += 1;
-            self.ancestors.insert(base.last_name().to_owned());
+            self.ancestors.insert(base.last_name());
             let known = match package.resolve(base) {
                 Resolution::Object(
                     parent @ Object {
@@ -148,7 +150,7 @@ impl<'a> Lineage<'a> {
             };
             match known {
                 Some(known) => {
-                    self.ancestors.extend(known.ancestors().map(str::to_owned));
+                    self.ancestors.extend(known.ancestors().map(|name| -> &'a str { name }));
                     self.has_abstract_metaclass |= known.is_abstract_base();
                     self.standard_bases.push(known);
                 }
@@ -184,15 +186,20 @@ impl<'a> Lineage<'a> {
     }
 
     pub fn public_members(&self, with_inherited: bool) -> BTreeMap<&'a str, ClassMember<'a>> {
+        self.public_members_of(|depth, _| with_inherited || depth == 0)
+    }
+
+    /// The public members of those classes that pass the test, which is also given their depth.
+    pub fn public_members_of(
+        &self,
+        is_wanted: impl Fn(usize, &Class) -> bool,
+    ) -> BTreeMap<&'a str, ClassMember<'a>> {
         let mut members = BTreeMap::new();
-        let classes = if with_inherited { &self.classes[..] } else { &self.classes[..1] };
-        for (depth, (class, owner)) in classes.iter().enumerate() {
+        let classes = self.classes.iter().enumerate();
+        for (depth, &(class, _)) in classes.filter(|(depth, it)| is_wanted(*depth, it.0)) {
             for (name, symbol) in &class.members {
                 if is_public(name, symbol) {
-                    let object = owner.member(symbol);
-                    members
-                        .entry(&**name)
-                        .or_insert(ClassMember { object, is_inherited: depth > 0 });
+                    members.entry(&**name).or_insert_with(|| self.member_at(depth, symbol));
                 }
             }
         }
@@ -200,14 +207,24 @@ impl<'a> Lineage<'a> {
     }
 
     pub fn public_member(&self, name: &str) -> Option<ClassMember<'a>> {
-        for (depth, (class, owner)) in self.classes.iter().enumerate() {
+        for (depth, (class, _)) in self.classes.iter().enumerate() {
             if let Some(symbol) = class.members.get(name)
                 && is_public(name, symbol)
             {
-                return Some(ClassMember { object: owner.member(symbol), is_inherited: depth > 0 });
+                return Some(self.member_at(depth, symbol));
             }
         }
         None
+    }
+
+    fn member_at(&self, depth: usize, symbol: &'a Symbol) -> ClassMember<'a> {
+        let (class, owner) = self.classes[depth];
+        ClassMember { object: owner.member(symbol), class, is_inherited: depth > 0 }
+    }
+
+    /// Whether this very definition is among its classes.
+    pub fn includes(&self, class: &Class) -> bool {
+        self.classes.iter().any(|&(own, _)| std::ptr::eq(own, class))
     }
 
     /// Each definition of a member, the nearest first, for as long as their order is sure.
@@ -265,7 +282,7 @@ impl<'a> Lineage<'a> {
                 }
                 None => continue,
             };
-            return Some((symbol, ClassMember { object, is_inherited: depth > 0 }));
+            return Some((symbol, ClassMember { object, class, is_inherited: depth > 0 }));
         }
         let takes_nothing = !self.has_unknown_base
             && !self.is_model
@@ -273,8 +290,8 @@ impl<'a> Lineage<'a> {
         if !takes_nothing {
             return None;
         }
-        let &(_, object) = self.classes.first()?;
-        Some((generated(Vec::new(), object), ClassMember { object, is_inherited: false }))
+        let &(class, object) = self.classes.first()?;
+        Some((generated(Vec::new(), object), ClassMember { object, class, is_inherited: false }))
     }
 
     /// A field that a subclass declares again keeps its place, except in attrs.

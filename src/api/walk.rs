@@ -6,7 +6,7 @@ mod trial;
 
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::changes::{Changes, Place, PublicName};
 use super::layout::Role;
@@ -18,6 +18,7 @@ use super::private::Private;
 use super::rules::{self, Difference, ObjectKind, existence};
 use super::types::Types;
 use crate::pair::{Pair, Side};
+use crate::python::conduct::Outcome;
 use crate::python::symbols::Limit;
 use crate::report::{Location, Problem, code};
 
@@ -32,6 +33,8 @@ struct Walker<'a> {
     inherited_members: usize,
     /// The classes that public functions return, still to be compared, with their names.
     returned: Vec<(String, Pair<Object<'a>>)>,
+    /// The inherited members that no rule found changed, by address, with what their calls gave.
+    unchanged: HashMap<Pair<usize>, Pair<Outcome>>,
     /// Whether it only asks if anything changed, and so may stop at the first change.
     is_trial: bool,
 }
@@ -80,6 +83,7 @@ impl<'a> Walker<'a> {
             shared: BTreeMap::new(),
             inherited_members: 0,
             returned: Vec::new(),
+            unchanged: HashMap::default(),
             is_trial: false,
         }
     }

@@ -153,7 +153,7 @@ impl<'a> Checker<'a> {
             return;
         }
         let traits = &heir.class.traits;
-        if new.bases.iter().any(|base| base == "ABC" || base == "Protocol")
+        if new.bases.iter().any(|&base| base == "ABC" || base == "Protocol")
             || traits.metaclass.as_ref().is_some_and(|it| it.last_name() == "ABCMeta")
             || !traits.abstract_members.is_empty()
         {

@@ -25,11 +25,11 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         .filter(|base| !base.starts_with('_') && !is_marker_base(base) && !is_ancestor(base));
     // A base from outside the wheel may itself derive from the lost one.
     let impact = if new.has_unknown_base { Impact::Caution } else { Impact::Breaking };
-    let difference = |base: &String| {
+    let difference = |base: &&str| {
         let template =
             format!("Changed {{items}} in {{owners}} to no longer derive from {}", code(base));
         Difference {
-            texts: Pair::only(Side::Old, base.clone()),
+            texts: Pair::only(Side::Old, (*base).to_owned()),
             ..Difference::new(ChangeKind::BaseRemoved, impact, &template)
         }
     };

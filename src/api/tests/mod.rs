@@ -5,6 +5,7 @@ mod existence;
 mod limits;
 mod model;
 mod rules;
+mod sharing;
 mod support;
 mod telling;
 mod types;

@@ -10,6 +10,10 @@ use crate::rule::Level;
 
 /// Source for `demo/__init__.py`. A line `#> path` starts another file of the package.
 pub fn package(source: &str) -> Package {
+    Package::new(modules(source))
+}
+
+pub fn modules(source: &str) -> Vec<ModuleFile> {
     let source = format!("__init__.py\n{source}");
     let files: Vec<(String, &str)> = source
         .split("\n#> ")
@@ -26,7 +30,7 @@ pub fn package(source: &str) -> Package {
         };
         modules.push(ModuleFile { path, name, role, symbols });
     }
-    Package::new(modules)
+    modules
 }
 
 pub fn api(old: &str, new: &str) -> Api {

@@ -86,20 +86,28 @@ impl<'a> Walker<'a> {
         with_inherited: bool,
         class_names: &[PublicName],
     ) {
-        // A member of a class that both sides share, bases and all, can only be its own match.
-        // What is left to do is to follow the class's own methods to what they return.
-        let is_shared = lineages.old.has_same_classes(&lineages.new);
-        if is_shared && side == Side::New {
-            return;
-        }
-        for (name, member) in lineages[side].public_members(with_inherited && !is_shared) {
+        let members = match side {
+            // A member of a class that both sides share, bases and all, can only be its own match.
+            // What is left to do is to follow the class's own methods to what they return.
+            Side::Old => lineages
+                .old
+                .public_members(with_inherited && !lineages.old.has_same_classes(&lineages.new)),
+            // Only additions are left, and a class that both sides share has none.
+            Side::New => lineages.new.public_members_of(|depth, class| {
+                (with_inherited || depth == 0) && !lineages.old.includes(class)
+            }),
+        };
+        for (name, member) in members {
             if self.is_trial && !self.changes.is_empty() {
                 return;
             }
             let names = member_names(class_names, name, member.is_inherited);
+            let other = lineages[side.other()].public_member(name);
+            let may_be_unbound =
+                side == Side::Old && other.is_none_or(|it| it.class.traits.unbound.contains(name));
             let lost_its_value =
-                side == Side::Old && lineages.new.only_declares(name) && lineages.old.binds(name);
-            let other = lineages[side.other()].public_member(name).filter(|_| !lost_its_value);
+                may_be_unbound && lineages.new.only_declares(name) && lineages.old.binds(name);
+            let other = other.filter(|_| !lost_its_value);
             let Some(other) = other else {
                 let other = if lost_its_value {
                     Resolution::Missing
@@ -131,7 +139,7 @@ impl<'a> Walker<'a> {
                 }
                 continue;
             };
-            if side == Side::Old
+            if may_be_unbound
                 && lineages.old.has_class_variable(name)
                 && lineages.new.only_instances_have(name)
             {
@@ -160,7 +168,18 @@ impl<'a> Walker<'a> {
                 let is_new_override = member.is_inherited && !other.is_inherited;
                 let calling =
                     self.calling(objects, objects.new.path, Some(lineages), is_new_override);
-                self.apply_rules(name, objects, (objects.new.path, &calling), None, names);
+                // Every heir meets the same pair, which can only differ in how it is called.
+                let is_repeatable =
+                    member.is_inherited && other.is_inherited && calling.effective.is_none();
+                let key = objects.map(|object| std::ptr::from_ref(object.symbol).addr());
+                if is_repeatable && self.unchanged.get(&key) == Some(&calling.outcomes) {
+                    continue;
+                }
+                let has_changed =
+                    self.apply_rules(name, objects, (objects.new.path, &calling), None, names);
+                if is_repeatable && !has_changed {
+                    self.unchanged.insert(key, calling.outcomes);
+                }
             }
         }
     }
@@ -181,6 +200,7 @@ impl<'a> Walker<'a> {
         Calling::new(callables.both(), is_new_override)
     }
 
+    /// Says whether any rule found a change.
     fn apply_rules(
         &mut self,
         name: &str,
@@ -188,7 +208,7 @@ impl<'a> Walker<'a> {
         (path, calling): (&'a str, &Calling),
         lineages: Option<&Pair<Lineage>>,
         names: impl Iterator<Item = PublicName> + Clone,
-    ) {
+    ) -> bool {
         let symbols = objects.map(|object| object.symbol);
         let subject = Subject::new(name, symbols, lineages, &self.types, self.versions, calling);
         let place = Place { path, line: symbols.new.line, name: "", is_method: calling.is_member };
@@ -213,6 +233,7 @@ impl<'a> Walker<'a> {
                 leads,
             );
         }
+        sides.is_some()
     }
 }
 

@@ -15,8 +15,8 @@ use crate::api::package::Package;
 use crate::limits;
 use crate::pair::Pair;
 
-/// Each part expands the types that it meets anew, so their number is bounded.
-const PARTS: usize = 64;
+/// Each part learns anew of the types and bases that it meets, so they are few.
+const PARTS: usize = 16;
 
 /// All that comparing an unchanged object leaves behind.
 pub struct Quiet<'a> {
