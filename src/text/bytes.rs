@@ -1,5 +1,7 @@
 //! Small questions about bytes, answered as git answers them.
 
+use wide::u8x16;
+
 /// How much of a file git reads to tell binary from text.
 pub const BINARY_PROBE: usize = 8000;
 
@@ -21,4 +23,17 @@ pub fn common_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) {
     let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
     let from_end = old[head..].iter().rev().zip(new[head..].iter().rev());
     (head, from_end.take_while(|(a, b)| a == b).count())
+}
+
+/// How many bytes two texts start with alike.
+pub fn shared_start(a: &[u8], b: &[u8]) -> usize {
+    let mut shared = 0;
+    for (&a, &b) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {
+        let equal = u8x16::from_array(a).simd_eq(u8x16::from_array(b)).to_bitmask();
+        if equal != 0xFFFF {
+            return shared + equal.trailing_ones() as usize;
+        }
+        shared += 16;
+    }
+    shared + a[shared..].iter().zip(&b[shared..]).take_while(|(a, b)| a == b).count()
 }

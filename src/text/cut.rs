@@ -40,7 +40,7 @@ pub fn against(text: &str, other: &str, most: usize) -> String {
 
 /// How many bytes two texts start with alike.
 pub fn shared_start(a: &str, b: &str) -> usize {
-    a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count()
+    super::bytes::shared_start(a.as_bytes(), b.as_bytes())
 }
 
 #[cfg(test)]

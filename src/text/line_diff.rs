@@ -7,13 +7,14 @@ use std::hash::Hash;
 use std::ops::Range;
 
 use gix_imara_diff::{
-    Algorithm as Engine, Diff, IndentHeuristic, IndentLevel, Interner, NoSliderHeuristic,
-    SliderHeuristic, Token,
+    Algorithm as Engine, Diff, IndentHeuristic, IndentLevel, NoSliderHeuristic, SliderHeuristic,
+    Token,
 };
 use regex::bytes::{RegexSet, RegexSetBuilder};
 
 use super::bytes::{common_ends, is_space, without_line_ending};
 use super::engine::{compute, intern};
+use super::interning::intern_lines;
 use super::lines::Lines;
 use super::{grouping, patience};
 use crate::error::{Error, ErrorKind, Result};
@@ -111,38 +112,6 @@ pub fn diff_tokens<T: Hash + Eq>(items: Pair<impl ExactSizeIterator<Item = T>>) 
     let mut diff = compute(Engine::Myers, tokens.as_ref().map(Vec::as_slice), distinct);
     diff.postprocess_with(&tokens.old, &tokens.new, NoSliderHeuristic);
     edits(&diff)
-}
-
-/// As [`intern`], but most new lines are known without hashing: they follow on in the old text.
-fn intern_lines(lines: Pair<&Lines>) -> (Pair<Vec<Token>>, u32) {
-    let mut interner = Interner::new(lines.old.count() as usize);
-    // For each token, the old line after its first occurrence.
-    let mut followers = Vec::new();
-    let mut old = Vec::with_capacity(lines.old.count() as usize);
-    for (line, follower) in lines.old.iter().zip(1..) {
-        let token = interner.intern(line);
-        if token.0 as usize == followers.len() {
-            followers.push(follower);
-        }
-        old.push(token);
-    }
-    let mut next = 0;
-    let token_of = |line| {
-        next += 1;
-        if next <= lines.old.count() && lines.old.get(next - 1) == line {
-            return old[next as usize - 1];
-        }
-        let token = interner.intern(line);
-        // A short line could be any of many, so only a long one says where we are.
-        if line.len() > 24
-            && let Some(&follower) = followers.get(token.0 as usize)
-        {
-            next = follower;
-        }
-        token
-    };
-    let new = lines.new.iter().map(token_of).collect();
-    (Pair::new(old, new), interner.num_tokens())
 }
 
 fn edits(diff: &Diff) -> Vec<Edit> {

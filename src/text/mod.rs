@@ -14,6 +14,7 @@ pub mod cut;
 mod engine;
 pub mod escape;
 mod grouping;
+mod interning;
 pub mod json_layout;
 mod line_diff;
 mod lines;
