@@ -63,7 +63,7 @@ impl Lines {
 }
 
 /// Bit `n` is set if byte `n` is a newline.
-fn newline_mask(block: &[u8; 64]) -> u64 {
+pub(super) fn newline_mask(block: &[u8; 64]) -> u64 {
     let mut mask = 0;
     for &quarter in block.as_chunks::<16>().0.iter().rev() {
         let newlines = u8x16::from_array(quarter).simd_eq(u8x16::splat(b'\n'));

@@ -7,9 +7,12 @@
 use std::borrow::Cow;
 
 use super::bytes::is_binary;
+use super::lines::newline_mask;
 use crate::pair::Pair;
 
 const PIECE_BYTES: usize = 64;
+/// Each step of a hash waits for the last, so this many pieces are hashed side by side.
+const LANES: usize = 4;
 const BUCKETS: u32 = 107_927;
 
 /// Similarity in git's own units.
@@ -112,8 +115,21 @@ impl SignatureBuilder {
 
     /// Takes pieces while `least` bytes are left, and gives the rest.
     fn cut<'a>(&mut self, mut rest: &'a [u8], least: usize) -> &'a [u8] {
-        let mix = |hash: u64, &byte: &u8| hash.rotate_left(7).wrapping_add(u64::from(byte) << 32);
+        let mut full = Vec::with_capacity(LANES);
         while rest.len() >= least {
+            // Most of a binary is full pieces. One that ends in a CR may be part of a CRLF.
+            if let Some((piece, later)) = rest.split_first_chunk::<PIECE_BYTES>()
+                && newline_mask(piece) == 0
+                && piece[PIECE_BYTES - 1] != b'\r'
+            {
+                full.push(piece);
+                if let Some(&pieces) = full.first_chunk() {
+                    self.add_full(pieces);
+                    full.clear();
+                }
+                rest = later;
+                continue;
+            }
             let window = &rest[..rest.len().min(PIECE_BYTES + 1)];
             let (hash, length, taken) = match memchr::memchr(b'\n', window) {
                 // In text, the CR of a CRLF doesn't count.
@@ -125,18 +141,40 @@ impl SignatureBuilder {
                     (window[..length].iter().fold(0, mix), length, length)
                 }
             };
-            let bucket =
-                ((hash >> 32) as u32).wrapping_add((hash as u32).wrapping_mul(0x61)) % BUCKETS;
-            if self.is_dense {
-                let (_, bytes) = &mut self.buckets[bucket as usize];
-                *bytes = bytes.saturating_add(length as u32);
-            } else {
-                self.buckets.push((bucket, length as u32));
-            }
+            self.add(hash, length);
             rest = &rest[taken..];
+        }
+        for piece in full {
+            self.add(piece.iter().fold(0, mix), PIECE_BYTES);
         }
         rest
     }
+
+    fn add_full(&mut self, pieces: [&[u8; PIECE_BYTES]; LANES]) {
+        let mut hashes = [0; LANES];
+        for at in 0..PIECE_BYTES {
+            for (hash, piece) in hashes.iter_mut().zip(pieces) {
+                *hash = mix(*hash, &piece[at]);
+            }
+        }
+        for hash in hashes {
+            self.add(hash, PIECE_BYTES);
+        }
+    }
+
+    fn add(&mut self, hash: u64, length: usize) {
+        let bucket = ((hash >> 32) as u32).wrapping_add((hash as u32).wrapping_mul(0x61)) % BUCKETS;
+        if self.is_dense {
+            let (_, bytes) = &mut self.buckets[bucket as usize];
+            *bytes = bytes.saturating_add(length as u32);
+        } else {
+            self.buckets.push((bucket, length as u32));
+        }
+    }
+}
+
+fn mix(hash: u64, &byte: &u8) -> u64 {
+    hash.rotate_left(7).wrapping_add(u64::from(byte) << 32)
 }
 
 #[cfg(test)]
