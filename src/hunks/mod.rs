@@ -3,6 +3,7 @@
 //! A [`FileDiff`] holds both texts, and each [`Hunk`] borrows its [`Line`] values from it. A
 //! renderer gets one from a [`HunkSource`] after the scan, or as a [`DiffConsumer`] during it.
 
+mod runs;
 mod unfolded;
 
 use std::ops::Range;
@@ -127,8 +128,7 @@ impl<'a> FileDiff<'a> {
     /// The hunks in order. A binary or unreadable file has none.
     pub fn hunks(&self) -> impl Iterator<Item = Hunk<'_>> {
         let mut sections = self.section_finder();
-        let groups = self.file.edits.chunk_by(|_, next| !next.opens_hunk);
-        groups.map(move |edits| self.hunk(edits, &mut sections))
+        self.edit_groups().map(move |edits| self.hunk(edits, &mut sections))
     }
 
     pub(crate) fn text(&self, side: Side) -> &[u8] {
@@ -144,7 +144,13 @@ impl<'a> FileDiff<'a> {
         SectionFinder { text: &self.texts.old, searched: 0, found: "" }
     }
 
-    fn hunk<'s>(&'s self, edits: &[Edit], sections: &mut SectionFinder<'s>) -> Hunk<'s> {
+    /// The edits of each hunk.
+    fn edit_groups(&self) -> impl Iterator<Item = &[Edit]> {
+        self.file.edits.chunk_by(|_, next| !next.opens_hunk)
+    }
+
+    /// The lines that the hunk of these edits covers.
+    fn with_context(&self, edits: &[Edit]) -> Pair<Range<u32>> {
         let (first, last) = (&edits[0], &edits[edits.len() - 1]);
         let before = self.context.min(first.old.start).min(first.new.start);
         let after = (self.context)
@@ -152,7 +158,11 @@ impl<'a> FileDiff<'a> {
             .min(self.texts.new.count() - last.new.end);
         let old = first.old.start - before..last.old.end + after;
         let new = first.new.start - before..last.new.end + after;
+        Pair::new(old, new)
+    }
 
+    fn hunk<'s>(&'s self, edits: &[Edit], sections: &mut SectionFinder<'s>) -> Hunk<'s> {
+        let Pair { old, new } = self.with_context(edits);
         let mut lines = Vec::with_capacity(old.len() + new.len());
         let mut at = Pair::new(old.start, new.start);
         let end = Edit::new(old.end..old.end, new.end..new.end);

@@ -207,8 +207,12 @@ pub fn signed_line(line: &Line) -> String {
 
 /// `@@ -1,2 +1 @@`, where a count of 1 is left out.
 pub fn hunk_range(hunk: &Hunk) -> String {
-    let range =
-        |start, lines| if lines == 1 { format!("{start}") } else { format!("{start},{lines}") };
+    let range = |start: u32, lines: u32| {
+        std::fmt::from_fn(move |f| match lines {
+            1 => write!(f, "{start}"),
+            _ => write!(f, "{start},{lines}"),
+        })
+    };
     format!(
         "@@ -{} +{} @@",
         range(hunk.old_start, hunk.old_lines),

@@ -20,8 +20,22 @@ fn is_invisible(c: char) -> bool {
 }
 
 fn is_plain(text: &[u8]) -> bool {
-    // No early exit, so that the loop is vectorised.
-    text.iter().fold(true, |plain, &b| plain & (matches!(b, b' '..=b'~') | (b == b'\t')))
+    all_bytes(text, |b| matches!(b, b' '..=b'~') | (b == b'\t'))
+}
+
+/// Whether [`push_visible`] would leave each of these lines as it is.
+pub fn are_plain_lines(text: &[u8]) -> bool {
+    all_bytes(text, |b| matches!(b, b' '..=b'~') | (b == b'\t') | (b == b'\n'))
+}
+
+fn all_bytes(text: &[u8], test: impl Fn(u8) -> bool) -> bool {
+    // No early exit, so that the loops are vectorised.
+    let all = |bytes: &[u8]| bytes.iter().fold(true, |all, &byte| all & test(byte));
+    match text.last_chunk::<16>() {
+        // The last block overlaps the others, which leaves no bytes to test one by one.
+        Some(last) => all(text.as_chunks::<16>().0.as_flattened()) & all(last),
+        None => all(text),
+    }
 }
 
 /// Appends a line with its controls spelled as `less` spells them, `^M` and `<U+202E>`, and with
@@ -56,6 +70,9 @@ pub fn visible(text: &str) -> String {
 }
 
 fn spell_controls(text: &str, keep: impl Fn(char) -> bool) -> String {
+    if all_bytes(text.as_bytes(), |b| matches!(b, b' '..=b'~')) {
+        return text.to_owned();
+    }
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
         if c.is_ascii_control() && !keep(c) {

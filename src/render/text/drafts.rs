@@ -50,6 +50,11 @@ impl Drafts {
         Self { palette: Palette::new(style.color), style, shelf: Mutex::default() }
     }
 
+    /// Whether every file with hunks was drawn.
+    pub(super) fn are_complete(&self) -> bool {
+        self.shelf().bytes < BUDGET
+    }
+
     pub(super) fn take(&self, file: &FileChange) -> Option<Vec<u8>> {
         self.shelf().drafts.remove(&key(file))
     }

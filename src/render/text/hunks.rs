@@ -14,6 +14,13 @@ pub fn draw(
     style: &Style,
     palette: &Palette,
 ) {
+    let is_decorated = style.color
+        || style.line_numbers
+        || style.terminal_width.is_some()
+        || style.word_diff.is_some();
+    if !is_decorated && file.folded_lines == 0 {
+        return draw_bare(out, diff, palette);
+    }
     let last_change = file.edits.last().map_or(0, |edit| edit.old.end.max(edit.new.end));
     // One digit to spare for the context after the last change.
     let number_width = (last_change.to_string().len() + 1).max(4);
@@ -68,6 +75,29 @@ pub fn draw(
     if clipped {
         let note = "(long lines are clipped to their changed part; pipe the output or use -o to get them whole)";
         put!(out, "{}\n", palette.faint.paint(note));
+    }
+}
+
+/// Only signs and text, as a pipe gets them. Most runs of lines can then be copied as they are.
+fn draw_bare(out: &mut Vec<u8>, diff: &FileDiff, palette: &Palette) {
+    for (hunk, runs) in diff.hunks_as_runs() {
+        header(out, &hunk, palette);
+        runs.for_each(|run| {
+            let is_plain = escape::are_plain_lines(run.bytes());
+            for line in run.lines() {
+                out.push(run.kind.sign());
+                let text = line.strip_suffix(b"\n");
+                if is_plain && text.is_some() {
+                    out.extend_from_slice(line);
+                    continue;
+                }
+                escape::push_visible(out, text.unwrap_or(line));
+                out.push(b'\n');
+                if text.is_none() {
+                    put!(out, "{}\n", labels::NO_NEWLINE);
+                }
+            }
+        });
     }
 }
 

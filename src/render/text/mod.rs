@@ -86,14 +86,7 @@ pub fn write(out: &mut Emitter, style: &Style, drafts: Option<&Drafts>) -> Resul
     }
     out.write(head)?;
     if report.options.shows(Section::Hunks) {
-        let source = out.source;
-        out.each_drawn(
-            |file| !file.is_all_folded() && !file.is_only_recompressed(),
-            |_, file| match drafts.and_then(|drafts| drafts.take(file)) {
-                Some(draft) => Ok(draft),
-                None => Ok(file_section(file, &source.diff(file)?, style, &palette)),
-            },
-        )?;
+        file_sections(out, style, &palette, drafts)?;
     }
     let lines = report.summary.additions + report.summary.deletions;
     if style.terminal_width.is_some()
@@ -107,6 +100,26 @@ pub fn write(out: &mut Emitter, style: &Style, drafts: Option<&Drafts>) -> Resul
         out.write(format!("\n{}\n", palette.faint.paint(hint)))?;
     }
     Ok(())
+}
+
+fn file_sections(
+    out: &mut Emitter,
+    style: &Style,
+    palette: &Palette,
+    drafts: Option<&Drafts>,
+) -> Result<()> {
+    let (report, source) = (out.report, out.source);
+    let is_shown = |file: &FileChange| !file.is_all_folded() && !file.is_only_recompressed();
+    let section = |file: &FileChange| match drafts.and_then(|drafts| drafts.take(file)) {
+        Some(draft) => Ok(draft),
+        None => Ok(file_section(file, &source.diff(file)?, style, palette)),
+    };
+    if drafts.is_some_and(Drafts::are_complete) {
+        // Nothing is left that would repay waking the other threads.
+        let mut shown = report.files.iter().filter(|file| is_shown(file));
+        return shown.try_for_each(|file| out.write(section(file)?));
+    }
+    out.each_drawn(is_shown, |_, file| section(file))
 }
 
 fn counts(additions: u64, deletions: u64, palette: &Palette) -> String {
