@@ -101,6 +101,8 @@ pub const USER_BATCH: u64 = MIB;
 pub const USER_KEPT: u64 = 6 * MIB;
 /// How many pairs of a series are downloaded ahead of the one being compared.
 pub const PAIRS_AHEAD: usize = 4;
+/// The same for a lock, whose wheels are mostly small, so that the time goes in waiting for a server.
+pub const LOCKED_PAIRS_AHEAD: usize = 32;
 /// How many packages of a lock are looked up at once, to learn what they require.
 pub const LOOKUPS_AT_ONCE: usize = 8;
 /// With `--partial`, only the head of a larger binary member is fetched.

@@ -1,6 +1,6 @@
 //! whldiff beside its fastest peer. docs/performance.md has the method.
 //!
-//! `cargo bench --bench versus [-- PAIR... | flags | griffe | batch | stress | shapes | outputs | users | partial]`
+//! `cargo bench --bench versus [-- PAIR... | flags | griffe | batch | lock | stress | shapes | outputs | users | partial]`
 //!
 //! `WHLDIFF_BINARY` names a binary to measure in place of the one that cargo builds.
 
@@ -8,6 +8,7 @@
 #[path = "../../tests/support/corpus.rs"]
 mod corpus;
 mod floor;
+mod lock;
 mod measure;
 mod partial;
 #[path = "../../tests/support/ranges.rs"]
@@ -31,6 +32,7 @@ fn main() {
         Some("--probe") => measure::probe(&arguments[1..]),
         Some("--floor") => floor::run(&arguments[1..]),
         Some("batch") => batch(),
+        Some("lock") => lock::run(),
         Some("stress") => stress::run(),
         Some("shapes") => shapes::run(&arguments[1..]),
         Some("outputs") => several_outputs(),

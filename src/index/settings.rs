@@ -61,7 +61,7 @@ pub struct Settings {
     pub cache_dir: Option<PathBuf>,
     pub cache_limit: u64,
     pub(super) offline: bool,
-    pub(super) partial: bool,
+    pub partial: bool,
     pub(super) retries: u32,
     pub(super) pairing: Pairing,
     pub(super) uses_keyring: bool,

@@ -70,6 +70,8 @@ type Fetched = (Outcome, Option<Result<Pair<Snapshot>>>);
 
 pub struct Queue {
     jobs: Vec<Job>,
+    /// How many are fetched ahead of their turn.
+    ahead: usize,
     index: Index,
     dependents: Option<Dependents>,
     progress: Arc<dyn Progress>,
@@ -88,6 +90,7 @@ impl Queue {
     pub fn new(series: &Series, flags: Flags, progress: Arc<dyn Progress>) -> Result<Self> {
         let open = |settings| Index::new(settings, progress.clone());
         let mut dependents = None;
+        let mut ahead = limits::PAIRS_AHEAD;
         let (index, jobs) = match series {
             Series::Lock(paths, users) => {
                 let locks = lock::read(*paths)?;
@@ -95,7 +98,12 @@ impl Queue {
                     let has_own_code = *users == LockUsers::PublishedDependents;
                     dependents = Some(Dependents::new(&locks.new, has_own_code));
                 }
-                (open(Settings::for_locks(flags, &locks)?)?, lock::jobs(&locks))
+                let settings = Settings::for_locks(flags, &locks)?;
+                // A partial download takes many connections of its own.
+                if !settings.partial {
+                    ahead = limits::LOCKED_PAIRS_AHEAD;
+                }
+                (open(settings)?, lock::jobs(&locks))
             }
             Series::History(words) => {
                 let index = open(Settings::resolve(flags)?)?;
@@ -105,7 +113,7 @@ impl Queue {
             Series::Batch(file) => (open(Settings::resolve(flags)?)?, batch::jobs(file)?),
             Series::Built(wheels) => (open(Settings::resolve(flags)?)?, built::jobs(wheels)),
         };
-        Ok(Self { jobs, index, dependents, progress })
+        Ok(Self { jobs, ahead, index, dependents, progress })
     }
 
     /// Fetches the packages that require this one, if they were asked for.
@@ -135,7 +143,7 @@ impl Queue {
                     (job, None)
                 }
             });
-            let mut ahead: VecDeque<_> = started.by_ref().take(limits::PAIRS_AHEAD).collect();
+            let mut ahead: VecDeque<_> = started.by_ref().take(self.ahead).collect();
             while let Some((job, download)) = ahead.pop_front() {
                 let (outcome, snapshots) = match download {
                     Some(download) => {

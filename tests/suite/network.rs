@@ -317,31 +317,38 @@ fn ten_redirects_are_followed_and_no_more() {
     assert!(after(11).stderr.contains("redirects more than 10 times"));
 }
 
-/// Runs `--lock` on an upgrade of each of the projects `p0` to `p5`.
-fn upgrade_six_projects(flags: &[&str]) {
+/// Runs `--lock` or `--batch` on an upgrade of each of [`projects`].
+fn upgrade_projects(count: usize, series: &[&str], flags: &[&str]) {
     let scene = Scene::empty();
-    for version in ["1", "2"] {
-        scene.write(version, (0..6).map(|at| format!("p{at}=={version}\n")).collect::<String>());
-    }
-    let outcome = Outcome::of(scene.command().args(["--lock", "1", "2"]).args(flags));
+    let lines = |end: &str| (0..count).map(|at| format!("p{at}{end}\n")).collect::<String>();
+    scene.write("1", lines("==1"));
+    scene.write("2", lines("==2"));
+    scene.write("batch", lines(" 1 2"));
+    let outcome = Outcome::of(scene.command().args(series).args(flags));
     assert_eq!(outcome.code, 0, "{}", outcome.stderr);
 }
 
-fn six_projects() -> Vec<WheelBuilder> {
+/// Two versions of `p0`, `p1` and so on.
+fn projects(count: usize) -> Vec<WheelBuilder> {
     let project = |at| ["1", "2"].map(|version| WheelBuilder::new(&format!("p{at}"), version));
-    (0..6).flat_map(project).collect()
+    (0..count).flat_map(project).collect()
 }
 
 #[test]
 fn a_page_of_links_is_read_once_for_a_whole_lock() {
-    let server = Server::new(index_of(&six_projects()));
-    upgrade_six_projects(&["--no-index", "-f", &server.index()]);
+    let server = Server::new(index_of(&projects(6)));
+    upgrade_projects(6, &["--lock", "1", "2"], &["--no-index", "-f", &server.index()]);
     assert_eq!((server.requests().len(), server.downloads()), (1 + 12, 12));
 }
 
 #[test]
-fn four_pairs_are_fetched_at_once_and_no_more() {
-    let index = index_of(&six_projects());
+fn a_series_fetches_so_many_pairs_at_once_and_no_more() {
+    assert_fetches_at_once(4, &["--batch", "batch"]);
+    assert_fetches_at_once(32, &["--lock", "1", "2"]);
+}
+
+fn assert_fetches_at_once(pairs: usize, series: &[&str]) {
+    let index = index_of(&projects(pairs + 2));
     let (downloads, changed) = (Mutex::new(0), Condvar::new());
     let server = Server::new(move |request| {
         let mut count = downloads.lock().unwrap();
@@ -349,17 +356,18 @@ fn four_pairs_are_fetched_at_once_and_no_more() {
             *count += 1;
             changed.notify_all();
         } else if request.path == "/simple/p0/" {
-            // The first pair waits for the next three. The time-out only ends a failing test.
-            drop(changed.wait_timeout_while(count, Duration::from_secs(10), |count| *count < 6));
+            // The first pair waits for the others. The time-out only ends a failing test.
+            let is_early = |count: &mut usize| *count < 2 * (pairs - 1);
+            drop(changed.wait_timeout_while(count, Duration::from_secs(10), is_early));
         }
         index(request)
     });
-    upgrade_six_projects(&["-i", &server.index()]);
+    upgrade_projects(pairs + 2, series, &["-i", &server.index()]);
 
     let requests = server.requests();
     let first_done = requests.iter().rposition(|request| request.path.contains("p0")).unwrap();
     let is_started = |at: &usize| {
-        requests[..first_done].iter().any(|request| request.path.contains(&format!("/p{at}")))
+        requests[..first_done].iter().any(|request| request.path.contains(&format!("/p{at}/")))
     };
-    assert_eq!((0..6).filter(is_started).collect::<Vec<_>>(), [0, 1, 2, 3]);
+    assert_eq!((0..pairs + 2).filter(is_started).count(), pairs);
 }
