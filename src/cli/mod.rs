@@ -39,6 +39,8 @@ use output::Destinations;
 use progress::Bars;
 use use_notes::UseNotes;
 
+const SERIES_PURGE_MILLISECONDS: std::ffi::c_long = 10;
+
 /// Runs the command on this process's arguments.
 pub fn main() -> ExitCode {
     let args = config::settle(Args::from_process());
@@ -65,7 +67,6 @@ fn run(args: &Args) -> Result<Exit> {
     if args.index.cache_info || args.index.clear_cache {
         return manage_cache(args);
     }
-    start_threads(args.jobs)?;
     match args.series.series(&args.inputs, &args.review)? {
         Some(series) => compare_series(args, &series),
         None => compare_pair(args),
@@ -75,6 +76,7 @@ fn run(args: &Args) -> Result<Exit> {
 fn compare_pair(args: &Args) -> Result<Exit> {
     let parse = if args.review.source { Request::parse_source_check } else { Request::parse };
     let request = args.installed.request(&args.inputs)?.map_or_else(|| parse(&args.inputs), Ok)?;
+    start_threads(args.jobs, request.as_paths().is_some())?;
     let destinations = Destinations::plan(args, &request.local_paths().collect::<Vec<_>>())?;
     let choices = Choices { is_last_work: true, ..args.choices() };
     let engine = Engine::new(args.options()?, &choices, &destinations.outputs())?;
@@ -87,6 +89,10 @@ fn compare_pair(args: &Args) -> Result<Exit> {
     let mut notes = UseNotes::default();
     notes.add(&compared);
     notes.finish(args, exit);
+    if request.as_paths().is_some() {
+        // The process is about to end, which frees a large report at once.
+        std::mem::forget(compared);
+    }
     Ok(exit)
 }
 
@@ -100,6 +106,9 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
         Series::Batch(file) => (vec![file], Subject::Updates),
         Series::Built(wheels) => (wheels.iter().map(AsRef::as_ref).collect(), Subject::BuiltWheels),
     };
+    start_threads(args.jobs, false)?;
+    // By default freed memory is kept for a second, in which a series adds that of many pairs.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, SERIES_PURGE_MILLISECONDS);
     let destinations = Destinations::plan(args, &inputs)?;
     let engine = Engine::new(args.options()?, &args.choices(), &destinations.outputs())?;
     let bars = Arc::new(Bars::new(args.quiet, None));
@@ -137,9 +146,13 @@ fn print(bytes: impl AsRef<[u8]>) -> Result<Exit> {
     Ok(Exit::Complete)
 }
 
-fn start_threads(jobs: Option<u16>) -> Result<()> {
+/// With `joins_in`, this thread is one of them, which saves waking another for each step. It must
+/// then never wait for a download, whose thread could be waiting for it to open a wheel.
+fn start_threads(jobs: Option<u16>, joins_in: bool) -> Result<()> {
     // Rayon takes 0 to mean one thread for each core.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from));
+    // On Windows the main thread has half the stack of the others.
+    let pool = if joins_in && !cfg!(windows) { pool.use_current_thread() } else { pool };
     pool.build_global().map_err(|error| {
         Error::new(
             ErrorKind::Usage,
