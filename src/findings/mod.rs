@@ -11,8 +11,8 @@ mod sighting;
 
 use std::collections::HashMap;
 
-pub use facts::{Departure, EntryFacts, RecordFault, SnapshotFacts};
-pub use gains::{Followed, gains, spellings};
+pub use facts::{Departure, EntryFacts, RecordFault, SnapshotFacts, Untraced, is_pure};
+pub use gains::{Followed, Gain, SiteKinds, gains, spellings};
 
 use crate::pair::Pair;
 use crate::report::Finding;

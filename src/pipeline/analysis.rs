@@ -165,12 +165,10 @@ fn packages(snapshots: Pair<&Snapshot>, modules: Pair<Vec<ModuleFile>>) -> Pair<
 
 fn find_findings(snapshots: Pair<&Snapshot>, facts: &Facts) -> Vec<Finding> {
     let departures = Pair::new(&[][..], facts.against_source.as_deref().unwrap_or_default());
-    let is_new_pure =
-        !snapshots.new.is_tree() && snapshots.new.info.tags.iter().all(|tag| tag.ends_with("-any"));
-    let files = facts.inspected.as_ref().map(Vec::as_slice);
-    let gains = Pair::new(Vec::new(), findings::gains(files, &facts.followed, is_new_pure));
+    let is_new_pure = findings::is_pure(snapshots.new);
+    let gains = Pair::new(&[][..], &facts.gains);
     let sides = Pair::from_fn(|side| SnapshotFacts {
-        gains: &gains[side],
+        gains: gains[side],
         departures: departures[side],
         snapshot: snapshots[side],
         declared: &facts.declared[side],

@@ -82,6 +82,7 @@ impl Pipeline {
             goals.uses |= view.options.needs(Section::Uses);
         }
         goals.symbols = goals.api || goals.uses || goals.regressions;
+        goals.behaviors = goals.findings;
         goals.findings |= goals.regressions;
         Ok(Self {
             views,
@@ -115,6 +116,7 @@ impl Pipeline {
         let Goals { context, max_file_size, stored_rows, hashes, findings, .. } = pipeline.goals;
         pipeline.goals =
             Goals { context, max_file_size, stored_rows, hashes, findings, ..Goals::default() };
+        pipeline.goals.behaviors = findings;
         Ok(pipeline)
     }
 

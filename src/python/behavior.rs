@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{Expr, ExprCall, Stmt, StmtFunctionDef, StmtImportFrom};
+use ruff_python_ast::{Expr, ExprCall, Stmt, StmtExpr, StmtFunctionDef, StmtImportFrom};
 
 use super::calls;
 use super::fingerprint::fingerprint;
@@ -12,7 +12,7 @@ use super::scoped_map::ScopedMap;
 use crate::limits;
 
 /// Characters from which an encoded literal is worth a look.
-const LARGE_LITERAL: usize = 1024;
+pub(super) const LARGE_LITERAL: usize = 1024;
 
 #[derive(Debug)]
 pub struct Behavior {
@@ -67,6 +67,12 @@ struct Watcher<'a> {
 }
 
 impl ParsedModule<'_> {
+    /// Docstrings are most of a generated module.
+    pub(super) fn is_prose(&self, statement: &StmtExpr) -> bool {
+        statement.value.is_string_literal_expr()
+            && self.text_of(statement).as_bytes().windows(2).any(|pair| pair == b". ")
+    }
+
     pub fn behaviors(&self) -> Vec<Behavior> {
         let mut watcher = Watcher {
             source: self,
@@ -325,10 +331,7 @@ impl<'a> Visitor<'a> for Watcher<'a> {
                 visitor::walk_stmt(self, statement);
                 self.class = outer;
             }
-            // Docstrings are most of a generated module.
-            Stmt::Expr(text)
-                if text.value.is_string_literal_expr()
-                    && self.source.text_of(text).contains(". ") => {}
+            Stmt::Expr(text) if self.source.is_prose(text) => {}
             Stmt::AugAssign(assign) => self.assign([&*assign.target], &assign.value),
             Stmt::For(each) => {
                 self.assign([&*each.target], &each.iter);

@@ -1,7 +1,7 @@
 //! What the scan learned for the metadata, the API and the findings.
 
 use crate::api::ModuleFile;
-use crate::findings::{Departure, EntryFacts, Followed};
+use crate::findings::{Departure, EntryFacts, Gain};
 use crate::options::Section;
 use crate::packaging::Declarations;
 use crate::pair::{Pair, Side};
@@ -17,7 +17,7 @@ pub struct Facts<'a> {
     pub changelog_warnings: Vec<Problem>,
     pub modules: Pair<Vec<ModuleFile>>,
     pub inspected: Pair<Vec<EntryFacts<'a>>>,
-    pub followed: Vec<Followed>,
+    pub gains: Vec<Gain>,
     /// For the findings, on code that could not be checked.
     pub unchecked: Vec<Problem>,
     /// On what a source tree leaves to its build.

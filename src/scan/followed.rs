@@ -37,8 +37,8 @@ impl Leads {
     }
 }
 
-/// The names that are called by functions which hold a new half of a link.
-fn starting_points(facts: &Facts) -> VecDeque<(String, usize)> {
+/// The functions that hold a new half of a link.
+pub fn holders<'f>(facts: &'f Facts) -> HashSet<&'f String> {
     let mut old = HashSet::default();
     for flows in facts.inspected.old.iter().map(|file| &file.flows) {
         let halves = flows.sites.iter().filter(|site| site.kind.is_half());
@@ -46,9 +46,8 @@ fn starting_points(facts: &Facts) -> VecDeque<(String, usize)> {
     }
     let binaries = facts.inspected.new.iter().filter(|file| file.is_native);
     let binaries: HashSet<_> = binaries.filter_map(|it| it.entry.name.rsplit('/').next()).collect();
-    let all = || facts.inspected.new.iter().map(|file| &file.flows);
     let mut holders = HashSet::default();
-    for flows in all() {
+    for flows in facts.inspected.new.iter().map(|file| &file.flows) {
         for site in &flows.sites {
             let is_binary = site.kind == SiteKind::FileName && binaries.contains(&*site.name);
             let function = &flows.functions[site.function].name;
@@ -57,8 +56,14 @@ fn starting_points(facts: &Facts) -> VecDeque<(String, usize)> {
             }
         }
     }
+    holders
+}
+
+/// The names that the holders call.
+fn starting_points(facts: &Facts) -> VecDeque<(String, usize)> {
+    let holders = holders(facts);
     let mut names = VecDeque::new();
-    for flows in all() {
+    for flows in facts.inspected.new.iter().map(|file| &file.flows) {
         // A caller can pass what such a function returns to another module.
         let mut functions = HashSet::default();
         for call in &flows.calls {
@@ -74,10 +79,11 @@ fn starting_points(facts: &Facts) -> VecDeque<(String, usize)> {
     names
 }
 
-pub fn follow(loader: Loader, facts: &mut Facts) {
+pub fn follow(loader: Loader, facts: &mut Facts) -> Vec<Followed> {
+    let mut followed = Vec::new();
     let mut waiting = starting_points(facts);
     if waiting.is_empty() {
-        return;
+        return followed;
     }
     let layout = layout(loader.snapshots.new);
     let mut unread = HashMap::default();
@@ -108,21 +114,22 @@ pub fn follow(loader: Loader, facts: &mut Facts) {
                 }
                 break;
             };
-            if facts.followed.len() == limits::FLOW_MODULES {
+            if followed.len() == limits::FLOW_MODULES {
                 let message = format!(
                     "New code calls more unchanged modules than the limit of {} (FLOW_MODULES), so its data was not followed into {}",
                     limits::FLOW_MODULES,
                     entry.name
                 );
                 facts.unchecked.push(Problem::new(Problem::NOT_CHECKED, message).at(&entry.name));
-                return;
+                return followed;
             }
             if let Some(flows) = trace(loader, entry, &module) {
                 leads.learn(&flows);
-                facts.followed.push(Followed { path: entry.name.clone(), flows });
+                followed.push(Followed { path: entry.name.clone(), flows });
             }
         }
     }
+    followed
 }
 
 /// A module that can't be parsed can't be called either.

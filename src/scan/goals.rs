@@ -19,6 +19,8 @@ pub struct Goals {
     pub private: Vec<String>,
     pub uses: bool,
     pub findings: bool,
+    /// What the code does, which the findings need and the regressions don't.
+    pub behaviors: bool,
     /// They need the symbols and the facts of the findings, so those are set too.
     pub regressions: bool,
     pub context: u32,

@@ -1,23 +1,23 @@
 //! Takes facts from a visit for the API and the findings, with one parse for both.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use super::declared;
 use super::facts::{Facts, Gap, SideFacts};
 use super::goals::Goals;
 use super::load::{Content, Loader};
 use super::record;
 use super::visit::Visit;
+use super::{declared, deferred};
 use crate::api::{Layout, ModuleFile, Role};
-use crate::findings::EntryFacts;
+use crate::findings::{EntryFacts, SiteKinds, Untraced};
 use crate::options::Section;
 use crate::packaging::Record;
 use crate::pair::{Pair, Side};
 use crate::pairing::lone_tree;
 use crate::python::behavior::BehaviorKind;
-use crate::python::{self, ModuleName};
+use crate::python::{self, ModuleName, ParsedModule};
 use crate::regressions::DEVELOPMENT_FOLDERS;
-use crate::report::Problem;
+use crate::report::{FileKind, Problem};
 use crate::snapshot::{Entry, Snapshot};
 
 pub struct Inspector<'a> {
@@ -28,6 +28,11 @@ pub struct Inspector<'a> {
     /// `None` if the findings aren't wanted.
     records: Option<Pair<Record>>,
     is_across_kinds: bool,
+    wants_behaviors: bool,
+    /// With `kinds_so_far`, a guess at whether quiet modules will be needed. It decides only
+    /// whether they are traced now or parsed again later, so the order of visits can't show.
+    has_binaries: bool,
+    kinds_so_far: Mutex<SiteKinds>,
 }
 
 /// What is to be learned from one entry.
@@ -54,6 +59,9 @@ impl<'a> Inspector<'a> {
             wants_api: goals.symbols,
             records: None,
             is_across_kinds: lone_tree(loader.snapshots).is_some(),
+            wants_behaviors: goals.behaviors,
+            has_binaries: goals.behaviors && has_binaries(loader.snapshots.new),
+            kinds_so_far: Mutex::default(),
         };
         if goals.findings {
             inspector.records = Some(Pair::from_fn(|side| {
@@ -126,6 +134,14 @@ impl<'a> Inspector<'a> {
         all
     }
 
+    /// Reads again what the visits left out and the findings turn out to need.
+    pub fn finish(&self, facts: &mut Facts) {
+        if let Some(records) = self.records.as_ref().filter(|_| self.wants_behaviors) {
+            deferred::check_old_record(self.loader, &records.old, facts);
+            deferred::find_gains(self.loader, facts);
+        }
+    }
+
     /// A file that both sides share holds nothing new, unless RECORD now says otherwise of it.
     fn may_hold_findings(&self, visit: &Visit, is_shared: bool) -> bool {
         let Some(records) = &self.records else { return false };
@@ -153,8 +169,10 @@ impl<'a> Inspector<'a> {
             // Installing from source runs setup.py, as surely as an import runs a module.
             let is_importable = (snapshot.is_tree() && entry.name == "setup.py")
                 || task.module.as_ref().is_some_and(|name| !name.dotted.ends_with("__main__"));
-            let record_fault =
-                record::fault(&records[side], side, snapshot, entry, content.head())?;
+            let record_fault = match side {
+                Side::Old => None,
+                Side::New => record::fault(&records.new, side, snapshot, entry, content.head())?,
+            };
             inspected = Some(EntryFacts {
                 is_importable,
                 record_fault,
@@ -164,13 +182,14 @@ impl<'a> Inspector<'a> {
 
         let is_python = is_python(entry, content.head());
         if task.for_api || (is_python && !task.is_only_hashed) {
-            let traced = inspected.as_mut().filter(|_| !task.is_only_hashed);
+            let traced =
+                inspected.as_mut().filter(|_| self.wants_behaviors && !task.is_only_hashed);
             let module = if task.for_api { facts.module.as_mut() } else { None };
             let shortfalls = match content {
                 Content::TooLarge(problem) => return Err(problem.clone()),
                 _ if entry.is_link => unparsed("is a link".to_owned(), module),
                 Content::Binary(_) => unparsed("is binary".to_owned(), module),
-                Content::Text(text) => parse(text, task, module, traced),
+                Content::Text(text) => self.parse(text, side, task, module, traced),
             };
             if task.for_findings && !task.is_only_hashed && side == Side::New {
                 for shortfall in shortfalls {
@@ -183,6 +202,65 @@ impl<'a> Inspector<'a> {
         facts.inspected = inspected;
         Ok(())
     }
+
+    /// Lends one syntax tree to each consumer that is there, and says what they could not check.
+    fn parse(
+        &self,
+        text: &[u8],
+        side: Side,
+        task: &Task,
+        mut module: Option<&mut ModuleFile>,
+        inspected: Option<&mut EntryFacts>,
+    ) -> Vec<String> {
+        let unnamed = ModuleName { dotted: String::new(), is_package: false };
+        let name = task.module.as_ref().unwrap_or(&unnamed);
+        if module.is_none() && (side == Side::Old || inspected.is_none()) {
+            if let Some(inspected) = inspected {
+                inspected.untraced = Some(Untraced { module: name.clone(), is_quiet: false });
+            }
+            return Vec::new();
+        }
+        let parsed = python::parse(text, name, |tree| {
+            if let Some(module) = &mut module {
+                module.symbols = Ok(Arc::new(tree.symbols()));
+            }
+            inspected.map(|inspected| self.watch(tree, name, side, inspected)).unwrap_or_default()
+        });
+        parsed.unwrap_or_else(|cause| unparsed(cause, module))
+    }
+
+    fn watch(
+        &self,
+        tree: &ParsedModule,
+        name: &ModuleName,
+        side: Side,
+        inspected: &mut EntryFacts,
+    ) -> Vec<String> {
+        if tree.is_quiet() {
+            let may_link = || self.kinds_so_far.lock().is_ok_and(|kinds| kinds.may_link());
+            if side == Side::New && (self.has_binaries || may_link()) {
+                inspected.flows = tree.flows();
+            } else {
+                inspected.untraced = Some(Untraced { module: name.clone(), is_quiet: true });
+            }
+            return Vec::new();
+        }
+        inspected.behaviors = tree.behaviors();
+        inspected.flows = tree.flows();
+        if let Ok(mut kinds) = self.kinds_so_far.lock() {
+            kinds.add(&inspected.flows);
+        }
+        let limits = inspected.behaviors.iter().filter(|it| it.kind == BehaviorKind::LimitReached);
+        limits
+            .map(|limit| {
+                format!("{}, so not all of its code was checked for findings", limit.callee)
+            })
+            .collect()
+    }
+}
+
+fn has_binaries(snapshot: &Snapshot) -> bool {
+    snapshot.installed().any(|entry| snapshot.kind_of(&entry.name) == FileKind::Native)
 }
 
 pub fn layout(snapshot: &Snapshot) -> Layout {
@@ -205,36 +283,6 @@ pub fn is_python(entry: &Entry, head: &[u8]) -> bool {
 fn may_run_in_build(entry: &Entry) -> bool {
     entry.name.ends_with(".py")
         && !entry.name.split('/').any(|it| DEVELOPMENT_FOLDERS.contains(&it))
-}
-
-/// Lends one syntax tree to each consumer that is there, and says what they could not check.
-fn parse(
-    text: &[u8],
-    task: &Task,
-    mut module: Option<&mut ModuleFile>,
-    inspected: Option<&mut EntryFacts>,
-) -> Vec<String> {
-    let unnamed = ModuleName { dotted: String::new(), is_package: false };
-    let parsed = python::parse(text, task.module.as_ref().unwrap_or(&unnamed), |tree| {
-        if let Some(module) = &mut module {
-            module.symbols = Ok(Arc::new(tree.symbols()));
-        }
-        let mut shortfalls = Vec::new();
-        if let Some(inspected) = inspected {
-            inspected.behaviors = tree.behaviors();
-            inspected.flows = tree.flows();
-            for behavior in &inspected.behaviors {
-                if behavior.kind == BehaviorKind::LimitReached {
-                    shortfalls.push(format!(
-                        "{}, so not all of its code was checked for findings",
-                        behavior.callee
-                    ));
-                }
-            }
-        }
-        shortfalls
-    });
-    parsed.unwrap_or_else(|cause| unparsed(cause, module))
 }
 
 fn unparsed(cause: String, module: Option<&mut ModuleFile>) -> Vec<String> {

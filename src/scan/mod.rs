@@ -11,6 +11,7 @@ mod built;
 mod changelog;
 mod declared;
 mod deep;
+mod deferred;
 mod evidence;
 mod facts;
 mod followed;
@@ -94,7 +95,7 @@ pub fn scan<'a>(
     let (named, named_facts): (Vec<_>, Vec<_>) = named.into_iter().unzip();
     let (unnamed, unnamed_facts): (Vec<_>, Vec<_>) = unnamed.into_iter().unzip();
     facts.gather(named_facts.into_iter().chain(unnamed_facts).flatten().collect());
-    followed::follow(loader, &mut facts);
+    scanner.inspector.finish(&mut facts);
     built::lend_modules(snapshots, &mut facts);
     if goals.findings {
         against_source::check(loader, &mut facts);

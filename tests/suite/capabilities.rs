@@ -160,3 +160,21 @@ fn a_capability_is_news_once_for_each_module() {
     let elsewhere = function("requests.get('https://other.example.invalid')");
     assert_eq!(all_found(&function("requests.get(URL)"), &elsewhere), "new-host");
 }
+
+#[test]
+fn a_link_through_a_module_that_names_nothing_risky_is_new_only_once() {
+    let release = |note: &str, relay: &str| {
+        let source = format!("{note}import base64\ndef read(x):\n return base64.b64decode(x)");
+        let relay = format!("{note}from . import sink, source\ndef f(x):\n {relay}");
+        let wheel = base().file("demo/source.py", source).file("demo/relay.py", relay);
+        wheel.file("demo/sink.py", format!("{note}def run(x):\n exec(x)"))
+    };
+    let (apart, joined) = ("sink.run(x), source.read(x)", "sink.run(source.read(x))");
+    let new = release("# Edited.\n", joined);
+    // With the API, the old side is parsed in its visit, and otherwise only later.
+    for sections in ["--sections=findings", "--sections=api,findings"] {
+        let findings = |old| json(&release("", old), &new, &[sections])["findings"].clone();
+        assert_eq!(findings(apart)[0]["rule"], "run-hidden-data");
+        assert_eq!(findings(joined), serde_json::json!([]));
+    }
+}

@@ -12,6 +12,7 @@ pub use startup::StartupCode;
 use super::gains::Gain;
 use crate::native::is_native;
 use crate::packaging::Declarations;
+use crate::python::ModuleName;
 use crate::python::behavior::Behavior;
 use crate::python::flow::Flows;
 use crate::snapshot::{Entry, Snapshot};
@@ -48,12 +49,21 @@ pub struct EntryFacts<'a> {
     pub is_importable: bool,
     pub behaviors: Vec<Behavior>,
     pub flows: Flows,
+    /// Set while the two above have not been worked out.
+    pub untraced: Option<Untraced>,
     pub record_fault: Option<RecordFault>,
     /// The lines of Python source that hold a control which reorders text.
     pub reordered_lines: Vec<Excerpt>,
     /// The first line of base64 of each PEM private key.
     pub private_keys: Vec<Excerpt>,
     pub startup_code: Vec<StartupCode>,
+}
+
+/// Python whose data flow is left until something needs it.
+pub struct Untraced {
+    pub module: ModuleName,
+    /// Whether it is known to have no behaviour and no notable site.
+    pub is_quiet: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -71,6 +81,7 @@ impl<'a> EntryFacts<'a> {
             is_importable: false,
             behaviors: Vec::new(),
             flows: Flows::default(),
+            untraced: None,
             record_fault: None,
             reordered_lines: excerpts::reordered_lines(&entry.name, bytes),
             private_keys: excerpts::private_keys(bytes),
@@ -81,6 +92,11 @@ impl<'a> EntryFacts<'a> {
             },
         }
     }
+}
+
+/// Whether it is built, and claims to run anywhere.
+pub fn is_pure(snapshot: &Snapshot) -> bool {
+    !snapshot.is_tree() && snapshot.info.tags.iter().all(|tag| tag.ends_with("-any"))
 }
 
 /// A Debian package is an `ar` archive too, and names itself in its first member.

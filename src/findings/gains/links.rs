@@ -18,7 +18,38 @@ use crate::report::code;
 /// A source, and the sink that its data reaches.
 type Link<'a> = (Spot<'a>, Spot<'a>);
 
-pub fn gained(programs: Pair<&Program>, files: Pair<&[EntryFacts]>, is_pure: bool) -> Vec<Gain> {
+/// The links of the new program that the old one may yet excuse.
+pub struct Links<'a> {
+    hidden_runs: Vec<Link<'a>>,
+    sent_secrets: Vec<Link<'a>>,
+    started_binaries: Vec<Link<'a>>,
+}
+
+impl<'a> Links<'a> {
+    pub fn of_new(program: &Program<'a>, files: Pair<&[EntryFacts]>) -> Self {
+        let binaries = files.map(binaries);
+        let mut started_binaries = started_binaries(program, &binaries.new);
+        started_binaries.retain(|(source, _)| !binaries.old.contains_key(&*source.site.name));
+        Self {
+            hidden_runs: hidden_runs(program),
+            sent_secrets: sent_secrets(program),
+            started_binaries,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.hidden_runs.is_empty()
+            && self.sent_secrets.is_empty()
+            && self.started_binaries.is_empty()
+    }
+}
+
+pub fn gained<'a>(
+    programs: Pair<&Program<'a>>,
+    links: Links<'a>,
+    files: Pair<&[EntryFacts]>,
+    is_pure: bool,
+) -> Vec<Gain> {
     let new = programs.new;
     let mut gains = Vec::new();
     let mut report = |kind, at: Spot, message| {
@@ -35,7 +66,7 @@ pub fn gained(programs: Pair<&Program>, files: Pair<&[EntryFacts]>, is_pure: boo
         let hidden = file.behaviors.iter().filter(|it| it.kind == BehaviorKind::RunsHiddenCode);
         told.extend(hidden.map(|behavior| (module, behavior.line)));
     }
-    for (source, sink) in only_new(programs, programs.map(hidden_runs)) {
+    for (source, sink) in only_new(programs, links.hidden_runs, hidden_runs) {
         if !told.contains(&(sink.module, sink.site.line)) {
             let message =
                 format!("Data from {} is run here, by {}", place(source), code(&sink.site.name));
@@ -43,7 +74,7 @@ pub fn gained(programs: Pair<&Program>, files: Pair<&[EntryFacts]>, is_pure: boo
         }
     }
     let mut told = HashSet::default();
-    for (source, sink) in only_new(programs, programs.map(sent_secrets)) {
+    for (source, sink) in only_new(programs, links.sent_secrets, sent_secrets) {
         if told.insert(source.node) {
             let name = code(&source.site.name);
             let message = format!("What is read from {name} here is sent by {}", place(sink));
@@ -52,13 +83,11 @@ pub fn gained(programs: Pair<&Program>, files: Pair<&[EntryFacts]>, is_pure: boo
     }
 
     let binaries = files.map(binaries);
-    let starts = Pair::from_fn(|side| started_binaries(programs[side], &binaries[side]));
-    for (source, sink) in only_new(programs, starts) {
-        if !binaries.old.contains_key(&*source.site.name) {
-            let (binary, callee) = (code(binaries.new[&*source.site.name]), code(&sink.site.name));
-            let message = format!("Importing can run the new binary {binary}, with {callee}");
-            report(GainKind::StartsNewBinary, sink, message);
-        }
+    let old_starts = |old: &Program<'a>| started_binaries(old, &binaries.old);
+    for (source, sink) in only_new(programs, links.started_binaries, old_starts) {
+        let (binary, callee) = (code(binaries.new[&*source.site.name]), code(&sink.site.name));
+        let message = format!("Importing can run the new binary {binary}, with {callee}");
+        report(GainKind::StartsNewBinary, sink, message);
     }
     // A new extension module is ordinary in a wheel that is built for a platform.
     if is_pure && binaries.old.is_empty() {
@@ -108,13 +137,22 @@ fn started_binaries<'a>(program: &Program<'a>, binaries: &HashMap<&str, &str>) -
     names.retain(|spot| binaries.contains_key(&*spot.site.name));
     let mut links = program.links(&names, &[RunAsProgram], Some(Step::Trailing));
     links.extend(program.links(&names, &[LoadedAsLibrary, RunAsCode], None));
-    let running = program.run_on_import();
-    links.retain(|(_, sink)| running.contains(&(sink.module, sink.site.function)));
+    if !links.is_empty() {
+        let running = program.run_on_import();
+        links.retain(|(_, sink)| running.contains(&(sink.module, sink.site.function)));
+    }
     links
 }
 
 /// A link is old if the same code had it anywhere, or if it joined the same two functions.
-fn only_new<'a>(programs: Pair<&Program>, links: Pair<Vec<Link<'a>>>) -> Vec<Link<'a>> {
+fn only_new<'a>(
+    programs: Pair<&Program<'a>>,
+    mut new: Vec<Link<'a>>,
+    search: impl FnOnce(&Program<'a>) -> Vec<Link<'a>>,
+) -> Vec<Link<'a>> {
+    if new.is_empty() {
+        return new;
+    }
     let keys = |program: &Program, &(source, sink): &Link| {
         let function = |spot: Spot| {
             let module = &program.modules[spot.module];
@@ -122,8 +160,8 @@ fn only_new<'a>(programs: Pair<&Program>, links: Pair<Vec<Link<'a>>>) -> Vec<Lin
         };
         [(source.site.fingerprint, sink.site.fingerprint), (function(source), function(sink))]
     };
-    let old: HashSet<_> = links.old.iter().flat_map(|link| keys(programs.old, link)).collect();
-    let mut new = links.new;
+    let old: HashSet<_> =
+        search(programs.old).iter().flat_map(|link| keys(programs.old, link)).collect();
     new.retain(|link| !keys(programs.new, link).iter().any(|key| old.contains(key)));
     new
 }

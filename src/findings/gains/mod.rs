@@ -4,15 +4,19 @@
 //! `Program`. `capabilities` compares what each module can do, and `links` compares the ways in
 //! which data gets from one capability to another. A rule picks the [`Gain`] values of its kind.
 
+mod adjacency;
 mod capabilities;
+mod kinds;
 mod links;
 mod program;
 
+pub use kinds::SiteKinds;
 pub use program::spellings;
 
 use super::facts::EntryFacts;
 use crate::pair::Pair;
 use crate::python::flow::{Flows, SiteKind};
+use links::Links;
 use program::{Module, Program, Spot};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -42,40 +46,54 @@ pub struct Followed {
     pub flows: Flows,
 }
 
-pub fn gains(files: Pair<&[EntryFacts]>, followed: &[Followed], is_new_pure: bool) -> Vec<Gain> {
-    let mut sites = files.new.iter().flat_map(|file| &file.flows.sites);
-    let has_binary = files.new.iter().any(|file| file.is_native);
-    if !has_binary && !sites.any(|site| site.kind.is_half() || site.kind == SiteKind::Host) {
+/// Quiet modules of the old side can be untraced: `trace_old` is called if their graphs matter.
+pub fn gains(
+    old: &mut [EntryFacts],
+    new: &[EntryFacts],
+    followed: &[Followed],
+    is_new_pure: bool,
+    trace_old: impl FnOnce(&mut [EntryFacts]),
+) -> Vec<Gain> {
+    let has_binary = new.iter().any(|file| file.is_native);
+    if !has_binary && !SiteKinds::of(new.iter().map(|file| &file.flows)).has_half() {
         return Vec::new();
     }
-    let programs = Pair::in_parallel(|side| {
-        let mut modules = Vec::new();
-        for file in files[side] {
-            let (path, flows) = (&*file.entry.name, &file.flows);
-            modules.push(Module {
-                path,
-                place: file.entry.install_path(),
-                flows,
-                is_importable: file.is_importable,
-            });
-        }
-        for Followed { path, flows } in followed {
-            modules.push(Module { path, place: path.into(), flows, is_importable: true });
-        }
-        Program::new(modules)
-    });
-    let mut gains = links::gained(programs.as_ref(), files, is_new_pure);
-    gains.extend(capabilities::gained(programs.as_ref(), files));
+    let new_program = program(new, followed);
+    let links = Links::of_new(&new_program, Pair::new(&*old, new));
+    if !links.is_empty() {
+        trace_old(old);
+    }
+    let (old_program, files) = (program(old, followed), Pair::new(&*old, new));
+    let programs = Pair::new(&old_program, &new_program);
+    let mut gains = links::gained(programs, links, files, is_new_pure);
+    gains.extend(capabilities::gained(programs, files));
     gains
+}
+
+fn program<'a>(files: &'a [EntryFacts], followed: &'a [Followed]) -> Program<'a> {
+    let mut modules = Vec::new();
+    for file in files {
+        modules.push(Module {
+            path: &file.entry.name,
+            place: file.entry.install_path(),
+            flows: &file.flows,
+            is_importable: file.is_importable,
+        });
+    }
+    for Followed { path, flows } in followed {
+        modules.push(Module { path, place: path.into(), flows, is_importable: true });
+    }
+    Program::new(modules)
 }
 
 /// The spots of this kind whose value can reach one of that kind.
 fn feeding<'a>(program: &Program<'a>, source: SiteKind, sink: SiteKind) -> Vec<Spot<'a>> {
     let mut sources = program.spots(&[source]);
-    if !sources.is_empty() {
-        let ends = program.spots(&[sink]).iter().map(|spot| spot.node).collect();
-        let reached = program.leading_to(ends, Vec::new());
-        sources.retain(|spot| reached[spot.node].is_some());
+    let ends: Vec<_> = program.spots(&[sink]).iter().map(|spot| spot.node).collect();
+    if sources.is_empty() || ends.is_empty() {
+        return Vec::new();
     }
+    let reached = program.leading_to(ends);
+    sources.retain(|spot| reached[spot.node].is_some());
     sources
 }

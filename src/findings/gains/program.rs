@@ -1,9 +1,11 @@
 //! The graphs of one wheel's modules, joined by their calls and shared variables.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
+use super::adjacency::Adjacency;
 use crate::limits;
 use crate::python::flow::{Flows, Function, Site, SiteKind, Slot, Step};
 
@@ -39,9 +41,15 @@ pub struct Program<'a> {
     pub modules: Vec<Module<'a>>,
     /// The number of each module's first node.
     starts: Vec<usize>,
+    /// Joined for the first search that has both a source and a sink.
+    graph: OnceCell<Graph>,
+}
+
+#[derive(Default)]
+struct Graph {
     node_count: usize,
-    /// Sorted, so that the edges from one node are together.
     edges: Vec<(usize, usize, Edge)>,
+    forwards: Adjacency,
     callees: HashMap<FunctionId, Vec<FunctionId>>,
 }
 
@@ -80,30 +88,27 @@ fn parameter(function: &Function, slot: &Slot) -> Option<usize> {
     found.map(|&(_, node)| node as usize)
 }
 
-impl<'a> Program<'a> {
-    pub fn new(modules: Vec<Module<'a>>) -> Self {
-        let (mut starts, mut node_count, mut edges) = (Vec::new(), 0, Vec::new());
-        for module in &modules {
-            starts.push(node_count);
+impl Graph {
+    fn new(modules: &[Module], starts: &[usize]) -> Self {
+        let mut graph = Self::default();
+        for (module, start) in modules.iter().zip(starts) {
             for &(from, to, step) in &module.flows.edges {
-                let (from, to) = (node_count + from as usize, node_count + to as usize);
-                edges.push((from, to, Edge::Within(step)));
+                graph.edges.push((start + from as usize, start + to as usize, Edge::Within(step)));
             }
-            node_count += module.flows.node_count as usize;
+            graph.node_count += module.flows.node_count as usize;
         }
-        let mut program = Self { modules, starts, node_count, edges, callees: HashMap::default() };
-        program.join_modules();
-        program.edges.sort_by_key(|&(from, ..)| from);
-        program
+        graph.join_modules(modules, starts);
+        graph.forwards = Adjacency::new(graph.node_count, graph.edges.iter().map(|edge| edge.0));
+        graph
     }
 
-    fn join_modules(&mut self) {
+    fn join_modules(&mut self, modules: &[Module], starts: &[usize]) {
         // Tests and scripts have no name to be imported by, so theirs are looked up apart.
         let scope = |at: usize, name: &str| name.starts_with('<').then_some(at);
         let (mut functions, mut aliases) = (HashMap::default(), HashMap::default());
         let (mut returns, mut passed) = (Vec::new(), Vec::new());
-        for (at, Module { flows, .. }) in self.modules.iter().enumerate() {
-            let start = self.starts[at];
+        for (at, Module { flows, .. }) in modules.iter().enumerate() {
+            let start = starts[at];
             for (index, function) in flows.functions.iter().enumerate().skip(1) {
                 functions.insert((scope(at, &function.name), function.name.clone()), (at, index));
                 returns.push(start + function.returned as usize);
@@ -116,14 +121,14 @@ impl<'a> Program<'a> {
         }
         // A package's star imports don't supply the names of its modules.
         let none = Vec::new();
-        for module in &self.modules {
+        for module in modules {
             aliases.entry(&module.flows.module).or_insert(&none);
         }
         let is_returned = self.leading_to(returns, passed);
 
         let mut variables = HashMap::default();
-        for (at, Module { flows, .. }) in self.modules.iter().enumerate() {
-            let start = self.starts[at];
+        for (at, Module { flows, .. }) in modules.iter().enumerate() {
+            let start = starts[at];
             let spell = |name: &str| {
                 spellings(name, |name| match scope(at, name) {
                     Some(_) => flows.aliases.get(name),
@@ -162,13 +167,13 @@ impl<'a> Program<'a> {
                     continue;
                 };
                 self.callees.entry((at, call.function)).or_default().push((module, index));
-                let function = &self.modules[module].flows.functions[index];
-                let returned = self.starts[module] + function.returned as usize;
+                let function = &modules[module].flows.functions[index];
+                let returned = starts[module] + function.returned as usize;
                 self.edges.push((returned, result, Edge::OutOfCall));
                 for (slot, argument) in &call.arguments {
                     let Some(parameter) = parameter(function, slot) else { continue };
                     let (argument, parameter) =
-                        (start + *argument as usize, self.starts[module] + parameter);
+                        (start + *argument as usize, starts[module] + parameter);
                     self.edges.push((argument, parameter, Edge::IntoCall));
                     if let Some(step) = is_returned[parameter] {
                         self.edges.push((argument, result, Edge::Within(step)));
@@ -179,12 +184,12 @@ impl<'a> Program<'a> {
     }
 
     /// For each node, whether all of its value or an item can reach one of the ends.
-    pub fn leading_to(&self, ends: Vec<usize>, more: Vec<(usize, usize)>) -> Vec<Option<Step>> {
+    fn leading_to(&self, ends: Vec<usize>, more: Vec<(usize, usize)>) -> Vec<Option<Step>> {
         let mut backwards: Vec<_> = more.into_iter().map(|(from, to)| (to, from, false)).collect();
         for &(from, to, edge) in &self.edges {
             backwards.push((to, from, edge == Edge::Within(Step::Item)));
         }
-        backwards.sort_unstable();
+        let adjacency = Adjacency::new(self.node_count, backwards.iter().map(|edge| edge.0));
         let mut reached = vec![None; self.node_count];
         for step in [Step::Whole, Step::Item] {
             let (mut seen, mut waiting) = (vec![false; self.node_count], ends.clone());
@@ -193,8 +198,8 @@ impl<'a> Program<'a> {
                     continue;
                 }
                 reached[node].get_or_insert(step);
-                let first = backwards.partition_point(|edge| edge.0 < node);
-                for &(_, from, is_item) in backwards[first..].iter().take_while(|it| it.0 == node) {
+                for &edge in adjacency.leaving(node) {
+                    let (_, from, is_item) = backwards[edge];
                     if !is_item || step == Step::Item {
                         waiting.push(from);
                     }
@@ -202,6 +207,26 @@ impl<'a> Program<'a> {
             }
         }
         reached
+    }
+}
+
+impl<'a> Program<'a> {
+    pub fn new(modules: Vec<Module<'a>>) -> Self {
+        let (mut starts, mut node_count) = (Vec::new(), 0);
+        for module in &modules {
+            starts.push(node_count);
+            node_count += module.flows.node_count as usize;
+        }
+        Self { modules, starts, graph: OnceCell::new() }
+    }
+
+    fn graph(&self) -> &Graph {
+        self.graph.get_or_init(|| Graph::new(&self.modules, &self.starts))
+    }
+
+    /// For each node, whether all of its value or an item can reach one of the ends.
+    pub fn leading_to(&self, ends: Vec<usize>) -> Vec<Option<Step>> {
+        self.graph().leading_to(ends, Vec::new())
     }
 
     pub fn spots(&self, kinds: &[SiteKind]) -> Vec<Spot<'a>> {
@@ -221,8 +246,13 @@ impl<'a> Program<'a> {
         sinks: &[SiteKind],
         barred: Option<Step>,
     ) -> Vec<(Spot<'a>, Spot<'a>)> {
+        let sinks = self.spots(sinks);
+        if sources.is_empty() || sinks.is_empty() {
+            return Vec::new();
+        }
+        let graph = self.graph();
         // Data that entered a function as an argument must not come out at its other callers.
-        let mut origins = vec![[None::<u32>; 2]; self.node_count];
+        let mut origins = vec![[None::<u32>; 2]; graph.node_count];
         let mut waiting: VecDeque<_> =
             sources.iter().zip(0..).map(|(source, at)| (source.node, false, at)).collect();
         while let Some((node, is_argument, source)) = waiting.pop_front() {
@@ -231,8 +261,8 @@ impl<'a> Program<'a> {
                 continue;
             }
             *origin = Some(source);
-            let first = self.edges.partition_point(|edge| edge.0 < node);
-            for &(_, to, edge) in self.edges[first..].iter().take_while(|edge| edge.0 == node) {
+            for &edge in graph.forwards.leaving(node) {
+                let (_, to, edge) = graph.edges[edge];
                 let is_argument = match edge {
                     Edge::Within(step) if Some(step) == barred => continue,
                     Edge::OutOfCall if is_argument => continue,
@@ -244,7 +274,7 @@ impl<'a> Program<'a> {
             }
         }
         let mut links = Vec::new();
-        for sink in self.spots(sinks) {
+        for sink in sinks {
             if let Some(source) = origins[sink.node][0].or(origins[sink.node][1]) {
                 links.push((sources[source as usize], sink));
             }
@@ -259,7 +289,7 @@ impl<'a> Program<'a> {
         let mut running = foldhash::HashSet::default();
         while let Some(function) = waiting.pop() {
             if running.insert(function) {
-                waiting.extend(self.callees.get(&function).into_iter().flatten());
+                waiting.extend(self.graph().callees.get(&function).into_iter().flatten());
             }
         }
         running

@@ -12,6 +12,8 @@ mod tracer;
 
 use std::collections::BTreeMap;
 
+pub(super) use texts::is_notable_text;
+
 pub type Node = u32;
 
 #[derive(Default)]
@@ -94,6 +96,11 @@ pub enum SiteKind {
 }
 
 impl SiteKind {
+    /// Whether a module that holds one can't be quiet.
+    pub fn is_notable(self) -> bool {
+        self.is_half() || self == Self::Host
+    }
+
     /// Whether it can be one half of a link. Names of things are too common to be one.
     pub fn is_half(self) -> bool {
         !matches!(self, Self::Host | Self::FileName | Self::Import | Self::Opened)

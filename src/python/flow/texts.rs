@@ -39,6 +39,15 @@ const INTERPRETERS: [&str; 13] = [
     "start",
 ];
 
+/// Whether a literal could be a site of any kind but a file's name.
+pub fn is_notable_text(text: &str) -> bool {
+    // Most literals are one word, which these spare from the slower tests.
+    if !text.bytes().any(|byte| matches!(byte, b'.' | b'/' | b'\\' | b'|')) {
+        return CREDENTIAL_NAMES.contains(&text);
+    }
+    pipes_download_to_shell(text) || host_of(text).is_some() || is_credential_path(text)
+}
+
 pub fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
