@@ -150,7 +150,7 @@ impl Package {
                 module.stars.iter().map(|source| (source.as_str().into(), file.path.clone())),
             );
         }
-        let mut starred = BTreeMap::new();
+        let mut starred = Vec::new();
         let mut is_opaque = false;
         let mut standard_stars = BTreeSet::new();
         for (source, path) in stars {
@@ -185,7 +185,8 @@ impl Package {
             starred.extend(names.into_iter().map(|name| (name.to_owned(), source.clone())));
         }
         if let Some(entry) = self.modules.get_mut(name) {
-            entry.starred = starred;
+            // Built at once, a map leaves no room in its nodes. A later import of a name wins.
+            entry.starred = BTreeMap::from_iter(starred);
             entry.standard_stars = standard_stars;
             entry.has_opaque_star = is_opaque;
         }

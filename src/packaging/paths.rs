@@ -5,8 +5,8 @@ use std::borrow::Cow;
 /// Where a member lands, from the install folder: without `.` or `..`, with `/` for `\`, and with
 /// the `purelib` and `platlib` of a `.data` folder at the top.
 pub fn install_path(name: &str) -> Cow<'_, str> {
-    let is_plain = |part: &str| !matches!(part, "" | "." | "..") && !part.ends_with(".data");
-    if !name.contains('\\') && name.split('/').all(is_plain) {
+    let is_plain = |part: &[u8]| !matches!(part, b"" | b"." | b"..") && !part.ends_with(b".data");
+    if !name.contains('\\') && name.as_bytes().split(|&byte| byte == b'/').all(is_plain) {
         return name.into();
     }
     let mut parts = Vec::new();

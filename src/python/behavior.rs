@@ -1,6 +1,6 @@
 //! What a module does that a reviewer would want to hear of, with import aliases resolved.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Expr, ExprCall, Stmt, StmtExpr, StmtFunctionDef, StmtImportFrom};
 
@@ -278,7 +278,11 @@ impl<'a> Watcher<'a> {
         let is_digit = |byte: &u8| byte.is_ascii_graphic() || matches!(byte, b'\n' | b'\r');
         let packed: Vec<u8> =
             bytes.split(|&byte| byte == b'\n').flat_map(<[u8]>::trim_ascii).copied().collect();
-        let variety = packed.iter().collect::<HashSet<_>>().len();
+        let mut is_used = [false; 256];
+        for &byte in &packed {
+            is_used[usize::from(byte)] = true;
+        }
+        let variety = is_used.into_iter().filter(|&used| used).count();
         let is_base64_or_hex =
             packed.iter().all(|byte| byte.is_ascii_alphanumeric() || b"+/=-_".contains(byte))
                 && variety >= 10

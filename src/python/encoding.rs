@@ -21,7 +21,7 @@ static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     let unmarked = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
     let Some(declaration) = DECLARATION.captures(unmarked) else {
-        return Ok(String::from_utf8_lossy(bytes));
+        return Ok(UTF_8.decode_without_bom_handling(bytes).0);
     };
     let name = String::from_utf8_lossy(&declaration[1]);
     let refusal = |why| format!("declares the encoding {}, {why}", cut::middle(&name, 40));

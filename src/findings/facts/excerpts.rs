@@ -19,8 +19,8 @@ pub fn reordered_lines(name: &str, bytes: &[u8]) -> Vec<Excerpt> {
     if !(name.ends_with(".py") || name.ends_with(".pyi")) || bytes.is_ascii() {
         return found;
     }
-    for (text, line) in String::from_utf8_lossy(bytes).lines().zip(1..) {
-        if text.contains(is_bidi_control) {
+    for (text, line) in encoding_rs::UTF_8.decode_without_bom_handling(bytes).0.lines().zip(1..) {
+        if !text.is_ascii() && text.contains(is_bidi_control) {
             found.push(Excerpt { line, text: text.trim().to_owned() });
         }
     }

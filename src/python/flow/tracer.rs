@@ -63,6 +63,8 @@ impl ParsedModule<'_> {
             tracer.globals = HashSet::default();
             tracer.function_body(function, target, class);
         }
+        tracer.flows.calls.shrink_to_fit();
+        tracer.flows.edges.shrink_to_fit();
         tracer.flows
     }
 }
