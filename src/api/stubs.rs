@@ -1,6 +1,6 @@
 //! Joins a stub with the source that it describes. Stubs lag behind, and get corrected.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::layout::Role;
@@ -35,6 +35,7 @@ pub fn complete(stub: &mut Scope, source: &Scope, path: &Arc<str>) {
                         .entry(name.clone())
                         .or_insert_with(|| Symbol { path: Some(path.clone()), ..member.clone() });
                 }
+                class.members.sort_unstable_keys();
             }
             (Definition::Function(function), Definition::Function(written)) => {
                 complete_function(function, written, path, symbol.line);
@@ -107,22 +108,24 @@ pub fn drop_stale_methods(package: &mut Package) {
                 && let Some(lineage) = Lineage::of(package, Object { symbol, path: &file.path })
             {
                 let methods = stale_methods(&lineage, written);
-                stale.extend(methods.into_iter().map(|it| (module.clone(), name.clone(), it)));
+                if !methods.is_empty() {
+                    stale.push((module.clone(), name.clone(), methods));
+                }
             }
         }
     }
-    for (module, name, method) in stale {
+    for (module, name, methods) in stale {
         if let Some(entry) = package.modules.get_mut(&module)
             && let Some(ModuleFile { symbols: Ok(stub), .. }) = entry.files.first_mut()
             && let Some(symbol) = Arc::make_mut(stub).names.get_mut(&name)
             && let Definition::Class(class) = &mut symbol.definition
         {
-            class.members.remove(&method);
+            class.members.retain(|name, _| !methods.contains(name));
         }
     }
 }
 
-fn stale_methods(declared: &Lineage, written: &Class) -> Vec<Box<str>> {
+fn stale_methods(declared: &Lineage, written: &Class) -> BTreeSet<Box<str>> {
     let is_declared = |base: &Reference| declared.ancestors.contains(base.last_name());
     let inherits =
         |name: &str| declared.classes[1..].iter().any(|(base, _)| base.members.contains_key(name));
@@ -131,7 +134,7 @@ fn stale_methods(declared: &Lineage, written: &Class) -> Vec<Box<str>> {
         || written.members.contains_key("__getattr__")
         || inherits("__getattr__")
     {
-        return Vec::new();
+        return BTreeSet::new();
     }
     let stale = declared.class().members.iter().filter(|(name, member)| {
         matches!(member.definition, Definition::Function(_))

@@ -1,7 +1,8 @@
 //! What a function's body does that its callers can tell: what it calls, warns of and gives back.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{CmpOp, Expr, ExprCall, Stmt, StmtFunctionDef, StmtIf};
 
@@ -9,7 +10,7 @@ use super::condition::{Condition, is_direct, is_given, is_omitted};
 use super::conduct::{Body, Callee, Forward, Notice, Outcome, OwnCall, Receiver, Returned, Signal};
 use super::deprecation::{is_identifier, words};
 use super::message::{Assigned, note_assignment};
-use super::parsed::blocks;
+use super::parsed::{blocks, top_level};
 use super::reader::SymbolReader;
 use super::symbols::{Deprecation, Reference};
 
@@ -19,6 +20,8 @@ const LONGEST_MODULE: usize = 4096;
 /// What some code mentions, leaving out the yields of the functions inside it.
 #[derive(Default)]
 struct Mentions<'a> {
+    /// Whether `names` and `strings` are left empty.
+    skips_words: bool,
     names: Vec<&'a str>,
     strings: Vec<&'a str>,
     yields: bool,
@@ -43,6 +46,7 @@ impl<'a> Visitor<'a> for Mentions<'a> {
 
     fn visit_expr(&mut self, expr: &'a Expr) {
         match expr {
+            Expr::Name(_) | Expr::StringLiteral(_) if self.skips_words => return,
             Expr::Name(name) => self.names.push(&name.id),
             Expr::StringLiteral(text) => self.strings.push(text.value.to_str()),
             Expr::Yield(_) | Expr::YieldFrom(_) => self.yields = true,
@@ -57,7 +61,7 @@ struct BodyReader<'r, 'a> {
     reader: &'r mut SymbolReader<'a>,
     node: &'a StmtFunctionDef,
     receiver: Option<&'a str>,
-    parameters: BTreeSet<&'a str>,
+    parameters: HashSet<&'a str>,
     locals: Assigned<'a>,
     /// What it imports for itself.
     imports: BTreeMap<&'a str, Reference>,
@@ -70,9 +74,12 @@ impl<'a> SymbolReader<'a> {
     pub fn body(&mut self, node: &'a StmtFunctionDef, is_bound: bool) -> Body {
         let mut names = node.parameters.iter().map(|parameter| parameter.name().as_str());
         let receiver = if is_bound { names.next() } else { None };
-        let mut mentions = Mentions { receiver, ..Mentions::default() };
-        mentions.visit_body(&node.body);
         let variadics = [&node.parameters.vararg, &node.parameters.kwarg];
+        let skips_words = variadics.iter().all(|parameter| parameter.is_none());
+        let mut mentions = Mentions { receiver, skips_words, ..Mentions::default() };
+        if !skips_words || receiver.is_some() || self.source.text_of(node).contains("yield") {
+            mentions.visit_body(&node.body);
+        }
         let passed_on = variadics.map(|parameter| {
             let name = parameter.as_ref()?.name.as_str();
             (mentions.names.iter().filter(|used| **used == name).count() == 1).then_some(name)
@@ -123,21 +130,34 @@ impl<'a> SymbolReader<'a> {
         if reader.body.forward.as_ref().is_some_and(|forward| forward.kwargs) {
             reader.body.keywords_read.clear();
         }
+        reader.body.shrink_to_fit();
         reader.body
     }
 
     /// `None` for what can't be in the wheel, such as a built-in or a local variable.
     pub fn named_callee(&mut self, expr: &'a Expr) -> Option<Callee> {
-        let target = self.resolver.resolve_dotted(expr)?;
-        let reference = self.resolver.reference(target)?;
         let own = self.source.name.dotted.as_str();
-        let is_in_reach = match reference.path.first() {
-            Some(name) if reference.module == own => {
-                self.definitions.contains(name.as_str()) || self.module.names.contains_key(&**name)
-            }
-            _ => reference.module.split('.').next() == own.split('.').next(),
+        let mut first = expr;
+        while let Expr::Attribute(attribute) = first {
+            first = &attribute.value;
+        }
+        let first = name_of(first)?;
+        let is_in_package = match self.resolver.binding(first) {
+            Some(target) => top_level(self.resolver.module_of(target)) == top_level(own),
+            None => self.has_global(first),
         };
-        is_in_reach.then_some(Callee::Named(reference))
+        if !is_in_package {
+            return None;
+        }
+        let target = self.resolver.resolve(expr)?;
+        let reference = self.resolver.reference(target)?;
+        let is_missing = reference.module == own
+            && reference.path.first().is_some_and(|name| !self.has_global(name));
+        (!is_missing).then_some(Callee::Named(reference))
+    }
+
+    fn has_global(&self, name: &str) -> bool {
+        self.definitions.contains(name) || self.module.names.contains_key(name)
     }
 }
 
@@ -176,7 +196,7 @@ impl<'a> BodyReader<'_, 'a> {
                     self.block(&with.body, &condition);
                 }
                 _ => {
-                    for (at, body) in blocks(statement).into_iter().enumerate() {
+                    for (at, body) in blocks(statement).enumerate() {
                         let always_runs = statement.is_try_stmt() && at == 0;
                         let is_conditional = condition.is_conditional || !always_runs;
                         self.block(body, &Condition { is_conditional, ..condition.clone() });
@@ -240,8 +260,8 @@ impl<'a> BodyReader<'_, 'a> {
             name_of(&keyword.value).filter(|name| keyword.arg.as_deref() == Some(name))
         });
         let passed = call.arguments.args.iter().filter_map(name_of).chain(by_keyword);
-        let passed: Vec<Box<str>> =
-            passed.filter(|name| self.parameters.contains(name)).map(Box::from).collect();
+        let mut passed = passed.filter(|name| self.parameters.contains(name)).peekable();
+        let passes_some = passed.peek().is_some();
         let is_passed_on = |at: usize, value: &Expr| {
             self.passed_on[at].is_some() && name_of(value) == self.passed_on[at]
         };
@@ -249,9 +269,10 @@ impl<'a> BodyReader<'_, 'a> {
         let last = call.arguments.args.last().and_then(Expr::as_starred_expr);
         let args = last.is_some_and(|last| is_passed_on(0, &last.value));
         let kwargs = keywords.iter().any(|it| it.arg.is_none() && is_passed_on(1, &it.value));
-        if alone.is_none() && passed.is_empty() && !args && !kwargs {
+        if alone.is_none() && !passes_some && !args && !kwargs {
             return;
         }
+        let passed: Vec<&str> = passed.collect();
         let Some(callee) = self.callee(call) else { return };
         let positional = call.arguments.args.len() - usize::from(args);
         let unpackings = keywords.iter().filter(|keyword| keyword.arg.is_none()).count();
@@ -273,8 +294,8 @@ impl<'a> BodyReader<'_, 'a> {
         if let Some(condition) = alone {
             self.notice(call, Signal::Helper(callee.clone()), condition);
         }
-        if !passed.is_empty() {
-            self.body.handovers.push((callee, passed));
+        if passes_some {
+            self.body.handovers.push((callee, passed.iter().map(|&name| name.into()).collect()));
         }
     }
 

@@ -102,7 +102,7 @@ impl<'a> SymbolReader<'a> {
             match statement {
                 Stmt::Assign(assign) => targets.extend(&assign.targets),
                 Stmt::AnnAssign(assign) => targets.push(&assign.target),
-                _ => statements.extend(blocks(statement).into_iter().flatten()),
+                _ => statements.extend(blocks(statement).flatten()),
             }
         }
         while let Some(target) = targets.pop() {

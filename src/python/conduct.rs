@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::symbols::{Deprecation, Reference};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Body {
     pub receiver: Receiver,
     /// What a call gives, if the definition alone says so.
@@ -32,6 +32,13 @@ pub struct Body {
 }
 
 impl Body {
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.returned.shrink_to_fit();
+        self.handovers.shrink_to_fit();
+        self.own_calls.shrink_to_fit();
+        self.notices.shrink_to_fit();
+    }
+
     /// The deprecation of the whole function, if it shows without following a name.
     pub fn own_deprecation(&self) -> Option<Deprecation> {
         let found = self.notices.iter().find(|notice| {
@@ -65,13 +72,13 @@ pub enum Outcome {
     AsyncContextManager,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Returned {
     Known(Outcome),
     Call(Callee),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Callee {
     Named(Reference),
     /// `self.name`
@@ -83,7 +90,7 @@ pub enum Callee {
 }
 
 /// `self.name(...)`
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct OwnCall {
     pub name: Box<str>,
     pub positional: usize,
@@ -91,7 +98,7 @@ pub struct OwnCall {
 }
 
 /// The call that gets a function's `*args` or `**kwargs`, which it uses for nothing else.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Forward {
     pub callee: Callee,
     /// The arguments that the call spells out.
@@ -102,7 +109,7 @@ pub struct Forward {
 }
 
 /// Something that may say that a function is deprecated, or some of its parameters.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Notice {
     pub signal: Signal,
     /// Empty for the whole function.
@@ -110,7 +117,7 @@ pub struct Notice {
     pub deprecation: Deprecation,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Signal {
     /// A decorator or docstring says so.
     Declared,

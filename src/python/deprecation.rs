@@ -49,6 +49,10 @@ enum Claim {
 }
 
 fn claim(decorator: &str) -> Option<Claim> {
+    // Only the first letter of a word can be a capital.
+    if !decorator.contains("eprecate") {
+        return None;
+    }
     let words = name_words(decorator);
     let has = |any: &str| {
         let is_listed =
@@ -144,15 +148,17 @@ impl<'a> SymbolReader<'a> {
     pub fn declared_notices(&mut self, node: &'a StmtFunctionDef) -> Vec<Notice> {
         let mut notices = Vec::new();
         for Decorator { expression, .. } in &node.decorator_list {
-            let parameters = keywords_named(expression);
+            let parameters = || keywords_named(expression);
             let (signal, parameters) = match claim(self.resolver.callee_name(expression)) {
                 Some(Claim::Whole) => (Signal::Declared, Vec::new()),
-                Some(Claim::Keywords) if !parameters.is_empty() => (Signal::Declared, parameters),
+                Some(Claim::Keywords) if !parameters().is_empty() => {
+                    (Signal::Declared, parameters())
+                }
                 Some(_) => continue,
                 None => {
                     let callee = expression.as_call_expr().map_or(expression, |call| &call.func);
                     let Some(callee) = self.named_callee(callee) else { continue };
-                    (Signal::Decorator(callee), parameters)
+                    (Signal::Decorator(callee), parameters())
                 }
             };
             notices.push(Notice {
@@ -196,7 +202,7 @@ impl<'a> SymbolReader<'a> {
     /// The category that a call of `warn` is given, as a class or as an instance.
     fn category<'e>(&self, call: &'e ExprCall, locals: &Assigned<'e>) -> Option<&'e Expr> {
         let callee = self.resolver.last_name(&call.func)?;
-        if !callee.split('_').any(|word| word == "warn") {
+        if !callee.as_bytes().split(|&byte| byte == b'_').any(|word| word == b"warn") {
             return None;
         }
         let category = call.arguments.find_argument_value("category", 1);
@@ -213,10 +219,10 @@ impl<'a> SymbolReader<'a> {
 
     /// What the call signals, if it is a warning that may be one of deprecation.
     pub fn warning(&mut self, call: &'a ExprCall, locals: &Assigned<'a>) -> Option<Signal> {
+        let category = self.category(call, locals)?;
         if self.warns_of_deprecation(call, locals) {
             return Some(Signal::Warning);
         }
-        let category = self.category(call, locals)?;
         if self.resolver.last_name(&call.func) != Some("warn") {
             return None;
         }
@@ -248,7 +254,7 @@ impl<'a> SymbolReader<'a> {
         let nested = |statement: &Stmt| match statement {
             Stmt::FunctionDef(inner) => self.nested_warning(&inner.body),
             _ => {
-                let found = blocks(statement).into_iter().find_map(|it| self.nested_warning(it))?;
+                let found = blocks(statement).find_map(|it| self.nested_warning(it))?;
                 let is_conditional = !statement.is_with_stmt() && !statement.is_try_stmt();
                 let is_partial = found.is_partial || is_conditional;
                 Some(Deprecation { is_partial, ..found })

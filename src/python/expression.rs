@@ -2,6 +2,7 @@
 //!
 //! A name stands for the last part of what it was imported as, so a class that moves is the same type.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use ruff_python_ast::comparable::ComparableExpr;
@@ -73,7 +74,7 @@ impl<'a> SymbolReader<'a> {
                 members.extend(self.union(rest));
                 members
             }
-            Expr::StringLiteral(quoted) => match unquoted(expr) {
+            Expr::StringLiteral(quoted) => match self.unquoted(expr) {
                 Some(parsed) => self.union(&parsed),
                 None => vec![fingerprint(quoted.value.to_str())],
             },
@@ -102,6 +103,16 @@ impl<'a> SymbolReader<'a> {
             }
         };
         sorted(members)
+    }
+
+    /// As [`unquoted`], but each text is parsed once.
+    pub fn unquoted(&self, expr: &Expr) -> Option<Rc<Expr>> {
+        let text = expr.as_string_literal_expr()?.value.to_str();
+        let mut quoted = self.quoted.borrow_mut();
+        if let Some(known) = quoted.get(text) {
+            return known.clone();
+        }
+        quoted.entry(text.into()).or_insert(unquoted(expr).map(Rc::new)).clone()
     }
 }
 

@@ -40,19 +40,13 @@ impl<'a> SymbolReader<'a> {
         );
         let is_method = !self.classes.is_empty();
         let storage = if is_method { decorators().find_map(storage_by) } else { None };
-        let mut body = self.body(node, is_method && !is_static);
-        if is_overload {
-            body.notices.clear();
-        }
-        let deprecation = body.own_deprecation();
-        let body = Arc::new(body);
         if is_method && !is_static {
             self.instance_attributes(node);
         }
 
-        let can_merge = self.merged_parameters <= limits::OVERLOAD_PARAMETERS;
-        let earlier = self.scope().get_mut(node.name.as_str()).map(|symbol| &mut symbol.definition);
         if is_setter || is_deleter {
+            let earlier =
+                self.scope().get_mut(node.name.as_str()).map(|symbol| &mut symbol.definition);
             if is_setter && let Some(Definition::Attribute(property)) = earlier {
                 property.storage = Storage::Property;
             }
@@ -67,6 +61,14 @@ impl<'a> SymbolReader<'a> {
             }
             return;
         }
+        let mut body = self.body(node, is_method && !is_static);
+        if is_overload {
+            body.notices.clear();
+        }
+        let deprecation = body.own_deprecation();
+
+        let can_merge = self.merged_parameters <= limits::OVERLOAD_PARAMETERS;
+        let earlier = self.scope().get(node.name.as_str()).map(|symbol| &symbol.definition);
         let overloads = match earlier {
             Some(Definition::Function(earlier)) if earlier.is_overloaded => {
                 if !can_merge {
@@ -85,10 +87,11 @@ impl<'a> SymbolReader<'a> {
             Definition::Attribute(Attribute {
                 annotation: returns,
                 storage,
-                getter: Some(body),
+                getter: Some(self.shared_getter(body)),
                 ..Attribute::default()
             })
         } else {
+            let body = Arc::new(body);
             let parameters = self.parameters(&node.parameters, is_method && !is_static, &node.name);
             let mut forms = overloads.as_ref().map(|it| it.overloads.clone()).unwrap_or_default();
             if is_overload {
@@ -119,6 +122,16 @@ impl<'a> SymbolReader<'a> {
             Definition::Function(Box::new(Function { overloads: forms, body, ..function }))
         };
         self.bind(&node.name, &node.name, definition, deprecation);
+    }
+
+    /// The properties of generated code all do the same. A body that may lead to a warning is
+    /// known by its address, so it is never shared.
+    fn shared_getter(&mut self, body: Body) -> Arc<Body> {
+        if !body.notices.is_empty() || !body.handovers.is_empty() {
+            return Arc::new(body);
+        }
+        self.last_getter.take_if(|last| **last != body);
+        self.last_getter.get_or_insert_with(|| Arc::new(body)).clone()
     }
 
     /// Only its parameters are read.
@@ -215,16 +228,21 @@ impl<'a> SymbolReader<'a> {
             is_required: !kind.is_variadic() && node.default().is_none(),
             deprecation: None,
         };
-        all.iter().zip(kinds).skip(has_receiver.into()).map(parameter).collect()
+        let mut parameters = Vec::with_capacity(all.len() - usize::from(has_receiver));
+        parameters.extend(all.iter().zip(kinds).skip(has_receiver.into()).map(parameter));
+        parameters
     }
 }
 
 /// The kind of property that a decorator makes, if it makes one.
 fn storage_by(decorator: &str) -> Option<Storage> {
+    let ending = decorator.as_bytes().last_chunk::<8>();
     match decorator {
         "property" | "abstractproperty" => Some(Storage::ReadOnlyProperty),
         "DynamicClassAttribute" => Some(Storage::Property),
-        _ if decorator.to_lowercase().ends_with("property") => Some(Storage::Property),
+        _ if ending.is_some_and(|it| it.eq_ignore_ascii_case(b"property")) => {
+            Some(Storage::Property)
+        }
         _ => None,
     }
 }

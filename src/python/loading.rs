@@ -79,7 +79,7 @@ fn stray_jump(body: &[Stmt], is_in_loop: bool) -> Option<&Stmt> {
         Stmt::ClassDef(class) => stray_jump(&class.body, false),
         Stmt::For(it) => stray_jump(&it.body, true).or(stray_jump(&it.orelse, is_in_loop)),
         Stmt::While(it) => stray_jump(&it.body, true).or(stray_jump(&it.orelse, is_in_loop)),
-        _ => blocks(statement).into_iter().find_map(|body| stray_jump(body, is_in_loop)),
+        _ => blocks(statement).find_map(|body| stray_jump(body, is_in_loop)),
     })
 }
 
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
                 Stmt::ClassDef(class) => self.block(&class.body, is_guarded),
                 _ => {
                     let certain = self.certain_block(statement);
-                    for (at, body) in blocks(statement).into_iter().enumerate() {
+                    for (at, body) in blocks(statement).enumerate() {
                         self.block(body, is_guarded || certain != Some(at));
                     }
                 }

@@ -9,7 +9,7 @@ use super::expression::is_literal;
 use super::namespace::is_name;
 use super::parsed::{ParsedModule, blocks};
 use super::reader::SymbolReader;
-use super::symbols::{Attribute, Definition, Module, Presence, Symbol};
+use super::symbols::{Attribute, Definition, Module, Presence, Scope, Symbol};
 
 /// The functions that make a logger or a type variable.
 const TOOL_MAKERS: &[&str] =
@@ -27,7 +27,30 @@ impl ParsedModule<'_> {
         reader.indirect_names();
         reader.note_used_imports();
         reader.module.loading = self.loading().into();
+        settle(&mut reader.module.names);
         reader.module
+    }
+}
+
+/// Sorts a scope that has been read, and frees its spare room.
+fn settle(scope: &mut Scope) {
+    scope.sort_unstable_keys();
+    scope.shrink_to_fit();
+    for symbol in scope.values_mut() {
+        match &mut symbol.definition {
+            Definition::Class(class) => {
+                class.bases.shrink_to_fit();
+                class.fields.shrink_to_fit();
+                class.traits.assigned.shrink_to_fit();
+                settle(&mut class.members);
+            }
+            Definition::Function(function) => {
+                function.parameters.shrink_to_fit();
+                function.returned.shrink_to_fit();
+                function.overloads.shrink_to_fit();
+            }
+            _ => {}
+        }
     }
 }
 
@@ -123,7 +146,7 @@ impl<'a> SymbolReader<'a> {
         let outer = (self.presence, self.alternative_to);
         let was_conditional = std::mem::replace(&mut self.is_conditional, true);
         let test = statement.as_if_stmt().map(|branch| &*branch.test);
-        for (index, body) in blocks(statement).into_iter().enumerate() {
+        for (index, body) in blocks(statement).enumerate() {
             (self.presence, self.alternative_to) = outer;
             match test {
                 Some(test) if index > 0 && self.at_run_time(test) == Some(true) => {

@@ -97,14 +97,14 @@ impl<'a> SymbolReader<'a> {
                 self.module.is_dynamic |= effects.is_dynamic;
                 later.extend(effects.sets.iter().copied());
                 pending.extend(inner);
-                functions.insert(name, effects);
+                functions.insert(name, (effects.calls, effects.sets));
             }
         }
         self.module.is_dynamic |= module.is_dynamic;
         while let Some(called) = module.calls.pop() {
-            if let Some(effects) = functions.remove(called) {
-                module.calls.extend(effects.calls);
-                module.sets.extend(effects.sets);
+            if let Some((calls, sets)) = functions.remove(called) {
+                module.calls.extend(calls);
+                module.sets.extend(sets);
             }
         }
         for (name, line) in module.sets {
@@ -132,9 +132,8 @@ impl<'a> SymbolReader<'a> {
     /// Notes what a scope does, and gives the functions and classes inside it.
     fn scan(&mut self, body: &'a [Stmt], effects: &mut Effects<'a>) -> Vec<(&'a str, &'a [Stmt])> {
         let mut inner = Vec::new();
+        let mut bound = Vec::new();
         for statement in statements(body) {
-            let line = self.source.line(statement);
-            let mut bound = Vec::new();
             match statement {
                 Stmt::FunctionDef(node) => {
                     inner.push((node.name.as_str(), &node.body[..]));
@@ -185,16 +184,15 @@ impl<'a> SymbolReader<'a> {
                 _ => {}
             }
             bound.retain(|name| effects.declared.contains(name));
-            effects.sets.extend(bound.into_iter().map(|name| (name, line)));
+            effects.sets.extend(bound.drain(..).map(|name| (name, self.source.line(statement))));
         }
         inner
     }
 
     fn store(&mut self, target: &'a Expr, effects: &mut Effects<'a>) {
-        let line = self.source.line(target);
         match target {
             Expr::Name(name) if effects.declared.contains(&*name.id) => {
-                effects.sets.push((&name.id, line));
+                effects.sets.push((&name.id, self.source.line(target)));
             }
             _ if self.is_own_module(target) => effects.is_dynamic = true,
             Expr::Subscript(item) if self.is_namespace(&item.value, effects) => {
@@ -208,7 +206,7 @@ impl<'a> SymbolReader<'a> {
             Expr::Attribute(member) if self.is_own_module(&member.value) => {
                 match member.attr.as_str() {
                     "__class__" => effects.is_dynamic = true,
-                    name => effects.sets.push((name, line)),
+                    name => effects.sets.push((name, self.source.line(target))),
                 }
             }
             _ => {
@@ -321,10 +319,13 @@ pub fn items(expr: &Expr) -> Option<&[Expr]> {
 
 /// The statements of one scope in order, with those in its branches and loops.
 pub fn statements(body: &[Stmt]) -> impl Iterator<Item = &Stmt> {
-    let mut pending: Vec<&Stmt> = body.iter().rev().collect();
+    let mut rest = body.iter();
+    let mut pending = Vec::new();
     std::iter::from_fn(move || {
-        let statement = pending.pop()?;
-        pending.extend(blocks(statement).into_iter().flatten().rev());
+        let statement = pending.pop().or_else(|| rest.next())?;
+        let earlier = pending.len();
+        pending.extend(blocks(statement).flatten());
+        pending[earlier..].reverse();
         Some(statement)
     })
 }

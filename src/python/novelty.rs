@@ -47,6 +47,8 @@ pub(super) struct Novelties<'a> {
     bindings: HashMap<&'a str, Option<String>>,
     /// The attributes that the module sets, as it may to supply what an older Python lacks.
     patched: HashSet<&'a str>,
+    /// The annotations that showed nothing new. Only an import can make one show more.
+    spent: HashSet<&'a str>,
     postpones_annotations: bool,
     is_in_annotation: bool,
     is_guarded: bool,
@@ -60,6 +62,7 @@ impl<'a> Novelties<'a> {
             newest: 0,
             bindings: HashMap::default(),
             patched: HashSet::default(),
+            spent: HashSet::default(),
             postpones_annotations: false,
             is_in_annotation: false,
             is_guarded: false,
@@ -129,6 +132,7 @@ impl<'a> Novelties<'a> {
     fn bind(&mut self, name: &'a str, dotted: String) {
         let is_known = !self.is_guarded && stdlib::is_module(top_level(&dotted));
         self.bindings.insert(name, is_known.then_some(dotted));
+        self.spent = HashSet::default();
     }
 
     fn note(&mut self, since: u8, node: &impl Ranged, what: impl FnOnce() -> String) {
@@ -161,25 +165,23 @@ impl<'a> Novelties<'a> {
     }
 
     /// The dotted name that an expression has in the standard library.
-    pub fn standard_name(&self, mut expr: &Expr) -> Option<String> {
-        let mut attributes = Vec::new();
-        while let Expr::Attribute(attribute) = expr
-            && attributes.len() < STANDARD_NAME_PARTS
-        {
-            attributes.push(attribute.attr.as_str());
-            expr = &attribute.value;
+    pub fn standard_name(&self, expr: &Expr) -> Option<String> {
+        self.spell(expr, STANDARD_NAME_PARTS)
+    }
+
+    fn spell(&self, expr: &Expr, attributes_left: usize) -> Option<String> {
+        if let Expr::Attribute(attribute) = expr {
+            let owner = self.spell(&attribute.value, attributes_left.checked_sub(1)?)?;
+            return Some([&owner, ".", attribute.attr.as_str()].concat());
         }
         let name = expr.as_name_expr()?.id.as_str();
-        let first = match self.bindings.get(name) {
-            Some(bound) => bound.clone()?,
-            None if BUILTIN_TYPES.contains(&name) => format!("builtins.{name}"),
-            // An `import *` may supply any other name.
-            None if self.bindings.contains_key("*") => return None,
-            None => format!("builtins.{}", stdlib::added_in("builtins", name).and(Some(name))?),
-        };
-        attributes.push(&first);
-        attributes.reverse();
-        Some(attributes.join("."))
+        if let Some(bound) = self.bindings.get(name) {
+            return bound.clone();
+        }
+        // An `import *` may supply any other name.
+        let is_builtin = BUILTIN_TYPES.contains(&name)
+            || (!self.bindings.contains_key("*") && stdlib::added_in("builtins", name).is_some());
+        is_builtin.then(|| ["builtins.", name].concat())
     }
 
     /// Whether it is surely a type, and one whose `|` can't have been overloaded.
@@ -201,10 +203,16 @@ impl<'a> Novelties<'a> {
 
 impl<'a> Visitor<'a> for Novelties<'a> {
     fn visit_annotation(&mut self, annotation: &'a Expr) {
-        if !self.postpones_annotations {
-            self.is_in_annotation = true;
-            self.visit_expr(annotation);
-            self.is_in_annotation = false;
+        let text = self.source.text_of(annotation);
+        if self.postpones_annotations || self.spent.contains(text) {
+            return;
+        }
+        let found = self.found.len();
+        self.is_in_annotation = true;
+        self.visit_expr(annotation);
+        self.is_in_annotation = false;
+        if !self.is_guarded && self.found.len() == found {
+            self.spent.insert(text);
         }
     }
 
@@ -224,7 +232,7 @@ impl<'a> Visitor<'a> for Novelties<'a> {
             Expr::Subscript(generic) => {
                 if let Some(dotted) = self.standard_name(&generic.value)
                     && let Some((module, name)) = dotted.rsplit_once('.')
-                    && let Some(since) = stdlib::added_in(module, &format!("{name}[]"))
+                    && let Some(since) = stdlib::added_in(module, &[name, "[]"].concat())
                 {
                     let dotted = dotted.trim_start_matches("builtins.");
                     self.note(since, expr, || format!("`{dotted}[...]`"));

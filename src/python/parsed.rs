@@ -1,6 +1,6 @@
 //! A module's syntax tree, built with enough stack for its depth.
 
-use ruff_python_ast::{CmpOp, Expr, PythonVersion, Stmt};
+use ruff_python_ast::{CmpOp, ExceptHandler, Expr, PythonVersion, Stmt};
 use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxError};
 use ruff_text_size::Ranged;
 
@@ -119,24 +119,27 @@ impl<'a> ParsedModule<'a> {
 }
 
 /// The blocks of a compound statement that run in the same scope as it.
-pub(super) fn blocks(statement: &Stmt) -> Vec<&[Stmt]> {
-    match statement {
-        Stmt::If(s) => [&s.body[..]]
-            .into_iter()
-            .chain(s.elif_else_clauses.iter().map(|clause| &clause.body[..]))
-            .collect(),
-        Stmt::Try(s) => {
-            let handlers = s.handlers.iter().filter_map(|handler| handler.as_except_handler());
-            [&s.body[..], &s.orelse]
-                .into_iter()
-                .chain(handlers.map(|handler| &handler.body[..]))
-                .chain([&s.finalbody[..]])
-                .collect()
+pub(super) fn blocks(statement: &Stmt) -> impl Iterator<Item = &[Stmt]> {
+    (0..).map_while(move |at| block(statement, at))
+}
+
+fn block(statement: &Stmt, at: usize) -> Option<&[Stmt]> {
+    Some(match (statement, at) {
+        (Stmt::If(s), 0) => &s.body,
+        (Stmt::If(s), _) => &s.elif_else_clauses.get(at - 1)?.body,
+        (Stmt::Try(s), 0) => &s.body,
+        (Stmt::Try(s), 1) => &s.orelse,
+        (Stmt::Try(s), _) if at == s.handlers.len() + 2 => &s.finalbody,
+        (Stmt::Try(s), _) => {
+            let ExceptHandler::ExceptHandler(handler) = s.handlers.get(at - 2)?;
+            &handler.body
         }
-        Stmt::With(s) => vec![&s.body],
-        Stmt::For(s) => vec![&s.body, &s.orelse],
-        Stmt::While(s) => vec![&s.body, &s.orelse],
-        Stmt::Match(s) => s.cases.iter().map(|case| &case.body[..]).collect(),
-        _ => Vec::new(),
-    }
+        (Stmt::With(s), 0) => &s.body,
+        (Stmt::For(s), 0) => &s.body,
+        (Stmt::For(s), 1) => &s.orelse,
+        (Stmt::While(s), 0) => &s.body,
+        (Stmt::While(s), 1) => &s.orelse,
+        (Stmt::Match(s), _) => &s.cases.get(at)?.body,
+        _ => return None,
+    })
 }

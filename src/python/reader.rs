@@ -1,11 +1,14 @@
 //! The state of a walk that collects a module's symbols. Its sibling files read each construct.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use ruff_python_ast::Stmt;
+use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
+use super::conduct::Body;
 use super::message::{Assigned, note_assignment};
 use super::parsed::ParsedModule;
 use super::resolver::{Resolver, Target};
@@ -24,6 +27,10 @@ pub struct SymbolReader<'a> {
     /// Generated code repeats a few expressions very many times.
     pub annotations: HashMap<&'a str, Arc<Expression>>,
     pub values: HashMap<&'a str, Arc<Expression>>,
+    pub type_names: RefCell<HashSet<Arc<Reference>>>,
+    /// What each quoted annotation parses as.
+    pub quoted: RefCell<HashMap<Box<str>, Option<Rc<Expr>>>>,
+    pub last_getter: Option<Arc<Body>>,
     /// What the top level assigns, which a message may be made of.
     pub constants: Assigned<'a>,
     /// The bounds of each `[T]` seen so far.
@@ -59,6 +66,9 @@ impl<'a> SymbolReader<'a> {
             classes: Vec::new(),
             annotations: HashMap::default(),
             values: HashMap::default(),
+            type_names: RefCell::default(),
+            quoted: RefCell::default(),
+            last_getter: None,
             type_parameters: HashMap::default(),
             merged_parameters: 0,
             presence: Presence::Always,

@@ -177,7 +177,7 @@ impl<'a> SymbolReader<'a> {
 
     fn qualifiers<'e>(&self, mut annotation: &'e Expr) -> Qualifiers<'e> {
         let mut qualifiers = Qualifiers::default();
-        if let Some(parsed) = super::expression::unquoted(annotation)
+        if let Some(parsed) = self.unquoted(annotation)
             && !parsed.is_string_literal_expr()
         {
             let Qualifiers { is_class_variable, is_required, .. } = self.qualifiers(&parsed);

@@ -118,7 +118,9 @@ impl<'a> Resolver<'a> {
             Some(target) => self.bindings.insert(name, target),
             None => self.bindings.remove(name),
         };
-        self.call_results = HashMap::default();
+        if !self.call_results.is_empty() {
+            self.call_results = HashMap::default();
+        }
     }
 
     pub fn import_star(&mut self, module: Target) {
@@ -179,6 +181,16 @@ impl<'a> Resolver<'a> {
             first = &attribute.value;
         }
         if first.is_name_expr() { self.resolve(expr) } else { None }
+    }
+
+    pub fn binding(&self, name: &str) -> Option<Target> {
+        self.bindings.get(name).copied()
+    }
+
+    /// The module of the target's [`Reference`].
+    pub fn module_of(&self, target: Target) -> &str {
+        let first = &self.parts[self.parts[target.0].first.0];
+        if matches!(first.origin, Origin::Module) { &first.name } else { &self.module.name.dotted }
     }
 
     pub fn name(&mut self, name: &'a str) -> Target {
@@ -251,24 +263,23 @@ impl<'a> Resolver<'a> {
             names.reverse();
             names.join(".")
         };
+        if !dotted.starts_with("builtins.") && !dotted.starts_with("__builtins__.") {
+            return dotted;
+        }
         dotted.trim_start_matches("builtins.").trim_start_matches("__builtins__.").to_owned()
     }
 
     /// The target as data that outlives the tree, or `None` if it has too many parts.
     pub fn reference(&self, target: Target) -> Option<Reference> {
-        let mut module = self.module.name.dotted.as_str();
-        let mut path = Vec::new();
-        for (count, part) in self.parts_backwards(target).enumerate() {
-            match part.origin {
-                _ if count == limits::NAME_PARTS => return None,
-                Origin::Module => module = &part.name,
-                Origin::Local | Origin::AttributeOf(_) => path.push(&*part.name),
-            }
+        if self.parts_backwards(target).nth(limits::NAME_PARTS).is_some() {
+            return None;
         }
-        Some(Reference {
-            module: module.to_owned(),
-            path: path.into_iter().rev().map(str::to_owned).collect(),
-        })
+        let names =
+            || self.parts_backwards(target).filter(|part| !matches!(part.origin, Origin::Module));
+        let mut path = Vec::with_capacity(names().count());
+        path.extend(names().map(|part| String::from(&*part.name)));
+        path.reverse();
+        Some(Reference { module: self.module_of(target).to_owned(), path })
     }
 
     /// Where names joined by dots lead, even in an expression that is not part of the module.
@@ -285,6 +296,7 @@ impl<'a> Resolver<'a> {
                 Reference { module: self.module.name.dotted.clone(), path: vec![name.to_owned()] }
             }
         };
+        reference.path.reserve_exact(attributes.len());
         reference.path.extend(attributes.into_iter().rev());
         Some(reference)
     }

@@ -1,11 +1,13 @@
 //! Annotations as trees of names, and the aliases and type variables that those names can lead to.
 
+use std::sync::Arc;
+
 use ruff_python_ast::{Expr, Operator, StmtTypeAlias, TypeParam, TypeParams};
 
-use super::expression::{arguments, unquoted};
+use super::expression::arguments;
 use super::reader::SymbolReader;
 use super::records::keyword;
-use super::symbols::{Attribute, Definition, Expression, Presence, Shape, TypeAlias};
+use super::symbols::{Attribute, Definition, Expression, Presence, Reference, Shape, TypeAlias};
 use crate::limits;
 
 impl<'a> SymbolReader<'a> {
@@ -20,7 +22,7 @@ impl<'a> SymbolReader<'a> {
                 Shape::Union(operands(expr).map(|item| self.shape(item, depth + 1)).collect())
             }
             Expr::StringLiteral(_) => {
-                unquoted(expr).map_or_else(as_written, |parsed| self.shape(&parsed, depth + 1))
+                self.unquoted(expr).map_or_else(as_written, |parsed| self.shape(&parsed, depth + 1))
             }
             Expr::EllipsisLiteral(_) => Shape::Ellipsis,
             Expr::List(list) => Shape::List(each(&list.elts)),
@@ -32,7 +34,7 @@ impl<'a> SymbolReader<'a> {
                 match name.last_name() {
                     "Optional" => {
                         let none = Shape::Members([Expression::NONE].into());
-                        Shape::Union(vec![Shape::Union(each(arguments)), none])
+                        Shape::Union([Shape::Union(each(arguments)), none].into())
                     }
                     "Union" => Shape::Union(each(arguments)),
                     "Annotated" | "Final" | "ClassVar" | "Required" | "NotRequired"
@@ -40,17 +42,27 @@ impl<'a> SymbolReader<'a> {
                     "Literal" => Shape::Union(
                         arguments.iter().map(|value| self.literal(value, depth + 1)).collect(),
                     ),
-                    _ => Shape::Named(name, each(arguments)),
+                    _ => Shape::Named(self.shared(name), each(arguments)),
                 }
             }
             Expr::Name(name) if self.is_type_parameter(&name.id) => {
                 Shape::Variable(name.id.as_str().into(), self.type_parameters[&*name.id].clone())
             }
             _ => match self.resolver.reference_of(expr) {
-                Some(name) => Shape::Named(name, Vec::new()),
+                Some(name) => Shape::Named(self.shared(name), Box::default()),
                 None => as_written(),
             },
         }
+    }
+
+    fn shared(&self, name: Reference) -> Arc<Reference> {
+        let mut names = self.type_names.borrow_mut();
+        if let Some(known) = names.get(&name) {
+            return known.clone();
+        }
+        let name = Arc::new(name);
+        names.insert(name.clone());
+        name
     }
 
     fn is_type_parameter(&self, name: &str) -> bool {

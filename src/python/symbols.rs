@@ -3,9 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+
 use super::conduct::Body;
 
-pub type Scope = BTreeMap<Box<str>, Symbol>;
+/// In the order of the names once it is read. Sort it again after adding to it.
+pub type Scope = IndexMap<Box<str>, Symbol, RandomState>;
 
 #[derive(Debug, Clone, Default)]
 pub struct Module {
@@ -106,7 +110,7 @@ pub enum Definition {
 }
 
 /// A module, and attributes to follow from it.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Reference {
     pub module: String,
     pub path: Vec<String>,
@@ -316,9 +320,9 @@ pub enum Shape {
     Literal(u64, &'static str),
     Ellipsis,
     /// A name with its arguments, if it has any.
-    Named(Reference, Vec<Shape>),
-    Union(Vec<Shape>),
-    List(Vec<Shape>),
+    Named(Arc<Reference>, Box<[Shape]>),
+    Union(Box<[Shape]>),
+    List(Box<[Shape]>),
     /// The `T` of `def f[T]`, with its bound or constraints.
     Variable(Box<str>, Arc<[Shape]>),
 }

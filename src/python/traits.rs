@@ -1,10 +1,9 @@
 //! What a class statement says of how the class may be used and derived from.
 
-use std::collections::BTreeSet;
-
+use foldhash::HashSet;
 use ruff_python_ast::{Expr, Stmt, StmtClassDef};
 
-use super::parsed::blocks;
+use super::namespace::statements;
 use super::reader::SymbolReader;
 use super::records::{boolean, flag};
 use super::symbols::{Assigned, Class};
@@ -42,9 +41,8 @@ impl<'a> SymbolReader<'a> {
             }
         }
 
-        let mut bound = BTreeSet::new();
-        let mut statements: Vec<&Stmt> = node.body.iter().rev().collect();
-        while let Some(statement) = statements.pop() {
+        let mut bound = HashSet::default();
+        for statement in statements(&node.body) {
             let (targets, value) = match statement {
                 Stmt::FunctionDef(method) => {
                     bound.insert(method.name.as_str());
@@ -74,10 +72,7 @@ impl<'a> SymbolReader<'a> {
                         continue;
                     }
                 },
-                _ => {
-                    statements.extend(blocks(statement).into_iter().flatten().rev());
-                    continue;
-                }
+                _ => continue,
             };
             for target in targets {
                 let names =

@@ -243,7 +243,7 @@ pub fn only_name(annotation: &Expression) -> Option<&Reference> {
         match shape {
             Shape::Union(members) => shapes.extend(members),
             Shape::Members(members) if **members == [Expression::NONE] => {}
-            Shape::Named(name, _) if only.is_none() => only = Some(name),
+            Shape::Named(name, _) if only.is_none() => only = Some(&**name),
             _ => return None,
         }
     }
