@@ -36,6 +36,7 @@ mod records;
 mod resolver;
 mod sameness;
 mod scoped_map;
+mod shallow;
 mod shapes;
 pub mod sketch;
 mod sketching;

@@ -4,7 +4,7 @@ use ruff_python_ast::{CmpOp, ExceptHandler, Expr, PythonVersion, Stmt};
 use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxError};
 use ruff_text_size::Ranged;
 
-use super::{encoding, nesting};
+use super::{encoding, nesting, shallow};
 use crate::limits;
 
 /// A generous bound on the stack that one level of nesting takes to walk or drop.
@@ -78,7 +78,7 @@ pub fn is_syntax_error(cause: &str) -> bool {
 
 /// Runs `work`, which builds and walks the text's tree, unless that tree would be too deep.
 pub(super) fn with_stack_for<T>(text: &str, work: impl FnOnce() -> T) -> Result<T, String> {
-    let depth = match nesting::depth(text) {
+    let depth = match shallow::depth(text).or_else(|| nesting::depth(text)) {
         Some(depth) => depth,
         // Text this short can't be too deep, and the parser can name the line of its error.
         None if text.len() <= limits::PYTHON_NESTING => text.len(),
