@@ -75,13 +75,15 @@ fn run(args: &Args) -> Result<Exit> {
 
 fn compare_pair(args: &Args) -> Result<Exit> {
     let parse = if args.review.source { Request::parse_source_check } else { Request::parse };
-    let request = args.installed.request(&args.inputs)?.map_or_else(|| parse(&args.inputs), Ok)?;
+    let or_locks = |error| series_args::suggest_lock(error, &args.inputs);
+    let parse = || parse(&args.inputs).map_err(or_locks);
+    let request = args.installed.request(&args.inputs)?.map_or_else(parse, Ok)?;
     start_threads(args.jobs, request.as_paths().is_some())?;
     let destinations = Destinations::plan(args, &request.local_paths().collect::<Vec<_>>())?;
     let choices = Choices { is_last_work: true, ..args.choices() };
     let engine = Engine::new(args.options()?, &choices, &destinations.outputs())?;
     let bars = Arc::new(Bars::new(args.quiet, Some(args.installed.labels())));
-    let sides = engine::open(&request, args.index.flags(), bars)?;
+    let sides = engine::open(&request, args.index.flags(), bars).map_err(or_locks)?;
     let compared = engine.compare(args.installed.in_order(sides))?;
     destinations.write(&compared)?;
     // This follows the report, where neither a pager nor a long diff can hide what it says.

@@ -78,3 +78,19 @@ impl SeriesArgs {
         }
     }
 }
+
+/// For inputs that failed as one pair. Only then is a name a clue, since content decides what opens.
+pub fn suggest_lock(error: Error, inputs: &[OsString]) -> Error {
+    let paths = || inputs.iter().map(Path::new);
+    let is_lock = |path: &Path| {
+        path.is_file()
+            && path.extension().is_some_and(|end| end == "lock" || end == "txt" || end == "toml")
+    };
+    // Such as `<(git show main:uv.lock)`.
+    let is_pipe = |path: &Path| path.exists() && !path.is_file() && !path.is_dir();
+    if paths().any(is_lock) && paths().all(|path| is_lock(path) || is_pipe(path)) {
+        let hint = "for two lock or requirements files, run `whldiff --lock OLD NEW`";
+        return Error::new(error.kind(), error.to_string(), hint);
+    }
+    error
+}

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use pep440_rs::VersionSpecifier;
+use pep440_rs::{Version, VersionSpecifier};
 
 use super::link::Link;
 use super::project::Release;
@@ -53,6 +53,15 @@ impl Request {
             ([None], [name]) => (None, Origin::published(name, None)?),
             ([None, None], [old, new]) if are_only_paths(old, new) => {
                 (Some(Origin::Path(old.into())), Origin::Path(new.into()))
+            }
+            ([None, None], [name, range]) if is_project_name(name) && is_range(range) => {
+                let (from, to) = range.split_once("..").unwrap_or_default();
+                let mut hint = format!("for each release, run `whldiff --history {name} {range}`");
+                if !from.is_empty() && !to.is_empty() {
+                    hint += &format!("; for the two ends, `whldiff {name} {from} {to}`");
+                }
+                let message = format!("{range} is a range, not one version of {name}");
+                return Err(Error::new(ErrorKind::Usage, message, hint));
             }
             ([None, None], [name, old]) => {
                 (Some(Origin::published(name, Some(old))?), Origin::published(name, None)?)
@@ -118,6 +127,11 @@ impl Request {
 /// Whether two bare words are on disk, and can't be a name and a version.
 fn are_only_paths(old: &str, new: &str) -> bool {
     Origin::published(old, Some(new)).is_err() && Path::new(old).exists() && Path::new(new).exists()
+}
+
+fn is_range(word: &str) -> bool {
+    let is_end = |end: &str| end.is_empty() || Version::from_str(end).is_ok();
+    word.split_once("..").is_some_and(|(from, to)| is_end(from) && is_end(to))
 }
 
 impl Origin {

@@ -111,6 +111,34 @@ fn a_missing_empty_or_non_zip_input_is_one_error() {
 }
 
 #[test]
+fn a_forgotten_lock_or_history_flag_is_suggested() {
+    let scene = Scene::of_files([("old.txt", b"a==1\n".into()), ("uv.lock", b"a==2\n".into())]);
+    scene.write("text.whl", "hello");
+    let lines =
+        ["old.txt uv.lock", "./old.txt ./uv.lock", "text.whl ./old.txt", "a 1.0..2.0", "a ..2.0"];
+    let run = |line: &str| Outcome::of(scene.command().arg("--no-index").args(line.split(' ')));
+    assert_snapshot!(lines.map(|line| run(line).transcript()).join("\n"), @"
+    error: old.txt is not a zip or tar archive
+      hint: for two lock or requirements files, run `whldiff --lock OLD NEW`
+    exit 2
+    error: ./old.txt is not a zip or tar archive
+      hint: for two lock or requirements files, run `whldiff --lock OLD NEW`
+    exit 2
+    error: text.whl is not a zip or tar archive
+      hint: give a wheel, a folder, or a source tree as .zip, .tar, .tar.gz, .tar.bz2 or .tar.xz
+    exit 2
+    error: 1.0..2.0 is a range, not one version of a
+      hint: for each release, run `whldiff --history a 1.0..2.0`; for the two ends, `whldiff a 1.0 2.0`
+    exit 2
+    error: ..2.0 is a range, not one version of a
+      hint: for each release, run `whldiff --history a ..2.0`
+    exit 2
+    ");
+    let piped = Outcome::of(&mut scene.shell("whldiff --no-index <(echo a==1) uv.lock"));
+    assert!(piped.stderr.contains("--lock OLD NEW"), "{}", piped.stderr);
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let scene = Scene::new(
         &WheelBuilder::demo(),
