@@ -42,6 +42,13 @@ impl<'a> Destinations<'a> {
                 args.format.or(by_extension)
             };
             Sink::check(name, inputs)?;
+            let is_by_default = format.is_none() && args.default_format() == Format::Text;
+            if is_by_default && is_named_as_table(name) {
+                let name = name.display();
+                super::messages::warning(&format!(
+                    "{name} will hold plain text; for rows, write a .csv or .ndjson file"
+                ));
+            }
             files.push((&**name, file_output(args, format.unwrap_or(args.default_format()))));
         }
         let stdout = uses_stdout.then(|| stdout_output(args));
@@ -179,6 +186,12 @@ pub fn finish_stdout(written: Result<()>) -> Result<()> {
         Err(error) if is_closed_pipe(&error) => Ok(()),
         other => other.map_err(|error| error.writing_to(STDOUT)),
     }
+}
+
+/// Whether its name promises rows in a format that whldiff doesn't write.
+fn is_named_as_table(name: &Path) -> bool {
+    const ENDS: [&str; 7] = ["db", "duckdb", "parquet", "sqlite", "sqlite3", "tsv", "xlsx"];
+    name.extension().is_some_and(|end| ENDS.iter().any(|known| end.eq_ignore_ascii_case(known)))
 }
 
 /// Refuses a flag that none of the outputs could honour.

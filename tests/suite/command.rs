@@ -139,6 +139,17 @@ fn a_forgotten_lock_or_history_flag_is_suggested() {
 }
 
 #[test]
+fn text_in_a_file_named_as_a_table_is_warned_of() {
+    let scene = one_change();
+    assert_eq!(
+        scene.run(&["-o", "rows.parquet"]).stderr,
+        "warning: rows.parquet will hold plain text; for rows, write a .csv or .ndjson file\n"
+    );
+    assert_eq!(scene.run(&["-o", "rows.tsv", "--format=csv"]).stderr, "");
+    assert_eq!(scene.run(&["-o", "rows.txt"]).stderr, "");
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let scene = Scene::new(
         &WheelBuilder::demo(),
