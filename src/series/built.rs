@@ -63,7 +63,11 @@ fn job(path: &Path) -> Job {
             built_for: Some(wheel.tag_label()),
             ..Outcome::of(&wheel.name, Pair::new(None, Some(&wheel.version)))
         },
-        None => Outcome::of(&filename, Pair::default()),
+        // `dist/*` also names the sdist, whose row would look like a wheel's.
+        None => Outcome {
+            built_for: filename.ends_with(".tar.gz").then(|| "sdist".to_owned()),
+            ..Outcome::of(&filename, Pair::default())
+        },
     };
     let request = Request { old: Some(Origin::OwnPlatform), new: Origin::Path(path.to_owned()) };
     Job { outcome, request: Some(request), locked: None }

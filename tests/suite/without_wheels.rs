@@ -247,3 +247,12 @@ fn an_sdist_must_have_the_locked_hash() {
         assert!(outcome.code == 2 && outcome.stderr.contains(cause), "{}", outcome.stderr);
     }
 }
+
+#[test]
+fn an_sdist_among_built_wheels_is_marked() {
+    let scene = Published::new().scene;
+    let outcome = Outcome::of(&mut scene.shell("whldiff --no-index -f dist --built dist/demo-4*"));
+    let marks = ["`py3-none-any`", "`sdist`"];
+    let rows = marks.map(|mark| outcome.transcript().matches(mark).count());
+    assert_eq!(rows, [1, 1], "{}", outcome.transcript());
+}
