@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 
 use super::graph::Edges;
 use super::source::Source;
-use crate::packaging::hasher;
+use crate::packaging::{file_name, hasher};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct LockedPackage {
@@ -56,8 +56,7 @@ impl LockedWheel {
 
 pub fn filename_of(place: &str) -> String {
     let path = place.split(['#', '?']).next().unwrap_or_default();
-    let last = path.rsplit(['/', '\\']).next().unwrap_or_default();
-    percent_decode_str(last).decode_utf8_lossy().into_owned()
+    percent_decode_str(file_name(path)).decode_utf8_lossy().into_owned()
 }
 
 /// The hashes in a URL's fragment.

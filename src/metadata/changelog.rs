@@ -8,6 +8,7 @@ use pep440_rs::Version;
 use regex::Regex;
 
 use crate::limits;
+use crate::packaging::file_name;
 use crate::pair::Pair;
 use crate::report::Changelog;
 
@@ -25,7 +26,7 @@ static VERSION: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn is_changelog(path: &str) -> bool {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_ascii_lowercase();
+    let name = file_name(path).to_ascii_lowercase();
     let (stem, extension) = name.split_once('.').unwrap_or((&name, "txt"));
     FILE_STEMS.contains(&stem) && ["md", "rst", "txt", "markdown"].contains(&extension)
 }

@@ -26,7 +26,7 @@ pub use declarations::Declarations;
 pub use headers::Headers;
 pub use marker::Marker;
 pub use names::{is_project_name, normalize_name, split_versioned_name};
-pub use paths::{install_path, leaves_install_folder};
+pub use paths::{file_name, has_module_extension, install_path, leaves_install_folder};
 pub use platform::{Platform, systems};
 pub use record::{Record, hasher, hex, spells_digest};
 pub use requirement::{Requirement, specifiers_key};

@@ -27,6 +27,16 @@ pub fn install_path(name: &str) -> Cow<'_, str> {
     }
 }
 
+/// The last part of a path, after either kind of slash.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// Whether its extension is one that Python imports: source, bytecode or native code.
+pub fn has_module_extension(path: &str) -> bool {
+    matches!(path.rsplit('.').next(), Some("py" | "pyc" | "so" | "pyd"))
+}
+
 pub fn leaves_install_folder(name: &str) -> bool {
     let has_drive = matches!(name.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
     has_drive || name.starts_with(['/', '\\']) || name.split(['/', '\\']).any(|part| part == "..")

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{Match, group_by_key};
+use crate::packaging::has_module_extension;
 use crate::pair::{Pair, Side};
 use crate::report::LeftOut;
 use crate::snapshot::{Entry, Place, Snapshot};
@@ -32,8 +33,7 @@ pub fn settle_places(snapshots: &mut Pair<Snapshot>) {
 
     let mut spare: HashMap<&str, Vec<usize>> = HashMap::default();
     for (index, entry) in tree.entries.iter().enumerate().filter(|(_, it)| !it.installs()) {
-        let name = &*entry.name;
-        spare.entry(name.rsplit('/').next().unwrap_or(name)).or_default().push(index);
+        spare.entry(entry.base_name()).or_default().push(index);
     }
     let mut unexplained = Vec::from_iter(unexplained);
     unexplained.sort();
@@ -69,8 +69,7 @@ const MOST_NAMESAKES: usize = 1_000;
 
 /// What a build writes into dist-info. Code there is none of that.
 fn is_bookkeeping(snapshot: &Snapshot, entry: &Entry) -> bool {
-    let is_code = |name: &str| matches!(name.rsplit('.').next(), Some("py" | "pyc" | "so" | "pyd"));
-    snapshot.within_dist_info(&entry.install_path()).is_some_and(|name| !is_code(name))
+    snapshot.within_dist_info(&entry.install_path()).is_some_and(|name| !has_module_extension(name))
 }
 
 /// How many files have no row because the other kind of side never holds them.

@@ -77,8 +77,7 @@ impl<'a, E: Evidence> Search<'a, E> {
     }
 
     fn base_name(&self, side: Side, index: usize) -> &'a str {
-        let name = &self.entry(side, index).name;
-        name.rsplit('/').next().unwrap_or(name)
+        self.entry(side, index).base_name()
     }
 
     fn share_base_name(&self, pair: Pair<usize>) -> bool {

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::members::file_name;
 use crate::native::Linkage;
-use crate::packaging::Platform;
+use crate::packaging::{Platform, file_name};
 use crate::report::FileKind;
 use crate::snapshot::{Entry, Snapshot};
 

@@ -1,5 +1,7 @@
 //! What a member's name says about its purpose.
 
+use crate::packaging::file_name;
+
 /// Folders for work on a project, which its users don't need.
 pub const DEVELOPMENT_FOLDERS: [&str; 13] = [
     "bench",
@@ -16,10 +18,6 @@ pub const DEVELOPMENT_FOLDERS: [&str; 13] = [
     "testing",
     "tests",
 ];
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
-}
 
 /// Whether it is named as a licence's text is: `LICENSE`, `MIT-LICENSE.txt`, `COPYING.LESSER`.
 pub fn is_licence(path: &str) -> bool {

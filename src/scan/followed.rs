@@ -45,7 +45,7 @@ pub fn holders<'f>(facts: &'f Facts) -> HashSet<&'f String> {
         old.extend(halves.map(|site| (site.fingerprint, &flows.functions[site.function].name)));
     }
     let binaries = facts.inspected.new.iter().filter(|file| file.is_native);
-    let binaries: HashSet<_> = binaries.filter_map(|it| it.entry.name.rsplit('/').next()).collect();
+    let binaries: HashSet<_> = binaries.map(|file| file.entry.base_name()).collect();
     let mut holders = HashSet::default();
     for flows in facts.inspected.new.iter().map(|file| &file.flows) {
         for site in &flows.sites {

@@ -59,6 +59,11 @@ impl Entry {
         }
     }
 
+    /// Its name after the last `/`. As in git, a backslash parts nothing here.
+    pub fn base_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
     /// Whether a wheel would hold it.
     pub fn installs(&self) -> bool {
         self.place != Place::Nowhere

@@ -18,7 +18,7 @@ pub use oddities::tidy;
 pub use store::{Packed, Store};
 
 use crate::error::Result;
-use crate::packaging::normalize_name;
+use crate::packaging::{file_name, normalize_name};
 use crate::pair::Pair;
 use crate::report::{FileKind, Problem, WheelInfo};
 
@@ -121,7 +121,7 @@ impl Snapshot {
     }
 
     pub fn kind_of(&self, name: &str) -> FileKind {
-        let base = name.rsplit(['/', '\\']).next().unwrap_or(name);
+        let base = file_name(name);
         let extension = base.rsplit_once('.').map_or("", |(_, extension)| extension);
         match (self.within_dist_info(name), extension) {
             (Some("RECORD"), _) => FileKind::Record,

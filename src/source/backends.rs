@@ -9,7 +9,7 @@ use toml::Value;
 use super::Files;
 use super::pyproject::{Pyproject, strings};
 use crate::limits;
-use crate::packaging::normalize_name;
+use crate::packaging::{file_name, normalize_name};
 
 /// Paths have no slash at either end, and the root is the empty path.
 #[derive(Default)]
@@ -54,7 +54,7 @@ impl Declared {
     /// A file or folder that installs under its last name.
     fn add_package_at(&mut self, path: &str) {
         let path = clean(path);
-        let name = path.rsplit('/').next().unwrap_or_default().to_owned();
+        let name = file_name(&path).to_owned();
         self.moves.push((path, name));
     }
 

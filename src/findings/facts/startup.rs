@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::excerpts::Excerpt;
-use crate::packaging::hex;
+use crate::packaging::{has_module_extension, hex};
 
 /// Where Python's `splitlines` breaks.
 const LINE_BREAKS: [char; 10] =
@@ -45,9 +45,8 @@ pub fn code_in(install_path: &str, bytes: &[u8]) -> Vec<StartupCode> {
         Some((before, inside)) if before.contains(".data/data/") => inside,
         _ => &lowercase,
     };
-    let is_module = matches!(path.rsplit('.').next(), Some("py" | "pyc" | "so" | "pyd"));
     let root = path.split(['.', '/']).next();
-    if is_module && matches!(root, Some("sitecustomize" | "usercustomize")) {
+    if has_module_extension(path) && matches!(root, Some("sitecustomize" | "usercustomize")) {
         return vec![StartupCode::Module { sha256: hex(&Sha256::digest(bytes)) }];
     }
 

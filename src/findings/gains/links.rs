@@ -128,8 +128,8 @@ fn sent_secrets<'a>(program: &Program<'a>) -> Vec<Link<'a>> {
 
 /// The path of each changed native file, by its name without folders.
 fn binaries<'a>(files: &'a [EntryFacts]) -> HashMap<&'a str, &'a str> {
-    let paths = files.iter().filter(|file| file.is_native).map(|file| file.entry.name.as_str());
-    paths.map(|path| (path.rsplit('/').next().unwrap_or(path), path)).collect()
+    let native = files.iter().filter(|file| file.is_native);
+    native.map(|file| (file.entry.base_name(), file.entry.name.as_str())).collect()
 }
 
 fn started_binaries<'a>(program: &Program<'a>, binaries: &HashMap<&str, &str>) -> Vec<Link<'a>> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::findings::facts::SnapshotFacts;
 use crate::findings::sighting::{Rule, Sighting};
+use crate::packaging::has_module_extension;
 use crate::python::stdlib;
 use crate::report::code;
 use crate::rule::Severity;
@@ -21,7 +22,7 @@ fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     let mut roots = BTreeMap::new();
     for entry in facts.snapshot.installed() {
         let path = entry.install_path();
-        if matches!(path.rsplit('.').next(), Some("py" | "pyc" | "so" | "pyd")) {
+        if has_module_extension(&path) {
             let root = path.split(['/', '.']).next().unwrap_or_default();
             roots.entry(root.to_owned()).or_insert(&entry.name);
         }

@@ -5,6 +5,7 @@ use ruff_python_ast::{self as ast, Expr};
 
 use super::tracer::Tracer;
 use super::{Node, SiteKind, Step, effects, texts};
+use crate::packaging::file_name;
 use crate::python::fingerprint::fingerprint;
 use crate::python::stdlib;
 
@@ -186,14 +187,14 @@ impl<'a> Tracer<'a> {
         if texts::is_credential_path(text) {
             return Some(self.site(SiteKind::CredentialPath, at, text, 0));
         }
-        if texts::file_name(text).is_empty() {
+        if file_name(text).is_empty() {
             return None;
         }
         // One node for each spelling links a file that is written to the same file being run.
         if let Some(&node) = self.paths.get(text) {
             return Some(node);
         }
-        let node = self.site(SiteKind::FileName, at, texts::file_name(text), 0);
+        let node = self.site(SiteKind::FileName, at, file_name(text), 0);
         self.paths.insert(text, node);
         Some(node)
     }

@@ -1,5 +1,7 @@
 //! What a string literal names: a host, a credential file, or a command.
 
+use crate::packaging::file_name;
+
 const CREDENTIAL_NAMES: [&str; 21] = [
     ".ssh",
     ".aws",
@@ -46,10 +48,6 @@ pub fn is_notable_text(text: &str) -> bool {
         return CREDENTIAL_NAMES.contains(&text);
     }
     pipes_download_to_shell(text) || host_of(text).is_some() || is_credential_path(text)
-}
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 pub fn is_public_key(path: &str) -> bool {

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use crate::packaging::file_name;
 use crate::regressions::evidence::Evidence;
-use crate::regressions::members::{DEVELOPMENT_FOLDERS, file_name, is_licence};
+use crate::regressions::members::{DEVELOPMENT_FOLDERS, is_licence};
 use crate::regressions::regression::{Regression, Rule};
 use crate::report::code;
 use crate::rule::Severity;

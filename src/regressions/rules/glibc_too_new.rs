@@ -1,8 +1,7 @@
 //! A native library that needs a newer glibc than the manylinux tag promises (PEP 600).
 
-use crate::packaging::Platform;
+use crate::packaging::{Platform, file_name};
 use crate::regressions::evidence::Evidence;
-use crate::regressions::members::file_name;
 use crate::regressions::regression::{Regression, Rule};
 use crate::report::code;
 use crate::rule::Severity;

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::packaging::{install_path, normalize_name};
+use crate::packaging::{file_name, install_path, normalize_name};
 use crate::regressions::evidence::Evidence;
 use crate::regressions::libraries::{Library, library_stem, native_names};
-use crate::regressions::members::file_name;
 use crate::regressions::regression::{Regression, Rule};
 use crate::report::code;
 use crate::rule::Severity;

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use crate::packaging::file_name;
 use crate::pair::{Pair, Side};
 use crate::regressions::evidence::Evidence;
-use crate::regressions::members::{file_name, is_licence};
+use crate::regressions::members::is_licence;
 use crate::regressions::regression::{Regression, Rule};
 use crate::rule::Severity;
 use crate::snapshot::Entry;

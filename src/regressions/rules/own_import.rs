@@ -8,7 +8,7 @@ use crate::api::module_entry::ModuleEntry;
 use crate::api::package::Resolution;
 use crate::api::{Package, Role};
 use crate::limits;
-use crate::packaging::normalize_name;
+use crate::packaging::{has_module_extension, normalize_name};
 use crate::pair::Side;
 use crate::python::is_version_module;
 use crate::python::loading::Import;
@@ -147,7 +147,7 @@ impl<'a> Wheel<'a> {
             let path = entry.install_path();
             let (folder, file) = path.rsplit_once('/').unwrap_or(("", &path));
             let folder = folder.replace('/', ".");
-            if matches!(file.rsplit('.').next(), Some("py" | "pyc" | "so" | "pyd")) {
+            if has_module_extension(file) {
                 let module = format!("{folder}.{}", top_level(file));
                 importable.insert(module.trim_start_matches('.').to_owned());
             }
