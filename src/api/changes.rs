@@ -7,6 +7,7 @@ use super::private::Private;
 use super::rules::{ChangeKind, Difference, ObjectKind};
 use crate::limits;
 use crate::pair::Side;
+use crate::python::last_part;
 use crate::python::symbols::{Definition, Limit};
 use crate::report::{Location, Problem, code};
 
@@ -57,7 +58,7 @@ impl PublicName {
     }
 
     pub fn last_part(&self) -> &str {
-        self.text.rsplit('.').next().unwrap_or_default()
+        last_part(&self.text)
     }
 }
 

@@ -10,8 +10,8 @@ use super::lazy::Answer;
 use super::module_entry::{DYNAMIC_CODE, ModuleEntry, ModuleFile, Object};
 use super::owners::Owners;
 use crate::limits;
-use crate::python::stdlib;
 use crate::python::symbols::{Definition, Limit, Presence, Reference, Symbol};
+use crate::python::{stdlib, top_level};
 
 /// The names with underscores that a package offers even outside `__all__`.
 const VERSION_NAMES: &[&str] = &["__version__", "__version_info__", "__version_tuple__"];
@@ -242,7 +242,7 @@ impl Package {
 
     fn is_from_outside(&self, module: &str, name: &str) -> bool {
         let Resolution::Foreign(reference) = self.find(module, name) else { return false };
-        !self.modules.contains_key(reference.module.split('.').next().unwrap_or_default())
+        !self.modules.contains_key(top_level(&reference.module))
     }
 
     /// What a dotted name gives: a module, or what the module before its last dot binds to it.

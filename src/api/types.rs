@@ -12,7 +12,7 @@ use crate::limits;
 use crate::pair::{Pair, Side};
 use crate::python::stdlib::KnownClass;
 use crate::python::symbols::{Definition, Expression, Reference, Shape, TypeAlias};
-use crate::python::{fingerprint, modern_name};
+use crate::python::{fingerprint, last_part, modern_name, top_level};
 
 /// The members of a union, as hashes in order.
 type Members = Vec<u64>;
@@ -256,7 +256,7 @@ fn origin<'a>(
             }
             // The package's own `bool` is not the built-in.
             Some((name, Definition::Class(_))) if KnownClass::named(name).is_some() => {
-                return (format!("{}.{name}", module.split('.').next().unwrap_or_default()), None);
+                return (format!("{}.{name}", top_level(module)), None);
             }
             Some((name, Definition::Class(_))) => {
                 let later = successor.and_then(|successor| class_name(successor, module, name));
@@ -269,7 +269,7 @@ fn origin<'a>(
             },
         };
     }
-    (dotted.rsplit('.').next().unwrap_or_default().to_owned(), None)
+    (last_part(&dotted).to_owned(), None)
 }
 
 /// The own name of the class that a module binds under `name`.

@@ -228,8 +228,7 @@ impl<'a> Watcher<'a> {
     }
 
     fn import_from(&mut self, import: &'a StmtImportFrom) {
-        let module =
-            self.resolver.module(self.source.absolute(import.level, import.module.as_deref()));
+        let module = self.resolver.module(self.source.module_of(import));
         for alias in &import.names {
             match alias.asname.as_ref().unwrap_or(&alias.name).as_str() {
                 "*" => self.resolver.import_star(module),

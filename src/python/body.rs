@@ -9,8 +9,9 @@ use ruff_python_ast::{CmpOp, Expr, ExprCall, Stmt, StmtFunctionDef, StmtIf};
 use super::condition::{Condition, is_direct, is_given, is_omitted};
 use super::conduct::{Body, Callee, Forward, Notice, Outcome, OwnCall, Receiver, Returned, Signal};
 use super::deprecation::{is_identifier, words};
+use super::dotted::top_level;
 use super::message::{Assigned, note_assignment};
-use super::parsed::{blocks, top_level};
+use super::parsed::blocks;
 use super::reader::SymbolReader;
 use super::symbols::{Deprecation, Reference};
 
@@ -172,8 +173,7 @@ impl<'a> BodyReader<'_, 'a> {
                 Stmt::Assign(assign) => self.value(&assign.value, None),
                 Stmt::AnnAssign(assign) => assign.value.iter().for_each(|it| self.value(it, None)),
                 Stmt::ImportFrom(import) => {
-                    let module =
-                        self.reader.source.absolute(import.level, import.module.as_deref());
+                    let module = self.reader.source.module_of(import);
                     for alias in import.names.iter().filter(|_| module.len() <= LONGEST_MODULE) {
                         let path = vec![alias.name.to_string()];
                         let name = alias.asname.as_deref().unwrap_or(&alias.name);

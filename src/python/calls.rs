@@ -1,5 +1,7 @@
 //! The library calls that start a process, use the network or hide data, by their dotted names.
 
+use super::dotted::{last_part, top_level};
+
 const HTTP_LIBRARIES: [&str; 4] = ["requests", "httpx", "urllib3", "aiohttp"];
 const OTHER_MODULES: [&str; 22] = [
     "os",
@@ -27,7 +29,7 @@ const OTHER_MODULES: [&str; 22] = [
 ];
 
 fn ends(dotted: &str) -> (&str, &str) {
-    (dotted.split('.').next().unwrap_or_default(), dotted.rsplit('.').next().unwrap_or_default())
+    (top_level(dotted), last_part(dotted))
 }
 
 pub fn starts_process(dotted: &str) -> bool {

@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
     fn import_from(&mut self, import: &StmtImportFrom, is_guarded: bool) {
         let names = import.names.iter().map(|alias| alias.name.as_str());
         self.imports.push(Import {
-            module: self.source.absolute(import.level, import.module.as_deref()).into(),
+            module: self.source.module_of(import).into(),
             names: names.filter(|&name| name != "*").map(Box::from).collect(),
             is_star: import.names.iter().any(|alias| alias.name.as_str() == "*"),
             line: self.source.line(import),

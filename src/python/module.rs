@@ -5,6 +5,7 @@ use ruff_python_ast::{
     CmpOp, Expr, ExprList, ExprName, ExprTuple, Operator, Stmt, StmtAnnAssign, StmtImportFrom,
 };
 
+use super::dotted::top_level;
 use super::expression::is_literal;
 use super::namespace::is_name;
 use super::parsed::{ParsedModule, blocks};
@@ -71,11 +72,8 @@ impl<'a> SymbolReader<'a> {
             Stmt::ClassDef(class) => self.class(class),
             Stmt::Import(import) => {
                 for alias in &import.names {
-                    let module = if alias.asname.is_some() {
-                        &alias.name
-                    } else {
-                        alias.name.split('.').next().unwrap_or_default()
-                    };
+                    let module =
+                        if alias.asname.is_some() { &alias.name } else { top_level(&alias.name) };
                     let target = self.resolver.module(module);
                     let name = alias.asname.as_deref().unwrap_or(module);
                     self.bind_to(name, alias, target, Definition::Import);
@@ -173,7 +171,7 @@ impl<'a> SymbolReader<'a> {
     }
 
     fn import_from(&mut self, import: &'a StmtImportFrom) {
-        let module = self.source.absolute(import.level, import.module.as_deref());
+        let module = self.source.module_of(import);
         let owner = self.resolver.module(module.clone());
         for alias in &import.names {
             match alias.asname.as_deref().unwrap_or(&alias.name) {

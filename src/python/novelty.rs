@@ -6,7 +6,8 @@ use ruff_python_ast::{Expr, ExprContext, Operator, Stmt, StmtFunctionDef, StmtIm
 use ruff_python_parser::UnsupportedSyntaxErrorKind;
 use ruff_text_size::Ranged;
 
-use super::parsed::{ParsedModule, top_level};
+use super::dotted::top_level;
+use super::parsed::ParsedModule;
 use super::stdlib;
 
 const BUILTIN_TYPES: &[&str] = &[

@@ -1,9 +1,10 @@
 //! A module's syntax tree, built with enough stack for its depth.
 
-use ruff_python_ast::{CmpOp, ExceptHandler, Expr, PythonVersion, Stmt};
+use ruff_python_ast::{CmpOp, ExceptHandler, Expr, PythonVersion, Stmt, StmtImportFrom};
 use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxError};
 use ruff_text_size::Ranged;
 
+use super::dotted::ModuleName;
 use super::{encoding, nesting, shallow};
 use crate::limits;
 
@@ -11,33 +12,6 @@ use crate::limits;
 const STACK_PER_LEVEL: usize = 16 << 10;
 
 const SYNTAX_ERROR: &str = "has a Python 3 syntax error";
-
-/// Which module a file is, since relative imports start from there.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ModuleName {
-    pub dotted: String,
-    pub is_package: bool,
-}
-
-impl ModuleName {
-    /// The absolute name of the module in its `from ..x import y`.
-    pub fn absolute(&self, level: u32, module: Option<&str>) -> String {
-        if level == 0 {
-            return module.unwrap_or_default().to_owned();
-        }
-        let mut parts: Vec<&str> = self.dotted.split('.').collect();
-        parts.truncate((parts.len() + usize::from(self.is_package)).saturating_sub(level as usize));
-        if let Some(module) = module {
-            parts.push(module);
-        }
-        parts.join(".")
-    }
-}
-
-/// `a` for `a.b.c`.
-pub fn top_level(dotted: &str) -> &str {
-    dotted.split('.').next().unwrap_or_default()
-}
 
 /// A parsed file.
 pub struct ParsedModule<'a> {
@@ -101,8 +75,8 @@ impl<'a> ParsedModule<'a> {
     }
 
     /// The absolute name of the module in `from ..x import y`.
-    pub(super) fn absolute(&self, level: u32, module: Option<&str>) -> String {
-        self.name.absolute(level, module)
+    pub(super) fn module_of(&self, import: &StmtImportFrom) -> String {
+        self.name.absolute(import.level, import.module.as_deref())
     }
 
     /// Whether the test is `__name__ == "__main__"`, either way round.

@@ -10,6 +10,7 @@ use ruff_python_ast::{Arguments, Expr, ExprCall};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::calls;
+use super::dotted::{last_part, top_level};
 use super::parsed::ParsedModule;
 use super::symbols::Reference;
 use crate::limits;
@@ -249,7 +250,7 @@ impl<'a> Resolver<'a> {
         let first = &first[..first.floor_char_boundary(LONGEST_SPELLING)];
         let last = &last.name
             [last.name.ceil_char_boundary(last.name.len().saturating_sub(LONGEST_SPELLING))..];
-        (first.split('.').next().unwrap_or_default(), last.rsplit('.').next().unwrap_or_default())
+        (top_level(first), last_part(last))
     }
 
     /// The dotted name, with a built-in under its bare name.

@@ -4,7 +4,8 @@ use ruff_python_ast::comparable::ComparableStmt;
 use ruff_python_ast::helpers::any_over_expr;
 use ruff_python_ast::{Expr, Stmt};
 
-use super::parsed::{ModuleName, ParsedModule, parse};
+use super::dotted::{ModuleName, last_part};
+use super::parsed::{ParsedModule, parse};
 
 /// Names that build tools fill in, in a module that is otherwise the author's.
 const STAMPS: [&str; 3] = ["__version__", "__version_info__", "__version_tuple__"];
@@ -71,8 +72,7 @@ fn stamp(statement: &Stmt) -> Option<&str> {
 
 /// Whether a module is named as those are that build tools write the version into.
 pub fn is_version_module(dotted: &str) -> bool {
-    let name = dotted.rsplit('.').next().unwrap_or(dotted);
-    name.split('_').any(|word| matches!(word, "version" | "about"))
+    last_part(dotted).split('_').any(|word| matches!(word, "version" | "about"))
 }
 
 /// Whether a file is named so, holds the version, and does nothing but give values names.

@@ -6,6 +6,7 @@ use ruff_python_ast::{
 };
 use ruff_text_size::Ranged;
 
+use super::dotted::top_level;
 use super::namespace::items;
 use super::parsed::blocks;
 use super::reader::SymbolReader;
@@ -78,7 +79,7 @@ impl<'r, 'a> Sketcher<'r, 'a> {
             Stmt::AugAssign(node) => steps.push(assign(&node.target, Term::Unknown)),
             Stmt::Import(node) => {
                 for alias in &node.names {
-                    let first = alias.name.split('.').next().unwrap_or_default();
+                    let first = top_level(&alias.name);
                     steps.push(match &alias.asname {
                         Some(name) => bind(name, imported(alias.name.to_string(), Vec::new())),
                         None => bind(first, imported(first.to_owned(), Vec::new())),
@@ -86,7 +87,7 @@ impl<'r, 'a> Sketcher<'r, 'a> {
                 }
             }
             Stmt::ImportFrom(node) => {
-                let module = self.reader.source.absolute(node.level, node.module.as_deref());
+                let module = self.reader.source.module_of(node);
                 for alias in &node.names {
                     let value = imported(module.clone(), vec![alias.name.to_string()]);
                     steps.push(bind(alias.asname.as_ref().unwrap_or(&alias.name), value));

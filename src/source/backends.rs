@@ -10,6 +10,7 @@ use super::Files;
 use super::pyproject::{Pyproject, strings};
 use crate::limits;
 use crate::packaging::{file_name, normalize_name};
+use crate::python::top_level;
 
 /// Paths have no slash at either end, and the root is the empty path.
 #[derive(Default)]
@@ -205,10 +206,6 @@ impl Declared {
         self.add_modules(files.text(list).unwrap_or_default().lines());
         true
     }
-}
-
-fn top_level(dotted_name: &str) -> &str {
-    dotted_name.split('.').next().unwrap_or(dotted_name)
 }
 
 /// A path as entries spell it. Of a pattern, the folder before its first wildcard.

@@ -16,6 +16,7 @@ use crate::api::module_entry::Object;
 use crate::api::package::{Package, Resolution};
 use crate::pair::Pair;
 use crate::python::symbols::{Class, Definition, Presence, Scope, Symbol};
+use crate::python::top_level;
 use crate::report::Effect;
 
 /// `lines` says whether a line runs with the new wheel, where the guards tell.
@@ -78,7 +79,7 @@ impl<'a> Checker<'a> {
     fn has_guarded_base(&self, lineage: &Lineage<'a>) -> bool {
         let own = lineage.classes.iter().filter(|(_, object)| !self.is_in_wheel(*object));
         own.flat_map(|(class, _)| class.bases.iter().flatten()).any(|base| {
-            let root = base.module.split('.').next().unwrap_or_default();
+            let root = top_level(&base.module);
             let entry = self.site.packages.old.modules.get(&base.module);
             let binding =
                 entry.zip(base.path.first()).and_then(|(entry, name)| entry.binding(name));

@@ -10,6 +10,7 @@ use crate::api::route::{enclosing, split_last};
 use crate::limits;
 use crate::python::stdlib::KnownClass;
 use crate::python::symbols::{Attribute, Definition, Deprecation, Reference};
+use crate::python::top_level;
 
 /// What Python gives every module.
 const MODULE_ATTRIBUTES: &str =
@@ -139,7 +140,7 @@ impl<'a> From<Kind<'a>> for Value<'a> {
 impl<'a> World<'a> {
     /// Whether a dotted name is under one of the wheel's top-level names.
     pub fn owns(self, dotted: &str) -> bool {
-        self.roots.contains(dotted.split('.').next().unwrap_or_default())
+        self.roots.contains(top_level(dotted))
     }
 
     /// Whether the wheel defines it, and not the user.

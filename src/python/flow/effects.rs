@@ -5,7 +5,7 @@ use ruff_python_ast::{CmpOp, Expr, ExprCall};
 use super::expressions::{leading_text, text_of};
 use super::tracer::Tracer;
 use super::{Call, Node, SiteKind, Slot, Step, texts};
-use crate::python::{calls, stdlib};
+use crate::python::{calls, last_part, stdlib, top_level};
 
 const HTTP_CLIENTS: [&str; 7] =
     ["Session", "session", "Client", "AsyncClient", "ClientSession", "PoolManager", "api"];
@@ -37,7 +37,7 @@ pub(super) fn picks_by_name(test: &Expr) -> bool {
 fn uses_network(dotted: &str) -> bool {
     let mut names = dotted.rsplit('.');
     let (last, owner) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
-    match (dotted.split('.').next().unwrap_or_default(), last) {
+    match (top_level(dotted), last) {
         // A response has methods named `get` too.
         (library @ ("requests" | "httpx" | "urllib3" | "aiohttp"), _) => {
             calls::uses_network(dotted) && (owner == library || HTTP_CLIENTS.contains(&owner))
@@ -57,11 +57,11 @@ fn runs_code(dotted: &str) -> bool {
 
 fn loads_library(dotted: &str) -> bool {
     matches!(
-        (dotted.split('.').next().unwrap_or_default(), dotted.rsplit('.').next()),
-        ("ctypes", Some("CDLL" | "PyDLL" | "WinDLL" | "OleDLL" | "LoadLibrary"))
-            | ("cffi", Some("dlopen"))
-            | ("numpy", Some("load_library"))
-            | ("importlib", Some("ExtensionFileLoader"))
+        (top_level(dotted), last_part(dotted)),
+        ("ctypes", "CDLL" | "PyDLL" | "WinDLL" | "OleDLL" | "LoadLibrary")
+            | ("cffi", "dlopen")
+            | ("numpy", "load_library")
+            | ("importlib", "ExtensionFileLoader")
     )
 }
 
@@ -232,7 +232,7 @@ impl<'a> Tracer<'a> {
     fn other_call(&mut self, mut visited: Visited<'a>) -> Option<Node> {
         let call = visited.call;
         let method = call.func.as_attribute_expr();
-        let last = visited.callee.rsplit('.').next().unwrap_or_default();
+        let last = last_part(&visited.callee);
         match (last, method) {
             ("len" | "bool" | "int" | "isinstance" | "exists" | "isfile" | "hexdigest", _) => {
                 return None;
@@ -274,7 +274,7 @@ impl<'a> Tracer<'a> {
         if call.arguments.args.iter().filter_map(text_of).any(texts::is_public_key) {
             return None;
         }
-        let root = visited.callee.split('.').next().unwrap_or_default();
+        let root = top_level(&visited.callee);
         if root.is_empty() || stdlib::is_module(root) {
             let arguments = self.all_arguments(&visited);
             let mut result = self.join(visited.receiver, arguments);

@@ -6,6 +6,7 @@ use ruff_python_ast::{self as ast, Expr, Stmt};
 use super::tracer::Tracer;
 use super::{Call, Node, SiteKind, Step, effects};
 use crate::python::resolver::Target;
+use crate::python::top_level;
 
 impl<'a> Tracer<'a> {
     pub fn store(&mut self, variable: &'a Expr, value: Option<Node>) {
@@ -159,7 +160,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn import_from(&mut self, import: &'a ast::StmtImportFrom) {
-        let module = self.source.absolute(import.level, import.module.as_deref());
+        let module = self.source.module_of(import);
         let module = self.resolver.module(module);
         for alias in &import.names {
             if alias.name.as_str() == "*" {
@@ -183,7 +184,7 @@ impl<'a> Visitor<'a> for Tracer<'a> {
             Stmt::Import(import) => {
                 for alias in &import.names {
                     let module = self.resolver.module(alias.name.as_str());
-                    let root = alias.name.split('.').next().unwrap_or_default();
+                    let root = top_level(&alias.name);
                     let bound = match &alias.asname {
                         Some(name) => (name.as_str(), module),
                         None => (root, self.resolver.module(root)),

@@ -11,6 +11,7 @@ use super::conditions::Condition;
 use super::definitions::{Class, Function};
 use super::scopes::{Scopes, Value};
 use super::{Action, Guard, GuardId, Step, StepId, Steps, Test, VersionOf};
+use crate::python::last_part;
 use crate::python::parsed::ParsedModule;
 
 pub struct Reader<'a> {
@@ -226,8 +227,4 @@ impl<'a> Reader<'a> {
             },
         }
     }
-}
-
-fn last_part(dotted: &str) -> &str {
-    dotted.rsplit('.').next().unwrap_or_default()
 }

@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
     }
 
     fn import_from(&mut self, import: &ast::StmtImportFrom) {
-        let module = self.source.absolute(import.level, import.module.as_deref());
+        let module = self.source.module_of(import);
         for (at, alias) in import.names.iter().enumerate() {
             let name = alias.name.as_str();
             if module == "__future__" {
