@@ -1,7 +1,8 @@
 //! A rule, and what it sees in one snapshot.
 
-use super::facts::SnapshotFacts;
+use super::facts::{EntryFacts, SnapshotFacts};
 use super::gains::GainKind;
+use crate::python::behavior::Behavior;
 use crate::rule::Severity;
 use crate::snapshot::Entry;
 
@@ -51,6 +52,11 @@ impl Sighting {
     pub fn of_gains(facts: &SnapshotFacts, kind: GainKind) -> Vec<Self> {
         let gains = facts.gains.iter().filter(|gain| gain.kind == kind);
         gains.map(|gain| Self::new(&gain.path, "", &gain.message).at(gain.line)).collect()
+    }
+
+    /// The same code anywhere in the old snapshot excuses it.
+    pub fn of_behavior(file: &EntryFacts, behavior: &Behavior, message: &str) -> Self {
+        Self::new(&file.entry.name, behavior.fingerprint, message).at(behavior.line)
     }
 
     pub fn at(self, line: u32) -> Self {

@@ -250,7 +250,7 @@ impl<'a> Inspector<'a> {
         if let Ok(mut kinds) = self.kinds_so_far.lock() {
             kinds.add(&inspected.flows);
         }
-        let limits = inspected.behaviors.iter().filter(|it| it.kind == BehaviorKind::LimitReached);
+        let limits = inspected.behaviors_of(BehaviorKind::LimitReached);
         limits
             .map(|limit| {
                 format!("{}, so not all of its code was checked for findings", limit.callee)

@@ -13,7 +13,7 @@ use super::gains::Gain;
 use crate::native::is_native;
 use crate::packaging::Declarations;
 use crate::python::ModuleName;
-use crate::python::behavior::Behavior;
+use crate::python::behavior::{Behavior, BehaviorKind};
 use crate::python::flow::Flows;
 use crate::snapshot::{Entry, Snapshot};
 
@@ -91,6 +91,10 @@ impl<'a> EntryFacts<'a> {
                 Vec::new()
             },
         }
+    }
+
+    pub fn behaviors_of(&self, kind: BehaviorKind) -> impl Iterator<Item = &Behavior> {
+        self.behaviors.iter().filter(move |behavior| behavior.kind == kind)
     }
 }
 

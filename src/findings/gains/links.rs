@@ -63,7 +63,7 @@ pub fn gained<'a>(
 
     let mut told = HashSet::default();
     for (module, file) in files.new.iter().enumerate() {
-        let hidden = file.behaviors.iter().filter(|it| it.kind == BehaviorKind::RunsHiddenCode);
+        let hidden = file.behaviors_of(BehaviorKind::RunsHiddenCode);
         told.extend(hidden.map(|behavior| (module, behavior.line)));
     }
     for (source, sink) in only_new(programs, links.hidden_runs, hidden_runs) {

@@ -16,15 +16,10 @@ pub const RULE: Rule = Rule {
 fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     let mut seen = Vec::new();
     for file in facts.inspected {
-        for behavior in &file.behaviors {
-            if behavior.kind == BehaviorKind::EncodedLiteral {
-                let message =
-                    "A large encoded literal holds something that can't be read in the source";
-                seen.push(
-                    Sighting::new(&file.entry.name, behavior.fingerprint, message)
-                        .at(behavior.line),
-                );
-            }
+        for behavior in file.behaviors_of(BehaviorKind::EncodedLiteral) {
+            let message =
+                "A large encoded literal holds something that can't be read in the source";
+            seen.push(Sighting::of_behavior(file, behavior, message));
         }
     }
     seen

@@ -17,17 +17,12 @@ pub const RULE: Rule = Rule {
 fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     let mut seen = Vec::new();
     for file in facts.inspected {
-        for behavior in &file.behaviors {
-            if behavior.kind == BehaviorKind::RunsHiddenCode {
-                let message = format!(
-                    "Code from {} is run here, so reading the source doesn't show what it does",
-                    code(&behavior.callee)
-                );
-                seen.push(
-                    Sighting::new(&file.entry.name, behavior.fingerprint, message)
-                        .at(behavior.line),
-                );
-            }
+        for behavior in file.behaviors_of(BehaviorKind::RunsHiddenCode) {
+            let message = format!(
+                "Code from {} is run here, so reading the source doesn't show what it does",
+                code(&behavior.callee)
+            );
+            seen.push(Sighting::of_behavior(file, behavior, &message));
         }
     }
     seen

@@ -17,23 +17,14 @@ pub const RULE: Rule = Rule {
 
 fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     let mut seen = Vec::new();
-    for file in facts.inspected {
-        for behavior in &file.behaviors {
-            if file.is_importable && behavior.kind == BehaviorKind::ReachesOutAtImport {
-                let effect = if starts_process(&behavior.callee) {
-                    "starts a process"
-                } else {
-                    "uses the network"
-                };
-                let message = format!(
-                    "Importing this module can call {}, which {effect}",
-                    code(&behavior.callee)
-                );
-                seen.push(
-                    Sighting::new(&file.entry.name, behavior.fingerprint, message)
-                        .at(behavior.line),
-                );
-            }
+    for file in facts.inspected.iter().filter(|file| file.is_importable) {
+        for behavior in file.behaviors_of(BehaviorKind::ReachesOutAtImport) {
+            let callee = &behavior.callee;
+            let effect =
+                if starts_process(callee) { "starts a process" } else { "uses the network" };
+            let message =
+                format!("Importing this module can call {}, which {effect}", code(callee));
+            seen.push(Sighting::of_behavior(file, behavior, &message));
         }
     }
     seen
