@@ -34,7 +34,7 @@ struct Walker<'a> {
     /// The classes that public functions return, still to be compared, with their names.
     returned: Vec<(String, Pair<Object<'a>>)>,
     /// The inherited members that no rule found changed, by address, with what their calls gave.
-    unchanged: HashMap<Pair<usize>, Pair<Outcome>>,
+    unchanged_members: HashMap<Pair<usize>, Pair<Outcome>>,
     /// Whether it only asks if anything changed, and so may stop at the first change.
     is_trial: bool,
 }
@@ -58,10 +58,11 @@ pub fn walk<'a>(
     }
     let mut compared = HashSet::default();
     let shared: Vec<_> = std::mem::take(&mut walker.shared).into_values().collect();
-    for ((objects, names), quiet) in shared.iter().zip(trial::run(packages, versions, &shared)) {
+    let trials = trial::run(packages, versions, &shared);
+    for ((objects, names), trial) in shared.iter().zip(trials) {
         compared.insert(Place::of(objects.old, ""));
         walker.returned.extend(returned_classes(packages, *objects));
-        if !quiet.is_some_and(|quiet| walker.accept(quiet)) {
+        if !trial.is_some_and(|unchanged| walker.accept(unchanged)) {
             walker.compare(*objects, names);
         }
     }
@@ -83,7 +84,7 @@ impl<'a> Walker<'a> {
             shared: BTreeMap::new(),
             inherited_members: 0,
             returned: Vec::new(),
-            unchanged: HashMap::default(),
+            unchanged_members: HashMap::default(),
             is_trial: false,
         }
     }

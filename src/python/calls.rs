@@ -1,4 +1,6 @@
 //! The library calls that start a process, use the network or hide data, by their dotted names.
+//!
+//! Each call listed here needs a word of its name in `quiet`, or its module is never traced.
 
 use super::dotted::{last_part, top_level};
 

@@ -37,8 +37,8 @@ pub fn find_gains(loader: Loader, facts: &mut Facts) {
     let has_binary = new.iter().any(|file| file.is_native);
     let kinds = SiteKinds::of(new.iter().map(|file| &file.flows));
     if has_binary || kinds.has_half() || new.iter().any(|file| !file.behaviors.is_empty()) {
-        let is_unread = |untraced: &Untraced| !untraced.is_quiet;
-        trace(loader, Side::Old, &mut facts.inspected.old, is_unread, &mut facts.gaps);
+        let may_excuse = |untraced: &Untraced| !untraced.is_quiet;
+        trace(loader, Side::Old, &mut facts.inspected.old, may_excuse, &mut facts.gaps);
     }
     // Otherwise there is nothing to follow, and no way between modules can end in a finding.
     if has_binary || kinds.may_link() || !followed::holders(facts).is_empty() {

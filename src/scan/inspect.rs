@@ -1,23 +1,24 @@
 //! Takes facts from a visit for the API and the findings, with one parse for both.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::facts::{Facts, Gap, SideFacts};
 use super::goals::Goals;
 use super::load::{Content, Loader};
 use super::record;
+use super::tracing::Tracing;
 use super::visit::Visit;
 use super::{declared, deferred};
 use crate::api::{Layout, ModuleFile, Role};
-use crate::findings::{EntryFacts, SiteKinds, Untraced};
+use crate::findings::{EntryFacts, Untraced};
 use crate::options::Section;
 use crate::packaging::Record;
 use crate::pair::{Pair, Side};
 use crate::pairing::lone_tree;
 use crate::python::behavior::BehaviorKind;
-use crate::python::{self, ModuleName, ParsedModule};
+use crate::python::{self, ModuleName};
 use crate::regressions::DEVELOPMENT_FOLDERS;
-use crate::report::{FileKind, Problem};
+use crate::report::Problem;
 use crate::snapshot::{Entry, Snapshot};
 
 pub struct Inspector<'a> {
@@ -28,11 +29,8 @@ pub struct Inspector<'a> {
     /// `None` if the findings aren't wanted.
     records: Option<Pair<Record>>,
     is_across_kinds: bool,
-    wants_behaviors: bool,
-    /// With `kinds_so_far`, a guess at whether quiet modules will be needed. It decides only
-    /// whether they are traced now or parsed again later, so the order of visits can't show.
-    has_binaries: bool,
-    kinds_so_far: Mutex<SiteKinds>,
+    /// `None` if what the code does isn't wanted.
+    tracing: Option<Tracing>,
 }
 
 /// What is to be learned from one entry.
@@ -59,9 +57,7 @@ impl<'a> Inspector<'a> {
             wants_api: goals.symbols,
             records: None,
             is_across_kinds: lone_tree(loader.snapshots).is_some(),
-            wants_behaviors: goals.behaviors,
-            has_binaries: goals.behaviors && has_binaries(loader.snapshots.new),
-            kinds_so_far: Mutex::default(),
+            tracing: goals.behaviors.then(|| Tracing::new(loader.snapshots.new)),
         };
         if goals.findings {
             inspector.records = Some(Pair::from_fn(|side| {
@@ -136,7 +132,9 @@ impl<'a> Inspector<'a> {
 
     /// Reads again what the visits left out and the findings turn out to need.
     pub fn finish(&self, facts: &mut Facts) {
-        if let Some(records) = self.records.as_ref().filter(|_| self.wants_behaviors) {
+        if self.tracing.is_some()
+            && let Some(records) = &self.records
+        {
             deferred::check_old_record(self.loader, &records.old, facts);
             deferred::find_gains(self.loader, facts);
         }
@@ -182,14 +180,17 @@ impl<'a> Inspector<'a> {
 
         let is_python = is_python(entry, content.head());
         if task.for_api || (is_python && !task.is_only_hashed) {
-            let traced =
-                inspected.as_mut().filter(|_| self.wants_behaviors && !task.is_only_hashed);
+            let traced = if task.is_only_hashed {
+                None
+            } else {
+                self.tracing.as_ref().zip(inspected.as_mut())
+            };
             let module = if task.for_api { facts.module.as_mut() } else { None };
             let shortfalls = match content {
                 Content::TooLarge(problem) => return Err(problem.clone()),
                 _ if entry.is_link => unparsed("is a link".to_owned(), module),
                 Content::Binary(_) => unparsed("is binary".to_owned(), module),
-                Content::Text(text) => self.parse(text, side, task, module, traced),
+                Content::Text(text) => parse(text, side, task, module, traced),
             };
             if task.for_findings && !task.is_only_hashed && side == Side::New {
                 for shortfall in shortfalls {
@@ -202,65 +203,42 @@ impl<'a> Inspector<'a> {
         facts.inspected = inspected;
         Ok(())
     }
+}
 
-    /// Lends one syntax tree to each consumer that is there, and says what they could not check.
-    fn parse(
-        &self,
-        text: &[u8],
-        side: Side,
-        task: &Task,
-        mut module: Option<&mut ModuleFile>,
-        inspected: Option<&mut EntryFacts>,
-    ) -> Vec<String> {
-        let unnamed = ModuleName { dotted: String::new(), is_package: false };
-        let name = task.module.as_ref().unwrap_or(&unnamed);
-        if module.is_none() && (side == Side::Old || inspected.is_none()) {
-            if let Some(inspected) = inspected {
-                inspected.untraced = Some(Untraced { module: name.clone(), is_quiet: false });
+/// Lends one syntax tree to each consumer that is there, and says what they could not check.
+fn parse(
+    text: &[u8],
+    side: Side,
+    task: &Task,
+    mut module: Option<&mut ModuleFile>,
+    traced: Option<(&Tracing, &mut EntryFacts)>,
+) -> Vec<String> {
+    let unnamed = ModuleName { dotted: String::new(), is_package: false };
+    let name = task.module.as_ref().unwrap_or(&unnamed);
+    if module.is_none() {
+        match traced {
+            None => return Vec::new(),
+            Some((_, file)) if side == Side::Old => {
+                file.untraced = Some(Untraced { module: name.clone(), is_quiet: false });
+                return Vec::new();
             }
-            return Vec::new();
+            Some(_) => {}
         }
-        let parsed = python::parse(text, name, |tree| {
-            if let Some(module) = &mut module {
-                module.symbols = Ok(Arc::new(tree.symbols()));
-            }
-            inspected.map(|inspected| self.watch(tree, name, side, inspected)).unwrap_or_default()
-        });
-        parsed.unwrap_or_else(|cause| unparsed(cause, module))
     }
-
-    fn watch(
-        &self,
-        tree: &ParsedModule,
-        name: &ModuleName,
-        side: Side,
-        inspected: &mut EntryFacts,
-    ) -> Vec<String> {
-        if tree.is_quiet() {
-            let may_link = || self.kinds_so_far.lock().is_ok_and(|kinds| kinds.may_link());
-            if side == Side::New && (self.has_binaries || may_link()) {
-                inspected.flows = tree.flows();
-            } else {
-                inspected.untraced = Some(Untraced { module: name.clone(), is_quiet: true });
-            }
-            return Vec::new();
+    let parsed = python::parse(text, name, |tree| {
+        if let Some(module) = &mut module {
+            module.symbols = Ok(Arc::new(tree.symbols()));
         }
-        inspected.behaviors = tree.behaviors();
-        inspected.flows = tree.flows();
-        if let Ok(mut kinds) = self.kinds_so_far.lock() {
-            kinds.add(&inspected.flows);
-        }
-        let limits = inspected.behaviors_of(BehaviorKind::LimitReached);
+        let Some((tracing, file)) = traced else { return Vec::new() };
+        tracing.trace_or_defer(tree, name, side, file);
+        let limits = file.behaviors_of(BehaviorKind::LimitReached);
         limits
             .map(|limit| {
                 format!("{}, so not all of its code was checked for findings", limit.callee)
             })
             .collect()
-    }
-}
-
-fn has_binaries(snapshot: &Snapshot) -> bool {
-    snapshot.installed().any(|entry| snapshot.kind_of(&entry.name) == FileKind::Native)
+    });
+    parsed.unwrap_or_else(|cause| unparsed(cause, module))
 }
 
 pub fn layout(snapshot: &Snapshot) -> Layout {

@@ -22,6 +22,7 @@ mod load;
 mod prefetch;
 mod record;
 mod row;
+mod tracing;
 mod visit;
 
 pub use facts::{Facts, Gap};

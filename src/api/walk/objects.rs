@@ -172,13 +172,13 @@ impl<'a> Walker<'a> {
                 let is_repeatable =
                     member.is_inherited && other.is_inherited && calling.effective.is_none();
                 let key = objects.map(|object| std::ptr::from_ref(object.symbol).addr());
-                if is_repeatable && self.unchanged.get(&key) == Some(&calling.outcomes) {
+                if is_repeatable && self.unchanged_members.get(&key) == Some(&calling.outcomes) {
                     continue;
                 }
                 let has_changed =
                     self.apply_rules(name, objects, (objects.new.path, &calling), None, names);
                 if is_repeatable && !has_changed {
-                    self.unchanged.insert(key, calling.outcomes);
+                    self.unchanged_members.insert(key, calling.outcomes);
                 }
             }
         }

@@ -19,7 +19,7 @@ use crate::pair::Pair;
 const PARTS: usize = 16;
 
 /// All that comparing an unchanged object leaves behind.
-pub struct Quiet<'a> {
+pub struct Unchanged<'a> {
     inherited_members: usize,
     returned: Vec<(String, Pair<Object<'a>>)>,
 }
@@ -29,7 +29,7 @@ pub fn run<'a>(
     packages: Pair<&'a Package>,
     versions: Pair<&'a str>,
     shared: &[(Pair<Object<'a>>, Vec<PublicName>)],
-) -> Vec<Option<Quiet<'a>>> {
+) -> Vec<Option<Unchanged<'a>>> {
     let spent = &AtomicUsize::new(0);
     let parts = shared.par_chunks(shared.len() / PARTS + 1).flat_map_iter(|part| {
         let mut walker = Walker { is_trial: true, ..Walker::new(packages, versions) };
@@ -41,8 +41,8 @@ pub fn run<'a>(
             walker.compare(*objects, names.get(..1)?);
             let inherited_members = take(&mut walker.inherited_members);
             spent.fetch_add(inherited_members, Ordering::Relaxed);
-            let quiet = Quiet { inherited_members, returned: take(&mut walker.returned) };
-            take(&mut walker.changes).is_empty().then_some(quiet)
+            let unchanged = Unchanged { inherited_members, returned: take(&mut walker.returned) };
+            take(&mut walker.changes).is_empty().then_some(unchanged)
         })
     });
     parts.collect()
@@ -50,13 +50,13 @@ pub fn run<'a>(
 
 impl<'a> Walker<'a> {
     /// Lets a trial stand for the comparison, unless that would now reach a limit.
-    pub(super) fn accept(&mut self, quiet: Quiet<'a>) -> bool {
-        let inherited_members = self.inherited_members + quiet.inherited_members;
+    pub(super) fn accept(&mut self, unchanged: Unchanged<'a>) -> bool {
+        let inherited_members = self.inherited_members + unchanged.inherited_members;
         if inherited_members > limits::INHERITED_MEMBERS || !self.changes.has_room_for_aliases() {
             return false;
         }
         self.inherited_members = inherited_members;
-        self.returned.extend(quiet.returned);
+        self.returned.extend(unchanged.returned);
         true
     }
 }

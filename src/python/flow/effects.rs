@@ -1,4 +1,6 @@
 //! What a call does with its arguments, and what its result is made of.
+//!
+//! Each call that makes a notable site needs a word of its name in `quiet`.
 
 use ruff_python_ast::{CmpOp, Expr, ExprCall};
 
