@@ -1,6 +1,6 @@
 //! whldiff beside its fastest peer. docs/performance.md has the method.
 //!
-//! `cargo bench --bench versus [-- PAIR... | flags | griffe | batch | lock | stress | shapes | outputs | users | partial]`
+//! `cargo bench --bench versus [-- PAIR... | earlier BINARY | flags | griffe | batch | lock | stress | shapes | outputs | users | partial]`
 //!
 //! `WHLDIFF_BINARY` names a binary to measure in place of the one that cargo builds.
 
@@ -31,6 +31,7 @@ fn main() {
     match arguments.first().map(String::as_str) {
         Some("--probe") => measure::probe(&arguments[1..]),
         Some("--floor") => floor::run(&arguments[1..]),
+        Some("earlier") => against_earlier(arguments.get(1).expect("name an earlier binary")),
         Some("batch") => batch(),
         Some("lock") => lock::run(),
         Some("stress") => stress::run(),
@@ -60,19 +61,22 @@ fn floor(wheels: &[PathBuf; 2]) -> Sample {
     measure::run(Command::new(std::env::current_exe().unwrap()).arg("--floor").args(wheels))
 }
 
+fn rounds(id: &str) -> usize {
+    match id {
+        "torch" => 1,
+        // A run of a few milliseconds needs more of them to settle.
+        "nomad" | "spotinst" | "scaleway" => 21,
+        _ => 5,
+    }
+}
+
 fn against_the_peer(ids: &[String]) {
     println!("| Pair | Peer | whldiff | `--review` | Floor |\n|---|--:|--:|--:|--:|");
     let mut logarithms = [0.0; 3];
     for id in ids {
         let wheels = corpus::pair(id);
-        let rounds = match id.as_str() {
-            "torch" => 1,
-            // A run of a few milliseconds needs more of them to settle.
-            "nomad" | "spotinst" | "scaleway" => 21,
-            _ => 5,
-        };
         let [peer, ours @ ..] = race(
-            rounds,
+            rounds(id),
             [
                 &|| peer(&wheels),
                 &|| whldiff(&wheels, &[]),
@@ -93,6 +97,27 @@ fn against_the_peer(ids: &[String]) {
         "| Geometric mean | |{}",
         logarithms.map(|sum| format!(" {:.1}× |", (sum / ids.len() as f64).exp())).concat()
     );
+}
+
+/// How many times as fast as another build this one is.
+fn against_earlier(binary: &str) {
+    println!("| Pair | Plain | `--review` |\n|---|--:|--:|");
+    let mut logarithms = [0.0; 2];
+    for id in PAIRS {
+        let wheels = corpus::pair(id);
+        print!("| {id} |");
+        for (flags, sum) in [&[][..], &["--review"]].into_iter().zip(&mut logarithms) {
+            let earlier = || measure::run(Command::new(binary).args(&wheels).args(flags));
+            let [earlier, ours] = race(rounds(id), [&earlier, &|| whldiff(&wheels, flags)]);
+            assert_eq!((earlier.exit_code, ours.exit_code), (0, 0));
+            let ratio = earlier.seconds / ours.seconds;
+            *sum += ratio.ln();
+            print!(" {ratio:.2}× |");
+        }
+        println!();
+    }
+    let means = logarithms.map(|sum| format!(" {:.2}× |", (sum / PAIRS.len() as f64).exp()));
+    println!("| Geometric mean |{}", means.concat());
 }
 
 /// A batch against its largest pair, and against a batch ten times as long.
