@@ -20,7 +20,7 @@ mod survey;
 mod tests;
 mod values;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use crate::api::Package;
 use crate::pair::Pair;
@@ -40,16 +40,19 @@ pub struct Answer {
     /// The worst first, then by place.
     pub uses: Vec<Use>,
     pub summary: UseSummary,
-    /// The wheel's top-level names that some of the user's own modules have too.
-    shadowed: BTreeSet<String>,
+    /// The wheel's top-level names that the user's own modules have too, each with the first file
+    /// that would get the user's.
+    shadowed: BTreeMap<String, String>,
 }
 
 impl Answer {
     /// Says why no use was seen, if the user's own modules may be the cause.
     pub fn warning(&self) -> Option<Problem> {
-        let name = code(self.shadowed.first()?);
-        let message =
-            format!("the user has its own {name}, so imports of it there were not checked");
+        let (name, path) = self.shadowed.first_key_value()?;
+        let message = format!(
+            "your code has its own {}, as seen from {path}, so imports of it there were not checked",
+            code(name)
+        );
         Some(Problem::new("shadowed-package", message))
     }
 }

@@ -35,7 +35,9 @@ pub fn search(files: &[&UserFile], mut upgrade: Upgrade, answer: &mut Answer) {
         } else if file.names_wheel || file.imports.iter().any(|&(_, target)| passes_on[target]) {
             due.push(at);
         }
-        answer.shadowed.extend(file.shadowed.iter().cloned());
+        for name in file.shadowed.iter() {
+            answer.shadowed.entry(name.clone()).or_insert_with(|| file.file.path.clone());
+        }
     }
 
     let mut due = &due[..];

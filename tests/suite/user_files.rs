@@ -143,6 +143,7 @@ fn a_module_that_shadows_the_package_is_the_users_own() {
         (&alone["uses"], &alone["warnings"][0]["code"]),
         (&json!([]), &json!("shadowed-package"))
     );
+    assert!(alone["warnings"][0]["message"].as_str().unwrap().contains("from scripts/run.py"));
 }
 
 #[test]
