@@ -164,9 +164,11 @@ impl<'a> SymbolReader<'a> {
                     for target in &node.targets {
                         self.store(target, effects);
                     }
-                    // What is done with the namespace under another name isn't followed.
-                    effects.is_dynamic |=
-                        self.is_namespace(&node.value, effects) || self.is_own_module(&node.value);
+                    // What is done with the namespace under another name isn't followed. A second
+                    // entry in `sys.modules` only lets others import it by that name.
+                    effects.is_dynamic |= self.is_namespace(&node.value, effects)
+                        || (self.is_own_module(&node.value)
+                            && node.targets.iter().any(|it| self.module_key(it).is_none()));
                     if let Expr::Call(call) = &*node.value {
                         self.scan_call(call, effects);
                     }
@@ -295,12 +297,16 @@ impl<'a> SymbolReader<'a> {
 
     /// Whether it is `sys.modules[__name__]`.
     fn is_own_module(&self, expr: &Expr) -> bool {
-        let Expr::Subscript(item) = expr else { return false };
-        let is_own_name = match &*item.slice {
+        self.module_key(expr).is_some_and(|key| match key {
             Expr::StringLiteral(name) => name.value.to_str() == self.source.name.dotted,
             key => is_name(key, "__name__"),
-        };
-        is_own_name && self.resolver.last_name(&item.value) == Some("modules")
+        })
+    }
+
+    /// The `key` of `sys.modules[key]`.
+    fn module_key<'e>(&self, expr: &'e Expr) -> Option<&'e Expr> {
+        let item = expr.as_subscript_expr()?;
+        (self.resolver.last_name(&item.value) == Some("modules")).then_some(&item.slice)
     }
 }
 

@@ -94,6 +94,8 @@ fn names_at_run_time() {
         ("f = None", "for _n in ['f']: globals()[_n] = None", ""),
         (F, "for _n in names(): globals()[_n] = None", "maybe-removed"),
         (F, "import sys\nsetattr(sys.modules[__name__], name(), 1)", "maybe-removed"),
+        (F, "import sys\n_this = sys.modules[__name__]", "maybe-removed"),
+        (F, "import sys\nsys.modules['other'] = sys.modules[__name__]", REMOVED),
         (F, "'Never write globals()[name].'", REMOVED),
         ("if __name__ == '__main__.x':\n f = 1", "", REMOVED),
         (
