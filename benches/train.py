@@ -1,4 +1,4 @@
-"""The workload for a profile-guided build, which `maturin build --pgo` runs.
+"""The workload for a profile-guided build, which `maturin build --pgo -i python3` runs.
 
 It holds no package that the benchmark measures, so that the benchmark stays fair.
 """

@@ -18,15 +18,18 @@ jobs:
       matrix:
         # --pgo runs the program that it builds, so it is only for a runner's own target.
         include:
-          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu, manylinux: "2_28", flags: --pgo }
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu, manylinux: "2_28", flags: --pgo -i python3.12 }
           - { runner: ubuntu-24.04, target: x86_64-unknown-linux-musl, manylinux: musllinux_1_2 }
-          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, manylinux: "2_28", flags: --pgo }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, manylinux: "2_28", flags: --pgo -i python3.12 }
           - { runner: macos-15, target: x86_64-apple-darwin }
-          - { runner: macos-15, target: aarch64-apple-darwin, flags: --pgo }
+          - { runner: macos-15, target: aarch64-apple-darwin, flags: --pgo -i python3.12 }
           - { runner: windows-2025, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v7
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
       - uses: PyO3/maturin-action@v1
         with:
           target: ${{ matrix.target }}
