@@ -8,7 +8,8 @@ import subprocess
 
 from ordinary_releases import ROOT, fetch
 
-PAIRS = ["httpx", "marshmallow", "pip-crlf", "requests", "setuptools", "swagger", "urllib3"]
+# Code that never runs is built for size, and only dateutil has a gzip file to open.
+PAIRS = ["dateutil", "httpx", "marshmallow", "pip-crlf", "requests", "setuptools", "swagger", "urllib3"]
 # The plain report is run more often, since each run of it counts for so little.
 RUNS: list[list[str]] = [[]] * 8 + [["--review"]] + [["--format=json"], ["--format=html"], ["--format=markdown"]]
 
