@@ -78,6 +78,16 @@ impl Error {
         Some(&self.hint)
     }
 
+    /// The message and the hint, for a place that has room for only one text.
+    pub(crate) fn with_hint(&self) -> String {
+        format!("{}; {}", self.message, self.hint)
+    }
+
+    /// Whether a server failed or sent the wrong bytes, and not just lacks the file.
+    pub(crate) fn is_failed_fetch(&self) -> bool {
+        matches!(self.kind, ErrorKind::Network | ErrorKind::HashMismatch)
+    }
+
     /// The kind of I/O error, if it was the writer that failed.
     pub fn write_failure(&self) -> Option<io::ErrorKind> {
         self.write_failure

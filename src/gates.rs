@@ -1,8 +1,12 @@
 //! Decides which gates a pair trips, with a report or without one.
+//!
+//! A gate objects to what it found, and by the rule in `unchecked` to what it could not read.
+//! `allow` then says which of those ids are accepted.
 
 pub mod allow;
+mod unchecked;
 
-use std::collections::BTreeSet;
+pub use unchecked::Unchecked;
 
 use crate::options::{Gate, Options};
 use crate::packaging::allows_breaking;
@@ -10,23 +14,74 @@ use crate::report::{ApiChange, Finding, GateResult, Outcome, Problem, Report};
 use crate::rule::{Impact, Severity};
 use allow::Allowed;
 
-pub fn check(report: &Report) -> Vec<GateResult> {
-    let allowed = Allowed::in_report(report);
-    let has_changes = !report.files.is_empty() || report.is_of_added();
-    let judge = |&gate: &Gate| result(gate, ids_in(report, gate), has_changes, &allowed);
-    report.options.fail_on.iter().map(judge).collect()
+/// One result for each gate of the options.
+pub fn check(outcome: &Outcome, report: Option<&Report>, options: &Options) -> Vec<GateResult> {
+    if options.fail_on.is_empty() {
+        return Vec::new();
+    }
+    let unchecked = Unchecked::all(outcome, report);
+    let allowed = Allowed::new(&options.allow, report, &unchecked);
+    let self_allowed = Allowed::new(&options.self_allowed, report, &unchecked);
+    let judge = |&gate: &Gate| {
+        let (failures, unread): (Vec<_>, Vec<_>) = unchecked
+            .iter()
+            .filter(|it| it.concerns(gate, outcome))
+            .partition(|it| it.problem.is_failure);
+        let mut ids = ids_of_row(outcome, gate);
+        ids.extend(report.map(|report| ids_in(report, gate)).unwrap_or_default());
+        ids.extend(unread.iter().map(|it| it.id.clone()));
+        ids.sort();
+        ids.dedup();
+        let (accepted, ids): (Vec<_>, Vec<_>) = ids.into_iter().partition(|id| {
+            allowed.accepts(id) || (!is_about_risk(gate, id) && self_allowed.accepts(id))
+        });
+        let has_changes = report.is_none_or(|it| !it.files.is_empty() || it.is_one_sided());
+        let has_failed = !failures.is_empty();
+        let tripped = has_failed || !ids.is_empty() || (gate == Gate::Changes && has_changes);
+        GateResult { name: gate.name(), tripped, ids, accepted, has_failed }
+    };
+    options.fail_on.iter().map(judge).collect()
 }
 
-/// How many undecided names and modules a gate on the API passed without judging them.
+/// Whether accepting the id would let risky code through, which no project may do for itself.
+fn is_about_risk(gate: Gate, id: &str) -> bool {
+    matches!(gate, Gate::Findings(_))
+        || (gate == Gate::Undecided && id.starts_with(unchecked::PREFIX))
+}
+
+/// Why each gate that tripped on something unread could not read it.
+pub fn unread_causes(
+    outcome: &Outcome,
+    report: Option<&Report>,
+    options: &Options,
+    results: &[GateResult],
+) -> Vec<Problem> {
+    if !results.iter().any(|result| result.tripped) {
+        return Vec::new();
+    }
+    let mut said = std::collections::HashSet::new();
+    let mut all = Unchecked::all(outcome, report);
+    all.retain(|it| {
+        let mut gates = options.fail_on.iter().zip(results);
+        gates.any(|(&gate, result)| {
+            it.concerns(gate, outcome)
+                && (it.problem.is_failure || result.ids.binary_search(&it.id).is_ok())
+        }) && said.insert((it.id.clone(), it.problem.is_failure))
+    });
+    all.into_iter().map(|it| it.problem).collect()
+}
+
+/// How many undecided names a gate on the API passed without judging them.
 pub fn passed_unjudged(report: &Report) -> usize {
     let fail_on = &report.options.fail_on;
     let judges_api = fail_on.iter().any(|&gate| forbids_breaks(gate, report));
     if !judges_api || fail_on.contains(&Gate::Undecided) {
         return 0;
     }
-    let unknown = report.api.iter().flat_map(|api| &api.unknown);
-    let allowed = Allowed::in_report(report);
-    unknown.filter(|problem| !allowed.accepts(&problem.id())).count()
+    let Options { allow, self_allowed, .. } = &report.options;
+    let lists = [allow, self_allowed].map(|list| Allowed::new(list, Some(report), &[]));
+    let unknown = report.undecided().filter(|it| it.code != Problem::NOT_STATED).map(Problem::id);
+    unknown.filter(|id| !lists.iter().any(|list| list.accepts(id))).count()
 }
 
 /// Whether a gate on the version passed breaking changes because the version allows them.
@@ -39,46 +94,15 @@ pub fn version_excuses_breaks(report: &Report) -> bool {
 
 /// Whether a gate had nothing to check, since it needs a release to compare with.
 pub fn is_idle(gate: Gate, report: &Report) -> bool {
+    use Gate::{Changes, Findings, Regressions, Undecided, Yanked};
     report.new.is_first_release
-        && !matches!(gate, Gate::Changes | Gate::Findings(_) | Gate::Undecided | Gate::Yanked)
-}
-
-/// For a row of a series that has no report. It is a change, an added package is a new
-/// dependency, and the code of any but a removed one is undecided.
-pub fn check_outcome(outcome: &Outcome, options: &Options) -> Vec<GateResult> {
-    let judge = |&gate: &Gate| {
-        let mut ids = ids_of_row(outcome, gate);
-        if gate == Gate::Undecided && outcome.is_uninspected() {
-            ids.push(format!("{}:{}", Outcome::NOT_COMPARED, outcome.package));
-        }
-        result(gate, ids, true, &Allowed::among(&options.allow, &BTreeSet::new()))
-    };
-    options.fail_on.iter().map(judge).collect()
-}
-
-/// Whether a new release installs, and no index said whether it is yanked.
-pub fn is_yank_unknown(outcome: &Outcome) -> bool {
-    let is_known = outcome.is_listed || outcome.withdrawn.is_some();
-    let installs_nothing = outcome.new_version.is_none() && outcome.error.is_none();
-    !is_known && !installs_nothing
-}
-
-/// What the `yanked` gate must say of a new release that no index spoke for.
-pub fn unchecked_yank(outcome: &Outcome, options: &Options) -> Option<Problem> {
-    if !is_yank_unknown(outcome) || !options.fail_on.contains(&Gate::Yanked) {
-        return None;
-    }
-    let message = format!(
-        "the yanked gate did not check {}, as no index that could be asked lists its new release",
-        outcome.package
-    );
-    Some(Problem::new("yank-not-checked", message))
+        && !matches!(gate, Changes | Findings(_) | Regressions(_) | Undecided | Yanked)
 }
 
 /// What a gate objects to whether or not a wheel was opened.
 fn ids_of_row(outcome: &Outcome, gate: Gate) -> Vec<String> {
     match (gate, &outcome.withdrawn) {
-        (Gate::NewDependency, _) if outcome.is_added() => {
+        (Gate::NewDependency, _) if outcome.is_added() && !outcome.is_first_release => {
             vec![format!("dependency-added:{}", outcome.package)]
         }
         (Gate::Yanked, Some(withdrawal)) => vec![withdrawal.id(&outcome.package)],
@@ -86,18 +110,10 @@ fn ids_of_row(outcome: &Outcome, gate: Gate) -> Vec<String> {
     }
 }
 
-fn result(gate: Gate, mut ids: Vec<String>, has_changes: bool, allowed: &Allowed) -> GateResult {
-    ids.sort();
-    ids.dedup();
-    let (accepted, ids): (Vec<_>, Vec<_>) = ids.into_iter().partition(|id| allowed.accepts(id));
-    let tripped = if gate == Gate::Changes { has_changes } else { !ids.is_empty() };
-    GateResult { name: gate.name(), tripped, ids, accepted }
-}
-
-/// The ids of all that a gate objects to. Some may be allowed.
+/// The ids of what a gate found. Some may be allowed.
 fn ids_in(report: &Report, gate: Gate) -> Vec<String> {
     match gate {
-        Gate::Changes => Vec::new(),
+        Gate::Changes | Gate::Yanked => Vec::new(),
         Gate::Breaking | Gate::Semver => {
             forbidden_breaks(gate, report).map(|change| change.id.clone()).collect()
         }
@@ -110,16 +126,13 @@ fn ids_in(report: &Report, gate: Gate) -> Vec<String> {
             let risky = changes.filter(|change| change.impact <= Impact::Caution);
             risky.map(|change| change.id.clone()).collect()
         }
-        Gate::Findings(least) => serious_ids(report.findings.as_deref(), least),
-        Gate::Regressions(least) => serious_ids(report.regressions.as_deref(), least),
+        Gate::Findings(least) => serious_ids(report, report.findings.as_deref(), least),
+        Gate::Regressions(least) => serious_ids(report, report.regressions.as_deref(), least),
         Gate::Uses(least) => {
             let affected = report.uses.iter().flatten().filter(|used| used.effect <= least);
             affected.map(|used| used.id.clone()).collect()
         }
         Gate::Undecided => report.undecided().map(Problem::id).collect(),
-        Gate::Yanked => ids_of_row(&report.outcome(), gate),
-        Gate::NewDependency if report.new.is_first_release => Vec::new(),
-        Gate::NewDependency if report.is_of_added() => ids_of_row(&report.outcome(), gate),
         Gate::NewDependency => {
             let dependencies = report.metadata.iter().flat_map(|metadata| &metadata.dependencies);
             let new = dependencies.filter(|dependency| dependency.is_newly_required);
@@ -128,9 +141,9 @@ fn ids_in(report: &Report, gate: Gate) -> Vec<String> {
     }
 }
 
-fn serious_ids(findings: Option<&[Finding]>, least: Severity) -> Vec<String> {
+fn serious_ids(report: &Report, findings: Option<&[Finding]>, least: Severity) -> Vec<String> {
     let serious = findings.into_iter().flatten().filter(|finding| finding.severity <= least);
-    serious.map(|finding| finding.id.clone()).collect()
+    serious.map(|finding| allow::id_of(report, finding)).collect()
 }
 
 fn forbids_breaks(gate: Gate, report: &Report) -> bool {
@@ -160,7 +173,7 @@ mod tests {
             ..Options::default()
         };
         let tripped = |options: &Options| {
-            Vec::from_iter(check_outcome(&outcome, options).iter().map(|gate| gate.tripped))
+            Vec::from_iter(check(&outcome, None, options).iter().map(|gate| gate.tripped))
         };
         assert_eq!(tripped(&options), [true, false, true]);
         options.allow.insert("dependency-added:h2".to_owned());

@@ -51,6 +51,12 @@ pub struct Options {
     /// Ids that trip no gate. A `*` in one stands for any characters.
     #[serde(skip)]
     pub allow: BTreeSet<String>,
+    /// What the settings of a compared project allow, which can't be a finding about it.
+    #[serde(skip)]
+    pub(crate) self_allowed: BTreeSet<String>,
+    /// Whether the run compares many projects, so that a finding's id must name its own.
+    #[serde(skip)]
+    pub(crate) spans_projects: bool,
     /// Work out the SHA-256 of both wheels and of each changed file.
     #[serde(skip)]
     pub hashes: bool,
@@ -78,6 +84,8 @@ impl Default for Options {
             used_by: Vec::new(),
             fail_on: Vec::new(),
             allow: BTreeSet::new(),
+            self_allowed: BTreeSet::new(),
+            spans_projects: false,
             hashes: true,
             hides_lesser_regressions: false,
         }
@@ -94,6 +102,14 @@ impl Options {
 
     pub(crate) fn shows(&self, section: Section) -> bool {
         self.sections.contains(&section)
+    }
+
+    /// Whether it asks for more than the diff, and so for the wheel that would be installed.
+    pub(crate) fn judges(&self) -> bool {
+        let is_of_diff = |section: &Section| matches!(section, Section::Files | Section::Hunks);
+        !self.fail_on.is_empty()
+            || !self.used_by.is_empty()
+            || !self.sections.iter().all(is_of_diff)
     }
 
     /// Whether a section must be worked out, to be shown or for a gate.
@@ -123,7 +139,7 @@ pub enum Section {
     Regressions,
 }
 
-/// A condition that should fail a check.
+/// A condition that should fail a check. Each also trips on what it covers and could not read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Gate {
@@ -137,7 +153,7 @@ pub enum Gate {
     NewDependency,
     /// There is a finding of this severity or above.
     Findings(Severity),
-    /// A name or module of the API is undecided, or changed source could not be checked.
+    /// Something was read and can't be told, such as a name that dynamic code may still supply.
     Undecided,
     /// As [`Gate::Breaking`], counting only prominent changes.
     ProminentBreaking,

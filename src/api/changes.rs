@@ -9,7 +9,7 @@ use crate::limits;
 use crate::pair::Side;
 use crate::python::last_part;
 use crate::python::symbols::{Definition, Limit};
-use crate::report::{Location, Problem, code};
+use crate::report::{Check, Location, Problem, code};
 
 /// A change with this many leads takes no more from its further names.
 const ENOUGH_LEADS: usize = 16;
@@ -242,5 +242,5 @@ fn limit_problem(limit: Limit, paths: &BTreeSet<&str>) -> Problem {
     let message = format!(
         "Part of the API in {place} was not compared: it is past the limit of {most} {unit} ({name})"
     );
-    Problem::new("limit-reached", message).at(first)
+    Problem::new("limit-reached", message).at(first).hiding(&[Check::Api])
 }

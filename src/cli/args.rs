@@ -232,6 +232,8 @@ impl Args {
             used_by: self.review.used_by.clone(),
             fail_on: self.gates(),
             allow: self.review.allowed.keys().cloned().collect(),
+            self_allowed: self.review.self_allowed.keys().cloned().collect(),
+            spans_projects: self.series.spans_projects(),
             private: self.review.private.clone(),
             ..Options::default()
         };

@@ -68,23 +68,18 @@ fn found_in(file: &Path, args: &Args) -> Result<Option<Config>> {
         }
     };
     let config = Config::parse(file, &text);
-    let reason = if args.series.is_batch() {
-        "a line of --batch could compare its folder"
-    } else if is_in_a_side(file, args) {
-        "it is part of what is compared"
-    } else {
-        return config;
-    };
-    if !matches!(config, Ok(None)) {
-        let file = file.display();
-        messages::warning(&format!(
-            "the settings in {file} are not used, as {reason}; choose with --config {file} or --no-config"
-        ));
+    if args.series.is_batch() {
+        if !matches!(config, Ok(None)) {
+            let file = file.display();
+            messages::warning(&format!(
+                "the settings in {file} are not used, as a line of --batch could compare its folder; choose with --config {file} or --no-config"
+            ));
+        }
+        return Ok(None);
     }
-    Ok(None)
+    Ok(config?.map(|config| Config { is_compared: is_in_a_side(file, args), ..config }))
 }
 
-/// What is being judged must not set the terms.
 fn is_in_a_side(file: &Path, args: &Args) -> bool {
     // The file can be a link, into a side or out of one.
     let places = [file.canonicalize(), file.with_file_name(".").canonicalize()];
@@ -133,16 +128,27 @@ fn apply(config: Config, args: &mut Args) -> Result<()> {
             args.review.used_by.push(path);
         }
     }
+    let flagged = std::mem::take(&mut args.review.allowed);
     for entry in &config.allow {
         args.review.add_allowed(entry, folder, &file)?;
     }
+    if config.is_compared {
+        args.review.self_allowed = std::mem::take(&mut args.review.allowed);
+    }
+    args.review.allowed.extend(flagged);
     for glob in config.private {
         if !args.review.private.contains(&glob) {
             args.review.private_from.insert(glob.clone(), file.clone());
             args.review.private.push(glob);
         }
     }
-    args.exclude.extend(config.exclude);
+    if !config.is_compared {
+        args.exclude.extend(config.exclude);
+    } else if !config.exclude.is_empty() {
+        messages::warning(&format!(
+            "`exclude` in {file} is not used, as a project can't hide its own files; to use it, pass --config {file}"
+        ));
+    }
     args.max_file_size = args.max_file_size.or(config.max_file_size);
     Ok(())
 }

@@ -20,6 +20,8 @@ const HEADING: &str = r#"(?mR)^[^#\r\n]*tool["']?\s*\.\s*["']?whldiff|^\s*whldif
 #[derive(Default)]
 pub struct Config {
     pub file: PathBuf,
+    /// Whether it is part of what is compared, and nobody named it.
+    pub is_compared: bool,
     pub fail_on: Vec<Gate>,
     pub allow: Vec<String>,
     pub private: Vec<String>,

@@ -14,10 +14,7 @@ pub enum Exit {
 /// Says what went wrong or tripped in one pair, and gives its exit code.
 pub fn judge(compared: &Compared) -> Exit {
     messages::outcome(&compared.outcome);
-    messages::problems(&compared.reports().collect::<Vec<_>>());
-    if let Some(problem) = &compared.unchecked {
-        messages::warning(&problem.message);
-    }
+    messages::problems(compared);
     for gate in &compared.gates {
         for id in &gate.ids {
             messages::tripped(gate.name, id);

@@ -97,7 +97,11 @@ impl IndexArgs {
             extra_index_urls: self.extra_index_url.clone(),
             find_links: self.find_links.clone(),
             no_index: self.no_index,
-            target: Target { platforms: self.platform.clone(), python: self.python_version },
+            target: Target {
+                platforms: self.platform.clone(),
+                python: self.python_version,
+                ..Target::default()
+            },
             pre: self.pre,
             first_release: self.first_release,
             cert: self.cert.clone(),

@@ -1,5 +1,6 @@
 //! Standard error. Messages quote wheels and file names, so each is made visible first.
 
+use std::collections::HashSet;
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
@@ -8,7 +9,7 @@ use crate::engine::Compared;
 use crate::error::Error;
 use crate::gates;
 use crate::render::count;
-use crate::report::{Outcome, Report};
+use crate::report::{Outcome, Problem, Report};
 use crate::text::escape::visible;
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
@@ -36,26 +37,40 @@ pub fn error(error: &Error) {
 }
 
 /// Each once, though several reports of one pair have it.
-pub fn problems(reports: &[&Report]) {
-    let mut said = std::collections::HashSet::new();
-    for warning in reports.iter().flat_map(|report| &report.warnings) {
+pub fn problems(compared: &Compared) {
+    let mut said: HashSet<_> = compared.outcome.error.iter().map(|it| &it.message).collect();
+    for warning in compared.reports().flat_map(|report| &report.warnings) {
         if said.insert(&warning.message) {
-            say(WARNING, "warning", &warning.message);
+            problem(warning, compared);
         }
     }
-    let is_of_added =
-        reports.iter().any(|report| report.is_of_added() && !report.new.is_first_release);
-    let (style, label) = if is_of_added { (WARNING, "not inspected") } else { (ERROR, "error") };
-    for error in reports.iter().flat_map(|report| report.errors()) {
+    let is_added = compared.outcome.is_added() && !compared.outcome.is_first_release;
+    let (style, label) = if is_added { (WARNING, "not inspected") } else { (ERROR, "error") };
+    for error in compared.reports().flat_map(Report::errors) {
         if said.insert(&error.message) {
             say(style, label, &error.message);
         }
+    }
+    // The user's files are the same for every pair, so `UseNotes` names each once.
+    for unread in compared.unread.iter().filter(|it| it.code != "user-not-read") {
+        if said.insert(&unread.message) {
+            problem(unread, compared);
+        }
+    }
+}
+
+/// A failed fetch is an error if a gate needed it.
+pub fn problem(problem: &Problem, compared: &Compared) {
+    if problem.is_failure && compared.gates.iter().any(|gate| gate.has_failed) {
+        say(ERROR, "error", &problem.message);
+    } else {
+        warning(&problem.message);
     }
 }
 
 /// The id is ready for --allow.
 pub fn tripped(gate: &str, id: &str) {
-    say(ERROR, &format!("failed {gate}"), id);
+    say(ERROR, &format!("failed {gate}"), &gates::allow::entry_for(id));
 }
 
 /// A gate that passes must say what it could not judge.

@@ -29,7 +29,7 @@ use clap::CommandFactory;
 
 use crate::engine::{self, Choices, Engine};
 use crate::error::{Error, ErrorKind, Result};
-use crate::index::{Cache, Request, Settings};
+use crate::index::{Cache, Flags, Request, Settings};
 use crate::packaging::normalize_name;
 use crate::render::{self, Subject};
 use crate::series::{Queue, Series};
@@ -83,7 +83,7 @@ fn compare_pair(args: &Args) -> Result<Exit> {
     let choices = Choices { is_last_work: true, ..args.choices() };
     let engine = Engine::new(args.options()?, &choices, &destinations.outputs())?;
     let bars = Arc::new(Bars::new(args.quiet, Some(args.installed.labels())));
-    let sides = engine::open(&request, args.index.flags(), bars).map_err(or_locks)?;
+    let sides = engine::open(&request, index_flags(args, &engine), bars).map_err(or_locks)?;
     let compared = engine.compare(args.installed.in_order(sides))?;
     destinations.write(&compared)?;
     // This follows the report, where neither a pager nor a long diff can hide what it says.
@@ -114,7 +114,7 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
     let destinations = Destinations::plan(args, &inputs)?;
     let engine = Engine::new(args.options()?, &args.choices(), &destinations.outputs())?;
     let bars = Arc::new(Bars::new(args.quiet, None));
-    let queue = Queue::new(series, args.index.flags(), bars.clone())?;
+    let queue = Queue::new(series, index_flags(args, &engine), bars.clone())?;
 
     let mut exit = Exit::Complete;
     let mut notes = UseNotes::default();
@@ -129,6 +129,12 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
     })?;
     notes.finish(args, exit);
     Ok(exit)
+}
+
+fn index_flags(args: &Args, engine: &Engine) -> Flags {
+    let mut flags = args.index.flags();
+    flags.target.is_for_install = engine.judges();
+    flags
 }
 
 fn manage_cache(args: &Args) -> Result<Exit> {

@@ -6,9 +6,11 @@ use super::exit::Exit;
 use super::messages;
 use super::review_args::ReviewArgs;
 use crate::engine::{self, Compared};
-use crate::gates::allow;
+use crate::gates::{Unchecked, allow};
 use crate::options::{Gate, Section};
 use crate::packaging::normalize_name;
+use crate::render::count;
+use crate::report::GateResult;
 use crate::rule::Level;
 use crate::text::wildcard;
 
@@ -20,13 +22,24 @@ pub struct PolicyNotes {
     sections: BTreeSet<Section>,
     /// For each API that was compared, its project and the private names that match nothing in it.
     unmatched_private: Vec<(String, Vec<String>)>,
+    /// The ids that trip a gate.
+    tripped: BTreeSet<String>,
+    other_wheels: usize,
 }
 
 impl PolicyNotes {
     pub fn add(&mut self, compared: &Compared) {
         self.ids.extend(compared.gates.iter().flat_map(|gate| gate.accepted.clone()));
+        self.tripped.extend(compared.gates.iter().flat_map(|gate| gate.ids.clone()));
+        let first = compared.reports().next();
+        self.other_wheels += first.map_or(0, |report| report.new.other_wheels);
+        for unread in Unchecked::all(&compared.outcome, first) {
+            self.ids.extend([unread.problem.id(), unread.id]);
+        }
         for report in compared.reports() {
-            self.ids.extend(allow::allowable_ids(report));
+            if !(report.options.allow.is_empty() && report.options.self_allowed.is_empty()) {
+                self.ids.extend(allow::allowable_ids(report));
+            }
             let worked_out = [
                 (Section::Metadata, report.metadata.is_some()),
                 (Section::Api, report.api.is_some()),
@@ -34,7 +47,7 @@ impl PolicyNotes {
                 (Section::Regressions, report.regressions.is_some()),
                 (Section::Uses, report.uses.is_some()),
             ];
-            if !report.is_of_added() {
+            if !report.is_one_sided() {
                 self.sections.extend(worked_out.iter().filter(|it| it.1).map(|it| it.0));
                 if let Some(api) = &report.api {
                     let project = normalize_name(&compared.outcome.package);
@@ -53,7 +66,15 @@ impl PolicyNotes {
         if review.fail_on.is_empty() {
             return;
         }
-        for (entry, origin) in &review.allowed {
+        if self.other_wheels > 0 {
+            let wheels = count(self.other_wheels as u64, "other wheel");
+            let message = format!(
+                "the gates did not read {wheels}; choose one with --platform and --python-version"
+            );
+            messages::note("note", &message);
+        }
+        self.explain_refusals(review);
+        for (entry, origin) in review.allowed.iter().chain(&review.self_allowed) {
             if !allow::matches_any(entry, &self.ids) && self.was_looked_for(entry, &review.fail_on)
             {
                 let advice = if entry.contains(allow::PLAIN_STAR) {
@@ -68,6 +89,25 @@ impl PolicyNotes {
             && exit == Exit::GateTripped
         {
             messages::note("note", &format!("the gates are those of [tool.whldiff] in {file}"));
+        }
+    }
+
+    /// Says why an id trips a gate though an entry seems to accept it.
+    fn explain_refusals(&self, review: &ReviewArgs) {
+        for id in &self.tripped {
+            let bare = GateResult::unscoped(id);
+            let ids = BTreeSet::from([id.clone(), bare.to_owned()]);
+            let mut own = review.self_allowed.iter();
+            if let Some(origin) = review.allowed.get(bare) {
+                let entry = allow::entry_for(id);
+                messages::warning(&format!(
+                    "`{bare}` in {origin} names no project; write `{entry}`"
+                ));
+            } else if let Some((entry, _)) = own.find(|(it, _)| allow::matches_any(it, &ids)) {
+                messages::warning(&format!(
+                    "`{entry}` is not used, as a project can't accept a risk in its own code; to use it, name its settings with --config"
+                ));
+            }
         }
     }
 
@@ -107,7 +147,9 @@ impl PolicyNotes {
             };
             rules.push((rule.id, has(section)));
         }
-        let named = entry.split(':').next().unwrap_or_default();
+        // Whether something can be read depends on the release, so its entry may be needed again.
+        rules.push(("unchecked", false));
+        let named = GateResult::unscoped(entry).split(':').next().unwrap_or_default();
         rules.retain(|(rule, _)| wildcard::matches(named, rule));
         // An entry that names no rule can never match.
         rules.is_empty() || rules.iter().any(|&(_, was_checked)| was_checked)

@@ -76,6 +76,10 @@ pub struct ReviewArgs {
     #[arg(skip)]
     pub allowed: BTreeMap<String, String>,
 
+    /// The same for the settings of a project that is itself compared.
+    #[arg(skip)]
+    pub self_allowed: BTreeMap<String, String>,
+
     /// The private names that only the settings gave, with their file.
     #[arg(skip)]
     pub private_from: BTreeMap<String, String>,
@@ -141,7 +145,7 @@ impl ReviewArgs {
             )
         })?;
         for id in ids_in(&encoding_rs::UTF_8.decode(&bytes).0) {
-            self.allowed.insert(allow::entry_for(&id), file.display().to_string());
+            self.allowed.insert(allow::entry_for_line(&id), file.display().to_string());
         }
         Ok(())
     }

@@ -34,6 +34,10 @@ impl SeriesArgs {
         self.lock || self.history || self.batch.is_some() || self.built
     }
 
+    pub fn spans_projects(&self) -> bool {
+        self.lock || self.is_batch()
+    }
+
     pub fn is_batch(&self) -> bool {
         self.batch.is_some()
     }

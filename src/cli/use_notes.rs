@@ -17,8 +17,6 @@ pub struct UseNotes {
     is_any_used: bool,
     /// Why each file or dependent was not read.
     unread: BTreeSet<String>,
-    /// The packages that have no two wheels to hold the uses against.
-    unchecked: Vec<String>,
     policy: PolicyNotes,
 }
 
@@ -26,16 +24,13 @@ impl UseNotes {
     pub fn add(&mut self, compared: &Compared) {
         self.policy.add(compared);
         let package = &compared.outcome.package;
-        if compared.outcome.may_hide_breaks() {
-            self.unchecked.push(package.clone());
-        }
         for report in compared.reports() {
             let (Some(uses), Some(summary)) = (&report.uses, &report.use_summary) else { continue };
             self.searched.push(package.clone());
             self.is_any_used |= summary.uses > 0 || !uses.is_empty();
             for problem in &summary.unread {
                 if self.unread.insert(problem.message.clone()) {
-                    messages::warning(&problem.message);
+                    messages::problem(problem, compared);
                 }
             }
             break;
@@ -54,21 +49,9 @@ impl UseNotes {
                 "no use of {package} was found in your code; check the path after --used-by"
             ));
         }
-        if exit != Exit::Complete || !gates.iter().any(|gate| matches!(gate, Gate::Uses(_))) {
-            return;
-        }
-        let note = |gap: &str| messages::note("note", &format!("the gate passed without {gap}"));
-        if is_unused {
-            note("seeing any use");
-        }
-        if !self.unread.is_empty() && !gates.contains(&Gate::Undecided) {
-            note("reading all of your code; --fail-on undecided trips on what was not read");
-        }
-        if !self.unchecked.is_empty() {
-            note(&format!(
-                "checking the uses of what was not compared: {}",
-                self.unchecked.join(", ")
-            ));
+        let has_gate = gates.iter().any(|gate| matches!(gate, Gate::Uses(_)));
+        if is_unused && has_gate && exit == Exit::Complete {
+            messages::note("note", "the gate passed without seeing any use");
         }
     }
 }

@@ -9,12 +9,13 @@ use crate::options::{Options, Section};
 use crate::pipeline::Comparison;
 use crate::render::{self, Drafts, Output};
 use crate::report::{GateResult, Outcome, Problem, Report};
+use crate::rule::{Impact, Severity};
 
 pub struct Compared {
     pub outcome: Outcome,
     pub gates: Vec<GateResult>,
-    /// What a gate could not check, if there is no report to say so.
-    pub unchecked: Option<Problem>,
+    /// What the gates that tripped could not read.
+    pub unread: Vec<Problem>,
     /// One for each output, or none if the pair was not compared.
     comparisons: Vec<Comparison>,
     /// What was drawn during the scan, and for which output.
@@ -32,13 +33,39 @@ impl Compared {
                 gate.tripped |= other.tripped;
             }
         }
-        Self { outcome, gates, unchecked: None, comparisons, drafts }
+        let unread = gates::unread_causes(&outcome, Some(first), &first.options, &gates);
+        Self { outcome, gates, unread, comparisons, drafts }
     }
 
     pub(super) fn without_report(outcome: Outcome, options: &Options) -> Self {
-        let gates = gates::check_outcome(&outcome, options);
-        let unchecked = gates::unchecked_yank(&outcome, options);
-        Self { outcome, gates, unchecked, comparisons: Vec::new(), drafts: None }
+        let gates = gates::check(&outcome, None, options);
+        let unread = gates::unread_causes(&outcome, None, options, &gates);
+        Self { outcome, gates, unread, comparisons: Vec::new(), drafts: None }
+    }
+
+    /// Adds what only the series knows of the pair.
+    pub(super) fn in_row(mut self, row: &Outcome) -> Self {
+        if row.is_added() {
+            self.outcome.new_version.clone_from(&row.new_version);
+        }
+        self.outcome.lock_change.clone_from(&row.lock_change);
+        self.outcome.lock_line.clone_from(&row.lock_line);
+        self.outcome.built_for.clone_from(&row.built_for);
+        self
+    }
+
+    /// Whether a gate objects to anything in it, or a reader would.
+    pub(super) fn has_news(&self) -> bool {
+        let is_alarming = |report: &Report| {
+            let mut findings = report.findings.iter().chain(&report.regressions).flatten();
+            findings.any(|finding| finding.severity < Severity::Low)
+                || report.unchecked().next().is_some()
+                || report.uses.iter().flatten().next().is_some()
+                || report.api.iter().any(|api| api.with_impact(Impact::Breaking).next().is_some())
+        };
+        self.has_failed()
+            || self.gates.iter().any(|gate| !gate.ids.is_empty() || !gate.accepted.is_empty())
+            || self.reports().any(is_alarming)
     }
 
     pub fn reports(&self) -> impl Iterator<Item = &Report> {
@@ -46,22 +73,22 @@ impl Compared {
     }
 
     /// Whether the pair failed, or some member of it could not be read or diffed.
-    /// An added package never fails: what can't be read of it is only undecided.
+    /// A member of an added package is only unchecked, since there was nothing to diff.
     pub fn has_failed(&self) -> bool {
-        if self.outcome.is_added() && !self.reports().any(|report| report.new.is_first_release) {
-            return false;
-        }
-        self.outcome.has_failed() || !self.reports().all(Report::is_complete)
+        let is_added = self.outcome.is_added() && !self.outcome.is_first_release;
+        self.outcome.has_failed()
+            || self.gates.iter().any(|gate| gate.has_failed)
+            || (!is_added && !self.reports().all(Report::is_complete))
     }
 
     /// What the output at this place shows, if the pair was compared.
     pub fn view(&self, at: usize) -> Option<(&Report, &dyn HunkSource)> {
         let comparison = self.comparisons.get(at)?;
         let report = comparison.report();
-        // It was opened only for another output's findings.
-        if report.is_of_added()
-            && !report.new.is_first_release
-            && !report.options.needs(Section::Findings)
+        // It may have been opened only for another output.
+        let is_added = report.is_of_added() && !report.new.is_first_release;
+        if (is_added && !report.options.needs(Section::Findings))
+            || (report.is_of_removed() && !report.options.needs(Section::Uses))
         {
             return None;
         }

@@ -3,10 +3,12 @@
 //! A caller gives the options that all outputs share, its [`Choices`] of analysis, and the outputs.
 //! The [`Engine`] gives each output a view with its format's defaults. Each pair that it then
 //! compares becomes a [`Compared`], which knows its gates and can write any of the outputs.
-//! `published` fetches the pairs that aren't on disk, and tells a `Progress` as it goes.
+//! `published` fetches the pairs that aren't on disk, and `each` goes through a series.
 
 mod choices;
 mod compared;
+#[cfg(feature = "index")]
+mod each;
 #[cfg(feature = "index")]
 mod published;
 
@@ -98,6 +100,11 @@ impl Engine {
         Ok(Self { pipeline, shared, drawn_early })
     }
 
+    /// Whether any output or gate asks for more than the diff.
+    pub fn judges(&self) -> bool {
+        self.pipeline.views().iter().any(|view| view.options.judges())
+    }
+
     pub fn compare(&self, snapshots: Pair<Snapshot>) -> Result<Compared> {
         self.compare_with(snapshots, &Users::default())
     }
@@ -105,55 +112,12 @@ impl Engine {
     /// As [`Engine::compare`], with further users of this pair alone.
     pub fn compare_with(&self, snapshots: Pair<Snapshot>, dependents: &Users) -> Result<Compared> {
         if snapshots.new.info.is_first_release {
-            let pipeline = Pipeline::for_first_release(&self.shared, self.pipeline.views())?;
+            let pipeline = self.pipeline.for_first_release();
             return Ok(Compared::new(pipeline.run(snapshots, &Users::default(), None)?, None));
         }
         let drafts = self.drawn_early.as_ref().map(|(at, output)| (*at, Drafts::new(output)));
         let consumer = drafts.as_ref().map(|(_, drafts)| drafts as &dyn DiffConsumer);
         let comparisons = self.pipeline.run(snapshots, dependents, consumer)?;
         Ok(Compared::new(comparisons, drafts))
-    }
-
-    /// Hands each pair of a series to `take`, in order. A pair that fails stops no other.
-    #[cfg(feature = "index")]
-    pub fn compare_each(
-        &self,
-        queue: &crate::series::Queue,
-        mut take: impl FnMut(&Compared) -> Result<()>,
-    ) -> Result<()> {
-        use crate::series::Unpaired;
-
-        let views = self.pipeline.views();
-        let for_added = Pipeline::for_added(&self.shared, views)?;
-        let unpaired = if views.iter().any(|view| view.options.needs(Section::Findings)) {
-            Unpaired::ListingAndWheel
-        } else if self.shared.fail_on.contains(&crate::options::Gate::Yanked) {
-            Unpaired::Listing
-        } else {
-            Unpaired::Nothing
-        };
-        queue.fetch_in_order(unpaired, |outcome, fetched| {
-            let compare = |snapshots: Result<_>| {
-                if outcome.is_added() {
-                    let comparisons = for_added.run(snapshots?, &Users::default(), None)?;
-                    let mut compared = Compared::new(comparisons, None);
-                    compared.outcome.new_version.clone_from(&outcome.new_version);
-                    return Ok(compared);
-                }
-                self.compare_with(snapshots?, &queue.dependents_of(&outcome))
-            };
-            let lock_line = outcome.lock_line.clone();
-            let mut compared = match fetched.map(compare) {
-                Some(Ok(mut compared)) => {
-                    compared.outcome.lock_change = outcome.lock_change;
-                    compared.outcome.built_for = outcome.built_for;
-                    compared
-                }
-                Some(Err(error)) => Compared::without_report(outcome.failed(&error), &self.shared),
-                None => Compared::without_report(outcome, &self.shared),
-            };
-            compared.outcome.lock_line = lock_line;
-            take(&compared)
-        })
     }
 }

@@ -40,8 +40,8 @@ pub struct IndexOptions {
 }
 
 impl IndexOptions {
-    fn flags(&self) -> Result<Flags> {
-        let mut target = Target { platforms: self.platforms.clone(), python: None };
+    fn flags(&self, is_for_install: bool) -> Result<Flags> {
+        let mut target = Target { platforms: self.platforms.clone(), python: None, is_for_install };
         if let Some(text) = &self.python_version {
             let Some(version) = PythonVersion::parse(text) else {
                 let message = format!("{text} is no version of Python");
@@ -89,7 +89,8 @@ pub fn compare_published(
         old: Some(Origin::published(name, Some(old_version))?),
         new: Origin::published(name, Some(new_version))?,
     };
-    super::compare_for_any_format(options, || open(&request, index.flags()?, Arc::new(Silent)))
+    let open = || open(&request, index.flags(options.judges())?, Arc::new(Silent));
+    super::compare_for_any_format(options, open)
 }
 
 /// Opens both sides of a request, downloading what isn't on disk.

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::report::{ApiChange, Problem, Report};
+use super::Unchecked;
+use crate::packaging::{WheelName, normalize_name};
+use crate::report::{ApiChange, Finding, GateResult, Problem, Report};
 use crate::text::wildcard;
 
 /// How an entry spells a star that is part of an id.
@@ -12,31 +14,72 @@ pub const PLAIN_STAR: &str = "[*]";
 pub struct Allowed<'a> {
     entries: &'a BTreeSet<String>,
     globs: Vec<&'a str>,
-    /// The ids of API changes that are allowed under one of their names.
-    by_name: BTreeSet<&'a str>,
+    /// The pair's project, if it has a report.
+    project: Option<String>,
+    /// The ids that are allowed under another spelling.
+    by_alias: BTreeSet<&'a str>,
 }
 
 impl<'a> Allowed<'a> {
-    /// An entry that is one of `ids` means that id alone, even if it holds a `*`.
-    pub fn among(entries: &'a BTreeSet<String>, ids: &BTreeSet<String>) -> Self {
+    pub fn new(
+        entries: &'a BTreeSet<String>,
+        report: Option<&'a Report>,
+        unchecked: &'a [Unchecked],
+    ) -> Self {
+        let project = report.map(project_of);
+        let mut allowed = Self { entries, globs: Vec::new(), project, by_alias: BTreeSet::new() };
+        if entries.is_empty() {
+            return allowed;
+        }
+        // An entry that is an id of the report means that id alone, even if it holds a `*`.
+        let mut ids = report.map(allowable_ids).unwrap_or_default();
+        ids.extend(unchecked.iter().map(|it| it.id.clone()));
         let globs = entries.iter().filter(|entry| is_glob(entry) && !ids.contains(*entry));
-        Self { entries, globs: globs.map(String::as_str).collect(), by_name: BTreeSet::new() }
-    }
+        allowed.globs = globs.map(String::as_str).collect();
 
-    pub fn in_report(report: &'a Report) -> Self {
-        let mut allowed = Self::among(&report.options.allow, &allowable_ids(report));
-        for change in report.api.iter().flat_map(|api| &api.changes) {
-            if !allowed.entries.is_empty() && ids_by_name(change).any(|id| allowed.accepts(&id)) {
-                allowed.by_name.insert(&change.id);
+        let api = report.and_then(|report| report.api.as_ref());
+        for change in api.iter().flat_map(|api| &api.changes) {
+            if ids_by_name(change).any(|id| allowed.accepts(&id)) {
+                allowed.by_alias.insert(&change.id);
+            }
+        }
+        // Stored allow lists name what was not read by the code of its warning.
+        for unread in unchecked {
+            if allowed.accepts(&unread.problem.id()) {
+                allowed.by_alias.insert(&unread.id);
             }
         }
         allowed
     }
 
     pub fn accepts(&self, id: &str) -> bool {
-        self.entries.contains(id)
-            || self.by_name.contains(id)
-            || self.globs.iter().any(|glob| glob_matches(glob, id))
+        let bare = GateResult::unscoped(id);
+        let scoped = self.project.as_ref().map(|project| format!("{project}/{bare}"));
+        let is_matched = |id: &str| self.globs.iter().any(|glob| glob_matches(glob, id));
+        self.by_alias.contains(id)
+            || self.entries.contains(id)
+            || (self.entries.contains(bare) && self.names_own_package(bare))
+            || is_matched(bare)
+            || scoped.is_some_and(|scoped| self.entries.contains(&scoped) || is_matched(&scoped))
+    }
+
+    /// An id such as `new-host:demo/net.py` needs no project before it to mean `demo` alone.
+    fn names_own_package(&self, id: &str) -> bool {
+        let root = id.split([':', '/', '.']).nth(1).map(normalize_name);
+        root.is_some() && root == self.project
+    }
+}
+
+/// The project that a report's ids name. An index checks a wheel's file name, and not its METADATA.
+pub fn project_of(report: &Report) -> String {
+    WheelName::parse(&report.new.filename).map_or(report.new.name.clone(), |wheel| wheel.name)
+}
+
+/// The id under which a finding or a regression trips a gate.
+pub fn id_of(report: &Report, finding: &Finding) -> String {
+    match report.options.spans_projects {
+        true => format!("{}/{}", project_of(report), finding.id),
+        false => finding.id.clone(),
     }
 }
 
@@ -49,6 +92,12 @@ pub fn matches_any(entry: &str, ids: &BTreeSet<String>) -> bool {
 /// The entry that accepts only this id. A wheel chooses its ids, so their stars must not be wild.
 pub fn entry_for(id: &str) -> String {
     if is_glob(id) { id.replace('*', PLAIN_STAR) } else { id.to_owned() }
+}
+
+/// The entry for a line of an allow file, which is an id as it is, or as standard error prints it.
+#[cfg(feature = "cli")]
+pub fn entry_for_line(line: &str) -> String {
+    if line.replace(PLAIN_STAR, "").contains('*') { entry_for(line) } else { line.to_owned() }
 }
 
 fn is_glob(entry: &str) -> bool {
@@ -73,12 +122,9 @@ fn split_parameter(entry: &str) -> (&str, &str) {
     (entry, "")
 }
 
-/// Every id that an entry could mean, whether or not a gate objects to it. With no entries, none.
+/// Every id of what was found that an entry could mean, whether or not a gate objects to it.
 pub fn allowable_ids(report: &Report) -> BTreeSet<String> {
     let mut ids = BTreeSet::new();
-    if report.options.allow.is_empty() {
-        return ids;
-    }
     for change in report.api.iter().flat_map(|api| &api.changes) {
         ids.insert(change.id.clone());
         ids.extend(ids_by_name(change));
@@ -89,6 +135,9 @@ pub fn allowable_ids(report: &Report) -> BTreeSet<String> {
     let dependencies = report.metadata.iter().flat_map(|metadata| &metadata.dependencies);
     ids.extend(dependencies.map(|dependency| dependency.id.clone()));
     ids.extend(report.undecided().map(Problem::id));
+    let project = project_of(report);
+    let scoped: Vec<String> = ids.iter().map(|id| format!("{project}/{id}")).collect();
+    ids.extend(scoped);
     ids
 }
 

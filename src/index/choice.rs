@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::link::Link;
 use super::project::Release;
 use crate::error::{Error, ErrorKind, Result};
-use crate::packaging::{Rank, Target, WheelName};
+use crate::packaging::{Platform, PythonVersion, Rank, Target, Tier, WheelName};
 use crate::pair::Pair;
 
 /// One way to fill a side.
@@ -23,6 +23,15 @@ impl<'a> Candidate<'a> {
 
     pub fn sdist(link: &'a Link) -> Vec<Self> {
         vec![Self { link: Some(link), tags: Vec::new(), rank: None }]
+    }
+
+    fn tier(&self) -> Option<Tier> {
+        self.rank.map(|rank| rank.tier)
+    }
+
+    /// Its Python and ABI.
+    fn interpreter(&self) -> Option<&str> {
+        Some(self.tags.first()?.rsplit_once('-')?.0)
     }
 
     /// The release's acceptable wheels, the best first as pip orders them.
@@ -84,28 +93,79 @@ pub fn share_a_tag(tags: Pair<&[String]>) -> bool {
     tags.old.iter().any(|tag| tags.new.contains(tag))
 }
 
+/// Whether the users of the new tags' platform took the wheel with the old ones.
+pub fn replaces(tags: Pair<&[String]>) -> bool {
+    is_pure(tags.old) || share_a_platform(tags)
+}
+
+fn is_pure(tags: &[String]) -> bool {
+    tags.iter().all(|tag| tag.ends_with("-any"))
+}
+
+/// A system and a processor, at any version.
+fn share_a_platform(tags: Pair<&[String]>) -> bool {
+    fn platform(tag: &str) -> (&str, &str) {
+        let name = tag.rsplit('-').next().unwrap_or_default();
+        Platform::parse(name).map_or((name, ""), |it| (it.family, it.arch))
+    }
+    tags.old.iter().any(|old| tags.new.iter().any(|new| platform(old) == platform(new)))
+}
+
 /// The best pair with the same tags, or else the nearest. With a Python version given, each side
 /// is simply what pip would download.
 pub fn choose<'a>(
     candidates: &Pair<Vec<Candidate<'a>>>,
     target: &Target,
 ) -> Pair<Option<&'a Link>> {
-    let considered = if target.python.is_some() { 1 } else { usize::MAX };
-    let Pair { old, new } =
-        candidates.as_ref().map(|candidates| candidates.iter().take(considered));
-    let pairs = new.flat_map(|new| old.clone().map(move |old| Pair::new(old, new)));
+    let mut considered = candidates.as_ref().map(Vec::as_slice);
+    if target.python.is_some() {
+        considered = considered.map(|all| &all[..all.len().min(1)]);
+    } else if target.is_for_install
+        && let Some(installed) = installed(considered)
+    {
+        considered.new = std::slice::from_ref(installed);
+        // Nor did anyone here have an old pure wheel, if there was one for this platform.
+        let tier = considered.old.first().and_then(Candidate::tier);
+        if installed.link.is_some() && tier == Some(Tier::Native) {
+            considered.old =
+                &considered.old[..considered.old.partition_point(|it| it.tier() == tier)];
+        }
+    }
+    let Pair { old, new } = considered;
+    let pairs = new.iter().flat_map(|new| old.iter().map(move |old| Pair::new(old, new)));
     let best = pairs.min_by_key(|&pair| distance(pair));
     Pair::from_fn(|side| best.and_then(|pair| pair[side].link))
 }
 
-/// Lower is better: a shared tag counts most, then the worse side's tier, then the interpreter.
+/// The new wheel that an installer takes, for the newest Python that the old side serves as well.
+fn installed<'c, 'a>(candidates: Pair<&'c [Candidate<'a>]>) -> Option<&'c Candidate<'a>> {
+    let Pair { old, new } = candidates;
+    // A wheel that the user gave says which platform is meant.
+    if let [Candidate { link: None, tags, .. }] = old
+        && !is_pure(tags)
+    {
+        let mut alike = new.iter().filter(|it| share_a_platform(Pair::new(tags, &it.tags)));
+        let same_python = alike.clone().find(|it| it.interpreter() == old[0].interpreter());
+        return same_python.or(alike.next()).or(new.first());
+    }
+    let tier = new.first()?.tier();
+    let is_served = |candidate: &&Candidate| {
+        let python = candidate.tags.iter().filter_map(|tag| PythonVersion::of_tag(tag)).max();
+        let mut tags = old.iter().filter(|it| it.tier() == tier).flat_map(|it| &it.tags);
+        tags.any(|tag| python.is_some_and(|python| python.may_install(tag)))
+    };
+    new.iter().take_while(|it| it.tier() == tier).find(is_served).or(new.first())
+}
+
+/// Lower is better: a shared tag counts most, then the platform, the tier and the interpreter.
 fn distance(pair: Pair<&Candidate>) -> impl Ord + use<> {
-    let interpreters = pair.map(|candidate| Some(candidate.tags.first()?.rsplit_once('-')?.0));
-    let tiers = pair.map(|candidate| candidate.rank.map(|rank| rank.tier));
+    let tags = pair.map(|candidate| &candidate.tags[..]);
     (
-        !share_a_tag(pair.map(|candidate| &candidate.tags[..])),
-        tiers.old.max(tiers.new),
-        interpreters.old != interpreters.new,
+        !share_a_tag(tags),
+        !share_a_platform(tags),
+        !replaces(tags),
+        pair.old.tier().max(pair.new.tier()),
+        pair.old.interpreter() != pair.new.interpreter(),
     )
 }
 
@@ -148,7 +208,7 @@ mod tests {
 
     #[test]
     fn no_wheel_at_all_differs_from_none_for_the_platform() {
-        let target = Target { platforms: vec!["win_amd64".into()], python: None };
+        let target = Target { platforms: vec!["win_amd64".into()], ..Target::default() };
         let kind = |tags| Candidate::of_release(&release(tags), &target).err().unwrap().kind();
         assert_eq!(kind(&[]), ErrorKind::SourceOnly);
         assert_eq!(kind(&["cp39-cp39-linux_x86_64"]), ErrorKind::NotFound);

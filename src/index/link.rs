@@ -38,6 +38,13 @@ pub struct Checksum {
     pub hex: String,
 }
 
+impl Checksum {
+    /// As a lock writes it.
+    pub fn spelled(&self) -> String {
+        format!("{}:{}", self.algorithm, self.hex)
+    }
+}
+
 /// A file name in the cache that gives nothing of `text` away.
 pub fn cache_key(text: &str) -> String {
     hex(&Sha256::digest(text))

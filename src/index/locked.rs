@@ -7,8 +7,8 @@ use pep440_rs::VersionSpecifier;
 use url::Url;
 
 use super::Index;
-use super::link::{Checksum, Link};
-use super::pins::{check_pins, is_ruled_out};
+use super::link::Link;
+use super::pins::{differs, is_ruled_out};
 use super::project::{Project, Release};
 use crate::error::{Error, ErrorKind, Result};
 use crate::lockfile::{LockedPackage, LockedWheel};
@@ -41,6 +41,12 @@ impl Index {
         // A link without such a hash stays, and is checked once its file is here.
         release.wheels.retain(|(_, link)| !is_ruled_out(link));
         release.sdists.retain(|link| !is_ruled_out(link));
+        // A folder gives no hashes, and may hold wheels that the lock leaves out.
+        if package.wheels.is_empty() && release.wheels.len() > 1 {
+            let (others, locked): (Vec<_>, Vec<_>) =
+                release.wheels.into_iter().partition(|(_, link)| differs(link));
+            release.wheels = if locked.is_empty() { others } else { locked };
+        }
         if let Some(sdist) = &package.sdist {
             release.sdists.sort_by_key(|link| link.filename != sdist.filename);
         }
@@ -60,9 +66,15 @@ impl Index {
         let LockedPackage { name, version, .. } = package;
         let version = version.as_deref().unwrap_or_default();
         let offered = self.project_in_settings(package);
-        let links_to = |files: &[LockedWheel]| {
-            let copies = offered.as_ref().map(|offered| self.copies(package, files, offered));
-            copies.filter(|copies| !copies.is_empty()).map_or_else(|| self.locked_links(files), Ok)
+        let links_to = |files: &[LockedWheel]| -> Result<Vec<Link>> {
+            let mut links = Vec::new();
+            for file in files {
+                match offered.as_ref().and_then(|offered| copy_of(file, version, offered)) {
+                    Some(copy) => links.push(copy),
+                    None => links.extend(self.locked_link(file)?),
+                }
+            }
+            Ok(links)
         };
         let mut links = links_to(package.installed_files())?;
         if links.is_empty() {
@@ -87,10 +99,7 @@ impl Index {
     /// fails costs nothing, since the lock's URL leads to the same bytes.
     fn project_in_settings(&self, package: &LockedPackage) -> Option<Project> {
         let settings = &self.settings;
-        // Without a hash only the file's name shows a copy, so the user must have asked for one.
-        let is_direct = package.source.as_ref().is_some_and(|source| source.is_direct);
-        let is_redirected = settings.is_index_flagged || settings.no_index;
-        if package.hashes.is_empty() && (is_direct || !is_redirected) {
+        if package.hashes.is_empty() {
             return None;
         }
         // PyPI is only the default, and needn't hear the names of a private index.
@@ -99,47 +108,17 @@ impl Index {
         self.project_by_priority(&package.name, &indexes, &settings.find_links).ok()
     }
 
-    /// Those of the offered files that are among the lock's `files`, and that fit the target.
-    fn copies(
-        &self,
-        package: &LockedPackage,
-        files: &[LockedWheel],
-        offered: &Project,
-    ) -> Vec<Link> {
-        let pin = format!("=={}", package.version.as_deref().unwrap_or_default()).parse();
-        let release = pin.ok().and_then(|pin| offered.matching(&pin).ok());
-        let Some(release) = release else { return Vec::new() };
-        let copy = |link: &Link| {
-            let own = files.iter().find(|file| file.filename.eq_ignore_ascii_case(&link.filename));
-            let pinned_hashes = own?.hashes.clone();
-            let link = Link { pinned_hashes, ..link.clone() };
-            let on_disk = link.url.as_ref().filter(|url| url.scheme() == "file");
-            let differs = match on_disk.and_then(|url| url.to_file_path().ok()) {
-                Some(path) => check_pins(&link, &path, None).is_err(),
-                None => is_ruled_out(&link),
-            };
-            (!differs).then_some(link)
-        };
-        let wheels = release.wheels.iter();
-        let fitting = wheels.filter(|(name, _)| self.settings.target.rank(name).is_some());
-        fitting.map(|(_, link)| link).chain(&release.sdists).filter_map(copy).collect()
-    }
-
-    /// The lock's own URLs. Where one is forbidden, the cache may still have a file with its hash.
-    fn locked_links(&self, files: &[LockedWheel]) -> Result<Vec<Link>> {
-        let mut links = Vec::new();
-        for wheel in files {
-            let Some(url) = &wheel.url else { continue };
-            let url = self.locked_location(url)?;
-            let is_allowed = self.allows(&url);
-            let link = link_to(wheel, url);
-            if is_allowed {
-                links.push(link);
-            } else if link.checksum.is_some() && self.cache.wheel(&link).is_some() {
-                links.push(Link { url: None, ..link });
-            }
+    /// The lock's own URL. Where that is forbidden, the cache may still have a file with its hash.
+    fn locked_link(&self, file: &LockedWheel) -> Result<Option<Link>> {
+        let Some(url) = &file.url else { return Ok(None) };
+        let url = self.locked_location(url)?;
+        let is_allowed = self.allows(&url);
+        let link = link_to(file, url);
+        if is_allowed {
+            return Ok(Some(link));
         }
-        Ok(links)
+        let is_cached = link.checksum.is_some() && self.cache.wheel(&link).is_some();
+        Ok(is_cached.then_some(Link { url: None, ..link }))
     }
 
     /// Under --no-index, a lock can lead only to files on disk.
@@ -184,12 +163,21 @@ impl Index {
     }
 }
 
+/// The offered file with this one's name and hash. A name alone doesn't show that it is the same.
+fn copy_of(file: &LockedWheel, version: &str, offered: &Project) -> Option<Link> {
+    let release = offered.matching(&format!("=={version}").parse().ok()?).ok()?;
+    let links = release.wheels.iter().map(|(_, link)| link).chain(&release.sdists);
+    let namesakes = links.filter(|link| file.filename.eq_ignore_ascii_case(&link.filename));
+    let mut pinned = namesakes.map(|it| Link { pinned_hashes: file.hashes.clone(), ..it.clone() });
+    pinned.find(|link| !file.hashes.is_empty() && !differs(link))
+}
+
 /// Whether an installer would take the sdist, whatever wheels the release has. A lock that lists any
 /// other hash may mean a wheel that has been replaced, which must not pass.
 fn locks_only_sdist(package: &LockedPackage, release: &Release) -> bool {
     let is_of_sdist = |hash: &String| {
         let mut checksums = release.sdists.iter().filter_map(|link| link.checksum.as_ref());
-        checksums.any(|Checksum { algorithm, hex }| *hash == format!("{algorithm}:{hex}"))
+        checksums.any(|checksum| *hash == checksum.spelled())
     };
     let LockedPackage { wheels, sdist, hashes, .. } = package;
     wheels.is_empty() && (sdist.is_some() || (!hashes.is_empty() && hashes.iter().all(is_of_sdist)))

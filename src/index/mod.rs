@@ -12,7 +12,8 @@
 //! 4. `download` gets each through the [`Cache`], checks its hash and opens it. `eviction` keeps
 //!    the cache within its limit. With `--partial`, `ranges` gets only parts, into a `spool`.
 //!
-//! `single` gets one locked package without a pair. `standing` says what an index knows of a release
+//! `single` gets one locked package without a pair, and `relocked` the wheels that one gains.
+//! `first_release` has a wheel with nothing before it. `standing` says what an index knows of a release
 //! beyond its bytes. For a wheel on disk, `republished` holds it against the published wheel of its
 //! own version, and `own_platform` finds its platform's last release.
 //!
@@ -24,6 +25,7 @@ mod cache;
 mod choice;
 mod download;
 mod eviction;
+mod first_release;
 mod hashing;
 mod http;
 mod keyring;
@@ -38,6 +40,7 @@ mod pip_config;
 mod priority;
 mod project;
 mod ranges;
+mod relocked;
 mod republished;
 mod request;
 mod resolve;
@@ -57,6 +60,7 @@ use std::sync::Arc;
 
 pub use cache::Cache;
 pub use project::Release;
+pub use relocked::{GainedWheel, Gains};
 pub use request::{Origin, Request};
 pub use settings::{Flags, KeyringProvider, Settings};
 pub use single::declarations_of;

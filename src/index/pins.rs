@@ -8,7 +8,7 @@ use super::link::{Checksum, Link};
 use crate::error::{Error, ErrorKind, Result};
 use crate::lockfile::unreadable;
 use crate::packaging::hasher;
-use crate::report::Problem;
+use crate::report::{Check, Problem};
 
 /// Gives a warning if the lock's hashes are all of kinds that can't be computed.
 pub fn check_pins(link: &Link, path: &Path, sha256: Option<&str>) -> Result<Option<Problem>> {
@@ -20,7 +20,8 @@ pub fn check_pins(link: &Link, path: &Path, sha256: Option<&str>) -> Result<Opti
     algorithms.retain(|algorithm| hasher(algorithm).is_some());
     if algorithms.is_empty() {
         let message = format!("{filename} was not checked: the lock's hashes are of no known kind");
-        return Ok(Some(Problem::new("hash-unchecked", message)));
+        // It may not be the file that the lock means.
+        return Ok(Some(Problem::new("hash-unchecked", message).hiding(Check::OF_FILES)));
     }
     for algorithm in algorithms {
         let hex = match sha256 {
@@ -44,10 +45,19 @@ pub fn check_pins(link: &Link, path: &Path, sha256: Option<&str>) -> Result<Opti
 
 /// Whether the link's own checksum already shows that the file is none of the lock's.
 pub fn is_ruled_out(link: &Link) -> bool {
-    link.checksum.as_ref().is_some_and(|Checksum { algorithm, hex }| {
-        algorithms(&link.pinned_hashes) == BTreeSet::from([algorithm.as_str()])
-            && !link.pinned_hashes.contains(&format!("{algorithm}:{hex}"))
+    link.checksum.as_ref().is_some_and(|checksum| {
+        algorithms(&link.pinned_hashes) == BTreeSet::from([checksum.algorithm.as_str()])
+            && !link.pinned_hashes.contains(&checksum.spelled())
     })
+}
+
+/// The same, where a file on disk is read to tell.
+pub fn differs(link: &Link) -> bool {
+    let on_disk = link.url.as_ref().filter(|url| url.scheme() == "file");
+    match on_disk.and_then(|url| url.to_file_path().ok()) {
+        Some(path) => check_pins(link, &path, None).is_err(),
+        None => is_ruled_out(link),
+    }
 }
 
 fn algorithms(hashes: &BTreeSet<String>) -> BTreeSet<&str> {

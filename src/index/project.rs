@@ -37,6 +37,14 @@ pub struct Release {
     pub(crate) status: Status,
 }
 
+impl Release {
+    /// How many wheels it has that are not this file.
+    pub fn wheels_beside(&self, filename: &str) -> usize {
+        let names: BTreeSet<&str> = self.wheels.iter().map(|(_, link)| &*link.filename).collect();
+        names.len() - usize::from(names.contains(filename))
+    }
+}
+
 impl Project {
     /// Keeps the links that are releases of `name`. Like pip, it passes over versions outside PEP 440.
     pub fn new(name: &str, links: Vec<Link>, failures: Vec<Error>) -> Self {
@@ -148,6 +156,11 @@ impl Project {
             let has_earlier = self.releases.iter().any(|release| is_earlier(&release));
             if has_earlier || !self.failures.is_empty() { error } else { error.absence() }
         })
+    }
+
+    /// The lowest release, even if it is yanked.
+    pub fn first(&self) -> Option<&Release> {
+        self.releases.first()
     }
 
     /// The release of just this version, even if it is yanked.

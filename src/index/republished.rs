@@ -9,17 +9,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Index;
 use super::choice::share_a_tag;
 use super::project::Release;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::packaging::{Declarations, Requirement, specifiers_key};
 use crate::pair::{Pair, Side};
-use crate::report::{FileKind, Problem};
+use crate::report::{Check, FileKind, Problem};
 use crate::snapshot::{Entry, Snapshot};
 
 impl Index {
     /// Notes in the wheel which files differ, or warns of why that is not known.
     pub(super) fn hold_against_published(&self, wheel: &mut Snapshot, release: &Release) {
-        let doubt = match self.published_like(wheel, release) {
+        let published = self.published_like(wheel, release);
+        let failure = published.as_ref().err().map(Error::is_failed_fetch);
+        let doubt = match published {
             Ok(Some(published)) => {
                 let sides = Pair::new(&published, &*wheel);
                 let (compiled, mut files): (Vec<_>, Vec<_>) = differing_files(sides)
@@ -36,7 +38,11 @@ impl Index {
             Err(error) => format!("its code could not be compared: {error}"),
         };
         let message = format!("{} {} is already published; {doubt}", release.name, release.version);
-        wheel.warnings.push(Problem::new("published-not-checked", message));
+        let mut problem = Problem::new("published-not-checked", message);
+        if let Some(is_failure) = failure {
+            problem = Problem { is_failure, ..problem.hiding(&[Check::Regressions]) };
+        }
+        wheel.warnings.push(problem);
     }
 
     /// The release's wheel with the same tags, or else with one in common.

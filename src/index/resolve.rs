@@ -55,6 +55,9 @@ impl Index {
             let mut new = locate(files.new.or(linked.new), origins.new, None)?;
             let mut old = self.release(origins.old, Some(&new), &mut projects);
             if is_implied && request.new.path().is_some() {
+                if let Located::Open(wheel) = &mut new {
+                    wheel.info.is_unreleased = true;
+                }
                 let reused = self.reused_version(&mut new, &projects);
                 // With nothing before it, the release whose version it reuses is the last one.
                 if let (Err(_), Some(reused)) = (&old, reused) {
@@ -64,7 +67,7 @@ impl Index {
             match old {
                 Ok(old) => Pair { old: Located::Release(old.into()), new },
                 Err(error) if is_implied && error.is_absence() => {
-                    return self.first_release(new, error);
+                    return self.against_nothing(new, &projects, error);
                 }
                 Err(error) => return Err(error),
             }
@@ -75,6 +78,14 @@ impl Index {
         for side in Side::BOTH {
             if let Some(Origin::Locked(package)) = origins[side] {
                 self.describe_locked(package, &mut wheels[side]);
+            }
+        }
+        if let Origin::Locked(package) = &request.new {
+            let unread = self.unread_better_wheel(package, &wheels.new);
+            wheels.new.warnings.extend(unread);
+            // The other wheels of an unchanged version are old, or get their own turn.
+            if matches!(origins.old, Some(Origin::Locked(old)) if old.has_version_of(package)) {
+                wheels.new.info.other_wheels = 0;
             }
         }
         let failures = projects.0.into_values().flat_map(|project| project.failures);
@@ -148,13 +159,19 @@ impl Index {
     }
 
     /// The new side against nothing, if that was asked for. `absence` says that nothing is before it.
-    fn first_release(&self, new: Located, absence: Error) -> Result<Pair<Snapshot>> {
+    fn against_nothing(
+        &self,
+        new: Located,
+        projects: &Projects,
+        absence: Error,
+    ) -> Result<Pair<Snapshot>> {
         if !self.settings.first_release {
             let Located::Open(_) = new else { return Err(absence) };
             let hint = "for a new project add --first-release; otherwise check --index-url";
             return Err(Error::new(absence.kind(), absence.to_string(), hint));
         }
-        let mut wheel = match new {
+        let project = projects.0.get(new.name()?);
+        let wheel = match new {
             Located::Open(wheel) => *wheel,
             Located::Release(release) => {
                 let mut wheel = self.open_alone(&release)?;
@@ -162,13 +179,7 @@ impl Index {
                 wheel
             }
         };
-        wheel.info.is_first_release = true;
-        let message = format!(
-            "{} is taken as a first release, so its metadata, API and regressions are not checked: {absence}",
-            wheel.info.filename
-        );
-        wheel.warnings.push(Problem::new("first-release", message));
-        Ok(Pair::new(Snapshot::nothing(&wheel.info.name), wheel))
+        self.first_release(wheel, project, &absence)
     }
 
     /// Of several builds, the one that is like the `other` side's version.
@@ -189,11 +200,12 @@ impl Index {
         checks_source: bool,
     ) -> Result<(Pair<Option<Link>>, Option<Problem>)> {
         let releases = located.map(Located::release);
+        let is_judged = self.settings.target.is_for_install;
         let sdists = if checks_source {
             sdists::for_source_check(releases)?
         } else {
             let is_source = |side: &Located| side.kind() == Some(SideKind::Source);
-            sdists::stand_ins(releases, located.into_iter().any(is_source))
+            sdists::stand_ins(releases, located.into_iter().any(is_source), is_judged)
         };
         let candidates = Pair::from_fn(|side| match (located[side], sdists[side]) {
             (_, Some(sdist)) => Ok(Candidate::sdist(sdist)),
@@ -201,7 +213,7 @@ impl Index {
             (Located::Release(release), _) => Candidate::of_release(release, &self.settings.target),
         });
         let links = choose(&candidates.transpose()?, &self.settings.target);
-        Ok((links.map(Option::<&Link>::cloned), sdists::fallback_warning(releases)))
+        Ok((links.map(Option::<&Link>::cloned), sdists::fallback_warning(releases, is_judged)))
     }
 
     fn download(&self, located: Pair<Located>, checks_source: bool) -> Result<Pair<Snapshot>> {
@@ -221,6 +233,7 @@ impl Index {
                     statuses.extend(release.status.warning(&release.name));
                     if let Some(wheel) = &mut fetched[side] {
                         release.describe(wheel);
+                        wheel.info.other_wheels = release.wheels_beside(&wheel.info.filename);
                     }
                 }
             }

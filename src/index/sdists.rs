@@ -7,14 +7,27 @@ use crate::pair::Pair;
 use crate::report::Problem;
 
 /// The sdists that stand in for wheels. Like is compared with like, so one side that can only be
-/// source makes the other source too, if it has any.
-pub fn stand_ins(releases: Pair<Option<&Release>>, is_source_given: bool) -> Pair<Option<&Link>> {
+/// source makes the other source too, if it has any. A new wheel that is to be judged stays.
+pub fn stand_ins(
+    releases: Pair<Option<&Release>>,
+    is_source_given: bool,
+    keeps_new_wheel: bool,
+) -> Pair<Option<&Link>> {
     let lacks_wheel = releases.into_iter().flatten().any(|release| release.wheels.is_empty());
-    releases.map(|release| release?.sdists.first().filter(|_| lacks_wheel || is_source_given))
+    let mut sdists =
+        releases.map(|release| release?.sdists.first().filter(|_| lacks_wheel || is_source_given));
+    if keeps_new_wheel && releases.new.is_some_and(|release| !release.wheels.is_empty()) {
+        sdists.new = None;
+    }
+    sdists
 }
 
 /// Says so if a release has no wheel, and names any wheel that goes unread for that.
-pub fn fallback_warning(releases: Pair<Option<&Release>>) -> Option<Problem> {
+pub fn fallback_warning(
+    mut releases: Pair<Option<&Release>>,
+    keeps_new_wheel: bool,
+) -> Option<Problem> {
+    releases.new = releases.new.filter(|release| !keeps_new_wheel || release.wheels.is_empty());
     let named = |has_wheel: bool| -> Vec<String> {
         let with_sdist =
             releases.into_iter().flatten().filter(|release| !release.sdists.is_empty());

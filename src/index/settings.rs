@@ -184,7 +184,7 @@ fn target(flagged: &Target, pip: &PipConfig) -> Result<Target> {
     let mut platforms = flagged.platforms.clone();
     platforms.extend(pip.list("platform").map(str::to_owned));
     let python = pip.parsed("python-version", "a Python version", PythonVersion::parse)?;
-    Ok(Target { platforms, python: flagged.python.or(python) })
+    Ok(Target { platforms, python: flagged.python.or(python), ..*flagged })
 }
 
 fn pip_cache_dir(pip: &PipConfig) -> Option<PathBuf> {

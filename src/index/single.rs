@@ -11,8 +11,9 @@ use super::sdists;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::lockfile::LockedPackage;
-use crate::packaging::{Declarations, Target, normalize_name};
+use crate::packaging::{Declarations, Target, WheelName, normalize_name};
 use crate::pair::Pair;
+use crate::report::{Check, Problem};
 use crate::snapshot::Snapshot;
 
 impl Index {
@@ -21,42 +22,59 @@ impl Index {
     }
 
     pub fn locked_wheel(&self, package: &LockedPackage) -> Result<Snapshot> {
-        self.open(&self.best_link(&self.locked_release(package)?)?)
+        self.open(&best_link(&self.locked_release(package)?, self.target())?)
     }
 
-    /// Its wheel or else its sdist, with what its index says of it, against nothing.
+    /// Its wheel or else its sdist.
+    pub fn open_locked(&self, package: &LockedPackage) -> Result<Snapshot> {
+        self.open_alone(&self.locked_release(package)?)
+    }
+
+    /// The same, with what its index says of it, against nothing.
     pub fn fetch_added(&self, package: &LockedPackage) -> Result<Pair<Snapshot>> {
-        let mut wheel = self.open_alone(&self.locked_release(package)?)?;
+        let mut wheel = self.open_locked(package)?;
         self.describe_locked(package, &mut wheel);
+        wheel.warnings.extend(self.unread_better_wheel(package, &wheel));
         Ok(Pair::new(Snapshot::nothing(&wheel.info.name), wheel))
     }
 
-    /// Its best wheel, or else its sdist.
     pub(super) fn open_alone(&self, release: &Release) -> Result<Snapshot> {
-        let releases = Pair::new(None, Some(release));
-        let mut wheel = match sdists::stand_ins(releases, false).new {
-            Some(sdist) => self.open(sdist)?,
-            None => self.open(&self.best_link(release)?)?,
-        };
-        wheel.warnings.extend(sdists::fallback_warning(releases));
+        let mut wheel = self.open(&self.installed_link(release)?)?;
+        wheel.info.other_wheels = release.wheels_beside(&wheel.info.filename);
+        if release.wheels.is_empty() {
+            wheel.warnings.extend(sdists::fallback_warning(Pair::new(None, Some(release)), false));
+        }
         Ok(wheel)
+    }
+
+    /// The file that an installer would take. A package that is only for other platforms is read too.
+    pub(super) fn installed_link(&self, release: &Release) -> Result<Link> {
+        let sdist = |error| release.sdists.first().cloned().ok_or(error);
+        let anywhere = |_| best_link(release, &Target::default());
+        best_link(release, &self.settings.target).or_else(sdist).or_else(anywhere)
+    }
+
+    /// Says so if the lock names a wheel that an installer would prefer, and no place offers it.
+    pub(super) fn unread_better_wheel(
+        &self,
+        package: &LockedPackage,
+        read: &Snapshot,
+    ) -> Option<Problem> {
+        let tier = |filename: &str| Some(self.target().rank(&WheelName::parse(filename)?)?.tier);
+        let own = tier(&read.info.filename)?;
+        let is_better = |filename: &&String| tier(filename).is_some_and(|it| it < own);
+        let better = package.wheels.iter().map(|wheel| &wheel.filename).find(is_better)?;
+        let message = format!("{better} would be installed, and was not read: no index offers it");
+        Some(Problem::new("wheel-not-found", message).hiding(Check::OF_FILES))
     }
 
     /// Its METADATA, without a download of the wheel where the index serves that apart (PEP 658).
     pub fn locked_declarations(&self, package: &LockedPackage) -> Result<Declarations> {
-        let link = self.best_link(&self.locked_release(package)?)?;
+        let link = best_link(&self.locked_release(package)?, self.target())?;
         match self.served_declarations(&link, &package.name) {
             Some(declarations) => Ok(declarations),
             None => declarations_of(&self.open(&link)?),
         }
-    }
-
-    fn best_link(&self, release: &Release) -> Result<Link> {
-        let candidates = Candidate::of_release(release, &self.settings.target)?;
-        let best = candidates.first().and_then(|candidate| candidate.link);
-        best.cloned().ok_or_else(|| {
-            Error::new(ErrorKind::NotFound, format!("{} has no wheel", release.name), "lock again")
-        })
     }
 
     /// A failure here costs nothing, since the wheel holds the same file.
@@ -90,6 +108,14 @@ impl Index {
         }
         Some(declarations)
     }
+}
+
+fn best_link(release: &Release, target: &Target) -> Result<Link> {
+    let candidates = Candidate::of_release(release, target)?;
+    let best = candidates.first().and_then(|candidate| candidate.link);
+    best.cloned().ok_or_else(|| {
+        Error::new(ErrorKind::NotFound, format!("{} has no wheel", release.name), "lock again")
+    })
 }
 
 pub fn declarations_of(wheel: &Snapshot) -> Result<Declarations> {

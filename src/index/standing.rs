@@ -13,6 +13,14 @@ use crate::lockfile::LockedPackage;
 use crate::report::{Outcome, Problem, Withdrawal};
 use crate::snapshot::Snapshot;
 
+/// Why no index lists a release, where that is known.
+#[derive(Default)]
+struct Unlisted {
+    quarantine: Option<Withdrawal>,
+    /// Why a page could not be fetched.
+    failure: Option<String>,
+}
+
 impl Link {
     /// Adds what the listing says of this file.
     pub(super) fn describe(&self, wheel: &mut Snapshot) {
@@ -52,8 +60,9 @@ impl Index {
         wheel.info.release_tags.clear();
         let release = match self.listed_release(package) {
             Ok(release) => release,
-            Err(quarantine) => {
+            Err(Unlisted { quarantine, failure }) => {
                 wheel.info.withdrawn = quarantine.or(wheel.info.withdrawn.take());
+                wheel.info.listing_failure = failure;
                 return;
             }
         };
@@ -73,8 +82,8 @@ impl Index {
     pub fn describe_row(&self, package: &LockedPackage, outcome: &mut Outcome) {
         let release = match self.listed_release(package) {
             Ok(release) => release,
-            Err(quarantine) => {
-                outcome.withdrawn = quarantine;
+            Err(Unlisted { quarantine, failure }) => {
+                (outcome.withdrawn, outcome.listing_failure) = (quarantine, failure);
                 return;
             }
         };
@@ -89,15 +98,19 @@ impl Index {
         }
     }
 
-    /// The whole release as its index lists it. If none does, a quarantine may be the cause.
-    fn listed_release(&self, package: &LockedPackage) -> Result<Release, Option<Withdrawal>> {
+    /// The whole release as its index lists it.
+    fn listed_release(&self, package: &LockedPackage) -> Result<Release, Unlisted> {
         let is_direct = package.source.as_ref().is_some_and(|source| source.is_direct);
         let pin = package.version.as_ref().and_then(|version| format!("=={version}").parse().ok());
-        let (Some(pin), false) = (pin, is_direct) else { return Err(None) };
-        match self.listed_project(package) {
-            Ok(project) => project.matching(&pin).cloned().map_err(|_| project.status.withdrawal()),
-            Err(_) => Err(self.emptied.with(&package.name, |status| status.withdrawal())),
-        }
+        let (Some(pin), false) = (pin, is_direct) else { return Err(Unlisted::default()) };
+        let (error, quarantine) = match self.listed_project(package) {
+            Ok(project) => match project.matching(&pin) {
+                Ok(release) => return Ok(release.clone()),
+                Err(error) => (error, project.status.withdrawal()),
+            },
+            Err(error) => (error, self.emptied.with(&package.name, |status| status.withdrawal())),
+        };
+        Err(Unlisted { quarantine, failure: error.is_failed_fetch().then(|| error.with_hint()) })
     }
 
     fn listed_project(&self, package: &LockedPackage) -> Result<Project> {

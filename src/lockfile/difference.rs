@@ -23,8 +23,21 @@ impl LockedPackage {
             || self.parsed_version().is_some_and(|own| Some(own) == other.parsed_version())
     }
 
+    /// Of two entries for one version: whether an installer has the same files to choose from.
+    pub fn has_files_of(&self, other: &Self) -> bool {
+        changed_files(Pair::new(self, other)).is_empty()
+    }
+
     pub fn wheel_named(&self, filename: &str) -> Option<&LockedWheel> {
         self.wheels.iter().find(|wheel| wheel.filename.eq_ignore_ascii_case(filename))
+    }
+
+    /// Whether it lists a wheel that is surely this one: by its hashes, or with none by its URL.
+    pub fn has_same_wheel(&self, wheel: &LockedWheel) -> bool {
+        self.wheel_named(&wheel.filename).is_some_and(|own| match wheel.hashes.is_empty() {
+            true => own.url == wheel.url,
+            false => wheel.hashes.is_subset(&own.hashes),
+        })
     }
 
     /// Its wheels that the other entry lists under the same name with other bytes.

@@ -19,6 +19,7 @@ use std::path::Path;
 pub use difference::differences;
 pub use file::{read_text, unreadable};
 pub use package::{LockedPackage, LockedWheel};
+pub use source::is_pypi;
 
 use crate::error::{Error, ErrorKind, Result};
 

@@ -31,6 +31,14 @@ pub struct LockedPackage {
 }
 
 impl LockedPackage {
+    /// Whether it is installed from a folder on disk, as a project's own packages are.
+    pub fn is_folder(&self) -> bool {
+        let (Some(source), Some(obstacle)) = (&self.source, &self.obstacle) else { return false };
+        let place = source.identity.strip_prefix("file:").unwrap_or(&source.identity);
+        let is_archive = [".whl", ".zip", ".tgz", ".tar"].iter().any(|end| place.contains(end));
+        source.is_direct && !place.contains(':') && !is_archive && !obstacle.contains("checkout of")
+    }
+
     /// The files that an installer chooses among: its wheels, or else its sdist.
     pub fn installed_files(&self) -> &[LockedWheel] {
         if self.wheels.is_empty() { self.sdist.as_slice() } else { &self.wheels }

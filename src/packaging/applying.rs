@@ -71,8 +71,11 @@ mod tests {
 
     #[test]
     fn only_what_the_target_spells_out_rules_a_marker_out() {
-        let target =
-            Target { platforms: vec!["win_amd64".into()], python: PythonVersion::parse("3.12") };
+        let target = Target {
+            platforms: vec!["win_amd64".into()],
+            python: PythonVersion::parse("3.12"),
+            ..Target::default()
+        };
         for (marker, expected) in [
             ("python_version < '3.9'", false),
             ("python_version >= '3.9'", true),

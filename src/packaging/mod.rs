@@ -32,5 +32,5 @@ pub use record::{Record, hasher, hex, spells_digest};
 pub use requirement::{Requirement, specifiers_key};
 #[cfg(feature = "index")]
 pub use sdist_name::{sdist_rank, sdist_readings, sdist_version};
-pub use target::{PythonVersion, Rank, Target};
+pub use target::{PythonVersion, Rank, Target, Tier};
 pub use wheel_name::WheelName;

@@ -8,6 +8,9 @@ use super::wheel_name::WheelName;
 pub struct Target {
     pub platforms: Vec<String>,
     pub python: Option<PythonVersion>,
+    /// Whether this platform's wheel comes before a pure one, as it does for an installer. A plain
+    /// diff takes the pure one, which reads the same on every machine.
+    pub is_for_install: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +44,11 @@ impl PythonVersion {
         let (major, rest) = text.split_once('.').or(text.split_at_checked(1))?;
         let minor = rest.split('.').next().filter(|minor| !minor.is_empty());
         Some(Self { major: major.parse().ok()?, minor: minor.map(str::parse).transpose().ok()? })
+    }
+
+    /// The version that a tag such as `cp312-abi3-win32` names.
+    pub fn of_tag(tag: &str) -> Option<Self> {
+        Self::parse(tag.split('-').next()?.get(2..)?)
     }
 
     /// Its major and minor number, if it has both.
@@ -107,7 +115,11 @@ fn newest_first(python: &str, abi: &str) -> (u32, u32) {
     let version = python.get(2..).and_then(PythonVersion::parse);
     let number =
         version.map_or(0, |v| v.major.saturating_mul(1000).saturating_add(v.minor.unwrap_or(0)));
-    (u32::from(!is_usual), u32::MAX - number)
+    let is_general = abi == "none" || abi.starts_with("abi3");
+    (
+        u32::from(!is_usual),
+        u32::MAX - number.saturating_mul(2) + u32::from(is_general && number > 0),
+    )
 }
 
 impl Target {
@@ -125,9 +137,12 @@ impl Target {
         };
         let is_default = self.platforms.is_empty() && self.python.is_none();
         let (tier, platform) = if platform == "any" {
-            (if is_default { Tier::Preferred } else { Tier::Pure }, (0, 0))
-        } else if let Some(ranked) = self.rank_platform(platform) {
-            ranked
+            (if is_default && !self.is_for_install { Tier::Preferred } else { Tier::Pure }, (0, 0))
+        } else if let Some((tier, place)) = self.rank_platform(platform) {
+            // Unless they are named, the interpreter is taken to be CPython 3 on glibc.
+            let is_rare = (self.platforms.is_empty() && platform.starts_with("musl"))
+                || (self.python.is_none() && (python.0 > 0 || tag.get(2..3) == Some("2")));
+            (if is_rare && self.is_for_install { Tier::Compatible } else { tier }, place)
         } else if is_default {
             (Tier::Foreign, (0, 0))
         } else {
@@ -177,7 +192,8 @@ mod tests {
 
     fn rank(platform: &str, python: &str, tag: &str) -> Option<Rank> {
         let platforms = platform.split_whitespace().map(str::to_owned).collect();
-        let target = Target { platforms, python: PythonVersion::parse(python) };
+        let target =
+            Target { platforms, python: PythonVersion::parse(python), ..Target::default() };
         target.rank(&WheelName::parse(&format!("a-1-{tag}.whl")).unwrap())
     }
 

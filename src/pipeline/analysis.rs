@@ -9,7 +9,7 @@ use crate::metadata;
 use crate::options::Section;
 use crate::pair::{Pair, Side};
 use crate::regressions::{self, Evidence};
-use crate::report::{Api, Finding, Metadata, Problem, Report};
+use crate::report::{Api, Check, Finding, Metadata, Problem, Report};
 use crate::scan::{Facts, Gap, Goals};
 use crate::snapshot::{Place, Snapshot};
 use crate::users::Users;
@@ -24,6 +24,7 @@ pub struct Analysis {
     findings: Option<Vec<Finding>>,
     regressions: Option<Vec<Finding>>,
     unchecked: Vec<Problem>,
+    unparsed: Vec<Problem>,
     unchecked_libraries: Vec<Problem>,
     unstated: Vec<Problem>,
     is_against_source: bool,
@@ -41,6 +42,7 @@ impl Analysis {
     ) -> Self {
         let mut analysis = Self {
             unchecked: take(&mut facts.unchecked),
+            unparsed: take(&mut facts.unparsed),
             unchecked_libraries: take(&mut facts.unchecked_libraries),
             unstated: take(&mut facts.unstated),
             gaps: take(&mut facts.gaps),
@@ -107,6 +109,7 @@ impl Analysis {
 
     /// Gives a report the sections that its options need, with their warnings and errors.
     pub fn add_to(self, report: &mut Report) {
+        report.unparsed = self.unparsed;
         let declaring = [Section::Metadata, Section::Findings, Section::Regressions];
         if declaring.into_iter().any(|section| report.options.needs(section)) {
             report.warnings.extend(self.unstated);
@@ -128,12 +131,14 @@ impl Analysis {
         if report.options.needs(Section::Findings) {
             report.findings = self.findings;
             report.is_against_source = self.is_against_source;
-            report.warnings.extend(self.unchecked);
+            let hiding = |problem: Problem| problem.hiding(&[Check::Findings]);
+            report.warnings.extend(self.unchecked.into_iter().map(hiding));
             report.changed_native_files = self.changed_native_files;
         }
         if report.options.needs(Section::Regressions) {
             report.regressions = self.regressions;
-            report.warnings.extend(self.unchecked_libraries);
+            let hiding = |problem: Problem| problem.hiding(&[Check::Regressions]);
+            report.warnings.extend(self.unchecked_libraries.into_iter().map(hiding));
         }
         let mut reported: HashSet<String> =
             report.errors().map(|error| error.message.clone()).collect();

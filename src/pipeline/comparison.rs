@@ -26,6 +26,10 @@ impl Comparison {
         Self { report, snapshots }
     }
 
+    pub(crate) fn snapshots(&self) -> Pair<&Snapshot> {
+        Pair::as_ref(&self.snapshots)
+    }
+
     /// Everything but the text of the hunks.
     pub fn report(&self) -> &Report {
         &self.report

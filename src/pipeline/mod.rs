@@ -16,7 +16,7 @@ pub use comparison::Comparison;
 use crate::error::Result;
 use crate::gates;
 use crate::hunks::DiffConsumer;
-use crate::options::{Options, Section};
+use crate::options::{Gate, Options, Section};
 use crate::pair::Pair;
 use crate::pairing::{self, PathFilter, StatusFilter};
 use crate::regressions;
@@ -50,6 +50,11 @@ impl View {
 pub struct Pipeline {
     views: Vec<View>,
     goals: Goals,
+    shared: Arc<Shared>,
+}
+
+/// What the options that all views share were compiled to.
+struct Shared {
     filter: PathFilter,
     statuses: StatusFilter,
     differ: LineDiffer,
@@ -84,40 +89,55 @@ impl Pipeline {
         goals.symbols = goals.api || goals.uses || goals.regressions;
         goals.behaviors = goals.findings;
         goals.findings |= goals.regressions;
-        Ok(Self {
-            views,
-            goals,
+        let mut users = Users::open(&shared.used_by)?;
+        let gates_uses = shared.fail_on.iter().any(|gate| matches!(gate, Gate::Uses(_)));
+        if gates_uses && users.files.is_empty() && !shared.used_by.is_empty() {
+            let message = "no Python file or notebook was found; check the path after --used-by";
+            users.unread.push(Problem::new("user-not-read", message));
+        }
+        let shared = Shared {
             filter: PathFilter::new(shared)?,
             statuses: StatusFilter::new(&shared.diff_filter)?,
             differ: LineDiffer::new(shared)?,
-            users: Users::open(&shared.used_by)?,
-        })
+            users,
+        };
+        Ok(Self { views, goals, shared: Arc::new(shared) })
     }
 
-    /// For packages that a lock adds. Against nothing, only the findings are news.
+    /// For a wheel that a lock adds. Only its findings are news.
     #[cfg(feature = "index")]
-    pub fn for_added(shared: &Options, views: &[View]) -> Result<Self> {
-        Self::against_nothing(shared, views, &[Section::Findings])
+    pub fn for_added(&self) -> Self {
+        self.narrowed(&[Section::Findings])
     }
 
-    /// For a first release, whose files are shown too.
-    pub fn for_first_release(shared: &Options, views: &[View]) -> Result<Self> {
-        Self::against_nothing(shared, views, &[Section::Findings, Section::Files, Section::Hunks])
+    /// For a package that a lock removes, which matters only to its users.
+    #[cfg(feature = "index")]
+    pub fn for_removed(&self) -> Self {
+        self.narrowed(&[Section::Uses])
     }
 
-    fn against_nothing(shared: &Options, views: &[View], kept: &[Section]) -> Result<Self> {
+    /// For a first release, which has no earlier metadata or API.
+    pub fn for_first_release(&self) -> Self {
+        self.narrowed(&[Section::Findings, Section::Regressions, Section::Files, Section::Hunks])
+    }
+
+    fn narrowed(&self, kept: &[Section]) -> Self {
         let narrowed = |view: &View| {
             let mut options = Options { fold: false, deep: false, ..view.options.clone() };
             options.sections.retain(|section| kept.contains(section));
             View { options, shows_summary: view.shows_summary, shows_scores: false }
         };
-        let shared = Options { used_by: Vec::new(), ..shared.clone() };
-        let mut pipeline = Self::new(&shared, views.iter().map(narrowed).collect())?;
-        let Goals { context, max_file_size, stored_rows, hashes, findings, .. } = pipeline.goals;
-        pipeline.goals =
-            Goals { context, max_file_size, stored_rows, hashes, findings, ..Goals::default() };
-        pipeline.goals.behaviors = findings;
-        Ok(pipeline)
+        let views: Vec<View> = self.views.iter().map(narrowed).collect();
+        let Goals { context, max_file_size, hashes, .. } = self.goals;
+        let mut goals = Goals { context, max_file_size, hashes, ..Goals::default() };
+        let wanted =
+            |section| kept.contains(&section) && views.iter().any(|it| it.options.needs(section));
+        goals.stored_rows = views.iter().any(|view| view.table_kind().is_some());
+        (goals.uses, goals.regressions) = (wanted(Section::Uses), wanted(Section::Regressions));
+        goals.symbols = goals.uses || goals.regressions;
+        goals.behaviors = wanted(Section::Findings);
+        goals.findings = goals.behaviors || goals.regressions;
+        Self { views, goals, shared: self.shared.clone() }
     }
 
     /// For a process that ends after one pair, and so need not free what it learned.
@@ -151,13 +171,14 @@ impl Pipeline {
         consumer: Option<&dyn DiffConsumer>,
     ) -> Result<Vec<Report>> {
         let infos = Pair::in_parallel(|side| self.info(snapshots[side])).transpose()?;
-        let mut scan = scan::scan(snapshots, &self.goals, &self.filter, &self.differ, consumer);
+        let Shared { filter, statuses, differ, users } = &*self.shared;
+        let mut scan = scan::scan(snapshots, &self.goals, filter, differ, consumer);
         let caveats = caveats(snapshots)?;
         let mut facts = std::mem::take(&mut scan.facts);
         let kinds: Vec<_> = self.views.iter().map(View::table_kind).collect();
         let (tables, analysis) = rayon::join(
-            || Table::for_each_kind(&scan, &kinds, &self.statuses),
-            || Analysis::of(snapshots, &mut facts, &self.goals, &[&self.users, dependents]),
+            || Table::for_each_kind(&scan, &kinds, statuses),
+            || Analysis::of(snapshots, &mut facts, &self.goals, &[users, dependents]),
         );
         self.goals.discard((scan, facts));
 
@@ -167,8 +188,9 @@ impl Pipeline {
             let mut report =
                 Report::new(view.options.clone(), infos.old.clone(), infos.new.clone());
             report.warnings = [caveats.clone(), opening_warnings(snapshots)].concat();
-            if let Some(table) = table {
-                report.warnings.extend(self.filter.unmatched_paths(snapshots));
+            // A removed package's files are not shown.
+            if let Some(table) = table.filter(|_| !report.is_of_removed()) {
+                report.warnings.extend(filter.unmatched_paths(snapshots));
                 table.add_to(&mut report);
                 report.summary.left_out = pairing::left_out(snapshots);
             }
@@ -176,8 +198,7 @@ impl Pipeline {
             if !view.options.needs(Section::Regressions) {
                 report.warnings.extend(regressions::reused_version_warning(&report.new));
             }
-            report.warnings.extend(gates::unchecked_yank(&report.outcome(), &report.options));
-            report.gates = gates::check(&report);
+            report.gates = gates::check(&report.outcome(), Some(&report), &report.options);
             reports.push(report);
         }
         Ok(reports)

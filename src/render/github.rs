@@ -5,6 +5,7 @@
 
 use super::gating::{self, Concern, Lead};
 use super::outline::{Rank, Tone};
+use crate::gates::allow;
 use crate::report::{GateResult, Outcome, Report, code};
 use crate::text::escape::visible;
 
@@ -49,7 +50,8 @@ pub fn annotations(
     let has_users = report.is_some_and(|report| report.uses.is_some());
     let mut concerns = gating::concerns(outcome, gates, report);
     concerns.retain(|concern| {
-        let is_wanted = !accepted.contains(&*concern.id) && is_worth_warning(concern, has_users);
+        let is_wanted = !accepted.contains(GateResult::unscoped(&concern.id))
+            && is_worth_warning(concern, has_users);
         is_wanted || !concern.gates.is_empty()
     });
     all.extend(gating::grouped(&concerns).iter().map(|group| Annotation::of(group, outcome)));
@@ -100,7 +102,10 @@ impl Annotation {
         };
         // The log shows neither the title nor the place.
         let start = if user_line.is_some() { String::new() } else { format!("{release}: ") };
-        let lines = vec![start + &group[0].sentence_for(group.len()), format!("id: {id}")];
+        let lines = vec![
+            start + &group[0].sentence_for(group.len()),
+            format!("id: {}", allow::entry_for(id)),
+        ];
         let place = user_line.as_ref().or(outcome.lock_line.as_ref()).cloned();
         Self { level, rank: Some(*rank), place, title, lines }
     }

@@ -20,6 +20,9 @@ pub fn title(report: &Report) -> String {
     if report.is_of_added() {
         return visible(&format!("{} {}, added", new.name, build(new)));
     }
+    if report.is_of_removed() {
+        return visible(&format!("{} {}, removed", old.name, build(old)));
+    }
     visible(&heading(Pair::new(old, new), build, str::to_owned))
 }
 

@@ -10,6 +10,7 @@ mod finding;
 mod location;
 mod metadata;
 mod outcome;
+mod problem;
 mod rewrite;
 mod uses;
 mod withdrawal;
@@ -30,6 +31,8 @@ pub use metadata::{
     Changelog, DependencyChange, DependencyStatus, EntryPointChange, Extras, FieldChange, Metadata,
 };
 pub(crate) use outcome::{Change, Outcome};
+pub(crate) use problem::Check;
+pub use problem::Problem;
 pub(crate) use rewrite::Folds;
 pub use rewrite::{Example, Rewrite, RewriteKind};
 pub use uses::{Conflict, Effect, Use, UseSummary};
@@ -71,6 +74,8 @@ pub struct Report {
     pub gates: Vec<GateResult>,
     /// Members that the analysis could not read, and that no row reports.
     pub(crate) unread: Vec<Problem>,
+    /// Changed modules that could not be parsed.
+    pub(crate) unparsed: Vec<Problem>,
     /// How many changed files hold compiled code, which the findings don't read.
     pub(crate) changed_native_files: usize,
     /// Whether the findings checked one side against the source of the same version.
@@ -96,6 +101,7 @@ impl Report {
             use_summary: None,
             gates: Vec::new(),
             unread: Vec::new(),
+            unparsed: Vec::new(),
             changed_native_files: 0,
             is_against_source: false,
             warnings: Vec::new(),
@@ -127,30 +133,42 @@ impl Report {
         self.warnings.iter().filter(|warning| warning.code == Problem::NOT_STATED)
     }
 
-    /// All that the analysis could not decide.
+    /// What was read, and can't be told.
     pub(crate) fn undecided(&self) -> impl Iterator<Item = &Problem> {
-        let unknown = self.api.iter().flat_map(|api| &api.unknown);
-        let unread_users = self.use_summary.iter().flat_map(|summary| &summary.unread);
-        unknown
-            .chain(self.unchecked())
-            .chain(self.unstated())
-            .chain(self.errors())
-            .chain(unread_users)
+        let is_read = |problem: &&Problem| {
+            let is_unparsed = || self.unparsed.iter().any(|module| module.path == problem.path);
+            problem.hides.is_empty() && !(problem.code == "unreadable-module" && is_unparsed())
+        };
+        self.api.iter().flat_map(|api| &api.unknown).filter(is_read).chain(self.unstated())
     }
 
     pub(crate) fn outcome(&self) -> Outcome {
         let mut outcome = Outcome::of(&self.new.name, self.versions().map(Some));
         if self.is_of_added() {
             (outcome.change, outcome.old_version) = (Some(Change::Added), None);
+        } else if self.is_of_removed() {
+            (outcome.change, outcome.new_version) = (Some(Change::Removed), None);
         }
         outcome.withdrawn.clone_from(&self.new.withdrawn);
         outcome.is_listed = self.new.yanked.is_some();
+        outcome.listing_failure.clone_from(&self.new.listing_failure);
+        outcome.is_unreleased = self.new.is_unreleased || self.new.kind == SideKind::Folder;
+        outcome.is_first_release = self.new.is_first_release;
         outcome
     }
 
     /// Whether it holds a first release, or a package that a lock adds, against nothing.
     pub(crate) fn is_of_added(&self) -> bool {
         self.old.is_nothing()
+    }
+
+    /// Whether it holds a package that a lock removes, against what is left of its modules.
+    pub(crate) fn is_of_removed(&self) -> bool {
+        self.new.is_nothing()
+    }
+
+    pub(crate) fn is_one_sided(&self) -> bool {
+        self.is_of_added() || self.is_of_removed()
     }
 
     pub(crate) fn versions(&self) -> Pair<&str> {
@@ -252,6 +270,15 @@ pub struct WheelInfo {
     /// Whether it is compared with nothing because its project has no earlier release.
     #[serde(skip)]
     pub(crate) is_first_release: bool,
+    /// Whether it is a checkout or a built wheel, compared with the release before it.
+    #[serde(skip)]
+    pub(crate) is_unreleased: bool,
+    /// Why its index could not be asked about it.
+    #[serde(skip)]
+    pub(crate) listing_failure: Option<String>,
+    /// How many more wheels its release has, for other platforms or Pythons.
+    #[serde(skip)]
+    pub(crate) other_wheels: usize,
     /// The build tag, if any, and the tags as a file name spells them.
     #[serde(skip)]
     pub(crate) tag_label: String,
@@ -280,13 +307,16 @@ impl Default for WheelInfo {
             release_tags: Vec::new(),
             unlike_published: Vec::new(),
             is_first_release: false,
+            is_unreleased: false,
+            listing_failure: None,
+            other_wheels: 0,
             tag_label: String::new(),
         }
     }
 }
 
 impl WheelInfo {
-    /// Whether it stands for the side that an added package lacks.
+    /// Whether it stands for the side that an added or removed package lacks.
     pub(crate) fn is_nothing(&self) -> bool {
         self.filename.is_empty() && self.size == 0
     }
@@ -341,49 +371,6 @@ impl Summary {
     }
 }
 
-/// A warning, or the reason that a member could not be read or diffed.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Problem {
-    /// A stable name for the kind of problem, such as `corrupt-member`.
-    pub code: &'static str,
-    /// A sentence for people.
-    pub message: String,
-    /// The member that it concerns, if it concerns one.
-    pub path: Option<String>,
-    /// What its id names, if not its path.
-    #[serde(skip)]
-    pub(crate) subject: Option<String>,
-    /// The lines that may show it, the likeliest first.
-    #[serde(skip)]
-    pub(crate) leads: Vec<Location>,
-}
-
-impl Problem {
-    /// The code of a warning about changed code that the findings could not read.
-    pub(crate) const NOT_CHECKED: &str = "not-checked";
-    /// The code of a warning about what a source tree leaves to its build.
-    pub(crate) const NOT_STATED: &str = "not-stated";
-
-    pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), path: None, subject: None, leads: Vec::new() }
-    }
-
-    pub(crate) fn at(self, path: &str) -> Self {
-        Self { path: Some(path.to_owned()), ..self }
-    }
-
-    pub(crate) fn about(self, subject: String) -> Self {
-        Self { subject: Some(subject), ..self }
-    }
-
-    /// For `--allow`.
-    pub(crate) fn id(&self) -> String {
-        let subject = self.subject.as_ref().or(self.path.as_ref());
-        format!("{}:{}", self.code, subject.map_or("", String::as_str))
-    }
-}
-
 /// Whether one gate tripped.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -397,12 +384,20 @@ pub struct GateResult {
     /// The ids that would trip it, but are allowed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub accepted: Vec<String>,
+    /// Whether something that it covers could not be fetched, or is damaged.
+    #[serde(skip)]
+    pub(crate) has_failed: bool,
 }
 
 impl GateResult {
-    /// The ids that would have tripped any of the gates.
+    /// The ids that would have tripped any of one pair's gates, without their project.
     pub(crate) fn all_accepted(gates: &[Self]) -> HashSet<&str> {
-        gates.iter().flat_map(|gate| &gate.accepted).map(String::as_str).collect()
+        gates.iter().flat_map(|gate| &gate.accepted).map(|id| Self::unscoped(id)).collect()
+    }
+
+    /// The `ID` of `PROJECT/ID`.
+    pub(crate) fn unscoped(id: &str) -> &str {
+        id.split_once('/').filter(|(project, _)| !project.contains(':')).map_or(id, |(_, id)| id)
     }
 }
 

@@ -26,10 +26,21 @@ pub struct Outcome {
     /// Whether an index listed the new release, and so would have said that it is withdrawn.
     #[serde(skip)]
     pub is_listed: bool,
+    /// Why its index could not be asked.
+    #[serde(skip)]
+    pub listing_failure: Option<String>,
+    /// Whether it is the user's own and on no index yet, so that it can't be withdrawn.
+    #[serde(skip)]
+    pub is_unreleased: bool,
+    #[serde(skip)]
+    pub is_first_release: bool,
+    /// Of a row without a report: whether nothing of it is left for a gate to read.
+    #[serde(skip)]
+    pub is_cleared: bool,
     /// The file and line of its entry in the new lock.
     #[serde(skip)]
     pub lock_line: Option<(String, u32)>,
-    /// The tags of a built wheel, which tell its row from the others of its release.
+    /// The tags of its wheel, where they tell its row from the others of its release.
     #[serde(skip)]
     pub built_for: Option<String>,
 }
@@ -72,20 +83,27 @@ impl Outcome {
             lock_change: None,
             withdrawn: None,
             is_listed: false,
+            listing_failure: None,
+            is_unreleased: false,
+            is_first_release: false,
+            is_cleared: false,
             lock_line: None,
             built_for: None,
         }
     }
 
-    /// The same pair, which could not be compared. For an added package that is no failure.
+    /// The same pair, which could not be compared.
     pub fn failed(self, error: &Error) -> Self {
-        let is_excused = error.kind() == ErrorKind::SourceOnly || self.is_added();
+        // A package often leaves a lock because it has left its index.
+        let is_gone = self.change == Some(Change::Removed) && !error.is_failed_fetch();
+        let is_withdrawn = self.is_added() && self.withdrawn.is_some() && !error.is_failed_fetch();
+        let is_excused = error.kind() == ErrorKind::SourceOnly || is_gone || is_withdrawn;
         let code = if is_excused { Self::NOT_COMPARED } else { "failed" };
-        let message = match error.hint() {
-            Some(hint) => format!("{error}; {hint}"),
-            None => error.to_string(),
-        };
-        Self { error: Some(Problem::new(code, message)), ..self }
+        Self { error: Some(Problem::new(code, error.with_hint())), ..self }
+    }
+
+    pub fn versions(&self) -> Pair<Option<&str>> {
+        Pair::new(self.old_version.as_deref(), self.new_version.as_deref())
     }
 
     pub fn is_added(&self) -> bool {
@@ -94,20 +112,12 @@ impl Outcome {
 
     /// Of a row without a report: whether the new lock may install files that nothing covers.
     pub fn is_uninspected(&self) -> bool {
-        match self.change {
-            Some(Change::Added) => true,
-            Some(Change::Relocked) if self.new_version.is_some() => true,
-            _ => self.error.is_some(),
-        }
+        !self.is_cleared && self.change != Some(Change::Removed)
     }
 
-    /// Whether code that used the old package may break without a report to say so.
+    /// Of a row without a report: whether code that used the old package may break unseen.
     pub fn may_hide_breaks(&self) -> bool {
-        match self.change {
-            Some(Change::Added) => false,
-            Some(Change::Removed | Change::Relocked) => true,
-            _ => self.error.is_some(),
-        }
+        !self.is_cleared && !self.is_added()
     }
 
     pub fn has_failed(&self) -> bool {

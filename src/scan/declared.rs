@@ -10,7 +10,7 @@ use super::load::Loader;
 use crate::options::Section;
 use crate::packaging::{Declarations, Headers};
 use crate::pair::{Pair, Side};
-use crate::report::Problem;
+use crate::report::{Check, Problem};
 use crate::snapshot::{Entry, Snapshot};
 
 const REQUIREMENTS: [&str; 2] = ["requires-dist", "provides-extra"];
@@ -68,7 +68,8 @@ fn warnings(snapshot: &Snapshot, unknown: &Unknown) -> Vec<Problem> {
             "{} leaves its {words} to the build, so the report doesn't cover that",
             snapshot.info.filename
         );
-        Problem::new(Problem::NOT_STATED, message).about(id.to_owned())
+        let hides: &[Check] = if id == "requirements" { &[Check::Requirements] } else { &[] };
+        Problem::new(Problem::NOT_STATED, message).about(id.to_owned()).hiding(hides)
     };
     parts.into_iter().filter(|(.., is_unknown)| *is_unknown).map(warning).collect()
 }

@@ -20,6 +20,8 @@ pub struct Facts<'a> {
     pub gains: Vec<Gain>,
     /// For the findings, on code that could not be checked.
     pub unchecked: Vec<Problem>,
+    /// On changed modules that could not be parsed.
+    pub unparsed: Vec<Problem>,
     /// On what a source tree leaves to its build.
     pub unstated: Vec<Problem>,
     /// If one side is built and the other is its source.
@@ -44,6 +46,7 @@ pub struct SideFacts<'a> {
     pub module: Option<ModuleFile>,
     pub inspected: Option<EntryFacts<'a>>,
     pub unchecked: Vec<Problem>,
+    pub unparsed: Option<Problem>,
     pub gaps: Vec<Gap>,
 }
 
@@ -58,6 +61,7 @@ impl<'a> Facts<'a> {
             self.modules[facts.side].extend(facts.module);
             self.inspected[facts.side].extend(facts.inspected);
             self.unchecked.extend(facts.unchecked);
+            self.unparsed.extend(facts.unparsed);
             self.gaps.extend(facts.gaps);
         }
     }

@@ -18,7 +18,7 @@ use crate::pairing::lone_tree;
 use crate::python::behavior::BehaviorKind;
 use crate::python::{self, ModuleName};
 use crate::regressions::DEVELOPMENT_FOLDERS;
-use crate::report::Problem;
+use crate::report::{Check, Problem};
 use crate::snapshot::{Entry, Snapshot};
 
 pub struct Inspector<'a> {
@@ -93,6 +93,7 @@ impl<'a> Inspector<'a> {
                 module: None,
                 inspected: None,
                 unchecked: Vec::new(),
+                unparsed: None,
                 gaps: Vec::new(),
             };
             let for_findings = for_findings && (entry.installs() || may_run_in_build(entry));
@@ -122,6 +123,10 @@ impl<'a> Inspector<'a> {
                         facts.gaps.push(Gap { section, problem: problem.clone() });
                     }
                 }
+            }
+            if task.for_api && !is_shared && facts.gaps.is_empty() {
+                let snapshot = self.loader.snapshots[side];
+                facts.unparsed = facts.module.as_ref().and_then(|it| unread(it, side, snapshot));
             }
             if for_findings || facts.module.is_some() {
                 all.push(facts);
@@ -239,6 +244,20 @@ fn parse(
             .collect()
     });
     parsed.unwrap_or_else(|cause| unparsed(cause, module))
+}
+
+/// What a changed module hides, if it has no symbols.
+fn unread(module: &ModuleFile, side: Side, snapshot: &Snapshot) -> Option<Problem> {
+    let cause = module.symbols.as_ref().err()?;
+    let hides: &[Check] = match (side, python::is_syntax_error(cause)) {
+        // Python could not import it either, so nothing that worked came from it.
+        (Side::Old, true) => return None,
+        // The regressions judge a syntax error themselves.
+        (Side::Old, false) | (Side::New, true) => &[Check::Api, Check::Uses],
+        (Side::New, false) => &[Check::Api, Check::Uses, Check::Regressions],
+    };
+    let problem = Problem::new("unreadable-module", format!("{} {cause}", module.path));
+    Some(problem.at(&module.path).about(snapshot.unversioned(&module.path)).hiding(hides))
 }
 
 pub fn layout(snapshot: &Snapshot) -> Layout {

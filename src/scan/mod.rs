@@ -98,7 +98,8 @@ pub fn scan<'a>(
     facts.gather(named_facts.into_iter().chain(unnamed_facts).flatten().collect());
     scanner.inspector.finish(&mut facts);
     built::lend_modules(snapshots, &mut facts);
-    if goals.findings {
+    // A checkout keeps its last release's version while it is edited, and isn't that one's source.
+    if goals.findings && !(snapshots.new.info.is_unreleased && snapshots.new.is_tree()) {
         against_source::check(loader, &mut facts);
     }
     if goals.regressions {

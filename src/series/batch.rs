@@ -52,8 +52,8 @@ fn job(words: &[String]) -> Job {
     let name = claims.new.as_ref().map_or(&line, |(name, _)| name);
     let outcome = Outcome::of(name, claims.as_ref().map(|claim| claim.as_ref()?.1.as_deref()));
     match request {
-        Ok(request) => Job { outcome, request: Some(request), locked: None },
-        Err(error) => Job { outcome: outcome.failed(&error), request: None, locked: None },
+        Ok(request) => Job::new(outcome, Some(request)),
+        Err(error) => Job::new(outcome.failed(&error), None),
     }
 }
 

@@ -70,5 +70,5 @@ fn job(path: &Path) -> Job {
         },
     };
     let request = Request { old: Some(Origin::OwnPlatform), new: Origin::Path(path.to_owned()) };
-    Job { outcome, request: Some(request), locked: None }
+    Job::new(outcome, Some(request))
 }

@@ -4,13 +4,13 @@
 //! the whole run and only if some pair is compared.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use pep440_rs::{Version, VersionSpecifiers};
 
-use crate::error::{Error, Result};
+use super::parallel::a_few_at_once;
+use crate::error::{Error, ErrorKind, Result};
 use crate::index::{Index, declarations_of};
-use crate::limits;
 use crate::lockfile::LockedPackage;
 use crate::packaging::{Declarations, Marker, Requirement};
 use crate::report::{Conflict, Problem};
@@ -27,7 +27,7 @@ pub struct Dependents {
 struct Package {
     entry: LockedPackage,
     /// What its METADATA requires, or why that is unknown.
-    requirements: OnceLock<Result<Vec<Requirement>, String>>,
+    requirements: OnceLock<Result<Vec<Requirement>>>,
 }
 
 /// The extras that are asked of each package.
@@ -54,7 +54,7 @@ impl Dependents {
         let (mut requiring, mut unknown) = (Vec::new(), Vec::new());
         for package in others {
             match package.is_known_to_require(name, &locked) {
-                _ if self.has_own_code && package.is_local() => {}
+                _ if self.has_own_code && package.entry.is_folder() => {}
                 Some(true) => requiring.push(package),
                 Some(false) => {}
                 None => unknown.push(package),
@@ -98,7 +98,7 @@ impl Dependents {
                 user_version: wheel.info.version.clone(),
                 requirement,
             }));
-            users.add_wheel(Arc::new(wheel));
+            users.add_wheel(wheel);
         }
         users
     }
@@ -145,34 +145,26 @@ impl Package {
         (edges.required_by.is_some() && comments.all(|names| names.is_some())).then_some(false)
     }
 
-    fn is_local(&self) -> bool {
-        let source = self.entry.source.as_ref();
-        self.entry.obstacle.is_some()
-            && source.is_some_and(|source| source.is_direct && !source.shown.contains(':'))
-    }
-
-    fn requirements(&self, index: &Index) -> &Result<Vec<Requirement>, String> {
+    fn requirements(&self, index: &Index) -> &Result<Vec<Requirement>> {
         self.requirements
             .get_or_init(|| self.get(|entry| index.locked_declarations(entry).map(requirements_in)))
     }
 
-    fn fetch(&self, index: &Index) -> Result<(Snapshot, Vec<Requirement>), String> {
+    fn fetch(&self, index: &Index) -> Result<(Snapshot, Vec<Requirement>)> {
         self.get(|entry| {
-            let wheel = index.locked_wheel(entry)?;
+            let mut wheel = index.locked_wheel(entry)?;
             let requirements = requirements_in(declarations_of(&wheel)?);
+            wheel.store.close_file();
             Ok((wheel, requirements))
         })
     }
 
-    /// The error is in words that follow the package's name.
-    fn get<T>(&self, fetch: impl FnOnce(&LockedPackage) -> Result<T>) -> Result<T, String> {
+    fn get<T>(&self, fetch: impl FnOnce(&LockedPackage) -> Result<T>) -> Result<T> {
         if let Some(obstacle) = &self.entry.obstacle {
-            return Err(format!("it is {obstacle}; give its code to --used-by"));
+            let message = format!("it is {obstacle}");
+            return Err(Error::new(ErrorKind::Input, message, "give its code to --used-by"));
         }
-        fetch(&self.entry).map_err(|error: Error| match error.hint() {
-            Some(hint) => format!("{error}; {hint}"),
-            None => error.to_string(),
-        })
+        fetch(&self.entry)
     }
 
     /// Its requirements of the package `name` that may apply.
@@ -188,11 +180,12 @@ impl Package {
         named.filter(|it| it.marker.may_hold(index.target(), &has_extra)).collect()
     }
 
-    fn problem(&self, cause: &str) -> Problem {
+    fn problem(&self, cause: &Error) -> Problem {
         let LockedPackage { name, version, .. } = &self.entry;
         let shown = version.as_ref().map_or(name.clone(), |version| format!("{name} {version}"));
-        let message = format!("{shown} was not checked as a dependent: {cause}");
-        Problem::new("user-not-read", message).about(name.clone())
+        let message = format!("{shown} was not checked as a dependent: {}", cause.with_hint());
+        let problem = Problem::new("user-not-read", message).about(name.clone());
+        Problem { is_failure: cause.is_failed_fetch(), ..problem }
     }
 }
 
@@ -221,16 +214,4 @@ fn unmet_by(requirements: &[&Requirement], version: &Version) -> Vec<String> {
         }
     }
     unmet
-}
-
-/// On threads of its own, since waiting for a server needs no core. The results keep their order.
-fn a_few_at_once<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let share = items.len().div_ceil(limits::LOOKUPS_AT_ONCE).max(1);
-    let work = &work;
-    std::thread::scope(|scope| {
-        let start = |items| scope.spawn(move || <[T]>::iter(items).map(work).collect::<Vec<_>>());
-        let threads: Vec<_> = items.chunks(share).map(start).collect();
-        let joined = threads.into_iter().map(|thread| thread.join());
-        joined.flat_map(|it| it.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
-    })
 }

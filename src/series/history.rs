@@ -50,7 +50,7 @@ pub fn jobs(index: &Index, arguments: &[String]) -> Result<Vec<Job>> {
         let versions = releases.map(|release| release.version.to_string());
         let outcome = Outcome::of(&name, versions.as_ref().map(|version| Some(&**version)));
         let Pair { old, new } = releases.map(|release| Origin::Release(release.clone()));
-        Job { outcome, request: Some(Request { old: Some(old), new }), locked: None }
+        Job::new(outcome, Some(Request { old: Some(old), new }))
     };
     Ok(releases.windows(2).map(|pair| job(Pair::new(&pair[0], &pair[1]))).collect())
 }

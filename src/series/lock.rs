@@ -55,16 +55,17 @@ fn package_jobs(name: &str, entries: &Pair<Vec<LockedPackage>>) -> Vec<Job> {
     let mut jobs: Vec<Job> =
         pairs.into_iter().map(|pair| job(name, pair.map(Some), None)).collect();
 
+    // The users of a version that comes or goes move from, or to, the nearest one.
     for new in left.new {
         let others = versions(all.new.iter().filter(|other| !std::ptr::eq(**other, new)));
         let note = format!("adds {} beside {others}", versions([&new]));
-        // A further version is compared with the nearest one below it.
-        let old = all.old.iter().copied().find(|old| is_upgrade(old, new));
-        jobs.push(job(name, Pair::new(old, Some(new)), (!all.old.is_empty()).then_some(note)));
+        let old = all.old.iter().find(|old| is_upgrade(old, new)).or(all.old.last()).copied();
+        jobs.push(job(name, Pair::new(old, Some(new)), old.map(|_| note)));
     }
     for old in left.old {
         let note = format!("drops {}, leaving {}", versions([&old]), versions(&all.new));
-        jobs.push(job(name, Pair::new(Some(old), None), (!all.new.is_empty()).then_some(note)));
+        let new = all.new.iter().rfind(|new| is_upgrade(old, new)).or(all.new.first()).copied();
+        jobs.push(job(name, Pair::new(Some(old), new), new.map(|_| note)));
     }
     jobs
 }
@@ -93,9 +94,9 @@ fn job(name: &str, entries: Pair<Option<&LockedPackage>>, among_versions: Option
     let mut outcome = Outcome::of(name, entries.map(|entry| entry?.version.as_deref()));
     let compared = entries.both().and_then(to_compare);
     if compared.is_none() {
-        outcome.change = Some(match (entries.old, entries.new, &among_versions) {
-            (None, _, None) => Change::Added,
-            (_, None, None) => Change::Removed,
+        outcome.change = Some(match (entries.old, entries.new) {
+            (None, _) => Change::Added,
+            (_, None) => Change::Removed,
             _ => Change::Relocked,
         });
     }
@@ -105,7 +106,10 @@ fn job(name: &str, entries: Pair<Option<&LockedPackage>>, among_versions: Option
         .collect();
     outcome.lock_change = (!phrases.is_empty()).then(|| phrases.join("; "));
     outcome.lock_line = entries.new.and_then(|entry| entry.line.clone());
-    let locked = entries.new.cloned();
+    let locked = entries.map(Option::<&LockedPackage>::cloned);
+    // A package that moves from an index to a folder is not the project's own.
+    let is_own = entries.into_iter().flatten().all(LockedPackage::is_folder);
+    (outcome.is_cleared, outcome.is_unreleased) = (is_own, is_own);
     if let Some(obstacle) =
         [entries.new, entries.old].into_iter().find_map(|entry| entry?.obstacle.as_ref())
     {
@@ -117,7 +121,7 @@ fn job(name: &str, entries: Pair<Option<&LockedPackage>>, among_versions: Option
     Job { outcome, request, locked }
 }
 
-/// `None` if the hashes show that a comparison would only meet the same file twice.
+/// `None` if the two entries share files, and none of those was replaced.
 fn to_compare(entries: Pair<&LockedPackage>) -> Option<Pair<LockedPackage>> {
     let Pair { old, new } = entries;
     if !old.has_version_of(new) || old.hashes.is_disjoint(&new.hashes) {
@@ -129,11 +133,5 @@ fn to_compare(entries: Pair<&LockedPackage>) -> Option<Pair<LockedPackage>> {
         let hashes = wheels.iter().flat_map(|wheel| wheel.hashes.clone()).collect();
         LockedPackage { wheels, hashes, ..entries[side].clone() }
     });
-    if !replaced.new.wheels.is_empty() {
-        return Some(replaced);
-    }
-    let lists_other_wheels = !old.wheels.is_empty()
-        && !new.wheels.is_empty()
-        && new.wheels.iter().all(|wheel| old.wheel_named(&wheel.filename).is_none());
-    lists_other_wheels.then(|| entries.map(Clone::clone))
+    (!replaced.new.wheels.is_empty()).then_some(replaced)
 }

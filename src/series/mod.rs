@@ -4,24 +4,27 @@
 //! `history`, `batch` and `built` each turn theirs into [`Job`] values, and the [`Queue`] gets those
 //! jobs' wheels a few at a time.
 //!
-//! For a lock, `dependents` finds the packages that use each changed one.
+//! For a lock, `dependents` finds the packages that use each changed one, and `suppliers` those
+//! that take a removed one's place.
 
 mod batch;
 mod built;
 mod dependents;
 mod history;
 mod lock;
+mod parallel;
+mod suppliers;
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::index::{Flags, Index, Request, Settings};
+use crate::index::{Flags, GainedWheel, Gains, Index, Origin, Request, Settings};
 use crate::lockfile::LockedPackage;
 use crate::pair::Pair;
 use crate::progress::Progress;
-use crate::report::Outcome;
+use crate::report::{Change, Outcome};
 use crate::snapshot::Snapshot;
 use crate::users::Users;
 use crate::{input, limits};
@@ -51,18 +54,33 @@ pub struct Job {
     pub outcome: Outcome,
     /// `None` if there is nothing to compare.
     pub request: Option<Request>,
-    /// The new lock's entry, if there is one.
-    pub locked: Option<LockedPackage>,
+    /// The entries of two locks that it stands for.
+    pub locked: Pair<Option<LockedPackage>>,
 }
 
-/// What is fetched for a lock's entry that has no old wheel to be compared with.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Unpaired {
-    Nothing,
+impl Job {
+    fn new(outcome: Outcome, request: Option<Request>) -> Self {
+        Self { outcome, request, locked: Pair::default() }
+    }
+
+    /// Its entries, if they are of one published version.
+    fn relocked(&self) -> Option<Pair<&LockedPackage>> {
+        let entries = self.locked.as_ref().map(Option::as_ref).both()?;
+        (entries.old.has_version_of(entries.new) && self.outcome.error.is_none()).then_some(entries)
+    }
+}
+
+/// What is fetched for a lock's entry that has no pair of versions to compare.
+#[derive(Clone, Copy)]
+pub struct Wants {
     /// Whether its index has withdrawn it.
-    Listing,
-    /// That, and the wheel of an added package.
-    ListingAndWheel,
+    pub listing: bool,
+    /// The wheel of an added package.
+    pub added: bool,
+    /// The wheel of a removed package.
+    pub removed: bool,
+    /// The wheels of a version whose set of files changed.
+    pub relocked: bool,
 }
 
 /// A job's outcome, with its wheels if there are any to get.
@@ -73,6 +91,8 @@ pub struct Queue {
     /// How many are fetched ahead of their turn.
     ahead: usize,
     index: Index,
+    /// Empty unless the series is of two locks.
+    new_lock: Vec<LockedPackage>,
     dependents: Option<Dependents>,
     progress: Arc<dyn Progress>,
 }
@@ -89,7 +109,7 @@ pub fn fuzz_locks(old: &Path, new: &Path) {
 impl Queue {
     pub fn new(series: &Series, flags: Flags, progress: Arc<dyn Progress>) -> Result<Self> {
         let open = |settings| Index::new(settings, progress.clone());
-        let mut dependents = None;
+        let (mut dependents, mut new_lock) = (None, Vec::new());
         let mut ahead = limits::PAIRS_AHEAD;
         let (index, jobs) = match series {
             Series::Lock(paths, users) => {
@@ -103,7 +123,9 @@ impl Queue {
                 if !settings.partial {
                     ahead = limits::LOCKED_PAIRS_AHEAD;
                 }
-                (open(settings)?, lock::jobs(&locks))
+                let jobs = lock::jobs(&locks);
+                new_lock = locks.new;
+                (open(settings)?, jobs)
             }
             Series::History(words) => {
                 let index = open(Settings::resolve(flags)?)?;
@@ -113,7 +135,7 @@ impl Queue {
             Series::Batch(file) => (open(Settings::resolve(flags)?)?, batch::jobs(file)?),
             Series::Built(wheels) => (open(Settings::resolve(flags)?)?, built::jobs(wheels)),
         };
-        Ok(Self { jobs, ahead, index, dependents, progress })
+        Ok(Self { jobs, ahead, index, new_lock, dependents, progress })
     }
 
     /// Fetches the packages that require this one, if they were asked for.
@@ -126,19 +148,38 @@ impl Queue {
         }
     }
 
+    /// The wheels that a job's version gains, if it stays the same.
+    pub fn gains(&self, job: &Job) -> Result<Gains> {
+        job.relocked().map_or(Ok(Gains::default()), |entries| self.index.gains(entries))
+    }
+
+    /// Downloads a few at a time.
+    pub fn open_gained<'a>(
+        &'a self,
+        job: &'a Job,
+        wheels: &'a [GainedWheel],
+    ) -> impl Iterator<Item = (&'a GainedWheel, Result<Pair<Snapshot>>)> {
+        let opened = job.locked.new.iter().flat_map(move |entry| {
+            let open = move |wheel: &GainedWheel| self.index.open_gained(wheel, entry);
+            let chunks = wheels.chunks(limits::LOOKUPS_AT_ONCE);
+            chunks.flat_map(move |chunk| parallel::a_few_at_once(chunk, open))
+        });
+        wheels.iter().zip(opened)
+    }
+
     /// Hands each job's outcome to `take` in order, with its wheels, while the next few download.
     pub fn fetch_in_order(
         &self,
-        unpaired: Unpaired,
-        mut take: impl FnMut(Outcome, Option<Result<Pair<Snapshot>>>) -> Result<()>,
+        wants: Wants,
+        mut take: impl FnMut(&Job, Outcome, Option<Result<Pair<Snapshot>>>) -> Result<()>,
     ) -> Result<()> {
         self.progress.series_started(self.jobs.len());
         std::thread::scope(|scope| {
             let mut started = self.jobs.iter().map(|job| {
                 let is_remote = job.request.as_ref().is_some_and(|it| it.as_paths().is_none());
                 // Files on disk are opened only in their turn, since each open wheel takes memory.
-                if is_remote || job.locked.is_some() {
-                    (job, Some(scope.spawn(move || self.fetch(job, unpaired))))
+                if is_remote || job.locked != Pair::default() {
+                    (job, Some(scope.spawn(move || self.fetch(job, wants))))
                 } else {
                     (job, None)
                 }
@@ -155,27 +196,44 @@ impl Queue {
                     }
                 };
                 ahead.extend(started.next());
-                take(outcome, snapshots)?;
+                take(job, outcome, snapshots)?;
                 self.progress.pair_finished();
             }
             Ok(())
         })
     }
 
-    fn fetch(&self, job: &Job, unpaired: Unpaired) -> Fetched {
+    fn fetch(&self, job: &Job, wants: Wants) -> Fetched {
         let mut outcome = job.outcome.clone();
-        let mut snapshots = job.request.as_ref().map(|request| self.index.fetch(request));
-        if let Some(package) = &job.locked {
-            if unpaired == Unpaired::ListingAndWheel
-                && outcome.is_added()
-                && outcome.error.is_none()
-            {
-                snapshots = Some(self.index.fetch_added(package));
-            }
-            if unpaired != Unpaired::Nothing && !matches!(snapshots, Some(Ok(_))) {
-                self.index.describe_row(package, &mut outcome);
-            }
+        let snapshots = match &job.request {
+            Some(request) => Some(self.index.fetch(request)),
+            None if outcome.error.is_none() => self.fetch_unpaired(job, wants),
+            None => None,
+        };
+        // What is left to read of a relocked version is its gained wheels, which get their own rows.
+        outcome.is_cleared |= snapshots.is_none() && wants.relocked && job.relocked().is_some();
+        outcome.is_cleared |= outcome.change == Some(Change::Removed) && !wants.removed;
+        if let Some(package) = &job.locked.new
+            && wants.listing
+            && !matches!(snapshots, Some(Ok(_)))
+        {
+            self.index.describe_row(package, &mut outcome);
         }
         (outcome, snapshots)
+    }
+
+    fn fetch_unpaired(&self, job: &Job, wants: Wants) -> Option<Result<Pair<Snapshot>>> {
+        match (&job.locked.old, &job.locked.new) {
+            (None, Some(new)) => wants.added.then(|| self.index.fetch_added(new)),
+            (Some(old), None) => wants.removed.then(|| self.fetch_removed(old, &[])),
+            (Some(old), Some(new)) if wants.relocked && !old.has_files_of(new) => {
+                let [old_origin, new_origin] = [old, new].map(|it| Origin::Locked(it.clone()));
+                let request = Request { old: Some(old_origin), new: new_origin };
+                let differs = self.index.installs_another_file(Pair::new(old, new));
+                let fetch = |differs: bool| differs.then(|| self.index.fetch(&request)).transpose();
+                differs.and_then(fetch).transpose()
+            }
+            _ => None,
+        }
     }
 }

@@ -5,9 +5,9 @@
 //! builds the snapshot. Every later stage knows only the snapshot, so a new kind of input is a new
 //! store and nothing more. No store ever writes an entry to disk.
 
-mod entry;
 #[cfg(feature = "index")]
-mod nothing;
+mod absent;
+mod entry;
 mod oddities;
 mod store;
 

@@ -38,6 +38,9 @@ pub trait Store: Debug + Send + Sync {
     /// Hears that these entries will be read, or the heads of the large ones.
     fn prefetch(&self, _entries: &[&Entry]) {}
 
+    /// From now on holds no file open between reads, as there may be hundreds of stores like it.
+    fn close_file(&mut self) {}
+
     /// After a scan, fails if what was read can't be relied on. It can also give a warning.
     fn confirm(&self) -> Result<Option<Problem>> {
         Ok(None)

@@ -90,7 +90,7 @@ mod tests {
         let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
         encoder.write_all(&[1; 500]).unwrap();
         let packed = encoder.finish().unwrap().repeat(2);
-        let archive = Archive { size: packed.len() as u64, file: Box::new(packed) };
+        let archive = Archive { size: packed.len() as u64, path: None, file: Box::new(packed) };
         assert_eq!(Compression::Gzip.unpack(&archive, 1000).unwrap(), [1; 1000]);
         assert!(matches!(Compression::Gzip.unpack(&archive, 999), Err(Refusal::TarTooLarge)));
     }

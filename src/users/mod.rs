@@ -73,7 +73,7 @@ impl Users {
             if metadata.is_dir() {
                 folder::add_folder(&mut users, path)?;
             } else if metadata.is_file() && has_extension(path, &["whl"]) {
-                users.add_wheel(Arc::new(input::open(path)?));
+                users.add_wheel(input::open(path)?);
             } else if metadata.is_file() && folder::is_python(path) {
                 folder::add_file(&mut users, path)?;
             } else {
@@ -89,7 +89,9 @@ impl Users {
         Ok(users)
     }
 
-    pub fn add_wheel(&mut self, wheel: Arc<Snapshot>) {
+    pub fn add_wheel(&mut self, mut wheel: Snapshot) {
+        wheel.store.close_file();
+        let wheel = Arc::new(wheel);
         let (name, version) = (wheel.info.name.clone(), wheel.info.version.clone());
         let owner = Arc::new(Distribution { name, version });
         for (at, entry) in wheel.entries.iter().enumerate() {

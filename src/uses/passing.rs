@@ -38,20 +38,29 @@ impl Passed {
 }
 
 /// For each file, whether another one imports it and may get the wheel from it.
-pub fn find(files: &[Skimmed], roots: &BTreeSet<String>, reader: &mut Reader) -> Vec<bool> {
+/// `unparsed` gets the imported files of which that is unknown.
+pub fn find(
+    files: &[Skimmed],
+    roots: &BTreeSet<String>,
+    reader: &mut Reader,
+    unparsed: &mut Vec<usize>,
+) -> Vec<bool> {
     let mut importers = vec![Vec::new(); files.len()];
     for (at, file) in files.iter().enumerate() {
         for &(_, target) in file.imports.iter().filter(|(_, target)| *target != at) {
             importers[target].push(at);
         }
     }
+    let is_imported = |at: &usize| !importers[*at].is_empty();
+    unparsed.extend((0..files.len()).filter(|&at| files[at].fault.is_some()).filter(is_imported));
     let mut links: Vec<Option<Vec<Link>>> = files.iter().map(|_| None).collect();
     let mut passed = vec![Passed::default(); files.len()];
     let mut due: BTreeSet<usize> = (0..files.len()).filter(|&at| files[at].names_wheel).collect();
     while !due.is_empty() {
-        due.retain(|&at| !importers[at].is_empty());
-        let unparsed: Vec<usize> = due.iter().copied().filter(|&at| links[at].is_none()).collect();
-        reader.preview(&unparsed, |at, symbols| {
+        due.retain(is_imported);
+        let unseen: Vec<usize> = due.iter().copied().filter(|&at| links[at].is_none()).collect();
+        reader.preview(&unseen, |at, symbols| {
+            unparsed.extend(symbols.is_none().then_some(at));
             links[at] = Some(symbols.map_or(Vec::new(), |it| links_of(it, at, files, roots)));
         });
         for at in std::mem::take(&mut due) {

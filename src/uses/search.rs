@@ -26,7 +26,13 @@ pub fn search(files: &[&UserFile], mut upgrade: Upgrade, answer: &mut Answer) {
     let roots: BTreeSet<String> = names.cloned().collect();
     let files = survey(files, upgrade.packages.as_ref(), &roots, upgrade.max_file_size);
     let mut reader = Reader::new(&files, upgrade.max_file_size);
-    let passes_on = passing::find(&files, &roots, &mut reader);
+    let mut unparsed = Vec::new();
+    let passes_on = passing::find(&files, &roots, &mut reader, &mut unparsed);
+    // The other files are judged, and reported then.
+    for neighbour in unparsed.into_iter().map(|at| &files[at]).filter(|it| it.file.is_neighbour) {
+        let cause = neighbour.fault.as_deref().unwrap_or("doesn't parse");
+        answer.summary.unread.push(neighbour.file.problem(cause));
+    }
 
     let mut due = Vec::new();
     for (at, file) in files.iter().enumerate().filter(|(_, it)| !it.file.is_neighbour) {

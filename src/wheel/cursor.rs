@@ -1,6 +1,8 @@
 //! An archive that threads share, and a private position in it.
 
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::path::PathBuf;
 
 use positioned_io::ReadAt;
 use sha2::{Digest, Sha256};
@@ -13,9 +15,26 @@ const HASHED_AT_ONCE: u64 = 128 << 10;
 pub struct Archive {
     pub file: Box<dyn ReadAt + Send + Sync>,
     pub size: u64,
+    /// Where it is, if it is a file on disk.
+    pub path: Option<PathBuf>,
+}
+
+/// A file that is open only while it is read.
+struct Reopened(PathBuf);
+
+impl ReadAt for Reopened {
+    fn read_at(&self, position: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        File::open(&self.0)?.read_at(position, buffer)
+    }
 }
 
 impl Archive {
+    pub fn close_file(&mut self) {
+        if let Some(path) = &self.path {
+            self.file = Box::new(Reopened(path.clone()));
+        }
+    }
+
     pub fn sha256(&self) -> io::Result<String> {
         let mut hasher = Sha256::new();
         let mut cursor = Cursor::new(self, 0);

@@ -38,7 +38,7 @@ pub fn archive_at(path: &Path) -> Result<Archive, Refusal> {
         return Err(Refusal::NotSeekable);
     }
     let file = RandomAccessFile::try_new(File::open(path)?)?;
-    Ok(Archive { file: Box::new(file), size: metadata.len() })
+    Ok(Archive { file: Box::new(file), size: metadata.len(), path: Some(path.to_owned()) })
 }
 
 /// A sound zip and its members, which may be a wheel or a source tree.

@@ -134,7 +134,11 @@ enum Purpose {
 
 impl Reader {
     fn archive(file: &Arc<dyn RemoteFile>, purpose: Purpose) -> Archive {
-        Archive { size: file.length(), file: Box::new(Self { file: file.clone(), purpose }) }
+        Archive {
+            size: file.length(),
+            path: None,
+            file: Box::new(Self { file: file.clone(), purpose }),
+        }
     }
 
     fn read_ahead(&self, position: u64) -> io::Result<u64> {

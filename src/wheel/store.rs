@@ -59,6 +59,10 @@ impl Store for ZipStore {
         self.archive.sha256().map_err(|error| Refusal::from(error).explain(&self.known_as))
     }
 
+    fn close_file(&mut self) {
+        self.archive.close_file();
+    }
+
     fn read_at_once(&self, entry: &Entry) -> Option<Vec<u8>> {
         let Slot { record, data } = &self.slots[entry.slot];
         let compressed_size = data.end - data.start;

@@ -118,7 +118,7 @@ fn what_cannot_be_judged_of_a_published_version_is_said() {
 
 #[test]
 fn a_first_release_passes_with_a_report_in_every_format() {
-    let index = Server::new(|_| response(404, &[], ""));
+    let index = Server::new(|it| response(if it.path == "/simple/" { 200 } else { 404 }, &[], ""));
     let built = [demo("1.1").with_record()];
     assert_snapshot!(run(&index, &built, WHEEL).transcript(), @"
     error: no project named demo was found at INDEX: 404 Not Found, or no files

@@ -107,8 +107,8 @@ fn annotations_leave_out_what_is_accepted_and_tell_of_a_failure() {
     );
     let failed = lock("new.txt", "demo==9\n", "--format=github --fail-on=breaking");
     assert_eq!(failed.code, 2);
-    assert!(failed.text().starts_with("::error file=new.txt,line=1,title=demo was not compared"));
-    assert!(failed.text().contains("; 1 update not compared in full."), "{}", failed.text());
+    failed.assert_ends(2, "::error file=new.txt,line=1,title=demo was not compared");
+    failed.assert_ends(2, "Failed the gate `breaking`; 1 update could not be read.");
 }
 
 #[test]

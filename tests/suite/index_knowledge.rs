@@ -124,15 +124,14 @@ fn what_is_only_news_in_an_update_is_quiet_for_an_added_package() {
 }
 
 #[test]
-fn an_added_package_that_cannot_be_fetched_is_only_not_inspected() {
+fn an_added_package_that_cannot_be_fetched_fails() {
     let server = index(FORMS[0], "active", &[(demo("1"), json!({}))]);
     let wrong_hash = format!("demo==1 --hash=sha256:{}", "0".repeat(64));
     for (new, cause) in [("demo==2", "has no version 2"), (&wrong_hash, "a hash that the lock")] {
         let outcome = lock(&server, "", new, "--fail-on=findings");
         let table = outcome.text();
         assert!(table.contains("added, not inspected") && table.contains(cause), "{table}");
-        assert_eq!(outcome.code, 0);
-        assert_eq!(lock(&server, "", new, "--fail-on=undecided").code, 1);
+        assert_eq!(outcome.code, 2);
     }
 }
 

@@ -93,12 +93,12 @@ fn a_url_in_place_of_a_pin_is_a_row() {
 }
 
 #[test]
-fn another_registry_is_a_row_that_no_gate_calls_decided() {
+fn another_registry_is_a_row_that_passes_if_the_hashes_stay() {
     let [old, new] =
         ["https://a.invalid", "https://b.invalid"].map(|url| uv_lock(url, &["py3-none-any"]));
     let words = "source: https://a.invalid → https://b.invalid";
     assert_eq!(rows(&old, &new), json!([["relocked", "1.0", "1.0", words]]));
-    assert_eq!(run(&scene(&old, &new), &["--no-index", "--fail-on=undecided"]).code, 1);
+    assert_eq!(run(&scene(&old, &new), &["--no-index", "--fail-on=undecided"]).code, 0);
 }
 
 #[test]
@@ -129,21 +129,21 @@ fn an_unpinned_entry_is_a_row_only_if_it_changed() {
 }
 
 #[test]
-fn one_of_several_versions_is_no_removal_and_no_downgrade() {
+fn one_of_several_versions_is_compared_with_the_nearest() {
     assert_eq!(
         rows("demo==1.0\ndemo==2.0", "demo==2.0"),
-        json!([["relocked", "1.0", null, "drops 1.0, leaving 2.0"]])
+        json!([["upgraded", "1.0", "2.0", "drops 1.0, leaving 2.0"]])
     );
     assert_eq!(
         rows("demo==2.0", "demo==1.1\ndemo==2.0"),
-        json!([["relocked", null, "1.1", "adds 1.1 beside 2.0"]])
+        json!([["downgraded", "2.0", "1.1", "adds 1.1 beside 2.0"]])
     );
     assert_eq!(
         rows("demo==1.0\ndemo==2.0", "demo==1.1\ndemo==2.0"),
         json!([["upgraded", "1.0", "1.1", null]])
     );
     let beside = scene("demo==2.0", "demo==1.1\ndemo==2.0");
-    assert_eq!(run(&beside, &[&ON_DISK[..], &["--fail-on=breaking"]].concat()).code, 0);
+    assert_eq!(run(&beside, &[&ON_DISK[..], &["--fail-on=breaking"]].concat()).code, 1);
 }
 
 /// Locks of demo 1.0 and 2.0, whose URLs lead to `server`.

@@ -149,18 +149,17 @@ fn settings_are_read_however_they_are_saved() {
 }
 
 #[test]
-fn a_compared_folder_sets_no_terms() {
+fn a_compared_folder_sets_terms_only_as_the_current_project() {
     let scene = scene();
     let project = "[project]\nname = 'demo'\nversion = '1.1'\n[tool.whldiff]\nallow = '*'";
     scene.write("tree/pyproject.toml", project);
     scene.write("tree/demo/__init__.py", "");
-    let run = |flags: &[&str]| {
+    let run = |folder, tree| {
         let mut command = scene.command();
-        command.current_dir(scene.path("tree")).arg(&scene.wheels()[0]);
-        Outcome::of(command.args([".", "-q", "--fail-on=breaking"]).args(flags))
+        command.current_dir(scene.path(folder)).arg(&scene.wheels()[0]);
+        Outcome::of(command.args([tree, "-q", "--fail-on=breaking"])).code
     };
-    assert_says(&run(&[]), 1, "it is part of what is compared");
-    assert_eq!(run(&["--config=pyproject.toml"]).code, 0);
+    assert_eq!([run("", "tree"), run("tree", ".")], [1, 0]);
 }
 
 #[test]

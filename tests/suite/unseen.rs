@@ -84,8 +84,8 @@ fn the_verdict_and_the_gates_say_what_was_not_checked() {
     ");
     let allowed = ["--allow=not-checked:demo.py", "--allow=unreadable-module:demo.py"];
     assert_eq!(scene.run(&[&["-q", "--fail-on=undecided"], &allowed[..]].concat()).code, 0);
-    let passed = scene.run(&["-q", "--fail-on=breaking"]);
-    assert!(passed.code == 0 && passed.stderr.contains("without judging 1 undecided item in demo"));
+    let failed = scene.run(&["-q", "--fail-on=breaking"]);
+    failed.assert_trips(&["unchecked:demo:demo.py"]);
 }
 
 #[test]
@@ -93,6 +93,8 @@ fn a_name_that_may_be_gone_is_undecided() {
     let new = module("from elsewhere import *\n");
     let gate = whldiff(&module("x = 1\n"), &new, &["-q", "--fail-on=undecided"]);
     assert_eq!(gate, "failed undecided: maybe-removed:demo.x\nexit 1");
+    let passed = whldiff(&module("x = 1\n"), &new, &["-q", "--fail-on=breaking"]);
+    assert!(passed.starts_with("note: the gate passed without judging 1 undecided item in demo"));
     assert_eq!(whldiff(&module("x = 1\n"), &module(""), &["-q", "--fail-on=undecided"]), "");
 }
 

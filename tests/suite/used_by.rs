@@ -139,13 +139,12 @@ fn no_use_at_all_is_a_warning() {
 }
 
 #[test]
-fn a_file_that_does_not_parse_is_named_and_undecided() {
+fn a_file_that_does_not_parse_is_named_and_unchecked() {
     let scene = scene(WORKING);
     scene.write("app/bad.py", "import demo\ndef (:\n");
-    let phrases = ["Could not read 1 file", "warning: ", "app/bad.py", "without reading all"];
-    let passed = with(&scene, &["--fail-on=uses"]);
-    assert_says(&passed, 0, &phrases);
-    assert_eq!(passed.stderr.matches("warning: ").count(), 1);
+    let failed = with(&scene, &["--fail-on=uses"]);
+    assert_says(&failed, 1, &["Could not read 1 file", "warning: app/bad.py"]);
+    assert_eq!(failed.stderr.matches("warning: ").count(), 1);
     let undecided = scene.run(&["--used-by", "app", "-q", "--fail-on=undecided"]);
     assert_says(&undecided, 1, &["failed undecided: ", "app/bad.py"]);
 }
@@ -179,6 +178,7 @@ fn lock(user: &str, flags: &[&str]) -> Outcome {
             .file("plugin/__init__.py", "from demo import compare\n"),
         WheelBuilder::new("unused", "1.0").file("unused.py", "a = b = c = d = 1\n"),
         WheelBuilder::new("unused", "2.0").file("unused.py", ""),
+        WheelBuilder::new("gone", "1.0").file("gone.py", ""),
     ];
     for wheel in releases().iter().chain(&others) {
         wheel.with_record().write_into(&scene.path("wheels"));
@@ -209,11 +209,10 @@ fn a_lock_is_ordered_by_the_answer_in_markdown_and_the_page() {
 }
 
 #[test]
-fn a_lock_warns_only_if_no_package_is_used_and_names_what_it_did_not_check() {
+fn a_lock_warns_only_if_no_package_is_used() {
     let used = lock(WORKING, &["--fail-on=uses"]);
-    assert_says(&used, 0, &["No break in ", "; 1 not checked\n"]);
-    let note = "note: the gate passed without checking the uses of what was not compared: gone\n";
-    assert_eq!(used.stderr, note);
+    assert_says(&used, 0, &["No break in "]);
+    assert_eq!(used.stderr, "");
     assert_says(&lock("import os\n", &[]), 0, &["warning: no use of any updated package"]);
 }
 

@@ -36,6 +36,23 @@ impl Outcome {
             .unwrap_or_else(|error| panic!("{error}: {}", self.stderr))
     }
 
+    /// The ids that standard error lists as tripping a gate.
+    pub fn tripped(&self) -> Vec<&str> {
+        let lines = self.stderr.lines().filter_map(|line| line.strip_prefix("failed "));
+        lines.filter_map(|line| Some(line.split_once(": ")?.1)).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_trips(&self, ids: &[&str]) {
+        assert_eq!((self.code, &self.tripped()[..]), (1, ids), "{}", self.transcript());
+    }
+
+    #[track_caller]
+    pub fn assert_ends(&self, code: i32, words: &str) {
+        let said = self.transcript();
+        assert!(self.code == code && said.contains(words), "{said}");
+    }
+
     /// Both streams, and the exit code unless it is 0.
     pub fn transcript(&self) -> String {
         let exit = if self.code == 0 { String::new() } else { format!("exit {}", self.code) };

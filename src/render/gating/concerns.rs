@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use crate::gates::{Unchecked, allow};
 use crate::render::labels;
 use crate::render::outline::{self, Rank};
 use crate::report::{ApiChange, Effect, Finding, GateResult, Outcome, Report, Use, code};
@@ -54,6 +55,13 @@ impl Concern {
 pub fn concerns(outcome: &Outcome, gates: &[GateResult], report: Option<&Report>) -> Vec<Concern> {
     let mut all = report.map(of_report).unwrap_or_default();
     all.extend(of_outcome(outcome));
+    let mut seen = HashSet::new();
+    for Unchecked { id, problem } in Unchecked::all(outcome, report) {
+        if gates.iter().any(|gate| gate.ids.binary_search(&id).is_ok()) && seen.insert(id.clone()) {
+            let sentence = format!("Not read: {}", code(&problem.message));
+            all.push(Concern::new(&id, Rank::Undecided, &sentence));
+        }
+    }
 
     let mut tripped: BTreeMap<&str, Vec<&'static str>> = BTreeMap::new();
     for gate in gates {
@@ -104,12 +112,6 @@ fn of_outcome(outcome: &Outcome) -> Vec<Concern> {
         let id = format!("dependency-added:{package}");
         all.push(Concern::new(&id, Rank::Requirements, "The lock adds this package"));
     }
-    if outcome.is_uninspected() {
-        let why = outcome.error.as_ref().map(|error| format!(": {}", code(&error.message)));
-        let sentence = format!("Its code was not compared{}", why.unwrap_or_default());
-        let id = format!("{}:{package}", Outcome::NOT_COMPARED);
-        all.push(Concern::new(&id, Rank::Undecided, &sentence));
-    }
     all
 }
 
@@ -117,10 +119,11 @@ fn of_report(report: &Report) -> Vec<Concern> {
     let mut all: Vec<Concern> = report.uses.iter().flatten().map(of_use).collect();
     for regression in report.regressions.iter().flatten() {
         let ranks = [Rank::HighRegressions, Rank::MediumRegressions, Rank::LowRegressions];
-        all.push(of_finding(regression, ranks));
+        all.push(of_finding(report, regression, ranks));
     }
     for finding in report.findings.iter().flatten() {
         all.push(of_finding(
+            report,
             finding,
             [Rank::HighFindings, Rank::MediumFindings, Rank::LowFindings],
         ));
@@ -159,14 +162,14 @@ fn of_use(used: &Use) -> Concern {
     Concern { user_line, ..Concern::new(&used.id, rank, &sentence) }
 }
 
-fn of_finding(finding: &Finding, [high, medium, low]: [Rank; 3]) -> Concern {
+fn of_finding(report: &Report, finding: &Finding, [high, medium, low]: [Rank; 3]) -> Concern {
     let rank = match finding.severity {
         Severity::High => high,
         Severity::Medium => medium,
         Severity::Low => low,
     };
     let sentence = format!("{}: {}", place(&finding.path, finding.line), finding.message);
-    Concern::new(&finding.id, rank, &sentence)
+    Concern::new(&allow::id_of(report, finding), rank, &sentence)
 }
 
 fn of_change(change: &ApiChange) -> Option<Concern> {

@@ -33,8 +33,9 @@ pub struct Ruling {
     has_allow_list: bool,
     has_excused_breaks: bool,
     undecided: usize,
-    incomplete: usize,
-    unknown_yanks: usize,
+    /// The pairs of which something could not be fetched, or is damaged.
+    failures: usize,
+    other_wheels: usize,
 }
 
 /// What opens a report that has gates. Its sentences are as in `outline`.
@@ -76,10 +77,8 @@ impl Ruling {
         self.has_allow_list |= report.is_some_and(|report| !report.options.allow.is_empty());
         self.has_excused_breaks |= report.is_some_and(gates::version_excuses_breaks);
         self.undecided += report.map_or(0, gates::passed_unjudged);
-        let is_whole = outcome.error.is_none() && report.is_none_or(Report::is_complete);
-        self.incomplete += usize::from(!is_whole);
-        let asks_of_yanks = gates.iter().any(|gate| gate.name == Gate::Yanked.name());
-        self.unknown_yanks += usize::from(asks_of_yanks && gates::is_yank_unknown(outcome));
+        self.failures += usize::from(gates.iter().any(|gate| gate.has_failed));
+        self.other_wheels += report.map_or(0, |report| report.new.other_wheels);
     }
 
     /// Returns `None` if there are no gates. Among many pairs, each reason names its package.
@@ -123,15 +122,16 @@ impl Ruling {
         if self.has_excused_breaks && !has_tripped {
             headline += "; the step in version allows breaking changes";
         }
-        for (number, noun, caveat) in [
-            (self.undecided, "undecided item", "not judged"),
-            (self.incomplete, "update", "not compared in full"),
-            (self.unknown_yanks, "release", "not checked for a yank"),
-        ] {
-            if number > 0 && !has_tripped {
-                headline += &format!("; {} {caveat}", count(number as u64, noun));
-                tone = Tone::Warning;
-            }
+        if self.failures > 0 {
+            headline += &format!("; {} could not be read", count(self.failures as u64, "update"));
+        }
+        if self.undecided > 0 && !has_tripped {
+            let items = count(self.undecided as u64, "undecided item");
+            (tone, headline) = (Tone::Warning, format!("{headline}; {items} not judged"));
+        }
+        if self.other_wheels > 0 && !has_tripped {
+            let wheels = count(self.other_wheels as u64, "other wheel");
+            headline += &format!("; {wheels}, for other platforms or Pythons, not read");
         }
         if let Some(idle) = idle
             && !has_tripped

@@ -77,6 +77,9 @@ fn head(report: &Report, gates: Option<Lead>) -> String {
         let news = if new.is_first_release { "first release" } else { "added" };
         head = format!("## {} {}, {news}\n", word(&new.name), word(&new.version));
     }
+    if report.is_of_removed() {
+        head = format!("## {} {}, removed\n", word(&old.name), word(&old.version));
+    }
     head += &lead(gates);
     if let Some(verdict) = verdict::of(report) {
         let lines: Vec<String> = verdict.lines.iter().map(|line| sentence(line)).collect();

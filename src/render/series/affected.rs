@@ -46,7 +46,8 @@ pub fn answer(digests: &[Digest]) -> Option<(Tone, String)> {
         1 => (Tone::Danger, format!("1 of {updates} breaks code that you use")),
         broken => (Tone::Danger, format!("{broken} of {updates} break code that you use")),
     };
-    let unchecked = digests.iter().filter(|digest| digest.outcome.may_hide_breaks());
+    let unchecked =
+        digests.iter().filter(|it| it.figures.is_none() && it.outcome.may_hide_breaks());
     for (number, caveat) in [
         (
             with(|it| it.broken == 0 && it.doubtful > 0),

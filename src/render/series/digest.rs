@@ -208,7 +208,6 @@ impl Digest {
         match self.outcome.change {
             Some(Change::Added) => new.to_owned(),
             Some(Change::Removed) => old.to_owned(),
-            Some(Change::Relocked) if self.outcome.new_version.is_none() => old.to_owned(),
             Some(Change::Relocked) => new.to_owned(),
             _ => format!("{old} → {new}"),
         }
@@ -220,7 +219,10 @@ impl Digest {
 
     pub fn extent(&self) -> String {
         match self.figures {
-            Some(Figures { files, additions, deletions, .. }) if !self.outcome.is_added() => {
+            _ if matches!(self.outcome.change, Some(Change::Added | Change::Removed)) => {
+                String::new()
+            }
+            Some(Figures { files, additions, deletions, .. }) => {
                 format!("{}, +{additions} -{deletions}", count(files, "file"))
             }
             _ => String::new(),
@@ -241,7 +243,7 @@ impl Digest {
             Some(Change::Added) if self.figures.is_some() => remarks.push("added".to_owned()),
             Some(Change::Added) => remarks.push("added, not inspected".to_owned()),
             Some(Change::Removed) => remarks.push("removed".to_owned()),
-            Some(Change::Relocked) if self.outcome.new_version.is_some() => {
+            Some(Change::Relocked) if !self.outcome.is_cleared => {
                 remarks.push("not inspected".to_owned())
             }
             Some(Change::Downgraded) => remarks.push("downgraded".to_owned()),
@@ -311,7 +313,7 @@ fn use_remarks(uses: UseCounts) -> Vec<String> {
 
 /// The one line above a table.
 pub fn headline(digests: &[Digest]) -> String {
-    let is_build = digests.iter().any(|digest| digest.outcome.built_for.is_some());
+    let is_build = !digests.is_empty() && digests.iter().all(|it| it.outcome.built_for.is_some());
     let mut headline = count(digests.len() as u64, if is_build { "built wheel" } else { "update" });
     let mut mention = |label: &str, applies: fn(&Digest) -> bool| {
         let number = digests.iter().filter(|digest| applies(digest)).count();

@@ -178,9 +178,9 @@ fn release(report: &Report) -> Value {
         record["new_requires_python"] = json!(metadata.requires_python.new);
         record["new_dependencies"] = json!(figures.new_dependencies);
     }
-    // An added package has no old side, and its files were not diffed.
-    if report.is_of_added() {
-        record["old_size"] = Value::Null;
+    // An added or removed package lacks a side, and its files were not diffed.
+    if report.is_one_sided() {
+        record[if report.is_of_added() { "old_size" } else { "new_size" }] = Value::Null;
         return record;
     }
     for (name, total) in json!(report.summary).as_object().into_iter().flatten() {
