@@ -88,6 +88,10 @@ impl WheelBuilder {
         self.entry(name, content.as_ref(), 0o755)
     }
 
+    pub fn content(&self, name: &str) -> &[u8] {
+        &self.entries.iter().find(|entry| entry.name == name).unwrap().content
+    }
+
     pub fn without(mut self, name: &str) -> Self {
         self.entries.retain(|entry| entry.name != name);
         self

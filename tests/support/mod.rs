@@ -3,6 +3,7 @@ pub mod corpus;
 pub mod docs;
 pub mod git;
 pub mod index_server;
+pub mod locks;
 pub mod ranges;
 pub mod raw_zip;
 pub mod run;
