@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::gates;
 use crate::render::count;
 use crate::report::{Outcome, Problem, Report};
-use crate::text::escape::visible;
+use crate::text::escape::visible_in_log;
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -18,7 +18,7 @@ const HINT: Style = AnsiColor::Cyan.on_default();
 
 fn say(style: Style, label: &str, message: &str) {
     // With standard error gone, there is no one left to tell.
-    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", visible(message));
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", visible_in_log(message));
 }
 
 pub fn note(label: &str, message: &str) {

@@ -3,6 +3,7 @@
 //! `args` parses, and `output` turns the flags into destinations. The engine does the work, and
 //! `progress` draws it. For each pair, `exit` says what went wrong or tripped and picks the code.
 
+mod actions_log;
 mod args;
 mod config;
 mod config_file;

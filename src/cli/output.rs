@@ -5,6 +5,7 @@ use std::path::Path;
 
 use clap::ColorChoice;
 
+use super::actions_log::{guard, is_stdout_a_file};
 use super::args::Args;
 use super::pager::Pager;
 use super::sink::Sink;
@@ -70,7 +71,11 @@ impl<'a> Destinations<'a> {
         let mut sinks = Vec::new();
         for (at, (name, output)) in self.files.iter().enumerate() {
             let sink = Sink::open(name)?;
-            let written = compared.write(at, output, &mut buffered(sink.file()));
+            let written = compared.write(
+                at,
+                output,
+                &mut buffered(guard(sink.file(), sink.is_file(), output)),
+            );
             written.map_err(|error| error.writing_to(name.display()))?;
             sinks.push(sink);
         }
@@ -79,8 +84,10 @@ impl<'a> Destinations<'a> {
         }
 
         let Some(output) = &self.stdout else { return Ok(()) };
-        let write =
-            |out: &mut dyn Write| compared.write(self.files.len(), output, &mut buffered(out));
+        let write = |out: &mut dyn Write| {
+            let mut out = buffered(guard(out, is_stdout_a_file(), output));
+            compared.write(self.files.len(), output, &mut out)
+        };
         let pages = self.may_page
             && output.style.terminal_width.is_some()
             && matches!(output.format, Format::Text | Format::Patch | Format::Markdown);
@@ -109,10 +116,18 @@ impl<'a> Destinations<'a> {
             let must_finish = has_gates || !sinks.is_empty();
             let mut writers = SeriesWriters { subject, must_finish, named: Vec::new() };
             for ((name, output), sink) in self.files.iter().zip(&sinks) {
-                writers.start(name.display().to_string(), output, sink.file())?;
+                writers.start(
+                    name.display().to_string(),
+                    output,
+                    guard(sink.file(), sink.is_file(), output),
+                )?;
             }
             if let Some(output) = &self.stdout {
-                writers.start(STDOUT.to_owned(), output, io::stdout())?;
+                writers.start(
+                    STDOUT.to_owned(),
+                    output,
+                    guard(io::stdout(), is_stdout_a_file(), output),
+                )?;
             }
             produce(&mut writers)?;
             writers.finish()

@@ -51,6 +51,12 @@ impl Sink {
         }
     }
 
+    /// Whether it is a regular file, and so no log reads it as it is written.
+    pub fn is_file(&self) -> bool {
+        matches!(self, Self::Staged(..))
+            || (cfg!(unix) && self.file().metadata().is_ok_and(|metadata| metadata.is_file()))
+    }
+
     pub fn commit(self) -> Result<()> {
         let Self::Staged(staged, destination) = self else { return Ok(()) };
         replace(&destination, staged)

@@ -7,7 +7,7 @@ use super::gating::{self, Concern, Lead};
 use super::outline::{Rank, Tone};
 use crate::gates::allow;
 use crate::report::{GateResult, Outcome, Report, code};
-use crate::text::escape::visible;
+use crate::text::escape::visible_in_log;
 
 /// How many annotations of one level GitHub shows for a step.
 const MOST_SHOWN: usize = 10;
@@ -129,7 +129,7 @@ impl Annotation {
 
 /// The runner also decodes `%0D` and `%0A`, but visible text has no line ends.
 fn data(text: &str) -> String {
-    visible(text).replace('%', "%25")
+    visible_in_log(text).replace('%', "%25")
 }
 
 fn property(text: &str) -> String {

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::sync::LazyLock;
+
+use regex::bytes::{Captures, Regex};
 
 /// Controls that change the order in which text is shown.
 pub fn is_bidi_control(c: char) -> bool {
@@ -99,6 +102,30 @@ pub fn utf8(bytes: &[u8]) -> Cow<'_, str> {
         }
     }
     text.into()
+}
+
+/// Where the runner of GitHub Actions starts to read a command's name: after `##[` anywhere, or
+/// after `::` at the start of a line, behind any white space. A lone carriage return ends a line.
+static WORKFLOW_COMMAND: LazyLock<Regex> = LazyLock::new(|| {
+    let markers = r"(?:##\[|((?:\A|[\r\n])[\s\u{FEFF}]*:):)(\p{Letter})";
+    Regex::new(markers).expect("the pattern is valid")
+});
+
+pub fn has_workflow_command(text: &[u8]) -> bool {
+    WORKFLOW_COMMAND.is_match(text)
+}
+
+/// The text with `:\:` for each such `::`, and with `bracket` for the bracket of each such `##[`.
+pub fn without_workflow_commands<'a>(text: &'a [u8], bracket: &str) -> Cow<'a, [u8]> {
+    WORKFLOW_COMMAND.replace_all(text, |found: &Captures| match found.get(1) {
+        Some(start) => [start.as_bytes(), br"\:", &found[2]].concat(),
+        None => [b"##", bracket.as_bytes(), &found[2]].concat(),
+    })
+}
+
+/// As [`visible`], for a message that may reach the log of GitHub Actions.
+pub fn visible_in_log(text: &str) -> String {
+    utf8(&without_workflow_commands(visible(text).as_bytes(), r"\[")).into_owned()
 }
 
 #[cfg(test)]

@@ -3,8 +3,9 @@
 use insta::assert_snapshot;
 
 use crate::support::builder::WheelBuilder;
+use crate::support::git::Oracle;
 use crate::support::raw_zip::{RawMember, wheel};
-use crate::support::run::{json, on_bytes, whldiff};
+use crate::support::run::{Outcome, Scene, json, on_bytes, whldiff};
 
 #[test]
 fn equal_crc_and_size_can_still_be_a_change() {
@@ -157,5 +158,70 @@ fn a_terminal_hides_nothing_behind_blanks_and_obeys_no_patch() {
             crate::command::on_terminal(&scene, &format!("$WHLDIFF --no-pager --format {format}"))
                 .contains(";hidden()^[[2J")
         );
+    }
+}
+
+/// The commands that the runner of GitHub Actions would obey, apart from a pause that is ended.
+fn obeyed(log: &str) -> Vec<String> {
+    let command = regex::Regex::new(r"^\s*::([\w-]+)(?: .*?)?::(.*)|##\[([\w-]+)[ \]]").unwrap();
+    let (mut obeyed, mut pause) = (Vec::new(), None);
+    for found in log.split(['\r', '\n']).filter_map(|line| command.captures(line)) {
+        let name = found.get(1).or(found.get(3)).unwrap().as_str().to_owned();
+        match (&pause, found.get(2)) {
+            (Some(token), _) if *token == name => pause = None,
+            (Some(_), _) => {}
+            (None, Some(token)) if name == "stop-commands" => {
+                pause = Some(token.as_str().to_owned())
+            }
+            (None, _) => obeyed.push(name),
+        }
+    }
+    obeyed.into_iter().chain(pause).collect()
+}
+
+fn with_commands() -> Scene {
+    let text = |last| format!("::error::a\n\u{a0}\t::add-mask::b\nc\r::warning::d\n{last}\n");
+    let old = WheelBuilder::demo().file("a.txt", text("old"));
+    let new = WheelBuilder::demo().file("a.txt", text("##[group]")).file("::debug::e", "");
+    Scene::new(&old, &new.file("##[stop-commands]x.pth", "import os\n"))
+}
+
+fn in_actions(scene: &Scene, flags: &[&str]) -> Outcome {
+    Outcome::of(scene.command().env("GITHUB_ACTIONS", "true").args(scene.wheels()).args(flags))
+}
+
+#[test]
+fn no_text_of_a_wheel_is_a_command_in_an_actions_log() {
+    let scene = with_commands();
+    let [old, new] = scene.wheels();
+    scene.write("pairs", format!("{}\t{}", old.display(), new.display()));
+    for format in ["text", "json", "html", "patch", "markdown", "ndjson", "csv"] {
+        let flags = ["--format", format, "--fail-on=findings"];
+        let outcome = in_actions(&scene, &flags);
+        assert_eq!((outcome.code, obeyed(&outcome.transcript())), (1, vec![]), "{format}");
+        let mut batch = scene.command();
+        batch.env("GITHUB_ACTIONS", "true").args(["--batch=pairs", "--verdict"]).args(flags);
+        assert!(obeyed(&Outcome::of(&mut batch).transcript()).is_empty(), "{format}");
+    }
+    for flags in [&["--name-only"][..], &["--stat", "-p"], &["--word-diff"], &["-o/dev/stderr"]] {
+        assert!(obeyed(&in_actions(&scene, flags).transcript()).is_empty(), "{flags:?}");
+    }
+    let annotated = in_actions(&scene, &["--format=github", "--fail-on=findings"]).transcript();
+    assert_eq!(obeyed(&annotated), ["error", "error"]);
+}
+
+#[test]
+fn in_actions_json_patches_and_files_keep_their_content() {
+    let scene = with_commands();
+    let plain = scene.run(&[]);
+    assert!(plain.text().contains("\n ::error::a\n") && plain.text().contains("+##[group]"));
+    assert_eq!(in_actions(&scene, &["--format=json"]).json(), scene.run(&["--format=json"]).json());
+    let patch = in_actions(&scene, &["--format=patch"]).stdout;
+    assert_eq!(Oracle::new(&scene.wheels()).left_after(&patch), "");
+    in_actions(&scene, &["-o", "named"]);
+    assert_eq!(scene.read("named"), plain.text());
+    if cfg!(unix) {
+        Outcome::of(&mut scene.shell("GITHUB_ACTIONS=true whldiff old/* new/* > redirected"));
+        assert_eq!(scene.read("redirected"), plain.text());
     }
 }

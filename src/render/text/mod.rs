@@ -53,7 +53,7 @@ impl Style {
     }
 
     /// As in git, a patch can follow counts, but not a list of names.
-    pub(super) fn shows_patch(&self) -> bool {
+    pub(crate) fn shows_patch(&self) -> bool {
         self.adds_patch
             && matches!(
                 self.listing,
