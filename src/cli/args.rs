@@ -57,7 +57,7 @@ pub struct Args {
 
     /// Write NDJSON or CSV as flat rows of this kind
     #[arg(long, value_name = "KIND", value_parser = one_of(values::ROWS), help_heading = OUTPUT)]
-    pub rows: Option<RowKind>,
+    pub rows: Vec<RowKind>,
 
     /// Show only a bar of changed lines for each file; as in git, =WIDTH[,NAME_WIDTH[,COUNT]] sizes it
     #[arg(long, value_name = "WIDTH", num_args = 0..=1, require_equals = true, default_missing_value = "0")]
@@ -255,12 +255,25 @@ impl Args {
         Ok(options)
     }
 
+    /// One kind serves every output, so a second would be lost.
+    pub fn check_rows(&self) -> Result<()> {
+        if self.rows.iter().all(|kind| *kind == self.rows[0]) {
+            return Ok(());
+        }
+        let message = "--rows names several kinds, but a run writes only one";
+        Err(Error::new(ErrorKind::Usage, message, "run whldiff once for each kind"))
+    }
+
     pub fn choices(&self) -> Choices {
-        Choices { rows: self.rows, is_series: self.series.is_chosen(), ..self.review.choices() }
+        Choices {
+            rows: self.rows.first().copied(),
+            is_series: self.series.is_chosen(),
+            ..self.review.choices()
+        }
     }
 
     pub fn default_format(&self) -> Format {
-        self.format.unwrap_or(if self.rows.is_some() { Format::Ndjson } else { Format::Text })
+        self.format.unwrap_or(if self.rows.is_empty() { Format::Text } else { Format::Ndjson })
     }
 
     pub fn gates(&self) -> Vec<Gate> {

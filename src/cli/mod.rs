@@ -53,6 +53,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result<Exit> {
+    args.check_rows()?;
     if args.print_schema {
         let (format, choices) = (args.default_format(), args.choices());
         return print(render::schema(format, choices.is_series, choices.rows_of(format)));

@@ -230,7 +230,7 @@ fn check_flags(args: &Args, outputs: &[Output]) -> Result<()> {
                 format!("{plain_diff} shows only the plain diff, so it can't take {flag}");
             return refuse(message, "drop one of them");
         }
-        if args.rows.is_some() && outputs.iter().all(|output| output.rows.is_none()) {
+        if !args.rows.is_empty() && outputs.iter().all(|output| output.rows.is_none()) {
             let message = "--rows applies only to NDJSON and CSV".to_owned();
             return refuse(message, "add --format ndjson or --format csv");
         }

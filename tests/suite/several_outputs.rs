@@ -71,3 +71,16 @@ fn a_gate_that_any_output_trips_is_tripped() {
         assert_eq!(scene.run(&["-w", "--exit-code", "-o", first, "-o", second]).code, 1);
     }
 }
+
+#[test]
+fn two_kinds_of_rows_are_refused() {
+    let scene = Scene::new(&release(1), &release(2));
+    let outcome = scene.run(&["--rows=api", "-o", "api.csv", "--rows=files", "-o", "files.csv"]);
+    insta::assert_snapshot!(outcome.transcript(), @"
+    error: --rows names several kinds, but a run writes only one
+      hint: run whldiff once for each kind
+    exit 2
+    ");
+    assert!(!scene.path("api.csv").exists());
+    assert_eq!(scene.run(&["--rows=files", "-o", "a.csv", "--rows=files", "-o", "b.csv"]).code, 0);
+}
