@@ -115,6 +115,9 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
     mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, SERIES_PURGE_MILLISECONDS);
     let destinations = Destinations::plan(args, &inputs)?;
     let engine = Engine::new(args.options()?, &args.choices(), &destinations.outputs())?;
+    if let Series::Lock(paths, _) = series {
+        crate::lockfile::included_files(*paths)?;
+    }
     let bars = Arc::new(Bars::new(args.quiet, None));
     let queue = Queue::new(series, index_flags(args, &engine), bars.clone())?;
 

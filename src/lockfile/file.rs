@@ -19,6 +19,12 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(text)
 }
 
+/// Whether it is a file in a folder, and not a pipe or an open descriptor.
+pub fn is_named_file(path: &Path) -> bool {
+    let descriptors = ["-", "/dev/stdin", "/dev/fd", "/proc/self/fd"];
+    path.is_file() && !descriptors.iter().any(|start| path.starts_with(start))
+}
+
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     if path != Path::new("-") {
         return std::fs::read(path);

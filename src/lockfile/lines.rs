@@ -4,13 +4,13 @@ use std::path::Path;
 
 use toml::de::DeTable;
 
+use super::file::is_named_file;
 use super::package::LockedPackage;
 use crate::packaging::normalize_name;
 
 /// `None` for a pipe, whose name means nothing to a reader.
 pub fn line_of(path: &Path, number: usize) -> Option<(String, u32)> {
-    let is_named = path.is_file() && !path.starts_with("/dev");
-    is_named.then(|| (path.display().to_string(), number as u32))
+    is_named_file(path).then(|| (path.display().to_string(), number as u32))
 }
 
 /// The packages are in the order of the document's array.

@@ -9,12 +9,13 @@ mod difference;
 mod file;
 mod graph;
 mod lines;
+mod options;
 mod package;
 mod requirements;
 mod source;
 mod structured;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use difference::differences;
 pub use file::{read_text, unreadable};
@@ -22,6 +23,7 @@ pub use package::{LockedPackage, LockedWheel};
 pub use source::is_pypi;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::pair::Pair;
 
 pub fn read(path: &Path) -> Result<Vec<LockedPackage>> {
     let text = read_text(path)?;
@@ -36,6 +38,54 @@ pub fn read(path: &Path) -> Result<Vec<LockedPackage>> {
     parse(path, &text)
 }
 
+/// The files that two requirements files include. None may belong to both: it would stand for its
+/// own past, and no change in it would show.
+pub fn included_files(locks: Pair<&Path>) -> Result<Vec<PathBuf>> {
+    let of = |path: &Path| {
+        // A pipe can be read only once, and may include nothing.
+        let text = if file::is_named_file(path) { read_text(path)? } else { String::new() };
+        match syntax_of(path, &text) {
+            Syntax::Requirements => requirements::included_files(path, &text),
+            Syntax::Json | Syntax::Toml => Ok(Vec::new()),
+        }
+    };
+    let Pair { old, new } = locks.map(of).transpose()?;
+    if locks.old.canonicalize().ok() != locks.new.canonicalize().ok()
+        && let Some(shared) = old.iter().find(|file| new.contains(file))
+    {
+        let current = std::env::current_dir().and_then(std::fs::canonicalize).unwrap_or_default();
+        let shared = shared.strip_prefix(current).unwrap_or(shared).display();
+        let Pair { old, new } = locks.map(Path::display);
+        return Err(Error::new(
+            ErrorKind::Input,
+            format!("{old} and {new} both include {shared}, so no change in it would show"),
+            "give each side its own copy: run `git worktree add --detach ../old REVISION`, and name the old file there",
+        ));
+    }
+    Ok([old, new].concat())
+}
+
+enum Syntax {
+    Json,
+    Toml,
+    Requirements,
+}
+
+fn syntax_of(path: &Path, text: &str) -> Syntax {
+    let first = text
+        .lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty() && !line.starts_with('#'))
+        .unwrap_or_default();
+    if first.starts_with('{') {
+        Syntax::Json
+    } else if starts_toml(first) || is_damaged_toml(path, text) {
+        Syntax::Toml
+    } else {
+        Syntax::Requirements
+    }
+}
+
 fn parse(path: &Path, text: &str) -> Result<Vec<LockedPackage>> {
     let invalid = |format: &str, cause: &str| {
         Error::new(
@@ -44,21 +94,17 @@ fn parse(path: &Path, text: &str) -> Result<Vec<LockedPackage>> {
             "resolve any merge conflict, or lock again",
         )
     };
-    let first = text
-        .lines()
-        .map(str::trim)
-        .find(|line| !line.is_empty() && !line.starts_with('#'))
-        .unwrap_or_default();
-    let document = if first.starts_with('{') {
-        serde_json::from_str(text).map_err(|error| invalid("JSON", &error.to_string()))?
-    } else if starts_toml(first) || is_damaged_toml(path, text) {
-        toml::from_str(text).map_err(|error| {
+    let syntax = syntax_of(path, text);
+    let document = match syntax {
+        Syntax::Json => {
+            serde_json::from_str(text).map_err(|error| invalid("JSON", &error.to_string()))?
+        }
+        Syntax::Toml => toml::from_str(text).map_err(|error| {
             let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
             let line = before.matches('\n').count() + 1;
             invalid("TOML", &format!("{} at line {line}", error.message()))
-        })?
-    } else {
-        return requirements::read(path, text);
+        })?,
+        Syntax::Requirements => return requirements::read(path, text),
     };
     let folder = path.parent().unwrap_or(Path::new(""));
     let mut packages = structured::read(&document, folder).map_err(|fault| {
@@ -68,7 +114,7 @@ fn parse(path: &Path, text: &str) -> Result<Vec<LockedPackage>> {
             "give uv.lock, poetry.lock, pdm.lock, Pipfile.lock, pylock.toml or a requirements file",
         )
     })?;
-    let mark = if first.starts_with('{') { lines::mark_json } else { lines::mark_toml };
+    let mark = if matches!(syntax, Syntax::Json) { lines::mark_json } else { lines::mark_toml };
     mark(&mut packages, path, text);
     Ok(packages)
 }
@@ -194,7 +240,8 @@ mod tests {
 
     #[test]
     fn a_missing_file_differs_from_a_broken_one() {
-        let kind = |text| parse(Path::new("lock"), text).unwrap_err().kind();
+        let lock = tempfile::NamedTempFile::new().unwrap();
+        let kind = |text| parse(lock.path(), text).unwrap_err().kind();
         assert_eq!(kind("-r no-such-file"), ErrorKind::NotFound);
         assert_eq!(["{", "[a", "[project]", "<<<"].map(kind), [ErrorKind::Input; 4]);
     }

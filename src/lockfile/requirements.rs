@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file::read_text;
+use super::file::{is_named_file, read_text, unreadable};
 use super::lines::line_of;
+use super::options;
 use super::package::{LockedPackage, LockedWheel, Places, hashes_in, located};
 use super::source::Source;
 use crate::error::{Error, ErrorKind, Result};
@@ -13,32 +14,29 @@ use crate::text::redact::redact;
 
 /// Bytes of a bad line that its error shows.
 const LONGEST_QUOTE: usize = 80;
-/// The long options that matter here. As in pip, any start that only one has will do.
-const OPTIONS: [&str; 8] = [
-    "--requirement",
-    "--index-url",
-    "--pypi-url",
-    "--extra-index-url",
-    "--find-links",
-    "--no-index",
-    "--editable",
-    "--hash",
-];
+const OWN_FOLDER: &str = "an include is found from its file's folder, so check the old revision out with `git worktree add`";
 
 #[derive(Default)]
 struct Reader {
     packages: Vec<LockedPackage>,
+    /// The entries of `-c` files.
+    constraints: Vec<LockedPackage>,
     places: Places,
     /// The extra indexes and `--find-links` places, as they were written.
     further_places: Vec<String>,
-    /// So that files which include each other are read once.
-    seen: Vec<PathBuf>,
+    /// The real path of each included file, so that files which include each other are read once.
+    included: Vec<(PathBuf, Role)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Requirements,
+    Constraints,
 }
 
 pub fn read(path: &Path, text: &str) -> Result<Vec<LockedPackage>> {
-    let mut reader = Reader::default();
-    reader.file(path, text)?;
-    let Reader { mut packages, places, further_places, .. } = reader;
+    let Reader { mut packages, constraints, places, further_places, .. } = Reader::of(path, text)?;
+    constrain(&mut packages, constraints);
     let index = if places.no_index { Some("no index") } else { places.index.as_deref() };
     let source = Source::indexes(index, &further_places);
     for package in &mut packages {
@@ -48,11 +46,53 @@ pub fn read(path: &Path, text: &str) -> Result<Vec<LockedPackage>> {
     Ok(packages)
 }
 
-impl Reader {
-    fn file(&mut self, path: &Path, text: &str) -> Result<()> {
-        if let Ok(path) = path.canonicalize() {
-            self.seen.push(path);
+/// The real path of each file that `-r` and `-c` lead to.
+pub fn included_files(path: &Path, text: &str) -> Result<Vec<PathBuf>> {
+    Ok(Reader::of(path, text)?.included.into_iter().map(|(file, _)| file).collect())
+}
+
+/// A pin takes the place of an unpinned requirement. It counts without one too, since another
+/// package may require it. A constraint that is only a range pins nothing.
+fn constrain(packages: &mut Vec<LockedPackage>, constraints: Vec<LockedPackage>) {
+    let is_pinned = |it: &LockedPackage| it.version.is_some() || it.source.is_some();
+    for mut pin in constraints.into_iter().filter(is_pinned) {
+        for open in packages.extract_if(.., |it| it.name == pin.name && !is_pinned(it)) {
+            pin.edges.extras.extend(open.edges.extras);
+            pin.hashes.extend(open.hashes);
         }
+        let agrees = |it: &&mut LockedPackage| {
+            it.name == pin.name
+                && pin.source.is_none()
+                && (it.source.is_some() || it.version == pin.version)
+        };
+        match packages.iter_mut().find(agrees) {
+            Some(same) if same.hashes.is_empty() && same.source.is_none() => {
+                same.hashes = pin.hashes
+            }
+            Some(_) => {}
+            None => packages.push(pin),
+        }
+    }
+}
+
+impl Reader {
+    fn of(path: &Path, text: &str) -> Result<Self> {
+        let mut reader = Self::default();
+        reader.included.extend(path.canonicalize().map(|real| (real, Role::Requirements)));
+        let own = reader.included.len();
+        reader.file(path, text, Role::Requirements)?;
+        reader.included.drain(..own);
+        Ok(reader)
+    }
+
+    fn entries(&mut self, role: Role) -> &mut Vec<LockedPackage> {
+        match role {
+            Role::Requirements => &mut self.packages,
+            Role::Constraints => &mut self.constraints,
+        }
+    }
+
+    fn file(&mut self, path: &Path, text: &str, role: Role) -> Result<()> {
         let mut joined = String::new();
         let mut first_line = 1;
         // The package that a comment here is about.
@@ -66,10 +106,11 @@ impl Reader {
             joined += line.strip_suffix('\\').unwrap_or(line);
             if !line.ends_with('\\') {
                 let place = || format!("line {number} of {}", path.display());
-                let (whole, next) = (std::mem::take(&mut joined), self.packages.len());
-                self.line(whole.trim(), path, place)?;
+                let (whole, next) = (std::mem::take(&mut joined), self.entries(role).len());
+                self.line(whole.trim(), path, role, place)?;
                 // Those of an included file have their own lines.
-                for package in self.packages[next..].iter_mut().filter(|it| it.line.is_none()) {
+                for package in self.entries(role)[next..].iter_mut().filter(|it| it.line.is_none())
+                {
                     package.line = line_of(path, first_line);
                 }
                 first_line = number + 1;
@@ -78,7 +119,7 @@ impl Reader {
                 }
                 if let Some(remark) = remark
                     && let Some(at) = annotated
-                    && let [package] = &mut self.packages[at..]
+                    && let [package] = &mut self.entries(role)[at..]
                 {
                     package.edges.read_comment(remark);
                 }
@@ -87,8 +128,18 @@ impl Reader {
         Ok(())
     }
 
-    fn line(&mut self, line: &str, path: &Path, place: impl Fn() -> String) -> Result<()> {
-        let (requirement, options) = split_options(line);
+    fn line(
+        &mut self,
+        line: &str,
+        path: &Path,
+        role: Role,
+        place: impl Fn() -> String,
+    ) -> Result<()> {
+        let (requirement, options) = options::split(line);
+        let options = options::parse(options).map_err(|cause| {
+            let hint = "correct it; pip refuses this line too";
+            Error::new(ErrorKind::Input, format!("{} {cause}", place()), hint)
+        })?;
         if requirement.is_empty() {
             return options
                 .iter()
@@ -102,7 +153,7 @@ impl Reader {
         let hashes = options.iter().filter(|(option, _)| *option == "--hash");
         package.hashes.extend(hashes.map(|(_, hash)| hash.to_lowercase()));
         package.edges.extras = Requirement::parse(requirement).extras;
-        self.packages.push(package);
+        self.entries(role).push(package);
         Ok(())
     }
 
@@ -115,68 +166,48 @@ impl Reader {
     ) -> Result<()> {
         let folder = path.parent().unwrap_or(Path::new(""));
         match option {
-            "-r" | "--requirement" => {
-                let included = folder.join(argument);
-                if !included.canonicalize().is_ok_and(|included| self.seen.contains(&included)) {
-                    let unreadable = |error: Error| {
-                        Error::new(
-                            error.kind(),
-                            format!("{error}; {} includes it", place()),
-                            "an include is found from its file's folder, so check the old revision out with `git worktree add`",
-                        )
-                    };
-                    self.file(&included, &read_text(&included).map_err(unreadable)?)?;
-                }
+            "--requirement" => self.include(argument, path, Role::Requirements, &place())?,
+            "--constraint" if argument.contains("://") => {
+                // Its pins are unknown, but another URL is a change.
+                self.packages.push(unnamed(argument, "a constraints file that is not fetched:"));
             }
-            "-i" | "--index-url" | "--pypi-url" => self.places.index = Some(argument.to_owned()),
+            "--constraint" => self.include(argument, path, Role::Constraints, &place())?,
+            "--index-url" | "--pypi-url" => self.places.index = Some(argument.to_owned()),
             "--extra-index-url" => {
                 self.places.extra_indexes.push(argument.to_owned());
                 self.further_places.push(argument.to_owned());
             }
-            "-f" | "--find-links" => {
+            "--find-links" => {
                 self.places.find_links.push(located(argument, folder));
                 self.further_places.push(argument.to_owned());
             }
             "--no-index" => self.places.no_index = true,
-            "-e" | "--editable" => self.packages.push(unnamed(argument, "an editable install of")),
-            // Constraints and the other options add no package.
+            "--editable" => self.packages.push(unnamed(argument, "an editable install of")),
+            // The other options add no package.
             _ => {}
         }
         Ok(())
     }
-}
 
-/// What comes before a line's options, and each option with its argument.
-fn split_options(line: &str) -> (&str, Vec<(&str, &str)>) {
-    let (mut starts, mut quote, mut previous) = (Vec::new(), None, ' ');
-    for (at, c) in line.char_indices() {
-        match (c, quote) {
-            (_, Some(open)) if c == open => quote = None,
-            ('"' | '\'', None) if previous.is_whitespace() || previous == '=' => quote = Some(c),
-            // A dash on its own is part of a path, as in `wheels - Copy`.
-            ('-', None) if previous.is_whitespace() && !line[at..].starts_with("- ") => {
-                starts.push(at)
-            }
-            _ => {}
+    fn include(&mut self, name: &str, path: &Path, role: Role, place: &str) -> Result<()> {
+        let refusal = |message| Err(Error::new(ErrorKind::Input, message, OWN_FOLDER));
+        if !is_named_file(path) {
+            return refusal(format!("{place} includes {}, but a pipe has no folder", redact(name)));
         }
-        previous = c;
+        let file = path.parent().unwrap_or(Path::new("")).join(name);
+        let not_read = |error: Error| {
+            Error::new(error.kind(), format!("{error}; {place} includes it"), OWN_FOLDER)
+        };
+        let real = file.canonicalize().map_err(|error| not_read(unreadable(&file, &error)))?;
+        if !real.is_file() {
+            return refusal(format!("{} is no regular file; {place} includes it", file.display()));
+        }
+        if self.included.contains(&(real.clone(), role)) {
+            return Ok(());
+        }
+        self.included.push((real, role));
+        self.file(&file, &read_text(&file).map_err(not_read)?, role)
     }
-    starts.push(line.len());
-    let options = starts.windows(2).map(|ends| option_and_argument(&line[ends[0]..ends[1]]));
-    (line[..starts[0]].trim(), options.collect())
-}
-
-fn option_and_argument(text: &str) -> (&str, &str) {
-    let (mut option, argument) = if text.starts_with("--") {
-        text.split_once(|c: char| c == '=' || c.is_whitespace()).unwrap_or((text, ""))
-    } else {
-        text.split_at_checked(2).unwrap_or((text, ""))
-    };
-    let meant: Vec<_> = OPTIONS.into_iter().filter(|known| known.starts_with(option)).collect();
-    if let [only] = meant[..] {
-        option = only;
-    }
-    (option, argument.trim().trim_matches(['"', '\'']))
 }
 
 /// `None` if the text is no requirement.

@@ -244,3 +244,75 @@ fn a_pipe_is_read_unless_it_is_empty() {
     assert!(run("echo up-pkg==1.0").text().contains("1.0 → 2.0"));
     assert!(run("false").stderr.contains("gave nothing"));
 }
+
+/// A shelf with these files, and the transcript of a shell line that ends in a run of the command.
+#[cfg(unix)]
+fn with_files(files: &[(&str, &str)], line: &str) -> String {
+    let scene = shelf();
+    files.iter().for_each(|(name, text)| scene.write(name, text));
+    Outcome::of(&mut scene.shell(&format!("{line} --no-index -f wheels"))).transcript()
+}
+
+#[test]
+#[cfg(unix)]
+fn two_locks_may_not_share_an_included_file() {
+    let files = [
+        ("new.txt", "-r base.txt"),
+        ("old.txt", "-r old/../base.txt"),
+        ("constrained.txt", "-c middle.txt"),
+        ("middle.txt", "-c base.txt"),
+        ("base.txt", NEW),
+        ("old/new.txt", "-r base.txt"),
+        ("old/base.txt", OLD),
+    ];
+    let lines = [
+        "whldiff --lock old.txt new.txt",
+        "whldiff --lock constrained.txt new.txt",
+        "cat old.txt | whldiff --lock - new.txt",
+    ];
+    assert_snapshot!(lines.map(|line| with_files(&files, line)).join("\n"), @"
+    error: old.txt and new.txt both include base.txt, so no change in it would show
+      hint: give each side its own copy: run `git worktree add --detach ../old REVISION`, and name the old file there
+    exit 2
+    error: constrained.txt and new.txt both include base.txt, so no change in it would show
+      hint: give each side its own copy: run `git worktree add --detach ../old REVISION`, and name the old file there
+    exit 2
+    error: line 1 of - includes old/../base.txt, but a pipe has no folder
+      hint: an include is found from its file's folder, so check the old revision out with `git worktree add`
+    exit 2
+    ");
+    let apart = with_files(&files, "whldiff --lock old/new.txt new.txt");
+    assert_eq!(apart, lock(OLD, NEW, &[]).transcript());
+}
+
+#[test]
+#[cfg(unix)]
+fn pins_in_a_constraints_file_count() {
+    let requirements = "Up_Pkg>=1\nsame==1.0\n--cons pins.txt\n";
+    let pins = format!("{NEW}only-a-range<3\n");
+    let files = [
+        ("a/in", requirements),
+        ("a/pins.txt", OLD),
+        ("b/in", requirements),
+        ("b/pins.txt", &pins),
+    ];
+    assert_eq!(with_files(&files, "whldiff --lock a/in b/in"), lock(OLD, NEW, &[]).transcript());
+    let remote = lock("", "-c http://127.0.0.1:1/pins.txt", &[]);
+    assert!(remote.text().contains("a constraints file that is not fetched"), "{remote:?}");
+}
+
+#[test]
+fn a_mistyped_option_is_an_error() {
+    let lines = ["--requirements base.txt", "same==1.0 --hsah=sha256:ab", "--e x"];
+    assert_snapshot!(lines.map(|new| lock("", new, &[]).transcript()).join("\n"), @"
+    error: line 1 of new has the unknown option --requirements
+      hint: correct it; pip refuses this line too
+    exit 2
+    error: line 1 of new has the unknown option --hsah
+      hint: correct it; pip refuses this line too
+    exit 2
+    error: line 1 of new has --e, which could be --editable or --extra-index-url
+      hint: correct it; pip refuses this line too
+    exit 2
+    ");
+}
