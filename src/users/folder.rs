@@ -1,14 +1,17 @@
 //! Lists the user's files on disk.
 
 use std::ffi::OsStr;
-use std::io::Read;
+use std::fs::{DirEntry, FileType};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ignore::WalkBuilder;
-
+use super::gitignore::Ignores;
 use super::installed::Owners;
-use super::{Origin, SOURCES, UserFile, Users, cannot_open, has_extension, naming, unread};
+use super::{
+    Origin, SOURCES, UserFile, Users, cannot_open, has_extension, naming, starts_python_script,
+    unread,
+};
 use crate::disk::environment;
 use crate::error::Result;
 
@@ -16,19 +19,37 @@ use crate::error::Result;
 const TOOL_FOLDERS: &[&str] =
     &[".git", ".hg", ".svn", ".tox", ".nox", ".eggs", ".ipynb_checkpoints", "node_modules"];
 
+/// A project's other files that hold Python. One that doesn't parse as such is reported.
+const DIALECTS: &[&str] = &["ipy", "pyx", "wsgi"];
+
+/// As much of a `#!` line as Linux reads.
+const SHEBANG_SIZE: u64 = 256;
+
 /// A folder that is being listed.
 struct Folder {
     real: Arc<Path>,
     shown: PathBuf,
     /// Who installed each file, if it is a site-packages.
     owners: Option<Owners>,
+    /// The real paths of all that the user named. A link into one of them hides nothing.
+    named: Vec<PathBuf>,
 }
 
 /// Whether a file that was named on its own is Python, as a script with no extension may be.
 pub fn is_python(path: &Path) -> bool {
-    let mut start = [0; 2];
-    let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    has_extension(path, SOURCES) || (read.is_ok() && start == *b"#!")
+    has_extension(path, SOURCES)
+        || has_extension(path, DIALECTS)
+        || start_of(path).starts_with(b"#!")
+}
+
+/// Nothing, unless it is a regular file.
+fn start_of(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        let _ =
+            std::fs::File::open(path).and_then(|it| it.take(SHEBANG_SIZE).read_to_end(&mut start));
+    }
+    start
 }
 
 pub fn add_file(users: &mut Users, named: &Path) -> Result<()> {
@@ -39,10 +60,10 @@ pub fn add_file(users: &mut Users, named: &Path) -> Result<()> {
     // It may get the package from its own package's modules, or from the scripts beside it.
     let mut neighbours = Users::default();
     match folder.depth_in_packages(&folder.real.join("__init__.py")) {
-        1 => folder.walk(&mut neighbours, Some(1)),
+        1 => folder.walk(&mut neighbours, false),
         depth => {
             let package = folder.real.ancestors().nth(depth - 2).unwrap_or(&folder.real);
-            Folder::open(package)?.walk(&mut neighbours, None);
+            Folder::open(package)?.walk(&mut neighbours, true);
         }
     }
     users
@@ -51,15 +72,16 @@ pub fn add_file(users: &mut Users, named: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn add_folder(users: &mut Users, named: &Path) -> Result<()> {
+pub fn add_folder(users: &mut Users, named: &Path, all_named: &[PathBuf]) -> Result<()> {
     let mut folders = environment::site_packages_of(named);
-    if folders.is_empty() {
+    if folders.is_empty() || !is_environment(named) {
         folders.push(named.to_owned());
     }
     for path in folders {
         let mut folder = Folder::open(&path)?;
         folder.owners = Owners::of(&folder.real);
-        folder.walk(users, None);
+        folder.named = all_named.iter().flat_map(|path| path.canonicalize()).collect();
+        folder.walk(users, true);
     }
     Ok(())
 }
@@ -67,47 +89,71 @@ pub fn add_folder(users: &mut Users, named: &Path) -> Result<()> {
 impl Folder {
     fn open(named: &Path) -> Result<Self> {
         let real = named.canonicalize().map_err(|error| cannot_open(named, &error))?;
-        Ok(Self { real: real.into(), shown: naming::from_current_folder(named), owners: None })
+        let shown = naming::from_current_folder(named);
+        Ok(Self { real: real.into(), shown, owners: None, named: Vec::new() })
     }
 
-    fn walk(&self, users: &mut Users, max_depth: Option<usize>) {
+    fn walk(&self, users: &mut Users, is_deep: bool) {
         // An environment's own .gitignore hides all of it.
         let honours_git = self.owners.is_none() && !self.real.ancestors().any(is_environment);
-        let is_in_repository = self.real.ancestors().any(|folder| folder.join(".git").exists());
-        let walk = WalkBuilder::new(&self.real)
-            .standard_filters(false)
-            .max_depth(max_depth)
-            .git_ignore(honours_git)
-            .git_exclude(honours_git)
-            // Where there is a repository, this stops the search for rules at its top.
-            .require_git(is_in_repository)
-            .parents(is_in_repository || !self.shown.starts_with(".."))
-            .sort_by_file_name(OsStr::cmp)
-            .filter_entry(|entry| {
-                entry.file_type().is_some_and(|kind| kind.is_file()) || !is_skipped(entry.path())
-            })
-            .build();
-        for entry in walk {
-            match entry {
-                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
-                Ok(entry) if entry.path_is_symlink() && entry.path().is_dir() => {
-                    if !entry.path().canonicalize().is_ok_and(|real| real.starts_with(&self.real)) {
-                        let cause = "links to a folder elsewhere, which --used-by must name itself";
-                        users.unread.push(unread(&self.show(entry.path()), cause));
-                    }
-                }
-                Ok(entry) if has_extension(entry.path(), SOURCES) => self.add(users, entry.path()),
-                Ok(_) => {}
-                Err(error) => {
-                    // Any other error is a bad pattern in a .gitignore, which git passes over too.
-                    if let Some(cause) = error.io_error() {
-                        let path = self.show(path_of(&error).unwrap_or(&self.real));
-                        users
-                            .unread
-                            .push(unread(&path, &format!("cannot be read: {}", cause.kind())));
-                    }
-                }
+        let ignores = honours_git.then(|| Ignores::at(&self.real));
+        // What is still to be looked at, last first, each with the rules of its folder.
+        let mut due = self.children(users, &self.real, ignores);
+        while let Some((path, kind, ignores)) = due.pop() {
+            let is_folder = kind.is_dir() || (kind.is_symlink() && path.is_dir());
+            let is_wanted = match is_folder {
+                true => is_deep && !is_skipped(&path),
+                false => self.may_be_python(&path),
+            };
+            if !is_wanted || ignores.as_ref().is_some_and(|it| it.has(&path, kind.is_dir())) {
+                continue;
             }
+            if kind.is_dir() {
+                due.extend(self.children(users, &path, ignores.map(|it| it.inside(&path))));
+            } else if is_folder {
+                self.note_link(users, &path);
+            } else if path.extension().is_some() || starts_python_script(&start_of(&path)) {
+                self.add(users, &path);
+            }
+        }
+    }
+
+    /// In reverse order of name.
+    fn children(
+        &self,
+        users: &mut Users,
+        folder: &Path,
+        ignores: Option<Ignores>,
+    ) -> Vec<(PathBuf, FileType, Option<Ignores>)> {
+        let child = |entry: io::Result<DirEntry>| {
+            entry.and_then(|entry| Ok((entry.path(), entry.file_type()?, ignores.clone())))
+        };
+        let listed = folder.read_dir().and_then(|entries| entries.map(child).collect());
+        let mut children: Vec<_> = listed.unwrap_or_else(|error| {
+            users
+                .unread
+                .push(unread(&self.show(folder), &format!("cannot be read: {}", error.kind())));
+            Vec::new()
+        });
+        children.sort_by(|(a, ..), (b, ..)| b.cmp(a));
+        children
+    }
+
+    /// By its name alone. A script needs no extension.
+    fn may_be_python(&self, path: &Path) -> bool {
+        let is_in_project = self.owners.is_none();
+        has_extension(path, SOURCES)
+            || (is_in_project && (has_extension(path, DIALECTS) || path.extension().is_none()))
+    }
+
+    /// A link to a folder is never followed.
+    fn note_link(&self, users: &mut Users, link: &Path) {
+        let is_listed = |real: PathBuf| {
+            real.starts_with(&self.real) || self.named.iter().any(|named| real.starts_with(named))
+        };
+        if !link.canonicalize().is_ok_and(is_listed) {
+            let cause = "links to a folder elsewhere, which --used-by must name itself";
+            users.unread.push(unread(&self.show(link), cause));
         }
     }
 
@@ -169,13 +215,21 @@ fn is_skipped(folder: &Path) -> bool {
 }
 
 fn is_environment(folder: &Path) -> bool {
-    environment::is_site_packages(folder) || environment::is_prefix(folder)
+    environment::is_site_packages(folder)
+        || (environment::is_prefix(folder) && !is_shared_with_project(folder))
 }
 
-fn path_of(error: &ignore::Error) -> Option<&Path> {
-    match error {
-        ignore::Error::WithPath { path, .. } => Some(path),
-        ignore::Error::WithDepth { err, .. } => path_of(err),
-        _ => None,
-    }
+/// After `python -m venv .`, the top of an environment holds a project's code too.
+fn is_shared_with_project(prefix: &Path) -> bool {
+    let is_projects = |path: PathBuf| {
+        has_extension(&path, SOURCES) || path.ends_with("pyproject.toml") || path.ends_with(".git")
+    };
+    prefix.join("pyvenv.cfg").is_file()
+        && prefix
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .any(is_projects)
 }

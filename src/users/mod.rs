@@ -1,18 +1,23 @@
 //! The code that uses a package: files, folders, environments and wheels.
 //!
 //! [`Users`] lists each [`UserFile`] once for a whole run, and reads none of them until asked.
-//! `folder` walks what is on disk, and `installed` says which distribution owns a file there.
+//! `folder` walks what is on disk, without what `gitignore` rules out, and `installed` says which
+//! distribution owns a file there.
 //! `naming` gives each file its name as a module, and a [`Finder`] says which file an import means.
 //! [`Code`] is a file's Python source, which for a notebook is put together from its cells.
 
 mod code;
 mod finder;
 mod folder;
+mod git_index;
+mod gitignore;
 mod installed;
+mod magics;
 mod naming;
 mod notebook;
 
 use std::collections::HashSet;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -71,7 +76,7 @@ impl Users {
         for path in paths {
             let metadata = path.metadata().map_err(|error| cannot_open(path, &error))?;
             if metadata.is_dir() {
-                folder::add_folder(&mut users, path)?;
+                folder::add_folder(&mut users, path, paths)?;
             } else if metadata.is_file() && has_extension(path, &["whl"]) {
                 users.add_wheel(input::open(path)?);
             } else if metadata.is_file() && folder::is_python(path) {
@@ -97,7 +102,19 @@ impl Users {
         for (at, entry) in wheel.entries.iter().enumerate() {
             let installed = entry.install_path();
             let member = Path::new(&*installed);
-            if entry.later_copies == 0 && entry.installs() && has_extension(member, SOURCES) {
+            let is_script = || {
+                let mut is_python = false;
+                let read = wheel.store.stream(entry, |start| {
+                    is_python = starts_python_script(start);
+                    ControlFlow::Break(())
+                });
+                is_python || read.is_err()
+            };
+            if entry.later_copies == 0
+                && entry.installs()
+                && (has_extension(member, SOURCES)
+                    || (entry.name.contains(".data/scripts/") && is_script()))
+            {
                 self.files.push(UserFile {
                     path: entry.name.clone(),
                     name: naming::module_name(member),
@@ -153,6 +170,14 @@ const WHAT_TO_NAME: &str = "give --used-by the code that uses the package, such 
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+/// Whether a file that starts with these bytes asks for Python to run it.
+fn starts_python_script(start: &[u8]) -> bool {
+    let line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let names = |program| memchr::memmem::find(line, program).is_some();
+    line.starts_with(b"#!")
+        && [&b"python"[..], b"pypy", b"uv run", b"pipx run"].into_iter().any(names)
 }
 
 fn unread(path: &str, cause: &str) -> Problem {

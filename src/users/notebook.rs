@@ -1,27 +1,16 @@
 //! The code cells of a Jupyter notebook (nbformat 4), as one module.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::python::{self, ModuleName};
+use super::magics::{self, fault};
 
-/// The magics that run the rest of their line or cell as Python.
-const RUNNERS: &[&str] = &["time", "timeit", "capture", "prun", "debug"];
+/// Kernels' languages that run no Python. Any other may, as Sage does.
+const OTHER_LANGUAGES: &str = "bash c c# c++ clojure f# go groovy haskell java javascript julia \
+    kotlin matlab octave powershell r ruby rust sas scala sh sql stata typescript";
 
-/// A line for IPython: a magic, a shell command or a request for help, perhaps with a target.
-static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-    let escape =
-        r"^([ \t]*)([\w., ]+=[ \t]*)?(?:%{1,2}([A-Za-z]\w*)[ \t]*(.*)|![^=]|\?|[\w.*]+\?+\s*$)";
-    Regex::new(escape).expect("the pattern is valid")
-});
-
-/// The magics that IPython also takes without their `%`.
-static BARE_MAGIC: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?:pip|conda|cd|ls|cat|mkdir|run|env) +[^=(\s]").expect("the pattern is valid")
-});
+/// How a cell of such a kernel says that it is Python.
+const PYTHON_CELLS: [&str; 4] = ["%%python", "%%pyspark", "%python", "#!python"];
 
 /// Where a line of code is. All count from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,25 +41,27 @@ struct Cell<'a> {
 /// The error says why there are none, in words that follow the file's name.
 pub fn code_cells(bytes: &[u8]) -> Result<(String, Vec<Line>), String> {
     let json = encoding_rs::UTF_8.decode(bytes).0;
+    // Jupyter opens an empty file as a new notebook.
+    if json.trim().is_empty() {
+        return Ok(Default::default());
+    }
     let refusal = |error| format!("is no notebook of format 4 ({error})");
     let notebook: Notebook = serde_json::from_str(&json).map_err(refusal)?;
     let (mut code, mut lines) = (String::new(), Vec::new());
-    let language = notebook.metadata["kernelspec"]["language"].as_str().unwrap_or("python");
-    if !language.to_lowercase().contains("python") {
-        return Ok((code, lines));
-    }
+    let is_of_other_language = is_of_other_language(&notebook.metadata);
     let newlines: Vec<usize> = memchr::memchr_iter(b'\n', json.as_bytes()).collect();
     for (Cell { cell_type, source }, cell) in notebook.cells.into_iter().zip(1..) {
         if cell_type != "code" {
             continue;
         }
         let pieces = serde_json::from_str(source.get()).unwrap_or_else(|_| vec![source]);
+        let (code_before, lines_before) = (code.len(), lines.len());
         let (mut in_cell, mut is_line_open) = (0, false);
         for piece in pieces {
             let offset = piece.get().as_ptr().addr() - json.as_ptr().addr();
             let in_file = newlines.partition_point(|&newline| newline < offset) as u32 + 1;
             let text: String = serde_json::from_str(piece.get()).map_err(refusal)?;
-            for part in text.split_inclusive('\n') {
+            for part in text.replace("\r\n", "\n").replace('\r', "\n").split_inclusive('\n') {
                 if !is_line_open {
                     in_cell += 1;
                     lines.push(Line { cell, in_cell, in_file });
@@ -82,21 +73,37 @@ pub fn code_cells(bytes: &[u8]) -> Result<(String, Vec<Line>), String> {
         if is_line_open {
             code.push('\n');
         }
+        let text = code[code_before..].trim_start();
+        if is_of_other_language && !PYTHON_CELLS.iter().any(|start| text.starts_with(start)) {
+            code.truncate(code_before);
+            lines.truncate(lines_before);
+        }
     }
     Ok((code, lines))
 }
 
+/// Whether the notebook names a language, and none that may run Python.
+fn is_of_other_language(metadata: &serde_json::Value) -> bool {
+    let names = [&metadata["kernelspec"]["language"], &metadata["language_info"]["name"]];
+    let names =
+        Vec::from_iter(names.iter().filter_map(|it| it.as_str()).filter(|it| !it.is_empty()));
+    let is_other = |name: &&str| {
+        // Such as C++17.
+        let name = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        OTHER_LANGUAGES.split(' ').any(|other| other.eq_ignore_ascii_case(name))
+    };
+    !names.is_empty() && names.iter().all(is_other)
+}
+
 /// The same lines without what only IPython reads. A cell that still doesn't parse becomes a gap.
 pub fn python_of(code: &str, lines: &[Line], gaps: &mut Vec<String>) -> String {
-    let unnamed = ModuleName { dotted: String::new(), is_package: false };
-    let fault = |cell: &str| python::parse(cell.as_bytes(), &unnamed, |_| ()).err();
     let mut texts = code.split_inclusive('\n');
     let mut module = String::new();
     for cell_lines in lines.chunk_by(|line, next| line.cell == next.cell) {
         let mut cell: String = texts.by_ref().take(cell_lines.len()).collect();
         // In a cell that is Python as it stands, a line that starts with `%` is no magic.
         if fault(&cell).is_some() {
-            cell = without_escapes(&cell);
+            cell = magics::python_of(&cell);
             if let Some(fault) = fault(&cell) {
                 gaps.push(format!("has a cell, number {}, that {fault}", cell_lines[0].cell));
                 cell = "\n".repeat(cell_lines.len());
@@ -105,36 +112,6 @@ pub fn python_of(code: &str, lines: &[Line], gaps: &mut Vec<String>) -> String {
         module.push_str(&cell);
     }
     module
-}
-
-fn without_escapes(cell: &str) -> String {
-    if let Some(magic) = cell.trim_start().strip_prefix("%%")
-        && !RUNNERS.contains(&magic.split_whitespace().next().unwrap_or_default())
-    {
-        return "\n".repeat(cell.lines().count());
-    }
-    // IPython takes the first line's indentation off the whole cell.
-    let first = cell.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-    let margin = &first[..first.len() - first.trim_start().len()];
-    let mut python = String::new();
-    let mut is_continued = false;
-    for line in cell.lines() {
-        let line = line.strip_prefix(margin).unwrap_or(line);
-        if is_continued || BARE_MAGIC.is_match(line) {
-            is_continued = line.ends_with('\\');
-        } else if let Some(escape) = ESCAPE.captures(line) {
-            let [indent, target, magic, rest] =
-                [1, 2, 3, 4].map(|group| escape.get(group).map_or("", |found| found.as_str()));
-            let is_python = matches!(magic, "time" | "timeit")
-                && rest.starts_with(|c: char| c.is_alphabetic() || c == '_');
-            is_continued = !is_python && line.ends_with('\\');
-            python.extend([indent, target, if is_python { rest } else { "None" }]);
-        } else {
-            python.push_str(line);
-        }
-        python.push('\n');
-    }
-    python
 }
 
 #[cfg(test)]
@@ -156,7 +133,7 @@ mod tests {
         for (cell, expected) in [
             ("%matplotlib inline\nimport a", "None\nimport a\n"),
             ("!pip install \\\n  a\nb", "None\n\nb\n"),
-            ("pip install a", "\n"),
+            ("pip install a", "None\n"),
             ("if a:\n    files = !ls", "if a:\n    files = None\n"),
             ("%time b = a.f()\na.f??", "b = a.f()\nNone\n"),
             ("%%time\na.f()", "None\na.f()\n"),

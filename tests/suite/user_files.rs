@@ -214,3 +214,109 @@ fn the_library_takes_users_too() {
     let comparison = whldiff::compare(old, new, &options).unwrap();
     assert_eq!(comparison.report().uses.as_ref().unwrap()[0].object, "demo.gone");
 }
+
+#[cfg(unix)]
+fn run_shell(scene: &Scene, script: &str) {
+    let outcome = Outcome::of(&mut scene.shell(script));
+    assert_eq!(outcome.code, 0, "{script}: {outcome:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_tracked_file_is_read_whatever_gitignore_says() {
+    let long = format!("lib/{}.py", "a".repeat(200));
+    for (init, then) in [
+        ("", "git add -fN lib/intended.txt"),
+        ("", "git update-index --index-version 4"),
+        ("", "git update-index --split-index"),
+        ("--object-format=sha256", "true"),
+        ("--separate-git-dir=elsewhere", "true"),
+    ] {
+        let names = ["lib/deep/kept.py", "lib/deep/loose.py", "local.py", "local_too.py"];
+        let scene = scene(&names.map(|name| (name, BROKEN)));
+        scene.write(".gitignore", "lib/\nlocal*\nelsewhere\n");
+        [&long, "lib/intended.txt"].iter().for_each(|name| scene.write(name, ""));
+        let add = format!("git add -f {long} lib/deep/kept.py local.py");
+        let trap = "git config core.fsmonitor 'touch ran'";
+        run_shell(&scene, &format!("git init -q {init}; {add}; {then}; {trap}"));
+        assert_eq!(places(&scene, &["."]), ["lib/deep/kept.py:1", "local.py:1"], "{init}{then}");
+        assert!(!scene.path("ran").exists());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_submodule_has_its_own_index_and_a_damaged_one_hides_nothing() {
+    let scene = scene(&[(".gitignore", "*.py\n"), ("a.py", BROKEN), ("inner/b.py", BROKEN)]);
+    run_shell(&scene, "git init -q; git init -q inner; echo '*' > inner/.git/info/exclude");
+    assert_eq!(places(&scene, &["."]), [""; 0]);
+    run_shell(&scene, "git -C inner add -f b.py; echo DIRC > .git/index");
+    assert_eq!(places(&scene, &["."]), ["a.py:1", "inner/b.py:1"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_among_gits_files_holds_nothing_up() {
+    let scene = scene(&[("app/main.py", BROKEN), ("app/.gitignore", "*.log\nlogs\n")]);
+    run_shell(
+        &scene,
+        "mkdir -p .git/info app/logs; mkfifo .gitignore .git/{index,config,info/exclude}",
+    );
+    for named in [".", "app", "app/main.py"] {
+        assert_eq!(places(&scene, &[named]), ["app/main.py:1"]);
+    }
+}
+
+#[test]
+fn scripts_and_a_project_that_is_its_own_environment_are_read() {
+    let script = format!("#!/usr/bin/env python3\n{BROKEN}");
+    let scene = scene(&[
+        ("bin/manage", &script),
+        ("bin/other", &format!("#!/bin/sh\n{BROKEN}")),
+        ("fast.pyx", "import demo\ncdef int a\n"),
+        ("service/pyvenv.cfg", ""),
+        ("service/.gitignore", "*"),
+        ("service/lib/python3.12/site-packages/a.py", ""),
+        ("service/main.py", BROKEN),
+    ]);
+    assert_eq!(places(&scene, &["."]), ["bin/manage:2", "service/main.py:1"]);
+    assert_eq!(places(&scene, &["service"]), ["service/main.py:1"]);
+    assert_eq!(unread(&scene, &[]), ["fast.pyx"]);
+    let wheel = WheelBuilder::new("tool", "1").file("tool-1.data/scripts/run", &script);
+    scene.write(&wheel.filename(), wheel.bytes());
+    assert_eq!(places(&scene, &[&wheel.filename()]), ["tool-1.data/scripts/run:2"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_folder_that_is_named_too_is_not_reported() {
+    let (scene, elsewhere) = (scene(&[]), tempfile::tempdir().unwrap());
+    std::os::unix::fs::symlink(elsewhere.path(), scene.path("out")).unwrap();
+    assert_eq!(unread(&scene, &["--used-by=out"]), [""; 0]);
+}
+
+#[test]
+fn code_behind_a_magic_is_read_or_reported() {
+    // With how many uses break, and how many parts are reported as not read.
+    for (language, cell, expected) in [
+        ("python", "%timeit -n 10 demo.gone()", (1, 0)),
+        ("python", "%prun -s time demo.gone()", (1, 0)),
+        ("python", "%%timeit -r 2 a = demo.gone()\na", (1, 0)),
+        ("python", "%%unknown\ndemo.gone()", (1, 0)),
+        ("python", "%matplotlib inline\rdemo.gone()", (1, 0)),
+        ("", "demo.gone()", (1, 0)),
+        ("sage", "demo.gone()", (1, 0)),
+        ("scala", "%%python\nimport demo\ndemo.gone()", (1, 0)),
+        ("python", "%%unknown\ncdef int a = demo.gone()", (0, 1)),
+        ("python", "%unknown -f a demo.gone()", (0, 1)),
+        ("python", "%%bash\necho demo.gone()", (0, 0)),
+        ("python", "%%sql\nselect demo.gone() from a", (0, 0)),
+        ("python", "%matplotlib inline\n%load_ext a.b\n%autoreload 2", (0, 0)),
+        ("R", "a <- demo.gone() %>% b", (0, 0)),
+    ] {
+        let cells = ["import demo", cell].map(|it| json!({"cell_type": "code", "source": it}));
+        let notebook = json!({"cells": cells, "metadata": {"kernelspec": {"language": language}}});
+        let scene = scene(&[("a.ipynb", &notebook.to_string()), ("empty.ipynb", "")]);
+        assert_eq!((places(&scene, &["."]).len(), unread(&scene, &[]).len()), expected, "{cell}");
+    }
+}
