@@ -22,7 +22,7 @@ enum Remedy {
     PauseForPage,
 }
 
-/// Holds back what it can't judge yet, until it is dropped.
+/// Holds back what it can't judge yet, until it is flushed.
 struct Guard<W: Write> {
     out: W,
     remedy: Remedy,
@@ -96,15 +96,11 @@ impl<W: Write> Write for Guard<W> {
         Ok(bytes.len())
     }
 
+    /// Reports are flushed only at their end, or between the pairs of a series.
     fn flush(&mut self) -> io::Result<()> {
+        self.line_start = 0;
+        self.release(self.held.len())?;
         self.out.flush()
-    }
-}
-
-impl<W: Write> Drop for Guard<W> {
-    fn drop(&mut self) {
-        // A pipe fails only if its reader has left, which is no error.
-        let _ = self.release(self.held.len()).and_then(|()| self.out.flush());
     }
 }
 
