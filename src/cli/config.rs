@@ -24,6 +24,7 @@ pub fn settle(mut args: Args) -> Result<Args> {
     }
     args.review.read_allow_flags()?;
     if let Some(config) = find(&args)? {
+        args.review.settings_files.push(config.file.clone());
         apply(config, &mut args)?;
     }
     Ok(args)

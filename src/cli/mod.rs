@@ -12,6 +12,7 @@ mod index_args;
 mod installed_args;
 mod messages;
 mod output;
+mod overwriting;
 mod pager;
 mod policy_notes;
 mod progress;
@@ -31,6 +32,7 @@ use clap::CommandFactory;
 use crate::engine::{self, Choices, Engine};
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::{Cache, Flags, Request, Settings};
+use crate::lockfile;
 use crate::packaging::normalize_name;
 use crate::render::{self, Subject};
 use crate::series::{Queue, Series};
@@ -81,7 +83,8 @@ fn compare_pair(args: &Args) -> Result<Exit> {
     let parse = || parse(&args.inputs).map_err(or_locks);
     let request = args.installed.request(&args.inputs)?.map_or_else(parse, Ok)?;
     start_threads(args.jobs, request.as_paths().is_some())?;
-    let destinations = Destinations::plan(args, &request.local_paths().collect::<Vec<_>>())?;
+    let destinations = Destinations::plan(args)?;
+    destinations.spare(args, &request.local_paths().collect::<Vec<_>>())?;
     let choices = Choices { is_last_work: true, ..args.choices() };
     let engine = Engine::new(args.options()?, &choices, &destinations.outputs())?;
     let bars = Arc::new(Bars::new(args.quiet, Some(args.installed.labels())));
@@ -101,7 +104,7 @@ fn compare_pair(args: &Args) -> Result<Exit> {
 }
 
 fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
-    let (inputs, subject): (Vec<&Path>, _) = match series {
+    let (mut inputs, subject): (Vec<&Path>, _) = match series {
         Series::Lock(paths, _) => (vec![paths.old, paths.new], Subject::Updates),
         Series::History(words) => {
             let name = words.first().map(|name| normalize_name(name));
@@ -113,13 +116,16 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
     start_threads(args.jobs, false)?;
     // By default freed memory is kept for a second, in which a series adds that of many pairs.
     mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, SERIES_PURGE_MILLISECONDS);
-    let destinations = Destinations::plan(args, &inputs)?;
+    let destinations = Destinations::plan(args)?;
     let engine = Engine::new(args.options()?, &args.choices(), &destinations.outputs())?;
-    if let Series::Lock(paths, _) = series {
-        crate::lockfile::included_files(*paths)?;
-    }
+    let included = match series {
+        Series::Lock(paths, _) => lockfile::included_files(*paths)?,
+        _ => Vec::new(),
+    };
     let bars = Arc::new(Bars::new(args.quiet, None));
     let queue = Queue::new(series, index_flags(args, &engine), bars.clone())?;
+    inputs.extend(included.iter().map(|file| &**file).chain(queue.local_paths()));
+    destinations.spare(args, &inputs)?;
 
     let mut exit = Exit::Complete;
     let mut notes = UseNotes::default();

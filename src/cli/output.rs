@@ -27,7 +27,7 @@ pub struct Destinations<'a> {
 
 impl<'a> Destinations<'a> {
     /// Checks the outputs before any work is done, so that a bad one fails at once.
-    pub fn plan(args: &'a Args, inputs: &[&Path]) -> Result<Self> {
+    pub fn plan(args: &'a Args) -> Result<Self> {
         let mut uses_stdout = args.output.is_empty() && !args.quiet;
         let mut files = Vec::new();
         for name in &args.output {
@@ -42,7 +42,7 @@ impl<'a> Destinations<'a> {
             } else {
                 args.format.or(by_extension)
             };
-            Sink::check(name, inputs)?;
+            Sink::check(name)?;
             let is_by_default = format.is_none() && args.default_format() == Format::Text;
             if is_by_default && is_named_as_table(name) {
                 let name = name.display();
@@ -56,6 +56,11 @@ impl<'a> Destinations<'a> {
         let destinations = Self { files, stdout, may_page: !args.no_pager };
         check_flags(args, &destinations.outputs())?;
         Ok(destinations)
+    }
+
+    /// Fails if an output would replace a file that the run reads.
+    pub fn spare(&self, args: &Args, inputs: &[&Path]) -> Result<()> {
+        super::overwriting::check(args, inputs, &self.files)
     }
 
     pub fn outputs(&self) -> Vec<Output> {

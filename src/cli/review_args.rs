@@ -84,6 +84,10 @@ pub struct ReviewArgs {
     #[arg(skip)]
     pub private_from: BTreeMap<String, String>,
 
+    /// The settings and allow files that were read.
+    #[arg(skip)]
+    pub settings_files: Vec<PathBuf>,
+
     /// The file that chose the gates, if no flag did.
     #[arg(skip)]
     pub gates_from: Option<String>,
@@ -147,6 +151,7 @@ impl ReviewArgs {
         for id in ids_in(&encoding_rs::UTF_8.decode(&bytes).0) {
             self.allowed.insert(allow::entry_for_line(&id), file.display().to_string());
         }
+        self.settings_files.push(file);
         Ok(())
     }
 }

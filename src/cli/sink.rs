@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 pub enum Sink {
     /// Written to a file without a name, which no interruption can leave behind. It replaces its
@@ -15,22 +15,8 @@ pub enum Sink {
 }
 
 impl Sink {
-    /// Fails now, before any work is done, if `name` shouldn't or can't be written.
-    pub fn check(name: &Path, inputs: &[&Path]) -> Result<()> {
-        let refuse = |why| {
-            Err(Error::new(
-                ErrorKind::Usage,
-                format!("-o {} {why}", name.display()),
-                "choose another name",
-            ))
-        };
-        let destination = resolve(name);
-        if inputs.iter().any(|input| resolve(input) == destination) {
-            return refuse("would overwrite an input");
-        }
-        if name.extension().is_some_and(|extension| extension == "whl") {
-            return refuse("names a wheel, but it is the report that goes there");
-        }
+    /// Fails now, before any work is done, if `name` can't be written.
+    pub fn check(name: &Path) -> Result<()> {
         if is_replaceable(name) { Self::open(name).map(drop) } else { Ok(()) }
     }
 
@@ -85,7 +71,7 @@ fn folder_of(file: &Path) -> &Path {
     }
 }
 
-/// Through any link, so that the link survives and an input is known by any of its names.
+/// Through any link, so that the link survives.
 fn resolve(name: &Path) -> PathBuf {
     fs::canonicalize(name).unwrap_or_else(|_| name.to_owned())
 }

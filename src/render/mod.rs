@@ -14,6 +14,7 @@ mod marks;
 mod outline;
 mod patch;
 mod pythons;
+mod recognition;
 mod regressions;
 mod rules;
 mod series;
@@ -23,6 +24,7 @@ mod verdict;
 use std::io::Write;
 
 pub use labels::{count, left_out};
+pub use recognition::is_report;
 pub use rules::list_rules;
 pub use series::{RowKind, SeriesWriter, Subject};
 pub use text::{Drafts, Listing, StatSize, Style, WordDiff};

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::Job;
+use super::{Job, Queue};
 use crate::error::Result;
 use crate::index::Request;
 use crate::lockfile::read_text;
@@ -16,6 +16,13 @@ pub fn jobs(path: &Path) -> Result<Vec<Job>> {
     let text = read_text(path)?;
     let lines = text.lines().map(words).filter(|words| !words.is_empty());
     Ok(lines.map(|words| job(&words)).collect())
+}
+
+impl Queue {
+    /// The files and folders that the jobs compare. Only a batch's lines and built wheels name any.
+    pub fn local_paths(&self) -> impl Iterator<Item = &Path> {
+        self.jobs.iter().flat_map(|job| &job.request).flat_map(Request::local_paths)
+    }
 }
 
 /// Split at blanks, or only at tabs if there are any. Quotes keep a path whole; a backslash is plain.

@@ -94,6 +94,14 @@ impl Users {
         Ok(users)
     }
 
+    /// Those that are no members of a wheel.
+    pub fn files_on_disk(self) -> impl Iterator<Item = PathBuf> {
+        self.files
+            .into_iter()
+            .filter(|it| !matches!(it.origin, Origin::Wheel(..)))
+            .map(|it| it.place)
+    }
+
     pub fn add_wheel(&mut self, mut wheel: Snapshot) {
         wheel.store.close_file();
         let wheel = Arc::new(wheel);
