@@ -8,13 +8,13 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 use uv_netrc::{Authenticator, Netrc};
 
+use super::destinations::Destinations;
 use super::keyring::Keyring;
-use super::pairing::Pairing;
 use super::settings::Settings;
 use crate::error::{Error, ErrorKind, Result};
 
 pub struct Credentials {
-    pairing: Pairing,
+    destinations: Destinations,
     netrc: OnceLock<Result<Netrc>>,
     keyring: Option<Keyring>,
 }
@@ -22,7 +22,7 @@ pub struct Credentials {
 impl Credentials {
     pub fn new(settings: &Settings) -> Self {
         Self {
-            pairing: settings.pairing.clone(),
+            destinations: settings.pairing.clone(),
             netrc: OnceLock::new(),
             keyring: settings.uses_keyring.then(Keyring::default),
         }
@@ -49,7 +49,7 @@ impl Credentials {
     /// As in pip, a broken netrc file matters only then.
     pub fn explanation(&self, url: &Url, status: u16, has_sent: bool) -> Option<Error> {
         if matches!(status, 401 | 403) && !has_sent {
-            let mut withheld = self.pairing.withheld.iter();
+            let mut withheld = self.destinations.withheld.iter();
             if let Some((_, error)) = withheld.find(|(place, _)| is_same_server(place, url)) {
                 return Some(error.clone());
             }
@@ -62,7 +62,7 @@ impl Credentials {
         let shared_path = |given: &&Url| {
             given.path().bytes().zip(url.path().bytes()).take_while(|(a, b)| a == b).count()
         };
-        let logins = self.pairing.logins.iter();
+        let logins = self.destinations.logins.iter();
         logins.filter(|given| fits(given) && is_same_server(given, url)).max_by_key(shared_path)
     }
 
@@ -87,7 +87,7 @@ impl Credentials {
 
     fn netrc_entry(&self, url: &Url) -> Option<&Authenticator> {
         let hosts = &self.netrc.get_or_init(read_netrc).as_ref().ok()?.hosts;
-        let is_own = self.pairing.own.iter().any(|given| is_same_server(given, url));
+        let is_own = self.destinations.own.iter().any(|given| is_same_server(given, url));
         match hosts.get(url.host_str().unwrap_or_default()) {
             None if is_own => hosts.get("default"),
             entry => entry,

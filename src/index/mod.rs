@@ -18,11 +18,12 @@
 //! own version, and `own_platform` finds its platform's last release.
 //!
 //! Every request goes through `http`, which takes its credentials from `auth`, and its proxy and
-//! certificates from `transport`. `pairing` decides which secret may go to which server.
+//! certificates from `transport`. `destinations` decides which secret may go to which server.
 
 mod auth;
 mod cache;
 mod choice;
+mod destinations;
 mod download;
 mod eviction;
 mod first_release;
@@ -34,7 +35,6 @@ mod listing;
 mod locked;
 mod own_platform;
 mod page;
-mod pairing;
 mod pins;
 mod pip_config;
 mod priority;

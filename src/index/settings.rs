@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use url::Url;
 
-use super::pairing::Pairing;
+use super::destinations::Destinations;
 use super::pip_config::{PipConfig, path_variable};
 use super::priority::Priority;
 use super::urls::{expand_home, location, locations};
@@ -63,7 +63,7 @@ pub struct Settings {
     pub(super) offline: bool,
     pub partial: bool,
     pub(super) retries: u32,
-    pub(super) pairing: Pairing,
+    pub(super) pairing: Destinations,
     pub(super) uses_keyring: bool,
     pub(super) connection: Connection,
 }
@@ -119,7 +119,7 @@ impl Settings {
         }
         Ok(Self {
             priority,
-            pairing: Pairing::new(own_places(&flags, pip), uv, locks),
+            pairing: Destinations::new(own_places(&flags, pip), uv, locks),
             uses_keyring: uses_keyring(&flags, pip, uv),
             indexes: locations(&indexes)?,
             is_index_flagged: flags.index_url.is_some(),

@@ -22,7 +22,7 @@ const PREFIXES: [&str; 2] = ["UV_INDEX", "POETRY_HTTP_BASIC"];
 
 /// No `Debug`: the URLs can hold passwords.
 #[derive(Clone, Default)]
-pub struct Pairing {
+pub struct Destinations {
     /// The places that the user chose, which may have netrc's `default` entry.
     pub own: Vec<Url>,
     /// Places with the credentials that they may have. Of two alike, the later wins.
@@ -33,24 +33,24 @@ pub struct Pairing {
     old_templates: BTreeSet<String>,
 }
 
-impl Pairing {
+impl Destinations {
     /// `own` holds the places of flags and of pip's settings.
     pub fn new(own: Vec<Url>, uv: &UvConfig, locks: Option<&Pair<Vec<LockedPackage>>>) -> Self {
-        let mut pairing = Self::default();
+        let mut destinations = Self::default();
         let mut old_places = Vec::new();
         if let Some(locks) = locks {
             let written = Pair::from_fn(|side| written_places(&locks[side]));
             let templates = written.old.iter().filter(|(text, _)| Template(text).has_variables());
-            pairing.old_templates = templates.map(|(text, _)| (*text).to_owned()).collect();
-            let old_named = pairing.add_lock(&written.old);
+            destinations.old_templates = templates.map(|(text, _)| (*text).to_owned()).collect();
+            let old_named = destinations.add_lock(&written.old);
             old_places.extend(old_named.iter().map(|(url, _)| url.clone()));
-            for (url, name) in pairing.add_lock(&written.new) {
+            for (url, name) in destinations.add_lock(&written.new) {
                 if let Some(name) = name {
-                    pairing.withhold_named(&url, name, "the new lock");
+                    destinations.withhold_named(&url, name, "the new lock");
                 }
             }
             for (url, name) in old_named {
-                pairing.add_login(url, name);
+                destinations.add_login(url, name);
             }
         }
 
@@ -60,19 +60,19 @@ impl Pairing {
                 shown(known).trim_end_matches('/') == shown(&url).trim_end_matches('/')
             };
             if !index.is_from_project || locks.is_none() {
-                pairing.own.push(url.clone());
+                destinations.own.push(url.clone());
             } else if !own.iter().chain(&old_places).any(is_same) {
                 if let Some(name) = &index.name {
-                    pairing.withhold_named(&url, name, "the project's uv settings");
+                    destinations.withhold_named(&url, name, "the project's uv settings");
                 }
-                pairing.add_login(url, None);
+                destinations.add_login(url, None);
                 continue;
             }
-            pairing.add_login(url, index.name.as_deref());
+            destinations.add_login(url, index.name.as_deref());
         }
-        pairing.logins.extend_from_slice(&own);
-        pairing.own.extend(own);
-        pairing
+        destinations.logins.extend_from_slice(&own);
+        destinations.own.extend(own);
+        destinations
     }
 
     /// A place of either lock, with its variables expanded where they may be. Credentials that
