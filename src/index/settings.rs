@@ -127,7 +127,8 @@ impl Settings {
             find_links: locations(&find_links)?,
             target: target(&flags.target, pip)?,
             first_release: flags.first_release,
-            pre: flags.pre || pip.is_on("pre")?,
+            // pip's `pre` is about installing. Here it would hide a release candidate's breaks from a gate.
+            pre: flags.pre,
             offline: flags.offline,
             partial: flags.partial,
             retries: pip
@@ -238,7 +239,7 @@ mod tests {
 
     #[test]
     fn a_setting_that_makes_no_sense_is_named() {
-        for option in ["timeout", "retries", "pre", "python-version"] {
+        for option in ["timeout", "retries", "no-index", "python-version"] {
             let error = settings(Flags::default(), &[(option, "-1")]).err().unwrap();
             assert_eq!(error.kind(), ErrorKind::Usage);
             assert!(error.to_string().starts_with(&format!("pip's setting {option} is -1")));

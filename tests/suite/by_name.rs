@@ -242,3 +242,21 @@ fn an_implied_side_is_the_same_build() {
     new: My_Demo-2+cpu-py3-none-any.whl
     ");
 }
+
+#[test]
+fn only_the_flag_makes_a_release_candidate_the_baseline() {
+    let scene = Scene::empty();
+    for (version, code) in [("1.0", "def f(): ...\n"), ("1.1rc1", ""), ("1.1", "")] {
+        demo(version).file("demo.py", code).write_into(&scene.path("wheels"));
+    }
+    scene.write("pip.conf", "[install]\npre = true\n");
+    for setting in [("PIP_PRE", "1"), ("PIP_CONFIG_FILE", "pip.conf"), ("UV_PRERELEASE", "allow")] {
+        let mut command = scene.command();
+        command
+            .envs([setting])
+            .args("my-demo==1.1 --no-index -f wheels --fail-on semver".split(' '));
+        let outcome = Outcome::of(&mut command);
+        assert!(outcome.stderr.starts_with("old: My_Demo-1.0-"), "{}", outcome.stderr);
+        assert_eq!(outcome.code, 1);
+    }
+}
