@@ -29,7 +29,7 @@ use crate::error::{Error, ErrorKind, Result};
 
 /// A change of layout takes a new name, so that releases can share a cache folder.
 const LAYOUT: &str = "whldiff-v1";
-/// An older partial file was left behind by a run that was killed.
+/// An older partial file was left behind by a killed run, even where no lock can show that.
 const ABANDONED_AFTER: Duration = Duration::from_hours(24);
 
 pub struct Cache {
@@ -192,6 +192,7 @@ impl Cache {
 
     /// A file to write, which is removed unless it is stored.
     pub(super) fn partial_file(&self) -> Result<NamedTempFile> {
+        self.lease.begin(&self.root);
         let folder = self.root.join("partial");
         for file in entries(&folder) {
             if age(&file).is_some_and(|age| age > ABANDONED_AFTER) {
@@ -237,7 +238,7 @@ impl Drop for Cache {
         let Some(limit) = self.limit else { return };
         let lease = std::mem::take(&mut self.lease);
         let files = || self.downloads().chain(entries(&self.root.join("pages"))).collect();
-        lease.end(limit, files, &self.root.join("wheels"));
+        lease.end(limit, files, &self.root);
     }
 }
 

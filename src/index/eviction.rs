@@ -2,6 +2,7 @@
 //!
 //! A file's last use is its access time, which is set here since many systems don't keep it. A run
 //! shares a lock on the cache from its first use on, and only one that ends alone drops anything.
+//! A run that finds itself alone also knows that any partial file is left from one that was killed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, FileTimes};
@@ -33,6 +34,11 @@ impl Lease {
             let path = root.join("lock");
             let file = File::options().read(true).append(true).create(true).open(&path);
             let file = file.or_else(|_| File::open(&path)).ok()?;
+            // This can't wait for the end, since every run may be killed before that.
+            if file.try_lock().is_ok() {
+                remove_partial_files(root);
+                file.unlock().ok()?;
+            }
             file.lock_shared().ok().map(|()| file)
         });
     }
@@ -45,11 +51,12 @@ impl Lease {
     }
 
     /// Drops from `files` until the rest fit the limit, or only what this run used is left.
-    pub fn end(self, limit: u64, files: impl FnOnce() -> Vec<PathBuf>, wheels: &Path) {
+    pub fn end(self, limit: u64, files: impl FnOnce() -> Vec<PathBuf>, root: &Path) {
         let Some(lock) = self.lock.into_inner().flatten() else { return };
         if lock.unlock().is_err() || lock.try_lock().is_err() {
             return;
         }
+        remove_partial_files(root);
         let mut items = items_in(files());
         let mut size: u64 = items.values().map(|item| item.size).sum();
         for used in self.used.into_inner().unwrap_or_else(PoisonError::into_inner) {
@@ -61,10 +68,16 @@ impl Lease {
             if size <= limit {
                 break;
             }
-            if item.files.iter().all(|file| remove(file, wheels)) {
+            if item.files.iter().all(|file| remove(file, &root.join("wheels"))) {
                 size -= item.size;
             }
         }
+    }
+}
+
+fn remove_partial_files(root: &Path) {
+    for entry in fs::read_dir(root.join("partial")).into_iter().flatten().flatten() {
+        let _ = fs::remove_file(entry.path());
     }
 }
 

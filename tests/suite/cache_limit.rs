@@ -77,6 +77,21 @@ fn nothing_is_dropped_under_another_run() {
 }
 
 #[test]
+fn what_a_killed_run_left_goes_once_no_other_run_can_be_writing_it() {
+    let cached = Cached::new();
+    cached.after("demo 1 2");
+    let partial = "cache/whldiff-v1/partial/.tmpA";
+    cached.scene.write(partial, vec![0; 500_000]);
+    let other_run = File::open(cached.scene.path("cache/whldiff-v1/lock")).unwrap();
+    other_run.lock_shared().unwrap();
+    cached.after("demo 1 2 --cache-limit 450K");
+    assert!(cached.scene.path(partial).exists());
+    other_run.unlock().unwrap();
+    assert_eq!(cached.after("demo 3 4 --cache-limit 450K"), [1, 2, 3, 4]);
+    assert!(!cached.scene.path(partial).exists());
+}
+
+#[test]
 fn parallel_runs_with_no_room_all_succeed() {
     let cached = &Cached::new();
     std::thread::scope(|scope| {
