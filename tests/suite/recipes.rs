@@ -84,9 +84,10 @@ impl Runner {
         assert_eq!(outcome.code, 0, "{script}: {}", outcome.stderr);
     }
 
+    /// A fork's pull request gets no `vars` or `secrets`, so none has a value here.
     fn value_of(&self, expression: &Value) -> &str {
         match expression.as_str().unwrap() {
-            "${{ vars.WHLDIFF }}" => self.whldiff_wheel.to_str().unwrap(),
+            "URL" => self.whldiff_wheel.to_str().unwrap(),
             "${{ github.token }}" => "token",
             "${{ github.event.number }}" => "7",
             other => panic!("no value for {other}"),
@@ -105,7 +106,8 @@ impl Runner {
                 continue;
             }
             let mut bash = self.shell(script);
-            for (name, expression) in step["env"].as_object().into_iter().flatten() {
+            let tables = [&workflow["env"], &step["env"]].map(Value::as_object);
+            for (name, expression) in tables.into_iter().flatten().flatten() {
                 bash.env(name, self.value_of(expression));
             }
             let outcome = Outcome::of(&mut bash);
