@@ -52,9 +52,10 @@ impl Reply {
 /// Why one attempt failed.
 pub enum Failure {
     NotFound,
-    Forbidden(Error),
-    /// Worth another try, after the pause that the server asked for, if it did.
-    Transient(Error, Option<Duration>),
+    /// Any other status that is no success, and the pause that the server asked for, if it did.
+    Status(u16, Error, Option<Duration>),
+    /// A fault of the network, which is worth another try.
+    Transient(Error),
     Final(Error),
 }
 
@@ -68,7 +69,7 @@ impl Failure {
     pub fn of_transfer(url: &Url, error: impl Into<ureq::Error>) -> Self {
         let url = shown(url);
         let transient = |cause: String, hint: &str| {
-            Self::Transient(Error::new(ErrorKind::Network, format!("{url} {cause}"), hint), None)
+            Self::Transient(Error::new(ErrorKind::Network, format!("{url} {cause}"), hint))
         };
         let error = error.into();
         let tls_error = match &error {
@@ -116,33 +117,40 @@ impl Failure {
             )
         };
         const GIVE: &str = "give a user and password in the URL or in ~/.netrc";
-        let failure = match status.as_u16() {
-            404 | 410 => Self::NotFound,
-            401 | 403 if sent_credentials => error(
+        let pause = reply.header("retry-after").and_then(retry_after);
+        let error = match (status.as_u16(), pause) {
+            (404 | 410, _) => return Self::NotFound,
+            (401 | 403, _) if sent_credentials => error(
                 ": it refused the credentials",
                 "check the user and password, and what they may read",
-            )
-            .into(),
-            401 => error(": it needs credentials", GIVE).into(),
-            403 => error(": access is denied", GIVE).into(),
-            // As for a range that it can't serve. Asking again would change nothing.
-            501 => error("", "check the URL").into(),
-            408 | 429 | 500.. => {
-                let pause = reply.header("retry-after").and_then(retry_after);
-                match pause {
-                    Some(long) if long > limits::RETRY_PAUSE => {
-                        error(&format!(" and asks to wait {} s", long.as_secs()), TRY_LATER).into()
-                    }
-                    _ => Self::Transient(error("", TRY_LATER), pause),
-                }
+            ),
+            (401, _) => error(": it needs credentials", GIVE),
+            (403, _) => error(": access is denied", GIVE),
+            (code, _) if !may_pass(code) => error("", "check the URL"),
+            (_, Some(long)) if long > limits::RETRY_PAUSE => {
+                error(&format!(" and asks to wait {} s", long.as_secs()), TRY_LATER)
             }
-            _ => error("", "check the URL").into(),
+            _ => error("", TRY_LATER),
         };
-        match failure {
-            Self::Final(error) if status == StatusCode::FORBIDDEN => Self::Forbidden(error),
-            other => other,
+        Self::Status(status.as_u16(), error, pause)
+    }
+
+    /// If it is worth another try, its cause and the pause before that.
+    fn retry(&self, usual_pause: Duration) -> Option<(&Error, Duration)> {
+        match self {
+            Self::Transient(cause) => Some((cause, usual_pause)),
+            Self::Status(code, cause, pause) if may_pass(*code) => {
+                let pause = pause.unwrap_or(usual_pause);
+                (pause <= limits::RETRY_PAUSE).then_some((cause, pause))
+            }
+            _ => None,
         }
     }
+}
+
+/// Whether asking again can help. 501 is what some servers say of a range that they can't serve.
+fn may_pass(status: u16) -> bool {
+    matches!(status, 408 | 429 | 500 | 502..)
 }
 
 /// Either seconds or a date, as RFC 9110 allows.
@@ -174,7 +182,7 @@ impl Client {
             Ok(value) => Ok(Some(value)),
             Err(Failure::NotFound) => Ok(None),
             Err(
-                Failure::Forbidden(error) | Failure::Transient(error, _) | Failure::Final(error),
+                Failure::Status(_, error, _) | Failure::Transient(error) | Failure::Final(error),
             ) => Err(error),
         }
     }
@@ -188,14 +196,15 @@ impl Client {
     ) -> Result<T, Failure> {
         let mut attempt = 0;
         loop {
-            match self.follow(url, headers).and_then(&read) {
-                Err(Failure::Transient(cause, pause)) if attempt < self.retries => {
-                    let pause = pause.unwrap_or(FIRST_PAUSE * (1 << attempt.min(6)));
-                    self.progress.retrying(&cause, pause);
-                    std::thread::sleep(pause);
-                }
-                outcome => return outcome,
-            }
+            let outcome = self.follow(url, headers).and_then(&read);
+            let failure = outcome.as_ref().err().filter(|_| attempt < self.retries);
+            let usual_pause = FIRST_PAUSE * (1 << attempt.min(6));
+            let Some((cause, pause)) = failure.and_then(|failure| failure.retry(usual_pause))
+            else {
+                return outcome;
+            };
+            self.progress.retrying(cause, pause);
+            std::thread::sleep(pause);
             attempt += 1;
         }
     }
@@ -222,7 +231,7 @@ impl Client {
             let has_sent = authorization.is_some();
             if let Some(error) = self.credentials.explanation(&reply.url, status.as_u16(), has_sent)
             {
-                return Err(error.into());
+                return Err(Failure::Status(status.as_u16(), error, None));
             }
             next = reply
                 .redirect()
@@ -260,11 +269,10 @@ mod tests {
                 false,
             )
         };
-        assert!(matches!(
-            failure(limits::RETRY_PAUSE),
-            Failure::Transient(_, Some(limits::RETRY_PAUSE))
-        ));
-        let Failure::Final(error) = failure(limits::RETRY_PAUSE + Duration::from_secs(1)) else {
+        let granted = |failure: &Failure| failure.retry(FIRST_PAUSE).map(|(_, pause)| pause);
+        assert_eq!(granted(&failure(limits::RETRY_PAUSE)), Some(limits::RETRY_PAUSE));
+        let longer = failure(limits::RETRY_PAUSE + Duration::from_secs(1));
+        let (None, Failure::Status(_, error, _)) = (granted(&longer), longer) else {
             panic!("a longer pause was granted")
         };
         assert!(error.to_string().ends_with("asks to wait 61 s"), "{error}");

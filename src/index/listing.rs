@@ -11,12 +11,15 @@ use super::cache::not_cached;
 use super::http::Failure;
 use super::link::Link;
 use super::page::Page;
-use super::project::{Catalog, Project, Release};
+use super::project::{Catalog, Project, Release, possible_projects};
 use super::status::{Marker, Status};
-use super::urls::{shown, without_credentials};
+use super::urls::{segments, shown, without_credentials};
 use super::{Index, page};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
+
+const IGNORE_403: &str = "if an index says 403 of any project that it lacks, \
+    list it in uv.toml with ignore-error-codes = [403]";
 
 impl Index {
     pub(super) fn project(&self, name: &str) -> Result<Project> {
@@ -25,62 +28,39 @@ impl Index {
 
     /// The project's releases that aren't yanked, oldest first.
     pub fn releases(&self, name: &str) -> Result<Vec<Release>> {
-        let project = self.project(name)?;
-        // A history with a gap would be wrong, not only short.
-        if self.settings.find_links.is_empty()
-            && let Some(failure) = project.failures.first()
-        {
-            return Err(failure.clone());
-        }
-        Ok(project.regular(self.settings.pre).cloned().collect())
+        Ok(self.project(name)?.regular(self.settings.pre).cloned().collect())
     }
 
-    /// `indexes` are in pip's order: the main one, then the extra ones.
+    /// The files of all these places together. Unlike in pip, a place that fails is an error: it
+    /// may have the project, and what another has under that name may be a stranger's.
     pub(super) fn project_at(
         &self,
         name: &str,
         indexes: &[Url],
         find_links: &[Url],
     ) -> Result<Project> {
-        self.project_among(name, indexes, indexes.get(1..).unwrap_or_default(), find_links)
-    }
-
-    /// As in pip, a location that fails is only a warning while another one has the project.
-    /// A 403 from one of `extras` means "not here".
-    pub(super) fn project_among(
-        &self,
-        name: &str,
-        indexes: &[Url],
-        extras: &[Url],
-        find_links: &[Url],
-    ) -> Result<Project> {
-        let (mut links, mut failures) = (Vec::new(), Vec::new());
+        let mut links = Vec::new();
         for place in find_links {
-            match self.catalog(place) {
-                Ok(catalog) => links.extend_from_slice(catalog.links_of(name)),
-                Err(error) => failures.push(error),
-            }
+            links.extend_from_slice(self.catalog(place)?.links_of(name));
+        }
+        if indexes.len() > 1 {
+            indexes.iter().try_for_each(check_exists)?;
         }
         let (mut status, mut denials) = (Status::default(), Vec::new());
         for index in indexes {
-            let is_extra = extras.contains(index);
-            match self.project_page(index, name) {
-                Ok(Page { denial: Some(error), .. }) if is_extra => denials.push(error),
-                Ok(Page { denial: Some(error), .. }) | Err(error) => failures.push(error),
-                Ok(page) => {
-                    links.extend(page.links);
-                    status = status.max(page.status);
-                }
-            }
+            let page = self.project_page(index, name)?;
+            links.extend(page.links);
+            denials.extend(page.denial);
+            status = status.max(page.status);
         }
 
-        let project = Project::new(name, links, failures).with_status(status);
+        let project = Project::new(name, links, Vec::new()).with_status(status);
         if !project.is_empty() {
             return Ok(project);
         }
         self.emptied.with(name, |known| *known = project.status.clone());
         let places: Vec<&Url> = indexes.iter().chain(find_links).collect();
-        Err(without_releases(name, project, &places, denials))
+        Err(without_releases(name, &project.status, &places, denials))
     }
 
     /// A `--find-links` place serves every project, so it is read once in a run, even if it fails.
@@ -89,11 +69,7 @@ impl Index {
             let links = if place.scheme() == "file" {
                 local_find_links(place)?
             } else {
-                let page = self.remote_page(place)?;
-                if let Some(error) = page.denial {
-                    return Err(error);
-                }
-                page.links
+                self.remote_page(place, &[])?.links
             };
             Ok(Arc::new(Catalog::new(links)))
         };
@@ -105,7 +81,7 @@ impl Index {
         let mut url = index.clone();
         url.set_path(&format!("{}/{name}/", index.path().trim_end_matches('/')));
         if url.scheme() != "file" {
-            let fetch = || self.remote_page(&url);
+            let fetch = || self.remote_page(&url, self.settings.ignored_codes(index));
             return self.pages.with(url.as_str(), |known| known.get_or_insert_with(fetch).clone());
         }
         let folder = url.to_file_path().unwrap_or_default();
@@ -116,7 +92,8 @@ impl Index {
         Ok(Page { links: local_files(&folder, &url)?, ..Page::default() })
     }
 
-    fn remote_page(&self, url: &Url) -> Result<Page> {
+    /// A status among `ignored` gives an empty page, as 404 does.
+    fn remote_page(&self, url: &Url, ignored: &[u16]) -> Result<Page> {
         let cache_name = without_credentials(url);
         let cached = self.cache.page(&cache_name);
         if self.settings.offline {
@@ -134,14 +111,25 @@ impl Index {
             let body = read_page(reply.response.body_mut().as_reader(), url)?;
             let content_type = reply.header("content-type").unwrap_or_default();
             let page = page::parse(&body, content_type, &reply.url)?;
+            check_redirect(url, &reply.url, &page)?;
             Ok(Some(Page { etag: reply.header("etag").map(str::to_owned), ..page }))
         });
         let page = match changed {
             Ok(Some(page)) => page,
             Ok(None) => return Ok(cached.unwrap_or_default()),
             Err(Failure::NotFound) => Page::default(),
-            Err(Failure::Forbidden(error)) => Page { denial: Some(error), ..Page::default() },
-            Err(Failure::Transient(error, _) | Failure::Final(error)) => return Err(error),
+            Err(Failure::Status(code, error, _)) if ignored.contains(&code) => {
+                Page { denial: Some(error), ..Page::default() }
+            }
+            Err(Failure::Status(403, error, _)) if error.kind() == ErrorKind::Network => {
+                let hint = format!("{}; {IGNORE_403}", error.hint().unwrap_or_default());
+                return Err(Error::new(error.kind(), error.to_string(), hint));
+            }
+            Err(
+                Failure::Status(_, error, _) | Failure::Transient(error) | Failure::Final(error),
+            ) => {
+                return Err(error);
+            }
         };
         // An outage or a login page must not cost --offline what it had, but a quarantine does.
         if !page.links.is_empty() || page.status.marker == Marker::Quarantined || cached.is_none() {
@@ -151,14 +139,36 @@ impl Index {
     }
 }
 
-/// Why no place has a release. An extra index's 403 is told only now, when it may be the cause.
-fn without_releases(name: &str, project: Project, places: &[&Url], denials: Vec<Error>) -> Error {
-    if let Some(warning) = project.status.warning(name) {
+/// An index on disk that is gone, as an unmounted share is, would seem to lack every project.
+pub(super) fn check_exists(index: &Url) -> Result<()> {
+    if index.scheme() != "file" || index.to_file_path().is_ok_and(|folder| folder.exists()) {
+        return Ok(());
+    }
+    let message = format!("the index {} does not exist", shown(index));
+    Err(Error::new(ErrorKind::NotFound, message, "check its path, or take it out of the settings"))
+}
+
+/// A redirect to a login page ends in 200, which would also read as "not here".
+fn check_redirect(asked: &Url, reached: &Url, page: &Page) -> Result<()> {
+    let is_same_name = segments(asked).next_back() == segments(reached).next_back();
+    let has_files = || page.links.iter().any(|link| !possible_projects(&link.filename).is_empty());
+    if is_same_name || page.status != Status::default() || has_files() {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorKind::Network,
+        format!("{} redirects to {}, which lists no files", shown(asked), shown(reached)),
+        "check the URL, and whether the server wants a login",
+    ))
+}
+
+/// Why no place has a release. An ignored status is told only now, when it may be the cause.
+fn without_releases(name: &str, status: &Status, places: &[&Url], denials: Vec<Error>) -> Error {
+    if let Some(warning) = status.warning(name) {
         let message = format!("{}; it offers no files", warning.message);
         return Error::new(ErrorKind::NotFound, message, "see the project's page on the index");
     }
-    let error = project.failures.into_iter().reduce(Error::and);
-    denials.into_iter().fold(error.unwrap_or_else(|| unknown_project(name, places)), Error::and)
+    denials.into_iter().fold(unknown_project(name, places), Error::and)
 }
 
 fn read_page(reader: impl Read, url: &Url) -> Result<Vec<u8>, Failure> {

@@ -20,7 +20,7 @@ pub struct Page {
     pub status: Status,
     /// The server's name for this state of the page. With one, every link has its URL.
     pub etag: Option<String>,
-    /// The error, if the server answered 403. Some say that of any project they lack.
+    /// The error, if the server answered with a status that the settings take to mean "not here".
     pub denial: Option<Error>,
 }
 

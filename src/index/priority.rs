@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use url::Url;
 
 use super::Index;
+use super::listing::check_exists;
 use super::project::Project;
 use super::status::Marker;
 use super::urls::{location, shown};
@@ -25,19 +26,12 @@ pub struct Priority {
 struct Place {
     url: Url,
     format: Format,
-    /// Whether its 403 means "not here". From others it can mean a wrong password.
-    denies_unknown_names: bool,
 }
 
 impl Priority {
     pub fn new(uv: &UvConfig) -> Result<Self> {
-        let place = |index: &UvIndex| {
-            let url = location(&index.url)?;
-            // uv makes the same exception.
-            let denies_unknown_names = index.ignore_error_codes.contains(&403)
-                || url.host_str() == Some("download.pytorch.org");
-            Ok(Place { url, format: index.format, denies_unknown_names })
-        };
+        let place =
+            |index: &UvIndex| location(&index.url).map(|url| Place { url, format: index.format });
         let mut priority = Self::default();
         for index in uv.indexes.iter().filter(|index| !index.explicit && !index.default) {
             priority.first.push(place(index)?);
@@ -106,26 +100,20 @@ impl Index {
         if place.format == Format::Flat {
             return Ok(!self.catalog(&place.url)?.links_of(name).is_empty());
         }
+        check_exists(&place.url)?;
         let page = self.project_page(&place.url, name)?;
-        match page.denial {
-            Some(error) if !place.denies_unknown_names => Err(error),
-            _ => Ok(!page.links.is_empty() || page.status.marker == Marker::Quarantined),
-        }
+        Ok(!page.links.is_empty() || page.status.marker == Marker::Quarantined)
     }
 
     fn pooled(&self, name: &str, places: &[Place], last: &[Url], flat: &[Url]) -> Result<Project> {
         let (mut indexes, mut find_links) = (last.to_vec(), flat.to_vec());
-        let mut extras = last.get(1..).unwrap_or_default().to_vec();
         // Of two files with one name the one listed last is taken, so the first index goes last.
         for place in places.iter().rev() {
-            if place.denies_unknown_names || self.settings.priority.is_pooled {
-                extras.push(place.url.clone());
-            }
             match place.format {
                 Format::Simple => indexes.push(place.url.clone()),
                 Format::Flat => find_links.push(place.url.clone()),
             }
         }
-        self.project_among(name, &indexes, &extras, &find_links)
+        self.project_at(name, &indexes, &find_links)
     }
 }

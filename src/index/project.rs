@@ -191,7 +191,7 @@ impl Catalog {
     }
 }
 
-fn possible_projects(filename: &str) -> BTreeSet<String> {
+pub fn possible_projects(filename: &str) -> BTreeSet<String> {
     if let Some(wheel) = WheelName::parse(filename) {
         return BTreeSet::from([wheel.name]);
     }

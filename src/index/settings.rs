@@ -8,7 +8,7 @@ use url::Url;
 use super::destinations::Destinations;
 use super::pip_config::{PipConfig, path_variable};
 use super::priority::Priority;
-use super::urls::{expand_home, location, locations};
+use super::urls::{expand_home, is_same_place, location, locations};
 use super::uv_config::{Format, UvConfig, variable};
 use crate::error::Result;
 use crate::lockfile::LockedPackage;
@@ -54,6 +54,8 @@ pub struct Settings {
     pub(super) is_index_flagged: bool,
     pub(super) no_index: bool,
     pub(super) find_links: Vec<Url>,
+    /// Each index of uv's that has `ignore-error-codes`, with those codes.
+    ignored_codes: Vec<(Url, Vec<u16>)>,
     pub(super) target: Target,
     pub(super) pre: bool,
     /// Whether having no earlier release is no error.
@@ -86,6 +88,16 @@ impl Settings {
     /// The locks have a say in which server gets which credentials.
     pub fn for_locks(flags: Flags, locks: &Pair<Vec<LockedPackage>>) -> Result<Self> {
         Self::layered(flags, &PipConfig::load()?, &UvConfig::load()?, Some(locks))
+    }
+
+    /// The statuses besides 404 by which this index says that it lacks a project.
+    pub(super) fn ignored_codes(&self, index: &Url) -> &[u16] {
+        match self.ignored_codes.iter().find(|(url, _)| is_same_place(url, index)) {
+            Some((_, codes)) => codes,
+            // uv makes the same exception.
+            None if index.host_str() == Some("download.pytorch.org") => &[403],
+            None => &[],
+        }
     }
 
     fn layered(
@@ -125,6 +137,7 @@ impl Settings {
             is_index_flagged: flags.index_url.is_some(),
             no_index,
             find_links: locations(&find_links)?,
+            ignored_codes: ignored_codes(uv),
             target: target(&flags.target, pip)?,
             first_release: flags.first_release,
             // pip's `pre` is about installing. Here it would hide a release candidate's breaks from a gate.
@@ -171,6 +184,13 @@ fn own_places(flags: &Flags, pip: &PipConfig) -> Vec<Url> {
     texts.insert(0, flags.index_url.as_deref().or(pip.get("index-url")).unwrap_or(PYPI).to_owned());
     texts.extend(repeated(pip, "find-links", &flags.find_links));
     texts.iter().filter_map(|text| location(text).ok()).collect()
+}
+
+fn ignored_codes(uv: &UvConfig) -> Vec<(Url, Vec<u16>)> {
+    let with_codes = uv.declared.iter().filter(|index| !index.ignore_error_codes.is_empty());
+    with_codes
+        .filter_map(|index| Some((location(&index.url).ok()?, index.ignore_error_codes.clone())))
+        .collect()
 }
 
 fn uses_keyring(flags: &Flags, pip: &PipConfig, uv: &UvConfig) -> bool {

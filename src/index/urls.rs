@@ -65,6 +65,17 @@ pub fn shown(url: &Url) -> String {
     }
 }
 
+/// Whether they differ at most in credentials, a query or a last slash.
+pub fn is_same_place(one: &Url, other: &Url) -> bool {
+    let server =
+        |url: &Url| (url.scheme().to_owned(), url.host_str().map(str::to_owned), url.port());
+    server(one) == server(other) && segments(one).eq(segments(other))
+}
+
+pub fn segments(url: &Url) -> impl DoubleEndedIterator<Item = &str> {
+    url.path().split('/').filter(|segment| !segment.is_empty())
+}
+
 /// A link as the cache may keep it, unless it has credentials or a query, which can be a signed
 /// token. It is relative to its page where it can be, since the page's path can hold a token too.
 pub fn storable(link: &Url, page: &Url) -> Option<String> {

@@ -14,6 +14,8 @@ use crate::packaging::normalize_name;
 pub struct UvConfig {
     /// From the strongest to the weakest.
     pub indexes: Vec<UvIndex>,
+    /// Every index that the settings give, even if a stronger one of its name hides it.
+    pub declared: Vec<UvIndex>,
     /// For a package's normalised name, the indexes that `tool.uv.sources` pins it to.
     /// The list is empty if the settings declare none of them.
     pub pins: BTreeMap<String, Vec<UvIndex>>,
@@ -118,6 +120,7 @@ impl UvConfig {
                 config.indexes.push(UvIndex { name, url, default, ..UvIndex::default() });
             }
         }
+        config.declared.clone_from(&config.indexes);
         if let Some(places) = variable("UV_FIND_LINKS") {
             config.find_links.extend(places.split(',').map(|place| place.trim().to_owned()));
         }
@@ -172,6 +175,7 @@ impl UvConfig {
                 self.pins.entry(normalize_name(package)).or_insert(indexes);
             }
         }
+        self.declared.extend(self.pins.values().flatten().cloned());
     }
 
     /// Adds settings that are weaker than those so far. Their paths start at `folder`.
@@ -184,10 +188,11 @@ impl UvConfig {
         indexes.extend(table.extra_index_url.into_iter().map(|url| unnamed(url, false)));
         indexes.extend(table.index_url.map(|url| unnamed(url, true)));
         for index in indexes {
+            let index = UvIndex { url: located(&index.url, folder), is_from_project, ..index };
             if index.name.is_none() || self.indexes.iter().all(|known| known.name != index.name) {
-                let url = located(&index.url, folder);
-                self.indexes.push(UvIndex { url, is_from_project, ..index });
+                self.indexes.push(index.clone());
             }
+            self.declared.push(index);
         }
         self.find_links.extend(table.find_links.iter().map(|place| located(place, folder)));
         self.no_index = self.no_index.or(table.no_index);

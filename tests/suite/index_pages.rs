@@ -72,16 +72,49 @@ fn a_page_is_fetched_once_for_a_whole_batch() {
 }
 
 #[test]
-fn an_extra_index_that_answers_403_lacks_the_project() {
+fn a_place_that_fails_never_leaves_the_project_to_another() {
+    let public = Server::new(index_of(&releases(&["1", "2"])));
+    let answering = |status| Server::new(move |_| response(status, &[], ""));
+    let login = Server::new(|request| match request.path.as_str() {
+        "/login" => response(200, &[], "<a href='/help'>Sign in</a>"),
+        _ => response(302, &[("Location", "/login")], ""),
+    });
+    let failing = [(answering(401), "401"), (answering(403), "403"), (answering(500), "500")];
+    let failing = failing.iter().map(|(server, cause)| (server.index(), *cause));
+    let others = [(login.index(), "lists no files"), ("gone".to_owned(), "does not exist")];
+    for (private, cause) in failing.chain(others) {
+        let public = public.index();
+        for places in [
+            format!("-i {private} --extra-index-url {public}"),
+            format!("-i {public} --extra-index-url {private}"),
+            format!("-i {public} -f {private}"),
+        ] {
+            let scene = Scene::empty();
+            let run = |flags: &str| {
+                let line = format!("demo --fail-on semver {flags}");
+                Outcome::of(scene.command().env("PIP_RETRIES", "0").args(line.split(' ')))
+            };
+            assert_eq!(run(&format!("-i {public}")).code, 0);
+            let outcome = run(&places);
+            assert!(outcome.code == 2 && outcome.stderr.contains(cause), "{places}: {outcome:?}");
+            assert_eq!(run(&format!("{places} --offline")).code, 2, "{places}");
+        }
+    }
+}
+
+#[test]
+fn an_extra_index_may_be_declared_to_say_403_of_what_it_lacks() {
     let main = Server::new(index_of(&releases(&["1", "2"])));
-    let extra = Server::new(|_| response(403, &[], ""));
+    let (extra, scene) = (Server::new(|_| response(403, &[], "")), Scene::empty());
     let with_extra = |arguments: &str| {
-        run(&Scene::empty(), &main, &format!("{arguments} --extra-index-url {}", extra.index()))
+        run(&scene, &main, &format!("{arguments} --extra-index-url {}", extra.index()))
     };
+    assert!(with_extra("demo").stderr.contains("ignore-error-codes = [403]"));
+    let index = format!("[[index]]\nurl = '{}'\nignore-error-codes = [403]\n", extra.index());
+    scene.write("uv.toml", index);
     assert_eq!(with_extra("demo --format json").json()["warnings"], json!([]));
     let missing = with_extra("other").stderr;
     assert!(missing.contains("no project named other") && missing.contains("403"), "{missing}");
-    assert!(run(&Scene::empty(), &extra, "demo").stderr.contains("access is denied"));
 }
 
 /// An index in each form of page, which gives the project this status.

@@ -277,15 +277,6 @@ fn a_bare_url_is_fetched_again_only_if_it_changed() {
 }
 
 #[test]
-fn a_failed_index_is_named_when_it_may_be_the_cause() {
-    let (locked, open) =
-        (Server::new(|_| response(401, &[], "")), Server::new(index_of(&releases()[..1])));
-    let stderr =
-        diff(&Scene::empty(), &locked.index(), &[], &["--extra-index-url", &open.index()]).stderr;
-    assert!(stderr.contains("has no version 2") && stderr.contains("401"), "{stderr}");
-}
-
-#[test]
 fn an_outage_does_not_empty_the_offline_cache() {
     let index = index_of(&releases());
     let server =

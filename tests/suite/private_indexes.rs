@@ -12,7 +12,7 @@ fn run(scene: &Scene, variables: &[(&str, &str)], arguments: &[&str]) -> Outcome
     Outcome::of(scene.command().envs(variables.iter().copied()).args(arguments))
 }
 
-/// Serves demo under every first path segment, except for `/empty`, `/broken` and `/unsafe`.
+/// Serves demo under every first path segment, except for `/empty`, `/broken`, `/unsafe` and a status.
 fn many_indexes() -> Server {
     let index = index_of(&releases());
     Server::new(move |request| {
@@ -25,6 +25,7 @@ fn many_indexes() -> Server {
                 let page = "<meta name='pypi:project-status' content='quarantined'>";
                 return response(200, &[("Content-Type", "text/html")], page);
             }
+            "401" | "400" | "503" => return response(first.parse().unwrap(), &[], ""),
             "files" => {}
             _ => request.path = format!("/simple/{rest}"),
         }
@@ -83,6 +84,22 @@ fn uvs_files_are_layered_as_uv_layers_them() {
 }
 
 #[test]
+fn any_status_can_be_ignored_and_none_is_by_default() {
+    for code in [400, 401, 503] {
+        for strategy in ["first-index", "unsafe-best-match"] {
+            let with = |codes: &str| {
+                let index =
+                    format!("[[index]]\nurl = '@/{code}'\nignore-error-codes = [{codes}]\n");
+                let variables = [("PIP_RETRIES", "0"), ("UV_INDEX_STRATEGY", strategy)];
+                asked(&[("project/uv.toml", &index)], &variables, &[])
+            };
+            assert!(with(&code.to_string()).ends_with(" 0"), "{code} {strategy}");
+            assert!(with("403").ends_with(" 2"), "{code} {strategy}");
+        }
+    }
+}
+
+#[test]
 fn an_explicit_index_serves_only_what_is_pinned_to_it() {
     let index = "[[tool.uv.index]]\nname = 'corp'\nurl = '@/corp'\nexplicit = true\n";
     let with = |text: &str| asked(&[("project/pyproject.toml", text)], &[], &[]);
@@ -94,7 +111,7 @@ fn an_explicit_index_serves_only_what_is_pinned_to_it() {
 }
 
 #[test]
-fn a_403_from_a_pinned_index_is_told_wherever_that_index_stands() {
+fn a_403_from_a_pinned_index_is_an_error_wherever_that_index_stands() {
     for (paths, setting, is_told) in [
         (["broken", "a"], "", true),
         (["a", "broken"], "", true),
@@ -111,7 +128,7 @@ fn a_403_from_a_pinned_index_is_told_wherever_that_index_stands() {
         let indexes = paths.map(index).concat();
         scene.write("pyproject.toml", format!("{indexes}[tool.uv.sources]\ndemo = [{pins}]\n"));
         let outcome = run(&scene, &[], &["demo", "1", "2"]);
-        assert_eq!(outcome.code, 0, "{}", outcome.transcript());
+        assert_eq!(outcome.code == 2, is_told, "{}", outcome.transcript());
         assert_eq!(outcome.transcript().contains(" 403"), is_told, "{}", outcome.transcript());
     }
 }
