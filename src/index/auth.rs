@@ -11,6 +11,7 @@ use uv_netrc::{Authenticator, Netrc};
 use super::destinations::Destinations;
 use super::keyring::Keyring;
 use super::settings::Settings;
+use super::urls::{is_same_place, segments, shown};
 use crate::error::{Error, ErrorKind, Result};
 
 pub struct Credentials {
@@ -33,9 +34,17 @@ impl Credentials {
     pub fn header(&self, url: &Url, origin: &Url) -> Result<Option<String>> {
         let is_for_server = |given: &&Url| has_credentials(given) && is_same_server(given, url);
         let in_request = [url, origin].into_iter().find(is_for_server);
+        if self.is_anonymous(url) {
+            let password = |given: &Url| decoded(given.password().unwrap_or_default());
+            return Ok(in_request.map(|given| basic(&decoded(given.username()), &password(given))));
+        }
         let Some(given) = in_request.or_else(|| self.nearest_login(url, has_credentials)) else {
-            let entry = self.netrc_entry(url);
-            return Ok(entry.map(|entry| basic(entry.login.as_bytes(), entry.password.as_bytes())));
+            if let Some(entry) = self.netrc_entry(url) {
+                return Ok(Some(basic(entry.login.as_bytes(), entry.password.as_bytes())));
+            }
+            let mut required = self.destinations.required.iter();
+            let required = required.rfind(|(index, _)| is_under(index, url));
+            return required.map_or(Ok(None), |(_, error)| Err(error.clone()));
         };
         let user = decoded(given.username());
         let password = match given.password() {
@@ -49,6 +58,13 @@ impl Credentials {
     /// As in pip, a broken netrc file matters only then.
     pub fn explanation(&self, url: &Url, status: u16, has_sent: bool) -> Option<Error> {
         if matches!(status, 401 | 403) && !has_sent {
+            if self.is_anonymous(url) {
+                return Some(Error::new(
+                    ErrorKind::Input,
+                    format!("{} answered {status}, and was sent no credentials", shown(url)),
+                    "take authenticate = \"never\" out of its index's settings",
+                ));
+            }
             let mut withheld = self.destinations.withheld.iter();
             if let Some((_, error)) = withheld.find(|(place, _)| is_same_server(place, url)) {
                 return Some(error.clone());
@@ -57,13 +73,21 @@ impl Credentials {
         if status == 401 { self.netrc.get()?.as_ref().err().cloned() } else { None }
     }
 
+    /// Whether `url` is nearer to an index that wants no credentials than to any other place.
+    fn is_anonymous(&self, url: &Url) -> bool {
+        let mut indexes = self.destinations.anonymous.iter();
+        indexes.any(|index| {
+            let other = self.nearest_login(url, |given| !is_same_place(given, index));
+            is_same_server(index, url)
+                && other.is_none_or(|other| shared_path(other, url) < shared_path(index, url))
+        })
+    }
+
     /// Of the fitting places on this server, the one that shares most of the path.
     fn nearest_login(&self, url: &Url, fits: impl Fn(&Url) -> bool) -> Option<&Url> {
-        let shared_path = |given: &&Url| {
-            given.path().bytes().zip(url.path().bytes()).take_while(|(a, b)| a == b).count()
-        };
         let logins = self.destinations.logins.iter();
-        logins.filter(|given| fits(given) && is_same_server(given, url)).max_by_key(shared_path)
+        let logins = logins.filter(|given| fits(given) && is_same_server(given, url));
+        logins.max_by_key(|given| shared_path(given, url))
     }
 
     /// It is empty if none is found, since the user may be a token that needs none.
@@ -108,6 +132,15 @@ fn is_same_server(given: &Url, url: &Url) -> bool {
     let is_upgrade = given.host() == url.host()
         && (given.port(), url.port(), url.scheme()) == (None, None, "https");
     given.origin() == url.origin() || is_upgrade
+}
+
+/// How many segments their paths begin with in common.
+fn shared_path(one: &Url, other: &Url) -> usize {
+    segments(one).zip(segments(other)).take_while(|(one, other)| one == other).count()
+}
+
+fn is_under(index: &Url, url: &Url) -> bool {
+    is_same_server(index, url) && shared_path(index, url) == segments(index).count()
 }
 
 fn basic(user: &[u8], password: &[u8]) -> String {

@@ -1,9 +1,8 @@
 //! Which secret may go to which server.
 //!
 //! A secret in a variable names no server, so whoever writes a URL beside its name decides where
-//! it goes. A stranger's pull request can write the new lock, and with it the project's
-//! pyproject.toml and uv.toml. So when locks are compared, only the user's own settings and the
-//! old lock pair a secret with a server.
+//! it goes. A stranger's pull request can write the new lock, and the project's pyproject.toml and
+//! uv.toml. So only the user's own settings and the old lock pair a secret with a server.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +10,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
 use super::urls::{location, shown};
-use super::uv_config::{UvConfig, variable};
+use super::uv_config::{Authenticate, UvConfig, UvIndex, variable};
 use super::variables::Template;
 use crate::error::{Error, ErrorKind, Result};
 use crate::lockfile::LockedPackage;
@@ -29,6 +28,11 @@ pub struct Destinations {
     pub logins: Vec<Url>,
     /// Places that get no credentials, each with the error to give if it asks for them.
     pub withheld: Vec<(Url, Error)>,
+    /// Indexes that are not asked without credentials, each with the error to give instead.
+    /// Some answer a stranger with 404 or with PyPI's project, where a 401 would show the fault.
+    pub required: Vec<(Url, Error)>,
+    /// Indexes with `authenticate = "never"`, for which no credentials are looked up.
+    pub anonymous: Vec<Url>,
     /// The old lock's places that hold a `${VAR}`, as they were written.
     old_templates: BTreeSet<String>,
 }
@@ -37,16 +41,14 @@ impl Destinations {
     /// `own` holds the places of flags and of pip's settings.
     pub fn new(own: Vec<Url>, uv: &UvConfig, locks: Option<&Pair<Vec<LockedPackage>>>) -> Self {
         let mut destinations = Self::default();
-        let mut old_places = Vec::new();
         if let Some(locks) = locks {
             let written = Pair::from_fn(|side| written_places(&locks[side]));
             let templates = written.old.iter().filter(|(text, _)| Template(text).has_variables());
             destinations.old_templates = templates.map(|(text, _)| (*text).to_owned()).collect();
             let old_named = destinations.add_lock(&written.old);
-            old_places.extend(old_named.iter().map(|(url, _)| url.clone()));
             for (url, name) in destinations.add_lock(&written.new) {
-                if let Some(name) = name {
-                    destinations.withhold_named(&url, name, "the new lock");
+                if let Some(error) = name.and_then(|name| unpaired(&url, name, "the new lock")) {
+                    destinations.withheld.push((url, error));
                 }
             }
             for (url, name) in old_named {
@@ -54,25 +56,31 @@ impl Destinations {
             }
         }
 
-        for index in uv.pins.values().flatten().chain(uv.indexes.iter().rev()) {
-            let Ok(url) = location(&index.url) else { continue };
-            let is_same = |known: &Url| {
-                shown(known).trim_end_matches('/') == shown(&url).trim_end_matches('/')
-            };
-            if !index.is_from_project || locks.is_none() {
-                destinations.own.push(url.clone());
-            } else if !own.iter().chain(&old_places).any(is_same) {
-                if let Some(name) = &index.name {
-                    destinations.withhold_named(&url, name, "the project's uv settings");
-                }
-                destinations.add_login(url, None);
-                continue;
-            }
-            destinations.add_login(url, index.name.as_deref());
+        for index in uv.declared.iter().rev() {
+            destinations.add_index(index);
         }
         destinations.logins.extend_from_slice(&own);
         destinations.own.extend(own);
         destinations
+    }
+
+    fn add_index(&mut self, index: &UvIndex) {
+        let Ok(url) = location(&index.url) else { return };
+        let mut name = index.name.as_deref();
+        match index.authenticate {
+            Authenticate::Never => return self.anonymous.push(url),
+            Authenticate::Always => self.required.push((url.clone(), lacking(&url))),
+            Authenticate::Auto => {}
+        }
+        if !index.is_from_project {
+            self.own.push(url.clone());
+        } else if let Some(name) = name.take()
+            && let Some(error) = unpaired(&url, name, "the project's uv settings")
+        {
+            self.withheld.push((url.clone(), error.clone()));
+            self.required.push((url.clone(), error));
+        }
+        self.add_login(url, name);
     }
 
     /// A place of either lock, with its variables expanded where they may be. Credentials that
@@ -133,17 +141,27 @@ impl Destinations {
         }
         self.logins.push(url);
     }
+}
 
-    fn withhold_named(&mut self, url: &Url, name: &str, source: &str) {
-        let Some(stem) = variable_stem(name) else { return };
-        let place = shown(url);
-        let error = Error::new(
-            ErrorKind::Input,
-            format!("{stem}_* was withheld from {place}, since it is paired only by {source}"),
-            format!("if you trust that server, set UV_INDEX={name}={place}"),
-        );
-        self.withheld.push((url.clone(), error));
-    }
+/// Why the variables of this name don't go to `url`, if any are set.
+fn unpaired(url: &Url, name: &str, source: &str) -> Option<Error> {
+    let (stem, place) = (variable_stem(name)?, shown(url));
+    Some(Error::new(
+        ErrorKind::Input,
+        format!("{stem}_* was withheld from {place}, since it is paired only by {source}"),
+        format!(
+            "if you trust that server, set UV_INDEX={name}=URL, \
+             or give the index that name in your own uv.toml"
+        ),
+    ))
+}
+
+fn lacking(url: &Url) -> Error {
+    Error::new(
+        ErrorKind::Input,
+        format!("{} has authenticate = \"always\", but no credentials were found", shown(url)),
+        "give a user and password in its variables, in the URL or in ~/.netrc",
+    )
 }
 
 /// A lock's distinct places as it writes them, each with its name if it has one.

@@ -37,6 +37,8 @@ pub struct UvIndex {
     pub format: Format,
     #[serde(default, rename = "ignore-error-codes")]
     pub ignore_error_codes: Vec<u16>,
+    #[serde(default)]
+    pub authenticate: Authenticate,
     /// Whether the project's files gave it. A pull request can change those.
     #[serde(skip)]
     pub is_from_project: bool,
@@ -49,6 +51,15 @@ pub enum Format {
     Simple,
     /// One folder or page for all projects, as with `--find-links`.
     Flat,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Authenticate {
+    #[default]
+    Auto,
+    Always,
+    Never,
 }
 
 /// A uv.toml, a `[tool.uv]`, or the `pip` table of either.

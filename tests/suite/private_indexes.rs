@@ -189,10 +189,11 @@ fn project_index(server: &Server) -> String {
 }
 
 #[test]
-fn a_named_index_gets_its_variables() {
+fn an_index_that_the_user_names_gets_its_variables() {
     let (server, scene) = (guarded(), Scene::empty());
     scene.write("pyproject.toml", project_index(&server));
     assert!(run(&scene, &[], &["demo", "1", "2"]).stderr.contains("401"));
+    scene.write(".config/uv/uv.toml", project_index(&server).replace("tool.uv.", ""));
     assert_compared(&run(&scene, &SECRETS, &["demo", "1", "2"]));
     assert_eq!(server.downloads(), 2);
 }
@@ -269,7 +270,8 @@ fn compare_locks(kind: usize, old: &Server, new: &Server, variables: &[(&str, &s
 
 #[test]
 fn a_secret_goes_where_the_old_lock_sends_it() {
-    for kind in 0..4 {
+    // uv.lock records no names.
+    for kind in 0..3 {
         let server = guarded();
         assert_compared(&compare_locks(kind, &server, &server, &SECRETS));
         assert_eq!(server.downloads(), 2, "lock {kind}");

@@ -1,0 +1,96 @@
+//! A secret reaches no server that only a checkout chose, and no output.
+
+use crate::support::builder::WheelBuilder;
+use crate::support::run::{Outcome, Scene};
+use crate::support::server::{Server, index_of, response};
+
+const VARIABLES: [(&str, &str); 3] = [
+    ("UV_INDEX_CORP_USERNAME", "user"),
+    ("UV_INDEX_CORP_PASSWORD", "s3cret"),
+    ("PIP_RETRIES", "0"),
+];
+
+fn open_index() -> Server {
+    Server::new(index_of(&["1", "2"].map(|version| WheelBuilder::new("demo", version))))
+}
+
+fn run(scene: &Scene, variables: &[(&str, &str)], line: &str) -> Outcome {
+    let mut command = scene.command();
+    Outcome::of(command.envs(VARIABLES).envs(variables.iter().copied()).args(line.split(' ')))
+}
+
+fn got_credentials(server: &Server) -> bool {
+    server.requests().iter().any(|request| request.head.contains("Basic"))
+}
+
+/// The table of an index in uv.toml.
+fn named(name: &str, server: &Server) -> String {
+    format!("[[index]]\nname = '{name}'\nurl = '{}'\n", server.index())
+}
+
+fn uv_lock(registry: &str, files: &str, version: &str) -> String {
+    format!(
+        "version = 1\n[[package]]\nname = 'demo'\nversion = '{version}'\n\
+         source = {{ registry = '{registry}' }}\n\
+         wheels = [{{ url = '{files}/demo-{version}-py3-none-any.whl' }}]\n"
+    )
+}
+
+#[test]
+fn a_checkout_cannot_choose_where_a_secret_goes() {
+    let (own, other, scene) = (open_index(), open_index(), Scene::empty());
+    scene.write("netrc", "default login user password s3cret\n");
+    scene.write("pyproject.toml", named("corp", &other).replace("[index", "[tool.uv.index"));
+    let wheel = format!("{}/files/demo-1-py3-none-any.whl", other.url);
+    let paired = format!("corp={}", own.index());
+    for line in [
+        "demo 1 2".to_owned(),
+        format!("demo 1 2 -i {}", other.index()),
+        format!("{wheel} demo==2 -i {}", own.index()),
+        format!("{wheel} {wheel} --no-index"),
+    ] {
+        run(&scene, &[], &line);
+        run(&scene, &[("UV_INDEX", &paired)], &line);
+        assert!(!got_credentials(&other), "{line}");
+    }
+    assert!(got_credentials(&own));
+
+    let refused = run(&scene, &[("NETRC", "netrc")], "demo 1 2");
+    assert!(refused.stderr.contains("set UV_INDEX=corp=URL"), "{}", refused.stderr);
+    assert!(refused.code == 2 && !got_credentials(&other));
+}
+
+#[test]
+fn a_pull_request_cannot_swap_the_names_of_two_indexes() {
+    let (corp, other, scene) = (open_index(), open_index(), Scene::empty());
+    for version in ["1", "2"] {
+        scene.write(version, uv_lock(&other.index(), &format!("{}/files", other.url), version));
+    }
+    scene.write("uv.toml", named("corp", &other) + &named("other", &corp));
+    scene.write(".config/uv/uv.toml", named("corp", &corp));
+    let outcome = run(&scene, &[], "--lock 1 2");
+    assert_eq!((outcome.code, other.downloads()), (0, 2), "{}", outcome.transcript());
+    assert!(!got_credentials(&other));
+}
+
+#[test]
+fn authenticate_says_whether_credentials_are_looked_up_or_needed() {
+    let with = |name: &str, policy: &str, variables: &[(&str, &str)]| {
+        let (server, scene) = (open_index(), Scene::empty());
+        scene.write("netrc", "machine 127.0.0.1 login user password s3cret\n");
+        let index = format!("{}authenticate = '{policy}'\n", named(name, &server));
+        scene.write(".config/uv/uv.toml", index);
+        (run(&scene, variables, "demo 1 2").code, got_credentials(&server))
+    };
+    assert_eq!(with("corp", "never", &[]), (0, false));
+    assert_eq!(with("other", "never", &[("NETRC", "netrc")]), (0, false));
+    assert_eq!(with("corp", "always", &[]), (0, true));
+    assert_eq!(with("other", "always", &[("NETRC", "netrc")]), (0, true));
+    assert_eq!(with("other", "always", &[]), (2, false));
+
+    let (server, scene) = (Server::new(|_| response(401, &[], "")), Scene::empty());
+    scene.write("uv.toml", named("corp", &server) + "authenticate = 'never'\n");
+    let own = format!("corp={}", server.index());
+    let said = run(&scene, &[("UV_INDEX", &own)], "demo 1 2").stderr;
+    assert!(said.contains("authenticate = \"never\"") && !got_credentials(&server), "{said}");
+}
