@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use url::{Position, Url};
 
 use super::slots::Slots;
-use super::urls::shown;
+use super::urls::plain;
 use crate::error::{Error, ErrorKind, Result};
 
 #[derive(Default)]
@@ -21,7 +21,7 @@ impl Keyring {
         if user.starts_with('-') {
             return Ok(None);
         }
-        let url = shown(place);
+        let url = plain(place);
         let ask = || match get(&url, user)? {
             Some(password) => Ok(Some(password)),
             None => get(&place[Position::BeforeHost..Position::AfterPort], user),

@@ -81,7 +81,13 @@ impl Index {
         let mut url = index.clone();
         url.set_path(&format!("{}/{name}/", index.path().trim_end_matches('/')));
         if url.scheme() != "file" {
-            let fetch = || self.remote_page(&url, self.settings.ignored_codes(index));
+            // A message hides the URL's path, and the name with it.
+            let named = |error: Error| {
+                let message = format!("cannot look {name} up: {error}");
+                error.with_message(message)
+            };
+            let fetch =
+                || self.remote_page(&url, self.settings.ignored_codes(index)).map_err(named);
             return self.pages.with(url.as_str(), |known| known.get_or_insert_with(fetch).clone());
         }
         let folder = url.to_file_path().unwrap_or_default();
@@ -265,7 +271,10 @@ mod tests {
         let Err(Failure::Final(error)) = read_page(io::repeat(b' '), &url) else {
             panic!("an endless page was not refused")
         };
-        assert_eq!(error.to_string(), format!("{url} is over the limit of 128 MiB for a page"));
+        assert_eq!(
+            error.to_string(),
+            "https://example.org/simple/…/ is over the limit of 128 MiB for a page"
+        );
         assert_eq!(error.kind(), ErrorKind::Network);
     }
 }

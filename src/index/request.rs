@@ -13,7 +13,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::lockfile::LockedPackage;
 use crate::packaging::{WheelName, is_project_name, normalize_name};
 use crate::pair::Pair;
-use crate::text::redact::redact;
+use crate::text::redact::redact_path;
 
 const ARCHIVE_EXTENSIONS: [&str; 9] =
     [".whl", ".zip", ".egg", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tgz", ".tar"];
@@ -82,7 +82,7 @@ impl Request {
                     }
                     None => FORMS.to_owned(),
                 };
-                let words: Vec<String> = words.iter().map(|word| redact(word)).collect();
+                let words: Vec<String> = words.iter().map(|word| redact_path(word)).collect();
                 return Err(Error::new(
                     ErrorKind::Usage,
                     format!("cannot tell what to compare from: {}", words.join(" ")),

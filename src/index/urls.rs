@@ -1,18 +1,24 @@
 //! URLs as people write them, and as messages may show them.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use url::Url;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::text::redact::redact;
+use crate::text::redact::{redact, redact_path};
+
+/// How each place that came from variables was written, by its [`plain`] form. The variables belong
+/// to the process, so this does too.
+static WRITTEN: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
 
 /// A URL, or a path as a `file:` URL.
 pub fn location(text: &str) -> Result<Url> {
     let invalid = |cause: &str| {
         Error::new(
             ErrorKind::Usage,
-            format!("{} is no URL that can be read: {cause}", redact(text)),
+            format!("{} is no URL that can be read: {cause}", redact_path(text)),
             "start it with https://, and percent-encode any password",
         )
     };
@@ -26,8 +32,17 @@ pub fn location(text: &str) -> Result<Url> {
         }
         return Ok(url);
     }
-    if text.contains('@') && !text.starts_with(['/', '.', '~']) && !expand_home(text).exists() {
-        return Err(invalid("it has no scheme"));
+    let is_missing = |path: &str| !text.starts_with(['/', '.', '~']) && !expand_home(path).exists();
+    let is_host = |first: &str| first.contains('.') && is_missing(first);
+    if (text.contains('@') && is_missing(text))
+        || text.split_once('/').is_some_and(|(first, _)| is_host(first))
+    {
+        let host = redact(text).split('/').next().unwrap_or_default().to_owned();
+        return Err(Error::new(
+            ErrorKind::Usage,
+            format!("the place at {host} does not exist on disk, and has no scheme"),
+            "start it with https://, and percent-encode any password",
+        ));
     }
     let path =
         std::path::absolute(expand_home(text)).map_err(|error| invalid(&error.to_string()))?;
@@ -57,12 +72,29 @@ pub fn expand_home(path: &str) -> PathBuf {
     }
 }
 
-/// A URL as messages show it.
+/// A URL as messages show it: with its variables unexpanded, and nothing that may be a token.
 pub fn shown(url: &Url) -> String {
-    match url.to_file_path() {
-        Ok(path) if url.scheme() == "file" => path.display().to_string(),
-        _ => without_credentials(url)[..url::Position::AfterPath].to_owned(),
+    let text = plain(url);
+    let written = WRITTEN.lock().unwrap_or_else(PoisonError::into_inner);
+    let ends = text.rmatch_indices('/').map(|(at, _)| at);
+    let mut splits = [text.len()].into_iter().chain(ends).map(|at| text.split_at(at));
+    match (splits.find_map(|(start, rest)| Some((written.get(start)?, rest))), url.to_file_path()) {
+        (Some((start, rest)), _) => redact_path(&format!("{start}{rest}")),
+        (None, Ok(path)) if url.scheme() == "file" => path.display().to_string(),
+        _ => redact_path(&text),
     }
+}
+
+/// From now on, `url` and what is under it are shown as beginning with `written`.
+pub fn show_as(url: &Url, written: &str) {
+    let trimmed = |text: String| text.trim_end_matches('/').to_owned();
+    let mut known = WRITTEN.lock().unwrap_or_else(PoisonError::into_inner);
+    known.insert(trimmed(plain(url)), trimmed(redact(written)));
+}
+
+/// Without credentials or a query. Its path may still hold a token.
+pub fn plain(url: &Url) -> String {
+    without_credentials(url)[..url::Position::AfterPath].to_owned()
 }
 
 /// Whether they differ at most in credentials, a query or a last slash.
@@ -83,10 +115,12 @@ pub fn storable(link: &Url, page: &Url) -> Option<String> {
         return None;
     }
     let link = without_credentials(link);
-    match page.make_relative(&link) {
-        Some(relative) if page.join(&relative).as_ref() == Ok(&link) => Some(relative),
-        _ => Some(link.into()),
-    }
+    let relative = page.make_relative(&link).filter(|text| page.join(text).as_ref() == Ok(&link));
+    let text = relative.unwrap_or_else(|| link.into());
+    // The page's last segment is the project's name.
+    let is_of_index = |part| segments(page).rev().skip(1).any(|own| own == part);
+    let repeats_path = text.split('/').any(is_of_index);
+    (!repeats_path).then_some(text)
 }
 
 pub fn without_credentials(url: &Url) -> Url {
@@ -104,7 +138,7 @@ mod tests {
     fn a_path_may_hold_an_at_sign() {
         for host in ["tfs", "tfs:8080", "example.org", "127.0.0.1:81"] {
             let text = format!("http://{host}/feed@Release/simple/");
-            assert_eq!(shown(&location(&text).unwrap()), text);
+            assert_eq!(plain(&location(&text).unwrap()), text);
         }
         assert_eq!(location("/feed@Release/").unwrap().scheme(), "file");
     }
@@ -116,6 +150,8 @@ mod tests {
         for text in [
             "ftp://user:secret@example.org",
             "user:secret@example.org",
+            "example.org/secret/simple",
+            "htps://example.org/secret/simple",
             "https://u:1/secret@example.org",
             "https://u:/secret@nexus/simple",
         ] {

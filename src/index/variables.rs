@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use regex::{Captures, Regex};
 use url::Url;
 
-use super::urls::location;
+use super::urls::{location, show_as};
 use super::uv_config::variable;
 use crate::error::{Error, ErrorKind, Result};
 
@@ -31,7 +31,7 @@ impl<'a> Template<'a> {
     }
 
     /// Whether its variables go where those of `other` go. Sharing a host is not enough, since a
-    /// secret that moves into the path is shown in messages and in the server's logs.
+    /// secret that moves into the path is kept in the server's logs.
     pub fn is_used_as_in(self, other: Template) -> bool {
         let ([scheme, credentials, host, rest], theirs) = (self.parts(), other.parts());
         if host.is_empty() || VARIABLE.is_match(rest) {
@@ -49,10 +49,19 @@ impl<'a> Template<'a> {
         let [scheme, credentials, host, rest] = self.parts();
         let credentials = VARIABLE.replace_all(credentials, encoded);
         let (host, rest) = (VARIABLE.replace_all(host, value), VARIABLE.replace_all(rest, value));
-        location(&format!("{scheme}{credentials}{host}{rest}")).map_err(|_| {
+        let url = location(&format!("{scheme}{credentials}{host}{rest}")).map_err(|_| {
             let message = format!("{} is no URL once its variables are expanded", self.shown());
             Error::new(ErrorKind::Input, message, "check their values")
-        })
+        })?;
+        show_as(&url, self.0);
+        // Its files can be anywhere on the server.
+        let written_host = self.parts()[2];
+        if VARIABLE.is_match(written_host)
+            && let Ok(server) = location(&format!("{scheme}{host}"))
+        {
+            show_as(&server, &format!("{scheme}{written_host}"));
+        }
+        Ok(url)
     }
 
     /// The URL without its credentials, if no variable stands elsewhere in it.
@@ -63,7 +72,7 @@ impl<'a> Template<'a> {
     }
 
     pub fn shown(self) -> String {
-        crate::text::redact::redact(self.0)
+        crate::text::redact::redact_path(self.0)
     }
 
     /// Text that is no URL is all in the last part.

@@ -1,5 +1,7 @@
 //! Keeps passwords and tokens out of messages and reports.
 
+const ARCHIVE_ENDS: [&str; 8] = [".whl", ".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst"];
+
 /// The text without the user, password or query of a URL in it, even if that URL is malformed.
 /// An `@` in the path stays, as in `tool.git@v1`.
 pub fn redact(text: &str) -> String {
@@ -15,6 +17,32 @@ pub fn redact(text: &str) -> String {
     format!("{scheme}{}", place.split(['?', '#']).next().unwrap_or_default())
 }
 
+/// As [`redact`], for the URL of an index or a file, whose path can hold a token too. Of that path
+/// only `simple`, a `${VAR}` and an archive's name are kept, and `…` stands for the rest.
+pub fn redact_path(text: &str) -> String {
+    let text = redact(text);
+    let (scheme, rest) = text.split_at(text.find("://").map_or(0, |at| at + 3));
+    let is_url = !scheme.is_empty() || rest.starts_with("${");
+    if !is_url || scheme.ends_with("file://") {
+        return text;
+    }
+    let mut parts: Vec<&str> = rest.split('/').collect();
+    let last = parts.len() - 1;
+    for (at, part) in parts.iter_mut().enumerate().skip(1) {
+        let is_archive = at == last && ARCHIVE_ENDS.iter().any(|end| part.ends_with(end));
+        if !matches!(*part, "" | "simple") && !is_variable(part) && !is_archive {
+            *part = "…";
+        }
+    }
+    parts.dedup_by(|part, before| (*part, *before) == ("…", "…"));
+    format!("{scheme}{}", parts.join("/"))
+}
+
+fn is_variable(part: &str) -> bool {
+    let name = part.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
+    name.is_some_and(|name| !name.contains('}'))
+}
+
 /// False if it may be the start of a password that holds a `/`.
 fn is_whole_authority(scheme: &str, authority: &str) -> bool {
     let host = authority.rsplit('@').next().unwrap_or_default();
@@ -28,6 +56,21 @@ fn is_whole_authority(scheme: &str, authority: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_path_keeps_only_what_cannot_be_a_token() {
+        for (text, shown) in [
+            ("https://u:secret@x.org/secret/team/simple/?secret", "https://x.org/…/simple/"),
+            ("https://x.org/simple/secret", "https://x.org/simple/…"),
+            ("https://x.org/secret.zip/a-1.tar.gz", "https://x.org/…/a-1.tar.gz"),
+            ("https://x.org/${A}/${A}secret${B}/", "https://x.org/${A}/…/"),
+            ("https://x.org", "https://x.org"),
+            ("file:///srv/wheels", "file:///srv/wheels"),
+            ("./libs/a", "./libs/a"),
+        ] {
+            assert_eq!(redact_path(text), shown);
+        }
+    }
 
     #[test]
     fn a_secret_goes_and_a_revision_stays() {

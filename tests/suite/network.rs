@@ -71,23 +71,23 @@ fn each_lasting_fault_names_its_cause() {
             .into_owned()
     });
     assert_snapshot!(errors.concat(), @"
-    error: SERVER/files/demo-2-py3-none-any.whl answered 401 Unauthorized: it needs credentials
+    error: SERVER/…/demo-2-py3-none-any.whl answered 401 Unauthorized: it needs credentials
       hint: give a user and password in the URL or in ~/.netrc
-    error: SERVER/files/demo-2-py3-none-any.whl answered 403 Forbidden: access is denied
+    error: SERVER/…/demo-2-py3-none-any.whl answered 403 Forbidden: access is denied
       hint: give a user and password in the URL or in ~/.netrc
-    error: SERVER/files/demo-2-py3-none-any.whl answered 404 Not Found
+    error: SERVER/…/demo-2-py3-none-any.whl answered 404 Not Found
       hint: check the URL
-    error: SERVER/files/demo-2-py3-none-any.whl answered 503 Service Unavailable
+    error: SERVER/…/demo-2-py3-none-any.whl answered 503 Service Unavailable
       hint: try again later, or use --offline for what is cached
-    error: SERVER/files/demo-2-py3-none-any.whl answered 429 Too Many Requests and asks to wait 3600 s
+    error: SERVER/…/demo-2-py3-none-any.whl answered 429 Too Many Requests and asks to wait 3600 s
       hint: try again later, or use --offline for what is cached
-    error: SERVER/files/demo-2-py3-none-any.whl redirects more than 10 times
+    error: SERVER/…/demo-2-py3-none-any.whl redirects more than 10 times
       hint: check the URL, and whether the server wants a login
-    error: SERVER/files/demo-2-py3-none-any.whl was cut off before its end
+    error: SERVER/…/demo-2-py3-none-any.whl was cut off before its end
       hint: try again later, or use --offline for what is cached
-    error: SERVER/files/demo-2-py3-none-any.whl has the sha256 hash HASH, but HASH was expected
+    error: SERVER/…/demo-2-py3-none-any.whl has the sha256 hash HASH, but HASH was expected
       hint: the file was changed or damaged; if it happens again, tell whoever runs the server
-    error: SERVER/files/demo-2-py3-none-any.whl timed out
+    error: SERVER/…/demo-2-py3-none-any.whl timed out
       hint: try again, or raise PIP_TIMEOUT
     ");
 }
@@ -98,7 +98,7 @@ fn a_dead_server_is_named() {
     let outcome =
         diff(&Scene::empty(), &format!("http://127.0.0.1:{port}/"), &[("PIP_RETRIES", "0")], &[]);
     assert!(
-        outcome.stderr.contains("/demo/ cannot be reached: Connection refused"),
+        outcome.stderr.contains("/…/ cannot be reached: Connection refused"),
         "{}",
         outcome.stderr
     );

@@ -94,3 +94,57 @@ fn authenticate_says_whether_credentials_are_looked_up_or_needed() {
     let said = run(&scene, &[("UV_INDEX", &own)], "demo 1 2").stderr;
     assert!(said.contains("authenticate = \"never\"") && !got_credentials(&server), "{said}");
 }
+
+/// An index under /t0ken/, whose files are under /dl/t0ken/ and answer with `status`.
+fn index_with_token(status: u16) -> Server {
+    Server::new(move |request| match request.path.as_str() {
+        "/t0ken/simple/demo/" => {
+            let link =
+                |version| format!("<a href='/dl/t0ken/demo-{version}-py3-none-any.whl'></a>");
+            response(200, &[("ETag", "\"a\"")], ["1", "2"].map(link).concat())
+        }
+        _ => response(status, &[], "no wheel"),
+    })
+}
+
+#[test]
+fn a_token_in_a_path_is_in_no_output_and_not_in_the_cache() {
+    for status in [200, 401, 404, 500] {
+        let (server, scene) = (index_with_token(status), Scene::empty());
+        let index = format!("{}/t0ken/simple", server.url);
+        scene.write("pairs", "demo 1 2\nother 1 2\n");
+        for version in ["1", "2"] {
+            scene.write(version, uv_lock(&index, &format!("{}/dl/t0ken", server.url), version));
+        }
+        for line in ["--batch pairs", "--batch pairs --offline", "--lock 1 2"] {
+            for format in ["markdown", "json", "github"] {
+                let line = format!("{line} -i {index} --format {format} --cache-dir cache");
+                let said = run(&scene, &[], &line).transcript();
+                assert!(said.ends_with("exit 2") && !said.contains("t0ken"), "{line}: {said}");
+            }
+        }
+        for page in scene.path("cache/whldiff-v1/pages").read_dir().unwrap() {
+            assert!(!std::fs::read_to_string(page.unwrap().path()).unwrap().contains("t0ken"));
+        }
+    }
+}
+
+#[test]
+fn a_variable_is_shown_unexpanded() {
+    let (server, scene) = (index_with_token(500), Scene::empty());
+    let whole = format!("{}/t0ken/simple", server.url);
+    let host = server.url.trim_start_matches("http://");
+    let variables = [("TOKEN", "t0ken"), ("HOST", host), ("INDEX", &whole)];
+    let in_path = format!("{}/${{TOKEN}}/simple", server.url);
+    for (written, name, shown) in [
+        (in_path.as_str(), "other", in_path.as_str()),
+        ("${INDEX}", "other", "${INDEX}/…/"),
+        ("http://${HOST}/t0ken/simple", "demo", "http://${HOST}/…/demo-1-py3-none-any.whl"),
+    ] {
+        for version in ["1", "2"] {
+            scene.write(version, format!("--index-url {written}\n{name}=={version}\n"));
+        }
+        let said = run(&scene, &variables, "--lock 1 2 --format markdown").transcript();
+        assert!(said.contains(shown) && !said.contains("t0ken"), "{said}");
+    }
+}
