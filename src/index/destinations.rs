@@ -10,7 +10,8 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
 use super::urls::{location, shown};
-use super::uv_config::{Authenticate, UvConfig, UvIndex, variable};
+use super::uv_config::{UvConfig, variable};
+use super::uv_file::{Authenticate, UvIndex};
 use super::variables::Template;
 use crate::error::{Error, ErrorKind, Result};
 use crate::lockfile::LockedPackage;

@@ -54,6 +54,7 @@ mod status;
 mod transport;
 mod urls;
 mod uv_config;
+mod uv_file;
 mod variables;
 
 use std::sync::Arc;

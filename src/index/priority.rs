@@ -11,7 +11,8 @@ use super::listing::check_exists;
 use super::project::Project;
 use super::status::Marker;
 use super::urls::{location, shown};
-use super::uv_config::{Format, UvConfig, UvIndex};
+use super::uv_config::UvConfig;
+use super::uv_file::{Format, UvIndex};
 use crate::error::{Error, ErrorKind, Result};
 
 /// The indexes that come before pip's.

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-
 use super::pip_config::path_variable;
-use crate::error::{Error, ErrorKind, Result};
+use super::uv_file::{Pyproject, Table, UvIndex, read};
+use crate::error::Result;
 use crate::packaging::normalize_name;
 
 #[derive(Default)]
@@ -23,70 +22,6 @@ pub struct UvConfig {
     pub no_index: Option<bool>,
     pub strategy: Option<String>,
     pub keyring_provider: Option<String>,
-}
-
-#[derive(Clone, Default, Deserialize)]
-pub struct UvIndex {
-    pub name: Option<String>,
-    pub url: String,
-    #[serde(default)]
-    pub explicit: bool,
-    #[serde(default)]
-    pub default: bool,
-    #[serde(default)]
-    pub format: Format,
-    #[serde(default, rename = "ignore-error-codes")]
-    pub ignore_error_codes: Vec<u16>,
-    #[serde(default)]
-    pub authenticate: Authenticate,
-    /// Whether the project's files gave it. A pull request can change those.
-    #[serde(skip)]
-    pub is_from_project: bool,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    #[default]
-    Simple,
-    /// One folder or page for all projects, as with `--find-links`.
-    Flat,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Authenticate {
-    #[default]
-    Auto,
-    Always,
-    Never,
-}
-
-/// A uv.toml, a `[tool.uv]`, or the `pip` table of either.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
-struct Table {
-    index: Vec<UvIndex>,
-    index_url: Option<String>,
-    extra_index_url: Vec<String>,
-    find_links: Vec<String>,
-    no_index: Option<bool>,
-    index_strategy: Option<String>,
-    keyring_provider: Option<String>,
-    pip: Option<Box<Table>>,
-    sources: toml::Table,
-    workspace: Option<toml::Table>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Pyproject {
-    tool: Tools,
-}
-
-#[derive(Default, Deserialize)]
-struct Tools {
-    uv: Option<Table>,
 }
 
 impl UvConfig {
@@ -259,23 +194,4 @@ fn own_folders() -> Vec<PathBuf> {
     let with_file =
         |parent: PathBuf| Some(parent.join("uv")).filter(|folder| folder.join("uv.toml").is_file());
     user.and_then(with_file).into_iter().chain(system.into_iter().find_map(with_file)).collect()
-}
-
-fn read<T: serde::de::DeserializeOwned>(file: &Path) -> Result<T> {
-    let unreadable = |cause: String| {
-        Error::new(
-            ErrorKind::Input,
-            format!("cannot read uv's settings in {}: {cause}", file.display()),
-            "correct the file, or set UV_NO_CONFIG=1",
-        )
-    };
-    let bytes = std::fs::read(file).map_err(|error| unreadable(error.to_string()))?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
-    // The parser's own message quotes the line or the value, which can hold a password.
-    toml::from_str(&text).map_err(|error| {
-        let start = error.span().map_or(0, |span| span.start);
-        let line = 1 + text.bytes().take(start).filter(|&byte| byte == b'\n').count();
-        let cause = error.message().split('"').next().unwrap_or_default().trim();
-        unreadable(format!("line {line}: {cause}"))
-    })
 }
