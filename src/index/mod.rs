@@ -55,6 +55,7 @@ mod transport;
 mod urls;
 mod uv_config;
 mod uv_file;
+mod uv_workspace;
 mod variables;
 
 use std::sync::Arc;

@@ -5,9 +5,14 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use super::pip_config::path_variable;
+use super::urls::location;
 use super::uv_file::{Pyproject, Table, UvIndex, read};
+use super::uv_workspace::{Project, Workspace};
 use crate::error::Result;
 use crate::packaging::normalize_name;
+
+const PYPI_HOST: &str = "pypi.org";
+const TEST_PYPI_HOST: &str = "test.pypi.org";
 
 #[derive(Default)]
 pub struct UvConfig {
@@ -15,7 +20,8 @@ pub struct UvConfig {
     pub indexes: Vec<UvIndex>,
     /// Every index that the settings give, even if a stronger one of its name hides it.
     pub declared: Vec<UvIndex>,
-    /// For a package's normalised name, the indexes that `tool.uv.sources` pins it to.
+    /// For a package's normalised name, the indexes that `tool.uv.sources` pins it to, or
+    /// that the project of that name publishes to.
     /// The list is empty if the settings declare none of them.
     pub pins: BTreeMap<String, Vec<UvIndex>>,
     pub find_links: Vec<String>,
@@ -28,13 +34,18 @@ impl UvConfig {
     pub fn load() -> Result<Self> {
         let mut config = Self::from_variables();
         let reads_files = !variable("UV_NO_CONFIG").is_some_and(|value| is_true(&value));
-        if reads_files {
-            config.add_pins(&projects()?);
+        let mut start = env::current_dir().unwrap_or_default();
+        if reads_files && let Some(workspace) = Workspace::around(&start)? {
+            config.add_pins(&workspace);
+            config.add_publishing(&workspace)?;
+            // As in uv, the rest of a member's settings don't count.
+            start = workspace.root.folder;
         }
+        config.declared.extend(config.pins.values().flatten().cloned());
         if let Some(file) = path_variable("UV_CONFIG_FILE") {
             config.add(read(&file)?, file.parent().unwrap_or(&file), false);
         } else if reads_files {
-            config.add_project()?;
+            config.add_project(&start)?;
             for folder in own_folders() {
                 config.add(read(&folder.join("uv.toml"))?, &folder, false);
             }
@@ -73,27 +84,16 @@ impl UvConfig {
         config
     }
 
-    /// Adds the nearest folder that has settings, and then the workspace around it, if any.
-    fn add_project(&mut self) -> Result<()> {
-        let mut is_nearest = true;
-        for folder in env::current_dir().unwrap_or_default().ancestors() {
-            let (own_file, pyproject) = (folder.join("uv.toml"), folder.join("pyproject.toml"));
-            let mut table = None;
-            if pyproject.is_file() {
+    /// Adds the first folder from `start` upwards that has settings.
+    fn add_project(&mut self, start: &Path) -> Result<()> {
+        for folder in start.ancestors() {
+            let pyproject = folder.join("pyproject.toml");
+            let mut table = uv_toml(folder)?;
+            if table.is_none() && pyproject.is_file() {
                 table = read::<Pyproject>(&pyproject)?.tool.uv;
-            }
-            let is_workspace = table.as_ref().is_some_and(|table| table.workspace.is_some());
-            if !is_nearest && !is_workspace {
-                continue;
-            }
-            if own_file.is_file() {
-                table = Some(read(&own_file)?);
             }
             if let Some(table) = table {
                 self.add(table, folder, true);
-                is_nearest = false;
-            }
-            if is_workspace {
                 break;
             }
         }
@@ -102,17 +102,14 @@ impl UvConfig {
 
     /// A pin names an index of the variables, of the project or of its workspace, in that order.
     /// A list of pins counts whatever its markers.
-    fn add_pins(&mut self, projects: &[(PathBuf, Table)]) {
+    fn add_pins(&mut self, workspace: &Workspace) {
+        let projects = workspace.current_and_root();
         let mut declared = self.indexes.clone();
-        for (folder, table) in projects {
-            declared.extend(table.index.iter().map(|index| UvIndex {
-                url: located(&index.url, folder),
-                is_from_project: true,
-                ..index.clone()
-            }));
+        for Project { folder, table, .. } in projects.clone() {
+            declared.extend(table.index.iter().map(|index| of_project(index, folder)));
         }
         let named = |name| declared.iter().find(|index| index.name.as_deref() == Some(name));
-        for (package, sources) in projects.iter().flat_map(|(_, table)| &table.sources) {
+        for (package, sources) in projects.flat_map(|project| &project.table.sources) {
             let sources = sources.as_array().map_or(std::slice::from_ref(sources), Vec::as_slice);
             let names: Vec<&str> =
                 sources.iter().filter_map(|source| source.get("index")?.as_str()).collect();
@@ -121,7 +118,24 @@ impl UvConfig {
                 self.pins.entry(normalize_name(package)).or_insert(indexes);
             }
         }
-        self.declared.extend(self.pins.values().flatten().cloned());
+    }
+
+    /// A project's earlier releases are where it publishes, even if that index is `explicit`.
+    /// On any other index, its name may be a stranger's.
+    fn add_publishing(&mut self, workspace: &Workspace) -> Result<()> {
+        let of_root = publishing_indexes(&workspace.root)?;
+        for project in workspace.members.iter().chain([&workspace.root]) {
+            let Some(name) = &project.name else { continue };
+            let mut indexes = publishing_indexes(project)?;
+            if indexes.is_empty() {
+                indexes.clone_from(&of_root);
+            }
+            // A public name is looked up as usual, which may mean a mirror.
+            if !indexes.is_empty() && !indexes.iter().any(|index| is_at(index, PYPI_HOST)) {
+                self.pins.entry(name.clone()).or_insert(indexes);
+            }
+        }
+        Ok(())
     }
 
     /// Adds settings that are weaker than those so far. Their paths start at `folder`.
@@ -147,24 +161,29 @@ impl UvConfig {
     }
 }
 
-/// The nearest `[tool.uv]` and its workspace's, each with its folder. No uv.toml hides their pins.
-fn projects() -> Result<Vec<(PathBuf, Table)>> {
-    let mut projects = Vec::new();
-    for folder in env::current_dir().unwrap_or_default().ancestors() {
-        let file = folder.join("pyproject.toml");
-        if !file.is_file() {
-            continue;
-        }
-        let Some(table) = read::<Pyproject>(&file)?.tool.uv else { continue };
-        let is_workspace = table.workspace.is_some();
-        if projects.is_empty() || is_workspace {
-            projects.push((folder.to_owned(), table));
-        }
-        if is_workspace {
-            break;
-        }
+fn uv_toml(folder: &Path) -> Result<Option<Table>> {
+    let file = folder.join("uv.toml");
+    file.is_file().then(|| read(&file)).transpose()
+}
+
+fn of_project(index: &UvIndex, folder: &Path) -> UvIndex {
+    UvIndex { url: located(&index.url, folder), is_from_project: true, ..index.clone() }
+}
+
+/// TestPyPI is left out, since it holds rehearsals and not releases.
+fn publishing_indexes(Project { folder, table, .. }: &Project) -> Result<Vec<UvIndex>> {
+    let mut indexes = Vec::new();
+    for table in uv_toml(folder)?.iter().chain([table]) {
+        let checked = table.check_url.clone().map(|url| UvIndex { url, ..UvIndex::default() });
+        let uploaded = table.index.iter().filter(|index| index.publish_url.is_some());
+        indexes.extend(uploaded.chain(&checked).map(|index| of_project(index, folder)));
     }
-    Ok(projects)
+    indexes.retain(|index| !is_at(index, TEST_PYPI_HOST));
+    Ok(indexes)
+}
+
+fn is_at(index: &UvIndex, host: &str) -> bool {
+    location(&index.url).is_ok_and(|url| url.host_str() == Some(host))
 }
 
 /// An empty variable counts as unset.

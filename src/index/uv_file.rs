@@ -20,6 +20,8 @@ pub struct UvIndex {
     pub ignore_error_codes: Vec<u16>,
     #[serde(default)]
     pub authenticate: Authenticate,
+    #[serde(rename = "publish-url")]
+    pub publish_url: Option<String>,
     /// Whether the project's files gave it. A pull request can change those.
     #[serde(skip)]
     pub is_from_project: bool,
@@ -56,12 +58,23 @@ pub struct Table {
     pub keyring_provider: Option<String>,
     pub pip: Option<Box<Table>>,
     pub sources: toml::Table,
-    pub workspace: Option<toml::Table>,
+    pub workspace: Option<Members>,
+    /// The index that `uv publish` looks at before it uploads.
+    pub check_url: Option<String>,
+}
+
+/// Globs of folders, from the workspace's root.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Members {
+    pub members: Vec<String>,
+    pub exclude: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Pyproject {
+    pub project: toml::Table,
     pub tool: Tools,
 }
 

@@ -79,8 +79,57 @@ fn uvs_files_are_layered_as_uv_layers_them() {
     assert_eq!(asked(&[project, own_file], &[], &[]), "/own 0");
     let lenient = ("project/uv.toml", "[[index]]\nurl = '@/broken'\nignore-error-codes = [403]\n");
     assert_eq!(asked(&[lenient], &[], &[]), "/broken /public 0");
-    let workspace = ("pyproject.toml", "[tool.uv]\nindex-url = '@/root'\n[tool.uv.workspace]\n");
-    assert_eq!(asked(&[project, workspace], &[], &[]), "/empty /root 0");
+}
+
+#[test]
+fn a_workspace_member_has_the_roots_settings_and_not_its_own() {
+    let project = ("project/pyproject.toml", "[[tool.uv.index]]\nurl = '@/own'\n");
+    for (members, expected) in [
+        ("members = ['pro*']", "/root 0"),
+        ("members = ['./**/project/']", "/root 0"),
+        ("members = ['other']", "/own 0"),
+        ("members = ['*']\nexclude = ['project']", "/own 0"),
+    ] {
+        let root = format!("[tool.uv]\nindex-url = '@/root'\n[tool.uv.workspace]\n{members}\n");
+        assert_eq!(asked(&[project, ("pyproject.toml", &root)], &[], &[]), expected, "{members}");
+    }
+}
+
+#[test]
+fn a_projects_own_name_is_looked_up_only_where_it_publishes() {
+    let index = |url: &str| {
+        format!(
+            "[[tool.uv.index]]\nname = 'corp'\nurl = '{url}'\npublish-url = '@/up'\nexplicit = true\n"
+        )
+    };
+    let named = |name: &str, rest: &str| format!("[project]\nname = '{name}'\n{rest}");
+    // No mistake can then reach a real index.
+    let proxy = Server::new(|_| response(404, &[], ""));
+    let with = |text: &str| {
+        asked(&[("project/pyproject.toml", text)], &[("https_proxy", &proxy.url)], &[])
+    };
+    assert_eq!(with(&named("Demo", &index("@/corp"))), "/corp 0");
+    assert_eq!(with(&named("demo", &index("@/empty"))), "/empty 2");
+    assert_eq!(with(&named("demo", "[tool.uv]\ncheck-url = '@/corp'\n")), "/corp 0");
+    assert_eq!(with(&named("other", &index("@/corp"))), "/public 0");
+    for public in ["https://test.pypi.org/simple/", "https://pypi.org/simple/"] {
+        assert_eq!(with(&named("demo", &index(public))), "/public 0");
+    }
+    let root = format!("[tool.uv.workspace]\nmembers = ['libs/*']\n{}", index("@/corp"));
+    let member = named("demo", "");
+    let files = [("project/pyproject.toml", &*root), ("project/libs/a/pyproject.toml", &*member)];
+    assert_eq!(asked(&files, &[], &[]), "/corp 0");
+}
+
+#[test]
+fn a_built_wheel_meets_the_index_that_it_will_be_published_to() {
+    let (corp, public) = (Server::new(index_of(&releases()[..1])), many_indexes());
+    let scene = Scene::empty();
+    releases()[1].write_into(&scene.path("dist"));
+    let index = format!("{}publish-url = '{}'\nexplicit = true\n", project_index(&corp), corp.url);
+    scene.write("pyproject.toml", format!("[project]\nname = 'demo'\n{index}"));
+    assert_compared(&run(&scene, &[("PIP_INDEX_URL", &public.index())], &["--built", "dist"]));
+    assert_eq!((corp.downloads(), public.requests().len()), (1, 0));
 }
 
 #[test]
@@ -138,7 +187,8 @@ fn a_pinned_name_never_goes_to_the_public_index() {
     let member = ("project/pyproject.toml", "[tool.uv.sources]\ndemo = { index = 'corp' }\n");
     let root = (
         "pyproject.toml",
-        "[tool.uv.workspace]\n[[tool.uv.index]]\nname = 'corp'\nurl = '@/corp'\nexplicit = true\n",
+        "[tool.uv.workspace]\nmembers = ['project']\n\
+         [[tool.uv.index]]\nname = 'corp'\nurl = '@/corp'\nexplicit = true\n",
     );
     assert_eq!(asked(&[member, root], &[], &[]), "/corp 0");
     assert_eq!(asked(&[member, root], &[("UV_INDEX", "@/a corp=@/b")], &[]), "/b 0");
