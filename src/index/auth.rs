@@ -54,6 +54,12 @@ impl Credentials {
         Ok(Some(basic(&user, &password)))
     }
 
+    /// Whether the user or a variable gave a URL on this server, whose path or query can be a secret.
+    pub fn may_have_token(&self, url: &Url) -> bool {
+        let Destinations { own, expanded, .. } = &self.destinations;
+        own.iter().chain(expanded).any(|given| is_same_server(given, url))
+    }
+
     /// Why a server that asks for credentials got none, if more can be said than that.
     /// As in pip, a broken netrc file matters only then.
     pub fn explanation(&self, url: &Url, status: u16, has_sent: bool) -> Option<Error> {

@@ -34,6 +34,8 @@ pub struct Destinations {
     pub required: Vec<(Url, Error)>,
     /// Indexes with `authenticate = "never"`, for which no credentials are looked up.
     pub anonymous: Vec<Url>,
+    /// The locks' places in which a `${VAR}` was expanded.
+    pub expanded: Vec<Url>,
     /// The old lock's places that hold a `${VAR}`, as they were written.
     old_templates: BTreeSet<String>,
 }
@@ -119,6 +121,8 @@ impl Destinations {
             let Ok(url) = self.locked_location(text) else { continue };
             if let Some(error) = self.objection(Template(text)) {
                 self.withheld.push((url.clone(), error));
+            } else if Template(text).has_variables() {
+                self.expanded.push(url.clone());
             }
             self.logins.push(url.clone());
             readable.push((url, name));

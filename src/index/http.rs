@@ -24,7 +24,8 @@ pub struct Client {
     connection: Connection,
     retries: u32,
     credentials: Credentials,
-    agents: Mutex<HashMap<url::Origin, Agent>>,
+    /// By server, and by whether its certificate goes unchecked.
+    agents: Mutex<HashMap<(url::Origin, bool), Agent>>,
     progress: Arc<dyn Progress>,
 }
 
@@ -214,7 +215,8 @@ impl Client {
         for _ in 0..=limits::REDIRECTS {
             let authorization = self.credentials.header(&next, origin)?;
             let url = without_credentials(&next);
-            let mut request = self.agent(&url)?.get(url.as_str());
+            let may_carry_secret = authorization.is_some() || self.credentials.may_have_token(&url);
+            let mut request = self.agent(&url, may_carry_secret)?.get(url.as_str());
             for &(name, value) in headers {
                 request = request.header(name, value);
             }
@@ -246,12 +248,17 @@ impl Client {
         .into())
     }
 
-    fn agent(&self, url: &Url) -> Result<Agent> {
+    fn agent(&self, url: &Url, may_carry_secret: bool) -> Result<Agent> {
+        let is_trusted = transport::is_trusted(url, &self.connection, may_carry_secret);
+        let key = (url.origin(), is_trusted);
         let mut agents = self.agents.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if let Some(agent) = agents.get(&url.origin()) {
+        if let Some(agent) = agents.get(&key) {
             return Ok(agent.clone());
         }
-        Ok(agents.entry(url.origin()).or_insert(transport::agent(url, &self.connection)?).clone())
+        Ok(agents
+            .entry(key)
+            .or_insert(transport::agent(url, &self.connection, is_trusted)?)
+            .clone())
     }
 }
 

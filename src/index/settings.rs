@@ -77,8 +77,10 @@ pub struct Connection {
     pub proxy: Option<String>,
     pub cert: Option<PathBuf>,
     pub client_cert: Option<PathBuf>,
-    /// Each `host` or `host:port`, whose certificate is not checked.
+    /// Each `host`, `host:port` or `*`, whose certificate is not checked.
     pub trusted_hosts: Vec<String>,
+    /// The same from the project's files. They don't count for a request that may carry a secret.
+    pub project_trusted_hosts: Vec<String>,
 }
 
 impl Settings {
@@ -148,7 +150,7 @@ impl Settings {
             retries: pip
                 .parsed("retries", "a count", |text| text.parse().ok())?
                 .unwrap_or(DEFAULT_RETRIES),
-            connection: Connection::layered(&flags, pip)?,
+            connection: Connection::layered(&flags, pip, uv)?,
             cache_limit: flags.cache_limit.unwrap_or(DEFAULT_CACHE_LIMIT),
             cache_dir: flags.cache_dir.or_else(|| pip_cache_dir(pip)),
         })
@@ -156,7 +158,7 @@ impl Settings {
 }
 
 impl Connection {
-    fn layered(flags: &Flags, pip: &PipConfig) -> Result<Self> {
+    fn layered(flags: &Flags, pip: &PipConfig, uv: &UvConfig) -> Result<Self> {
         let timeout = |option| pip.parsed(option, "a number of seconds", seconds);
         let path = |option| pip.get(option).map(expand_home);
         Ok(Self {
@@ -169,7 +171,12 @@ impl Connection {
                 .or(path_variable("REQUESTS_CA_BUNDLE"))
                 .or(path_variable("CURL_CA_BUNDLE")),
             client_cert: path("client-cert"),
-            trusted_hosts: repeated(pip, "trusted-host", &flags.trusted_hosts),
+            trusted_hosts: [
+                repeated(pip, "trusted-host", &flags.trusted_hosts),
+                uv.insecure_hosts.clone(),
+            ]
+            .concat(),
+            project_trusted_hosts: uv.project_insecure_hosts.clone(),
         })
     }
 }

@@ -16,7 +16,16 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::text::redact::redact;
 
-pub fn agent(url: &Url, connection: &Connection) -> Result<Agent> {
+/// Whether the settings waive the check of this server's certificate.
+pub fn is_trusted(url: &Url, connection: &Connection, may_carry_secret: bool) -> bool {
+    let is_listed = |hosts: &[String]| {
+        hosts.iter().any(|host| host == "*" || host_spellings(url).contains(host))
+    };
+    is_listed(&connection.trusted_hosts)
+        || (!may_carry_secret && is_listed(&connection.project_trusted_hosts))
+}
+
+pub fn agent(url: &Url, connection: &Connection, is_trusted: bool) -> Result<Agent> {
     let timeout = Some(connection.timeout);
     let proxy = proxy(url, connection)?;
     let needs_tls = url.scheme() == "https"
@@ -34,7 +43,7 @@ pub fn agent(url: &Url, connection: &Connection) -> Result<Agent> {
         .timeout_per_write(timeout)
         .proxy(proxy);
     if needs_tls {
-        config = config.tls_config(tls(url, connection)?);
+        config = config.tls_config(tls(connection, is_trusted)?);
     }
     Ok(config.build().into())
 }
@@ -141,7 +150,7 @@ pub fn untrusted(url: &str, cause: &CertificateError) -> Error {
     Error::new(ErrorKind::Network, message, hint)
 }
 
-fn tls(url: &Url, connection: &Connection) -> Result<TlsConfig> {
+fn tls(connection: &Connection, is_trusted: bool) -> Result<TlsConfig> {
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
     let is_chosen = is_set("SSL_CERT_FILE") || is_set("SSL_CERT_DIR");
     let mut roots = base_roots(&rustls_native_certs::load_native_certs().certs, is_chosen);
@@ -162,9 +171,7 @@ fn tls(url: &Url, connection: &Connection) -> Result<TlsConfig> {
         .unversioned_rustls_crypto_provider(provider)
         .root_certs(RootCerts::new_with_certs(&roots))
         .client_cert(connection.client_cert.as_deref().map(identify).transpose()?)
-        .disable_verification(
-            host_spellings(url).iter().any(|host| connection.trusted_hosts.contains(host)),
-        )
+        .disable_verification(is_trusted)
         .build())
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::pip_config::path_variable;
 use super::urls::location;
-use super::uv_file::{Pyproject, Table, UvIndex, read};
+use super::uv_file::{InsecureHost, Pyproject, Table, UvIndex, read};
 use super::uv_workspace::{Project, Workspace};
 use crate::error::Result;
 use crate::packaging::normalize_name;
@@ -28,6 +28,10 @@ pub struct UvConfig {
     pub no_index: Option<bool>,
     pub strategy: Option<String>,
     pub keyring_provider: Option<String>,
+    /// `allow-insecure-host` from the user's own settings.
+    pub insecure_hosts: Vec<String>,
+    /// The same from the project's files.
+    pub project_insecure_hosts: Vec<String>,
 }
 
 impl UvConfig {
@@ -76,6 +80,9 @@ impl UvConfig {
                 let url = url.to_owned();
                 config.indexes.push(UvIndex { name, url, default, ..UvIndex::default() });
             }
+        }
+        for host in variable("UV_INSECURE_HOST").unwrap_or_default().split_whitespace() {
+            config.insecure_hosts.extend(InsecureHost::Text(host.to_owned()).spelling());
         }
         config.declared.clone_from(&config.indexes);
         if let Some(places) = variable("UV_FIND_LINKS") {
@@ -155,6 +162,12 @@ impl UvConfig {
             self.declared.push(index);
         }
         self.find_links.extend(table.find_links.iter().map(|place| located(place, folder)));
+        let hosts = if is_from_project {
+            &mut self.project_insecure_hosts
+        } else {
+            &mut self.insecure_hosts
+        };
+        hosts.extend(table.allow_insecure_host.iter().filter_map(InsecureHost::spelling));
         self.no_index = self.no_index.or(table.no_index);
         self.strategy = self.strategy.take().or(table.index_strategy);
         self.keyring_provider = self.keyring_provider.take().or(table.keyring_provider);

@@ -56,11 +56,33 @@ pub struct Table {
     pub no_index: Option<bool>,
     pub index_strategy: Option<String>,
     pub keyring_provider: Option<String>,
+    pub allow_insecure_host: Vec<InsecureHost>,
     pub pip: Option<Box<Table>>,
     pub sources: toml::Table,
     pub workspace: Option<Members>,
     /// The index that `uv publish` looks at before it uploads.
     pub check_url: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum InsecureHost {
+    Text(String),
+    Parts { host: String, port: Option<u16> },
+}
+
+impl InsecureHost {
+    /// As `host`, `host:port` or `*`. `None` for an `http://` URL, which has no certificate.
+    pub fn spelling(&self) -> Option<String> {
+        match self {
+            Self::Text(text) if text.starts_with("http://") => None,
+            Self::Text(text) => {
+                text.trim_start_matches("https://").split('/').next().map(Into::into)
+            }
+            Self::Parts { host, port: Some(port) } => Some(format!("{host}:{port}")),
+            Self::Parts { host, port: None } => Some(host.clone()),
+        }
+    }
 }
 
 /// Globs of folders, from the workspace's root.

@@ -148,3 +148,25 @@ fn a_variable_is_shown_unexpanded() {
         assert!(said.contains(shown) && !said.contains("t0ken"), "{said}");
     }
 }
+
+#[test]
+fn a_checkout_waives_a_certificate_only_where_no_secret_goes() {
+    let wheels = ["1", "2"].map(|version| WheelBuilder::new("demo", version));
+    let (server, _) = Server::with_tls(index_of(&wheels));
+    let code = |file: &str, hosts: &str, variables: &[(&str, &str)]| {
+        let scene = Scene::empty();
+        scene.write("netrc", "machine 127.0.0.1 login user password s3cret\n");
+        scene.write(file, format!("allow-insecure-host = [{hosts}]\n{}", named("open", &server)));
+        run(&scene, variables, "demo 1 2").code
+    };
+    for hosts in ["'127.0.0.1'", "'*'", &format!("'{}'", server.url), "{ host = '127.0.0.1' }"] {
+        assert_eq!(code("uv.toml", hosts, &[]), 0, "{hosts}");
+    }
+    assert_eq!(code("uv.toml", "'127.0.0.1:1', 'http://127.0.0.1'", &[]), 2);
+    assert_eq!(code("uv.toml", "", &[("UV_INSECURE_HOST", "a.invalid 127.0.0.1")]), 0);
+
+    assert_eq!(code("uv.toml", "'*'", &[("NETRC", "netrc")]), 2);
+    assert_eq!(code("uv.toml", "'*'", &[("UV_INDEX", &server.index())]), 2);
+    assert!(!got_credentials(&server));
+    assert_eq!(code(".config/uv/uv.toml", "'*'", &[("NETRC", "netrc")]), 0);
+}
