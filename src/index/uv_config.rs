@@ -42,8 +42,11 @@ impl UvConfig {
         if reads_files && let Some(workspace) = Workspace::around(&start)? {
             config.add_pins(&workspace);
             config.add_publishing(&workspace)?;
-            // As in uv, the rest of a member's settings don't count.
-            start = workspace.root.folder;
+            // uv starts at the root, if that is a project or a workspace and not only tools' settings.
+            let Project { folder, name, table } = workspace.root;
+            if name.is_some() || table.workspace.is_some() {
+                start = folder;
+            }
         }
         config.declared.extend(config.pins.values().flatten().cloned());
         if let Some(file) = path_variable("UV_CONFIG_FILE") {

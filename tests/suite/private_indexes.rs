@@ -77,6 +77,10 @@ fn uvs_files_are_layered_as_uv_layers_them() {
     assert_eq!(asked(&[user, project], &[("UV_INDEX", "@/a")], &[]), "/a 0");
     assert_eq!(asked(&[user, project], &[("UV_NO_CONFIG", "1")], &[]), "/public 0");
     assert_eq!(asked(&[project, own_file], &[], &[]), "/own 0");
+    let below = ("project/src/uv.toml", "index-url = '@/below'\n");
+    assert_eq!(asked(&[project, below], &[], &[]), "/below 0");
+    let named = ("project/pyproject.toml", "[project]\nname = 'app'\n");
+    assert_eq!(asked(&[named, below], &[], &[]), "/public 0");
     let lenient = ("project/uv.toml", "[[index]]\nurl = '@/broken'\nignore-error-codes = [403]\n");
     assert_eq!(asked(&[lenient], &[], &[]), "/broken /public 0");
 }
