@@ -31,6 +31,10 @@ impl Store for DiskStore {
         }
     }
 
+    fn remedy(&self) -> &'static str {
+        "check its permissions and that nothing is changing it, or pass over it with --exclude"
+    }
+
     /// There is no archive to hash.
     fn sha256(&self) -> Result<String> {
         Ok(String::new())

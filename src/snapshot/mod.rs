@@ -179,8 +179,10 @@ impl Snapshot {
 
     fn corrupt(&self, entry: &Entry, cause: std::io::Error) -> Problem {
         let message = format!(
-            "{} in {} cannot be read: {cause}; if a fresh download is the same, tell its publisher, and pass over it with --exclude",
-            entry.name, self.info.filename,
+            "{} in {} cannot be read: {cause}; {}",
+            entry.name,
+            self.info.filename,
+            self.store.remedy()
         );
         Problem::new("corrupt-member", message).at(&entry.name)
     }

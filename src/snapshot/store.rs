@@ -25,6 +25,11 @@ pub trait Store: Debug + Send + Sync {
     /// The SHA-256 of the archive itself, in hex.
     fn sha256(&self) -> Result<String>;
 
+    /// What a user can do about an entry that can't be read.
+    fn remedy(&self) -> &'static str {
+        "if a fresh download is the same, tell its publisher, and pass over it with --exclude"
+    }
+
     /// A faster way to the whole content, if there is one. Faults are left for `open` to report.
     fn read_at_once(&self, _entry: &Entry) -> Option<Vec<u8>> {
         None

@@ -143,3 +143,19 @@ fn what_an_unpacked_sdist_ignores_is_said() {
     scene.write("new/PKG-INFO", "Name: demo\nVersion: 1\n");
     assert_snapshot!(run(&scene, "old/ new/ --name-only").stderr, @"warning: new is an unpacked sdist, and a .gitignore leaves out demo/_version.py and 1 more; give the archive to compare every file");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_that_cannot_be_read_gets_a_hint_for_local_files() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let scene = twins();
+    scene.write("new/demo/a.py", "b = 1\n");
+    let path = scene.path("new/demo/a.py");
+    std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o000)).unwrap();
+    // Root reads any file until it gives up its capabilities.
+    let prefix = if std::fs::read(&path).is_ok() { "setpriv --bounding-set -all" } else { "" };
+    let outcome = Outcome::of(&mut scene.shell(&format!("{prefix} whldiff old/ new/")));
+    assert_snapshot!(outcome.stderr, @"error: demo/a.py in new cannot be read: Permission denied (os error 13); check its permissions and that nothing is changing it, or pass over it with --exclude");
+    assert_eq!(outcome.code, 2);
+}
