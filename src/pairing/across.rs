@@ -37,7 +37,20 @@ pub fn settle_places(snapshots: &mut Pair<Snapshot>) {
     }
     let mut unexplained = Vec::from_iter(unexplained);
     unexplained.sort();
-    let origin = |path: String| Some((origin(&path, &spare, &tree.entries)?, path));
+    let placed: HashSet<_> = tree.installed().map(Entry::install_path).collect();
+    let origin = |path: String| {
+        let index = origin(&path, &spare, &tree.entries)?;
+        let entry = &tree.entries[index];
+        // A stale `build/lib/demo/a.py` must not stand in for a deleted `demo/a.py`.
+        let init = format!("{}/__init__.py", path.split('/').next()?);
+        let is_in_copy = placed.contains(&*init)
+            && entry
+                .name
+                .strip_suffix(&path)
+                .is_some_and(|root| tree.entry(&format!("{root}{init}")).is_some());
+        (is_gathered(&path) || !(is_in_copy || entry.place == Place::Excluded))
+            .then_some((index, path))
+    };
     for (index, path) in Vec::from_iter(unexplained.into_iter().filter_map(origin)) {
         tree.entries[index].place = Place::At(path.into());
     }
@@ -49,11 +62,9 @@ fn origin(path: &str, by_file_name: &HashMap<&str, Vec<usize>>, tree: &[Entry]) 
     if let Ok(at) = namesakes.binary_search_by_key(&path, |&index| &tree[index].name) {
         return Some(namesakes[at]);
     }
-    // Scripts, headers and data come from anywhere in a tree.
-    let is_gathered = path.split('/').next()?.ends_with(".data");
     let ending = format!("/{path}");
     let is_candidate = |index: &&usize| {
-        is_gathered || (path.contains('/') && tree[**index].name.ends_with(&ending))
+        is_gathered(path) || (path.contains('/') && tree[**index].name.ends_with(&ending))
     };
     if namesakes.len() > MOST_NAMESAKES {
         return None;
@@ -62,6 +73,11 @@ fn origin(path: &str, by_file_name: &HashMap<&str, Vec<usize>>, tree: &[Entry]) 
         [only] => Some(*only),
         _ => None,
     }
+}
+
+/// Scripts, headers and data come from anywhere in a tree.
+fn is_gathered(path: &str) -> bool {
+    path.split('/').next().is_some_and(|top| top.ends_with(".data"))
 }
 
 /// Bounds the search, which is otherwise quadratic.

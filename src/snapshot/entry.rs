@@ -33,6 +33,8 @@ pub enum Place {
     At(Box<str>),
     /// No wheel would hold it, as with a source tree's tests and `setup.py`.
     Nowhere,
+    /// As `Nowhere`, but by the tree's settings and not by a guess, so no other side corrects it.
+    Excluded,
 }
 
 impl Entry {
@@ -66,7 +68,7 @@ impl Entry {
 
     /// Whether a wheel would hold it.
     pub fn installs(&self) -> bool {
-        self.place != Place::Nowhere
+        !matches!(self.place, Place::Nowhere | Place::Excluded)
     }
 
     /// Whether it is the source of compiled code.
@@ -82,7 +84,7 @@ impl Entry {
     pub fn install_path(&self) -> Cow<'_, str> {
         match &self.place {
             Place::At(path) => Cow::Borrowed(path),
-            Place::AsNamed | Place::Nowhere => install_path(&self.name),
+            Place::AsNamed | Place::Nowhere | Place::Excluded => install_path(&self.name),
         }
     }
 

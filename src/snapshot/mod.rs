@@ -8,12 +8,14 @@
 #[cfg(feature = "index")]
 mod absent;
 mod entry;
+mod generated;
 mod oddities;
 mod store;
 
 use std::ops::ControlFlow;
 
 pub use entry::{Entry, Place, find, find_in};
+pub use generated::Generated;
 pub use oddities::tidy;
 pub use store::{Packed, Store};
 
@@ -29,6 +31,8 @@ pub struct Snapshot {
     pub dist_info: String,
     /// What the `[project]` table of a source tree's pyproject.toml states, written as METADATA.
     pub stated_metadata: Option<String>,
+    /// What a build of a source tree would add to its entries.
+    pub generated: Generated,
     /// Its files in name order, without directory entries or exact duplicates.
     pub entries: Vec<Entry>,
     pub warnings: Vec<Problem>,
@@ -45,6 +49,18 @@ pub struct CoreMetadata<'a> {
 }
 
 impl Snapshot {
+    /// A side that is already built, so that nothing is left to state or to generate.
+    pub fn new(
+        info: WheelInfo,
+        dist_info: String,
+        entries: Vec<Entry>,
+        warnings: Vec<Problem>,
+        store: Box<dyn Store>,
+    ) -> Self {
+        let generated = Generated::default();
+        Self { info, dist_info, stated_metadata: None, generated, entries, warnings, store }
+    }
+
     /// Its METADATA, else its PKG-INFO, else what its pyproject.toml states.
     pub fn core_metadata(&self) -> Option<CoreMetadata<'_>> {
         let stated = self.stated_metadata.as_deref();

@@ -1,17 +1,20 @@
 //! Where the files of a source tree would install.
 //!
-//! What `backends` reads from the tree's settings comes first. Where they name nothing, the usual
-//! places are searched, as the backends themselves do.
+//! The rules of the tree's build backend decide. Where `backends` can't follow them, the settings
+//! still give `hints`, and the usual places are searched.
 
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-use super::Files;
-use super::backends::{Declared, join, within};
+use super::backends::{self, Selection};
+use super::hints::Hints;
+use super::paths::{holders, join, within};
 use super::pyproject::Pyproject;
+use super::{Files, is_python};
 use crate::limits;
-use crate::snapshot::{Entry, Place};
+use crate::packaging::file_name;
+use crate::snapshot::Place;
 
 const USUAL_ROOTS: [&str; 4] = ["src", "", "lib", "python"];
 /// Names at the top of a tree that are for its developers, unless the project is named so.
@@ -19,47 +22,72 @@ const NOT_SHIPPED: &str = "bench benchmark benchmarks bin build ci conftest debi
     docs documentation example examples fabfile manage noxfile scripts setup tasks test testing tests \
     tools venv versioneer";
 
-/// Files and folders of a tree, each with the path at which it installs.
-pub struct Layout(HashMap<String, String>);
+pub struct Layout<'a>(Selection<'a>);
 
-impl Layout {
-    pub fn of(files: &Files, pyproject: &Pyproject) -> Self {
-        let mut declared = Declared::read(files, pyproject);
-        declared.roots.truncate(limits::IMPORT_ROOTS);
-        let mut layout = Self(HashMap::default());
-        let roots: Vec<&str> =
-            declared.roots.iter().map(String::as_str).chain(USUAL_ROOTS).collect();
-        for name in &declared.names {
-            roots.iter().any(|root| layout.add(files, root, name));
+impl<'a> Layout<'a> {
+    pub fn of(files: &'a Files<'a>, pyproject: &'a Pyproject) -> Self {
+        // A build follows a link to a folder, and whldiff doesn't.
+        let mut links = files.entries.iter().filter(|entry| entry.is_link);
+        let may_link_folder = links.any(|entry| !file_name(&entry.name).contains('.'));
+        let selection = backends::select(files, pyproject).and_then(|mut selection| {
+            selection.is_complete &= !may_link_folder;
+            let has_python = || files.python.iter().any(|name| (selection.place)(name).is_some());
+            // Making an sdist can move its packages away from where its settings say.
+            let may_be_empty = selection.is_complete && !files.has("PKG-INFO");
+            (may_be_empty || has_python()).then_some(selection)
+        });
+        Self(selection.unwrap_or_else(|| {
+            let guess = Guess::of(files, Hints::read(files, pyproject));
+            Selection::new(false, move |name| guess.install_path(name))
+        }))
+    }
+
+    pub fn place_of(&self, name: &str) -> Place {
+        match self.install_path(name) {
+            Some(path) if path == name => Place::AsNamed,
+            Some(path) => Place::At(path.into()),
+            None if self.0.is_complete && is_python(name) => Place::Excluded,
+            None => Place::Nowhere,
+        }
+    }
+
+    /// The tree need not hold a file of this name.
+    pub fn install_path(&self, name: &str) -> Option<String> {
+        let is_by_product = |part: &str| part == "__pycache__" || part.ends_with(".egg-info");
+        (self.0.place)(name).filter(|path| !path.is_empty() && !name.split('/').any(is_by_product))
+    }
+
+    pub fn generated(&self) -> &[String] {
+        &self.0.generated
+    }
+}
+
+/// Files and folders of a tree, each with the path at which it probably installs.
+struct Guess(HashMap<String, String>);
+
+impl Guess {
+    fn of(files: &Files, mut hints: Hints) -> Self {
+        hints.roots.truncate(limits::IMPORT_ROOTS);
+        let mut guess = Self(HashMap::default());
+        let roots: Vec<&str> = hints.roots.iter().map(String::as_str).chain(USUAL_ROOTS).collect();
+        for name in &hints.names {
+            roots.iter().any(|root| guess.add(files, root, name));
         }
         // A package can be the tree's root, but the root itself is never installed.
-        let moves = declared.moves.iter().filter(|(from, to)| !(from.is_empty() && to.is_empty()));
-        layout.0.extend(moves.cloned());
-        if !layout.holds_python(files) {
-            layout.search(files, &declared, &roots);
+        let moves = hints.moves.iter().filter(|(from, to)| !(from.is_empty() && to.is_empty()));
+        guess.0.extend(moves.cloned());
+        if !guess.holds_python(files) {
+            guess.search(files, &hints, &roots);
         }
-        layout
+        for name in &hints.modules {
+            roots.iter().any(|root| guess.add(files, root, name));
+        }
+        guess
     }
 
-    pub fn place(&self, entries: &mut [Entry]) {
-        for entry in entries {
-            entry.place = self.place_of(&entry.name);
-        }
-    }
-
-    fn place_of(&self, name: &str) -> Place {
-        let is_by_product = |part: &str| part == "__pycache__" || part.ends_with(".egg-info");
-        if name.split('/').any(is_by_product) {
-            return Place::Nowhere;
-        }
-        let ends = name.match_indices('/').map(|(end, _)| end).take(limits::NAME_PARTS);
-        let holders = [0].into_iter().chain(ends).chain([name.len()]).map(|end| &name[..end]);
-        let innermost = holders.filter_map(|holder| self.0.get_key_value(holder)).last();
-        match innermost.and_then(|(from, to)| Some(join(to, within(from, name)?))) {
-            Some(path) if path == name => Place::AsNamed,
-            Some(path) if !path.is_empty() => Place::At(path.into()),
-            _ => Place::Nowhere,
-        }
+    fn install_path(&self, name: &str) -> Option<String> {
+        let (from, to) = holders(name).filter_map(|holder| self.0.get_key_value(holder)).last()?;
+        Some(join(to, within(from, name)?))
     }
 
     /// Adds the package or module of this name, and tells whether the root holds one.
@@ -73,11 +101,11 @@ impl Layout {
         !found.is_empty()
     }
 
-    fn search(&mut self, files: &Files, declared: &Declared, roots: &[&str]) {
+    fn search(&mut self, files: &Files, hints: &Hints, roots: &[&str]) {
         let project = files.project.replace('-', "_");
         let namespaced = files.project.replace('-', "/");
         // A stray script in a `src` full of C must not hide the package beside it.
-        let is_flat = declared.roots.is_empty()
+        let is_flat = hints.roots.is_empty()
             && files.has(&format!("{project}/__init__.py"))
             && !files.has_python_in(&join("src", &project));
         let roots = if is_flat { &[""] } else { roots };
@@ -88,7 +116,7 @@ impl Layout {
                 Some(namesake) => self.add(files, root, namesake),
                 None => !project.is_empty() && self.add(files, root, &namespaced),
             };
-            if has_namesake && declared.takes_only_namesake {
+            if has_namesake && hints.takes_only_namesake {
                 return;
             }
             // Only a folder that is set aside for code holds nothing else.
@@ -101,7 +129,7 @@ impl Layout {
                 BTreeSet::new()
             };
             self.add_shipped(files, root, others);
-            if index + 1 >= declared.roots.len() && self.holds_python(files) {
+            if index + 1 >= hints.roots.len() && self.holds_python(files) {
                 return;
             }
         }
@@ -124,7 +152,7 @@ impl Layout {
     }
 
     fn holds_python(&self, files: &Files) -> bool {
-        files.python.iter().any(|name| self.place_of(name) != Place::Nowhere)
+        files.python.iter().any(|name| self.install_path(name).is_some())
     }
 }
 

@@ -20,11 +20,38 @@ impl Pyproject {
         strings(self.get(dotted_key))
     }
 
-    /// The keys and values of a table of strings.
-    pub fn pairs(&self, dotted_key: &str) -> impl Iterator<Item = (&str, &str)> + use<'_> {
-        let table = self.get(dotted_key).and_then(Value::as_table);
-        table.into_iter().flatten().filter_map(|(key, value)| Some((key.as_str(), value.as_str()?)))
+    pub fn string(&self, dotted_key: &str) -> Option<&str> {
+        self.get(dotted_key)?.as_str()
     }
+
+    pub fn flag(&self, dotted_key: &str) -> Option<bool> {
+        self.get(dotted_key)?.as_bool()
+    }
+
+    pub fn items(&self, dotted_key: &str) -> impl Iterator<Item = &Value> + use<'_> {
+        self.get(dotted_key).and_then(Value::as_array).into_iter().flatten()
+    }
+
+    /// The top-level module of the build backend that it names.
+    pub fn backend(&self) -> Option<&str> {
+        self.string("build-system.build-backend")?.split(['.', ':']).next()
+    }
+
+    /// Each top-level table of hatch.toml replaces the one of its name under `tool.hatch`.
+    pub fn add_hatch_toml(&mut self, hatch_toml: Self) {
+        let hatch = ["tool", "hatch"].into_iter().try_fold(&mut self.0, |table, key| {
+            table.entry(key).or_insert(toml::Table::new().into()).as_table_mut()
+        });
+        if let Some(hatch) = hatch {
+            hatch.extend(hatch_toml.0);
+        }
+    }
+}
+
+/// The keys and values of a table of strings.
+pub fn pairs(value: Option<&Value>) -> impl Iterator<Item = (&str, &str)> {
+    let table = value.and_then(Value::as_table);
+    table.into_iter().flatten().filter_map(|(key, value)| Some((key.as_str(), value.as_str()?)))
 }
 
 /// A string, or those of a list.

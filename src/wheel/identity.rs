@@ -24,7 +24,7 @@ pub fn unpacked(
     let entries = tidy(&*store, &filename, entries, &mut warnings);
     let (info, dist_info) = identify(&*store, size, filename.clone(), &entries, &mut warnings)
         .map_err(|refusal| refusal.explain(filename.as_ref()))?;
-    Ok(Snapshot { info, dist_info, stated_metadata: None, entries, warnings, store })
+    Ok(Snapshot::new(info, dist_info, entries, warnings, store))
 }
 
 /// The wheel's identity and the name of its own dist-info folder.

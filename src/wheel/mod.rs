@@ -71,7 +71,7 @@ impl Zip {
         let (info, dist_info) =
             identity::identify(&store, store.archive.size, filename, &entries, &mut warnings)?;
         let store = Box::new(store);
-        Ok(Snapshot { info, dist_info, stated_metadata: None, entries, warnings, store })
+        Ok(Snapshot::new(info, dist_info, entries, warnings, store))
     }
 }
 

@@ -67,7 +67,7 @@ fn snapshot_of(file: Arc<dyn RemoteFile>, filename: &str) -> Result<Snapshot, Re
         identity::identify(&store, size, filename.to_owned(), &entries, &mut warnings)?;
     info.verified = false;
     let store = Box::new(store);
-    Ok(Snapshot { info, dist_info, stated_metadata: None, entries, warnings, store })
+    Ok(Snapshot::new(info, dist_info, entries, warnings, store))
 }
 
 #[derive(Debug)]

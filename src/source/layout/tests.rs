@@ -70,7 +70,7 @@ fn each_backend_is_told_in_its_own_way() {
         ("tool.hatch.build = { only-include = ['code/b'], sources = ['code'] }", "b/c/__init__.py"),
         ("tool.hatch.build.include = ['/d/**/*.py']", "d/__init__.py"),
         ("tool.maturin = { python-source = 'code', module-name = 'a._native' }", "a/__init__.py"),
-        ("tool.pdm.build.package-dir = 'code'", both),
+        ("tool.pdm.build.package-dir = 'code'", "a/__init__.py"),
         (
             "tool.poetry.packages = [{ include = 'a', from = 'code' }, { include = 'd', format = 'sdist' }]",
             "a/__init__.py",
@@ -92,7 +92,13 @@ fn each_backend_is_told_in_its_own_way() {
         assert_eq!(installed(("pyproject.toml", text), names), expected, "{text}");
     }
     for (settings, expected) in [
-        (("setup.cfg", "[options]\r\npackage_dir =\r\n    =code\r\npackages = find:\r\n"), both),
+        (
+            (
+                "setup.cfg",
+                "[options]\r\npackage_dir =\r\n    =code\r\npackages = find_namespace:\r\n[options.packages.find]\r\nwhere = code\r\n",
+            ),
+            both,
+        ),
         (("setup.py", "# package_dir={'': 'd'}\nsetup(package_dir={\n  '': \"code\"\n})"), both),
         (("code/My_Pkg.egg-info/top_level.txt", "a\n"), "a/__init__.py"),
     ] {
