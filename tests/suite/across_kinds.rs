@@ -106,7 +106,8 @@ fn another_version_is_no_source_and_what_a_build_makes_is_not_missed() {
         .file("demo/_fast.cp312-win_amd64.pyd", b"MZ\0")
         .file("demo/_version.py", "version = '1.0'\n")
         .file("demo/de.mo", b"\0");
-    let pyproject = PYPROJECT.replace("1.0", "1.1");
+    let pyproject = PYPROJECT.replace("1.0", "1.1")
+        + "[tool.setuptools_scm]\nversion_file = 'src/demo/_version.py'\n";
     let code = format!("{code}NEW = 1\n");
     let files = [
         ("pyproject.toml", &*pyproject),

@@ -93,9 +93,18 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         };
         let is_module =
             !ancestors(target).take(1).any(|it| is_plain_module(evidence.packages.new, it));
-        // A built side's version file may have been generated too.
-        let was_source = evidence.packages.old.modules.get(target).and_then(source_file).is_some()
-            && !(evidence.is_across_kinds() && is_version_module(target));
+        // A tree is lent the modules that its build makes.
+        let is_built = new.is_tree()
+            && evidence
+                .packages
+                .new
+                .modules
+                .get(target)
+                .is_some_and(|entry| entry.files.iter().any(|file| file.role != Role::Stub));
+        if is_built || new.generated.holds(&format!("{}.py", target.replace('.', "/"))) {
+            continue;
+        }
+        let was_source = evidence.packages.old.modules.get(target).and_then(source_file).is_some();
         if is_module && new.is_tree() && !was_source && (compiles || is_version_module(target)) {
             continue;
         }
