@@ -45,13 +45,7 @@ impl Snapshot {
         }
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         entries.dedup_by(|a, b| a.name == b.name);
-        Self {
-            info: WheelInfo { name: name.to_owned(), ..WheelInfo::default() },
-            dist_info: String::new(),
-            stated_metadata: None,
-            entries,
-            warnings: Vec::new(),
-            store: Box::new(Borrowed(owners)),
-        }
+        let info = WheelInfo { name: name.to_owned(), ..WheelInfo::default() };
+        Self::new(info, String::new(), entries, Vec::new(), Box::new(Borrowed(owners)))
     }
 }
