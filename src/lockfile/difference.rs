@@ -8,7 +8,7 @@ use super::package::{LockedPackage, LockedWheel};
 use super::source::Source;
 use crate::packaging::WheelName;
 use crate::pair::Pair;
-use crate::text::redact::redact;
+use crate::text::redact::{redact, redact_path};
 
 /// Wheels that a phrase names before it only counts the rest.
 const NAMED_WHEELS: usize = 4;
@@ -100,7 +100,7 @@ fn moved(entries: Pair<&LockedPackage>) -> Option<String> {
         // An index may sign its links anew each time, so the query doesn't count.
         let urls = wheels.map(|wheel| remote_url(wheel).map(redact));
         let Pair { old, new } = urls.both()?;
-        (old != new).then(|| format!("wheel's URL: {old} → {new}"))
+        (old != new).then(|| moved_to("wheel's URL", &redact_path(&old), &redact_path(&new)))
     })
 }
 
@@ -108,18 +108,22 @@ fn moved(entries: Pair<&LockedPackage>) -> Option<String> {
 fn is_next_in_place(entries: Pair<&LockedPackage>) -> bool {
     let folders = entries.map(|entry| {
         let source = entry.source.as_ref().filter(|_| entry.obstacle.is_none())?;
-        Some(source.shown.rsplit_once('/').unwrap_or_default().0)
+        let place = source.identity.split('&').next().unwrap_or_default();
+        Some(place.rsplit_once('/').unwrap_or_default().0)
     });
     folders.old.is_some() && folders.old == folders.new
 }
 
 fn arrow(Pair { old, new }: Pair<&Source>) -> Option<String> {
-    if old.identity == new.identity {
-        None
-    } else if old.shown == new.shown {
-        Some(format!("source: {} changed in a part that may be secret", new.shown))
+    (old.identity != new.identity).then(|| moved_to("source", &old.shown, &new.shown))
+}
+
+/// For two places that differ, though perhaps not in what may be shown of them.
+fn moved_to(what: &str, old: &str, new: &str) -> String {
+    if old == new {
+        format!("{what}: {new} changed in a part that may be secret")
     } else {
-        Some(format!("source: {} → {}", old.shown, new.shown))
+        format!("{what}: {old} → {new}")
     }
 }
 

@@ -10,7 +10,7 @@ use super::source::Source;
 use crate::error::{Error, ErrorKind, Result};
 use crate::packaging::{Requirement, WheelName, is_project_name, normalize_name};
 use crate::text::cut;
-use crate::text::redact::redact;
+use crate::text::redact::redact_path;
 
 /// Bytes of a bad line that its error shows.
 const LONGEST_QUOTE: usize = 80;
@@ -146,7 +146,7 @@ impl Reader {
                 .try_for_each(|(option, argument)| self.option(option, argument, path, &place));
         }
         let Some(mut package) = package(requirement) else {
-            let quote = cut::middle(&redact(line), LONGEST_QUOTE);
+            let quote = cut::middle(&redact_path(line), LONGEST_QUOTE);
             let message = format!("{} is no requirement: {quote}", place());
             return Err(Error::new(ErrorKind::Input, message, "write NAME==VERSION"));
         };
@@ -240,6 +240,7 @@ fn package(text: &str) -> Option<LockedPackage> {
 fn unnamed(place: &str, how: &str) -> LockedPackage {
     let source = Source::direct(place, None, None);
     let obstacle = Some(format!("{how} {}", source.shown));
+    let shown = source.shown.clone();
     let package = LockedPackage {
         source: Some(source),
         hashes: hashes_in(place),
@@ -253,5 +254,5 @@ fn unnamed(place: &str, how: &str) -> LockedPackage {
     let egg = place
         .split_once("#egg=")
         .map(|(_, rest)| normalize_name(rest.split(['&', '[']).next().unwrap_or_default()));
-    LockedPackage { name: egg.unwrap_or_else(|| redact(place)), obstacle, ..package }
+    LockedPackage { name: egg.unwrap_or(shown), obstacle, ..package }
 }

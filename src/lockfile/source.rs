@@ -1,7 +1,7 @@
 //! Where a package comes from, in a form that two locks can be compared by.
 
-use crate::packaging::hasher;
-use crate::text::redact::redact;
+use crate::packaging::{hasher, sdist_rank};
+use crate::text::redact::{redact, redact_path};
 
 const DEFAULT_INDEX: &str = "the default index";
 
@@ -25,7 +25,7 @@ impl Source {
             let places = places.clone().map(|place| form(place.trim_end_matches('/')));
             places.collect::<Vec<_>>().join(" + ")
         };
-        Self { shown: all(redact), identity: all(identity), is_direct: false }
+        Self { shown: all(redact_path), identity: all(identity), is_direct: false }
     }
 
     pub fn direct(place: &str, commit: Option<&str>, subdirectory: Option<&str>) -> Self {
@@ -36,8 +36,11 @@ impl Source {
         }
         // With the commit known, the branch or tag that led to it says nothing more.
         let exact = if commit.is_some() { without_fields(place) } else { place };
+        // A file may be under an index, whose path can hold a token. A repository's is its name.
+        let filename = without_fields(place).rsplit('/').next().unwrap_or_default();
+        let is_file = filename.ends_with(".whl") || sdist_rank(filename).is_some();
         Self {
-            shown: redact(place) + &details,
+            shown: if is_file { redact_path(place) } else { redact(place) } + &details,
             identity: identity(exact) + &details,
             is_direct: true,
         }

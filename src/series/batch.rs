@@ -9,7 +9,7 @@ use crate::index::Request;
 use crate::lockfile::read_text;
 use crate::pair::Pair;
 use crate::report::Outcome;
-use crate::text::redact::redact;
+use crate::text::redact::redact_path;
 
 /// A line that makes no sense becomes a failed job, so that the rest still run.
 pub fn jobs(path: &Path) -> Result<Vec<Job>> {
@@ -49,7 +49,7 @@ fn words(line: &str) -> Vec<String> {
 
 fn job(words: &[String]) -> Job {
     let request = Request::parse(&words.iter().map(OsString::from).collect::<Vec<_>>());
-    let line = words.iter().map(|word| redact(word)).collect::<Vec<_>>().join(" ");
+    let line = words.iter().map(|word| redact_path(word)).collect::<Vec<_>>().join(" ");
     let claims = match &request {
         Ok(Request { old, new }) => {
             Pair::new(old.as_ref(), Some(new)).map(|origin| origin?.claim())

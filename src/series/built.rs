@@ -9,7 +9,7 @@ use crate::index::{Origin, Request};
 use crate::packaging::WheelName;
 use crate::pair::Pair;
 use crate::report::Outcome;
-use crate::text::redact::redact;
+use crate::text::redact::redact_path;
 
 const USAGE: &str = "build first, then run `whldiff --built dist/*.whl` or `whldiff --built dist`";
 
@@ -25,7 +25,7 @@ pub fn wheels_among(arguments: &[OsString]) -> Result<Vec<PathBuf>> {
         } else if path.exists() {
             wheels.push(path.to_owned());
         } else {
-            let message = format!("{} does not exist", redact(&path.to_string_lossy()));
+            let message = format!("{} does not exist", redact_path(&path.to_string_lossy()));
             return Err(Error::new(ErrorKind::NotFound, message, USAGE));
         }
     }

@@ -170,3 +170,23 @@ fn a_checkout_waives_a_certificate_only_where_no_secret_goes() {
     assert!(!got_credentials(&server));
     assert_eq!(code(".config/uv/uv.toml", "'*'", &[("NETRC", "netrc")]), 0);
 }
+
+#[test]
+fn a_locks_sources_are_shown_without_their_paths() {
+    let server = Server::new(|_| response(404, &[], ""));
+    let [old, new] = ["t0ken-a", "t0ken-b"].map(|token| format!("{}/{token}", server.url));
+    let locks: [&dyn Fn(&str) -> String; 5] = [
+        &|place| uv_lock(place, place, "1"),
+        &|place| uv_lock(&server.index(), place, "1"),
+        &|place| format!("--extra-index-url {place}/simple\ndemo==1\n"),
+        &|place| format!("demo @ {place}/demo-1-py3-none-any.whl\n"),
+        &|place| format!("demo @ {place}/demo-1.tar.gz\n"),
+    ];
+    for lock in locks {
+        let scene = Scene::empty();
+        scene.write("1", lock(&old));
+        scene.write("2", lock(&new));
+        let said = run(&scene, &[], "--lock 1 2 --no-index --format markdown").transcript();
+        assert!(said.contains("a part that may be secret") && !said.contains("t0ken"), "{said}");
+    }
+}
