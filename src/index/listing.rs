@@ -54,7 +54,7 @@ impl Index {
             status = status.max(page.status);
         }
 
-        let project = Project::new(name, links, Vec::new()).with_status(status);
+        let project = Project::new(name, links).with_status(status);
         if !project.is_empty() {
             return Ok(project);
         }

@@ -92,7 +92,7 @@ impl Index {
             links.extend(links_to(package.sdist.as_slice()).unwrap_or_default());
         }
         let status = offered.map(|offered| offered.status).unwrap_or_default();
-        Ok(Project::new(name, links, Vec::new()).with_status(status))
+        Ok(Project::new(name, links).with_status(status))
     }
 
     /// What the settings' places offer, if that may stand in for the lock's files. A place that

@@ -17,8 +17,6 @@ pub struct Project {
     name: String,
     /// In PEP 440 order.
     releases: Vec<Release>,
-    /// Why some locations could not be read. They may have had more releases.
-    pub failures: Vec<Error>,
     pub status: Status,
 }
 
@@ -47,7 +45,7 @@ impl Release {
 
 impl Project {
     /// Keeps the links that are releases of `name`. Like pip, it passes over versions outside PEP 440.
-    pub fn new(name: &str, links: Vec<Link>, failures: Vec<Error>) -> Self {
+    pub fn new(name: &str, links: Vec<Link>) -> Self {
         let mut releases = BTreeMap::new();
         // Of two files with one name, pip takes the one listed last.
         for link in links.into_iter().rev() {
@@ -81,7 +79,7 @@ impl Project {
             }
         }
         let releases = releases.into_values().collect();
-        Self { name: name.to_owned(), releases, failures, status: Status::default() }
+        Self { name: name.to_owned(), releases, status: Status::default() }
     }
 
     pub fn with_status(mut self, status: Status) -> Self {
@@ -108,17 +106,11 @@ impl Project {
         let nearby = self.releases.iter().take(at + NEARBY).skip(at.saturating_sub(NEARBY));
         let nearby: Vec<String> = nearby.map(|release| release.version.to_string()).collect();
         let version = wanted.to_string();
-        self.error(
+        Error::new(
+            ErrorKind::NotFound,
             format!("{} has no version {}", self.name, version.trim_start_matches('=')),
             format!("the nearest are {}", nearby.join(", ")),
         )
-    }
-
-    fn error(&self, message: String, hint: impl Into<String>) -> Error {
-        self.failures
-            .iter()
-            .cloned()
-            .fold(Error::new(ErrorKind::NotFound, message, hint), Error::and)
     }
 
     /// Of the builds of one version, such as `+cpu` and `+cu121`, the one that is like `other`.
@@ -152,9 +144,10 @@ impl Project {
                 Some(_) => ("only yanked releases", "name the versions to compare"),
                 None => ("no release", "name two versions or two wheels"),
             };
-            let error = self.error(format!("{} has {kind}{place}", self.name), hint);
+            let error =
+                Error::new(ErrorKind::NotFound, format!("{} has {kind}{place}", self.name), hint);
             let has_earlier = self.releases.iter().any(|release| is_earlier(&release));
-            if has_earlier || !self.failures.is_empty() { error } else { error.absence() }
+            if has_earlier { error } else { error.absence() }
         })
     }
 
@@ -211,7 +204,7 @@ mod tests {
     fn latest_and_previous_pass_over_yanks_and_pre_releases() {
         let mut links = links(&["a-1.11.zip", "a-1.10.zip", "a-1.9.zip", "a-2rc1.zip", "b-3.zip"]);
         links[0].yanked = Some(true);
-        let project = Project::new("a", links, Vec::new());
+        let project = Project::new("a", links);
         let last = |before: Option<&str>, pre| {
             let before = before.map(|version| version.parse().unwrap());
             match project.last(before.as_ref(), pre) {

@@ -88,11 +88,6 @@ impl Index {
                 wheels.new.info.other_wheels = 0;
             }
         }
-        let failures = projects.0.into_values().flat_map(|project| project.failures);
-        wheels
-            .new
-            .warnings
-            .extend(failures.map(|error| Problem::new("index-failed", error.to_string())));
         Ok(wheels)
     }
 
