@@ -6,7 +6,7 @@ use super::environment::{dist_infos, is_prefix, record};
 use super::store::Listing;
 use super::{unreadable, walk};
 use crate::error::{Error, ErrorKind, Result};
-use crate::report::{Problem, SideKind, WheelInfo};
+use crate::report::{Check, Problem, SideKind, WheelInfo};
 use crate::snapshot::Snapshot;
 use crate::{source, wheel};
 
@@ -58,7 +58,9 @@ fn ignored_in_sdist(root: &Path, files: &[PathBuf], filename: &str) -> Result<Op
     let message = format!(
         "{filename} is an unpacked sdist, and a .gitignore leaves out {first}{others}; give the archive to compare every file"
     );
-    Ok(Some(Problem::new("ignored-files", message)))
+    let is_code = |file: &PathBuf| file.extension().is_some_and(|it| it == "py" || it == "pth");
+    let hides = if ignored.iter().any(is_code) { Check::OF_FILES } else { &[] };
+    Ok(Some(Problem::new("ignored-files", message).hiding(hides)))
 }
 
 /// The one dist-info folder, if it is as a wheel holds it and no installer has been at it.

@@ -7,6 +7,8 @@
 
 pub mod environment;
 pub mod folder;
+mod git_index;
+pub mod gitignore;
 pub mod installed;
 mod scheme;
 mod shebang;

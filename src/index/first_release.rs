@@ -5,6 +5,7 @@ use std::io::Read;
 use url::Url;
 
 use super::Index;
+use super::cache::not_cached;
 use super::http::Failure;
 use super::page;
 use super::project::Project;
@@ -28,8 +29,10 @@ impl Index {
     ) -> Result<Pair<Snapshot>> {
         match project {
             Some(project) => refuse_lower_version(&wheel, project)?,
-            None if self.settings.offline => {}
-            None => self.asked_indexes().iter().try_for_each(|index| self.confirm_index(index))?,
+            None => {
+                let mut indexes = self.indexes_for(&wheel.info.name).into_iter();
+                indexes.try_for_each(|index| self.confirm_index(index))?
+            }
         }
         wheel.info.is_first_release = true;
         let message = format!(
@@ -40,17 +43,15 @@ impl Index {
         Ok(Pair::new(Snapshot::nothing(&wheel.info.name), wheel))
     }
 
-    fn asked_indexes(&self) -> Vec<Url> {
-        self.settings.indexes.clone()
-    }
-
     /// A mistyped URL has no project either, so only an index can say that this one is new.
     fn confirm_index(&self, index: &Url) -> Result<()> {
         let mut root = index.clone();
         root.set_path(&format!("{}/", index.path().trim_end_matches('/')));
         let is_index = match root.to_file_path() {
             Ok(folder) if root.scheme() == "file" => folder.is_dir(),
-            _ => is_pypi(root.as_str()) || self.lists_projects(&root)?,
+            _ if is_pypi(root.as_str()) => true,
+            _ if self.settings.offline => return Err(not_cached(&shown(&root))),
+            _ => self.lists_projects(&root)?,
         };
         if is_index {
             return Ok(());

@@ -56,6 +56,15 @@ impl Priority {
 }
 
 impl Index {
+    /// Every index that is asked for a project which none has.
+    pub(super) fn indexes_for(&self, name: &str) -> Vec<&Url> {
+        let priority = &self.settings.priority;
+        let pinned = priority.pins.get(name);
+        let places = pinned.unwrap_or(&priority.first).iter();
+        let first = places.filter(|place| place.format == Format::Simple).map(|place| &place.url);
+        first.chain(self.settings.indexes.iter().filter(|_| pinned.is_none())).collect()
+    }
+
     /// The project from the indexes that it is pinned to, or else from the first of uv's that has
     /// it, or else from `indexes`. The files of `find_links` join all but a pinned project's.
     pub(super) fn project_by_priority(

@@ -192,7 +192,10 @@ impl Reader {
     fn include(&mut self, name: &str, path: &Path, role: Role, place: &str) -> Result<()> {
         let refusal = |message| Err(Error::new(ErrorKind::Input, message, OWN_FOLDER));
         if !is_named_file(path) {
-            return refusal(format!("{place} includes {}, but a pipe has no folder", redact(name)));
+            return refusal(format!(
+                "{place} includes {}, but a pipe has no folder",
+                redact_path(name)
+            ));
         }
         let file = path.parent().unwrap_or(Path::new("")).join(name);
         let not_read = |error: Error| {

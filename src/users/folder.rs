@@ -6,13 +6,13 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::gitignore::Ignores;
 use super::installed::Owners;
 use super::{
     Origin, SOURCES, UserFile, Users, cannot_open, has_extension, naming, starts_python_script,
     unread,
 };
 use crate::disk::environment;
+use crate::disk::gitignore::Ignores;
 use crate::error::Result;
 
 /// Folders that hold what tools keep, and none of the user's own code.
@@ -96,7 +96,7 @@ impl Folder {
     fn walk(&self, users: &mut Users, is_deep: bool) {
         // An environment's own .gitignore hides all of it.
         let honours_git = self.owners.is_none() && !self.real.ancestors().any(is_environment);
-        let ignores = honours_git.then(|| Ignores::at(&self.real));
+        let ignores = honours_git.then(|| Ignores::of_user(&self.real));
         // What is still to be looked at, last first, each with the rules of its folder.
         let mut due = self.children(users, &self.real, ignores);
         while let Some((path, kind, ignores)) = due.pop() {

@@ -1,7 +1,7 @@
 //! The code that uses a package: files, folders, environments and wheels.
 //!
 //! [`Users`] lists each [`UserFile`] once for a whole run, and reads none of them until asked.
-//! `folder` walks what is on disk, without what `gitignore` rules out, and `installed` says which
+//! `folder` walks what is on disk, without what git ignores, and `installed` says which
 //! distribution owns a file there.
 //! `naming` gives each file its name as a module, and a [`Finder`] says which file an import means.
 //! [`Code`] is a file's Python source, which for a notebook is put together from its cells.
@@ -9,8 +9,6 @@
 mod code;
 mod finder;
 mod folder;
-mod git_index;
-mod gitignore;
 mod installed;
 mod magics;
 mod naming;

@@ -130,13 +130,13 @@ fn a_first_release_passes_with_a_report_in_every_format() {
     assert_snapshot!(markdown.transcript().replace(&index.index(), "INDEX"), @"
     ## demo 1.1, first release
 
-    **Passed the gates `findings` and `undecided`; the gates `semver`, `regressions` and `new-dependency` checked nothing in a first release.**
+    **Passed the gates `regressions`, `findings` and `undecided`; the gates `semver` and `new-dependency` checked nothing in a first release.**
 
     **No new hooks, hidden code, processes or network use found.** 
 
     ### Warnings
 
-    - `demo-1.1-py3-none-any.whl is taken as a first release, so its metadata, API and regressions are not checked: no project named demo was found at INDEX: 404 Not Found, or no files`
+    - `demo-1.1-py3-none-any.whl is taken as a first release, so its metadata and API are not checked: no project named demo was found at INDEX: 404 Not Found, or no files`
 
     <details><summary>4 files, +11 -0</summary>
 
@@ -146,7 +146,7 @@ fn a_first_release_passes_with_a_report_in_every_format() {
     - `demo-1.1.dist-info/WHEEL` +3 -0 (added)
 
     </details>
-    warning: demo-1.1-py3-none-any.whl is taken as a first release, so its metadata, API and regressions are not checked: no project named demo was found at INDEX: 404 Not Found, or no files
+    warning: demo-1.1-py3-none-any.whl is taken as a first release, so its metadata and API are not checked: no project named demo was found at INDEX: 404 Not Found, or no files
     ");
     for form in [WHEEL, "--built dist"] {
         for format in ["text", "json", "html", "markdown", "ndjson", "csv"] {

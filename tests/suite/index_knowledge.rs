@@ -69,7 +69,7 @@ fn an_added_package_is_inspected_and_stays_added() {
       - `demo 1`: `demo.pth:1`: Python runs this line at every start, even if the package is never imported
       - `demo 1`: The lock adds this package
     To accept, add this under `[tool.whldiff]` in pyproject.toml:
-      allow = ["dependency-added:demo", "startup-hook:demo.pth"]
+      allow = ["demo/startup-hook:demo.pth", "dependency-added:demo"]
 
     1 update, 1 with high findings
 
@@ -82,8 +82,8 @@ fn an_added_package_is_inspected_and_stays_added() {
 
     High-risk findings
       - `demo.pth:1`: Python runs this line at every start, even if the package is never imported
-        (`startup-hook:demo.pth`)
-    failed findings: startup-hook:demo.pth
+        (`demo/startup-hook:demo.pth`)
+    failed findings: demo/startup-hook:demo.pth
     failed new-dependency: dependency-added:demo
     exit 1
     "#);
@@ -194,15 +194,20 @@ fn a_lock_with_its_own_urls_asks_its_index_or_says_that_it_could_not() {
     failed yanked: yanked:demo
     exit 1
     "#);
-    assert_snapshot!(with_registry(&empty), @"
-    Passed the gate `yanked`; 1 release not checked for a yank.
+    assert_snapshot!(with_registry(&empty), @r#"
+    Failed the gate `yanked` on 1 item.
+      - `demo 2`: Not read: `demo was not checked for a yank: no index that could be asked lists its new release`
+    To accept, add this under `[tool.whldiff]` in pyproject.toml:
+      allow = ["unchecked:demo"]
 
     1 update
 
     Package  Version  Changed         Notes
-    demo     1 → 2    4 files, +5 -5
-    warning: the yanked gate did not check demo, as no index that could be asked lists its new release
-    ");
+    demo     1 → 2    4 files, +5 -5  fails `yanked`
+    warning: demo was not checked for a yank: no index that could be asked lists its new release
+    failed yanked: unchecked:demo
+    exit 1
+    "#);
 
     let files = Scene::new(&demo("1"), &demo("2")).run(&["--fail-on=yanked", "--format=json"]);
     assert_eq!((files.code, &files.json()["warnings"][0]["code"]), (0, &json!("yank-not-checked")));

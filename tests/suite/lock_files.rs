@@ -86,9 +86,9 @@ fn what_is_no_release_says_why() {
     3 updates, 3 not compared
 
     Package  Version  Changed  Notes
-    ./local  ?                 added, not inspected, not compared: `./local is installed from ./local`
     down     1.1 → ?           `source: the default index → git+https://x.invalid/r`, not compared: `down is an editable install of git+https://x.invalid/r`
     up-pkg   1.0 → ?           not compared: `up-pkg is not pinned to one version: up-pkg>=2`
+    ./local  ?                 added, not inspected, not compared: `./local is installed from ./local`
     ");
 }
 

@@ -159,7 +159,7 @@ fn a_compared_folder_sets_terms_only_as_the_current_project() {
         command.current_dir(scene.path(folder)).arg(&scene.wheels()[0]);
         Outcome::of(command.args([tree, "-q", "--fail-on=breaking"])).code
     };
-    assert_eq!([run("", "tree"), run("tree", ".")], [1, 0]);
+    assert_eq!([run("", "tree/"), run("tree", ".")], [1, 0]);
 }
 
 #[test]

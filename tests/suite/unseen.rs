@@ -76,10 +76,9 @@ fn the_verdict_and_the_gates_say_what_was_not_checked() {
             report.text().contains("Could not check") && !report.text().contains("No new hooks")
         );
     }
-    insta::assert_snapshot!(scene.run(&["-q", "--fail-on=undecided"]).transcript(), @r"
+    insta::assert_snapshot!(scene.run(&["-q", "--fail-on=undecided"]).transcript(), @"
     warning: demo.py declares the encoding utf-7, which can't be decoded here, so its code was not checked for findings
-    failed undecided: not-checked:demo.py
-    failed undecided: unreadable-module:demo.py
+    failed undecided: unchecked:demo:demo.py
     exit 1
     ");
     let allowed = ["--allow=not-checked:demo.py", "--allow=unreadable-module:demo.py"];

@@ -99,10 +99,10 @@ pub fn topics(report: &Report, most: usize) -> Vec<Topic> {
         topics.push(undecided::topic(&api.unknown, most));
     }
     if let Some(findings) = report.shown_findings() {
-        topics.extend(findings::topics(findings));
+        topics.extend(findings::topics(report, findings));
     }
     if let Some(regressions) = report.shown_regressions() {
-        topics.extend(regressions::topics(regressions));
+        topics.extend(regressions::topics(report, regressions));
     }
     topics.retain(|topic| !topic.bullets.is_empty());
     topics.sort_by_key(|topic| topic.rank);

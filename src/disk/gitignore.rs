@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use super::environment::is_prefix;
 use super::git_index::{GitFolders, Tracked, read};
-use crate::disk::environment::is_prefix;
 
 /// The rules for the children of one folder.
 #[derive(Clone, Default)]
@@ -17,6 +17,8 @@ pub struct Ignores {
     checkout: Option<Rc<Checkout>>,
     /// In a folder that a pattern matches, only what is tracked counts.
     is_all_matched: bool,
+    /// Whether `.git/info/exclude` counts, which differs from clone to clone.
+    is_personal: bool,
 }
 
 struct Checkout {
@@ -27,17 +29,29 @@ struct Checkout {
 }
 
 impl Ignores {
-    /// For a folder that the user named. Outside a checkout, no rule comes from above the current
-    /// folder.
-    pub fn at(named: &Path) -> Self {
-        let current = std::env::current_dir().and_then(std::fs::canonicalize).unwrap_or_default();
+    /// For a compared folder, which must read the same on every machine.
+    pub fn of_side(named: &Path) -> Self {
+        Self::default().down_to(named, None)
+    }
+
+    /// For the user's code. Outside a checkout, no rule comes from above the current folder.
+    pub fn of_user(named: &Path) -> Self {
+        let current = std::env::current_dir().and_then(std::fs::canonicalize).ok();
+        Self { is_personal: true, ..Self::default() }.down_to(named, current.as_deref())
+    }
+
+    fn emptied(&self) -> Self {
+        Self { is_personal: self.is_personal, ..Self::default() }
+    }
+
+    fn down_to(self, named: &Path, highest: Option<&Path>) -> Self {
         let top = named.ancestors().position(is_checkout);
-        let top = top.or_else(|| named.ancestors().position(|folder| folder == current));
+        let top = top.or_else(|| named.ancestors().position(|folder| Some(folder) == highest));
         let way = Vec::from_iter(named.ancestors().take(top.unwrap_or(0) + 1));
-        let ignores = way.iter().rev().fold(Self::default(), |outer, folder| outer.inside(folder));
+        let ignores = way.iter().rev().fold(self, |outer, folder| outer.inside(folder));
         // Naming an ignored folder asks for what is in it.
         if ignores.is_all_matched {
-            return Self { checkout: ignores.checkout, ..Self::default() }.inside(named);
+            return Self { checkout: ignores.checkout.clone(), ..ignores.emptied() }.inside(named);
         }
         ignores
     }
@@ -47,8 +61,10 @@ impl Ignores {
         let mut inner = Self { is_all_matched: self.matches(folder, true), ..self.clone() };
         if is_checkout(folder) {
             let git = GitFolders::of(folder);
-            inner = Self::default();
-            inner.add(folder, &git.common.join("info/exclude"));
+            inner = self.emptied();
+            if self.is_personal {
+                inner.add(folder, &git.common.join("info/exclude"));
+            }
             let (top, tracked) = (folder.to_owned(), OnceCell::new());
             inner.checkout = Some(Rc::new(Checkout { top, git, tracked }));
         }
