@@ -112,7 +112,8 @@ fn project() -> Scene {
     scene.write("old.lock", "urllib3==1.26.20\n");
     let setup = "tar czf demo-1.0.tar.gz demo-main; tar czf demo-1.1.tar.gz demo-next
         tar czf .index/requests-2.32.3.tar.gz .requests
-        cp old.lock uv.lock; git init -qb main; git add uv.lock pyproject.toml demo
+        cp old.lock uv.lock; cp old.lock requirements.txt
+        git init -qb main; git add uv.lock requirements.txt pyproject.toml demo
         git -c user.name=test -c user.email=test@example.invalid commit -qm first
         echo urllib3==2.2.3 > uv.lock";
     assert_eq!(Outcome::of(&mut scene.shell(setup)).transcript(), "");
