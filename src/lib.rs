@@ -46,37 +46,17 @@ mod pair;
 mod progress;
 mod report;
 mod rule;
-
-mod hunks;
-mod native;
-mod packaging;
-mod python;
 mod text;
 
-mod disk;
+mod packaging;
+mod python;
+
+mod diff;
 #[cfg(feature = "index")]
 mod index;
-mod input;
-#[cfg(feature = "index")]
-mod lockfile;
-mod snapshot;
-mod source;
-mod users;
-mod wheel;
+mod sides;
 
-mod api;
-mod findings;
-mod fold;
-mod gates;
-mod metadata;
-mod pairing;
-mod regressions;
-mod uses;
-
-mod pipeline;
-mod scan;
-#[cfg(feature = "index")]
-mod series;
+mod checks;
 
 mod render;
 
@@ -87,13 +67,15 @@ mod engine;
 #[doc(hidden)]
 pub mod cli;
 
+pub use diff::hunks::{FileDiff, Hunk, Line, LineKind};
+pub use engine::pipeline::Comparison;
+#[cfg(all(fuzzing, feature = "index"))]
+pub use engine::series::fuzz_locks;
 #[cfg(feature = "index")]
 pub use engine::{IndexOptions, compare_published};
 pub use error::{Error, ErrorKind};
-pub use hunks::{FileDiff, Hunk, Line, LineKind};
 pub use options::{Algorithm, Gate, Options, Section, Whitespace};
 pub use pair::Side;
-pub use pipeline::Comparison;
 pub use render::Format;
 pub use report::{
     Api, ApiChange, Bump, Changelog, Conflict, DependencyChange, DependencyStatus, Effect,
@@ -102,8 +84,6 @@ pub use report::{
     Summary, Transform, Use, UseSummary, WheelInfo, Withdrawal,
 };
 pub use rule::{Impact, Severity};
-#[cfg(all(fuzzing, feature = "index"))]
-pub use series::fuzz_locks;
 
 /// Compares two wheel files.
 ///
@@ -114,7 +94,7 @@ pub fn compare(
     options: &Options,
 ) -> Result<Comparison, Error> {
     let paths = pair::Pair::new(old.as_ref(), new.as_ref());
-    engine::compare_for_any_format(options, || input::open_pair(paths))
+    engine::compare_for_any_format(options, || sides::input::open_pair(paths))
 }
 
 impl Comparison {

@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use crate::disk::{environment, installed};
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::{Origin, Request};
 use crate::pair::Pair;
-use crate::snapshot::Snapshot;
+use crate::sides::disk::{environment, installed};
+use crate::sides::snapshot::Snapshot;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Installed copies")]

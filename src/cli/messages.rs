@@ -5,9 +5,9 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 
+use crate::checks::gates;
 use crate::engine::Compared;
 use crate::error::Error;
-use crate::gates;
 use crate::render::count;
 use crate::report::{Outcome, Problem, Report};
 use crate::text::escape::visible_in_log;

@@ -29,13 +29,13 @@ use std::sync::Arc;
 
 use clap::CommandFactory;
 
+use crate::engine::series::{Queue, Series};
 use crate::engine::{self, Choices, Engine};
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::lockfile;
 use crate::index::{Cache, Flags, Request, Settings};
-use crate::lockfile;
 use crate::packaging::normalize_name;
 use crate::render::{self, Subject};
-use crate::series::{Queue, Series};
 use args::Args;
 use exit::Exit;
 use output::Destinations;

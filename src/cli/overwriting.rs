@@ -5,12 +5,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::args::Args;
-use crate::disk::{environment, installed};
+use crate::checks::user_code::Users;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::packaging::sdist_rank;
 use crate::render::{Output, is_report};
-use crate::users::Users;
+use crate::sides::disk::{environment, installed};
 
 /// Files that are looked for by name, in many folders.
 const FOUND_BY_NAME: [&str; 8] = [

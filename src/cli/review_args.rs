@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::values::{self, one_of};
+use crate::checks::gates::allow;
 use crate::engine::Choices;
 use crate::error::{Error, ErrorKind, Result};
-use crate::gates::allow;
 use crate::options::{Gate, Section};
 
 #[derive(Debug, clap::Args)]

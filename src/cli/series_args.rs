@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::review_args::ReviewArgs;
+use crate::engine::series::{LockUsers, Series, wheels_among};
 use crate::error::{Error, ErrorKind, Result};
 use crate::pair::Pair;
-use crate::series::{LockUsers, Series, wheels_among};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Many pairs")]

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::pipeline::View;
 use crate::options::{Gate, Options, Section};
-use crate::pipeline::View;
 use crate::render::{Format, Output, RowKind};
 
 /// What the user asked of the analysis. What is left open depends on the format.

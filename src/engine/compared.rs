@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
+use super::pipeline::Comparison;
+use crate::checks::gates;
+use crate::diff::hunks::HunkSource;
 use crate::error::Result;
-use crate::gates;
-use crate::hunks::HunkSource;
 use crate::options::{Options, Section};
-use crate::pipeline::Comparison;
 use crate::render::{self, Drafts, Output};
 use crate::report::{GateResult, Outcome, Problem, Report};
 use crate::rule::{Impact, Severity};

@@ -1,15 +1,15 @@
 //! Compares each pair of a series, and what a lock changes beyond its pairs.
 
+use super::pipeline::Pipeline;
+use super::series::{Job, Queue, Wants};
 use super::{Compared, Engine};
+use crate::checks::user_code::Users;
 use crate::error::Result;
-use crate::lockfile::LockedPackage;
+use crate::index::lockfile::LockedPackage;
 use crate::options::{Gate, Section};
 use crate::pair::Pair;
-use crate::pipeline::Pipeline;
 use crate::report::{Change, Effect, Outcome, Problem};
-use crate::series::{Job, Queue, Wants};
-use crate::snapshot::Snapshot;
-use crate::users::Users;
+use crate::sides::snapshot::Snapshot;
 
 /// One run through a queue.
 struct Run<'a> {

@@ -9,24 +9,30 @@ mod choices;
 mod compared;
 #[cfg(feature = "index")]
 mod each;
+pub mod pipeline;
 #[cfg(feature = "index")]
 mod published;
+pub mod scan;
+#[cfg(feature = "index")]
+pub mod series;
 
 pub use choices::Choices;
 pub use compared::Compared;
 #[cfg(feature = "index")]
 pub use published::{IndexOptions, compare_published, open};
 
+use crate::checks::api;
+use crate::checks::findings;
+use crate::checks::regressions;
+use crate::checks::user_code::Users;
+use crate::diff::hunks::DiffConsumer;
+use crate::engine::pipeline::{Comparison, Pipeline, View};
 use crate::error::{Error, ErrorKind, Result};
-use crate::hunks::DiffConsumer;
 use crate::options::{Options, Section};
 use crate::pair::Pair;
-use crate::pipeline::{Comparison, Pipeline, View};
 use crate::render::{Drafts, Output};
 use crate::rule::Declaration;
-use crate::snapshot::Snapshot;
-use crate::users::Users;
-use crate::{api, findings, regressions};
+use crate::sides::snapshot::Snapshot;
 
 /// Every rule: those of the API, the findings and the regressions, each with the most serious first.
 pub fn rules() -> Vec<Declaration> {

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::pipeline::Comparison;
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::{Flags, Index, Origin, Request, Settings};
-use crate::input;
 use crate::options::Options;
 use crate::packaging::{PythonVersion, Target};
 use crate::pair::Pair;
-use crate::pipeline::Comparison;
 use crate::progress::{Progress, Silent};
-use crate::snapshot::Snapshot;
+use crate::sides::input;
+use crate::sides::snapshot::Snapshot;
 
 /// Where published wheels come from. What is left unset is taken from pip's own settings.
 ///

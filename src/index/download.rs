@@ -12,13 +12,13 @@ use super::cache::{CachedWheel, not_cached};
 use super::hashing::Hashes;
 use super::http::{Failure, Reply};
 use super::link::Link;
+use super::lockfile::unreadable;
 use super::pins::check_pins;
 use super::urls::shown;
 use crate::error::{Error, ErrorKind, Result};
-use crate::input;
 use crate::limits;
-use crate::lockfile::unreadable;
-use crate::snapshot::Snapshot;
+use crate::sides::input;
+use crate::sides::snapshot::Snapshot;
 
 impl Index {
     pub(super) fn open(&self, link: &Link) -> Result<Snapshot> {

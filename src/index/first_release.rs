@@ -7,14 +7,14 @@ use url::Url;
 use super::Index;
 use super::cache::not_cached;
 use super::http::Failure;
+use super::lockfile::is_pypi;
 use super::page;
 use super::project::Project;
 use super::urls::shown;
 use crate::error::{Error, ErrorKind, Result};
-use crate::lockfile::is_pypi;
 use crate::pair::Pair;
 use crate::report::Problem;
-use crate::snapshot::Snapshot;
+use crate::sides::snapshot::Snapshot;
 
 /// Enough of an index's list of projects to tell it from another page.
 const SAMPLE_SIZE: u64 = 64 << 10;

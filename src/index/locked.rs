@@ -8,10 +8,10 @@ use url::Url;
 
 use super::Index;
 use super::link::Link;
+use super::lockfile::{LockedPackage, LockedWheel};
 use super::pins::{differs, is_ruled_out};
 use super::project::{Project, Release};
 use crate::error::{Error, ErrorKind, Result};
-use crate::lockfile::{LockedPackage, LockedWheel};
 
 impl Index {
     pub(super) fn locked_release(&self, package: &LockedPackage) -> Result<Release> {

@@ -33,6 +33,8 @@ mod keyring;
 mod link;
 mod listing;
 mod locked;
+#[cfg(feature = "index")]
+pub mod lockfile;
 mod own_platform;
 mod page;
 mod pins;

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::hashing::Hashes;
 use super::link::{Checksum, Link};
+use super::lockfile::unreadable;
 use crate::error::{Error, ErrorKind, Result};
-use crate::lockfile::unreadable;
 use crate::packaging::hasher;
 use crate::report::{Check, Problem};
 

@@ -21,8 +21,8 @@ use super::urls::shown;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::report::Problem;
-use crate::snapshot::Snapshot;
-use crate::wheel::{self, RemoteFile};
+use crate::sides::snapshot::Snapshot;
+use crate::sides::wheel::{self, RemoteFile};
 
 const UNENCODED: (&str, &str) = ("accept-encoding", "identity");
 

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use super::Index;
 use super::choice::{Candidate, choose, replaces};
 use super::link::Link;
+use super::lockfile::LockedPackage;
 use super::pins::is_ruled_out;
 use super::project::Release;
 use crate::error::{ErrorKind, Result};
-use crate::lockfile::LockedPackage;
 use crate::packaging::Target;
 use crate::pair::Pair;
-use crate::snapshot::Snapshot;
+use crate::sides::snapshot::Snapshot;
 
 /// A wheel that only the new lock has, with the old lock's file that is most like it.
 pub struct GainedWheel {

@@ -14,7 +14,7 @@ use crate::limits;
 use crate::packaging::{Declarations, Requirement, specifiers_key};
 use crate::pair::{Pair, Side};
 use crate::report::{Check, FileKind, Problem};
-use crate::snapshot::{Entry, Snapshot};
+use crate::sides::snapshot::{Entry, Snapshot};
 
 impl Index {
     /// Notes in the wheel which files differ, or warns of why that is not known.

@@ -7,10 +7,10 @@ use std::str::FromStr;
 use pep440_rs::{Version, VersionSpecifier};
 
 use super::link::Link;
+use super::lockfile::LockedPackage;
 use super::project::Release;
 use super::urls::location;
 use crate::error::{Error, ErrorKind, Result};
-use crate::lockfile::LockedPackage;
 use crate::packaging::{WheelName, is_project_name, normalize_name};
 use crate::pair::Pair;
 use crate::text::redact::redact_path;

@@ -12,11 +12,11 @@ use super::project::{Project, Release};
 use super::request::{Origin, Request};
 use super::{own_platform, sdists};
 use crate::error::{Error, ErrorKind, Result};
-use crate::input;
 use crate::packaging::is_project_name;
 use crate::pair::{Pair, Side};
 use crate::report::{Problem, SideKind};
-use crate::snapshot::Snapshot;
+use crate::sides::input;
+use crate::sides::snapshot::Snapshot;
 
 enum Located {
     Open(Box<Snapshot>),

@@ -6,13 +6,13 @@ use std::time::Duration;
 use url::Url;
 
 use super::destinations::Destinations;
+use super::lockfile::LockedPackage;
 use super::pip_config::{PipConfig, path_variable};
 use super::priority::Priority;
 use super::urls::{expand_home, is_same_place, location, locations};
 use super::uv_config::{UvConfig, variable};
 use super::uv_file::Format;
 use crate::error::Result;
-use crate::lockfile::LockedPackage;
 use crate::packaging::{PythonVersion, Target};
 use crate::pair::Pair;
 

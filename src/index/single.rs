@@ -6,15 +6,15 @@ use super::Index;
 use super::choice::Candidate;
 use super::http::Failure;
 use super::link::Link;
+use super::lockfile::LockedPackage;
 use super::project::Release;
 use super::sdists;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
-use crate::lockfile::LockedPackage;
 use crate::packaging::{Declarations, Target, WheelName, normalize_name};
 use crate::pair::Pair;
 use crate::report::{Check, Problem};
-use crate::snapshot::Snapshot;
+use crate::sides::snapshot::Snapshot;
 
 impl Index {
     pub fn target(&self) -> &Target {

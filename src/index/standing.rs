@@ -6,12 +6,12 @@ use url::Url;
 
 use super::Index;
 use super::link::Link;
+use super::lockfile::LockedPackage;
 use super::pins::is_ruled_out;
 use super::project::{Project, Release};
 use crate::error::Result;
-use crate::lockfile::LockedPackage;
 use crate::report::{Outcome, Problem, Withdrawal};
-use crate::snapshot::Snapshot;
+use crate::sides::snapshot::Snapshot;
 
 /// Why no index lists a release, where that is known.
 #[derive(Default)]

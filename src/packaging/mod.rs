@@ -12,6 +12,7 @@ mod declarations;
 mod headers;
 mod marker;
 mod names;
+pub mod native;
 mod paths;
 mod platform;
 mod record;

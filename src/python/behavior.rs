@@ -6,13 +6,13 @@ use ruff_python_ast::{Expr, ExprCall, Stmt, StmtExpr, StmtFunctionDef, StmtImpor
 
 use super::calls;
 use super::fingerprint::fingerprint;
-use super::parsed::ParsedModule;
 use super::resolver::{Guard, Resolver, Target};
 use super::scoped_map::ScopedMap;
+use super::syntax::parsed::ParsedModule;
 use crate::limits;
 
 /// Characters from which an encoded literal is worth a look.
-pub(super) const LARGE_LITERAL: usize = 1024;
+pub(in crate::python) const LARGE_LITERAL: usize = 1024;
 
 #[derive(Debug)]
 pub struct Behavior {
@@ -68,7 +68,7 @@ struct Watcher<'a> {
 
 impl ParsedModule<'_> {
     /// Docstrings are most of a generated module.
-    pub(super) fn is_prose(&self, statement: &StmtExpr) -> bool {
+    pub(in crate::python) fn is_prose(&self, statement: &StmtExpr) -> bool {
         statement.value.is_string_literal_expr()
             && self.text_of(statement).as_bytes().windows(2).any(|pair| pair == b". ")
     }

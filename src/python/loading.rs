@@ -7,9 +7,9 @@ use foldhash::HashSet;
 use ruff_python_ast::visitor::{Visitor, walk_expr, walk_stmt};
 use ruff_python_ast::{Expr, ExprContext, Stmt, StmtImportFrom};
 
-use super::novelty::Novelties;
-pub use super::novelty::Novelty;
-use super::parsed::{ParsedModule, blocks};
+use super::syntax::parsed::{ParsedModule, blocks};
+use super::version_needs::Novelties;
+pub use super::version_needs::Novelty;
 
 #[derive(Debug, Default)]
 pub struct Loading {
@@ -38,7 +38,7 @@ pub struct Import {
 }
 
 impl ParsedModule<'_> {
-    pub(super) fn loading(&self) -> Loading {
+    pub(in crate::python) fn loading(&self) -> Loading {
         let mut reader =
             Reader { source: self, imports: Vec::new(), novelties: Novelties::new(self) };
         reader.block(self.body, false);

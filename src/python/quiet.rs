@@ -9,7 +9,7 @@ use ruff_python_ast::{Alias, Expr, InterpolatedStringElement, Stmt};
 
 use super::behavior::LARGE_LITERAL;
 use super::flow;
-use super::parsed::ParsedModule;
+use super::syntax::parsed::ParsedModule;
 
 /// Each call that `calls` or `flow` knows has one of these in its dotted name.
 #[rustfmt::skip]

@@ -11,8 +11,8 @@ use ruff_text_size::{Ranged, TextRange};
 
 use super::calls;
 use super::dotted::{last_part, top_level};
-use super::parsed::ParsedModule;
-use super::symbols::Reference;
+use super::interface::symbols::Reference;
+use super::syntax::parsed::ParsedModule;
 use crate::limits;
 
 /// A longer dotted name is spelled without its middle.

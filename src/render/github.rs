@@ -5,7 +5,7 @@
 
 use super::gating::{self, Concern, Lead};
 use super::outline::{Rank, Tone};
-use crate::gates::allow;
+use crate::checks::gates::allow;
 use crate::report::{GateResult, Outcome, Report, code};
 use crate::text::escape::visible_in_log;
 

@@ -6,8 +6,8 @@ use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
 use super::{Emitter, Format, labels};
+use crate::diff::hunks::{FileDiff, Hunk, HunkSource, Line};
 use crate::error::{Error, Result};
-use crate::hunks::{FileDiff, Hunk, HunkSource, Line};
 use crate::options::{Options, Section};
 use crate::report::{
     Api, FileChange, Finding, GateResult, Metadata, Outcome, Problem, Report, Rewrite, Summary,

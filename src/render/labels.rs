@@ -1,6 +1,6 @@
 //! Wording that the formats share. Whatever comes from a wheel is already made visible here.
 
-use crate::hunks::{Hunk, Line};
+use crate::diff::hunks::{Hunk, Line};
 use crate::pair::Pair;
 use crate::report::{
     FileChange, Report, Rewrite, RewriteKind, SideKind, Status, Transform, WheelInfo, Withdrawal,

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use crate::hunks::{Line, LineKind};
+use crate::diff::hunks::{Line, LineKind};
+use crate::diff::text::align::align;
+use crate::diff::text::words;
 use crate::limits;
 use crate::pair::{Pair, Side};
-use crate::text::{align::align, words};
 
 /// For each line, the index of the line that it replaced or that replaced it.
 pub fn partners(lines: &[Line]) -> Vec<Option<usize>> {

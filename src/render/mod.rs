@@ -29,8 +29,8 @@ pub use rules::list_rules;
 pub use series::{RowKind, SeriesWriter, Subject};
 pub use text::{Drafts, Listing, StatSize, Style, WordDiff};
 
+use crate::diff::hunks::{FileDiff, HunkSource};
 use crate::error::{Error, Result};
-use crate::hunks::{FileDiff, HunkSource};
 use crate::ordered;
 use crate::report::{FileChange, Report};
 

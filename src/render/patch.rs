@@ -2,8 +2,8 @@
 
 use super::labels::{self, git_quoted};
 use super::{Emitter, put};
+use crate::diff::hunks::{FileDiff, HunkSource};
 use crate::error::Result;
-use crate::hunks::{FileDiff, HunkSource};
 use crate::pair::{Pair, Side};
 use crate::report::FileChange;
 use crate::text::escape;

@@ -1,4 +1,4 @@
-//! The API section from end to end. The table of rules is in src/api/tests.
+//! The API section from end to end. The table of rules is in src/checks/api/tests.
 
 use crate::support::builder::WheelBuilder;
 use crate::support::run::json;

@@ -12,17 +12,17 @@ use crate::python::{calls, last_part, stdlib, top_level};
 const HTTP_CLIENTS: [&str; 7] =
     ["Session", "session", "Client", "AsyncClient", "ClientSession", "PoolManager", "api"];
 
-pub(super) fn makes_an_instance(callee: &str) -> bool {
+pub(in crate::python) fn makes_an_instance(callee: &str) -> bool {
     callee.trim_start_matches('_').starts_with(char::is_uppercase)
         || matches!(callee, "session" | "socket" | "create_connection" | "build_opener")
 }
 
-pub(super) fn opens_its_argument(dotted: &str) -> bool {
+pub(in crate::python) fn opens_its_argument(dotted: &str) -> bool {
     matches!(dotted, "open" | "io.open" | "codecs.open" | "os.open" | "os.fdopen")
 }
 
 /// Whether a test keeps only the keys that it names, as a program does to read its own settings.
-pub(super) fn picks_by_name(test: &Expr) -> bool {
+pub(in crate::python) fn picks_by_name(test: &Expr) -> bool {
     match test {
         Expr::Call(call) => call.func.as_attribute_expr().is_some_and(|method| {
             matches!(method.attr.as_str(), "startswith" | "endswith" | "match")

@@ -21,12 +21,12 @@ impl<'a> Visitor<'a> for Children<'a> {
     }
 }
 
-pub(super) fn text_of(expr: &Expr) -> Option<&str> {
+pub(in crate::python) fn text_of(expr: &Expr) -> Option<&str> {
     Some(expr.as_string_literal_expr()?.value.to_str())
 }
 
 /// The literal that a string being built starts with.
-pub(super) fn leading_text(expr: &Expr) -> Option<&str> {
+pub(in crate::python) fn leading_text(expr: &Expr) -> Option<&str> {
     match expr {
         Expr::FString(text) => Some(&text.value.elements().next()?.as_literal()?.value),
         Expr::BinOp(sum) => text_of(&sum.left),

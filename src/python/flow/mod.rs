@@ -12,7 +12,7 @@ mod tracer;
 
 use std::collections::BTreeMap;
 
-pub(super) use texts::is_notable_text;
+pub(in crate::python) use texts::is_notable_text;
 
 pub type Node = u32;
 

@@ -8,11 +8,11 @@ use ruff_text_size::Ranged;
 
 use super::{Flows, Function, Node, Site, SiteKind, Step};
 use crate::python::fingerprint::fingerprint;
-use crate::python::parsed::ParsedModule;
 use crate::python::resolver::{Resolver, Target};
 use crate::python::scoped_map::ScopedMap;
+use crate::python::syntax::parsed::ParsedModule;
 
-pub(super) struct Tracer<'a> {
+pub(in crate::python) struct Tracer<'a> {
     pub source: &'a ParsedModule<'a>,
     pub resolver: Resolver<'a>,
     pub flows: Flows,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Concern;
-use crate::gates::allow;
+use crate::checks::gates::allow;
 use crate::text::escape::visible;
 
 /// With more entries than this, alike ids share a glob.

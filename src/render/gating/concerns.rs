@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::gates::{Unchecked, allow};
+use crate::checks::gates::{Unchecked, allow};
 use crate::render::labels;
 use crate::render::outline::{self, Rank};
 use crate::report::{ApiChange, Effect, Finding, GateResult, Outcome, Report, Use, code};

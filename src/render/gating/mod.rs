@@ -12,7 +12,7 @@ pub use concerns::{Concern, concerns, grouped};
 
 use super::labels::count;
 use super::outline::{self, Tone};
-use crate::gates;
+use crate::checks::gates;
 use crate::options::Gate;
 use crate::report::{GateResult, Outcome, Report, code};
 

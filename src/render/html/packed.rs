@@ -13,8 +13,8 @@ use flate2::Compression;
 use flate2::write::DeflateEncoder;
 use toml_parser::lexer::TokenKind;
 
+use crate::diff::hunks::FileDiff;
 use crate::error::{Error, Result};
-use crate::hunks::FileDiff;
 use crate::pair::{Pair, Side};
 use crate::render::{labels, marks, put};
 use crate::report::{FileChange, Transform};

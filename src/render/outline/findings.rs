@@ -1,7 +1,7 @@
 //! The findings, by severity.
 
 use super::{Bullet, Rank, Tone, Topic};
-use crate::gates::allow;
+use crate::checks::gates::allow;
 use crate::render::labels;
 use crate::report::{Finding, Location, Report, code};
 use crate::rule::Severity;

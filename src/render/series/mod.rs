@@ -17,8 +17,8 @@ pub use rows::RowKind;
 use super::gating::{self, Ruling};
 use super::github::{self, Annotation};
 use super::{Emitter, Format, Output, Style, html, json, markdown};
+use crate::diff::hunks::HunkSource;
 use crate::error::{Error, Result};
-use crate::hunks::HunkSource;
 use crate::report::{GateResult, Outcome, Report};
 use digest::Digest;
 

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::paint::{Ink, Palette};
-use crate::hunks::{Line, LineKind};
+use crate::diff::hunks::{Line, LineKind};
+use crate::diff::text::words;
 use crate::limits;
 use crate::pair::Pair;
 use crate::render::{marks, put};
-use crate::text::words;
 
 /// Unchanged bytes kept on each side of the change.
 const MARGIN: usize = 60;

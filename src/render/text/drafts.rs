@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::paint::Palette;
 use super::{Style, file_section};
-use crate::hunks::{DiffConsumer, FileDiff};
+use crate::diff::hunks::{DiffConsumer, FileDiff};
 use crate::options::{Options, Section};
 use crate::pair::Pair;
 use crate::render::{Format, Output};

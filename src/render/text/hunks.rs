@@ -2,7 +2,7 @@
 
 use super::paint::Palette;
 use super::{Style, clip, word_diff};
-use crate::hunks::{FileDiff, Hunk, LineKind};
+use crate::diff::hunks::{FileDiff, Hunk, LineKind};
 use crate::render::{labels, marks, put};
 use crate::report::FileChange;
 use crate::text::escape;

@@ -20,8 +20,8 @@ pub use stat::StatSize;
 pub use word_diff::WordDiff;
 
 use super::{Emitter, labels, patch, put};
+use crate::diff::hunks::FileDiff;
 use crate::error::Result;
-use crate::hunks::FileDiff;
 use crate::options::Section;
 use crate::report::{FileChange, Report, Status};
 use paint::Palette;

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::paint::Palette;
-use crate::hunks::{Hunk, Line, LineKind};
+use crate::diff::hunks::{Hunk, Line, LineKind};
+use crate::diff::text::diff_tokens;
 use crate::limits;
 use crate::pair::Pair;
 use crate::render::put;
 use crate::report::Edit;
-use crate::text::{diff_tokens, is_space};
+use crate::text::is_space;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum WordDiff {

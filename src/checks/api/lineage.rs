@@ -1,0 +1,352 @@
+//! A class together with all that it inherits.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::module_entry::Object;
+use super::package::{Package, Resolution};
+use crate::limits;
+use crate::python::interface::symbols::{
+    Class, Definition, Field, Function, Parameter, ParameterKind, Presence, RecordKind, Reference,
+    Symbol,
+};
+use crate::python::stdlib::KnownClass;
+
+/// The special methods that make a class do something that `object` doesn't.
+const PROTOCOL_METHODS: &[&str] = &[
+    "__add__",
+    "__sub__",
+    "__mul__",
+    "__truediv__",
+    "__and__",
+    "__or__",
+    "__lt__",
+    "__gt__",
+    "__int__",
+    "__float__",
+    "__call__",
+    "__iter__",
+    "__next__",
+    "__len__",
+    "__contains__",
+    "__getitem__",
+    "__setitem__",
+    "__delitem__",
+    "__enter__",
+    "__exit__",
+    "__aenter__",
+    "__aexit__",
+    "__aiter__",
+    "__anext__",
+    "__await__",
+    "__fspath__",
+];
+
+/// What pydantic's `BaseModel` gives every model, in either major version.
+const MODEL_MEMBERS: &str =
+    "Config __iter__ construct copy dict from_orm json model_computed_fields
+    model_config model_construct model_copy model_dump model_dump_json model_extra model_fields
+    model_fields_set model_json_schema model_parametrized_name model_post_init model_rebuild
+    model_validate model_validate_json model_validate_strings parse_file parse_obj parse_raw schema
+    schema_json update_forward_refs validate";
+
+#[derive(Default)]
+pub struct Lineage<'a> {
+    /// The class itself, then its bases in the wheel, the nearest first.
+    pub classes: Vec<(&'a Class, Object<'a>)>,
+    pub standard_bases: Vec<KnownClass>,
+    /// Whether `ABCMeta` makes it, so that abstract members are enforced.
+    pub has_abstract_metaclass: bool,
+    /// Whether it derives from pydantic's `BaseModel`.
+    pub is_model: bool,
+    /// Whether a field that takes `None` needs no default, as in `pydantic.v1`.
+    pub has_implicit_none: bool,
+    /// The last part of the name of each direct base.
+    pub bases: Vec<&'a str>,
+    /// The same for every ancestor.
+    pub ancestors: BTreeSet<&'a str>,
+    /// Whether some ancestor's source is not to be had.
+    pub has_unknown_base: bool,
+    /// Whether some ancestor is more than [`limits::REFERENCE_STEPS`] away.
+    pub is_cut_short: bool,
+}
+
+/// The state of visiting a class's ancestors.
+#[derive(Default)]
+struct Ascent<'a> {
+    steps: usize,
+    trail: Vec<&'a Class>,
+}
+
+#[derive(Clone, Copy)]
+pub struct ClassMember<'a> {
+    pub object: Object<'a>,
+    /// The class that defines it.
+    pub class: &'a Class,
+    pub is_inherited: bool,
+}
+
+impl<'a> Lineage<'a> {
+    /// `None` if the object is no class.
+    pub fn of(package: &'a Package, object: Object<'a>) -> Option<Self> {
+        let Definition::Class(class) = &object.symbol.definition else { return None };
+        let bases = class.bases.iter().flatten().map(Reference::last_name).collect();
+        let mut lineage = Self { bases, ..Self::default() };
+        lineage.visit(package, class, object, &mut Ascent::default());
+        Some(lineage)
+    }
+
+    /// Depth first, keeping each class's last place, which is Python's order for all but odd diamonds.
+    fn visit(
+        &mut self,
+        package: &'a Package,
+        class: &'a Class,
+        object: Object<'a>,
+        ascent: &mut Ascent<'a>,
+    ) {
+        self.classes.retain(|&(seen, _)| !std::ptr::eq(seen, class));
+        self.classes.push((class, object));
+        ascent.trail.push(class);
+        if let Some(metaclass) = &class.traits.metaclass {
+            self.has_abstract_metaclass |= is_abstract_metaclass(package, metaclass);
+        }
+        for base in &class.bases {
+            let Some(base) = base else {
+                self.has_unknown_base = true;
+                continue;
+            };
+            if ascent.steps == limits::REFERENCE_STEPS {
+                self.has_unknown_base = true;
+                self.is_cut_short = true;
+                break;
+            }
+            ascent.steps += 1;
+            self.ancestors.insert(base.last_name());
+            let known = match package.resolve(base) {
+                Resolution::Object(
+                    parent @ Object {
+                        symbol: Symbol { definition: Definition::Class(class), .. },
+                        ..
+                    },
+                ) if !ascent.trail.iter().any(|&heir| std::ptr::eq(heir, &**class)) => {
+                    self.visit(package, class, parent, ascent);
+                    continue;
+                }
+                Resolution::Foreign(reference) if is_base_model(reference) => {
+                    self.is_model = true;
+                    self.has_abstract_metaclass = true;
+                    self.has_implicit_none |= reference.dotted().starts_with("pydantic.v1.");
+                    continue;
+                }
+                Resolution::Foreign(reference) => KnownClass::named(&reference.dotted()),
+                Resolution::TooFar => {
+                    self.is_cut_short = true;
+                    None
+                }
+                Resolution::Missing | Resolution::Unknown(_) => {
+                    KnownClass::unqualified(base.last_name())
+                }
+                // This includes `class A(A)`, whose base is an earlier definition that wasn't kept.
+                _ => None,
+            };
+            match known {
+                Some(known) => {
+                    self.ancestors.extend(known.ancestors().map(|name| -> &'a str { name }));
+                    self.has_abstract_metaclass |= known.is_abstract_base();
+                    self.standard_bases.push(known);
+                }
+                None => self.has_unknown_base = true,
+            }
+        }
+        ascent.trail.pop();
+    }
+
+    /// The class itself.
+    pub fn object(&self) -> Object<'a> {
+        self.classes[0].1
+    }
+
+    /// Whether both consist of the very same definitions, as those of unchanged files are.
+    pub fn has_same_classes(&self, other: &Self) -> bool {
+        self.classes.len() == other.classes.len()
+            && self.classes.iter().zip(&other.classes).all(|(a, b)| std::ptr::eq(a.0, b.0))
+    }
+
+    /// How many members its bases in the wheel define, with the parameters of their constructors.
+    pub fn inherited_count(&self) -> usize {
+        let mut count = 0;
+        for (class, _) in &self.classes[1..] {
+            count += class.members.len() + class.fields.len();
+            if let Some(Symbol { definition: Definition::Function(function), .. }) =
+                written_constructor(class)
+            {
+                count += function.parameters.len();
+            }
+        }
+        count
+    }
+
+    pub fn public_members(&self, with_inherited: bool) -> BTreeMap<&'a str, ClassMember<'a>> {
+        self.public_members_of(|depth, _| with_inherited || depth == 0)
+    }
+
+    /// The public members of those classes that pass the test, which is also given their depth.
+    pub fn public_members_of(
+        &self,
+        is_wanted: impl Fn(usize, &Class) -> bool,
+    ) -> BTreeMap<&'a str, ClassMember<'a>> {
+        let mut members = BTreeMap::new();
+        let classes = self.classes.iter().enumerate();
+        for (depth, &(class, _)) in classes.filter(|(depth, it)| is_wanted(*depth, it.0)) {
+            for (name, symbol) in &class.members {
+                if is_public(name, symbol) {
+                    members.entry(&**name).or_insert_with(|| self.member_at(depth, symbol));
+                }
+            }
+        }
+        members
+    }
+
+    pub fn public_member(&self, name: &str) -> Option<ClassMember<'a>> {
+        for (depth, (class, _)) in self.classes.iter().enumerate() {
+            if let Some(symbol) = class.members.get(name)
+                && is_public(name, symbol)
+            {
+                return Some(self.member_at(depth, symbol));
+            }
+        }
+        None
+    }
+
+    fn member_at(&self, depth: usize, symbol: &'a Symbol) -> ClassMember<'a> {
+        let (class, owner) = self.classes[depth];
+        ClassMember { object: owner.member(symbol), class, is_inherited: depth > 0 }
+    }
+
+    /// Whether this very definition is among its classes.
+    pub fn includes(&self, class: &Class) -> bool {
+        self.classes.iter().any(|&(own, _)| std::ptr::eq(own, class))
+    }
+
+    /// Each definition of a member, the nearest first, for as long as their order is sure.
+    pub fn definitions(&self, name: &str) -> impl Iterator<Item = Object<'a>> {
+        let has_outside_base = self.has_unknown_base
+            || !self.standard_bases.iter().all(|base| base.ancestors().all(is_marker_base));
+        let mut is_sure = true;
+        let classes = self.classes.iter().take_while(move |(class, _)| {
+            let is_generated =
+                name == "__init__" && class.record.is_some() && !class.members.contains_key(name);
+            let is_next_sure = !has_outside_base || class.bases.len() < 2;
+            std::mem::replace(&mut is_sure, is_next_sure) && !is_generated
+        });
+        classes.filter_map(move |(class, owner)| Some(owner.member(class.members.get(name)?)))
+    }
+
+    /// What a name that is no public member is instead.
+    pub fn other_member(&self, name: &str) -> Resolution<'a> {
+        let defines =
+            |name: &str| self.classes.iter().any(|(class, _)| class.members.contains_key(name));
+        // The keys of a typed dict have nothing to do with the methods of `dict`.
+        let is_standard =
+            !self.is_typed_dict() && self.standard_bases.iter().any(|base| base.has(name));
+        let is_generated = (matches!(name, "__lt__" | "__gt__") && self.has_generated_order())
+            || (self.is_model && MODEL_MEMBERS.split_whitespace().any(|known| known == name));
+        if defines(name) || is_standard || is_generated {
+            Resolution::Hidden
+        } else if self.has_unknown_base {
+            Resolution::Unknown("a base class whose source is not in the wheel")
+        } else if defines("__getattr__") && !name.starts_with("__") {
+            Resolution::Unknown("the class's `__getattr__`")
+        } else {
+            Resolution::Missing
+        }
+    }
+
+    /// Its `__init__`, whether written, inherited or generated, with where it is from.
+    pub fn constructor(&self, with_inherited: bool) -> Option<(Symbol, ClassMember<'a>)> {
+        let generated = |parameters, class: Object| Symbol {
+            definition: Definition::Function(Function { parameters, ..Function::default() }.into()),
+            deprecation: None,
+            path: None,
+            ..*class.symbol
+        };
+        for (depth, &(class, object)) in self.classes.iter().enumerate() {
+            // A base that can't be read may come first, with an `__init__` of its own.
+            if depth > 0 && self.has_unknown_base && self.classes[0].0.bases.len() > 1 {
+                return None;
+            }
+            let (symbol, object) = match written_constructor(class) {
+                Some(written) => (written.clone(), object.member(written)),
+                None if !with_inherited && self.classes.len() > 1 => return None,
+                None if class.record.is_some_and(|record| record.init) => {
+                    (generated(self.fields(depth), object), object)
+                }
+                None => continue,
+            };
+            return Some((symbol, ClassMember { object, class, is_inherited: depth > 0 }));
+        }
+        let takes_nothing = !self.has_unknown_base
+            && !self.is_model
+            && self.standard_bases.iter().all(|base| base.ancestors().all(is_marker_base));
+        if !takes_nothing {
+            return None;
+        }
+        let &(class, object) = self.classes.first()?;
+        Some((generated(Vec::new(), object), ClassMember { object, class, is_inherited: false }))
+    }
+
+    /// A field that a subclass declares again keeps its place, except in attrs.
+    fn fields(&self, depth: usize) -> Vec<Parameter> {
+        let mut places: BTreeMap<_, (usize, &Field, &str)> = BTreeMap::new();
+        let mut count = 0;
+        for (class, owner) in self.classes[depth..].iter().rev() {
+            let Some(record) = class.record else { continue };
+            for field in &class.fields {
+                count += 1;
+                let place = match places.get(&field.name) {
+                    Some(&(place, ..)) if record.kind != RecordKind::Attrs => place,
+                    _ => count,
+                };
+                places.insert(&field.name, (place, field, owner.path));
+            }
+        }
+        let mut places: Vec<_> = places.into_values().collect();
+        places.sort_by_key(|&(place, ..)| place);
+        let mut fields = Vec::new();
+        for (_, field, path) in places {
+            if field.is_in_init {
+                fields.push(Parameter { path: Some(path.into()), ..field.parameter.clone() });
+            }
+        }
+        fields.sort_by_key(|field| field.kind == ParameterKind::KeywordOnly);
+        fields
+    }
+}
+
+fn is_base_model(base: &Reference) -> bool {
+    base.module.split('.').next() == Some("pydantic")
+        && matches!(base.last_name(), "BaseModel" | "GenericModel")
+}
+
+/// Whether it is `ABCMeta`, or a class of the wheel that derives from it directly.
+fn is_abstract_metaclass(package: &Package, metaclass: &Reference) -> bool {
+    if let Resolution::Object(object) = package.resolve(metaclass)
+        && let Definition::Class(class) = &object.symbol.definition
+    {
+        return class.bases.iter().flatten().any(|base| base.last_name() == "ABCMeta");
+    }
+    metaclass.last_name() == "ABCMeta"
+}
+
+fn written_constructor(class: &Class) -> Option<&Symbol> {
+    class.members.get("__init__").or(class.members.get("__new__"))
+}
+
+fn is_public(name: &str, member: &Symbol) -> bool {
+    member.presence == Presence::Always
+        && (!name.starts_with('_') || PROTOCOL_METHODS.contains(&name))
+}
+
+/// A base that gives a class no behaviour.
+pub fn is_marker_base(name: &str) -> bool {
+    matches!(name, "object" | "Generic" | "Protocol" | "ABC")
+}

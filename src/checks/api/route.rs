@@ -1,0 +1,128 @@
+//! What a public name passes through on the way to its object.
+
+use std::collections::HashMap;
+
+use super::lineage::Lineage;
+use super::module_entry::{ModuleEntry, Object};
+use super::package::{Package, Resolution};
+use crate::python::interface::symbols::Deprecation;
+
+/// A package, with the way back from a definition to its module.
+pub struct Routes<'a> {
+    pub package: &'a Package,
+    modules_by_path: HashMap<&'a str, &'a ModuleEntry>,
+}
+
+/// A dotted name in parts: `module`, or `module.head`, or `module.head.members`.
+pub struct Route<'a> {
+    pub module: &'a str,
+    pub entry: &'a ModuleEntry,
+    pub head: Option<&'a str>,
+    /// What `head` leads to, if its definition can be seen.
+    pub object: Option<Object<'a>>,
+    /// The module that defines `object`.
+    pub home: Option<&'a ModuleEntry>,
+    pub members: Option<&'a str>,
+}
+
+impl<'a> Routes<'a> {
+    pub fn new(package: &'a Package) -> Self {
+        let mut modules_by_path = HashMap::new();
+        for entry in package.modules.values() {
+            modules_by_path.extend(entry.files.iter().map(|file| (file.path.as_str(), entry)));
+        }
+        Self { package, modules_by_path }
+    }
+
+    /// `None` if the name starts with none of the package's modules.
+    pub fn of(&self, dotted: &'a str) -> Option<Route<'a>> {
+        let (module, entry) = enclosing(dotted)
+            .find_map(|module| Some((module, self.package.modules.get(module)?)))?;
+        let rest = dotted[module.len()..].strip_prefix('.');
+        let (head, members) = match rest.and_then(|rest| rest.split_once('.')) {
+            Some((head, members)) => (Some(head), Some(members)),
+            None => (rest, None),
+        };
+        let object = match head.map(|head| self.package.find(module, head)) {
+            Some(Resolution::Object(object)) => Some(object),
+            _ => None,
+        };
+        let home = object.and_then(|object| self.modules_by_path.get(object.path).copied());
+        Some(Route { module, entry, head, object, home, members })
+    }
+
+    /// The definition at the end of a route.
+    pub fn end(&self, route: &Route<'a>) -> Option<Object<'a>> {
+        let mut object = route.object?;
+        for name in route.members.into_iter().flat_map(|members| members.split('.')) {
+            object = Lineage::of(self.package, object)?.public_member(name)?.object;
+        }
+        Some(object)
+    }
+
+    /// What says that the name itself is deprecated.
+    pub fn own_deprecation(&self, route: &Route<'a>) -> Option<&'a Deprecation> {
+        let Some(head) = route.head else { return module_deprecation(route.entry) };
+        let binding = if route.members.is_none() { route.entry.binding(head) } else { None };
+        let mut objects = binding.into_iter().chain(self.end(route));
+        objects.find_map(|object| object.symbol.deprecation.as_ref())
+    }
+
+    /// The same, or else what says so of its class or of a module that it is imported through.
+    pub fn deprecation(&self, route: &Route<'a>) -> Option<&'a Deprecation> {
+        let mut modules = enclosing(route.module).filter_map(|name| self.package.modules.get(name));
+        self.own_deprecation(route)
+            .or_else(|| self.object_deprecation(route.object?))
+            .or_else(|| modules.find_map(module_deprecation))
+            .or_else(|| self.contents_deprecation(route))
+    }
+
+    /// A class also warns through its constructor, or that of a base.
+    fn object_deprecation(&self, object: Object<'a>) -> Option<&'a Deprecation> {
+        object.symbol.deprecation.as_ref().or_else(|| {
+            let class = Lineage::of(self.package, object)?;
+            let constructors = class.definitions("__init__").chain(class.definitions("__new__"));
+            constructors.filter_map(|it| it.symbol.deprecation.as_ref()).find(|it| !it.is_partial)
+        })
+    }
+
+    /// A module with no submodules is as good as deprecated if all that it offers is.
+    fn contents_deprecation(&self, route: &Route<'a>) -> Option<&'a Deprecation> {
+        if route.head.is_some() {
+            return None;
+        }
+        let mut first = None;
+        for name in self.package.public_names(route.module) {
+            let Resolution::Object(object) = self.package.find(route.module, name) else {
+                return None;
+            };
+            first = first.or(Some(self.object_deprecation(object)?));
+        }
+        let mut modules = self.package.modules.keys();
+        first.filter(|_| !modules.any(|name| split_last(name).0 == route.module))
+    }
+}
+
+impl Route<'_> {
+    /// Whether the object was defined under another name than `head`.
+    pub fn is_alias(&self) -> bool {
+        let (Some(head), Some(object), Some(home)) = (self.head, self.object, self.home) else {
+            return false;
+        };
+        !home.binding(head).is_some_and(|own| std::ptr::eq(own.symbol, object.symbol))
+    }
+}
+
+/// A dotted name, and then each name that it is inside.
+pub fn enclosing(dotted: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(dotted), |name| Some(name.rsplit_once('.')?.0))
+}
+
+/// The owner and the last part of a dotted name. A top-level module's owner is empty.
+pub fn split_last(dotted: &str) -> (&str, &str) {
+    dotted.rsplit_once('.').unwrap_or(("", dotted))
+}
+
+fn module_deprecation(entry: &ModuleEntry) -> Option<&Deprecation> {
+    entry.parsed().find_map(|(module, _)| module.deprecation.as_ref())
+}

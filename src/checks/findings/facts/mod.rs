@@ -1,0 +1,115 @@
+//! What the rules know of one snapshot.
+//!
+//! The scan makes an [`EntryFacts`] while an entry's bytes are at hand, and then lets them go.
+//! [`SnapshotFacts`] joins those with what the directory and METADATA say.
+
+mod excerpts;
+mod startup;
+
+pub use excerpts::Excerpt;
+pub use startup::StartupCode;
+
+use super::gains::Gain;
+use crate::packaging::Declarations;
+use crate::packaging::native::is_native;
+use crate::python::ModuleName;
+use crate::python::behavior::{Behavior, BehaviorKind};
+use crate::python::flow::Flows;
+use crate::sides::snapshot::{Entry, Snapshot};
+
+pub struct SnapshotFacts<'a> {
+    pub snapshot: &'a Snapshot,
+    pub declared: &'a Declarations,
+    /// Only the entries that differ from the other side's. One that both sides hold can show
+    /// nothing new, so it is not read.
+    pub inspected: &'a [EntryFacts<'a>],
+    /// Whether the new wheel claims to run anywhere.
+    pub is_new_pure: bool,
+    /// What its code can do that the old snapshot's couldn't. The old snapshot has none.
+    pub gains: &'a [Gain],
+    /// Whether an index has provenance for the old wheel.
+    pub had_provenance: bool,
+    /// Where a built side departs from its source. Whichever side is built, the new one has them.
+    pub departures: &'a [Departure],
+}
+
+/// Python of a built side that is not what the source tree of the same version holds.
+pub struct Departure {
+    pub path: String,
+    /// The tree's file, if it has one.
+    pub source: Option<String>,
+    pub line: Option<u32>,
+}
+
+/// What was learned from one entry's bytes.
+pub struct EntryFacts<'a> {
+    pub entry: &'a Entry,
+    pub is_native: bool,
+    /// Whether importing the package can run it: it is a module, and no test or script.
+    pub is_importable: bool,
+    pub behaviors: Vec<Behavior>,
+    pub flows: Flows,
+    /// Set while the two above have not been worked out.
+    pub untraced: Option<Untraced>,
+    pub record_fault: Option<RecordFault>,
+    /// The lines of Python source that hold a control which reorders text.
+    pub reordered_lines: Vec<Excerpt>,
+    /// The first line of base64 of each PEM private key.
+    pub private_keys: Vec<Excerpt>,
+    pub startup_code: Vec<StartupCode>,
+}
+
+/// Python whose data flow is left until something needs it.
+pub struct Untraced {
+    pub module: ModuleName,
+    /// Whether it is known to have no behaviour and no notable site.
+    pub is_quiet: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RecordFault {
+    Unlisted,
+    WrongHash,
+}
+
+impl<'a> EntryFacts<'a> {
+    /// The facts that need only bytes: all of a text or small entry, or a large binary's start.
+    pub fn of(entry: &'a Entry, bytes: &[u8]) -> Self {
+        Self {
+            entry,
+            is_native: is_native(bytes) || is_static_library(bytes),
+            is_importable: false,
+            behaviors: Vec::new(),
+            flows: Flows::default(),
+            untraced: None,
+            record_fault: None,
+            reordered_lines: excerpts::reordered_lines(&entry.name, bytes),
+            private_keys: excerpts::private_keys(bytes),
+            startup_code: if entry.installs() {
+                startup::code_in(&entry.install_path(), bytes)
+            } else {
+                Vec::new()
+            },
+        }
+    }
+
+    pub fn behaviors_of(&self, kind: BehaviorKind) -> impl Iterator<Item = &Behavior> {
+        self.behaviors.iter().filter(move |behavior| behavior.kind == kind)
+    }
+}
+
+/// Whether it is built, and claims to run anywhere.
+pub fn is_pure(snapshot: &Snapshot) -> bool {
+    !snapshot.is_tree() && snapshot.info.tags.iter().all(|tag| tag.ends_with("-any"))
+}
+
+/// A Debian package is an `ar` archive too, and names itself in its first member.
+fn is_static_library(head: &[u8]) -> bool {
+    head.strip_prefix(b"!<arch>\n").is_some_and(|rest| !rest.starts_with(b"debian-binary"))
+}
+
+impl SnapshotFacts<'_> {
+    pub fn in_dist_info(&self, file: &str) -> String {
+        self.snapshot.declaring_path(file)
+    }
+}

@@ -1,0 +1,34 @@
+//! A project that a plain install now brings in.
+
+use std::collections::BTreeMap;
+
+use crate::checks::findings::facts::SnapshotFacts;
+use crate::checks::findings::sighting::{Rule, Sighting};
+use crate::packaging::Marker;
+use crate::report::code;
+use crate::rule::Severity;
+
+pub const RULE: Rule = Rule {
+    id: "new-dependency",
+    severity: Severity::Low,
+    reason: "A project that a plain install now brings in needs your trust too.",
+    is_only_news_in_update: true,
+    look,
+};
+
+fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
+    let mut seen = Vec::new();
+    let mut required = BTreeMap::new();
+    for (requirement, line) in facts.declared.requirements() {
+        if requirement.marker.given(None) != Marker::NEVER {
+            required.entry(requirement.name).or_insert(line);
+        }
+    }
+    for (name, line) in required {
+        let message =
+            format!("{} is now installed too, so its code needs your trust as well", code(&name));
+        let path = facts.in_dist_info("METADATA");
+        seen.push(Sighting::new(&path, &name, message).about(&name).at(line));
+    }
+    seen
+}

@@ -1,0 +1,31 @@
+//! A process or network call that importing a module makes.
+
+use crate::checks::findings::facts::SnapshotFacts;
+use crate::checks::findings::sighting::{Rule, Sighting};
+use crate::python::behavior::BehaviorKind;
+use crate::python::calls::starts_process;
+use crate::report::code;
+use crate::rule::Severity;
+
+pub const RULE: Rule = Rule {
+    id: "import-time-call",
+    severity: Severity::Medium,
+    reason: "A process or network call on import happens to everyone who uses the module.",
+    is_only_news_in_update: false,
+    look,
+};
+
+fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
+    let mut seen = Vec::new();
+    for file in facts.inspected.iter().filter(|file| file.is_importable) {
+        for behavior in file.behaviors_of(BehaviorKind::ReachesOutAtImport) {
+            let callee = &behavior.callee;
+            let effect =
+                if starts_process(callee) { "starts a process" } else { "uses the network" };
+            let message =
+                format!("Importing this module can call {}, which {effect}", code(callee));
+            seen.push(Sighting::of_behavior(file, behavior, &message));
+        }
+    }
+    seen
+}

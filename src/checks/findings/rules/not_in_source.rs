@@ -1,0 +1,19 @@
+//! Python that the build added.
+
+use crate::checks::findings::facts::SnapshotFacts;
+use crate::checks::findings::sighting::{Rule, Sighting};
+use crate::rule::Severity;
+
+pub const RULE: Rule = Rule {
+    id: "not-in-source",
+    severity: Severity::Medium,
+    reason: "Python that the source of the same version lacks was generated or added later.",
+    is_only_news_in_update: true,
+    look,
+};
+
+fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
+    let message = "The source of the same version lacks this Python, so it was not reviewed there";
+    let added = facts.departures.iter().filter(|departure| departure.source.is_none());
+    added.map(|departure| Sighting::new(&departure.path, "", message)).collect()
+}

@@ -1,0 +1,11 @@
+//! What the changes mean. Each check gives one section of the report, and `gates` judges them.
+//!
+//! `user_code` lists the files that `uses` holds against both sides.
+
+pub mod api;
+pub mod findings;
+pub mod gates;
+pub mod metadata;
+pub mod regressions;
+pub mod user_code;
+pub mod uses;

@@ -1,0 +1,32 @@
+//! What the rules know of both wheels.
+
+use super::libraries::Library;
+use crate::checks::api::Package;
+use crate::packaging::Declarations;
+use crate::pair::{Pair, Side};
+use crate::sides::snapshot::Snapshot;
+
+pub struct Evidence<'a> {
+    pub snapshots: Pair<&'a Snapshot>,
+    pub declared: Pair<&'a Declarations>,
+    /// The native files that may have broken, and those of the old wheel that could excuse them.
+    pub libraries: Pair<&'a [Library<'a>]>,
+    pub packages: Pair<&'a Package>,
+}
+
+impl Evidence<'_> {
+    /// The path of a file in one side's dist-info folder.
+    pub fn in_dist_info(&self, side: Side, file: &str) -> String {
+        self.snapshots[side].declaring_path(file)
+    }
+
+    /// Whether just one side is a source tree, of which it isn't known what a build adds or drops.
+    pub fn is_across_kinds(&self) -> bool {
+        self.snapshots.old.is_tree() != self.snapshots.new.is_tree()
+    }
+
+    /// A source tree has no tags.
+    pub fn has_tree(&self) -> bool {
+        self.snapshots.into_iter().any(Snapshot::is_tree)
+    }
+}

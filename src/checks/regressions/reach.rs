@@ -1,0 +1,174 @@
+//! Who runs each module of a wheel, by following the imports that are not guarded.
+
+use foldhash::{HashMap, HashSet};
+
+use super::evidence::Evidence;
+use crate::checks::api::module_entry::ModuleEntry;
+use crate::checks::api::{ModuleFile, Package, Role};
+use crate::packaging::normalize_name;
+use crate::pair::Side;
+use crate::python::interface::symbols::Definition;
+use crate::python::loading::{Import, Loading};
+
+/// The names of folders and modules that users don't import, though they could.
+#[rustfmt::skip]
+const ASIDE: &[&str] = &[
+    "benchmarks", "build", "data", "demos", "doc", "docs", "example", "examples", "extern",
+    "externals", "fixtures", "resources", "samples", "scripts", "setup", "skeleton", "template",
+    "templates", "test", "test_data", "testdata", "third_party", "vendor", "vendored",
+];
+
+/// A later one hurts more people.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// Nothing is known to import it.
+    None,
+    /// A public module that only this wheel has runs it.
+    NewModule,
+    /// An entry point runs it, or a public module that both wheels have.
+    Module,
+    /// Importing the wheel's main package runs it.
+    Package,
+}
+
+pub struct Reaches<'a> {
+    package: &'a Package,
+    /// With the module whose import starts it.
+    modules: HashMap<&'a str, (Reach, &'a str)>,
+}
+
+impl<'a> Reaches<'a> {
+    pub fn of(evidence: &Evidence<'a>, side: Side) -> Self {
+        let package = evidence.packages[side];
+        let mut reaches = Self { package, modules: HashMap::default() };
+        if let Some(main) = main_package(package, &evidence.snapshots[side].info.name) {
+            reaches.follow(main, Reach::Package);
+        }
+        for (target, _) in evidence.declared[side].entry_points.values() {
+            let module = target.split([':', '[']).next().unwrap_or_default();
+            if let Some((module, _)) = package.modules.get_key_value(module) {
+                reaches.follow(module, Reach::Module);
+            }
+        }
+        let is_shared = |name: &str| {
+            Side::BOTH.iter().all(|&it| evidence.packages[it].modules.contains_key(name))
+        };
+        let public = package.modules.keys().filter(|name| is_public(name));
+        let (shared, added): (Vec<_>, Vec<_>) = public.partition(|name| is_shared(name));
+        for (modules, reach) in [(shared, Reach::Module), (added, Reach::NewModule)] {
+            for module in modules {
+                reaches.follow(module, reach);
+            }
+        }
+        reaches
+    }
+
+    fn follow(&mut self, start: &'a str, reach: Reach) {
+        let mut pending = vec![start];
+        while let Some(name) = pending.pop() {
+            if self.modules.contains_key(name) {
+                continue;
+            }
+            self.modules.insert(name, (reach, start));
+            pending.extend(name.rsplit_once('.').map(|(parent, _)| parent));
+            let Some((loading, _)) = self.package.modules.get(name).and_then(loading) else {
+                continue;
+            };
+            for import in needed(loading) {
+                pending.extend(imported_modules(self.package, import));
+            }
+        }
+    }
+
+    pub fn get(&self, module: &str) -> Reach {
+        self.modules.get(module).map_or(Reach::None, |&(reach, _)| reach)
+    }
+
+    /// A module that can't be imported if this one can't.
+    pub fn victim<'b>(&'b self, module: &'b str) -> &'b str {
+        self.modules.get(module).map_or(module, |&(_, start)| start)
+    }
+
+    /// Whether importing the main package may change what other imports find.
+    pub fn redirects_imports(&self) -> bool {
+        let mut sources = sources(self.package);
+        sources.any(|(name, it, _)| it.redirects_imports && self.get(name) == Reach::Package)
+    }
+}
+
+/// Each module that has parsed source.
+pub fn sources(package: &Package) -> impl Iterator<Item = (&str, &Loading, &ModuleFile)> {
+    package.modules.iter().filter_map(|(name, entry)| {
+        let (loading, file) = loading(entry)?;
+        Some((name.as_str(), loading, file))
+    })
+}
+
+pub fn loading(entry: &ModuleEntry) -> Option<(&Loading, &ModuleFile)> {
+    let file = source_file(entry)?;
+    Some((&file.symbols.as_ref().ok()?.loading, file))
+}
+
+/// Python takes a package before a module of the same name.
+pub fn source_file(entry: &ModuleEntry) -> Option<&ModuleFile> {
+    let sources = entry.files.iter().filter(|file| file.role == Role::Source);
+    sources.max_by_key(|file| file.name.is_package)
+}
+
+pub fn needed(loading: &Loading) -> impl Iterator<Item = &Import> {
+    loading.imports.iter().filter(|import| !import.is_guarded)
+}
+
+/// The modules that some other module imports only under a guard.
+pub fn guarded_modules(package: &Package) -> HashSet<&str> {
+    let imports = sources(package).flat_map(|(_, loading, _)| &loading.imports);
+    imports.filter(|it| it.is_guarded).flat_map(|it| imported_modules(package, it)).collect()
+}
+
+fn imported_modules<'a>(package: &'a Package, import: &Import) -> Vec<&'a str> {
+    let Some((module, entry)) = package.modules.get_key_value(&*import.module) else {
+        return Vec::new();
+    };
+    let mut modules = vec![module.as_str()];
+    for name in &import.names {
+        let bound = entry.binding(name).map(|object| &object.symbol.definition);
+        if matches!(bound, None | Some(Definition::Import(_)))
+            && let Some((inner, _)) = package.modules.get_key_value(&format!("{module}.{name}"))
+        {
+            modules.push(inner);
+        }
+    }
+    modules
+}
+
+/// The names above a dotted name, the nearest first.
+pub fn ancestors(module: &str) -> impl Iterator<Item = &str> {
+    module.rmatch_indices('.').map(|(end, _)| &module[..end])
+}
+
+/// Whether it is a template, an example, a test or vendored code.
+pub fn is_aside(module: &str) -> bool {
+    let is_test = |part: &str| part.starts_with("test_") || part.ends_with("_test");
+    module.split('.').any(|part| ASIDE.contains(&part.trim_start_matches('_')) || is_test(part))
+}
+
+fn is_public(module: &str) -> bool {
+    !is_aside(module) && !module.split('.').any(|part| part.starts_with('_') && part != "__main__")
+}
+
+/// The outermost module that has the project's name, or else the only public one.
+fn main_package<'a>(package: &'a Package, project: &str) -> Option<&'a str> {
+    let has_code = |name: &str| {
+        let files = package.modules.get(name).map_or(&[][..], |entry| &entry.files);
+        files.iter().any(|file| file.role != Role::Stub)
+    };
+    let project = normalize_name(project);
+    let names = package.modules.keys().map(String::as_str);
+    let outermost: Vec<_> =
+        names.filter(|name| has_code(name) && !ancestors(name).any(has_code)).collect();
+    if let Some(&named) = outermost.iter().find(|name| normalize_name(name) == project) {
+        return Some(named);
+    }
+    let public: Vec<_> = outermost.into_iter().filter(|name| is_public(name)).collect();
+    if public.len() == 1 { Some(public[0]) } else { None }
+}

@@ -1,0 +1,37 @@
+//! A wheel whose version is already published with other code.
+
+use crate::checks::regressions::evidence::Evidence;
+use crate::checks::regressions::regression::{Regression, Rule};
+use crate::report::{Problem, WheelInfo, code};
+use crate::rule::Severity;
+
+pub const RULE: Rule = Rule {
+    id: "already-published",
+    severity: Severity::High,
+    reason: "An index refuses a second upload, and whoever has that version never gets the new code.",
+    find,
+};
+
+fn find(evidence: &Evidence) -> Vec<Regression> {
+    let wheel = &evidence.snapshots.new.info;
+    let Some(message) = message(wheel, code) else { return Vec::new() };
+    let gist = format!("{} is already published with other code", code(&wheel.version));
+    let path = evidence.snapshots.new.declaring_path("METADATA");
+    vec![Regression::new(&wheel.name, &path, gist, format!("Version {message}"))]
+}
+
+/// For a report that has no regressions to say it.
+pub fn reused_version_warning(wheel: &WheelInfo) -> Option<Problem> {
+    let message = message(wheel, str::to_owned)?;
+    Some(Problem::new(RULE.id, format!("{} {message}", wheel.name)))
+}
+
+fn message(wheel: &WheelInfo, quote: fn(&str) -> String) -> Option<String> {
+    let (first, rest) = wheel.unlike_published.split_first()?;
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    Some(format!(
+        "{} is already published with other code, in {}{more}, so raise the version",
+        quote(&wheel.version),
+        quote(first)
+    ))
+}

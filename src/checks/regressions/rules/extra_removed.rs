@@ -1,0 +1,87 @@
+//! An extra that can no longer be asked for.
+
+use std::collections::{BTreeSet, HashSet};
+
+use crate::checks::regressions::evidence::Evidence;
+use crate::checks::regressions::regression::{Regression, Rule};
+use crate::packaging::{Declarations, Marker, normalize_name};
+use crate::pair::Side;
+use crate::report::code;
+use crate::rule::Severity;
+
+pub const RULE: Rule = Rule {
+    id: "extra-removed",
+    severity: Severity::Medium,
+    reason: "pip only warns of an unknown extra, and installs nothing for it.",
+    find,
+};
+
+/// The words that name an extra for work on the project itself.
+const FOR_DEVELOPMENT: [&str; 28] = [
+    "bench",
+    "benchmark",
+    "benchmarks",
+    "build",
+    "check",
+    "ci",
+    "cov",
+    "cover",
+    "coverage",
+    "dev",
+    "devel",
+    "develop",
+    "development",
+    "doc",
+    "docs",
+    "documentation",
+    "flake8",
+    "lint",
+    "linting",
+    "maintainer",
+    "mypy",
+    "publish",
+    "release",
+    "style",
+    "test",
+    "testing",
+    "tests",
+    "typing",
+];
+
+fn find(evidence: &Evidence) -> Vec<Regression> {
+    let extras = evidence.declared.map(extras);
+    let required = evidence.declared.new.requirements().map(|(requirement, _)| requirement);
+    let required = required.filter(|requirement| requirement.marker.given(None) != Marker::NEVER);
+    let required: HashSet<String> = required.map(|requirement| requirement.name).collect();
+    // These extras gave something that a plain install now lacks.
+    let mut useful = HashSet::new();
+    for (requirement, _) in evidence.declared.old.requirements() {
+        if !required.contains(&requirement.name) {
+            useful.extend(requirement.marker.extras().into_iter().map(str::to_owned));
+        }
+    }
+
+    let path = evidence.in_dist_info(Side::New, "METADATA");
+    let mut found = Vec::new();
+    for name in extras.old.difference(&extras.new) {
+        if !useful.contains(name) {
+            continue;
+        }
+        let gist = format!("the extra {} is gone", code(name));
+        let message =
+            format!("The extra {} is gone, so asking for it installs nothing more", code(name));
+        let is_for_development = name.split('-').any(|word| FOR_DEVELOPMENT.contains(&word));
+        let severity = if is_for_development { Severity::Low } else { Severity::Medium };
+        found.push(Regression::new(name, &path, gist, message).lowered_to(severity));
+    }
+    found
+}
+
+fn extras(declared: &Declarations) -> BTreeSet<String> {
+    let mut extras: BTreeSet<_> =
+        declared.headers.all("Provides-Extra").map(normalize_name).collect();
+    for (requirement, _) in declared.requirements() {
+        extras.extend(requirement.marker.extras().into_iter().map(str::to_owned));
+    }
+    extras
+}

@@ -1,0 +1,95 @@
+//! An import of a standard module that a Python which the wheel allows no longer has.
+
+use std::collections::BTreeMap;
+
+use pep440_rs::{Version, VersionSpecifiers};
+
+use super::python_too_new::{LATE_PATCH, tagged_minor};
+use crate::checks::regressions::evidence::Evidence;
+use crate::checks::regressions::providers::Providers;
+use crate::checks::regressions::reach::{Reach, Reaches, needed, sources};
+use crate::checks::regressions::regression::{Regression, Rule};
+use crate::pair::Side;
+use crate::python::{stdlib, top_level};
+use crate::report::code;
+use crate::rule::Severity;
+
+pub const RULE: Rule = Rule {
+    id: "removed-stdlib-module",
+    severity: Severity::High,
+    reason: "Installers give the wheel to a Python that no longer has a module that it imports.",
+    find,
+};
+
+struct Fault<'a> {
+    /// The minor version of Python 3 that removed the module.
+    since: u8,
+    path: &'a str,
+    line: u32,
+}
+
+fn find(evidence: &Evidence) -> Vec<Regression> {
+    let new_faults = faults(evidence, Side::New);
+    if new_faults.is_empty() {
+        return Vec::new();
+    }
+    let failed_since = faults(evidence, Side::Old).values().map(|it| it.since).min();
+    let is_sure = Providers::of(evidence.declared.new).required.is_empty();
+    let (severity, unless) = if is_sure {
+        (Severity::High, "")
+    } else {
+        (Severity::Medium, ", unless a requirement brings it")
+    };
+    let mut found = Vec::new();
+    for (module, Fault { since, path, line }) in new_faults {
+        if failed_since.is_some_and(|old| old <= since) || !allows(evidence, since) {
+            continue;
+        }
+        let fact = format!("imports {}, which Python 3.{since} removed", code(module));
+        let gist = format!("{} {fact}", code(path));
+        let message = format!("{fact}, so importing the package fails there{unless}");
+        found.push(Regression::new(module, path, gist, message).at(line).lowered_to(severity));
+    }
+    found
+}
+
+/// The removed modules that the main package imports, and that no backport supplies.
+fn faults<'a>(evidence: &Evidence<'a>, side: Side) -> BTreeMap<&'a str, Fault<'a>> {
+    let package = evidence.packages[side];
+    let mut candidates = Vec::new();
+    for (importer, loading, file) in sources(package) {
+        for import in needed(loading) {
+            let module = top_level(&import.module);
+            if let Some(since) = stdlib::removed_in(module) {
+                let fault = Fault { since, path: &file.path, line: import.line };
+                candidates.push((importer, module, fault));
+            }
+        }
+    }
+    let mut faults = BTreeMap::new();
+    if candidates.is_empty() {
+        return faults;
+    }
+    let (reaches, providers) =
+        (Reaches::of(evidence, side), Providers::of(evidence.declared[side]));
+    let is_redirected = reaches.redirects_imports();
+    for (importer, module, fault) in candidates {
+        let is_supplied = package.modules.contains_key(module) || providers.supplies(module);
+        if reaches.get(importer) == Reach::Package && !is_supplied && !is_redirected {
+            faults.entry(module).or_insert(fault);
+        }
+    }
+    faults
+}
+
+/// Whether both the tags and `Requires-Python` let this minor version install the new wheel.
+fn allows(evidence: &Evidence, minor: u8) -> bool {
+    let is_tagged = evidence.snapshots.new.info.tags.iter().any(|tag| {
+        tag.starts_with("py3") || tag.contains("-abi3-") || tagged_minor(tag) >= Some(minor)
+    });
+    let written = evidence.declared.new.headers.first("Requires-Python");
+    let version = Version::new([3, minor.into(), LATE_PATCH]);
+    (is_tagged || evidence.snapshots.new.is_tree())
+        && written
+            .is_none_or(|it| it.parse::<VersionSpecifiers>().is_ok_and(|it| it.contains(&version)))
+}

@@ -1,0 +1,251 @@
+//! The attributes of classes and instances, and the instances that annotations promise.
+
+use super::values::{Failure, Kind, Value, World, is_among};
+use crate::checks::api::lineage::Lineage;
+use crate::checks::api::module_entry::Object;
+use crate::checks::api::package::Resolution;
+use crate::checks::api::route::enclosing;
+use crate::python::interface::body_facts::{Outcome, Receiver};
+use crate::python::interface::symbols::{Definition, Expression, Presence, Reference, Shape};
+use crate::python::stdlib::KnownClass;
+
+/// What `object` and `type` give every class.
+const UNIVERSAL: &str = "__annotations__ __bases__ __class__ __delattr__ __dict__ __dir__ __doc__
+    __eq__ __format__ __ge__ __getattribute__ __getstate__ __gt__ __hash__ __init__
+    __init_subclass__ __le__ __lt__ __module__ __mro__ __name__ __ne__ __new__ __qualname__
+    __reduce__ __reduce_ex__ __repr__ __setattr__ __sizeof__ __str__ __subclasses__ mro";
+
+impl<'a> World<'a> {
+    pub fn attribute(self, owner: &Value<'a>, name: &str) -> Value<'a> {
+        let class = match owner.kind {
+            Kind::Module(module) => return self.global(module, name, Failure::Attribute),
+            Kind::Class(class) | Kind::Super(class) | Kind::Instance { class, .. } => class,
+            _ => return owner.beyond(),
+        };
+        let Some(lineage) = Lineage::of(self.package, class) else { return owner.beyond() };
+        let mut value = self.member(owner.kind, &lineage, name);
+        value.is_relayed = value.definition.is_some_and(|member| !self.defines(member));
+        if let Some(class) = self.class_name(owner, &lineage, name) {
+            value.name = format!("{class}.{name}");
+        }
+        value
+    }
+
+    fn member(self, owner: Kind<'a>, lineage: &Lineage<'a>, name: &str) -> Value<'a> {
+        let class = lineage.object();
+        let is_super = matches!(owner, Kind::Super(_));
+        let is_bound = !matches!(owner, Kind::Class(_));
+        let skipped = usize::from(is_super && lineage.class().members.contains_key(name));
+        let first_base = self.first_base(lineage);
+        let found = lineage.definitions(name).nth(skipped).or_else(|| {
+            // Whatever the other bases are, the first one comes next.
+            let base = Lineage::of(self.package, first_base?)?;
+            let is_generated = name == "__init__" && !is_super && lineage.class().record.is_some();
+            let member = base.class().members.get(name).filter(|_| !is_generated)?;
+            Some(base.object().member(member))
+        });
+        if let Some(member) = found {
+            if lineage.only_declares(name) || member.symbol.presence == Presence::Typing {
+                return Kind::Unknown.into();
+            }
+            let mut value = self.value_of(member);
+            match &member.symbol.definition {
+                Definition::Function(function) => {
+                    let is_bound = match name {
+                        "__new__" => false,
+                        "__init_subclass__" | "__class_getitem__" => true,
+                        _ => is_bound || function.body.receiver != Receiver::Instance,
+                    };
+                    value.kind = Kind::Method { function: member, class, is_bound };
+                }
+                // On the class, a field or a property is not yet its value.
+                Definition::Attribute(_) if !is_bound => value.kind = Kind::Opaque,
+                _ => {}
+            }
+            return value;
+        }
+        if name == "__init__" {
+            return match first_base {
+                _ if !is_super => Kind::Initializer { class, is_bound },
+                Some(class) if lineage.class().bases.len() == 1 => {
+                    Kind::Initializer { class, is_bound }
+                }
+                _ => Kind::Opaque,
+            }
+            .into();
+        }
+        let mut classes = lineage.classes.iter().skip(is_super.into());
+        if classes.any(|(class, _)| class.members.contains_key(name)) || is_among(UNIVERSAL, name) {
+            return Kind::Opaque.into();
+        }
+        let mut bases = Lineage::of(self.package, class).unwrap_or_default();
+        bases.classes.drain(..usize::from(is_super));
+        match bases.other_member(name) {
+            Resolution::Missing => Kind::Failed(Failure::Attribute),
+            Resolution::Unknown(_) if self.has_lost_base(lineage) => Kind::Unreached,
+            Resolution::Unknown(supplier) => Kind::Undecided(supplier),
+            _ => Kind::Opaque,
+        }
+        .into()
+    }
+
+    fn first_base(self, lineage: &Lineage<'a>) -> Option<Object<'a>> {
+        self.package.class_at(lineage.class().bases.first()?.as_ref()?)
+    }
+
+    /// The bases that the user's own classes in a lineage name.
+    fn users_bases(self, lineage: &Lineage<'a>) -> impl Iterator<Item = &'a Reference> {
+        let classes = lineage.classes.iter().filter(move |(_, object)| !self.defines(*object));
+        classes.flat_map(|(class, _)| class.bases.iter().flatten())
+    }
+
+    /// Whether the user derives from something that the wheel lacks, which is told at its import.
+    fn has_lost_base(self, lineage: &Lineage<'a>) -> bool {
+        self.users_bases(lineage).any(|base| match self.package.resolve(base) {
+            Resolution::Missing => KnownClass::unqualified(base.last_name()).is_none(),
+            Resolution::Foreign(reference) => self.owns(&reference.module),
+            Resolution::Hidden => self.spelling(base).is_some(),
+            _ => false,
+        })
+    }
+
+    /// The wheel's name for a class. For one of the user's, that of the base that gives the member.
+    pub fn class_name(
+        self,
+        owner: &Value<'a>,
+        lineage: &Lineage<'a>,
+        member: &str,
+    ) -> Option<String> {
+        if self.defines(lineage.object()) {
+            return match owner.kind {
+                Kind::Class(_) if !owner.name.is_empty() => Some(owner.name.clone()),
+                _ => self.shortest_name(lineage.object()),
+            };
+        }
+        let mut first = None;
+        for base in self.users_bases(lineage) {
+            let Some(name) = self.spelling(base) else { continue };
+            let base = self.package.class_at(base).and_then(|it| Lineage::of(self.package, it));
+            if base.is_some_and(|it| it.classes.iter().any(|it| it.0.members.contains_key(member)))
+            {
+                return Some(name);
+            }
+            first.get_or_insert(name);
+        }
+        first
+    }
+
+    /// The name of one of the wheel's classes, in the outermost package that offers it.
+    pub fn shortest_name(self, class: Object<'a>) -> Option<String> {
+        let path = self.package.install_path(class.path);
+        let stem = path.rsplit_once('.')?.0.trim_end_matches("/__init__");
+        let home = stem.replace("-stubs", "").replace('/', ".");
+        let mut names = self.package.modules.get(&home)?.parsed().flat_map(|(it, _)| &it.names);
+        let (name, _) = names.find(|(_, symbol)| std::ptr::eq(*symbol, class.symbol))?;
+        let offers = |module: &&str| match self.package.find(module, name) {
+            Resolution::Object(found) => std::ptr::eq(found.symbol, class.symbol),
+            _ => false,
+        };
+        Some(format!("{}.{name}", enclosing(&home).filter(offers).last().unwrap_or(&home)))
+    }
+
+    /// What has this annotation. Being optional makes no difference to its members.
+    pub fn instance(self, annotation: Option<&'a Expression>) -> Kind<'a> {
+        match annotation.and_then(only_name).and_then(|name| self.package.class_at(name)) {
+            Some(class) => Kind::Instance { class, is_exact: false },
+            None => Kind::Opaque,
+        }
+    }
+
+    /// What a call gives, if it binds.
+    pub fn result(self, callee: &Value<'a>) -> Value<'a> {
+        let (function, receiver) = match callee.kind {
+            Kind::Class(class) => {
+                let lineage = Lineage::of(self.package, class).unwrap_or_default();
+                let is_exact = lineage.definitions("__new__").next().is_none();
+                return Kind::Instance { class, is_exact }.into();
+            }
+            Kind::Function(function) => (function, None),
+            Kind::Method { function, class, .. } => (function, Some(class)),
+            Kind::Initializer { .. } => return Kind::Opaque.into(),
+            _ => return callee.beyond(),
+        };
+        let Definition::Function(function) = &function.symbol.definition else {
+            return Kind::Opaque.into();
+        };
+        let returns = function.returns.as_deref();
+        if let Some(Outcome::ContextManager | Outcome::AsyncContextManager) = function.body.outcome
+            && let Some(Shape::Named(_, arguments)) = returns.and_then(|it| it.shape.as_ref())
+            && let Some(Shape::Named(target, _)) = arguments.first()
+        {
+            return self.package.class_at(target).map_or(Kind::Opaque, Kind::Manager).into();
+        }
+        let gives_receiver = (function.body.returns_receiver && function.body.returned.len() < 2)
+            || returns.and_then(only_name).is_some_and(|name| name.last_name() == "Self");
+        let kind = match receiver {
+            Some(class) if gives_receiver => Kind::Instance { class, is_exact: false },
+            _ => self.instance(returns),
+        };
+        match (kind, function.body.outcome) {
+            (Kind::Instance { class, .. }, Some(Outcome::Coroutine)) => Kind::Awaitable(class),
+            (_, None) => kind,
+            _ => Kind::Opaque,
+        }
+        .into()
+    }
+
+    /// The target of a `with` or an `async with`.
+    pub fn enter(self, manager: &Value<'a>) -> Value<'a> {
+        match manager.kind {
+            Kind::Instance { .. } => {}
+            Kind::Manager(class) => return Kind::Instance { class, is_exact: false }.into(),
+            _ => return manager.beyond(),
+        }
+        let mut method = self.attribute(manager, "__enter__");
+        if !method.exists() {
+            let other = self.attribute(manager, "__aenter__");
+            if other.exists() {
+                method = other;
+            }
+        }
+        let kind = match (method.kind, self.result(&method).kind) {
+            (Kind::Failed(_), _) => method.kind,
+            (_, Kind::Awaitable(class)) => Kind::Instance { class, is_exact: false },
+            (_, kind) => kind,
+        };
+        Value { kind, ..method }
+    }
+
+    /// Whether a class that derives from this one has the member.
+    pub fn has_heir_with(self, class: Object<'a>, member: &str) -> bool {
+        let owners = self.package.owners_of(member).iter();
+        let owners = owners.filter_map(|owner| self.package.class_at(owner));
+        let mut lineages = owners.filter_map(|owner| Lineage::of(self.package, owner));
+        lineages.any(|heir| heir.classes.iter().any(|it| std::ptr::eq(it.1.symbol, class.symbol)))
+    }
+
+    /// Whether a decorator or a metaclass may give the class members, or change how it is called.
+    pub fn is_made_by_code(self, class: Object<'a>) -> bool {
+        let lineage = Lineage::of(self.package, class).unwrap_or_default();
+        lineage.classes.iter().any(|(class, _)| {
+            let metaclass = class.traits.metaclass.as_ref().map(Reference::last_name);
+            (class.traits.is_decorated && class.record.is_none())
+                || metaclass.is_some_and(|name| name != "ABCMeta")
+        })
+    }
+}
+
+/// The one name in an annotation, apart from `None` and type arguments.
+pub fn only_name(annotation: &Expression) -> Option<&Reference> {
+    let mut shapes = vec![annotation.shape.as_ref()?];
+    let mut only = None;
+    while let Some(shape) = shapes.pop() {
+        match shape {
+            Shape::Union(members) => shapes.extend(members),
+            Shape::Members(members) if **members == [Expression::NONE] => {}
+            Shape::Named(name, _) if only.is_none() => only = Some(&**name),
+            _ => return None,
+        }
+    }
+    only
+}

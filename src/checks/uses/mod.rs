@@ -1,0 +1,83 @@
+//! Finds the uses of a wheel, in a user's code, that an upgrade affects.
+//!
+//! [`find`] skims every file in a `survey`. `passing` parses only those that could hand the wheel on
+//! to others, and so learns which files to check. `search` takes those a `Batch` at a time: it adds
+//! their modules to both sides' packages, and has the `judge` run each file's steps against both.
+
+mod batch;
+mod calls;
+mod guards;
+mod judge;
+mod members;
+mod names;
+mod overrides;
+mod passing;
+mod reading;
+mod search;
+mod subclasses;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use std::collections::BTreeMap;
+
+use super::api::Package;
+use super::user_code::{UserFile, Users};
+use crate::pair::Pair;
+use crate::report::{Problem, Use, UseSummary, code};
+
+/// The two versions of the wheel that is used.
+pub struct Upgrade<'a> {
+    pub packages: Pair<Package>,
+    pub project: &'a str,
+    pub versions: Pair<&'a str>,
+    pub max_file_size: u64,
+}
+
+#[derive(Clone, Default)]
+pub struct Answer {
+    /// The worst first, then by place.
+    pub uses: Vec<Use>,
+    pub summary: UseSummary,
+    /// The wheel's top-level names that the user's own modules have too, each with the first file
+    /// that would get the user's.
+    shadowed: BTreeMap<String, String>,
+}
+
+impl Answer {
+    /// Says why no use was seen, if the user's own modules may be the cause.
+    pub fn warning(&self) -> Option<Problem> {
+        let (name, path) = self.shadowed.first_key_value()?;
+        let message = format!(
+            "your code has its own {}, as seen from {path}, so imports of it there were not checked",
+            code(name)
+        );
+        Some(Problem::new("shadowed-package", message))
+    }
+}
+
+pub fn find(users: &[&Users], upgrade: Upgrade) -> Answer {
+    let is_the_wheels_own = |file: &UserFile| {
+        let mut packages = upgrade.packages.as_ref().into_iter();
+        match &file.owner {
+            Some(owner) => owner.name == upgrade.project,
+            None => {
+                file.is_distributed() && packages.any(|it| it.has_module_file(&file.name.dotted))
+            }
+        }
+    };
+    let mut answer = Answer::default();
+    let mut files = Vec::new();
+    for users in users {
+        files.extend(users.files.iter().filter(|file| !is_the_wheels_own(file)));
+        answer.summary.unread.extend_from_slice(&users.unread);
+        answer.summary.conflicts.extend_from_slice(&users.conflicts);
+    }
+    search::search(&files, upgrade, &mut answer);
+    answer.summary.unread.sort_by(|a, b| a.path.cmp(&b.path));
+    answer
+        .uses
+        .sort_by_cached_key(|it| (it.effect, it.user.clone(), it.path.clone(), it.line, it.column));
+    answer
+}

@@ -1,0 +1,149 @@
+//! Takes the user's files through the judge, a batch at a time, and words what it finds.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::batch::Batch;
+use super::judge::{Found, Judged, Site, judge};
+use super::reading::{Parsed, Reader, Reading};
+use super::survey::{Skimmed, survey};
+use super::{Answer, Upgrade, passing};
+use crate::checks::api::{ModuleFile, Package, Role};
+use crate::checks::user_code::UserFile;
+use crate::pair::{Pair, Side};
+use crate::python::ModuleName;
+use crate::python::interface::symbols::Module;
+use crate::report::Use;
+use crate::text::cut;
+
+/// No more characters of the user's line are kept.
+const QUOTED_LINE: usize = 300;
+
+pub fn search(files: &[&UserFile], mut upgrade: Upgrade, answer: &mut Answer) {
+    let names = upgrade.packages.as_ref().into_iter().flat_map(Package::top_level_names);
+    let roots: BTreeSet<String> = names.cloned().collect();
+    let files = survey(files, upgrade.packages.as_ref(), &roots, upgrade.max_file_size);
+    let mut reader = Reader::new(&files, upgrade.max_file_size);
+    let mut unparsed = Vec::new();
+    let passes_on = passing::find(&files, &roots, &mut reader, &mut unparsed);
+    // The other files are judged, and reported then.
+    for neighbour in unparsed.into_iter().map(|at| &files[at]).filter(|it| it.file.is_neighbour) {
+        let cause = neighbour.fault.as_deref().unwrap_or("doesn't parse");
+        answer.summary.unread.push(neighbour.file.problem(cause));
+    }
+
+    let mut due = Vec::new();
+    for (at, file) in files.iter().enumerate().filter(|(_, it)| !it.file.is_neighbour) {
+        if let Some(cause) = &file.fault {
+            answer.summary.unread.push(file.file.problem(cause));
+        } else if file.names_wheel || file.imports.iter().any(|&(_, target)| passes_on[target]) {
+            due.push(at);
+        }
+        for name in file.shadowed.iter() {
+            answer.shadowed.entry(name.clone()).or_insert_with(|| file.file.path.clone());
+        }
+    }
+
+    let mut due = &due[..];
+    let mut symbols = HashMap::new();
+    while !due.is_empty() {
+        let batch = Batch::take(&mut due, &files, &passes_on);
+        let readings = reader.take(&batch.judged);
+        gather_symbols(&mut symbols, &batch, &readings, &passes_on, &mut reader);
+        let stays = Pair::from_fn(|side| {
+            upgrade.packages[side].admit(guests(&batch, &files, &symbols), batch.shadowed)
+        });
+        let roots = roots.iter().filter(|root| !batch.shadowed.contains(root)).cloned().collect();
+        let judge_file = |(&at, reading): (&usize, &Reading)| {
+            let site = Site {
+                packages: upgrade.packages.as_ref(),
+                roots: &roots,
+                project: upgrade.project,
+                versions: upgrade.versions,
+                module: &files[at].name,
+            };
+            reading.as_ref().map_or(Judged::default(), |parsed| judge(&site, &parsed.steps))
+        };
+        let verdicts: Vec<_> = batch.judged.par_iter().zip(&readings).map(judge_file).collect();
+        for ((&at, reading), judged) in batch.judged.iter().zip(readings).zip(verdicts) {
+            match reading {
+                Ok(parsed) => record(files[at].file, &parsed, judged, answer),
+                Err(cause) => answer.summary.unread.push(files[at].file.problem(&cause)),
+            }
+        }
+        for (side, stay) in Side::BOTH.into_iter().zip(stays) {
+            upgrade.packages[side].dismiss(stay);
+        }
+    }
+}
+
+/// Leaves in `symbols` those of the files that the batch judges or follows, and no others.
+fn gather_symbols(
+    symbols: &mut HashMap<usize, Arc<Module>>,
+    batch: &Batch,
+    readings: &[Reading],
+    passes_on: &[bool],
+    reader: &mut Reader,
+) {
+    let followed: BTreeSet<usize> =
+        batch.modules.values().copied().filter(|&at| passes_on[at]).collect();
+    symbols.retain(|at, _| followed.contains(at));
+    for (&at, reading) in batch.judged.iter().zip(readings) {
+        if let Ok(parsed) = reading {
+            symbols.insert(at, parsed.symbols.clone());
+        }
+    }
+    let missing: Vec<usize> = followed.into_iter().filter(|at| !symbols.contains_key(at)).collect();
+    reader.preview(&missing, |at, module| symbols.extend(module.map(|it| (at, it.clone()))));
+}
+
+/// A module without symbols is there too, so that a name from it is unknown and not missing.
+fn guests(
+    batch: &Batch,
+    files: &[Skimmed],
+    symbols: &HashMap<usize, Arc<Module>>,
+) -> Vec<ModuleFile> {
+    let guest = |(&name, &at): (&&str, &usize)| ModuleFile {
+        path: files[at].file.path.clone(),
+        name: ModuleName { dotted: name.to_owned(), is_package: files[at].name.is_package },
+        role: Role::Source,
+        symbols: symbols.get(&at).cloned().ok_or_else(|| "was not parsed".to_owned()),
+    };
+    batch.modules.iter().map(guest).collect()
+}
+
+fn record(file: &UserFile, parsed: &Parsed, judged: Judged, answer: &mut Answer) {
+    answer.summary.unread.extend(parsed.code.gaps.iter().map(|gap| file.problem(gap)));
+    let count = judged.uses.max(judged.found.len()) as u64;
+    answer.summary.uses += count;
+    answer.summary.files += u64::from(count > 0);
+    if judged.found.is_empty() {
+        return;
+    }
+    let (lines, lasting_path) = (parsed.code.lines(), file.lasting_path());
+    let user = file.owner.as_ref().map(|owner| owner.name.as_str());
+    for found in judged.found {
+        let Found { effect, mut line, column, object, parameter, mut message, advice } = found;
+        let source = lines.get((line as usize).wrapping_sub(1)).map_or("", String::as_str);
+        if let Some(place) = parsed.code.notebook_line(line) {
+            line = place.in_file;
+            message = format!("In cell {}, line {}: {message}", place.cell, place.in_cell);
+        }
+        answer.uses.push(Use {
+            id: Use::id_of(user, &lasting_path, &object, parameter.as_deref()),
+            effect,
+            user: user.map(str::to_owned),
+            path: file.path.clone(),
+            line,
+            column,
+            object,
+            message,
+            advice,
+            user_version: file.owner.as_ref().map(|owner| owner.version.clone()),
+            parameter,
+            source: cut::middle(source, QUOTED_LINE),
+        });
+    }
+}

@@ -1,0 +1,318 @@
+//! The user's classes that derive from the changed wheel, directly or through the user's own bases.
+//!
+//! Each class gets a `Lineage` on either side. What the new bases ask of it and the old ones
+//! didn't is reported at its `class` line, and an override that `overrides` finds wanting at its
+//! `def` line.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::guards::Runs;
+use super::judge::{Found, Site};
+use super::overrides::{Caller, Misfit, Override};
+use crate::checks::api::callable::Callable;
+use crate::checks::api::lineage::Lineage;
+use crate::checks::api::module_entry::Object;
+use crate::checks::api::package::{Package, Resolution};
+use crate::pair::Pair;
+use crate::python::interface::symbols::{Class, Definition, Presence, Scope, Symbol};
+use crate::python::top_level;
+use crate::report::Effect;
+
+/// `lines` says whether a line runs with the new wheel, where the guards tell.
+pub fn check(site: &Site, lines: &BTreeMap<u32, Runs>) -> Vec<Found> {
+    let entry = site.packages.new.modules.get(&site.module.dotted);
+    let Some((module, file)) = entry.and_then(|entry| entry.source()) else { return Vec::new() };
+    let mut checker =
+        Checker { site, lines, path: &file.path, bases: OnceCell::new(), found: Vec::new() };
+    checker.scope(&module.names, false);
+    let mut found = checker.found;
+    // Several classes can share a mixin.
+    found.sort_by(|a, b| (a.line, &a.message, a.effect).cmp(&(b.line, &b.message, b.effect)));
+    found.dedup_by(|a, b| a.line == b.line && a.message == b.message);
+    found
+}
+
+struct Checker<'a> {
+    site: &'a Site<'a>,
+    lines: &'a BTreeMap<u32, Runs>,
+    /// The user's file.
+    path: &'a str,
+    /// Every class that another derives from.
+    bases: OnceCell<BTreeSet<*const Class>>,
+    found: Vec<Found>,
+}
+
+/// A class of the user's.
+struct Heir<'a> {
+    symbol: &'a Symbol,
+    class: &'a Class,
+    lineages: Pair<Lineage<'a>>,
+    /// Whether it may be defined, or have these bases, on only one side.
+    is_guarded: bool,
+}
+
+impl<'a> Checker<'a> {
+    fn scope(&mut self, names: &'a Scope, is_guarded: bool) {
+        for symbol in names.values().filter(|symbol| symbol.presence != Presence::Typing) {
+            let Definition::Class(class) = &symbol.definition else { continue };
+            let is_guarded = match self.lines.get(&symbol.line) {
+                Some(Runs::No) => continue,
+                Some(runs) => *runs == Runs::Maybe,
+                None => is_guarded || symbol.is_conditional,
+            };
+            self.scope(&class.members, is_guarded);
+            let object = Object { symbol, path: self.path };
+            let lineages = self.site.packages.map(|package| Lineage::of(package, object));
+            let Some(lineages) = lineages.both() else { continue };
+            if self.wheel_classes(&lineages.old).next().is_some() {
+                let is_guarded = is_guarded || self.has_guarded_base(&lineages.old);
+                let heir = Heir { symbol, class, lineages, is_guarded };
+                self.direct_bases(&heir);
+                self.abstract_members(&heir);
+                self.overrides(&heir);
+            }
+        }
+    }
+
+    /// Whether one of the user's classes names a base that an `if` or `try` chooses or defines.
+    fn has_guarded_base(&self, lineage: &Lineage<'a>) -> bool {
+        let own = lineage.classes.iter().filter(|(_, object)| !self.is_in_wheel(*object));
+        own.flat_map(|(class, _)| class.bases.iter().flatten()).any(|base| {
+            let root = top_level(&base.module);
+            let entry = self.site.packages.old.modules.get(&base.module);
+            let binding =
+                entry.zip(base.path.first()).and_then(|(entry, name)| entry.binding(name));
+            !self.site.roots.contains(root) && binding.is_some_and(|it| it.symbol.is_conditional)
+        })
+    }
+
+    fn is_in_wheel(&self, object: Object) -> bool {
+        let is_in = |package: &Package| {
+            let path = package.install_path(object.path);
+            self.site.roots.contains(path.split(['/', '.']).next().unwrap_or_default())
+        };
+        object.path != self.path && self.site.packages.into_iter().any(is_in)
+    }
+
+    fn wheel_classes(
+        &self,
+        lineage: &Lineage<'a>,
+    ) -> impl Iterator<Item = (&'a Class, Object<'a>)> {
+        lineage.classes.iter().copied().filter(|&(_, object)| self.is_in_wheel(object))
+    }
+
+    fn report(&mut self, heir: &Heir, line: u32, object: String, misfit: Misfit) {
+        let Misfit { effect, parameter, phrase } = misfit;
+        let effect = if heir.is_guarded { Effect::MayBreak } else { effect };
+        let message = format!("`{object}` {phrase}.");
+        self.found.push(Found {
+            effect,
+            line,
+            column: 1,
+            object,
+            parameter,
+            message,
+            advice: None,
+        });
+    }
+
+    fn direct_bases(&mut self, heir: &Heir<'a>) {
+        for base in heir.class.bases.iter().flatten() {
+            let resolved = self.site.packages.map(|package| package.resolve(base));
+            let Resolution::Object(old) = resolved.old else { continue };
+            let Definition::Class(before) = &old.symbol.definition else { continue };
+            let (effect, phrase) = match resolved.new {
+                _ if !self.is_in_wheel(old) => continue,
+                Resolution::Module(_) => (Effect::Breaks, NO_CLASS),
+                Resolution::Object(new) => match &new.symbol.definition {
+                    Definition::Class(after)
+                        if after.traits.is_final && !before.traits.is_final =>
+                    {
+                        (Effect::MayBreak, "is now final, so type checkers reject this subclass")
+                    }
+                    // A decorator can make a class of a function.
+                    Definition::Function(it) if it.body.is_wrapped || new.symbol.is_conditional => {
+                        (Effect::MayBreak, NO_CLASS)
+                    }
+                    Definition::Function(_) => (Effect::Breaks, NO_CLASS),
+                    Definition::Attribute(it) if it.value.is_some() => (Effect::MayBreak, NO_CLASS),
+                    _ => continue,
+                },
+                _ => continue,
+            };
+            let misfit = Misfit { effect, parameter: None, phrase: phrase.to_owned() };
+            self.report(heir, heir.symbol.line, dotted_name(self.site.packages.old, old), misfit);
+        }
+    }
+
+    fn abstract_members(&mut self, heir: &Heir<'a>) {
+        let Pair { old, new } = &heir.lineages;
+        let missing = new.abstract_members();
+        // A class that was abstract leaves the new members to its heirs too.
+        if missing.is_empty() || !old.abstract_members().is_empty() {
+            return;
+        }
+        let traits = &heir.class.traits;
+        if new.bases.iter().any(|&base| base == "ABC" || base == "Protocol")
+            || traits.metaclass.as_ref().is_some_and(|it| it.last_name() == "ABCMeta")
+            || !traits.abstract_members.is_empty()
+        {
+            return;
+        }
+        // A class with heirs may never be instantiated itself.
+        let has_heirs = self.all_bases().contains(&std::ptr::from_ref(heir.class));
+        let is_sure = !has_heirs && !traits.is_decorated && !old.has_unknown_base;
+        let effect = if is_sure { Effect::Breaks } else { Effect::MayBreak };
+        for name in missing {
+            let asking =
+                self.wheel_classes(new).find(|(class, _)| class.members.contains_key(name));
+            let Some((_, owner)) = asking.or_else(|| self.wheel_classes(new).next()) else {
+                continue;
+            };
+            let object = format!("{}.{name}", dotted_name(self.site.packages.new, owner));
+            let phrase = "is now abstract, and this class doesn't define it".to_owned();
+            self.report(heir, heir.symbol.line, object, Misfit { effect, parameter: None, phrase });
+        }
+    }
+
+    fn all_bases(&self) -> &BTreeSet<*const Class> {
+        self.bases.get_or_init(|| {
+            let package = self.site.packages.new;
+            let modules = package.modules.values().flat_map(|entry| entry.parsed());
+            let mut bases = BTreeSet::new();
+            for symbol in modules.flat_map(|(module, _)| module.names.values()) {
+                let Definition::Class(class) = &symbol.definition else { continue };
+                for base in class.bases.iter().flatten() {
+                    if let Resolution::Object(object) = package.resolve(base)
+                        && let Definition::Class(base) = &object.symbol.definition
+                    {
+                        bases.insert(std::ptr::from_ref(&**base));
+                    }
+                }
+            }
+            bases
+        })
+    }
+
+    fn overrides(&mut self, heir: &Heir<'a>) {
+        let callers = heir.lineages.as_ref().map(|lineage| self.callers(lineage));
+        let mut seen = BTreeSet::new();
+        for (depth, &(class, owner)) in heir.lineages.old.classes.iter().enumerate() {
+            if self.is_in_wheel(owner) {
+                break;
+            }
+            // A base that derives from the wheel is checked on its own. A mixin can't be.
+            let is_checked_here = depth == 0
+                || Lineage::of(self.site.packages.old, owner)
+                    .is_some_and(|own| self.wheel_classes(&own).next().is_none());
+            for (name, symbol) in &class.members {
+                let is_mangled = name.starts_with("__") && !name.ends_with("__");
+                if !seen.insert(name)
+                    || !is_checked_here
+                    || is_mangled
+                    || symbol.presence == Presence::Typing
+                {
+                    continue;
+                }
+                let method = owner.member(symbol);
+                let Some((base, mut misfit)) = self.misfit(heir, name, method, &callers) else {
+                    continue;
+                };
+                let runs =
+                    if owner.path == self.path { self.lines.get(&symbol.line) } else { None };
+                match runs {
+                    _ if !symbol.is_conditional => {}
+                    Some(Runs::No) => continue,
+                    Some(Runs::Yes) => {}
+                    // Every method of a guarded class counts as conditional.
+                    None if depth == 0 && owner.symbol.is_conditional => {}
+                    _ => misfit.effect = Effect::MayBreak,
+                }
+                let line = if owner.path == self.path { symbol.line } else { heir.symbol.line };
+                self.report(heir, line, format!("{base}.{name}"), misfit);
+            }
+        }
+    }
+
+    /// With the name of the class whose method it overrides.
+    fn misfit(
+        &self,
+        heir: &Heir<'a>,
+        name: &'a str,
+        method: Object<'a>,
+        callers: &Pair<Vec<Caller<'a>>>,
+    ) -> Option<(String, Misfit)> {
+        let (packages, lineages) = (self.site.packages, &heir.lineages);
+        let own = Callable::of(packages.new, method, Some(&lineages.new))?;
+        let overridden = lineages.as_ref().map(|lineage| {
+            self.wheel_classes(lineage)
+                .find_map(|(class, owner)| Some((owner, owner.member(class.members.get(name)?))))
+        });
+        let (old_owner, old) = overridden.old?;
+        let old = Callable::of(packages.old, old, Some(&lineages.old))?;
+        if let Some((owner, new)) = overridden.new {
+            let bases = Pair::new(old, Callable::of(packages.new, new, Some(&lineages.new))?);
+            let misfit = Override { name, own, bases, callers }.misfit()?;
+            return Some((dotted_name(packages.new, owner), misfit));
+        }
+        let mut calls = callers.new.iter().flat_map(|caller| &caller.body.own_calls);
+        // Python itself calls the special methods.
+        let may_be_called = name.starts_with("__")
+            || lineages.new.has_unknown_base
+            || lineages.new.standard_bases.iter().any(|base| base.has(name))
+            || calls.any(|call| &*call.name == name);
+        if may_be_called {
+            return None;
+        }
+        let phrase = "was removed, so this override may no longer be called".to_owned();
+        let misfit = Misfit { effect: Effect::MayBreak, parameter: None, phrase };
+        Some((dotted_name(packages.old, old_owner), misfit))
+    }
+
+    fn callers(&self, lineage: &Lineage<'a>) -> Vec<Caller<'a>> {
+        let (mut callers, mut seen) = (Vec::new(), BTreeSet::new());
+        for &(class, owner) in &lineage.classes {
+            let is_in_wheel = self.is_in_wheel(owner);
+            for (name, symbol) in &class.members {
+                let is_replaced = !seen.insert(name);
+                let body = match &symbol.definition {
+                    Definition::Function(function) => Some(&function.body),
+                    Definition::Attribute(attribute) => attribute.getter.as_ref(),
+                    _ => None,
+                };
+                if is_in_wheel && let Some(body) = body {
+                    callers.push(Caller { body, is_replaced });
+                }
+            }
+        }
+        callers
+    }
+}
+
+const NO_CLASS: &str = "is no longer a class, so nothing can derive from it";
+
+/// A class of the wheel, by the module that defines it.
+fn dotted_name(package: &Package, class: Object) -> String {
+    let path = package.install_path(class.path);
+    let stem = path.split('.').next().unwrap_or_default();
+    let module = stem.strip_suffix("/__init__").unwrap_or(stem).replace('/', ".");
+    let mut files = package.modules.get(&module).into_iter().flat_map(|entry| entry.parsed());
+    match files.find_map(|(file, _)| name_within(&file.names, class.symbol)) {
+        Some(name) => format!("{module}.{name}"),
+        None => module,
+    }
+}
+
+fn name_within(scope: &Scope, wanted: &Symbol) -> Option<String> {
+    scope.iter().find_map(|(name, symbol)| match &symbol.definition {
+        _ if std::ptr::eq(symbol, wanted) => Some(name.to_string()),
+        Definition::Class(class) => {
+            Some(format!("{name}.{}", name_within(&class.members, wanted)?))
+        }
+        _ => None,
+    })
+}
+
+#[cfg(test)]
+mod tests;

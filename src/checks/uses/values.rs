@@ -1,0 +1,302 @@
+//! What a step gives with one version of the wheel, and how modules and their names are found.
+
+use std::collections::BTreeSet;
+
+use crate::checks::api::Package;
+use crate::checks::api::advice::advising_part;
+use crate::checks::api::module_entry::Object;
+use crate::checks::api::package::Resolution;
+use crate::checks::api::route::{enclosing, split_last};
+use crate::limits;
+use crate::python::interface::symbols::{Attribute, Definition, Deprecation, Reference};
+use crate::python::stdlib::KnownClass;
+use crate::python::top_level;
+
+/// What Python gives every module.
+const MODULE_ATTRIBUTES: &str =
+    "__class__ __dict__ __doc__ __file__ __loader__ __name__ __package__ __path__ __spec__";
+
+/// The built-in names that are no classes.
+const BUILTINS: &str = "Ellipsis NotImplemented __import__ abs aiter all anext any ascii bin
+    breakpoint callable chr compile delattr dir divmod eval exec exit format getattr globals hasattr
+    hash help hex id input isinstance issubclass iter len locals max min next oct open ord pow print
+    quit repr round setattr sorted sum vars";
+
+/// One version of the wheel, with the user's modules added.
+#[derive(Clone, Copy)]
+pub struct World<'a> {
+    pub package: &'a Package,
+    pub roots: &'a BTreeSet<String>,
+}
+
+#[derive(Clone, Default)]
+pub struct Value<'a> {
+    pub kind: Kind<'a>,
+    /// As the wheel spells it. It is empty for what is not the wheel's.
+    pub name: String,
+    pub definition: Option<Object<'a>>,
+    pub is_deprecated: bool,
+    /// From its deprecation, or from the message that refuses it.
+    pub advice: Option<String>,
+    /// Whether a statement of the user binds it, which is then the one to blame.
+    pub is_relayed: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Kind<'a> {
+    Module(&'a str),
+    Class(Object<'a>),
+    /// Unless it is exact, it may be an instance of an heir.
+    Instance {
+        class: Object<'a>,
+        is_exact: bool,
+    },
+    /// What `super()` gives in this class.
+    Super(Object<'a>),
+    Function(Object<'a>),
+    /// The first argument of an unbound one is its receiver.
+    Method {
+        function: Object<'a>,
+        class: Object<'a>,
+        is_bound: bool,
+    },
+    /// The `__init__` that a class is given without writing one.
+    Initializer {
+        class: Object<'a>,
+        is_bound: bool,
+    },
+    /// Awaiting it gives an instance of this class.
+    Awaitable(Object<'a>),
+    /// Entering it gives an instance of this class.
+    Manager(Object<'a>),
+    /// It exists, and its type is unknown.
+    Opaque,
+    /// It has nothing to do with the wheel.
+    Foreign,
+    /// Nothing is known of it, not even that it exists.
+    #[default]
+    Unknown,
+    /// It is not in sight, but this may supply it.
+    Undecided(&'static str),
+    Failed(Failure),
+    /// It comes from a step that failed.
+    Unreached,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Failure {
+    Module,
+    Import,
+    Attribute,
+    Name,
+    Call,
+}
+
+impl<'a> Value<'a> {
+    pub fn named(kind: Kind<'a>, name: String) -> Self {
+        Self { kind, name, ..Self::default() }
+    }
+
+    /// Whether it was seen to exist.
+    pub fn exists(&self) -> bool {
+        match self.kind {
+            Kind::Unknown | Kind::Undecided(_) | Kind::Failed(_) | Kind::Unreached => false,
+            Kind::Foreign => !self.name.is_empty(),
+            _ => true,
+        }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        matches!(self.kind, Kind::Failed(_) | Kind::Unreached)
+    }
+
+    /// What comes of using it in a way that can't be followed.
+    pub fn beyond(&self) -> Self {
+        Self::from(match self.kind {
+            Kind::Failed(_) | Kind::Unreached => Kind::Unreached,
+            Kind::Foreign => Kind::Foreign,
+            _ => Kind::Unknown,
+        })
+    }
+
+    pub fn note(&mut self, deprecation: Option<&Deprecation>) {
+        if let Some(deprecation) = deprecation {
+            self.note_warning(deprecation.advice.as_deref());
+        }
+    }
+
+    fn note_warning(&mut self, message: Option<&str>) {
+        self.is_deprecated = true;
+        self.advice = self.advice.take().or_else(|| advising_part(message?));
+    }
+}
+
+impl<'a> From<Kind<'a>> for Value<'a> {
+    fn from(kind: Kind<'a>) -> Self {
+        Self { kind, ..Self::default() }
+    }
+}
+
+impl<'a> World<'a> {
+    /// Whether a dotted name is under one of the wheel's top-level names.
+    pub fn owns(self, dotted: &str) -> bool {
+        self.roots.contains(top_level(dotted))
+    }
+
+    /// Whether the wheel defines it, and not the user.
+    pub fn defines(self, object: Object) -> bool {
+        let path = self.package.install_path(object.path);
+        self.owns(path.split('/').next().unwrap_or_default().trim_end_matches("-stubs"))
+    }
+
+    /// `import dotted`. A failure is named after the outermost module that is missing.
+    pub fn import(self, dotted: &str) -> Value<'a> {
+        let modules = &self.package.modules;
+        if !self.owns(dotted) {
+            let module = modules.get_key_value(dotted);
+            return module.map_or(Kind::Foreign, |(name, _)| Kind::Module(name)).into();
+        }
+        if let Some((module, _)) = modules.get_key_value(dotted) {
+            let mut value = Value::named(Kind::Module(module), module.clone());
+            self.note_module(&mut value, dotted);
+            return value;
+        }
+        let ends = dotted.match_indices('.').map(|(end, _)| end);
+        let mut outer = ends.map(|end| &dotted[..end]);
+        let missing = outer.find(|name| !modules.contains_key(*name)).unwrap_or(dotted);
+        let parent = modules.get(split_last(missing).0);
+        let is_in_package = parent.is_none_or(|it| it.files.iter().all(|it| it.name.is_package));
+        let kind = match self.package.lookup_import(missing) {
+            Resolution::Missing => Kind::Failed(Failure::Module),
+            Resolution::Object(_) if is_in_package => Kind::Failed(Failure::Module),
+            _ => Kind::Undecided("an entry in `sys.modules`"),
+        };
+        Value::named(kind, missing.to_owned())
+    }
+
+    /// Importing a module runs those around it too.
+    fn note_module(self, value: &mut Value, module: &str) {
+        for entry in enclosing(module).filter_map(|name| self.package.modules.get(name)) {
+            value.note(entry.parsed().find_map(|(module, _)| module.deprecation.as_ref()));
+        }
+    }
+
+    /// `from module import name`
+    pub fn import_from(self, module: &str, name: &str) -> Value<'a> {
+        let owner = self.import(module);
+        let Kind::Module(module) = owner.kind else { return owner };
+        let mut value = self.global(module, name, Failure::Import);
+        value.is_deprecated |= owner.is_deprecated;
+        value.advice = value.advice.or(owner.advice);
+        value
+    }
+
+    /// A name in a module. `failure` is what comes of its absence.
+    pub fn global(self, module: &str, name: &str, failure: Failure) -> Value<'a> {
+        let Some(entry) = self.package.modules.get(module) else { return Kind::Unknown.into() };
+        if is_among(MODULE_ATTRIBUTES, name) {
+            return Kind::Foreign.into();
+        }
+        let is_builtin = || is_among(BUILTINS, name) || KnownClass::named(name).is_some();
+        let is_users = !self.owns(module);
+        let is_relayed = is_users && entry.binding(name).is_some();
+        let has_stars = || entry.parsed().any(|(module, _)| !module.stars.is_empty());
+        let mut value = match self.package.find(module, name) {
+            Resolution::Module(found) => {
+                let mut value = Value::from(Kind::Module(found));
+                if self.owns(found) {
+                    self.note_module(&mut value, found);
+                }
+                value
+            }
+            Resolution::Object(object) => self.value_of(object),
+            Resolution::Foreign(reference) if !self.owns(&reference.module) => Kind::Foreign.into(),
+            Resolution::Foreign(_) | Resolution::Hidden => Kind::Opaque.into(),
+            Resolution::TooFar => Kind::Undecided("a chain of imports too long to follow").into(),
+            _ if is_relayed => Kind::Unreached.into(),
+            // Only some of the user's modules are in the package.
+            _ if is_users && !has_stars() => return Kind::Foreign.into(),
+            _ if failure == Failure::Name && is_builtin() => return Kind::Foreign.into(),
+            Resolution::Unknown(supplier) => Kind::Undecided(supplier).into(),
+            Resolution::Missing => {
+                let advice = self.package.refusal(module, name);
+                let advice = advice.as_deref().and_then(advising_part);
+                Value { advice, ..Kind::Failed(failure).into() }
+            }
+        };
+        value.note(entry.binding(name).and_then(|bound| bound.symbol.deprecation.as_ref()));
+        if let Some(warning) = self.package.lazy_warning(module, name) {
+            value.note_warning(warning.message.as_deref());
+        }
+        let reference = Reference { module: module.to_owned(), path: vec![name.to_owned()] };
+        let name = self.spelling(&reference).unwrap_or_default();
+        Value { name, is_relayed, ..value }
+    }
+
+    pub fn value_of(self, object: Object<'a>) -> Value<'a> {
+        let kind = match &object.symbol.definition {
+            Definition::Class(_) => Kind::Class(object),
+            Definition::Function(_) => Kind::Function(object),
+            Definition::Attribute(Attribute { annotation: None, made_by: Some(maker), .. })
+                if !self.defines(object) && !object.symbol.is_conditional =>
+            {
+                let class = self.package.class_at(maker);
+                class.map_or(Kind::Opaque, |class| self.result(&Kind::Class(class).into()).kind)
+            }
+            Definition::Attribute(variable) => self.instance(variable.annotation.as_deref()),
+            Definition::Import(_) | Definition::Alias(_) => Kind::Opaque,
+        };
+        let mut value = Value { definition: Some(object), ..kind.into() };
+        value.note(object.symbol.deprecation.as_ref());
+        value
+    }
+
+    /// The wheel's name for what a reference reaches through the user's imports and aliases.
+    pub fn spelling(self, reference: &Reference) -> Option<String> {
+        let Reference { mut module, mut path } = reference.clone();
+        for _ in 0..limits::REFERENCE_STEPS {
+            if self.owns(&module) {
+                return Some(Reference { module, path }.dotted());
+            }
+            let entry = self.package.modules.get(&module)?;
+            let name = path.first()?;
+            match entry.binding(name).map(|bound| &bound.symbol.definition) {
+                Some(Definition::Import(target) | Definition::Alias(target)) => {
+                    module.clone_from(&target.module);
+                    path.splice(..1, target.path.iter().cloned());
+                }
+                Some(_) => return None,
+                None => match entry.starred.get(name) {
+                    Some(source) => module = source.to_string(),
+                    None => module = format!("{module}.{}", path.remove(0)),
+                },
+            }
+        }
+        None
+    }
+
+    /// What a string such as `a.b.c` or `a.b:c` names.
+    pub fn text(self, text: &str) -> Value<'a> {
+        let mut parts = text.split(['.', ':']);
+        let mut value = self.import(parts.next().unwrap_or_default());
+        for part in parts {
+            if matches!(value.kind, Kind::Failed(_)) {
+                break;
+            }
+            // A package may bind the name of its submodule to something else.
+            let submodule = match value.kind {
+                Kind::Module(module) => self.import(&format!("{module}.{part}")),
+                _ => Value::default(),
+            };
+            value = match submodule.kind {
+                Kind::Module(_) => submodule,
+                _ => self.attribute(&value, part),
+            };
+        }
+        value
+    }
+}
+
+pub fn is_among(names: &str, name: &str) -> bool {
+    names.split_whitespace().any(|known| known == name)
+}

@@ -1,0 +1,185 @@
+//! The sections that look at the whole of both snapshots, whatever the filters.
+
+use std::collections::HashSet;
+use std::mem::take;
+
+use crate::checks::api::{self, ModuleFile, Package};
+use crate::checks::findings::{self, SnapshotFacts};
+use crate::checks::metadata;
+use crate::checks::regressions::{self, Evidence};
+use crate::checks::user_code::Users;
+use crate::checks::uses::{self, Answer, Upgrade};
+use crate::engine::scan::{Facts, Gap, Goals};
+use crate::options::Section;
+use crate::pair::{Pair, Side};
+use crate::report::{Api, Check, Finding, Metadata, Problem, Report};
+use crate::sides::snapshot::{Place, Snapshot};
+
+#[derive(Clone, Default)]
+pub struct Analysis {
+    metadata: Option<Metadata>,
+    metadata_warnings: Vec<Problem>,
+    api: Option<Api>,
+    uses: Option<Answer>,
+    findings: Option<Vec<Finding>>,
+    regressions: Option<Vec<Finding>>,
+    unchecked: Vec<Problem>,
+    unparsed: Vec<Problem>,
+    unchecked_libraries: Vec<Problem>,
+    unstated: Vec<Problem>,
+    is_against_source: bool,
+    changed_native_files: usize,
+    gaps: Vec<Gap>,
+}
+
+impl Analysis {
+    /// Takes from the facts only what goes into a report, and the modules.
+    pub fn of(
+        snapshots: Pair<&Snapshot>,
+        facts: &mut Facts,
+        goals: &Goals,
+        users: &[&Users],
+    ) -> Self {
+        let mut analysis = Self {
+            unchecked: take(&mut facts.unchecked),
+            unparsed: take(&mut facts.unparsed),
+            unchecked_libraries: take(&mut facts.unchecked_libraries),
+            unstated: take(&mut facts.unstated),
+            gaps: take(&mut facts.gaps),
+            is_against_source: facts.against_source.is_some(),
+            ..Self::default()
+        };
+        if goals.metadata {
+            let has_tree = snapshots.into_iter().any(Snapshot::is_tree);
+            let tags = snapshots.map(|it| if has_tree { &[][..] } else { &it.info.tags[..] });
+            analysis.metadata_warnings = take(&mut facts.changelog_warnings);
+            let compared =
+                metadata::compare(facts.declared.as_ref(), tags, &mut analysis.metadata_warnings);
+            analysis.metadata = Some(Metadata { changelog: facts.changelog.take(), ..compared });
+        }
+        if goals.findings {
+            analysis.changed_native_files =
+                facts.inspected.new.iter().filter(|file| file.is_native).count();
+        }
+        let modules = take(&mut facts.modules);
+        let add_symbols = || {
+            if goals.symbols {
+                analysis.add_symbols(snapshots, packages(snapshots, modules), facts, goals, users);
+            }
+        };
+        let ((), findings) =
+            rayon::join(add_symbols, || goals.findings.then(|| find_findings(snapshots, facts)));
+        Self { findings, ..analysis }
+    }
+
+    /// Works out the sections that read the modules' symbols.
+    fn add_symbols(
+        &mut self,
+        snapshots: Pair<&Snapshot>,
+        mut packages: Pair<Package>,
+        facts: &Facts,
+        goals: &Goals,
+        users: &[&Users],
+    ) {
+        let versions = snapshots.map(|snapshot| &*snapshot.info.version);
+        let compare_api = || {
+            let readmes = facts.declared.as_ref().map(|declared| declared.headers.description());
+            api::compare(packages.as_ref(), versions, readmes, api::Private(&goals.private))
+        };
+        let find_regressions = || {
+            regressions::find(&Evidence {
+                snapshots,
+                declared: facts.declared.as_ref(),
+                libraries: facts.libraries.as_ref().map(Vec::as_slice),
+                packages: packages.as_ref(),
+            })
+        };
+        (self.api, self.regressions) = rayon::join(
+            || goals.api.then(compare_api),
+            || goals.regressions.then(find_regressions),
+        );
+        if goals.uses {
+            let (project, max_file_size) = (&*snapshots.new.info.name, goals.max_file_size);
+            let upgrade =
+                Upgrade { packages: take(&mut packages), project, versions, max_file_size };
+            self.uses = Some(uses::find(users, upgrade));
+        }
+        goals.discard(packages);
+    }
+
+    /// Gives a report the sections that its options need, with their warnings and errors.
+    pub fn add_to(self, report: &mut Report) {
+        report.unparsed = self.unparsed;
+        let declaring = [Section::Metadata, Section::Findings, Section::Regressions];
+        if declaring.into_iter().any(|section| report.options.needs(section)) {
+            report.warnings.extend(self.unstated);
+        }
+        if report.options.needs(Section::Metadata) {
+            report.metadata = self.metadata;
+            report.warnings.extend(self.metadata_warnings);
+        }
+        if report.options.needs(Section::Api) {
+            report.api = self.api;
+        }
+        if report.options.needs(Section::Uses)
+            && let Some(answer) = self.uses
+        {
+            report.warnings.extend(answer.warning());
+            report.uses = Some(answer.uses);
+            report.use_summary = Some(answer.summary);
+        }
+        if report.options.needs(Section::Findings) {
+            report.findings = self.findings;
+            report.is_against_source = self.is_against_source;
+            let hiding = |problem: Problem| problem.hiding(&[Check::Findings]);
+            report.warnings.extend(self.unchecked.into_iter().map(hiding));
+            report.changed_native_files = self.changed_native_files;
+        }
+        if report.options.needs(Section::Regressions) {
+            report.regressions = self.regressions;
+            let hiding = |problem: Problem| problem.hiding(&[Check::Regressions]);
+            report.warnings.extend(self.unchecked_libraries.into_iter().map(hiding));
+        }
+        let mut reported: HashSet<String> =
+            report.errors().map(|error| error.message.clone()).collect();
+        for Gap { section, problem } in self.gaps {
+            // A module that the API lacks is one that no use can be checked against.
+            // The regressions draw on what every other section reads.
+            let is_needed = report.options.needs(section)
+                || (section == Section::Api && report.options.needs(Section::Uses))
+                || report.options.needs(Section::Regressions);
+            if is_needed && reported.insert(problem.message.clone()) {
+                report.unread.push(problem);
+            }
+        }
+    }
+}
+
+fn packages(snapshots: Pair<&Snapshot>, modules: Pair<Vec<ModuleFile>>) -> Pair<Package> {
+    let (old, new) = rayon::join(|| Package::new(modules.old), || Package::new(modules.new));
+    let mut packages = Pair::new(old, new);
+    for side in Side::BOTH {
+        for entry in &snapshots[side].entries {
+            if let Place::At(place) = &entry.place {
+                packages[side].places.insert(entry.name.clone(), place.to_string());
+            }
+        }
+    }
+    packages
+}
+
+fn find_findings(snapshots: Pair<&Snapshot>, facts: &Facts) -> Vec<Finding> {
+    let departures = Pair::new(&[][..], facts.against_source.as_deref().unwrap_or_default());
+    let is_new_pure = findings::is_pure(snapshots.new);
+    let gains = Pair::new(&[][..], &facts.gains);
+    let sides = Pair::from_fn(|side| SnapshotFacts {
+        gains: gains[side],
+        departures: departures[side],
+        snapshot: snapshots[side],
+        declared: &facts.declared[side],
+        inspected: &facts.inspected[side],
+        is_new_pure,
+        had_provenance: snapshots.old.info.has_provenance == Some(true),
+    });
+    findings::find(sides.as_ref())
+}

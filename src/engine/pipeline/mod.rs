@@ -1,0 +1,236 @@
+//! Runs the stages in order: pair, scan, conclude.
+//!
+//! Each output of a run asks for a [`View`]. The [`Pipeline`] scans once for the union of what the
+//! views need, and concludes once: `tables` turns rows into tables of files, and `analysis` turns
+//! facts into the other sections. Each view then gets a [`Comparison`] whose report is what it
+//! would have been alone, but for damage that only another view's hashing brought to light.
+
+mod analysis;
+mod comparison;
+mod tables;
+
+use std::sync::Arc;
+
+pub use comparison::Comparison;
+
+use super::scan::{self, Goals};
+use crate::checks::gates;
+use crate::checks::regressions;
+use crate::checks::user_code::Users;
+use crate::diff::hunks::DiffConsumer;
+use crate::diff::pairing::{self, PathFilter, StatusFilter};
+use crate::diff::text::LineDiffer;
+use crate::error::Result;
+use crate::options::{Gate, Options, Section};
+use crate::pair::Pair;
+use crate::report::{Problem, Report, WheelInfo};
+use crate::sides::snapshot::Snapshot;
+use analysis::Analysis;
+use tables::{Table, TableKind};
+
+/// What one output needs of a comparison.
+pub struct View {
+    pub options: Options,
+    /// Whether it shows the totals over files, even if it shows no file.
+    pub shows_summary: bool,
+    /// Whether it shows git's similarity index for renames by version.
+    pub shows_scores: bool,
+}
+
+impl View {
+    /// `None` if it has no use for the changed files.
+    fn table_kind(&self) -> Option<TableKind> {
+        let Options { deep, fold, .. } = self.options;
+        let needs_files = self.options.needs(Section::Files) || self.options.needs(Section::Hunks);
+        (needs_files || fold || self.shows_summary).then_some(TableKind { deep, fold })
+    }
+}
+
+/// Views whose options have been checked and compiled.
+pub struct Pipeline {
+    views: Vec<View>,
+    goals: Goals,
+    shared: Arc<Shared>,
+}
+
+/// What the options that all views share were compiled to.
+struct Shared {
+    filter: PathFilter,
+    statuses: StatusFilter,
+    differ: LineDiffer,
+    users: Users,
+}
+
+impl Pipeline {
+    /// `shared` says which files and lines are compared. A view's own options differ from it only
+    /// in `sections`, `fold`, `deep` and `hashes`.
+    pub fn new(shared: &Options, views: Vec<View>) -> Result<Self> {
+        let mut goals = Goals {
+            private: shared.private.clone(),
+            context: shared.context,
+            rename_threshold: shared.rename_threshold,
+            max_file_size: shared.max_file_size,
+            ..Goals::default()
+        };
+        for view in &views {
+            if let Some(kind) = view.table_kind() {
+                goals.stored_rows |= !kind.deep;
+                goals.opened_rows |= kind.deep;
+                goals.fold_candidates |= kind.fold;
+            }
+            goals.hashes |= view.options.hashes;
+            goals.scores |= view.shows_scores;
+            goals.metadata |= view.options.needs(Section::Metadata);
+            goals.api |= view.options.needs(Section::Api);
+            goals.findings |= view.options.needs(Section::Findings);
+            goals.regressions |= view.options.needs(Section::Regressions);
+            goals.uses |= view.options.needs(Section::Uses);
+        }
+        goals.symbols = goals.api || goals.uses || goals.regressions;
+        goals.behaviors = goals.findings;
+        goals.findings |= goals.regressions;
+        let mut users = Users::open(&shared.used_by)?;
+        let gates_uses = shared.fail_on.iter().any(|gate| matches!(gate, Gate::Uses(_)));
+        if gates_uses && users.files.is_empty() && !shared.used_by.is_empty() {
+            let message = "no Python file or notebook was found; check the path after --used-by";
+            users.unread.push(Problem::new("user-not-read", message));
+        }
+        let shared = Shared {
+            filter: PathFilter::new(shared)?,
+            statuses: StatusFilter::new(&shared.diff_filter)?,
+            differ: LineDiffer::new(shared)?,
+            users,
+        };
+        Ok(Self { views, goals, shared: Arc::new(shared) })
+    }
+
+    /// For a wheel that a lock adds. Only its findings are news.
+    #[cfg(feature = "index")]
+    pub fn for_added(&self) -> Self {
+        self.narrowed(&[Section::Findings])
+    }
+
+    /// For a package that a lock removes, which matters only to its users.
+    #[cfg(feature = "index")]
+    pub fn for_removed(&self) -> Self {
+        self.narrowed(&[Section::Uses])
+    }
+
+    /// For a first release, which has no earlier metadata or API.
+    pub fn for_first_release(&self) -> Self {
+        self.narrowed(&[Section::Findings, Section::Regressions, Section::Files, Section::Hunks])
+    }
+
+    fn narrowed(&self, kept: &[Section]) -> Self {
+        let narrowed = |view: &View| {
+            let mut options = Options { fold: false, deep: false, ..view.options.clone() };
+            options.sections.retain(|section| kept.contains(section));
+            View { options, shows_summary: view.shows_summary, shows_scores: false }
+        };
+        let views: Vec<View> = self.views.iter().map(narrowed).collect();
+        let Goals { context, max_file_size, hashes, .. } = self.goals;
+        let mut goals = Goals { context, max_file_size, hashes, ..Goals::default() };
+        let wanted =
+            |section| kept.contains(&section) && views.iter().any(|it| it.options.needs(section));
+        goals.stored_rows = views.iter().any(|view| view.table_kind().is_some());
+        (goals.uses, goals.regressions) = (wanted(Section::Uses), wanted(Section::Regressions));
+        goals.symbols = goals.uses || goals.regressions;
+        goals.behaviors = wanted(Section::Findings);
+        goals.findings = goals.behaviors || goals.regressions;
+        Self { views, goals, shared: self.shared.clone() }
+    }
+
+    /// For a process that ends after one pair, and so need not free what it learned.
+    pub fn set_last_work(&mut self, is_last_work: bool) {
+        self.goals.is_last_work = is_last_work;
+    }
+
+    pub fn views(&self) -> &[View] {
+        &self.views
+    }
+
+    /// Gives one comparison for each view, in their order.
+    ///
+    /// `dependents` use this pair alone, beside the users that the options name.
+    pub fn run(
+        &self,
+        mut snapshots: Pair<Snapshot>,
+        dependents: &Users,
+        consumer: Option<&dyn DiffConsumer>,
+    ) -> Result<Vec<Comparison>> {
+        pairing::settle_places(&mut snapshots);
+        let snapshots = Arc::new(snapshots);
+        let reports = self.reports(Pair::as_ref(&snapshots), dependents, consumer)?;
+        Ok(reports.into_iter().map(|report| Comparison::new(report, snapshots.clone())).collect())
+    }
+
+    fn reports(
+        &self,
+        snapshots: Pair<&Snapshot>,
+        dependents: &Users,
+        consumer: Option<&dyn DiffConsumer>,
+    ) -> Result<Vec<Report>> {
+        let infos = Pair::in_parallel(|side| self.info(snapshots[side])).transpose()?;
+        let Shared { filter, statuses, differ, users } = &*self.shared;
+        let mut scan = scan::scan(snapshots, &self.goals, filter, differ, consumer);
+        let caveats = caveats(snapshots)?;
+        let mut facts = std::mem::take(&mut scan.facts);
+        let kinds: Vec<_> = self.views.iter().map(View::table_kind).collect();
+        let (tables, analysis) = rayon::join(
+            || Table::for_each_kind(&scan, &kinds, statuses),
+            || Analysis::of(snapshots, &mut facts, &self.goals, &[users, dependents]),
+        );
+        self.goals.discard((scan, facts));
+
+        let analyses = std::iter::repeat_n(analysis, self.views.len());
+        let mut reports = Vec::new();
+        for ((view, table), analysis) in self.views.iter().zip(tables).zip(analyses) {
+            let mut report =
+                Report::new(view.options.clone(), infos.old.clone(), infos.new.clone());
+            report.warnings = [caveats.clone(), opening_warnings(snapshots)].concat();
+            // A removed package's files are not shown.
+            if let Some(table) = table.filter(|_| !report.is_of_removed()) {
+                report.warnings.extend(filter.unmatched_paths(snapshots));
+                table.add_to(&mut report);
+                report.summary.left_out = pairing::left_out(snapshots);
+            }
+            analysis.add_to(&mut report);
+            if !view.options.needs(Section::Regressions) {
+                report.warnings.extend(regressions::reused_version_warning(&report.new));
+            }
+            report.gates = gates::check(&report.outcome(), Some(&report), &report.options);
+            reports.push(report);
+        }
+        Ok(reports)
+    }
+
+    fn info(&self, snapshot: &Snapshot) -> Result<WheelInfo> {
+        let mut info = snapshot.info.clone();
+        if self.goals.hashes && !info.is_nothing() {
+            info.sha256 = Some(snapshot.sha256()?).filter(|hash| !hash.is_empty());
+        }
+        Ok(info)
+    }
+}
+
+/// What a reader must know of sides that were fetched in part. It fails if a fetch did.
+fn caveats(snapshots: Pair<&Snapshot>) -> Result<Vec<Problem>> {
+    if snapshots.old.info.verified && snapshots.new.info.verified {
+        return Ok(Vec::new());
+    }
+    let confirmed = Pair::in_parallel(|side| snapshots[side].store.confirm()).transpose()?;
+    let message = format!(
+        "the report on {} is unverified: --partial trusts sizes and CRCs, which can be forged, and checks no hash of a wheel or a large binary",
+        snapshots.new.info.name
+    );
+    let unverified = Problem::new("unverified", message);
+    Ok([unverified].into_iter().chain(confirmed.into_iter().flatten()).collect())
+}
+
+fn opening_warnings(snapshots: Pair<&Snapshot>) -> Vec<Problem> {
+    let mut warnings = snapshots.old.warnings.clone();
+    if snapshots.new.warnings != warnings {
+        warnings.extend_from_slice(&snapshots.new.warnings);
+    }
+    warnings
+}

@@ -1,0 +1,23 @@
+//! What a module offers: its definitions and their signatures, as data that outlives the tree.
+
+pub mod body;
+pub mod body_facts;
+pub mod class;
+pub mod deprecation;
+pub mod docstring;
+pub mod documentation;
+pub mod expression;
+pub mod factories;
+pub mod function;
+pub mod message;
+pub mod module;
+pub mod namespace;
+pub mod parameter_tests;
+pub mod reader;
+pub mod records;
+pub mod references;
+pub mod shapes;
+pub mod sketch;
+pub mod sketching;
+pub mod symbols;
+pub mod traits;

@@ -1,0 +1,106 @@
+//! The steps of an annotation, and the value that it promises.
+
+use ruff_python_ast::{Expr, ExprSubscript, Operator};
+use ruff_text_size::Ranged;
+
+use super::reader::Reader;
+use super::scopes::Value;
+use super::{Action, StepId, Test};
+use crate::python::interface::expression::{arguments, unquoted};
+
+#[derive(Clone, Copy)]
+enum Promise {
+    Unknown,
+    None,
+    Instance(StepId),
+    /// `type[X]`.
+    Class(StepId),
+}
+
+impl Promise {
+    fn or(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::None, only) | (only, Self::None) => only,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+impl Reader<'_> {
+    /// The value of a name that has this annotation.
+    pub fn annotation(&mut self, annotation: &Expr, is_evaluated: bool) -> Value {
+        let outer = self.guard;
+        if !is_evaluated || self.postpones_annotations {
+            self.assume(Test::TypeChecking, true);
+        }
+        let promise = self.promise(annotation);
+        self.guard = outer;
+        match promise {
+            Promise::Instance(class) => {
+                Value::Step(self.emit(Action::InstanceOf(class), annotation.start()))
+            }
+            Promise::Class(class) => Value::Step(class),
+            Promise::Unknown | Promise::None => Value::Unknown,
+        }
+    }
+
+    fn promise(&mut self, expr: &Expr) -> Promise {
+        match expr {
+            Expr::NoneLiteral(_) => Promise::None,
+            Expr::BinOp(union) if union.op == Operator::BitOr => {
+                self.promise(&union.left).or(self.promise(&union.right))
+            }
+            Expr::StringLiteral(_) => self.quoted(expr),
+            Expr::Subscript(generic) => self.generic(generic),
+            Expr::List(list) => {
+                for item in &list.elts {
+                    self.promise(item);
+                }
+                Promise::Unknown
+            }
+            _ => {
+                let class = self.value(expr);
+                self.instance(class)
+            }
+        }
+    }
+
+    fn instance(&self, class: Value) -> Promise {
+        match (class, self.last_names(class).0) {
+            (_, "typing" | "typing_extensions") => Promise::Unknown,
+            (Value::Step(class), _) => Promise::Instance(class),
+            _ => Promise::Unknown,
+        }
+    }
+
+    fn quoted(&mut self, text: &Expr) -> Promise {
+        if self.quotation.is_some() {
+            return Promise::Unknown;
+        }
+        let Some(expr) = unquoted(text) else { return Promise::Unknown };
+        let outer = self.guard;
+        self.assume(Test::TypeChecking, true);
+        self.quotation = Some(text.start());
+        let promise = self.promise(&expr);
+        (self.guard, self.quotation) = (outer, None);
+        promise
+    }
+
+    fn generic(&mut self, generic: &ExprSubscript) -> Promise {
+        let origin = self.value(&generic.value);
+        let name = self.builtin(&generic.value).unwrap_or(self.last_name(origin)).to_owned();
+        let mut union = Promise::None;
+        for (index, argument) in arguments(generic).iter().enumerate() {
+            if name == "Literal" || (name == "Annotated" && index > 0) {
+                self.value(argument);
+            } else {
+                union = union.or(self.promise(argument));
+            }
+        }
+        match (name.as_str(), union) {
+            ("Optional" | "Union" | "Annotated" | "Final" | "ClassVar", _) => union,
+            ("Type" | "type", Promise::Instance(class)) => Promise::Class(class),
+            _ => self.instance(origin),
+        }
+    }
+}

@@ -1,0 +1,299 @@
+//! Functions and classes, with `self`, its fields and `super()`.
+
+use foldhash::HashMap;
+use ruff_python_ast::name::Name;
+use ruff_python_ast::{self as ast, Decorator, Expr, Stmt};
+use ruff_text_size::{Ranged, TextSize};
+
+use super::expressions::{name_start, written_name};
+use super::reader::Reader;
+use super::scopes::{Kind, MODULE, ScopeId, Value};
+use super::{Action, GuardId, StepId, Test};
+use crate::python::syntax::parsed::blocks;
+
+/// A function whose body is read once the scope around it is complete.
+pub struct Function<'a> {
+    pub definition: &'a ast::StmtFunctionDef,
+    scope: ScopeId,
+    pub guard: Option<GuardId>,
+    /// The value of each parameter.
+    parameters: Vec<Value>,
+    /// The class that it is a method of.
+    class: Option<usize>,
+    /// The method that it is nested in.
+    method: Option<(usize, Value)>,
+    sets_fields: bool,
+}
+
+pub struct Class {
+    name: Name,
+    scope: ScopeId,
+    /// `None` for a class in a function, which the module's symbols don't have.
+    step: Option<StepId>,
+    only_base: Option<StepId>,
+    fields: HashMap<Name, Field>,
+}
+
+/// An attribute that a class annotates, or that its methods set on `self`.
+#[derive(Default)]
+struct Field {
+    /// How many statements set it to something other than `None`.
+    assignments: usize,
+    declared: Option<Value>,
+    assigned: Option<Value>,
+}
+
+impl Class {
+    pub fn declare(&mut self, name: &Name, value: Value) {
+        self.fields.entry(name.clone()).or_default().declared = Some(value);
+    }
+
+    pub fn assign(&mut self, name: &Name, value: Value) {
+        if let Some(field) = self.fields.get_mut(name)
+            && field.assignments == 1
+            && value != Value::Unset
+        {
+            field.assigned = Some(value);
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn function(&mut self, definition: &'a ast::StmtFunctionDef) {
+        let unless_skipped = self.decorate(&definition.decorator_list);
+        let mut parameters = Vec::new();
+        for parameter in definition.parameters.iter() {
+            if let Some(default) = parameter.default() {
+                self.value(default);
+            }
+            let promised = parameter.annotation().map(|it| self.annotation(it, true));
+            parameters.push(match promised {
+                _ if parameter.is_variadic() => Value::Plain,
+                Some(value) => value,
+                None => Value::Unknown,
+            });
+        }
+        if let Some(returns) = &definition.returns {
+            self.annotation(returns, true);
+        }
+        let (mut class, mut sets_fields) = (None, false);
+        if let Kind::Class(index) = self.scopes.kind() {
+            class = Some(index);
+            sets_fields = self.note_fields(index, definition);
+        }
+        let outer = self.guard;
+        self.assume_all(&unless_skipped);
+        let (scope, guard, method) = (self.scopes.current, self.lasting_guard(), self.method);
+        self.guard = outer;
+        let function =
+            Function { definition, scope, guard, parameters, class, method, sets_fields };
+        self.waiting.push_back(function);
+        let value = if scope == MODULE { self.own_name(&definition.name) } else { Value::Plain };
+        self.bind(&definition.name.id, value);
+    }
+
+    fn own_name(&mut self, name: &ast::Identifier) -> Value {
+        Value::Step(self.emit(Action::Global(name.as_str().into()), name.start()))
+    }
+
+    /// Reads decorators. Where they skip a test, this gives what holds if it runs.
+    fn decorate(&mut self, decorators: &[Decorator]) -> Vec<(Test, bool)> {
+        let mut unless_skipped = Vec::new();
+        for decorator in decorators {
+            if let Expr::Call(call) = &decorator.expression
+                && let name @ ("skipif" | "skipIf" | "skipUnless") = written_name(&call.func)
+                && let Some(test) = call.arguments.args.first()
+            {
+                self.value(&call.func);
+                let condition = self.condition(test);
+                let runs_if_true = name == "skipUnless";
+                unless_skipped.extend(if runs_if_true {
+                    condition.if_true
+                } else {
+                    condition.if_false
+                });
+            } else if let Value::Step(callee) = self.value(&decorator.expression) {
+                let call = Action::Call {
+                    callee,
+                    positional: 1,
+                    keywords: Vec::new(),
+                    has_star: false,
+                    has_double_star: false,
+                };
+                self.emit(call, name_start(&decorator.expression));
+            }
+        }
+        unless_skipped
+    }
+
+    /// Counts the fields that a method sets, and tells whether there are any.
+    fn note_fields(&mut self, class: usize, method: &ast::StmtFunctionDef) -> bool {
+        let Some(receiver) = receiver(method) else { return false };
+        let mut sets_fields = false;
+        for_each_target(&method.body, &mut |target, value| {
+            if let Expr::Attribute(attribute) = target
+                && attribute.value.as_name_expr().is_some_and(|owner| owner.id == *receiver)
+            {
+                let fields = &mut self.classes[class].fields;
+                let field = fields.entry(attribute.attr.id.clone()).or_default();
+                field.assignments += usize::from(!value.is_some_and(Expr::is_none_literal_expr));
+                sets_fields = true;
+            }
+        });
+        sets_fields
+    }
+
+    pub fn function_body(&mut self, function: Function<'a>) {
+        let definition = function.definition;
+        (self.scopes.current, self.guard) = (function.scope, function.guard);
+        self.method = function.method;
+        self.scopes.enter(Kind::Function);
+        let scope = self.scopes.current;
+        // A name that is assigned anywhere in a function is local in all of it.
+        for_each_target(&definition.body, &mut |target, _| {
+            if let Expr::Name(name) = target {
+                self.scopes.set_for_good(scope, &name.id, Value::Unset);
+            }
+        });
+        for (parameter, value) in definition.parameters.iter().zip(function.parameters) {
+            self.scopes.set_for_good(scope, &parameter.name().id, value);
+        }
+        if let Some(class) = function.class
+            && let Some(name) = receiver(definition)
+        {
+            let value = self.receiver_value(class, definition);
+            self.scopes.set_for_good(scope, name, value);
+            self.method = Some((class, value));
+        }
+        self.block(&definition.body);
+    }
+
+    fn receiver_value(&mut self, class: usize, method: &ast::StmtFunctionDef) -> Value {
+        let name = &method.name;
+        let takes_class = is_decorated(method, "classmethod")
+            || matches!(name.as_str(), "__new__" | "__init_subclass__" | "__class_getitem__");
+        match self.class_step(class) {
+            Some(class) if takes_class => Value::Step(class),
+            Some(class) => Value::Step(self.emit(Action::InstanceOf(class), name.start())),
+            None => Value::Unknown,
+        }
+    }
+
+    /// The step that gives a class, unless its name may stand for another one.
+    fn class_step(&self, class: usize) -> Option<StepId> {
+        let class = &self.classes[class];
+        let step = class.step?;
+        (self.scopes.get(class.scope, &class.name) == Some(Value::Step(step))).then_some(step)
+    }
+
+    pub fn class(&mut self, definition: &'a ast::StmtClassDef) {
+        let unless_skipped = self.decorate(&definition.decorator_list);
+        let bases: Vec<Value> = definition.bases().iter().map(|base| self.value(base)).collect();
+        for keyword in definition.keywords() {
+            self.value(&keyword.value);
+        }
+        let name = &definition.name;
+        let value = match self.scopes.kind() {
+            Kind::Module => self.own_name(name),
+            Kind::Class(outer) if self.classes[outer].step.is_some() => {
+                let owner = self.classes[outer].step;
+                let member = Action::Attribute { owner, name: name.as_str().into() };
+                Value::Step(self.emit(member, name.start()))
+            }
+            _ => Value::Unknown,
+        };
+        self.classes.push(Class {
+            name: name.id.clone(),
+            scope: self.scopes.current,
+            step: value.step(),
+            only_base: if let [base] = bases[..] { base.step() } else { None },
+            fields: HashMap::default(),
+        });
+        let (outer, first_method) = (self.guard, self.waiting.len());
+        self.assume_all(&unless_skipped);
+        self.scopes.enter(Kind::Class(self.classes.len() - 1));
+        self.block(&definition.body);
+        self.scopes.leave();
+        self.guard = outer;
+        self.bind(&name.id, value);
+
+        // The methods that set fields are read first, so the others know what the fields hold.
+        let mut methods = Vec::from(self.waiting.split_off(first_method));
+        methods.sort_by_key(|it| (it.definition.name.as_str() != "__init__", !it.sets_fields));
+        self.waiting.extend(methods);
+    }
+
+    /// The value of `self.name`, if the class itself sets or annotates it.
+    pub fn field(&self, owner: Value, name: &str) -> Option<Value> {
+        let (class, receiver) = self.method?;
+        if owner != receiver || owner == Value::Unknown {
+            return None;
+        }
+        let field = self.classes[class].fields.get(name)?;
+        Some(field.declared.or(field.assigned).unwrap_or(Value::Unknown))
+    }
+
+    pub fn implicit_super(&mut self, at: TextSize) -> Value {
+        let Some((class, _)) = self.method else { return Value::Unknown };
+        let action = match (self.class_step(class), self.classes[class].only_base) {
+            (Some(class), _) => Action::Super { class },
+            (None, Some(base)) => Action::InstanceOf(base),
+            (None, None) => return Value::Unknown,
+        };
+        Value::Step(self.emit(action, at))
+    }
+
+    pub fn explicit_super(&mut self, class: &Expr) -> Value {
+        let at = class.start();
+        match self.value(class) {
+            Value::Step(class) => Value::Step(self.emit(Action::Super { class }, at)),
+            _ => Value::Unknown,
+        }
+    }
+}
+
+fn is_decorated(function: &ast::StmtFunctionDef, name: &str) -> bool {
+    function.decorator_list.iter().any(|decorator| written_name(&decorator.expression) == name)
+}
+
+/// The name of a method's `self` or `cls`.
+fn receiver(method: &ast::StmtFunctionDef) -> Option<&Name> {
+    let first = method.parameters.posonlyargs.first().or(method.parameters.args.first())?;
+    (!is_decorated(method, "staticmethod")).then_some(&first.parameter.name.id)
+}
+
+/// Visits what the statements of one scope assign to, with the value where it is written out.
+fn for_each_target(body: &[Stmt], visit: &mut impl FnMut(&Expr, Option<&Expr>)) {
+    for statement in body {
+        match statement {
+            Stmt::Assign(it) => {
+                for target in &it.targets {
+                    unpack(target, Some(&it.value), visit);
+                }
+            }
+            Stmt::AnnAssign(it) if it.value.is_some() => visit(&it.target, it.value.as_deref()),
+            Stmt::For(it) => unpack(&it.target, None, visit),
+            Stmt::With(it) => {
+                for target in it.items.iter().filter_map(|item| item.optional_vars.as_deref()) {
+                    unpack(target, None, visit);
+                }
+            }
+            _ => {}
+        }
+        for block in blocks(statement) {
+            for_each_target(block, visit);
+        }
+    }
+}
+
+fn unpack(target: &Expr, value: Option<&Expr>, visit: &mut impl FnMut(&Expr, Option<&Expr>)) {
+    match target {
+        Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
+            for item in elts {
+                unpack(item, None, visit);
+            }
+        }
+        Expr::Starred(starred) => unpack(&starred.value, None, visit),
+        _ => visit(target, value),
+    }
+}

@@ -1,0 +1,130 @@
+//! What a module does with the names that it imports, as plain data.
+//!
+//! This knows syntax and scopes, and no package. Each [`Step`] gives a value that later steps can
+//! refer to, so a list of them is evaluated in one pass.
+//!
+//! One `Reader` walks the statements in order, and a function's body after the scope around it.
+//! Where a name could have two values it has none, since a wrong value would give a false break.
+
+mod annotations;
+mod branches;
+mod conditions;
+mod definitions;
+mod expressions;
+mod library;
+mod reader;
+mod scopes;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod versions;
+
+use std::ops::Range;
+
+use pep440_rs::Operator;
+
+use super::syntax::parsed::ParsedModule;
+
+/// An index into [`Steps::steps`].
+pub type StepId = usize;
+/// An index into [`Steps::guards`].
+pub type GuardId = usize;
+
+/// A step refers only to earlier steps, and so does the test of its guard.
+#[derive(Debug, Default)]
+pub struct Steps {
+    pub steps: Vec<Step>,
+    pub guards: Vec<Guard>,
+}
+
+#[derive(Debug)]
+pub struct Step {
+    pub action: Action,
+    pub line: u32,
+    /// From 1, in characters.
+    pub column: u32,
+    /// The innermost guard around it.
+    pub guard: Option<GuardId>,
+}
+
+#[derive(Debug)]
+pub enum Action {
+    /// `import a.b.c` or `importlib.import_module("a.b.c")`. Gives the module of this absolute name.
+    Import(String),
+    /// Placed at the name.
+    ImportFrom {
+        module: String,
+        name: String,
+        /// Whether it is the first name of its statement.
+        is_first: bool,
+    },
+    ImportStar(String),
+    /// A name that this module's own `def` or `class`, or a star import, may bind.
+    Global(Box<str>),
+    /// Reads an attribute. With no owner, the receiver's type is unknown.
+    Attribute {
+        owner: Option<StepId>,
+        name: Box<str>,
+    },
+    /// A call, or the use of a decorator. `positional` leaves out starred arguments.
+    Call {
+        callee: StepId,
+        positional: usize,
+        keywords: Vec<Box<str>>,
+        has_star: bool,
+        has_double_star: bool,
+    },
+    /// An annotated name, or `self`.
+    InstanceOf(StepId),
+    /// `super()`, whose attributes come from the bases of the class.
+    Super {
+        class: StepId,
+    },
+    /// The target of a `with`.
+    Enter(StepId),
+    Await(StepId),
+    /// A string literal that looks like `a.b.c` or `a.b:c`.
+    Text(Box<str>),
+}
+
+/// Something that decides whether a step runs, or whether its failure matters.
+#[derive(Debug)]
+pub struct Guard {
+    /// Always an earlier guard.
+    pub outer: Option<GuardId>,
+    pub test: Test,
+    /// False in an `else` branch, or after an early exit.
+    pub holds: bool,
+}
+
+#[derive(Debug, Clone)]
+pub enum Test {
+    /// In the body of a `try` or `suppress(...)`, with the last names of the exceptions. A bare
+    /// `except` gives `BaseException`. A handler that raises again doesn't count.
+    Catches(Vec<Box<str>>),
+    /// In a handler, which runs only if one of these steps fails.
+    Fallback { tried: Range<StepId> },
+    /// `hasattr`, or `getattr` with a default as a condition.
+    Has { owner: StepId, name: Box<str> },
+    /// Under `TYPE_CHECKING`, or in an annotation that is never evaluated.
+    TypeChecking,
+    /// The version is compared as in a requirement. `VERSION[0] == 2` gives `EqualStar` and `2`.
+    Version { subject: VersionOf, operator: Operator, version: String },
+    /// It may be a test of a feature or a version.
+    Unknown,
+}
+
+#[derive(Debug, Clone)]
+pub enum VersionOf {
+    /// The step that reads the version, such as the attribute in `pkg.__version__`.
+    Step(StepId),
+    /// The name as written in `importlib.metadata.version("name")`.
+    Distribution(String),
+    Python,
+}
+
+impl ParsedModule<'_> {
+    pub fn steps(&self) -> Steps {
+        reader::Reader::new(self).read()
+    }
+}

@@ -1,0 +1,230 @@
+//! The state of a walk, and how it records steps and guards.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+use ruff_python_ast::name::Name;
+use ruff_text_size::TextSize;
+
+use super::conditions::Condition;
+use super::definitions::{Class, Function};
+use super::scopes::{Scopes, Value};
+use super::{Action, Guard, GuardId, Step, StepId, Steps, Test, VersionOf};
+use crate::python::last_part;
+use crate::python::syntax::parsed::ParsedModule;
+
+pub struct Reader<'a> {
+    pub source: &'a ParsedModule<'a>,
+    /// The offsets of the bytes that don't start a character.
+    continuation_bytes: Vec<u32>,
+    steps: Vec<Step>,
+    /// For each step, the one that starts its chain of attributes.
+    roots: Vec<StepId>,
+    guards: Vec<Guard>,
+    /// For each guard, what remains of it in a function that is called later, outside any `try`.
+    lasting_guards: Vec<Option<GuardId>>,
+    pub guard: Option<GuardId>,
+    pub scopes: Scopes,
+    pub conditions: Vec<Condition>,
+    pub versions: Vec<VersionOf>,
+    pub classes: Vec<Class>,
+    /// The class whose method is being read, and that method's `self`.
+    pub method: Option<(usize, Value)>,
+    pub waiting: VecDeque<Function<'a>>,
+    /// The attributes that this module sets itself, by the root of their owner.
+    pub assigned: HashSet<(StepId, Name)>,
+    /// The names that `hasattr` asks of a receiver of unknown type.
+    pub probed: HashSet<Name>,
+    /// The names that stand for errors that probe a library, as in `MISSING = (ImportError,)`.
+    pub error_aliases: HashMap<Name, Vec<&'static str>>,
+    /// For each global or private name, the earliest feature test that it is read under. It is
+    /// `None` if it is also read under none.
+    mentions: HashMap<Name, Option<GuardId>>,
+    /// The quoted annotation being read, whose nodes have no place in the file.
+    pub quotation: Option<TextSize>,
+    pub has_star_import: bool,
+    pub postpones_annotations: bool,
+    /// How often a global or imported name was read. It tells what an expression depends on.
+    pub globals_read: usize,
+    /// The same for versions and the results of feature tests.
+    pub features_read: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(source: &'a ParsedModule<'a>) -> Self {
+        let mut continuation_bytes = Vec::new();
+        if !source.text.is_ascii() {
+            let inner = (0..source.text.len()).filter(|&at| !source.text.is_char_boundary(at));
+            continuation_bytes.extend(inner.map(|at| at as u32));
+        }
+        Self {
+            source,
+            continuation_bytes,
+            steps: Vec::new(),
+            roots: Vec::new(),
+            guards: Vec::new(),
+            lasting_guards: Vec::new(),
+            guard: None,
+            scopes: Scopes::new(),
+            conditions: vec![Condition::unknown()],
+            versions: Vec::new(),
+            classes: Vec::new(),
+            method: None,
+            waiting: VecDeque::new(),
+            assigned: HashSet::default(),
+            probed: HashSet::default(),
+            error_aliases: HashMap::default(),
+            mentions: HashMap::default(),
+            quotation: None,
+            has_star_import: false,
+            postpones_annotations: false,
+            globals_read: 0,
+            features_read: 0,
+        }
+    }
+
+    pub fn read(mut self) -> Steps {
+        self.block(self.source.body);
+        let mut bodies = Vec::new();
+        while let Some(function) = self.waiting.pop_front() {
+            let (definition, guard) = (function.definition, function.guard);
+            let (step, inner) = (self.steps.len(), self.guards.len());
+            self.function_body(function);
+            bodies.push((definition, guard, step..self.steps.len(), inner..self.guards.len()));
+        }
+        for (definition, guard, steps, inner) in bodies {
+            // A test that came after the definition has the later id.
+            if self.mentions.get(&definition.name.id).is_some_and(|&test| test > guard) {
+                self.doubt_body(guard, steps, inner);
+            }
+        }
+        Steps { steps: self.steps, guards: self.guards }
+    }
+
+    /// Notes a read of what may be a function of this module.
+    pub fn mention(&mut self, name: &Name) {
+        let test = self.guard.filter(|_| self.is_in_feature_test());
+        let earliest = self.mentions.entry(name.clone()).or_insert(test);
+        *earliest = test.min(*earliest);
+    }
+
+    /// Puts a function that is only chosen by feature tests under an unknown test.
+    fn doubt_body(&mut self, outer: Option<GuardId>, steps: Range<StepId>, inner: Range<GuardId>) {
+        let doubt = Some(self.guards.len());
+        self.guards.push(Guard { outer, test: Test::Unknown, holds: true });
+        let of_steps = self.steps[steps].iter_mut().map(|step| &mut step.guard);
+        let of_guards = self.guards[inner].iter_mut().map(|guard| &mut guard.outer);
+        for guard in of_steps.chain(of_guards).filter(|guard| **guard == outer) {
+            *guard = doubt;
+        }
+    }
+
+    pub fn emit(&mut self, action: Action, at: TextSize) -> StepId {
+        let id = self.steps.len();
+        self.roots.push(match action {
+            Action::Attribute { owner: Some(owner), .. } => self.roots[owner],
+            _ => id,
+        });
+        let (line, column) = self.place(self.quotation.unwrap_or(at).into());
+        self.steps.push(Step { action, line, column, guard: self.guard });
+        id
+    }
+
+    fn place(&self, offset: u32) -> (u32, u32) {
+        let newlines = &self.source.newlines;
+        let above = newlines.partition_point(|&newline| newline < offset);
+        let start = above.checked_sub(1).map_or(0, |last| newlines[last] + 1);
+        let characters =
+            |end: u32| end - self.continuation_bytes.partition_point(|&at| at < end) as u32;
+        (above as u32 + 1, characters(offset) - characters(start) + 1)
+    }
+
+    pub fn next_step(&self) -> StepId {
+        self.steps.len()
+    }
+
+    pub fn root(&self, step: StepId) -> StepId {
+        self.roots[step]
+    }
+
+    pub fn action(&self, value: Value) -> Option<&Action> {
+        Some(&self.steps[value.step()?].action)
+    }
+
+    /// `("b", "c")` for what was imported as `a.b.c`, in any way. The owner may be empty.
+    pub fn last_names(&self, value: Value) -> (&str, &str) {
+        let owner = match self.action(value) {
+            Some(Action::ImportFrom { module, .. }) => last_part(module),
+            Some(Action::Attribute { owner: Some(owner), .. }) => {
+                self.last_name(Value::Step(*owner))
+            }
+            _ => "",
+        };
+        (owner, self.last_name(value))
+    }
+
+    pub fn last_name(&self, value: Value) -> &str {
+        match self.action(value) {
+            Some(Action::Import(module)) => last_part(module),
+            Some(Action::ImportFrom { name, .. }) => name,
+            Some(Action::Attribute { name, .. } | Action::Global(name)) => name,
+            _ => "",
+        }
+    }
+
+    /// Puts the steps that follow under one more guard.
+    pub fn assume(&mut self, test: Test, holds: bool) {
+        let outer = self.guard;
+        if matches!(test, Test::Unknown)
+            && outer.is_some_and(|outer| matches!(self.guards[outer].test, Test::Unknown))
+        {
+            return;
+        }
+        let lasting_outer = self.lasting_guard();
+        let lasting = match test {
+            Test::Catches(_) => lasting_outer,
+            _ => Some(self.guards.len()),
+        };
+        if lasting_outer != outer && lasting != lasting_outer {
+            self.guards.push(Guard { outer: lasting_outer, test: test.clone(), holds });
+            self.lasting_guards.push(lasting);
+        }
+        self.guard = Some(self.guards.len());
+        self.guards.push(Guard { outer, test, holds });
+        self.lasting_guards.push(lasting);
+    }
+
+    pub fn is_unguarded(&self, step: StepId) -> bool {
+        self.steps[step].guard.is_none()
+    }
+
+    /// Whether the innermost guard is known to test a feature or a version.
+    pub fn is_in_feature_test(&self) -> bool {
+        self.guard.is_some_and(|guard| {
+            matches!(
+                self.guards[guard].test,
+                Test::Fallback { .. } | Test::Has { .. } | Test::Version { .. }
+            )
+        })
+    }
+
+    /// The guard of the body of a function that is defined here.
+    pub fn lasting_guard(&self) -> Option<GuardId> {
+        self.lasting_guards[self.guard?]
+    }
+
+    /// The value of a name that may have either.
+    pub fn either(&self, first: Value, second: Value) -> Value {
+        match (first, second) {
+            _ if first == second => first,
+            (Value::Unset, other) | (other, Value::Unset) => other,
+            (Value::Condition(_) | Value::Version { .. }, _)
+            | (_, Value::Condition(_) | Value::Version { .. }) => Value::FEATURE,
+            _ => match (self.action(first), self.action(second)) {
+                (Some(Action::Import(one)), Some(Action::Import(other))) if one == other => first,
+                _ => Value::Unknown,
+            },
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! From bytes to a syntax tree, and what needs no more than tokens or that tree.
+
+pub mod coloring;
+pub mod encoding;
+pub mod equivalence;
+pub mod nesting;
+pub mod parsed;
+pub mod setup_call;
+pub mod shallow;
+pub mod skim;

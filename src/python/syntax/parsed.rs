@@ -1,0 +1,124 @@
+//! A module's syntax tree, built with enough stack for its depth.
+
+use ruff_python_ast::{CmpOp, ExceptHandler, Expr, PythonVersion, Stmt, StmtImportFrom};
+use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxError};
+use ruff_text_size::Ranged;
+
+use super::encoding;
+use super::nesting;
+use super::shallow;
+use crate::limits;
+use crate::python::dotted::ModuleName;
+
+/// A generous bound on the stack that one level of nesting takes to walk or drop.
+const STACK_PER_LEVEL: usize = 16 << 10;
+
+const SYNTAX_ERROR: &str = "has a Python 3 syntax error";
+
+/// A parsed file.
+pub struct ParsedModule<'a> {
+    pub(in crate::python) name: &'a ModuleName,
+    pub(in crate::python) text: &'a str,
+    pub(in crate::python) body: &'a [Stmt],
+    pub(in crate::python) newlines: Vec<u32>,
+    /// The syntax that Python 3.7, the oldest that the parser knows, doesn't have.
+    pub(in crate::python) newer_syntax: &'a [UnsupportedSyntaxError],
+}
+
+/// Lends the syntax tree to `read`, or says why there is none.
+pub fn parse<T>(
+    bytes: &[u8],
+    name: &ModuleName,
+    read: impl FnOnce(&ParsedModule) -> T,
+) -> Result<T, String> {
+    let text = encoding::decode(bytes)?;
+    with_stack_for(&text, || {
+        let newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
+        let source = ParsedModule { name, text: &text, body: &[], newlines, newer_syntax: &[] };
+        let options = ParseOptions::from(Mode::Module).with_target_version(PythonVersion::PY37);
+        match ruff_python_parser::parse(&text, options) {
+            Ok(parsed) => {
+                let body = parsed.syntax().as_module().map_or(&[][..], |module| &module.body);
+                let newer_syntax = parsed.unsupported_syntax_errors();
+                Ok(read(&ParsedModule { body, newer_syntax, ..source }))
+            }
+            Err(error) => Err(format!("{SYNTAX_ERROR} at line {}", source.line(&error.location))),
+        }
+    })?
+}
+
+/// Whether a refusal of [`parse`] is one that Python shares, and not a limit of this reader.
+pub fn is_syntax_error(cause: &str) -> bool {
+    cause.starts_with(SYNTAX_ERROR)
+}
+
+/// Runs `work`, which builds and walks the text's tree, unless that tree would be too deep.
+pub(in crate::python) fn with_stack_for<T>(
+    text: &str,
+    work: impl FnOnce() -> T,
+) -> Result<T, String> {
+    let depth = match shallow::depth(text).or_else(|| nesting::depth(text)) {
+        Some(depth) => depth,
+        // Text this short can't be too deep, and the parser can name the line of its error.
+        None if text.len() <= limits::PYTHON_NESTING => text.len(),
+        None => return Err(format!("{SYNTAX_ERROR} in a bracket or a lambda")),
+    };
+    if depth > limits::PYTHON_NESTING {
+        return Err(format!("nests deeper than the limit of {} levels", limits::PYTHON_NESTING));
+    }
+    let stack = (depth + 32) * STACK_PER_LEVEL;
+    Ok(stacker::maybe_grow(stack, 2 * stack, work))
+}
+
+impl<'a> ParsedModule<'a> {
+    pub(in crate::python) fn line(&self, node: &impl Ranged) -> u32 {
+        self.newlines.partition_point(|&newline| newline < node.start().into()) as u32 + 1
+    }
+
+    pub(in crate::python) fn text_of(&self, node: &impl Ranged) -> &'a str {
+        &self.text[node.range()]
+    }
+
+    /// The absolute name of the module in `from ..x import y`.
+    pub(in crate::python) fn module_of(&self, import: &StmtImportFrom) -> String {
+        self.name.absolute(import.level, import.module.as_deref())
+    }
+
+    /// Whether the test is `__name__ == "__main__"`, either way round.
+    pub(in crate::python) fn is_main_guard(&self, test: &Expr) -> bool {
+        let Expr::Compare(test) = test else { return false };
+        match (&*test.left, &*test.ops, &*test.comparators) {
+            (Expr::Name(name), [CmpOp::Eq], [Expr::StringLiteral(text)])
+            | (Expr::StringLiteral(text), [CmpOp::Eq], [Expr::Name(name)]) => {
+                name.id == "__name__" && text.value.to_str() == "__main__"
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The blocks of a compound statement that run in the same scope as it.
+pub(in crate::python) fn blocks(statement: &Stmt) -> impl Iterator<Item = &[Stmt]> {
+    (0..).map_while(move |at| block(statement, at))
+}
+
+fn block(statement: &Stmt, at: usize) -> Option<&[Stmt]> {
+    Some(match (statement, at) {
+        (Stmt::If(s), 0) => &s.body,
+        (Stmt::If(s), _) => &s.elif_else_clauses.get(at - 1)?.body,
+        (Stmt::Try(s), 0) => &s.body,
+        (Stmt::Try(s), 1) => &s.orelse,
+        (Stmt::Try(s), _) if at == s.handlers.len() + 2 => &s.finalbody,
+        (Stmt::Try(s), _) => {
+            let ExceptHandler::ExceptHandler(handler) = s.handlers.get(at - 2)?;
+            &handler.body
+        }
+        (Stmt::With(s), 0) => &s.body,
+        (Stmt::For(s), 0) => &s.body,
+        (Stmt::For(s), 1) => &s.orelse,
+        (Stmt::While(s), 0) => &s.body,
+        (Stmt::While(s), 1) => &s.orelse,
+        (Stmt::Match(s), _) => &s.cases.get(at)?.body,
+        _ => return None,
+    })
+}

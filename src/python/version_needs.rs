@@ -1,0 +1,282 @@
+//! What a module always runs on import that older versions of Python 3 don't have.
+
+use foldhash::{HashMap, HashSet};
+use ruff_python_ast::visitor::{Visitor, walk_expr};
+use ruff_python_ast::{Expr, ExprContext, Operator, Stmt, StmtFunctionDef, StmtImportFrom};
+use ruff_python_parser::UnsupportedSyntaxErrorKind;
+use ruff_text_size::Ranged;
+
+use super::dotted::top_level;
+use super::stdlib;
+use super::syntax::parsed::ParsedModule;
+
+const BUILTIN_TYPES: &[&str] = &[
+    "bool",
+    "bytearray",
+    "bytes",
+    "complex",
+    "dict",
+    "float",
+    "frozenset",
+    "int",
+    "list",
+    "object",
+    "set",
+    "str",
+    "tuple",
+    "type",
+];
+/// No name of the standard library has more parts than this.
+const STANDARD_NAME_PARTS: usize = 5;
+
+#[derive(Debug)]
+pub struct Novelty {
+    /// The minor version of Python 3 that added it.
+    pub since: u8,
+    /// As it reads in a sentence.
+    pub what: String,
+    /// The top-level standard module, if that is what is new.
+    pub module: Option<Box<str>>,
+    pub line: u32,
+}
+
+pub(in crate::python) struct Novelties<'a> {
+    source: &'a ParsedModule<'a>,
+    pub found: Vec<Novelty>,
+    newest: u8,
+    /// The dotted name in the standard library, or `None` for a name bound to anything else.
+    bindings: HashMap<&'a str, Option<String>>,
+    /// The attributes that the module sets, as it may to supply what an older Python lacks.
+    patched: HashSet<&'a str>,
+    /// The annotations that showed nothing new. Only an import can make one show more.
+    spent: HashSet<&'a str>,
+    postpones_annotations: bool,
+    is_in_annotation: bool,
+    is_guarded: bool,
+}
+
+impl<'a> Novelties<'a> {
+    pub fn new(source: &'a ParsedModule<'a>) -> Self {
+        let mut novelties = Self {
+            source,
+            found: Vec::new(),
+            newest: 0,
+            bindings: HashMap::default(),
+            patched: HashSet::default(),
+            spent: HashSet::default(),
+            postpones_annotations: false,
+            is_in_annotation: false,
+            is_guarded: false,
+        };
+        for error in source.newer_syntax {
+            if let Some((since, what)) = syntax(error.kind) {
+                novelties.note(since, error, || what.to_owned());
+            }
+        }
+        novelties
+    }
+
+    /// Reads a statement without the blocks inside it.
+    pub fn statement(&mut self, statement: &'a Stmt, is_guarded: bool) {
+        self.is_guarded = is_guarded;
+        match statement {
+            Stmt::Import(import) => {
+                for alias in &import.names {
+                    self.module(&alias.name, alias);
+                    match &alias.asname {
+                        Some(name) => self.bind(name, alias.name.to_string()),
+                        None => self.bind(top_level(&alias.name), top_level(&alias.name).into()),
+                    }
+                }
+            }
+            Stmt::ImportFrom(import) => self.import_from(import),
+            Stmt::FunctionDef(function) => self.function(function),
+            Stmt::ClassDef(class) => {
+                for decorator in &class.decorator_list {
+                    self.visit_decorator(decorator);
+                }
+                if let Some(arguments) = &class.arguments {
+                    self.visit_arguments(arguments);
+                }
+                self.bindings.insert(&class.name, None);
+            }
+            Stmt::Assign(_) | Stmt::AnnAssign(_) | Stmt::AugAssign(_) | Stmt::Expr(_) => {
+                self.visit_stmt(statement);
+            }
+            Stmt::For(each) => self.visit_expr(&each.target),
+            _ => {}
+        }
+    }
+
+    fn import_from(&mut self, import: &'a StmtImportFrom) {
+        let module = import.module.as_deref().filter(|_| import.level == 0).unwrap_or_default();
+        self.module(module, import);
+        for alias in &import.names {
+            let dotted = format!("{module}.{}", alias.name);
+            self.postpones_annotations |= dotted == "__future__.annotations";
+            self.name(&dotted, alias);
+            self.bind(alias.asname.as_ref().unwrap_or(&alias.name), dotted);
+        }
+    }
+
+    fn function(&mut self, function: &'a StmtFunctionDef) {
+        for decorator in &function.decorator_list {
+            self.visit_decorator(decorator);
+        }
+        self.visit_parameters(&function.parameters);
+        if let Some(returns) = &function.returns {
+            self.visit_annotation(returns);
+        }
+        self.bindings.insert(&function.name, None);
+    }
+
+    fn bind(&mut self, name: &'a str, dotted: String) {
+        let is_known = !self.is_guarded && stdlib::is_module(top_level(&dotted));
+        self.bindings.insert(name, is_known.then_some(dotted));
+        self.spent = HashSet::default();
+    }
+
+    fn note(&mut self, since: u8, node: &impl Ranged, what: impl FnOnce() -> String) {
+        if !self.is_guarded && since > self.newest {
+            self.newest = since;
+            let line = self.source.line(node);
+            self.found.push(Novelty { since, what: what(), module: None, line });
+        }
+    }
+
+    fn module(&mut self, dotted: &str, node: &impl Ranged) {
+        let Some(since) = stdlib::added_in(dotted, ".") else { return };
+        let what = format!("the module `{dotted}`");
+        if dotted.contains('.') {
+            self.note(since, node, || what);
+        } else if !self.is_guarded {
+            let line = self.source.line(node);
+            self.found.push(Novelty { since, what, module: Some(dotted.into()), line });
+        }
+    }
+
+    fn name(&mut self, dotted: &str, node: &impl Ranged) {
+        self.module(dotted, node);
+        if let Some((module, name)) = dotted.rsplit_once('.')
+            && !self.patched.contains(name)
+            && let Some(since) = stdlib::added_in(module, name)
+        {
+            self.note(since, node, || format!("`{}`", dotted.trim_start_matches("builtins.")));
+        }
+    }
+
+    /// The dotted name that an expression has in the standard library.
+    pub fn standard_name(&self, expr: &Expr) -> Option<String> {
+        self.spell(expr, STANDARD_NAME_PARTS)
+    }
+
+    fn spell(&self, expr: &Expr, attributes_left: usize) -> Option<String> {
+        if let Expr::Attribute(attribute) = expr {
+            let owner = self.spell(&attribute.value, attributes_left.checked_sub(1)?)?;
+            return Some([&owner, ".", attribute.attr.as_str()].concat());
+        }
+        let name = expr.as_name_expr()?.id.as_str();
+        if let Some(bound) = self.bindings.get(name) {
+            return bound.clone();
+        }
+        // An `import *` may supply any other name.
+        let is_builtin = BUILTIN_TYPES.contains(&name)
+            || (!self.bindings.contains_key("*") && stdlib::added_in("builtins", name).is_some());
+        is_builtin.then(|| ["builtins.", name].concat())
+    }
+
+    /// Whether it is surely a type, and one whose `|` can't have been overloaded.
+    fn is_type(&self, expr: &Expr) -> bool {
+        let origin = expr.as_subscript_expr().map_or(expr, |generic| &generic.value);
+        match self.standard_name(origin).as_deref().and_then(|name| name.rsplit_once('.')) {
+            Some(("builtins", name)) => BUILTIN_TYPES.contains(&name),
+            Some(("typing" | "collections.abc" | "pathlib", name)) => name != "TYPE_CHECKING",
+            _ => false,
+        }
+    }
+
+    fn is_union(&self, sides: [&Expr; 2]) -> bool {
+        let types = sides.iter().filter(|side| self.is_type(side)).count();
+        let has_none = sides.iter().any(|side| side.is_none_literal_expr());
+        has_none || types == 2 || (types == 1 && self.is_in_annotation)
+    }
+}
+
+impl<'a> Visitor<'a> for Novelties<'a> {
+    fn visit_annotation(&mut self, annotation: &'a Expr) {
+        let text = self.source.text_of(annotation);
+        if self.postpones_annotations || self.spent.contains(text) {
+            return;
+        }
+        let found = self.found.len();
+        self.is_in_annotation = true;
+        self.visit_expr(annotation);
+        self.is_in_annotation = false;
+        if !self.is_guarded && self.found.len() == found {
+            self.spent.insert(text);
+        }
+    }
+
+    fn visit_expr(&mut self, expr: &'a Expr) {
+        match expr {
+            Expr::Name(name) if name.ctx == ExprContext::Store => {
+                self.bindings.insert(&name.id, None);
+            }
+            Expr::Attribute(member) if member.ctx == ExprContext::Store => {
+                self.patched.insert(&member.attr);
+            }
+            Expr::Name(_) | Expr::Attribute(_) => {
+                if let Some(dotted) = self.standard_name(expr) {
+                    self.name(&dotted, expr);
+                }
+            }
+            Expr::Subscript(generic) => {
+                if let Some(dotted) = self.standard_name(&generic.value)
+                    && let Some((module, name)) = dotted.rsplit_once('.')
+                    && let Some(since) = stdlib::added_in(module, &[name, "[]"].concat())
+                {
+                    let dotted = dotted.trim_start_matches("builtins.");
+                    self.note(since, expr, || format!("`{dotted}[...]`"));
+                }
+            }
+            Expr::BinOp(union)
+                if union.op == Operator::BitOr && self.is_union([&union.left, &union.right]) =>
+            {
+                self.note(10, expr, || "`X | Y` between types".to_owned());
+            }
+            // Only the first part of these is sure to run.
+            Expr::If(choice) => return self.visit_expr(&choice.test),
+            Expr::BoolOp(operation) => return self.visit_expr(&operation.values[0]),
+            Expr::Lambda(_) | Expr::Generator(_) => return,
+            Expr::ListComp(_) | Expr::SetComp(_) | Expr::DictComp(_) => return,
+            _ => {}
+        }
+        walk_expr(self, expr);
+    }
+}
+
+/// The parser keeps its own table of versions private.
+fn syntax(kind: UnsupportedSyntaxErrorKind) -> Option<(u8, &'static str)> {
+    use UnsupportedSyntaxErrorKind as Kind;
+    Some(match kind {
+        Kind::Walrus => (8, "`:=`"),
+        Kind::StarTuple(_) => (8, "a bare `*` after `return` or `yield`"),
+        Kind::PositionalOnlyParameter => (8, "a positional-only parameter"),
+        Kind::UnparenthesizedNamedExpr(_) => (9, "`:=` without parentheses"),
+        Kind::RelaxedDecorator { .. } => (9, "an expression as a decorator"),
+        Kind::ParenthesizedContextManager => (9, "`with` items in parentheses"),
+        Kind::UnparenthesizedUnpackInFor => (9, "a bare `*` in a `for` statement"),
+        Kind::Match => (10, "a `match` statement"),
+        Kind::ExceptStar => (11, "`except*`"),
+        Kind::StarExpressionInIndex | Kind::StarAnnotation => (11, "`*` in an index or annotation"),
+        Kind::TypeParameterList => (12, "a list of type parameters"),
+        Kind::TypeAliasStatement => (12, "a `type` statement"),
+        Kind::Pep701FString(_) => (12, "the freer syntax of f-strings"),
+        Kind::TypeParamDefault => (13, "a default for a type parameter"),
+        Kind::UnparenthesizedExceptionTypes => (14, "`except A, B` without parentheses"),
+        Kind::TemplateStrings => (14, "a template string"),
+        Kind::LazyImportStatement => (15, "`lazy import`"),
+        Kind::UnpackingInComprehension(_) => (15, "`*` in a comprehension"),
+        Kind::ParenthesizedKeywordArgumentName => return None,
+    })
+}
