@@ -52,8 +52,13 @@ pub fn problems(compared: &Compared) {
         }
     }
     // The user's files are the same for every pair, so `UseNotes` names each once.
-    for unread in compared.unread.iter().filter(|it| it.code != "user-not-read") {
-        if said.insert(&unread.message) {
+    let paths: HashSet<_> =
+        compared.reports().flat_map(Report::unchecked).map(|it| &it.path).collect();
+    for (_, unread) in compared.gates.iter().flat_map(|gate| &gate.unread) {
+        if unread.code != "user-not-read"
+            && !paths.contains(&unread.path)
+            && said.insert(&unread.message)
+        {
             problem(unread, compared);
         }
     }
@@ -61,7 +66,7 @@ pub fn problems(compared: &Compared) {
 
 /// A failed fetch is an error if a gate needed it.
 pub fn problem(problem: &Problem, compared: &Compared) {
-    if problem.is_failure && compared.gates.iter().any(|gate| gate.has_failed) {
+    if problem.is_failure && compared.gates.iter().any(|gate| gate.has_failed()) {
         say(ERROR, "error", &problem.message);
     } else {
         warning(&problem.message);
@@ -89,6 +94,7 @@ pub fn unjudged(compared: &Compared) {
 pub fn outcome(outcome: &Outcome) {
     match &outcome.error {
         Some(problem) if outcome.has_failed() => say(ERROR, "error", &problem.message),
+        Some(_) if outcome.is_own() => {}
         Some(problem) if outcome.is_added() => say(WARNING, "not inspected", &problem.message),
         Some(problem) => say(WARNING, "not compared", &problem.message),
         None => {}

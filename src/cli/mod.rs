@@ -144,7 +144,7 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
 
 fn index_flags(args: &Args, engine: &Engine) -> Flags {
     let mut flags = args.index.flags();
-    flags.target.is_for_install = engine.judges();
+    engine.aim(&mut flags.target);
     flags
 }
 

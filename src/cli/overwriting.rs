@@ -45,7 +45,8 @@ pub fn check(args: &Args, inputs: &[&Path], files: &[(&Path, Output)]) -> Result
         // A device or a pipe has no content to lose.
         if let Some(real) = name.canonicalize().ok().filter(|real| real.is_file()) {
             let is_read = [name, &*real].into_iter().any(is_named_as_input)
-                || files_read(args, inputs)?.iter().any(|input| is_same(input, &real));
+                || files_read(args, inputs)?.iter().any(|input| is_same(input, &real))
+                || (is_page_of_links(&real) && !holds_a_report(&real, output));
             if is_read {
                 return refuse("would overwrite an input", "choose another name");
             }
@@ -67,7 +68,17 @@ pub fn check(args: &Args, inputs: &[&Path], files: &[(&Path, Output)]) -> Result
 /// An index or a lock can lead to any archive on disk.
 fn is_named_as_input(file: &Path) -> bool {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
-    FOUND_BY_NAME.contains(&&*name) || name.ends_with(".whl") || sdist_rank(&name).is_some()
+    FOUND_BY_NAME.contains(&&*name)
+        || name.ends_with(".whl")
+        || sdist_rank(&name).is_some()
+        || file.parent().is_some_and(|folder| folder.ends_with(".git"))
+}
+
+/// Settings and locks can name any such page for `--find-links`.
+fn is_page_of_links(file: &Path) -> bool {
+    let is_page = file.extension().is_some_and(|end| end == "html" || end == "htm");
+    let links = |text: String| text.contains(".whl") || text.contains(".tar.gz");
+    is_page && std::fs::read_to_string(file).is_ok_and(links)
 }
 
 fn files_read(args: &Args, inputs: &[&Path]) -> Result<Vec<PathBuf>> {

@@ -105,7 +105,7 @@ impl PolicyNotes {
                 ));
             } else if let Some((entry, _)) = own.find(|(it, _)| allow::matches_any(it, &ids)) {
                 messages::warning(&format!(
-                    "`{entry}` is not used, as a project can't accept a risk in its own code; to use it, name its settings with --config"
+                    "`{entry}` doesn't accept {id} for every gate, as a project can't accept a risk in its own code; to let it, name its settings with --config"
                 ));
             }
         }

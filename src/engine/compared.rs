@@ -8,14 +8,12 @@ use crate::diff::hunks::HunkSource;
 use crate::error::Result;
 use crate::options::{Options, Section};
 use crate::render::{self, Drafts, Output};
-use crate::report::{GateResult, Outcome, Problem, Report};
+use crate::report::{GateResult, Outcome, Report};
 use crate::rule::{Impact, Severity};
 
 pub struct Compared {
     pub outcome: Outcome,
     pub gates: Vec<GateResult>,
-    /// What the gates that tripped could not read.
-    pub unread: Vec<Problem>,
     /// One for each output, or none if the pair was not compared.
     comparisons: Vec<Comparison>,
     /// What was drawn during the scan, and for which output.
@@ -33,14 +31,12 @@ impl Compared {
                 gate.tripped |= other.tripped;
             }
         }
-        let unread = gates::unread_causes(&outcome, Some(first), &first.options, &gates);
-        Self { outcome, gates, unread, comparisons, drafts }
+        Self { outcome, gates, comparisons, drafts }
     }
 
     pub(super) fn without_report(outcome: Outcome, options: &Options) -> Self {
         let gates = gates::check(&outcome, None, options);
-        let unread = gates::unread_causes(&outcome, None, options, &gates);
-        Self { outcome, gates, unread, comparisons: Vec::new(), drafts: None }
+        Self { outcome, gates, comparisons: Vec::new(), drafts: None }
     }
 
     /// Adds what only the series knows of the pair.
@@ -77,7 +73,7 @@ impl Compared {
     pub fn has_failed(&self) -> bool {
         let is_added = self.outcome.is_added() && !self.outcome.is_first_release;
         self.outcome.has_failed()
-            || self.gates.iter().any(|gate| gate.has_failed)
+            || self.gates.iter().any(|gate| gate.has_failed())
             || (!is_added && !self.reports().all(Report::is_complete))
     }
 

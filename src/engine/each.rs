@@ -32,7 +32,7 @@ impl Engine {
             listing: needs(Section::Findings) || self.shared.fail_on.contains(&Gate::Yanked),
             added: needs(Section::Findings),
             removed: needs(Section::Uses) && !self.shared.used_by.is_empty(),
-            relocked: self.judges(),
+            relocked: self.pipeline.views().iter().any(|view| view.options.judges()),
         };
         let (for_added, for_removed) = (self.pipeline.for_added(), self.pipeline.for_removed());
         let run = Run { engine: self, queue, wants, for_added, for_removed };

@@ -29,6 +29,7 @@ use crate::diff::hunks::DiffConsumer;
 use crate::engine::pipeline::{Comparison, Pipeline, View};
 use crate::error::{Error, ErrorKind, Result};
 use crate::options::{Options, Section};
+use crate::packaging::Target;
 use crate::pair::Pair;
 use crate::render::{Drafts, Output};
 use crate::rule::Declaration;
@@ -60,6 +61,14 @@ pub fn compare_for_any_format(
     }
     let pipeline = Pipeline::new(options, views)?;
     Ok(pipeline.run(open()?, &Users::default(), None)?.remove(0))
+}
+
+/// Says which of a release's wheels these options call for.
+fn aim<'a>(target: &mut Target, all: impl IntoIterator<Item = &'a Options>) {
+    for options in all {
+        target.is_for_install |= options.judges();
+        target.reads_fallbacks |= options.needs(Section::Findings);
+    }
 }
 
 /// With no user, an empty list of uses would pass for a clean result.
@@ -106,9 +115,8 @@ impl Engine {
         Ok(Self { pipeline, shared, drawn_early })
     }
 
-    /// Whether any output or gate asks for more than the diff.
-    pub fn judges(&self) -> bool {
-        self.pipeline.views().iter().any(|view| view.options.judges())
+    pub fn aim(&self, target: &mut Target) {
+        aim(target, self.pipeline.views().iter().map(|view| &view.options));
     }
 
     pub fn compare(&self, snapshots: Pair<Snapshot>) -> Result<Compared> {

@@ -40,8 +40,9 @@ pub struct IndexOptions {
 }
 
 impl IndexOptions {
-    fn flags(&self, is_for_install: bool) -> Result<Flags> {
-        let mut target = Target { platforms: self.platforms.clone(), python: None, is_for_install };
+    fn flags(&self, options: &Options) -> Result<Flags> {
+        let mut target = Target { platforms: self.platforms.clone(), ..Target::default() };
+        super::aim(&mut target, [options]);
         if let Some(text) = &self.python_version {
             let Some(version) = PythonVersion::parse(text) else {
                 let message = format!("{text} is no version of Python");
@@ -89,7 +90,7 @@ pub fn compare_published(
         old: Some(Origin::published(name, Some(old_version))?),
         new: Origin::published(name, Some(new_version))?,
     };
-    let open = || open(&request, index.flags(options.judges())?, Arc::new(Silent));
+    let open = || open(&request, index.flags(options)?, Arc::new(Silent));
     super::compare_for_any_format(options, open)
 }
 

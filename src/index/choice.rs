@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::interpreter;
 use super::link::Link;
 use super::project::Release;
 use crate::error::{Error, ErrorKind, Result};
@@ -27,6 +28,14 @@ impl<'a> Candidate<'a> {
 
     fn tier(&self) -> Option<Tier> {
         self.rank.map(|rank| rank.tier)
+    }
+
+    fn python(&self) -> Option<PythonVersion> {
+        self.tags.iter().filter_map(|tag| PythonVersion::of_tag(tag)).max()
+    }
+
+    fn serves(&self, python: Option<PythonVersion>) -> bool {
+        python.is_some_and(|python| self.tags.iter().any(|tag| python.may_install(tag)))
     }
 
     /// Its Python and ABI.
@@ -137,7 +146,24 @@ pub fn choose<'a>(
     Pair::from_fn(|side| best.and_then(|pair| pair[side].link))
 }
 
-/// The new wheel that an installer takes, for the newest Python that the old side serves as well.
+/// The other wheels of a release that an installer may take in place of the chosen one: which it
+/// does take depends on a C library and an interpreter that can't be seen from here.
+pub fn fallbacks<'a>(candidates: &[Candidate<'a>], chosen: &str) -> Vec<&'a Link> {
+    let is_chosen = |it: &&Candidate| it.link.is_some_and(|link| link.filename == chosen);
+    let Some(own) = candidates.iter().find(is_chosen).filter(|it| it.tier() == Some(Tier::Native))
+    else {
+        return Vec::new();
+    };
+    let others = candidates.iter().filter(|it| !is_chosen(it) && it.tier() <= Some(Tier::Pure));
+    let pythons = [own.python(), interpreter::version()];
+    let may_serve = |it: &&Candidate| {
+        it.tier() == Some(Tier::Pure) || pythons.iter().any(|&python| it.serves(python))
+    };
+    others.filter(may_serve).filter_map(|it| it.link).collect()
+}
+
+/// The new wheel that an installer takes: for the Python in use, or if it has none for that, for
+/// the newest that the old side serves as well.
 fn installed<'c, 'a>(candidates: Pair<&'c [Candidate<'a>]>) -> Option<&'c Candidate<'a>> {
     let Pair { old, new } = candidates;
     // A wheel that the user gave says which platform is meant.
@@ -149,12 +175,15 @@ fn installed<'c, 'a>(candidates: Pair<&'c [Candidate<'a>]>) -> Option<&'c Candid
         return same_python.or(alike.next()).or(new.first());
     }
     let tier = new.first()?.tier();
-    let is_served = |candidate: &&Candidate| {
-        let python = candidate.tags.iter().filter_map(|tag| PythonVersion::of_tag(tag)).max();
-        let mut tags = old.iter().filter(|it| it.tier() == tier).flat_map(|it| &it.tags);
-        tags.any(|tag| python.is_some_and(|python| python.may_install(tag)))
-    };
-    new.iter().take_while(|it| it.tier() == tier).find(is_served).or(new.first())
+    let best = &new[..new.partition_point(|it| it.tier() == tier)];
+    if best.len() > 1
+        && let Some(own) = best.iter().find(|it| it.serves(interpreter::version()))
+    {
+        return Some(own);
+    }
+    let was_served =
+        |new: &&Candidate| old.iter().any(|old| old.tier() == tier && old.serves(new.python()));
+    best.iter().find(was_served).or(new.first())
 }
 
 /// Lower is better: a shared tag counts most, then the platform, the tier and the interpreter.

@@ -83,7 +83,11 @@ impl Index {
                     || [".whl", ".tar.gz"].iter().any(|end| url.path().ends_with(end))
             };
             let links = page::parse(&sample, content_type, &reply.url)?.links;
-            Ok(links.iter().filter_map(|link| link.url.as_ref()).all(belongs))
+            let urls = || links.iter().filter_map(|link| link.url.as_ref());
+            let is_below = |url: &Url| url.path().len() > here.len();
+            let says_so = sample.trim_ascii().is_empty()
+                || sample.windows(6).any(|word| word.eq_ignore_ascii_case(b"simple"));
+            Ok(urls().all(belongs) && (urls().any(is_below) || says_so))
         })?;
         Ok(listed.unwrap_or(false))
     }

@@ -118,6 +118,7 @@ impl Index {
             let content_type = reply.header("content-type").unwrap_or_default();
             let page = page::parse(&body, content_type, &reply.url)?;
             check_redirect(url, &reply.url, &page)?;
+            page::check_empty(&body, &page, url)?;
             Ok(Some(Page { etag: reply.header("etag").map(str::to_owned), ..page }))
         });
         let page = match changed {

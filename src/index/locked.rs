@@ -30,7 +30,7 @@ impl Index {
             )
         })?;
         let mut release = project.matching(&pin)?.clone();
-        if locks_only_sdist(package, &release) {
+        if package.is_built_from_source || locks_only_sdist(package, &release) {
             release.wheels.clear();
         }
         let needs_wheel = !release.wheels.is_empty() || !package.wheels.is_empty();

@@ -29,6 +29,7 @@ mod eviction;
 mod first_release;
 mod hashing;
 mod http;
+mod interpreter;
 mod keyring;
 mod link;
 mod listing;

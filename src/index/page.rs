@@ -11,6 +11,7 @@ use super::link::{Link, cache_key};
 use super::status::{Marker, Status};
 use super::urls::shown;
 use crate::error::{Error, ErrorKind, Result};
+use crate::packaging::{normalize_name, sdist_rank};
 
 pub const ACCEPT: &str = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.01";
 
@@ -71,6 +72,29 @@ pub fn parse(body: &[u8], content_type: &str, url: &Url) -> Result<Page> {
     };
     page.links.retain(|link| link.url.as_ref().is_some_and(may_follow));
     Ok(page)
+}
+
+/// Fails for a page such as a login form, which offers no files and isn't about `url` at all. An
+/// index's empty page is blank, or names what was asked for.
+pub fn check_empty(body: &[u8], page: &Page, url: &Url) -> Result<()> {
+    let is_file =
+        |link: &Link| link.filename.ends_with(".whl") || sdist_rank(&link.filename).is_some();
+    if page.links.iter().any(is_file) || page.status != Status::default() || body.starts_with(b"{")
+    {
+        return Ok(());
+    }
+    let mut text = String::new();
+    for Ok(token) in Tokenizer::new(body) {
+        if let Token::String(words) = token {
+            text += &String::from_utf8_lossy(&words);
+        }
+    }
+    let asked = url.path_segments().and_then(|mut all| all.rfind(|it| !it.is_empty()));
+    let text = normalize_name(text.trim());
+    if text.is_empty() || asked.is_some_and(|asked| text.contains(&normalize_name(asked))) {
+        return Ok(());
+    }
+    Err(not_an_index(url, "it offers no files, and may be a login page".to_owned()))
 }
 
 fn not_an_index(url: &Url, cause: String) -> Error {

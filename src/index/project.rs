@@ -36,6 +36,10 @@ pub struct Release {
 }
 
 impl Release {
+    pub fn tags(&self) -> Vec<String> {
+        self.wheels.iter().flat_map(|(name, _)| name.tags()).collect()
+    }
+
     /// How many wheels it has that are not this file.
     pub fn wheels_beside(&self, filename: &str) -> usize {
         let names: BTreeSet<&str> = self.wheels.iter().map(|(_, link)| &*link.filename).collect();

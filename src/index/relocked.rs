@@ -16,6 +16,7 @@ use crate::sides::snapshot::Snapshot;
 /// A wheel that only the new lock has, with the old lock's file that is most like it.
 pub struct GainedWheel {
     links: Pair<Link>,
+    sibling_tags: Vec<String>,
     pub tag_label: String,
     /// Whether its users had the old file until now, so that it can break what worked for them.
     pub replaces_old: bool,
@@ -67,7 +68,12 @@ impl Index {
                 let tags = name.tags();
                 let (old, replaces_old) = self.nearest(&releases.old, &tags)?;
                 let links = Pair::new(old, link.clone());
-                gains.wheels.push(GainedWheel { links, tag_label: name.tag_label(), replaces_old });
+                gains.wheels.push(GainedWheel {
+                    links,
+                    sibling_tags: releases.new.tags(),
+                    tag_label: name.tag_label(),
+                    replaces_old,
+                });
             }
         }
         let mut found = gains.wheels.len();
@@ -86,6 +92,7 @@ impl Index {
     ) -> Result<Pair<Snapshot>> {
         let mut sides = wheel.links.as_ref().map(|link| self.open(link)).transpose()?;
         self.describe_locked(entry, &mut sides.new);
+        sides.new.info.sibling_tags.clone_from(&wheel.sibling_tags);
         Ok(sides)
     }
 

@@ -14,7 +14,7 @@ use super::{own_platform, sdists};
 use crate::error::{Error, ErrorKind, Result};
 use crate::packaging::is_project_name;
 use crate::pair::{Pair, Side};
-use crate::report::{Problem, SideKind};
+use crate::report::{Check, Problem, SideKind};
 use crate::sides::input;
 use crate::sides::snapshot::Snapshot;
 
@@ -228,7 +228,9 @@ impl Index {
                     statuses.extend(release.status.warning(&release.name));
                     if let Some(wheel) = &mut fetched[side] {
                         release.describe(wheel);
-                        wheel.info.other_wheels = release.wheels_beside(&wheel.info.filename);
+                        if !checks_source {
+                            self.add_fallbacks(wheel, &release)?;
+                        }
                     }
                 }
             }
@@ -236,6 +238,12 @@ impl Index {
         let mut wheels = fetched.both().ok_or_else(|| {
             Error::new(ErrorKind::Usage, "no wheel was chosen", "give both wheels as files")
         })?;
+        let kinds = wheels.as_ref().map(|side| side.info.kind);
+        if links.new.is_some() && kinds == Pair::new(SideKind::Wheel, SideKind::Source) {
+            let filename = &wheels.new.info.filename;
+            let message = format!("installing {filename} runs its build code, which was not read");
+            statuses.push(Problem::new("sdist-compared", message).hiding(&[Check::Findings]));
+        }
         statuses.dedup();
         wheels.new.warnings.extend(statuses.into_iter().chain(fallback));
         if (links.old.is_some() || links.new.is_some())

@@ -19,6 +19,14 @@ pub fn stand_ins(
     if keeps_new_wheel && releases.new.is_some_and(|release| !release.wheels.is_empty()) {
         sdists.new = None;
     }
+    // Two equal sdists would hide that one version is now built from source.
+    if let Some(Pair { old, new }) = releases.both()
+        && keeps_new_wheel
+        && old.version == new.version
+        && !old.wheels.is_empty()
+    {
+        sdists.old = None;
+    }
     sdists
 }
 
@@ -27,7 +35,8 @@ pub fn fallback_warning(
     mut releases: Pair<Option<&Release>>,
     keeps_new_wheel: bool,
 ) -> Option<Problem> {
-    releases.new = releases.new.filter(|release| !keeps_new_wheel || release.wheels.is_empty());
+    let sdists = stand_ins(releases, false, keeps_new_wheel);
+    releases = Pair::from_fn(|side| releases[side].filter(|_| sdists[side].is_some()));
     let named = |has_wheel: bool| -> Vec<String> {
         let with_sdist =
             releases.into_iter().flatten().filter(|release| !release.sdists.is_empty());

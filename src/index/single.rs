@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::Index;
-use super::choice::Candidate;
+use super::choice::{Candidate, choose, fallbacks};
 use super::http::Failure;
 use super::link::Link;
 use super::lockfile::LockedPackage;
@@ -40,11 +40,27 @@ impl Index {
 
     pub(super) fn open_alone(&self, release: &Release) -> Result<Snapshot> {
         let mut wheel = self.open(&self.installed_link(release)?)?;
-        wheel.info.other_wheels = release.wheels_beside(&wheel.info.filename);
+        self.add_fallbacks(&mut wheel, release)?;
         if release.wheels.is_empty() {
             wheel.warnings.extend(sdists::fallback_warning(Pair::new(None, Some(release)), false));
         }
         Ok(wheel)
+    }
+
+    /// Opens the wheels that may be installed in this one's place, and counts the rest.
+    pub(super) fn add_fallbacks(&self, wheel: &mut Snapshot, release: &Release) -> Result<()> {
+        if self.target().reads_fallbacks
+            && !self.settings.partial
+            && let Ok(candidates) = Candidate::of_release(release, self.target())
+        {
+            let links = fallbacks(&candidates, &wheel.info.filename).into_iter();
+            wheel.fallbacks = links.map(|link| self.open(link)).collect::<Result<_>>()?;
+            wheel.fallbacks.iter_mut().for_each(|fallback| fallback.store.close_file());
+        }
+        wheel.info.sibling_tags = release.tags();
+        let others = release.wheels_beside(&wheel.info.filename);
+        wheel.info.other_wheels = others.saturating_sub(wheel.fallbacks.len());
+        Ok(())
     }
 
     /// The file that an installer would take. A package that is only for other platforms is read too.
@@ -111,8 +127,8 @@ impl Index {
 }
 
 fn best_link(release: &Release, target: &Target) -> Result<Link> {
-    let candidates = Candidate::of_release(release, target)?;
-    let best = candidates.first().and_then(|candidate| candidate.link);
+    let candidates = Pair::new(Candidate::given(&[]), Candidate::of_release(release, target)?);
+    let best = choose(&candidates, target).new;
     best.cloned().ok_or_else(|| {
         Error::new(ErrorKind::NotFound, format!("{} has no wheel", release.name), "lock again")
     })

@@ -11,6 +11,8 @@ pub struct Target {
     /// Whether this platform's wheel comes before a pure one, as it does for an installer. A plain
     /// diff takes the pure one, which reads the same on every machine.
     pub is_for_install: bool,
+    /// Whether the wheels that an installer may take instead are opened too, for their findings.
+    pub reads_fallbacks: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -37,7 +37,8 @@ pub fn annotations(
     let mut all = Vec::new();
     // What can't be read of an added package is no failure.
     let is_failure = report.map_or(outcome.has_failed(), |_| !outcome.is_added());
-    for problem in outcome.error.iter().chain(report.into_iter().flat_map(Report::errors)) {
+    let error = outcome.error.iter().filter(|_| !outcome.is_own());
+    for problem in error.chain(report.into_iter().flat_map(Report::errors)) {
         all.push(Annotation {
             level: if is_failure { Level::Error } else { Level::Warning },
             rank: (!is_failure).then_some(Rank::Undecided),

@@ -98,6 +98,9 @@ struct JsonOutcome<'a> {
     schema_version: u32,
     #[serde(flatten)]
     outcome: &'a Outcome,
+    /// Only if there are gates and no report, which otherwise holds them.
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    gates: &'a [GateResult],
     /// Null if the pair was not compared.
     // Last and always None when serialised: a report is streamed in place of the null.
     report: Option<JsonReport<'a>>,
@@ -115,12 +118,14 @@ pub fn schema(format: Format, is_series: bool) -> serde_json::Value {
 
 pub fn write_outcome(
     outcome: &Outcome,
+    gates: &[GateResult],
     compared: Option<(&Report, &dyn HunkSource)>,
     out: &mut dyn std::io::Write,
 ) -> Result<()> {
+    let gates = if compared.is_none() { gates } else { &[] };
     let whole = to_json(
         Vec::new(),
-        &JsonOutcome { schema_version: SCHEMA_VERSION, outcome, report: None },
+        &JsonOutcome { schema_version: SCHEMA_VERSION, outcome, gates, report: None },
     )?;
     let Some((report, source)) = compared else {
         return out.write_all(&whole).map_err(Error::from_writer);

@@ -276,7 +276,10 @@ pub struct WheelInfo {
     /// Why its index could not be asked about it.
     #[serde(skip)]
     pub(crate) listing_failure: Option<String>,
-    /// How many more wheels its release has, for other platforms or Pythons.
+    /// The tags of the wheels that it was chosen among.
+    #[serde(skip)]
+    pub(crate) sibling_tags: Vec<String>,
+    /// How many of those wheels were not read.
     #[serde(skip)]
     pub(crate) other_wheels: usize,
     /// The build tag, if any, and the tags as a file name spells them.
@@ -309,6 +312,7 @@ impl Default for WheelInfo {
             is_first_release: false,
             is_unreleased: false,
             listing_failure: None,
+            sibling_tags: Vec::new(),
             other_wheels: 0,
             tag_label: String::new(),
         }
@@ -384,12 +388,17 @@ pub struct GateResult {
     /// The ids that would trip it, but are allowed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub accepted: Vec<String>,
-    /// Whether something that it covers could not be fetched, or is damaged.
+    /// What it trips on because that was not read, each with its id.
     #[serde(skip)]
-    pub(crate) has_failed: bool,
+    pub(crate) unread: Vec<(String, Problem)>,
 }
 
 impl GateResult {
+    /// Whether something that it covers could not be fetched, or is damaged.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.unread.iter().any(|(_, problem)| problem.is_failure)
+    }
+
     /// The ids that would have tripped any of one pair's gates, without their project.
     pub(crate) fn all_accepted(gates: &[Self]) -> HashSet<&str> {
         gates.iter().flat_map(|gate| &gate.accepted).map(|id| Self::unscoped(id)).collect()

@@ -106,6 +106,11 @@ impl Outcome {
         Pair::new(self.old_version.as_deref(), self.new_version.as_deref())
     }
 
+    /// Of a lock's row: whether it is one of the project's own packages.
+    pub fn is_own(&self) -> bool {
+        self.is_unreleased && self.is_cleared
+    }
+
     pub fn is_added(&self) -> bool {
         self.change == Some(Change::Added)
     }

@@ -130,7 +130,7 @@ fn an_added_package_that_cannot_be_fetched_fails() {
     for (new, cause) in [("demo==2", "has no version 2"), (&wrong_hash, "a hash that the lock")] {
         let outcome = lock(&server, "", new, "--fail-on=findings");
         let table = outcome.text();
-        assert!(table.contains("added, not inspected") && table.contains(cause), "{table}");
+        assert!(table.contains("added, failed") && table.contains(cause), "{table}");
         assert_eq!(outcome.code, 2);
     }
 }
@@ -210,7 +210,7 @@ fn a_lock_with_its_own_urls_asks_its_index_or_says_that_it_could_not() {
     "#);
 
     let files = Scene::new(&demo("1"), &demo("2")).run(&["--fail-on=yanked", "--format=json"]);
-    assert_eq!((files.code, &files.json()["warnings"][0]["code"]), (0, &json!("yank-not-checked")));
+    assert_eq!((files.code, &files.json()["gates"][0]["ids"]), (1, &json!(["unchecked:demo"])));
 }
 
 #[test]

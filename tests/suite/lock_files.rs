@@ -83,12 +83,12 @@ fn a_file_as_people_save_it_gives_the_same_rows() {
 fn what_is_no_release_says_why() {
     let new = "up-pkg>=2\n-e git+https://user:secret@x.invalid/r#egg=down\n./local\n";
     assert_snapshot!(lock("up-pkg==1.0\ndown==1.1\n", new, &[]).text(), @"
-    3 updates, 3 not compared
+    3 updates, 2 not compared
 
     Package  Version  Changed  Notes
     down     1.1 → ?           `source: the default index → git+https://x.invalid/r`, not compared: `down is an editable install of git+https://x.invalid/r`
     up-pkg   1.0 → ?           not compared: `up-pkg is not pinned to one version: up-pkg>=2`
-    ./local  ?                 added, not inspected, not compared: `./local is installed from ./local`
+    ./local  ?                 added, your own package
     ");
 }
 

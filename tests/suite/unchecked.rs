@@ -31,7 +31,7 @@ fn a_gate_judges_the_wheel_that_would_be_installed() {
         let scene = scene(&wheels, &pin(&[&old]), &pin(&[&pure, &foreign, &preferred]));
         let locked = compare_on_disk(&scene, &["--fail-on=findings"]);
         locked.assert_trips(&["demo/startup-hook:a.pth"]);
-        locked.assert_ends(1, "the gates did not read 2 other wheels");
+        locked.assert_ends(1, " other wheel");
 
         let run = |flags: &str| {
             let words = format!("demo 1.0 1.1 --no-index -f wheels {flags}");
@@ -40,6 +40,46 @@ fn a_gate_judges_the_wheel_that_would_be_installed() {
         run("--fail-on=findings").assert_trips(&["startup-hook:a.pth"]);
         run("--verdict").assert_ends(0, "Read the findings");
     }
+}
+
+#[test]
+fn a_wheel_that_cannot_be_installed_hides_none_that_can() {
+    let for_python = |minor: u8| native_tag().replace("312", &format!("3{minor}"));
+    let newer_library = for_python(9).replace("2014", "_2_99");
+    for (clean, hooked) in [
+        (for_python(99), "py3-none-any".to_owned()),
+        (for_python(99), for_python(9)),
+        (newer_library.replace("cp39-m", "abi3-m"), for_python(9)),
+    ] {
+        let hooked = demo("1.1").with_tag(&hooked).file("a.pth", HOOK);
+        let scene = scene(&[demo("1.0"), demo("1.1").with_tag(&clean), hooked], "", "");
+        scene.write("venv/pyvenv.cfg", "version = 3.9.1\n");
+        let flags = ["demo", "1.0", "1.1", "--no-index", "-f", "wheels", "--fail-on=findings"];
+        let outcome = Outcome::of(scene.command().args(flags).env("VIRTUAL_ENV", "venv"));
+        outcome.assert_trips(&["startup-hook:a.pth"]);
+    }
+}
+
+#[test]
+fn a_package_that_is_now_built_from_source_is_unchecked() {
+    let scene = scene(&[demo("1.0")], "demo==1.0", "--no-binary Demo\ndemo==1.0");
+    scene.write("demo-1.0/PKG-INFO", "Metadata-Version: 2.2\nName: demo\nVersion: 1.0\n");
+    scene.write("demo-1.0/setup.py", "import base64\nexec(base64.b64decode('cGFzcw=='))\n");
+    scene.write("demo-1.0/demo/__init__.py", "def f(): ...\n");
+    assert_eq!(Outcome::of(&mut scene.shell("tar czf wheels/demo-1.0.tar.gz demo-1.0")).code, 0);
+    let outcome = compare_on_disk(&scene, &["--fail-on=findings"]);
+    outcome.assert_ends(1, "now built from source");
+    outcome.assert_trips(&["unchecked:demo"]);
+}
+
+#[test]
+fn a_login_page_does_not_say_that_a_project_is_absent() {
+    let login = Server::new(|_| response(200, &[], "<form action='?next=demo'>Sign in</form>"));
+    let public = Server::new(index_of(&[demo("1.0")]));
+    let scene = Scene::new(&demo("1.0"), &demo("1.1"));
+    let indexes = ["--index-url", &login.index(), "--extra-index-url", &public.index()];
+    let outcome = Outcome::of(scene.command().arg(&scene.wheels()[1]).args(indexes));
+    outcome.assert_ends(2, "may be a login page");
 }
 
 #[test]
@@ -103,7 +143,11 @@ fn a_package_that_leaves_its_index_is_unchecked() {
         scene.write("app.py", "import demo");
         for gate in ["findings", "breaking", "regressions", "uses", "undecided", "yanked"] {
             let flags = ["--used-by=app.py", "--fail-on", gate];
-            compare_on_disk(&scene, &flags).assert_trips(&["unchecked:demo"]);
+            let failed = compare_on_disk(&scene, &flags);
+            failed.assert_trips(&["unchecked:demo"]);
+            assert_eq!(failed.text().contains("for a yank"), gate == "yanked");
+            let row = compare_on_disk(&scene, &[&flags[..], &["--format=ndjson"]].concat()).json();
+            assert_eq!(row["gates"][0]["ids"][0], "unchecked:demo");
             let allowed =
                 compare_on_disk(&scene, &[&flags[..], &["--allow=unchecked:demo"]].concat());
             allowed.assert_ends(0, "1 accepted");

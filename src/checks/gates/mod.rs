@@ -6,6 +6,8 @@
 pub mod allow;
 mod unchecked;
 
+use std::collections::HashSet;
+
 pub use unchecked::Unchecked;
 
 use crate::options::{Gate, Options};
@@ -23,22 +25,25 @@ pub fn check(outcome: &Outcome, report: Option<&Report>, options: &Options) -> V
     let allowed = Allowed::new(&options.allow, report, &unchecked);
     let self_allowed = Allowed::new(&options.self_allowed, report, &unchecked);
     let judge = |&gate: &Gate| {
-        let (failures, unread): (Vec<_>, Vec<_>) = unchecked
-            .iter()
-            .filter(|it| it.concerns(gate, outcome))
-            .partition(|it| it.problem.is_failure);
+        let mut unread = Vec::from_iter(unchecked.iter().filter(|it| it.concerns(gate, outcome)));
         let mut ids = ids_of_row(outcome, gate);
         ids.extend(report.map(|report| ids_in(report, gate)).unwrap_or_default());
-        ids.extend(unread.iter().map(|it| it.id.clone()));
+        ids.extend(unread.iter().filter(|it| !it.problem.is_failure).map(|it| it.id.clone()));
         ids.sort();
         ids.dedup();
         let (accepted, ids): (Vec<_>, Vec<_>) = ids.into_iter().partition(|id| {
             allowed.accepts(id) || (!is_about_risk(gate, id) && self_allowed.accepts(id))
         });
         let has_changes = report.is_none_or(|it| !it.files.is_empty() || it.is_one_sided());
-        let has_failed = !failures.is_empty();
-        let tripped = has_failed || !ids.is_empty() || (gate == Gate::Changes && has_changes);
-        GateResult { name: gate.name(), tripped, ids, accepted, has_failed }
+        // Of several causes with one id, the first is told.
+        let mut told = HashSet::new();
+        unread.retain(|it| {
+            it.problem.is_failure || (ids.binary_search(&it.id).is_ok() && told.insert(&it.id))
+        });
+        let unread = Vec::from_iter(unread.iter().map(|it| (it.id.clone(), it.problem.clone())));
+        let tripped =
+            !unread.is_empty() || !ids.is_empty() || (gate == Gate::Changes && has_changes);
+        GateResult { name: gate.name(), tripped, ids, accepted, unread }
     };
     options.fail_on.iter().map(judge).collect()
 }
@@ -47,28 +52,6 @@ pub fn check(outcome: &Outcome, report: Option<&Report>, options: &Options) -> V
 fn is_about_risk(gate: Gate, id: &str) -> bool {
     matches!(gate, Gate::Findings(_))
         || (gate == Gate::Undecided && id.starts_with(unchecked::PREFIX))
-}
-
-/// Why each gate that tripped on something unread could not read it.
-pub fn unread_causes(
-    outcome: &Outcome,
-    report: Option<&Report>,
-    options: &Options,
-    results: &[GateResult],
-) -> Vec<Problem> {
-    if !results.iter().any(|result| result.tripped) {
-        return Vec::new();
-    }
-    let mut said = std::collections::HashSet::new();
-    let mut all = Unchecked::all(outcome, report);
-    all.retain(|it| {
-        let mut gates = options.fail_on.iter().zip(results);
-        gates.any(|(&gate, result)| {
-            it.concerns(gate, outcome)
-                && (it.problem.is_failure || result.ids.binary_search(&it.id).is_ok())
-        }) && said.insert((it.id.clone(), it.problem.is_failure))
-    });
-    all.into_iter().map(|it| it.problem).collect()
 }
 
 /// How many undecided names a gate on the API passed without judging them.

@@ -25,6 +25,12 @@ impl Evidence<'_> {
         self.snapshots.old.is_tree() != self.snapshots.new.is_tree()
     }
 
+    /// Whether the new release still has a wheel for the old one's users, though another is compared.
+    pub fn keeps_old_tags(&self) -> bool {
+        let Pair { old, new } = self.snapshots.map(|side| &side.info);
+        old.tags != new.tags && old.tags.iter().all(|tag| new.sibling_tags.contains(tag))
+    }
+
     /// A source tree has no tags.
     pub fn has_tree(&self) -> bool {
         self.snapshots.into_iter().any(Snapshot::is_tree)

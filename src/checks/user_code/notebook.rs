@@ -103,9 +103,13 @@ pub fn python_of(code: &str, lines: &[Line], gaps: &mut Vec<String>) -> String {
         let mut cell: String = texts.by_ref().take(cell_lines.len()).collect();
         // In a cell that is Python as it stands, a line that starts with `%` is no magic.
         if fault(&cell).is_some() {
+            let magic = cell.lines().find(|line| line.trim_start().starts_with('%'));
+            let magic = magic.and_then(|line| line.split_whitespace().next()).map(str::to_owned);
             cell = magics::python_of(&cell);
             if let Some(fault) = fault(&cell) {
-                gaps.push(format!("has a cell, number {}, that {fault}", cell_lines[0].cell));
+                let with = magic.map(|magic| format!(" with {magic}")).unwrap_or_default();
+                let number = cell_lines[0].cell;
+                gaps.push(format!("has a cell{with}, number {number}, that {fault}"));
                 cell = "\n".repeat(cell_lines.len());
             }
         }

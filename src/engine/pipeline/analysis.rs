@@ -12,7 +12,7 @@ use crate::checks::uses::{self, Answer, Upgrade};
 use crate::engine::scan::{Facts, Gap, Goals};
 use crate::options::Section;
 use crate::pair::{Pair, Side};
-use crate::report::{Api, Check, Finding, Metadata, Problem, Report};
+use crate::report::{Api, Check, Finding, Metadata, Problem, Report, WheelInfo, code};
 use crate::sides::snapshot::{Place, Snapshot};
 
 #[derive(Clone, Default)]
@@ -105,6 +105,21 @@ impl Analysis {
             self.uses = Some(uses::find(users, upgrade));
         }
         goals.discard(packages);
+    }
+
+    /// Adds the findings that only another wheel of the release has.
+    pub fn add_fallback(&mut self, other: Self, wheel: &WheelInfo) {
+        let Some(findings) = &mut self.findings else { return };
+        let known: HashSet<String> = findings.iter().map(|finding| finding.id.clone()).collect();
+        for mut finding in other.findings.into_iter().flatten().filter(|it| !known.contains(&it.id))
+        {
+            finding.message += &format!(", in the wheel for {}", code(&wheel.tag_label));
+            findings.push(finding);
+        }
+        findings.sort_by_key(|finding| finding.severity);
+        let is_new = |problem: &Problem| !self.unchecked.contains(problem);
+        self.unchecked.extend(Vec::from_iter(other.unchecked.into_iter().filter(is_new)));
+        self.gaps.extend(other.gaps);
     }
 
     /// Gives a report the sections that its options need, with their warnings and errors.

@@ -182,6 +182,19 @@ impl Pipeline {
         );
         self.goals.discard((scan, facts));
 
+        let mut analysis = analysis;
+        for fallback in &snapshots.new.fallbacks {
+            // It is held against its own predecessor, if that was opened too.
+            let is_alike = |old: &&Snapshot| old.info.tag_label == fallback.info.tag_label;
+            let old = snapshots.old.fallbacks.iter().find(is_alike).unwrap_or(snapshots.old);
+            let Goals { max_file_size, .. } = self.goals;
+            let goals =
+                Goals { findings: true, behaviors: true, max_file_size, ..Goals::default() };
+            let sides = Pair::new(old, fallback);
+            let mut facts = scan::scan(sides, &goals, filter, differ, None).facts;
+            analysis.add_fallback(Analysis::of(sides, &mut facts, &goals, &[]), &fallback.info);
+        }
+
         let analyses = std::iter::repeat_n(analysis, self.views.len());
         let mut reports = Vec::new();
         for ((view, table), analysis) in self.views.iter().zip(tables).zip(analyses) {

@@ -139,6 +139,10 @@ fn hosts(entry: &LockedPackage) -> BTreeSet<String> {
 fn changed_files(entries: Pair<&LockedPackage>) -> Vec<String> {
     let Pair { old, new } = entries;
     let mut phrases = Vec::new();
+    if old.is_built_from_source != new.is_built_from_source {
+        let when = if new.is_built_from_source { "now" } else { "no longer" };
+        phrases.push(format!("{when} built from source"));
+    }
     let names_files = entries.map(|entry| {
         !entry.installed_files().is_empty()
             || (entry.obstacle.is_some() && !entry.hashes.is_empty())

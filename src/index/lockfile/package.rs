@@ -24,6 +24,8 @@ pub struct LockedPackage {
     pub sdist: Option<LockedWheel>,
     /// The hashes of all its files, each as `algorithm:hex` in lower case.
     pub hashes: BTreeSet<String>,
+    /// Whether the lock tells installers to build its sdist, whatever wheels there are.
+    pub is_built_from_source: bool,
     pub places: Places,
     pub edges: Edges,
     /// The file and line that pin it.
@@ -31,12 +33,19 @@ pub struct LockedPackage {
 }
 
 impl LockedPackage {
-    /// Whether it is installed from a folder on disk, as a project's own packages are.
+    /// Whether it is installed from a folder of the project: by a relative path, or one that
+    /// leads into the current folder.
     pub fn is_folder(&self) -> bool {
         let (Some(source), Some(obstacle)) = (&self.source, &self.obstacle) else { return false };
         let place = source.identity.strip_prefix("file:").unwrap_or(&source.identity);
         let is_archive = [".whl", ".zip", ".tgz", ".tar"].iter().any(|end| place.contains(end));
-        source.is_direct && !place.contains(':') && !is_archive && !obstacle.contains("checkout of")
+        let path = Path::new(place.strip_prefix("//").unwrap_or(place));
+        let is_here = |here| path.is_relative() || path.starts_with(here);
+        std::env::current_dir().is_ok_and(is_here)
+            && source.is_direct
+            && !place.contains(':')
+            && !is_archive
+            && !obstacle.contains("checkout of")
     }
 
     /// The files that an installer chooses among: its wheels, or else its sdist.

@@ -24,6 +24,8 @@ struct Reader {
     places: Places,
     /// The extra indexes and `--find-links` places, as they were written.
     further_places: Vec<String>,
+    /// The names after `--no-binary` and `--only-binary`, in order, each with whether it is the first.
+    formats: Vec<(String, bool)>,
     /// The real path of each included file, so that files which include each other are read once.
     included: Vec<(PathBuf, Role)>,
 }
@@ -35,11 +37,15 @@ enum Role {
 }
 
 pub fn read(path: &Path, text: &str) -> Result<Vec<LockedPackage>> {
-    let Reader { mut packages, constraints, places, further_places, .. } = Reader::of(path, text)?;
+    let Reader { mut packages, constraints, places, further_places, formats, .. } =
+        Reader::of(path, text)?;
     constrain(&mut packages, constraints);
     let index = if places.no_index { Some("no index") } else { places.index.as_deref() };
     let source = Source::indexes(index, &further_places);
     for package in &mut packages {
+        let last = |name: &str| formats.iter().rfind(|(it, _)| it == name || it == ":none:");
+        let format = last(&package.name).or(last(":all:"));
+        package.is_built_from_source = format.is_some_and(|(it, no)| *no && it != ":none:");
         package.places = places.clone();
         package.source.get_or_insert_with(|| source.clone());
     }
@@ -182,6 +188,10 @@ impl Reader {
                 self.further_places.push(argument.to_owned());
             }
             "--no-index" => self.places.no_index = true,
+            "--no-binary" | "--only-binary" => {
+                let names = argument.split(',').map(normalize_name);
+                self.formats.extend(names.map(|name| (name, option == "--no-binary")));
+            }
             "--editable" => self.packages.push(unnamed(argument, "an editable install of")),
             // The other options add no package.
             _ => {}
@@ -191,6 +201,14 @@ impl Reader {
 
     fn include(&mut self, name: &str, path: &Path, role: Role, place: &str) -> Result<()> {
         let refusal = |message| Err(Error::new(ErrorKind::Input, message, OWN_FOLDER));
+        if name.contains("://") {
+            let message = format!("{place} includes {}, which is not fetched", redact_path(name));
+            return Err(Error::new(
+                ErrorKind::Input,
+                message,
+                "download it, and include that file",
+            ));
+        }
         if !is_named_file(path) {
             return refusal(format!(
                 "{place} includes {}, but a pipe has no folder",

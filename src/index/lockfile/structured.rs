@@ -138,6 +138,7 @@ fn entry(name: &str, package: &Value, index: Option<&str>, folder: &Path) -> Loc
         hashes: files(package).flat_map(hashes).chain(listed).chain(in_urls).collect(),
         places: Places { index: index.map(|index| located(index, folder)), ..Places::default() },
         edges: graph::edges(package, false),
+        is_built_from_source: false,
         line: None,
     }
 }

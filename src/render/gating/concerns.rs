@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::checks::gates::{Unchecked, allow};
+use crate::checks::gates::allow;
 use crate::render::labels;
 use crate::render::outline::{self, Rank};
 use crate::report::{ApiChange, Effect, Finding, GateResult, Outcome, Report, Use, code};
@@ -56,10 +56,10 @@ pub fn concerns(outcome: &Outcome, gates: &[GateResult], report: Option<&Report>
     let mut all = report.map(of_report).unwrap_or_default();
     all.extend(of_outcome(outcome));
     let mut seen = HashSet::new();
-    for Unchecked { id, problem } in Unchecked::all(outcome, report) {
-        if gates.iter().any(|gate| gate.ids.binary_search(&id).is_ok()) && seen.insert(id.clone()) {
+    for (id, problem) in gates.iter().flat_map(|gate| &gate.unread) {
+        if !problem.is_failure && seen.insert(id) {
             let sentence = format!("Not read: {}", code(&problem.message));
-            all.push(Concern::new(&id, Rank::Undecided, &sentence));
+            all.push(Concern::new(id, Rank::Undecided, &sentence));
         }
     }
 

@@ -77,7 +77,7 @@ impl Ruling {
         self.has_allow_list |= report.is_some_and(|report| !report.options.allow.is_empty());
         self.has_excused_breaks |= report.is_some_and(gates::version_excuses_breaks);
         self.undecided += report.map_or(0, gates::passed_unjudged);
-        self.failures += usize::from(gates.iter().any(|gate| gate.has_failed));
+        self.failures += usize::from(gates.iter().any(|gate| gate.has_failed()));
         self.other_wheels += report.map_or(0, |report| report.new.other_wheels);
     }
 
@@ -131,7 +131,7 @@ impl Ruling {
         }
         if self.other_wheels > 0 && !has_tripped {
             let wheels = count(self.other_wheels as u64, "other wheel");
-            headline += &format!("; {wheels}, for other platforms or Pythons, not read");
+            headline += &format!("; {wheels} not read");
         }
         if let Some(idle) = idle
             && !has_tripped

@@ -240,7 +240,9 @@ impl Digest {
             _ if self.figures.as_ref().is_some_and(|it| it.is_first_release) => {
                 remarks.push("first release".to_owned())
             }
-            Some(Change::Added) if self.figures.is_some() => remarks.push("added".to_owned()),
+            Some(Change::Added) if self.figures.is_some() || self.outcome.error.is_some() => {
+                remarks.push("added".to_owned())
+            }
             Some(Change::Added) => remarks.push("added, not inspected".to_owned()),
             Some(Change::Removed) => remarks.push("removed".to_owned()),
             Some(Change::Relocked) if !self.outcome.is_cleared => {
@@ -250,7 +252,9 @@ impl Digest {
             _ => {}
         }
         remarks.extend(self.outcome.lock_change.as_deref().map(code));
-        if let Some(error) = &self.outcome.error {
+        if self.outcome.is_own() {
+            remarks.push("your own package".to_owned());
+        } else if let Some(error) = &self.outcome.error {
             let label = if self.outcome.has_failed() { "failed" } else { "not compared" };
             remarks.push(format!("{label}: {}", code(&cut::middle(&error.message, LONGEST_NOTE))));
         }
@@ -333,7 +337,7 @@ pub fn headline(digests: &[Digest]) -> String {
     });
     mention("failed", |digest| digest.outcome.has_failed());
     mention("not compared", |digest| {
-        digest.outcome.error.is_some() && !digest.outcome.has_failed()
+        digest.outcome.error.is_some() && !digest.outcome.has_failed() && !digest.outcome.is_own()
     });
     headline
 }

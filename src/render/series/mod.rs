@@ -89,11 +89,11 @@ impl<'a> SeriesWriter<'a> {
         match (self.format, self.rows) {
             (Format::Csv, Some(kind)) => self.write(&rows::csv(kind, outcome, gates, report)?),
             (Format::Ndjson, Some(kind)) => self.write(&rows::ndjson(kind, outcome, gates, report)),
-            (Format::Ndjson, None) => json::write_outcome(outcome, compared, &mut self.out)
+            (Format::Ndjson, None) => json::write_outcome(outcome, gates, compared, &mut self.out)
                 .and_then(|()| self.write(b"\n")),
             (Format::Json, _) => {
                 self.write(if self.count == 1 { b"\n" } else { b",\n" })?;
-                json::write_outcome(outcome, compared, &mut self.out)
+                json::write_outcome(outcome, gates, compared, &mut self.out)
             }
             (Format::Github, _) => {
                 self.ruling.add(outcome, gates, report);

@@ -37,6 +37,8 @@ pub struct Snapshot {
     pub entries: Vec<Entry>,
     pub warnings: Vec<Problem>,
     pub store: Box<dyn Store>,
+    /// The other wheels of its release that an installer here may take instead.
+    pub fallbacks: Vec<Snapshot>,
 }
 
 /// Where a side's core metadata is.
@@ -57,8 +59,17 @@ impl Snapshot {
         warnings: Vec<Problem>,
         store: Box<dyn Store>,
     ) -> Self {
-        let generated = Generated::default();
-        Self { info, dist_info, stated_metadata: None, generated, entries, warnings, store }
+        let (generated, fallbacks) = Default::default();
+        Self {
+            info,
+            dist_info,
+            stated_metadata: None,
+            generated,
+            entries,
+            warnings,
+            store,
+            fallbacks,
+        }
     }
 
     /// Its METADATA, else its PKG-INFO, else what its pyproject.toml states.

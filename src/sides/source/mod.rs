@@ -72,6 +72,7 @@ pub fn tree(
     };
     entries.iter_mut().zip(places).for_each(|(entry, place)| entry.place = place);
     Snapshot {
+        fallbacks: Vec::new(),
         info,
         dist_info: String::new(),
         stated_metadata,

@@ -17,6 +17,9 @@ pub const RULE: Rule = Rule {
 };
 
 fn find(evidence: &Evidence) -> Vec<Regression> {
+    if evidence.keeps_old_tags() {
+        return Vec::new();
+    }
     let platforms = evidence.snapshots.map(|snapshot| -> BTreeSet<&str> {
         snapshot.info.tags.iter().filter_map(|tag| tag.rsplit('-').next()).collect()
     });

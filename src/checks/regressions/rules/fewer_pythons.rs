@@ -64,6 +64,7 @@ fn allowed(evidence: &Evidence, side: Side) -> Vec<[u64; 3]> {
     for (major, minor) in [(2, 7)].into_iter().chain((0..=LAST_NUMBER).map(|minor| (3, minor))) {
         let python = PythonVersion::parse(&format!("{major}.{minor}"));
         if !evidence.has_tree()
+            && !evidence.keeps_old_tags()
             && !python.is_some_and(|python| tags.iter().any(|tag| python.may_install(tag)))
         {
             continue;
