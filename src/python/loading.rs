@@ -1,13 +1,12 @@
 //! What it takes to import a module: the other modules, and the version of Python.
 //!
-//! Only a statement that always runs counts as needed. One under `if`, `try`, `with`, a loop or
-//! `match` is guarded, unless its block is known to run, and the body of a function is not read.
+//! Only a statement that always runs, and whose errors nothing catches, counts as needed.
 
 use foldhash::HashSet;
-use ruff_python_ast::visitor::{Visitor, walk_expr, walk_stmt};
-use ruff_python_ast::{Expr, ExprContext, Stmt, StmtImportFrom};
+use ruff_python_ast::{Expr, Stmt};
 
-use super::syntax::parsed::{ParsedModule, blocks};
+use super::semantic::{Runs, ScopeId, SemanticIndex};
+use super::syntax::parsed::blocks;
 use super::version_needs::Novelties;
 pub use super::version_needs::Novelty;
 
@@ -16,7 +15,7 @@ pub struct Loading {
     pub imports: Vec<Import>,
     /// Each is newer than those before it, or is a module that another project may supply.
     pub novelties: Vec<Novelty>,
-    /// The names that it binds in ways that its symbols leave out, as by `with`, `for` or `global`.
+    /// The names that its functions bind with `global`.
     pub loose_names: HashSet<Box<str>>,
     /// The attributes that it sets on import, which may be names of another module.
     pub set_attributes: HashSet<Box<str>>,
@@ -37,25 +36,75 @@ pub struct Import {
     pub is_guarded: bool,
 }
 
-impl ParsedModule<'_> {
+impl<'a> SemanticIndex<'a> {
     pub(in crate::python) fn loading(&self) -> Loading {
-        let mut reader =
-            Reader { source: self, imports: Vec::new(), novelties: Novelties::new(self) };
-        reader.block(self.body, false);
-        // The search only spares most modules a walk of their functions, which is what decides.
-        let words = ["sys.modules", "sys.path", "meta_path", "__path__", "global "];
-        let reads_functions = words.iter().any(|word| self.text.contains(word));
-        let mut effects = Effects { reads_functions, ..Effects::default() };
-        effects.visit_body(self.body);
+        let (body, mut imports) = (self.source.body, Vec::new());
+        let mut novelties = Novelties::new(self);
+        self.read_loading(body, &mut imports, &mut novelties);
+        let set = self.stores[self.scope(ScopeId::MODULE).stores.clone()].iter();
+        let by_functions = self.set_by_functions.iter().map(|&(id, _)| self.get(id).name.into());
         Loading {
-            imports: reader.imports,
-            novelties: reader.novelties.found,
-            loose_names: effects.loose_names,
-            set_attributes: effects.set_attributes,
-            misplaced: late_future(self.body)
-                .or(stray_jump(self.body, false))
-                .map(|it| self.line(it)),
-            redirects_imports: effects.redirects_imports,
+            imports,
+            novelties: novelties.found,
+            loose_names: by_functions.collect(),
+            set_attributes: set
+                .filter_map(|it| Some((*it.as_attribute_expr()?.attr).into()))
+                .collect(),
+            misplaced: late_future(body).or(stray_jump(body, false)).map(|it| self.source.line(it)),
+            redirects_imports: self.redirects_imports(),
+        }
+    }
+
+    fn read_loading(
+        &self,
+        body: &'a [Stmt],
+        imports: &mut Vec<Import>,
+        novelties: &mut Novelties<'_, 'a>,
+    ) {
+        for statement in body {
+            novelties.statement(statement);
+            let guard = self.guard(statement);
+            let is_guarded = guard.runs != Runs::Always || guard.catches_import_errors;
+            match statement {
+                Stmt::Import(import) => imports.extend(import.names.iter().map(|alias| Import {
+                    module: alias.name.as_str().into(),
+                    names: Vec::new(),
+                    is_star: false,
+                    line: self.source.line(alias),
+                    is_guarded: is_guarded || import.is_lazy,
+                })),
+                Stmt::ImportFrom(import) => {
+                    let names = || import.names.iter().map(|alias| alias.name.as_str());
+                    imports.push(Import {
+                        module: self.source.module_of(import).into(),
+                        names: names().filter(|&name| name != "*").map(Box::from).collect(),
+                        is_star: names().any(|name| name == "*"),
+                        line: self.source.line(import),
+                        is_guarded: is_guarded || import.is_lazy,
+                    });
+                }
+                Stmt::ClassDef(class) => self.read_loading(&class.body, imports, novelties),
+                _ => blocks(statement).for_each(|body| self.read_loading(body, imports, novelties)),
+            }
+        }
+    }
+
+    fn redirects_imports(&self) -> bool {
+        let stored =
+            self.stores.iter().map(|it| it.as_subscript_expr().map_or(*it, |it| &it.value));
+        let methods = self.calls.iter().filter_map(|call| call.func.as_attribute_expr());
+        let adders = methods.filter(|it| {
+            matches!(&*it.attr, "append" | "extend" | "insert" | "setdefault" | "update")
+        });
+        self.global("__path__").is_some()
+            || stored.chain(adders.map(|it| &*it.value)).any(|it| self.is_import_table(it))
+    }
+
+    fn is_import_table(&self, expr: &Expr) -> bool {
+        match self.last_name(expr) {
+            Some("meta_path" | "__path__") => true,
+            Some("modules" | "path") => self.root_module(expr) == Some("sys"),
+            _ => false,
         }
     }
 }
@@ -81,143 +130,4 @@ fn stray_jump(body: &[Stmt], is_in_loop: bool) -> Option<&Stmt> {
         Stmt::While(it) => stray_jump(&it.body, true).or(stray_jump(&it.orelse, is_in_loop)),
         _ => blocks(statement).find_map(|body| stray_jump(body, is_in_loop)),
     })
-}
-
-struct Reader<'a> {
-    source: &'a ParsedModule<'a>,
-    imports: Vec<Import>,
-    novelties: Novelties<'a>,
-}
-
-impl<'a> Reader<'a> {
-    fn block(&mut self, body: &'a [Stmt], is_guarded: bool) {
-        for statement in body {
-            self.novelties.statement(statement, is_guarded);
-            match statement {
-                Stmt::Import(import) => {
-                    for alias in &import.names {
-                        let (module, line) = (alias.name.as_str().into(), self.source.line(alias));
-                        let is_guarded = is_guarded || import.is_lazy;
-                        self.imports.push(Import {
-                            module,
-                            names: Vec::new(),
-                            is_star: false,
-                            line,
-                            is_guarded,
-                        });
-                    }
-                }
-                Stmt::ImportFrom(import) => self.import_from(import, is_guarded),
-                Stmt::ClassDef(class) => self.block(&class.body, is_guarded),
-                _ => {
-                    let certain = self.certain_block(statement);
-                    for (at, body) in blocks(statement).enumerate() {
-                        self.block(body, is_guarded || certain != Some(at));
-                    }
-                }
-            }
-        }
-    }
-
-    /// Which of a statement's blocks always runs, and lets its errors through.
-    fn certain_block(&self, statement: &Stmt) -> Option<usize> {
-        let is = |expr: &Expr, name| self.novelties.standard_name(expr).as_deref() == Some(name);
-        match statement {
-            Stmt::With(with) => {
-                let mut calls = with.items.iter().map(|item| item.context_expr.as_call_expr());
-                let only_hides_warnings = calls
-                    .all(|call| call.is_some_and(|it| is(&it.func, "warnings.catch_warnings")));
-                only_hides_warnings.then_some(0)
-            }
-            Stmt::If(choice) if is(&choice.test, "typing.TYPE_CHECKING") => {
-                choice.elif_else_clauses.first()?.test.is_none().then_some(1)
-            }
-            _ => None,
-        }
-    }
-
-    fn import_from(&mut self, import: &StmtImportFrom, is_guarded: bool) {
-        let names = import.names.iter().map(|alias| alias.name.as_str());
-        self.imports.push(Import {
-            module: self.source.module_of(import).into(),
-            names: names.filter(|&name| name != "*").map(Box::from).collect(),
-            is_star: import.names.iter().any(|alias| alias.name.as_str() == "*"),
-            line: self.source.line(import),
-            is_guarded: is_guarded || import.is_lazy,
-        });
-    }
-}
-
-#[derive(Default)]
-struct Effects {
-    reads_functions: bool,
-    is_in_definition: bool,
-    /// Whether the statement is an assignment, whose targets the module's symbols have.
-    is_assigning: bool,
-    loose_names: HashSet<Box<str>>,
-    set_attributes: HashSet<Box<str>>,
-    redirects_imports: bool,
-}
-
-impl<'a> Visitor<'a> for Effects {
-    fn visit_stmt(&mut self, statement: &'a Stmt) {
-        let outer = self.is_in_definition;
-        self.is_assigning = matches!(statement, Stmt::Assign(_) | Stmt::AnnAssign(_));
-        match statement {
-            Stmt::FunctionDef(_) | Stmt::ClassDef(_) if !self.reads_functions => return,
-            Stmt::FunctionDef(_) | Stmt::ClassDef(_) => self.is_in_definition = true,
-            Stmt::Global(global) => {
-                self.loose_names.extend(global.names.iter().map(|name| name.as_str().into()));
-            }
-            _ => {}
-        }
-        walk_stmt(self, statement);
-        self.is_in_definition = outer;
-    }
-
-    fn visit_expr(&mut self, expr: &'a Expr) {
-        let bound = match expr {
-            Expr::Name(name) if name.ctx == ExprContext::Store && !self.is_assigning => Some(name),
-            Expr::Named(named) => named.target.as_name_expr(),
-            Expr::Starred(rest) if rest.ctx == ExprContext::Store => rest.value.as_name_expr(),
-            _ => None,
-        };
-        if let Some(name) = bound
-            && !self.is_in_definition
-        {
-            self.loose_names.insert(name.id.as_str().into());
-        }
-        if let Expr::Attribute(member) = expr
-            && member.ctx == ExprContext::Store
-            && !self.is_in_definition
-        {
-            self.set_attributes.insert(member.attr.as_str().into());
-        }
-        let changed = match expr {
-            Expr::Name(name) if name.ctx == ExprContext::Store => Some(expr),
-            Expr::Subscript(item) if item.ctx == ExprContext::Store => Some(&*item.value),
-            Expr::Attribute(member) if member.ctx == ExprContext::Store => Some(expr),
-            Expr::Attribute(method) => {
-                let adders = ["append", "extend", "insert", "setdefault", "update"];
-                adders.contains(&method.attr.as_str()).then_some(&*method.value)
-            }
-            _ => None,
-        };
-        self.redirects_imports |= changed.is_some_and(is_import_table);
-        walk_expr(self, expr);
-    }
-}
-
-fn is_import_table(expr: &Expr) -> bool {
-    match expr {
-        Expr::Name(name) => name.id == "__path__",
-        Expr::Attribute(member) => match member.attr.as_str() {
-            "meta_path" | "__path__" => true,
-            "modules" | "path" => {
-                member.value.as_name_expr().is_some_and(|it| it.id.trim_matches('_') == "sys")
-            }
-            _ => false,
-        },
-        _ => false,
-    }
 }

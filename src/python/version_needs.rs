@@ -1,33 +1,19 @@
 //! What a module always runs on import that older versions of Python 3 don't have.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use ruff_python_ast::visitor::{Visitor, walk_expr};
-use ruff_python_ast::{Expr, ExprContext, Operator, Stmt, StmtFunctionDef, StmtImportFrom};
+use ruff_python_ast::{Expr, ExprContext, Operator, Stmt};
 use ruff_python_parser::UnsupportedSyntaxErrorKind;
 use ruff_text_size::Ranged;
 
-use super::dotted::top_level;
+use super::semantic::{Runs, SemanticIndex};
 use super::stdlib;
-use super::syntax::parsed::ParsedModule;
 
+#[rustfmt::skip]
 const BUILTIN_TYPES: &[&str] = &[
-    "bool",
-    "bytearray",
-    "bytes",
-    "complex",
-    "dict",
-    "float",
-    "frozenset",
-    "int",
-    "list",
-    "object",
-    "set",
-    "str",
-    "tuple",
-    "type",
+    "bool", "bytearray", "bytes", "complex", "dict", "float", "frozenset", "int", "list", "object",
+    "set", "str", "tuple", "type",
 ];
-/// No name of the standard library has more parts than this.
-const STANDARD_NAME_PARTS: usize = 5;
 
 #[derive(Debug)]
 pub struct Novelty {
@@ -40,35 +26,24 @@ pub struct Novelty {
     pub line: u32,
 }
 
-pub(in crate::python) struct Novelties<'a> {
-    source: &'a ParsedModule<'a>,
+pub(in crate::python) struct Novelties<'i, 'a> {
+    index: &'i SemanticIndex<'a>,
     pub found: Vec<Novelty>,
     newest: u8,
-    /// The dotted name in the standard library, or `None` for a name bound to anything else.
-    bindings: HashMap<&'a str, Option<String>>,
     /// The attributes that the module sets, as it may to supply what an older Python lacks.
     patched: HashSet<&'a str>,
     /// The annotations that showed nothing new. Only an import can make one show more.
     spent: HashSet<&'a str>,
-    postpones_annotations: bool,
     is_in_annotation: bool,
     is_guarded: bool,
 }
 
-impl<'a> Novelties<'a> {
-    pub fn new(source: &'a ParsedModule<'a>) -> Self {
-        let mut novelties = Self {
-            source,
-            found: Vec::new(),
-            newest: 0,
-            bindings: HashMap::default(),
-            patched: HashSet::default(),
-            spent: HashSet::default(),
-            postpones_annotations: false,
-            is_in_annotation: false,
-            is_guarded: false,
-        };
-        for error in source.newer_syntax {
+impl<'i, 'a> Novelties<'i, 'a> {
+    pub fn new(index: &'i SemanticIndex<'a>) -> Self {
+        let (found, newest, patched, spent, is_in_annotation, is_guarded) = Default::default();
+        let mut novelties =
+            Self { index, found, newest, patched, spent, is_in_annotation, is_guarded };
+        for error in index.source.newer_syntax {
             if let Some((since, what)) = syntax(error.kind) {
                 novelties.note(since, error, || what.to_owned());
             }
@@ -77,69 +52,44 @@ impl<'a> Novelties<'a> {
     }
 
     /// Reads a statement without the blocks inside it.
-    pub fn statement(&mut self, statement: &'a Stmt, is_guarded: bool) {
-        self.is_guarded = is_guarded;
+    pub fn statement(&mut self, statement: &'a Stmt) {
+        let guard = self.index.guard(statement);
+        let is_import = matches!(statement, Stmt::Import(_) | Stmt::ImportFrom(_));
+        let is_caught =
+            if is_import { guard.catches_import_errors } else { guard.catches_other_errors };
+        self.is_guarded = is_caught || guard.runs != Runs::Always;
+        if is_import {
+            self.spent = HashSet::default();
+        }
         match statement {
-            Stmt::Import(import) => {
-                for alias in &import.names {
-                    self.module(&alias.name, alias);
-                    match &alias.asname {
-                        Some(name) => self.bind(name, alias.name.to_string()),
-                        None => self.bind(top_level(&alias.name), top_level(&alias.name).into()),
-                    }
-                }
+            Stmt::Import(import) => import.names.iter().for_each(|it| self.module(&it.name, it)),
+            Stmt::ImportFrom(import) => {
+                let Some(module) = import.module.as_deref().filter(|_| import.level == 0) else {
+                    return;
+                };
+                self.module(module, import);
+                import.names.iter().for_each(|it| self.name(&format!("{module}.{}", it.name), it));
             }
-            Stmt::ImportFrom(import) => self.import_from(import),
-            Stmt::FunctionDef(function) => self.function(function),
+            Stmt::FunctionDef(function) => {
+                function.decorator_list.iter().for_each(|it| self.visit_decorator(it));
+                self.visit_parameters(&function.parameters);
+                function.returns.iter().for_each(|it| self.visit_annotation(it));
+            }
             Stmt::ClassDef(class) => {
-                for decorator in &class.decorator_list {
-                    self.visit_decorator(decorator);
-                }
-                if let Some(arguments) = &class.arguments {
-                    self.visit_arguments(arguments);
-                }
-                self.bindings.insert(&class.name, None);
+                class.decorator_list.iter().for_each(|it| self.visit_decorator(it));
+                class.arguments.iter().for_each(|it| self.visit_arguments(it));
             }
             Stmt::Assign(_) | Stmt::AnnAssign(_) | Stmt::AugAssign(_) | Stmt::Expr(_) => {
                 self.visit_stmt(statement);
             }
-            Stmt::For(each) => self.visit_expr(&each.target),
             _ => {}
         }
-    }
-
-    fn import_from(&mut self, import: &'a StmtImportFrom) {
-        let module = import.module.as_deref().filter(|_| import.level == 0).unwrap_or_default();
-        self.module(module, import);
-        for alias in &import.names {
-            let dotted = format!("{module}.{}", alias.name);
-            self.postpones_annotations |= dotted == "__future__.annotations";
-            self.name(&dotted, alias);
-            self.bind(alias.asname.as_ref().unwrap_or(&alias.name), dotted);
-        }
-    }
-
-    fn function(&mut self, function: &'a StmtFunctionDef) {
-        for decorator in &function.decorator_list {
-            self.visit_decorator(decorator);
-        }
-        self.visit_parameters(&function.parameters);
-        if let Some(returns) = &function.returns {
-            self.visit_annotation(returns);
-        }
-        self.bindings.insert(&function.name, None);
-    }
-
-    fn bind(&mut self, name: &'a str, dotted: String) {
-        let is_known = !self.is_guarded && stdlib::is_module(top_level(&dotted));
-        self.bindings.insert(name, is_known.then_some(dotted));
-        self.spent = HashSet::default();
     }
 
     fn note(&mut self, since: u8, node: &impl Ranged, what: impl FnOnce() -> String) {
         if !self.is_guarded && since > self.newest {
             self.newest = since;
-            let line = self.source.line(node);
+            let line = self.index.source.line(node);
             self.found.push(Novelty { since, what: what(), module: None, line });
         }
     }
@@ -150,7 +100,7 @@ impl<'a> Novelties<'a> {
         if dotted.contains('.') {
             self.note(since, node, || what);
         } else if !self.is_guarded {
-            let line = self.source.line(node);
+            let line = self.index.source.line(node);
             self.found.push(Novelty { since, what, module: Some(dotted.into()), line });
         }
     }
@@ -166,23 +116,18 @@ impl<'a> Novelties<'a> {
     }
 
     /// The dotted name that an expression has in the standard library.
-    pub fn standard_name(&self, expr: &Expr) -> Option<String> {
-        self.spell(expr, STANDARD_NAME_PARTS)
-    }
-
-    fn spell(&self, expr: &Expr, attributes_left: usize) -> Option<String> {
-        if let Expr::Attribute(attribute) = expr {
-            let owner = self.spell(&attribute.value, attributes_left.checked_sub(1)?)?;
-            return Some([&owner, ".", attribute.attr.as_str()].concat());
+    fn standard_name(&self, expr: &Expr) -> Option<String> {
+        if self.index.root_module(expr).is_some_and(|root| !stdlib::is_module(root)) {
+            return None;
         }
-        let name = expr.as_name_expr()?.id.as_str();
-        if let Some(bound) = self.bindings.get(name) {
-            return bound.clone();
+        let name = self.index.resolve(expr).filter(|name| name.is_certain)?;
+        if !name.is_builtin() {
+            return Some(name.into_string());
         }
         // An `import *` may supply any other name.
-        let is_builtin = BUILTIN_TYPES.contains(&name)
-            || (!self.bindings.contains_key("*") && stdlib::added_in("builtins", name).is_some());
-        is_builtin.then(|| ["builtins.", name].concat())
+        let is_builtin = BUILTIN_TYPES.contains(&name.root())
+            || (self.index.stars.is_empty() && stdlib::added_in("builtins", name.root()).is_some());
+        is_builtin.then(|| ["builtins.", name.as_str()].concat())
     }
 
     /// Whether it is surely a type, and one whose `|` can't have been overloaded.
@@ -202,10 +147,10 @@ impl<'a> Novelties<'a> {
     }
 }
 
-impl<'a> Visitor<'a> for Novelties<'a> {
+impl<'a> Visitor<'a> for Novelties<'_, 'a> {
     fn visit_annotation(&mut self, annotation: &'a Expr) {
-        let text = self.source.text_of(annotation);
-        if self.postpones_annotations || self.spent.contains(text) {
+        let text = self.index.source.text_of(annotation);
+        if self.index.postpones_annotations || self.spent.contains(text) {
             return;
         }
         let found = self.found.len();
@@ -219,9 +164,7 @@ impl<'a> Visitor<'a> for Novelties<'a> {
 
     fn visit_expr(&mut self, expr: &'a Expr) {
         match expr {
-            Expr::Name(name) if name.ctx == ExprContext::Store => {
-                self.bindings.insert(&name.id, None);
-            }
+            Expr::Name(name) if name.ctx == ExprContext::Store => {}
             Expr::Attribute(member) if member.ctx == ExprContext::Store => {
                 self.patched.insert(&member.attr);
             }

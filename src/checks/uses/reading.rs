@@ -76,8 +76,8 @@ impl<'a> Reader<'a> {
 fn parse(skimmed: &Skimmed, max_file_size: u64) -> Reading {
     let mut code = skimmed.file.read(max_file_size)?;
     code.keep_python();
-    let (symbols, steps) = python::parse(&code.source, &skimmed.name, |tree| {
-        (Arc::new(tree.symbols()), tree.steps())
+    let (symbols, steps) = python::analyze(&code.source, &skimmed.name, 0, |index| {
+        (Arc::new(index.symbols()), index.source.steps())
     })?;
     Ok(Parsed { code, symbols, steps })
 }

@@ -230,9 +230,10 @@ fn parse(
             Some(_) => {}
         }
     }
-    let parsed = python::parse(text, name, |tree| {
+    let parsed = python::analyze(text, name, 0, |index| {
+        let tree = index.source;
         if let Some(module) = &mut module {
-            module.symbols = Ok(Arc::new(tree.symbols()));
+            module.symbols = Ok(Arc::new(index.symbols()));
         }
         let Some((tracing, file)) = traced else { return Vec::new() };
         tracing.trace_or_defer(tree, name, side, file);

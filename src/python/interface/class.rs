@@ -5,10 +5,11 @@ use ruff_python_ast::{Expr, Stmt, StmtClassDef, StmtFunctionDef};
 use super::reader::SymbolReader;
 use super::symbols::{Attribute, Class, Definition, Limit, Presence, Symbol};
 use crate::limits;
+use crate::python::semantic::ScopeId;
 use crate::python::syntax::parsed::blocks;
 
 impl<'a> SymbolReader<'a> {
-    pub fn class(&mut self, node: &'a StmtClassDef) {
+    pub fn class(&mut self, node: &'a StmtClassDef, scope: ScopeId) {
         if self.classes.len() == limits::CLASS_NESTING {
             self.module.limits_reached.insert(Limit::ClassNesting);
             return self.bind(
@@ -30,19 +31,18 @@ impl<'a> SymbolReader<'a> {
                 continue;
             }
             let base = base.as_subscript_expr().map_or(base, |generic| &generic.value);
-            let target = self.resolver.resolve_dotted(base);
-            class.bases.push(target.and_then(|target| self.reference(target)));
+            class.bases.push(self.index.resolve(base).and_then(|name| self.followed(&name)));
         }
         // A decorator that only looks like one of attrs may write an `__init__` of any shape.
         let has_unknown_init = class.record.is_none()
             && node.decorator_list.iter().any(|decorator| {
                 matches!(
-                    self.resolver.callee_name(&decorator.expression),
+                    self.index.callee_name(&decorator.expression),
                     "s" | "attrs" | "define" | "frozen" | "mutable"
                 )
             });
         self.classes.push(class);
-        self.block(&node.body);
+        self.definitions(scope, &node.body);
         if has_unknown_init {
             self.add_member("__init__", self.source.line(&node.name), Presence::Always);
         }
@@ -62,7 +62,7 @@ impl<'a> SymbolReader<'a> {
     /// `with_metaclass(Meta, Base)` stands for `Base`.
     fn real_bases(&self, node: &'a StmtClassDef) -> &'a [Expr] {
         match node.bases() {
-            [base @ Expr::Call(call)] if self.resolver.callee_name(base) == "with_metaclass" => {
+            [base @ Expr::Call(call)] if self.index.callee_name(base) == "with_metaclass" => {
                 call.arguments.args.get(1..).unwrap_or(node.bases())
             }
             bases => bases,

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use ruff_python_ast::{Decorator, Expr, ExprCall, Stmt, StmtFunctionDef};
 
 use super::body_facts::{Body, Notice, Signal};
-use super::message::{Assigned, note_assignment};
 use super::reader::SymbolReader;
 use super::symbols::Deprecation;
 use crate::python::syntax::parsed::blocks;
@@ -107,8 +106,7 @@ impl<'a> SymbolReader<'a> {
     /// By a decorator such as `@deprecated`, but not one such as `@deprecate_kwarg`.
     pub fn deprecating_decorator(&self, decorators: &[Decorator]) -> Option<Deprecation> {
         let mut decorators = decorators.iter().map(|decorator| &decorator.expression);
-        let found =
-            decorators.find(|it| claim(self.resolver.callee_name(it)) == Some(Claim::Whole));
+        let found = decorators.find(|it| claim(self.index.callee_name(it)) == Some(Claim::Whole));
         found.map(|decorator| self.deprecation_at(decorator))
     }
 
@@ -117,7 +115,7 @@ impl<'a> SymbolReader<'a> {
         let call = value.as_call_expr()?;
         call.arguments.args.first().filter(|it| it.is_name_expr() || it.is_attribute_expr())?;
         let decorator = if call.func.is_call_expr() { &call.func } else { value };
-        let name = self.resolver.callee_name(decorator);
+        let name = self.index.callee_name(decorator);
         // `is_deprecated(f)` only asks.
         let is_wrapper = name.trim_start_matches('_').starts_with("deprecate");
         (is_wrapper && claim(name) == Some(Claim::Whole)).then(|| self.deprecation_at(decorator))
@@ -128,7 +126,7 @@ impl<'a> SymbolReader<'a> {
         let mut notices = Vec::new();
         for statement in self.source.body.iter().filter_map(Stmt::as_expr_stmt) {
             let Expr::Call(call) = &*statement.value else { continue };
-            let warning = self.warning(call, &Assigned::default());
+            let warning = self.warning(call);
             if let Some(signal) =
                 warning.or_else(|| self.named_callee(&call.func).map(Signal::Helper))
             {
@@ -140,16 +138,16 @@ impl<'a> SymbolReader<'a> {
     }
 
     fn deprecation_at(&self, decorator: &Expr) -> Deprecation {
-        let advice = decorator.as_call_expr().and_then(|it| self.advice(it, &Assigned::default()));
+        let advice = decorator.as_call_expr().and_then(|it| self.advice(it));
         Deprecation { line: self.source.line(decorator), advice, is_partial: false }
     }
 
     /// What a function's decorators and docstring say, or may say.
-    pub fn declared_notices(&mut self, node: &'a StmtFunctionDef) -> Vec<Notice> {
+    pub fn declared_notices(&self, node: &'a StmtFunctionDef) -> Vec<Notice> {
         let mut notices = Vec::new();
         for Decorator { expression, .. } in &node.decorator_list {
             let parameters = || keywords_named(expression);
-            let (signal, parameters) = match claim(self.resolver.callee_name(expression)) {
+            let (signal, parameters) = match claim(self.index.callee_name(expression)) {
                 Some(Claim::Whole) => (Signal::Declared, Vec::new()),
                 Some(Claim::Keywords) if !parameters().is_empty() => {
                     (Signal::Declared, parameters())
@@ -185,12 +183,12 @@ impl<'a> SymbolReader<'a> {
     }
 
     /// The message that a call is given. Words alone are names or versions, unless nothing else is.
-    pub fn advice(&self, call: &ExprCall, locals: &Assigned) -> Option<Box<str>> {
+    pub fn advice(&self, call: &ExprCall) -> Option<Box<str>> {
         let keyword = |labels: &[&str]| {
             let mut keywords = labels.iter().filter_map(|label| call.arguments.find_keyword(label));
-            keywords.find_map(|keyword| self.message(&keyword.value, locals))
+            keywords.find_map(|keyword| self.message(&keyword.value))
         };
-        let mut texts = call.arguments.args.iter().filter_map(|it| self.message(it, locals));
+        let mut texts = call.arguments.args.iter().filter_map(|it| self.message(it));
         keyword(&["message", "msg", "reason", "details"])
             .or_else(|| texts.find(|text| text.contains(' ')))
             .or_else(|| {
@@ -200,45 +198,42 @@ impl<'a> SymbolReader<'a> {
     }
 
     /// The category that a call of `warn` is given, as a class or as an instance.
-    fn category<'e>(&self, call: &'e ExprCall, locals: &Assigned<'e>) -> Option<&'e Expr> {
-        let callee = self.resolver.last_name(&call.func)?;
+    fn category<'e>(&'e self, call: &'e ExprCall) -> Option<&'e Expr> {
+        let callee = self.index.last_name(&call.func)?;
         if !callee.as_bytes().split(|&byte| byte == b'_').any(|word| word == b"warn") {
             return None;
         }
         let category = call.arguments.find_argument_value("category", 1);
         let category = category.or(call.arguments.args.first())?;
-        let local = category.as_name_expr().and_then(|name| locals.get(&*name.id).copied());
+        let local = category.as_name_expr().and_then(|name| self.index.local_value_of(name));
         let category = local.unwrap_or(category);
         Some(category.as_call_expr().map_or(category, |instance| &instance.func))
     }
 
-    fn warns_of_deprecation(&self, call: &ExprCall, locals: &Assigned) -> bool {
-        let category = self.category(call, locals).and_then(|it| self.resolver.last_name(it));
+    fn warns_of_deprecation(&self, call: &ExprCall) -> bool {
+        let category = self.category(call).and_then(|it| self.index.last_name(it));
         category.is_some_and(is_deprecation_category)
     }
 
     /// What the call signals, if it is a warning that may be one of deprecation.
-    pub fn warning(&mut self, call: &'a ExprCall, locals: &Assigned<'a>) -> Option<Signal> {
-        let category = self.category(call, locals)?;
-        if self.warns_of_deprecation(call, locals) {
+    pub fn warning(&self, call: &'a ExprCall) -> Option<Signal> {
+        let category = self.category(call)?;
+        if self.warns_of_deprecation(call) {
             return Some(Signal::Warning);
         }
-        if self.resolver.last_name(&call.func) != Some("warn") {
+        if self.index.last_name(&call.func) != Some("warn") {
             return None;
         }
-        let target = self.resolver.resolve_dotted(category)?;
-        self.resolver.reference(target).map(Signal::Category)
+        self.reference_of(category).map(Signal::Category)
     }
 
     /// By a warning that is always given. One under an `if` is about some use, not the whole.
     pub fn deprecation_warning(&self, body: &[Stmt]) -> Option<Deprecation> {
-        let mut locals = Assigned::default();
         for statement in body {
-            note_assignment(&mut locals, statement);
             if let Some(call) = statement.as_expr_stmt().and_then(|it| it.value.as_call_expr())
-                && self.warns_of_deprecation(call, &locals)
+                && self.warns_of_deprecation(call)
             {
-                let advice = self.advice(call, &locals);
+                let advice = self.advice(call);
                 return Some(Deprecation {
                     line: self.source.line(call),
                     advice,

@@ -39,7 +39,7 @@ impl<'a> SymbolReader<'a> {
             Expr::List(list) if list.is_empty() => fingerprint(("empty", "list")),
             Expr::Dict(dict) if dict.is_empty() => fingerprint(("empty", "dict")),
             Expr::Call(call) if call.arguments.is_empty() => {
-                match self.resolver.last_name(&call.func) {
+                match self.index.last_name(&call.func) {
                     Some(name @ ("tuple" | "list" | "dict")) => fingerprint(("empty", name)),
                     _ => fingerprint(ComparableExpr::from(expr)),
                 }
@@ -48,7 +48,7 @@ impl<'a> SymbolReader<'a> {
                 fingerprint(sorted(set.elts.iter().map(|item| self.value_meaning(item)).collect()))
             }
             _ => self
-                .resolver
+                .index
                 .last_name(expr)
                 .map_or_else(|| fingerprint(ComparableExpr::from(expr)), fingerprint),
         }
@@ -84,7 +84,7 @@ impl<'a> SymbolReader<'a> {
             Expr::Subscript(generic) => {
                 let arguments = arguments(generic);
                 let unions = arguments.iter().map(|argument| self.union(argument));
-                match self.resolver.last_name(&generic.value).unwrap_or_default() {
+                match self.index.last_name(&generic.value).unwrap_or_default() {
                     "Optional" => unions.flatten().chain([Expression::NONE]).collect(),
                     "Union" => unions.flatten().collect(),
                     "Annotated" | "Final" | "ClassVar" | "Required" | "NotRequired"
@@ -96,7 +96,7 @@ impl<'a> SymbolReader<'a> {
                 }
             }
             _ => {
-                vec![self.resolver.last_name(expr).map_or_else(
+                vec![self.index.last_name(expr).map_or_else(
                     || self.value_meaning(expr),
                     |name| fingerprint(modern_name(name)),
                 )]

@@ -18,7 +18,7 @@ impl<'a> SymbolReader<'a> {
     /// `None` unless the value is such a call, with all of its names written out.
     pub fn made_class(&mut self, value: &'a Expr) -> Option<Class> {
         let arguments = &value.as_call_expr()?.arguments;
-        let (module, base) = match self.resolver.callee_name(value) {
+        let (module, base) = match self.index.callee_name(value) {
             "namedtuple" | "NamedTuple" => ("typing", "NamedTuple"),
             "TypedDict" => ("typing", "TypedDict"),
             name @ ("Enum" | "IntEnum" | "StrEnum" | "Flag" | "IntFlag") => ("enum", name),

@@ -18,7 +18,7 @@ impl<'a> SymbolReader<'a> {
         let decorators = || {
             node.decorator_list
                 .iter()
-                .map(|decorator| self.resolver.callee_name(&decorator.expression))
+                .map(|decorator| self.index.callee_name(&decorator.expression))
         };
         let has = |name| decorators().any(|decorator| decorator == name);
         // Only as `@name.getter`: other libraries have decorators of these names.
@@ -29,7 +29,7 @@ impl<'a> SymbolReader<'a> {
                 .filter_map(|decorator| decorator.expression.as_attribute_expr());
             targets.into_iter().any(|target| {
                 target.attr.as_str() == part
-                    && self.resolver.last_name(&target.value) == Some(node.name.as_str())
+                    && self.index.last_name(&target.value) == Some(node.name.as_str())
             })
         };
         let (is_overload, is_setter, is_deleter, is_static) = (
@@ -153,7 +153,7 @@ impl<'a> SymbolReader<'a> {
             body.receiver = Receiver::Instance;
         }
         for decorator in &node.decorator_list {
-            match self.resolver.callee_name(&decorator.expression) {
+            match self.index.callee_name(&decorator.expression) {
                 "classmethod" | "abstractclassmethod" => body.receiver = Receiver::Class,
                 "contextmanager" => decorated = Some(Outcome::ContextManager),
                 "asynccontextmanager" => decorated = Some(Outcome::AsyncContextManager),
@@ -165,7 +165,7 @@ impl<'a> SymbolReader<'a> {
         }
         let annotated = node.returns.as_deref().and_then(|returns| {
             let outermost = returns.as_subscript_expr().map_or(returns, |generic| &generic.value);
-            match self.resolver.last_name(outermost)? {
+            match self.index.last_name(outermost)? {
                 "Awaitable" | "Coroutine" | "Future" | "Task" => Some(Outcome::Coroutine),
                 "Iterator" | "Generator" => Some(Outcome::Iterator),
                 "AsyncIterator" | "AsyncGenerator" | "AsyncIterable" => {

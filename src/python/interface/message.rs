@@ -1,9 +1,9 @@
 //! The text of a message, as far as the source spells it out.
 
-use foldhash::HashMap;
-use ruff_python_ast::{Expr, FStringPart, InterpolatedStringElement, Operator, Stmt};
+use ruff_python_ast::{Expr, FStringPart, InterpolatedStringElement, Operator};
 
 use super::reader::SymbolReader;
+use crate::python::semantic::SemanticIndex;
 use crate::text::cut;
 
 /// The bytes of a message that are kept.
@@ -11,24 +11,9 @@ const LONGEST_MESSAGE: usize = 400;
 /// What stands for a part that is computed.
 pub const GAP: &str = "…";
 
-/// The value last given to each name of a scope.
-pub type Assigned<'e> = HashMap<&'e str, &'e Expr>;
-
-/// Notes the statement if it gives one name a value.
-pub fn note_assignment<'e>(assigned: &mut Assigned<'e>, statement: &'e Stmt) {
-    let (target, value) = match statement {
-        Stmt::Assign(assign) => (assign.targets.first(), Some(&*assign.value)),
-        Stmt::AnnAssign(assign) => (Some(&*assign.target), assign.value.as_deref()),
-        _ => return,
-    };
-    if let (Some(Expr::Name(name)), Some(value)) = (target, value) {
-        assigned.insert(&name.id, value);
-    }
-}
-
 /// A message being put together.
-struct Writer<'s, 'e> {
-    scopes: [&'s Assigned<'e>; 2],
+struct Writer<'s> {
+    index: &'s SemanticIndex<'s>,
     text: String,
     /// Names can stand for each other without end, so only this many more parts are read.
     parts_left: usize,
@@ -36,9 +21,8 @@ struct Writer<'s, 'e> {
 
 impl SymbolReader<'_> {
     /// On one line. `None` if it has no word of its own.
-    pub fn message(&self, expr: &Expr, locals: &Assigned) -> Option<Box<str>> {
-        let mut writer =
-            Writer { scopes: [locals, &self.constants], text: String::new(), parts_left: 40 };
+    pub fn message(&self, expr: &Expr) -> Option<Box<str>> {
+        let mut writer = Writer { index: self.index, text: String::new(), parts_left: 40 };
         writer.write(expr);
         one_line(&writer.text)
     }
@@ -49,7 +33,7 @@ pub fn one_line(text: &str) -> Option<Box<str>> {
     line.contains(char::is_alphabetic).then(|| cut::middle(&line, LONGEST_MESSAGE).into())
 }
 
-impl Writer<'_, '_> {
+impl Writer<'_> {
     fn push(&mut self, text: &str) {
         let is_repeated_gap = text == GAP && self.text.ends_with(GAP);
         if !is_repeated_gap {
@@ -101,7 +85,7 @@ impl Writer<'_, '_> {
                     _ => self.push(GAP),
                 }
             }
-            Expr::Name(name) => match self.scopes.iter().find_map(|scope| scope.get(&*name.id)) {
+            Expr::Name(name) => match self.index.value_of(name) {
                 Some(value) => self.write(value),
                 None => self.push(GAP),
             },

@@ -1,30 +1,29 @@
-//! Follows the statements that bind names, in a module and in the classes inside it.
+//! Turns the bindings of a module, and of the classes inside it, into symbols.
 
 use ruff_python_ast::helpers::any_over_expr;
-use ruff_python_ast::{
-    CmpOp, Expr, ExprList, ExprName, ExprTuple, Operator, Stmt, StmtAnnAssign, StmtImportFrom,
-};
+use ruff_python_ast::{Expr, ExprList, ExprTuple, Operator, Stmt};
+use ruff_text_size::TextRange;
 
 use super::expression::is_literal;
-use super::namespace::is_name;
+use super::namespace::{is_name, statements};
 use super::reader::SymbolReader;
-use super::symbols::{Attribute, Definition, Module, Presence, Scope, Symbol};
-use crate::python::dotted::top_level;
-use crate::python::syntax::parsed::{ParsedModule, blocks};
+use super::symbols::{Attribute, Definition, Module, Presence, Reference, Scope, Symbol};
+use crate::python::semantic::{Binding, BindingKind, Runs, ScopeId, SemanticIndex};
 
 /// The functions that make a logger or a type variable.
 const TOOL_MAKERS: &[&str] =
     &["getLogger", "get_logger", "getChild", "TypeVar", "ParamSpec", "TypeVarTuple"];
 
-impl ParsedModule<'_> {
+impl SemanticIndex<'_> {
     pub fn symbols(&self) -> Module {
-        let mut reader = SymbolReader::new(self);
-        reader.block(self.body);
-        reader.module.deprecation = reader
-            .deprecation_warning(self.body)
-            .or_else(|| reader.deprecating_docstring(self.body));
+        let (mut reader, body) = (SymbolReader::new(self), self.source.body);
+        let stars = self.stars.iter().filter(|(_, star)| self.guard(star).runs < Runs::AsScript);
+        reader.module.stars = stars.map(|(module, _)| module.clone()).collect();
+        reader.definitions(ScopeId::MODULE, body);
+        reader.module.deprecation =
+            reader.deprecation_warning(body).or_else(|| reader.deprecating_docstring(body));
         reader.module.body = reader.top_level_calls().into();
-        self.note_writing(self.body, &mut reader.module.names);
+        self.source.note_writing(body, &mut reader.module.names);
         reader.indirect_names();
         reader.note_used_imports();
         reader.module.loading = self.loading().into();
@@ -56,181 +55,119 @@ fn settle(scope: &mut Scope) {
 }
 
 impl<'a> SymbolReader<'a> {
-    pub fn block(&mut self, body: &'a [Stmt]) {
-        for statement in body {
-            self.statement(statement);
+    /// Reads what the body of the module or of a class defines.
+    pub fn definitions(&mut self, scope: ScopeId, body: &'a [Stmt]) {
+        let (index, outer) = (self.index, (self.presence, self.guard.clone()));
+        for binding in index.scope(scope).definitions.iter().map(|&id| index.get(id)) {
+            self.guard = index.guard_of(binding).clone();
+            let is_incidental = matches!(binding.kind, BindingKind::Incidental);
+            self.presence = match self.guard.runs {
+                Runs::AsScript | Runs::Never => continue,
+                Runs::Typing => Presence::Typing,
+                _ if self.guard.is_in_loop || is_incidental => Presence::Incidental,
+                _ => Presence::Always,
+            };
+            self.definition(binding);
+        }
+        (self.presence, self.guard) = outer;
+        for statement in statements(body).filter(|it| index.guard(it).runs < Runs::AsScript) {
+            self.amend(statement);
         }
     }
 
-    fn statement(&mut self, statement: &'a Stmt) {
-        match statement {
-            Stmt::FunctionDef(function) => {
+    fn definition(&mut self, binding: &'a Binding<'a>) {
+        let (name, node) = (binding.name, TextRange::empty(binding.start));
+        match binding.kind {
+            _ if name == "__all__" && self.classes.is_empty() => {}
+            BindingKind::Function(function) => {
                 self.sketch_function(function);
                 self.function(function);
                 self.note_returned(function);
             }
-            Stmt::ClassDef(class) => self.class(class),
-            Stmt::Import(import) => {
-                for alias in &import.names {
-                    let module =
-                        if alias.asname.is_some() { &alias.name } else { top_level(&alias.name) };
-                    let target = self.resolver.module(module);
-                    let name = alias.asname.as_deref().unwrap_or(module);
-                    self.bind_to(name, alias, target, Definition::Import);
+            BindingKind::Class(class, scope) => self.class(class, scope),
+            BindingKind::Import(_) => self.bind_to(binding, Definition::Import),
+            BindingKind::Assignment { annotation, value } => {
+                value.into_iter().for_each(|value| self.sketch_assignment(name, value));
+                self.assignment(binding, annotation, value);
+            }
+            BindingKind::Annotation(annotation) => {
+                let Module { names, unassigned, .. } = &self.module;
+                let has_value = names.contains_key(name) && !unassigned.contains(name);
+                self.assignment(binding, Some(annotation), None);
+                if !has_value && self.classes.is_empty() {
+                    self.module.unassigned.insert(name.into());
                 }
             }
-            Stmt::ImportFrom(import) => self.import_from(import),
-            Stmt::Assign(assign) => {
-                for target in &assign.targets {
-                    self.sketch_assignment(target, &assign.value);
-                    self.assign(target, None, Some(&assign.value));
-                }
+            BindingKind::TypeAlias(alias) => self.type_statement(alias),
+            BindingKind::Incidental => {
+                self.bind(name, &node, Definition::Attribute(Attribute::default()), None)
             }
-            Stmt::AnnAssign(assign) => self.annotated(assign),
-            Stmt::TypeAlias(alias) => self.type_statement(alias),
-            Stmt::AugAssign(assign) if self.is_all(&assign.target) => self.export(&assign.value),
-            Stmt::Expr(expression) => self.call_on_all(&expression.value),
-            Stmt::Delete(delete) => {
-                let presence =
-                    if self.is_conditional { Presence::Incidental } else { Presence::Deleted };
-                for name in delete.targets.iter().filter_map(Expr::as_name_expr) {
-                    if let Some(symbol) = self.scope().get_mut(name.id.as_str()) {
-                        symbol.presence = presence;
-                    }
-                }
-            }
-            _ => self.branches(statement),
-        }
-    }
-
-    fn annotated(&mut self, assign: &'a StmtAnnAssign) {
-        let value = assign.value.as_deref();
-        if let Some(value) = value {
-            self.sketch_assignment(&assign.target, value);
-        }
-        let mut unassigned = None;
-        if let (Expr::Name(name), None, true) = (&*assign.target, value, self.classes.is_empty()) {
-            let name = name.id.as_str();
-            if !self.module.names.contains_key(name) || self.module.unassigned.contains(name) {
-                unassigned = Some(name.into());
-            }
-        }
-        self.assign(&assign.target, Some(&assign.annotation), value);
-        self.module.unassigned.extend(unassigned);
-    }
-
-    /// What the test is at run time, if it depends on `TYPE_CHECKING` and that decides it.
-    fn at_run_time(&self, test: &Expr) -> Option<bool> {
-        match test {
-            Expr::UnaryOp(not) if not.op.is_not() => Some(!self.at_run_time(&not.operand)?),
-            Expr::BoolOp(both) if both.op.is_and() => {
-                let is_false = |test| self.at_run_time(test) == Some(false);
-                both.values.iter().any(is_false).then_some(false)
-            }
-            _ => (self.resolver.last_name(test) == Some("TYPE_CHECKING")).then_some(false),
-        }
-    }
-
-    fn is_for_older_python(&self, test: &Expr) -> bool {
-        let Expr::Compare(compare) = test else {
-            return self.resolver.last_name(test) == Some("PY2");
-        };
-        let version = compare.left.as_subscript_expr().map_or(&compare.left, |part| &part.value);
-        matches!(compare.ops[..], [CmpOp::Lt | CmpOp::LtE])
-            && self.resolver.last_name(version) == Some("version_info")
-    }
-
-    fn branches(&mut self, statement: &'a Stmt) {
-        let outer = (self.presence, self.alternative_to);
-        let was_conditional = std::mem::replace(&mut self.is_conditional, true);
-        let test = statement.as_if_stmt().map(|branch| &*branch.test);
-        for (index, body) in blocks(statement).enumerate() {
-            (self.presence, self.alternative_to) = outer;
-            match test {
-                Some(test) if index > 0 && self.at_run_time(test) == Some(true) => {
-                    self.presence = Presence::Typing
-                }
-                // The newer Python's definitions count, whichever way round the test is.
-                Some(test) if index > 0 && self.is_for_older_python(test) => {}
-                _ if index > 0 => {
-                    self.alternative_to = outer.1.or(Some(self.source.line(statement)))
-                }
-                Some(test) if self.source.is_main_guard(test) => continue,
-                Some(test) if self.at_run_time(test) == Some(false) => {
-                    self.presence = Presence::Typing
-                }
-                _ if statement.is_for_stmt() || statement.is_while_stmt() => {
-                    self.presence = Presence::Incidental
-                }
-                _ => {}
-            }
-            self.block(body);
-        }
-        (self.presence, self.alternative_to) = outer;
-        self.is_conditional = was_conditional;
-    }
-
-    fn import_from(&mut self, import: &'a StmtImportFrom) {
-        let module = self.source.module_of(import);
-        let owner = self.resolver.module(module.clone());
-        for alias in &import.names {
-            match alias.asname.as_deref().unwrap_or(&alias.name) {
-                "*" => self.module.stars.push(module.clone()),
-                "__all__" => self.module.exports.get_or_insert_default().is_partial = true,
-                name => {
-                    let target = self.resolver.attribute(owner, &alias.name);
-                    self.bind_to(name, alias, target, Definition::Import);
-                }
-            }
-        }
-    }
-
-    fn assign(&mut self, target: &'a Expr, annotation: Option<&Expr>, value: Option<&'a Expr>) {
-        match target {
-            _ if self.is_all(target) => {
-                if self.alternative_to.is_none()
-                    && !value
-                        .is_some_and(|value| any_over_expr(value, |part| is_name(part, "__all__")))
-                {
-                    self.module.exports = None;
-                }
-                if let Some(value) = value {
-                    self.export(value);
-                }
-            }
-            Expr::Name(name) => self.assign_name(name, annotation, value),
-            Expr::Tuple(ExprTuple { elts, .. }) | Expr::List(ExprList { elts, .. }) => {
-                for target in elts {
-                    self.assign(target, None, None);
-                }
-            }
-            // `Class.member = value`, after the class.
-            Expr::Attribute(member) => {
-                let line = self.source.line(target);
-                let owner =
-                    member.value.as_name_expr().and_then(|name| self.scope().get_mut(&*name.id));
-                if let Some(Symbol { definition: Definition::Class(class), .. }) = owner {
-                    class.traits.unbound.remove(member.attr.as_str());
-                    class
-                        .members
-                        .entry(member.attr.as_str().into())
-                        .or_insert(Symbol::variable(line, Presence::Always));
+            BindingKind::Deletion if self.presence != Presence::Typing => {
+                let is_certain = self.guard.is_certain();
+                if let Some(symbol) = self.scope().get_mut(name) {
+                    symbol.presence =
+                        if is_certain { Presence::Deleted } else { Presence::Incidental };
                 }
             }
             _ => {}
         }
     }
 
-    fn assign_name(
+    /// Binds a name that stands for another, as an import or an alias.
+    fn bind_to(&mut self, binding: &Binding, definition: fn(Box<Reference>) -> Definition) {
+        let definition = match self.index.target(binding).and_then(|it| self.followed(it)) {
+            Some(reference) => definition(reference.into()),
+            None => Definition::Attribute(Attribute::default()),
+        };
+        self.bind(binding.name, &TextRange::empty(binding.start), definition, None);
+    }
+
+    /// Reads a statement that changes `__all__`, or adds a member to a class after its body.
+    fn amend(&mut self, statement: &'a Stmt) {
+        let (targets, value) = match statement {
+            Stmt::Assign(it) => (&it.targets[..], Some(&*it.value)),
+            Stmt::AnnAssign(it) => (std::slice::from_ref(&*it.target), it.value.as_deref()),
+            Stmt::AugAssign(it) if self.is_all(&it.target) => return self.export(&it.value),
+            Stmt::Expr(it) => return self.call_on_all(&it.value),
+            Stmt::ImportFrom(it) => {
+                if it.names.iter().any(|it| it.asname.as_ref().unwrap_or(&it.name) == "__all__") {
+                    self.module.exports.get_or_insert_default().is_partial = true;
+                }
+                return;
+            }
+            _ => return,
+        };
+        for target in targets {
+            if self.is_all(target) {
+                let extends =
+                    value.is_some_and(|it| any_over_expr(it, |it| is_name(it, "__all__")));
+                if !extends && self.index.guard(statement).earlier_branches.is_empty() {
+                    self.module.exports = None;
+                }
+                value.into_iter().for_each(|value| self.export(value));
+            } else if let Expr::Attribute(member) = target
+                && let line = self.source.line(target)
+                && let Expr::Name(owner) = &*member.value
+                && let Some(Symbol { definition: Definition::Class(class), .. }) =
+                    self.scope().get_mut(&*owner.id)
+            {
+                class.traits.unbound.remove(member.attr.as_str());
+                let member = class.members.entry(member.attr.as_str().into());
+                member.or_insert(Symbol::variable(line, Presence::Always));
+            }
+        }
+    }
+
+    fn assignment(
         &mut self,
-        node: &'a ExprName,
+        binding: &Binding<'a>,
         annotation: Option<&Expr>,
         value: Option<&'a Expr>,
     ) {
-        let name = node.id.as_str();
+        let (name, node) = (binding.name, &TextRange::empty(binding.start));
         if self.classes.is_empty()
             && let Some(call @ Expr::Call(_)) = value
-            && TOOL_MAKERS.contains(&self.resolver.callee_name(call))
+            && TOOL_MAKERS.contains(&self.index.callee_name(call))
         {
             self.module.tools.insert(name.into());
         }
@@ -241,7 +178,7 @@ impl<'a> SymbolReader<'a> {
         if let Some(Expr::Call(call)) = value
             && call.arguments.args.iter().any(is_itself)
             && self.scope().contains_key(name)
-            && self.resolver.callee_name(&call.func) != "property"
+            && self.index.callee_name(&call.func) != "property"
         {
             if let Some(symbol) = self.scope().get_mut(name) {
                 symbol.deprecation = symbol.deprecation.take().or(deprecation);
@@ -265,15 +202,12 @@ impl<'a> SymbolReader<'a> {
             return self.bind(name, node, Definition::Class(class.into()), None);
         }
         // In a class, `x = Other` is a default value more often than a second name.
-        if self.classes.is_empty()
-            && let Some(value) = value
-            && let Some(target) = self.resolver.resolve_dotted(value)
-        {
-            return self.bind_to(name, node, target, Definition::Alias);
+        if self.classes.is_empty() && self.index.target(binding).is_some() {
+            return self.bind_to(binding, Definition::Alias);
         }
         let alias = value.and_then(|value| self.type_alias(annotation, value)).map(Box::new);
         let call = value.and_then(Expr::as_call_expr).filter(|_| self.classes.is_empty());
-        let made_by = call.and_then(|call| self.resolver.reference_of(&call.func)).map(Box::new);
+        let made_by = call.and_then(|call| self.reference_of(&call.func)).map(Box::new);
         let annotation = annotation.map(|annotation| self.annotation(annotation));
         let value = value.filter(|value| is_literal(value)).map(|value| self.value(value));
         let attribute = Attribute { annotation, value, alias, made_by, ..Attribute::default() };

@@ -1,13 +1,15 @@
 //! The ways that a module gets names other than by a statement of its own scope: `global`,
 //! `globals()`, `sys.modules` and `__getattr__`.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use ruff_python_ast::{Expr, ExprCall, ExprList, ExprSet, ExprTuple, Stmt, StmtFunctionDef};
+use ruff_text_size::TextRange;
 
 use super::reader::SymbolReader;
 use super::sketch::Term;
 use super::sketching::Sketcher;
 use super::symbols::{Presence, Symbol};
+use crate::python::semantic::{BindingKind, ScopeId, written_name};
 use crate::python::syntax::parsed::blocks;
 
 /// The methods that add to a table.
@@ -19,9 +21,6 @@ struct Effects<'a> {
     /// The globals that it sets indirectly, with the line.
     sets: Vec<(&'a str, u32)>,
     calls: Vec<&'a str>,
-    imported: HashSet<&'a str>,
-    /// The names that its `global` statements list.
-    declared: HashSet<&'a str>,
     /// The literals that each loop's variable goes through, until they are used.
     loops: HashMap<&'a str, &'a [Expr]>,
     /// Whether it sets globals whose names are computed.
@@ -35,7 +34,7 @@ impl<'a> SymbolReader<'a> {
         let is_of_use = |statement: &Stmt| match statement {
             Stmt::FunctionDef(inner) => inner.parameters.len() == 1,
             Stmt::Raise(raise) => {
-                raise.exc.as_ref().is_some_and(|e| self.resolver.callee_name(e) == "AttributeError")
+                raise.exc.as_ref().is_some_and(|e| self.index.callee_name(e) == "AttributeError")
             }
             _ => false,
         };
@@ -47,14 +46,13 @@ impl<'a> SymbolReader<'a> {
     }
 
     /// Keeps a value that may be a `__getattr__`, or one of its tables or messages.
-    pub fn sketch_assignment(&mut self, target: &Expr, value: &Expr) {
-        let Expr::Name(name) = target else { return };
+    pub fn sketch_assignment(&mut self, name: &str, value: &Expr) {
         if !self.classes.is_empty() {
             return;
         }
-        if name.id == "__getattr__" || self.is_made_of_names(value) {
-            self.keep_global(&name.id, Sketcher::new(self).term(value));
-        } else if let Some(earlier) = self.module.sketch.globals.get_mut(name.id.as_str()) {
+        if name == "__getattr__" || self.is_made_of_names(value) {
+            self.keep_global(name, Sketcher::new(self).term(value));
+        } else if let Some(earlier) = self.module.sketch.globals.get_mut(name) {
             *earlier = Term::Unknown;
         }
     }
@@ -63,7 +61,7 @@ impl<'a> SymbolReader<'a> {
         match value {
             Expr::StringLiteral(_) | Expr::DictComp(_) | Expr::SetComp(_) => true,
             Expr::Dict(dict) => dict.iter_keys().flatten().any(Expr::is_string_literal_expr),
-            Expr::Call(call) => match (self.resolver.callee_name(value), &*call.arguments.args) {
+            Expr::Call(call) => match (self.index.callee_name(value), &*call.arguments.args) {
                 ("dict", []) => !call.arguments.keywords.is_empty(),
                 ("set" | "frozenset" | "tuple" | "list" | "MappingProxyType", [inner]) => {
                     self.is_made_of_names(inner)
@@ -88,9 +86,21 @@ impl<'a> SymbolReader<'a> {
         let mut module = Effects { is_module: true, ..Effects::default() };
         let mut functions = HashMap::default();
         let mut pending = self.scan(self.source.body, &mut module);
+        if !self.functions_may_set_globals() {
+            pending.clear();
+        }
+        let mut set_by: HashMap<&str, Vec<_>> = HashMap::default();
+        for &(id, function) in &self.index.set_by_functions {
+            let binding = self.index.get(id);
+            let line = self.source.line(&TextRange::empty(binding.start));
+            if !matches!(binding.kind, BindingKind::Deletion) {
+                set_by.entry(function).or_default().push((binding.name, line));
+            }
+        }
         let mut later = Vec::new();
         while let Some((name, body)) = pending.pop() {
-            let mut effects = Effects::default();
+            let mut effects =
+                Effects { sets: set_by.remove(name).unwrap_or_default(), ..Effects::default() };
             let inner = self.scan(body, &mut effects);
             // A `__getattr__` that stores what it serves adds no further names.
             if name != "__getattr__" {
@@ -123,6 +133,20 @@ impl<'a> SymbolReader<'a> {
         }
     }
 
+    /// Most modules' functions need no look, as they name neither the namespace nor a table.
+    fn functions_may_set_globals(&self) -> bool {
+        let index = self.index;
+        let is_named = |name: &str| index.global(name).is_some_and(|id| index.mentions(id) > 0);
+        let in_functions = &index.calls[index.scope(ScopeId::MODULE).calls.end..];
+        let is_reflection = |call: &&ExprCall| {
+            matches!(written_name(&call.func), "globals" | "vars" | "setattr" | "exec")
+        };
+        !index.set_by_functions.is_empty()
+            || self.module.sketch.globals.keys().any(|name| is_named(name))
+            || in_functions.iter().any(is_reflection)
+            || memchr::memmem::find(self.source.text.as_bytes(), b"modules[").is_some()
+    }
+
     fn forget_global(&mut self, name: &str) {
         if let Some(term) = self.module.sketch.globals.get_mut(name) {
             *term = Term::Unknown;
@@ -132,28 +156,13 @@ impl<'a> SymbolReader<'a> {
     /// Notes what a scope does, and gives the functions and classes inside it.
     fn scan(&mut self, body: &'a [Stmt], effects: &mut Effects<'a>) -> Vec<(&'a str, &'a [Stmt])> {
         let mut inner = Vec::new();
-        let mut bound = Vec::new();
         for statement in statements(body) {
             match statement {
-                Stmt::FunctionDef(node) => {
-                    inner.push((node.name.as_str(), &node.body[..]));
-                    bound.push(node.name.as_str());
-                }
+                Stmt::FunctionDef(node) => inner.push((node.name.as_str(), &node.body[..])),
                 Stmt::ClassDef(node) => {
                     inner.push((node.name.as_str(), &node.body[..]));
                     // Its body runs at once.
                     effects.calls.push(node.name.as_str());
-                    bound.push(node.name.as_str());
-                }
-                Stmt::Global(node) => {
-                    effects.declared.extend(node.names.iter().map(|n| n.as_str()))
-                }
-                Stmt::Import(ruff_python_ast::StmtImport { names, .. })
-                | Stmt::ImportFrom(ruff_python_ast::StmtImportFrom { names, .. }) => {
-                    bound.extend(
-                        names.iter().map(|n| n.asname.as_ref().unwrap_or(&n.name).as_str()),
-                    );
-                    effects.imported.extend(&bound);
                 }
                 Stmt::For(node) => {
                     if let (Expr::Name(name), Some(items)) = (&*node.target, items(&node.iter)) {
@@ -185,17 +194,12 @@ impl<'a> SymbolReader<'a> {
                 }
                 _ => {}
             }
-            bound.retain(|name| effects.declared.contains(name));
-            effects.sets.extend(bound.drain(..).map(|name| (name, self.source.line(statement))));
         }
         inner
     }
 
     fn store(&mut self, target: &'a Expr, effects: &mut Effects<'a>) {
         match target {
-            Expr::Name(name) if effects.declared.contains(&*name.id) => {
-                effects.sets.push((&name.id, self.source.line(target)));
-            }
             _ if self.is_own_module(target) => effects.is_dynamic = true,
             Expr::Subscript(item) if self.is_namespace(&item.value, effects) => {
                 self.store_under(&item.slice, effects);
@@ -247,15 +251,8 @@ impl<'a> SymbolReader<'a> {
                 self.forget_global(&table.id);
             }
         }
-        match (self.resolver.last_name(&call.func), arguments) {
+        match (self.index.last_name(&call.func), arguments) {
             (Some("setattr"), [owner, key, _]) if self.is_own_module(owner) => {
-                self.store_under(key, effects);
-            }
-            // A module can import itself.
-            (Some("setattr"), [Expr::Name(owner), key, _])
-                if self.source.name.dotted.rsplit('.').next() == Some(&owner.id)
-                    && effects.imported.contains(&*owner.id) =>
-            {
                 self.store_under(key, effects);
             }
             (Some("exec"), _) => {
@@ -280,14 +277,12 @@ impl<'a> SymbolReader<'a> {
     /// Whether it is the dictionary of the module's globals.
     fn is_namespace(&self, expr: &Expr, effects: &Effects) -> bool {
         match expr {
-            Expr::Call(call) => {
-                match (self.resolver.last_name(&call.func), &*call.arguments.args) {
-                    (Some("globals"), []) => true,
-                    (Some("locals" | "vars"), []) => effects.is_module,
-                    (Some("vars"), [owner]) => self.is_own_module(owner),
-                    _ => false,
-                }
-            }
+            Expr::Call(call) => match (self.index.last_name(&call.func), &*call.arguments.args) {
+                (Some("globals"), []) => true,
+                (Some("locals" | "vars"), []) => effects.is_module,
+                (Some("vars"), [owner]) => self.is_own_module(owner),
+                _ => false,
+            },
             Expr::Attribute(member) => {
                 member.attr.as_str() == "__dict__" && self.is_own_module(&member.value)
             }
@@ -295,8 +290,13 @@ impl<'a> SymbolReader<'a> {
         }
     }
 
-    /// Whether it is `sys.modules[__name__]`.
+    /// Whether it is `sys.modules[__name__]`, or the module's import of itself.
     fn is_own_module(&self, expr: &Expr) -> bool {
+        if let Expr::Name(name) = expr {
+            let binding = self.index.binding(name).map(|id| self.index.get(id));
+            let target = binding.and_then(|binding| self.index.target(binding));
+            return target.is_some_and(|target| target.as_str() == self.source.name.dotted);
+        }
         self.module_key(expr).is_some_and(|key| match key {
             Expr::StringLiteral(name) => name.value.to_str() == self.source.name.dotted,
             key => is_name(key, "__name__"),
@@ -306,7 +306,7 @@ impl<'a> SymbolReader<'a> {
     /// The `key` of `sys.modules[key]`.
     fn module_key<'e>(&self, expr: &'e Expr) -> Option<&'e Expr> {
         let item = expr.as_subscript_expr()?;
-        (self.resolver.last_name(&item.value) == Some("modules")).then_some(&item.slice)
+        (self.index.last_name(&item.value) == Some("modules")).then_some(&item.slice)
     }
 }
 

@@ -23,7 +23,7 @@ impl<'a> SymbolReader<'a> {
     pub fn record(&mut self, node: &'a StmtClassDef) -> (Option<Record>, Vec<Field>) {
         for decorator in &node.decorator_list {
             let call = Some(&decorator.expression);
-            let name = self.resolver.callee_name(&decorator.expression).to_owned();
+            let name = self.index.callee_name(&decorator.expression).to_owned();
             let is_classic = matches!(&*name, "s" | "attrs" | "attributes" | "dataclass");
             let is_modern = matches!(&*name, "define" | "frozen" | "mutable");
             let kind = if (is_classic || is_modern) && self.is_from_attrs(&decorator.expression) {
@@ -62,13 +62,13 @@ impl<'a> SymbolReader<'a> {
             return (None, Vec::new());
         }
         let is_named_tuple =
-            node.bases().iter().any(|base| self.resolver.last_name(base) == Some("NamedTuple"));
+            node.bases().iter().any(|base| self.index.last_name(base) == Some("NamedTuple"));
         (is_named_tuple.then_some(Record::NAMED_TUPLE), self.fields(node, false, true))
     }
 
     fn is_from_attrs(&self, decorator: &Expr) -> bool {
         let callee = decorator.as_call_expr().map_or(decorator, |call| &call.func);
-        let Some(reference) = self.resolver.reference_of(callee) else { return false };
+        let Some(reference) = self.reference_of(callee) else { return false };
         let is_attrs = |name: &str| matches!(name, "attr" | "attrs");
         let is_starred = reference.module == self.source.name.dotted
             && reference.last_name() != "dataclass"
@@ -79,10 +79,7 @@ impl<'a> SymbolReader<'a> {
     /// Whether a value describes a field, rather than being its default.
     fn is_specifier(&self, value: &Expr) -> bool {
         value.is_call_expr()
-            && matches!(
-                self.resolver.callee_name(value),
-                "field" | "Field" | "ib" | "attrib" | "attr"
-            )
+            && matches!(self.index.callee_name(value), "field" | "Field" | "ib" | "attrib" | "attr")
     }
 
     fn fields(
@@ -104,7 +101,7 @@ impl<'a> SymbolReader<'a> {
                 }
                 _ => continue,
             };
-            if annotation.is_some_and(|marker| self.resolver.last_name(marker) == Some("KW_ONLY")) {
+            if annotation.is_some_and(|marker| self.index.last_name(marker) == Some("KW_ONLY")) {
                 keyword_only = true;
             } else if let Expr::Name(name) = target
                 && (by_annotation || value.is_some_and(|value| self.is_specifier(value)))
@@ -148,7 +145,7 @@ impl<'a> SymbolReader<'a> {
                 .or(first_argument)
                 .filter(|default| !default.is_ellipsis_literal_expr()),
         };
-        let is_factory = default.is_some_and(|made| self.resolver.callee_name(made) == "Factory");
+        let is_factory = default.is_some_and(|made| self.index.callee_name(made) == "Factory");
         let factory = keyword(options, "default_factory").or(keyword(options, "factory"));
         let alias = keyword(options, "alias").and_then(Expr::as_string_literal_expr);
         let parameter = Parameter {
@@ -186,7 +183,7 @@ impl<'a> SymbolReader<'a> {
         loop {
             let generic = annotation.as_subscript_expr();
             let arguments = generic.map_or(&[][..], super::expression::arguments);
-            match self.resolver.last_name(generic.map_or(annotation, |generic| &generic.value)) {
+            match self.index.last_name(generic.map_or(annotation, |generic| &generic.value)) {
                 Some("ClassVar") => qualifiers.is_class_variable = true,
                 Some("Required") => qualifiers.is_required = Some(true),
                 Some("NotRequired") => qualifiers.is_required = Some(false),

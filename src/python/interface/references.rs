@@ -1,13 +1,11 @@
 //! The names that code uses: those that a function returns, and the imports that a package needs.
 
-use foldhash::HashSet;
-use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Expr, Stmt, StmtFunctionDef};
 
 use super::namespace::statements;
 use super::reader::SymbolReader;
-use super::symbols::Definition;
-use crate::python::resolver::Target;
+use super::symbols::{Definition, Reference};
+use crate::python::semantic::{BindingKind, ScopeId};
 
 /// A function that names more types than this hands out no class in particular.
 const MOST_RETURNED: usize = 16;
@@ -25,24 +23,23 @@ impl<'a> SymbolReader<'a> {
             None => {
                 for statement in statements(&node.body).filter_map(Stmt::as_return_stmt) {
                     if let Some(Expr::Call(call)) = statement.value.as_deref() {
-                        targets.extend(self.resolver.resolve_dotted(&call.func));
+                        targets.extend(self.reference_of(&call.func));
                     }
                 }
             }
         }
-        let targets = targets.into_iter().take(MOST_RETURNED);
-        let returned = targets.filter_map(|target| self.resolver.reference(target)).collect();
+        targets.truncate(MOST_RETURNED);
         if let Some(symbol) = self.scope().get_mut(node.name.as_str())
             && let Definition::Function(function) = &mut symbol.definition
         {
-            function.returned = returned;
+            function.returned = targets;
         }
     }
 
-    fn types_in(&mut self, annotation: &'a Expr, targets: &mut Vec<Target>) {
+    fn types_in(&self, annotation: &'a Expr, targets: &mut Vec<Reference>) {
         match annotation {
             Expr::Subscript(generic) => {
-                if self.resolver.last_name(&generic.value) != Some("Literal") {
+                if self.index.last_name(&generic.value) != Some("Literal") {
                     self.types_in(&generic.value, targets);
                     self.types_in(&generic.slice, targets);
                 }
@@ -58,15 +55,12 @@ impl<'a> SymbolReader<'a> {
             }
             Expr::StringLiteral(quoted) => {
                 let names = quoted.value.to_str().split(['[', ']', ',', '|', ' ']);
-                for dotted in names.filter(|name| !name.is_empty()) {
-                    let mut parts = dotted.split('.');
-                    let first = self.resolver.name(parts.next().unwrap_or_default());
-                    targets.push(
-                        parts.fold(first, |owner, name| self.resolver.attribute(owner, name)),
-                    );
-                }
+                let names = names.filter(|name| !name.is_empty()).take(MOST_RETURNED);
+                targets.extend(
+                    names.filter_map(|it| self.reference_to(&self.index.resolve_text(it)?)),
+                );
             }
-            _ => targets.extend(self.resolver.resolve_dotted(annotation)),
+            _ => targets.extend(self.reference_of(annotation)),
         }
     }
 
@@ -75,39 +69,22 @@ impl<'a> SymbolReader<'a> {
         if !self.source.name.is_package {
             return;
         }
-        let mut uses = Uses::default();
-        uses.visit_body(self.source.body);
-        for (name, symbol) in &self.module.names {
-            if matches!(symbol.definition, Definition::Import(_))
-                && uses.read.contains(&**name)
-                && !uses.offered.contains(&**name)
+        let index = self.index;
+        let mut offered = Vec::new();
+        for &id in &index.scope(ScopeId::MODULE).definitions {
+            let (binding, symbols) = (index.get(id), &self.module.names);
+            let BindingKind::Import(alias) = binding.kind else { continue };
+            // `name as name` marks an export.
+            if alias.asname.as_deref() == Some(alias.name.as_str()) {
+                offered.push(binding.name);
+            } else if index.is_read(id)
+                && symbols
+                    .get(binding.name)
+                    .is_some_and(|it| matches!(it.definition, Definition::Import(_)))
             {
-                self.module.used_imports.insert(name.clone());
+                self.module.used_imports.insert(binding.name.into());
             }
         }
-    }
-}
-
-#[derive(Default)]
-struct Uses<'a> {
-    read: HashSet<&'a str>,
-    /// The names imported as `name as name`, which marks an export.
-    offered: HashSet<&'a str>,
-}
-
-impl<'a> Visitor<'a> for Uses<'a> {
-    fn visit_alias(&mut self, alias: &'a ruff_python_ast::Alias) {
-        if alias.asname.as_deref() == Some(alias.name.as_str()) {
-            self.offered.insert(&alias.name);
-        }
-    }
-
-    fn visit_expr(&mut self, expr: &'a Expr) {
-        match expr {
-            Expr::Name(name) if name.ctx.is_load() => {
-                self.read.insert(&name.id);
-            }
-            _ => visitor::walk_expr(self, expr),
-        }
+        offered.into_iter().for_each(|name| _ = self.module.used_imports.remove(name));
     }
 }

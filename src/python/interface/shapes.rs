@@ -27,7 +27,7 @@ impl<'a> SymbolReader<'a> {
             Expr::EllipsisLiteral(_) => Shape::Ellipsis,
             Expr::List(list) => Shape::List(each(&list.elts)),
             Expr::Subscript(generic) => {
-                let Some(name) = self.resolver.reference_of(&generic.value) else {
+                let Some(name) = self.reference_of(&generic.value) else {
                     return as_written();
                 };
                 let arguments = arguments(generic);
@@ -48,7 +48,7 @@ impl<'a> SymbolReader<'a> {
             Expr::Name(name) if self.is_type_parameter(&name.id) => {
                 Shape::Variable(name.id.as_str().into(), self.type_parameters[&*name.id].clone())
             }
-            _ => match self.resolver.reference_of(expr) {
+            _ => match self.reference_of(expr) {
                 Some(name) => Shape::Named(self.shared(name), Box::default()),
                 None => as_written(),
             },
@@ -118,13 +118,13 @@ impl<'a> SymbolReader<'a> {
             return None;
         }
         if let Expr::Call(call) = value
-            && matches!(self.resolver.callee_name(value), "TypeVar" | "ParamSpec" | "TypeVarTuple")
+            && matches!(self.index.callee_name(value), "TypeVar" | "ParamSpec" | "TypeVarTuple")
         {
             let bounds = call.arguments.args.iter().skip(1).chain(keyword(Some(value), "bound"));
             return Some(TypeAlias::Variable(bounds.map(|bound| self.shape(bound, 0)).collect()));
         }
         let is_declared =
-            annotation.is_some_and(|marker| self.resolver.last_name(marker) == Some("TypeAlias"));
+            annotation.is_some_and(|marker| self.index.last_name(marker) == Some("TypeAlias"));
         if is_declared || operands(value).any(|operand| self.is_surely_a_type(operand, value)) {
             // What only type checkers see is often a class at run time.
             let is_real = self.presence != Presence::Typing;
@@ -143,7 +143,7 @@ impl<'a> SymbolReader<'a> {
             Expr::NoneLiteral(_) => return true,
             _ => operand,
         };
-        let Some(name) = self.resolver.reference_of(head) else { return false };
+        let Some(name) = self.reference_of(head) else { return false };
         matches!(&*name.module, "typing" | "typing_extensions" | "collections.abc")
             || matches!(
                 name.last_name(),

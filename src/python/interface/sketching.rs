@@ -101,7 +101,7 @@ impl<'r, 'a> Sketcher<'r, 'a> {
             }
             Stmt::Raise(node) => {
                 let error = node.exc.as_deref();
-                let class = error.map_or("", |error| self.reader.resolver.callee_name(error));
+                let class = error.map_or("", |error| self.reader.index.callee_name(error));
                 let message = error.and_then(|error| error.as_call_expr()?.arguments.args.first());
                 let message = message.map_or(Term::Unknown, |message| self.term(message));
                 steps.push(Step::Raise { class: class.into(), message });
@@ -146,8 +146,7 @@ impl<'r, 'a> Sketcher<'r, 'a> {
                 Some(class) => std::slice::from_ref(class),
                 None => &[],
             };
-            let classes =
-                classes.iter().map(|class| self.reader.resolver.callee_name(class).into());
+            let classes = classes.iter().map(|class| self.reader.index.callee_name(class).into());
             handlers.push(Handler { classes: classes.collect(), body: self.steps(&handler.body) });
         }
         Step::Try { body: self.steps(&node.body), handlers, otherwise: self.steps(&node.orelse) }
@@ -297,7 +296,7 @@ impl<'r, 'a> Sketcher<'r, 'a> {
     }
 
     pub fn call(self, call: &ExprCall) -> Term {
-        let name = self.reader.resolver.last_name(&call.func).unwrap_or_default();
+        let name = self.reader.index.last_name(&call.func).unwrap_or_default();
         let arguments: Vec<_> = call.arguments.args.iter().map(|value| self.term(value)).collect();
         let mut keywords = Vec::new();
         for keyword in &call.arguments.keywords {

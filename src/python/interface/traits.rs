@@ -13,29 +13,29 @@ impl<'a> SymbolReader<'a> {
     pub fn read_traits(&self, node: &StmtClassDef, class: &mut Class) {
         let traits = &mut class.traits;
         for decorator in &node.decorator_list {
-            match self.resolver.callee_name(&decorator.expression) {
+            match self.index.callee_name(&decorator.expression) {
                 "final" => traits.is_final = true,
                 "runtime_checkable" | "runtime" => traits.is_runtime_checkable = true,
                 "total_ordering" | "deprecated" => {}
                 "add_metaclass" => {
                     let call = decorator.expression.as_call_expr();
                     let metaclass = call.and_then(|call| call.arguments.args.first());
-                    traits.metaclass = metaclass.and_then(|name| self.resolver.reference_of(name));
+                    traits.metaclass = metaclass.and_then(|name| self.reference_of(name));
                 }
                 _ => traits.is_decorated = true,
             }
         }
         for base in node.bases() {
             if let Expr::Call(call) = base
-                && self.resolver.callee_name(base) == "with_metaclass"
+                && self.index.callee_name(base) == "with_metaclass"
                 && let Some(metaclass) = call.arguments.args.first()
             {
-                traits.metaclass = self.resolver.reference_of(metaclass);
+                traits.metaclass = self.reference_of(metaclass);
             }
         }
         for keyword in node.keywords() {
             match keyword.arg.as_deref() {
-                Some("metaclass") => traits.metaclass = self.resolver.reference_of(&keyword.value),
+                Some("metaclass") => traits.metaclass = self.reference_of(&keyword.value),
                 Some("frozen") => traits.frozen_setting = boolean(&keyword.value),
                 _ => {}
             }
@@ -51,7 +51,7 @@ impl<'a> SymbolReader<'a> {
                         traits.abstract_members.insert(method.name.as_str().into());
                     }
                     let mut decorators = method.decorator_list.iter();
-                    if decorators.any(|d| self.resolver.callee_name(&d.expression) == "final") {
+                    if decorators.any(|d| self.index.callee_name(&d.expression) == "final") {
                         traits.final_members.insert(method.name.as_str().into());
                     }
                     continue;
@@ -96,14 +96,14 @@ impl<'a> SymbolReader<'a> {
 
     fn makes_abstract(&self, decorator: &Expr) -> bool {
         matches!(
-            self.resolver.callee_name(decorator),
+            self.index.callee_name(decorator),
             "abstractmethod" | "abstractproperty" | "abstractclassmethod" | "abstractstaticmethod"
         )
     }
 
     pub fn assigned(&self, value: &Expr) -> Assigned {
         match value {
-            Expr::Call(_) if self.resolver.callee_name(value) == "auto" => Assigned::Auto,
+            Expr::Call(_) if self.index.callee_name(value) == "auto" => Assigned::Auto,
             Expr::StringLiteral(text) => Assigned::Text(text.value.to_str().into()),
             Expr::NumberLiteral(number) => {
                 let integer = number.value.as_int().and_then(|integer| integer.as_u64());

@@ -1,5 +1,6 @@
 //! A module's syntax tree, built with enough stack for its depth.
 
+use ruff_python_ast::visitor::{Visitor, walk_expr};
 use ruff_python_ast::{CmpOp, ExceptHandler, Expr, PythonVersion, Stmt, StmtImportFrom};
 use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxError};
 use ruff_text_size::Ranged;
@@ -95,6 +96,19 @@ impl<'a> ParsedModule<'a> {
             _ => false,
         }
     }
+}
+
+/// The expressions directly inside another.
+pub(in crate::python) fn children(expr: &Expr) -> Vec<&Expr> {
+    struct Children<'a>(Vec<&'a Expr>);
+    impl<'a> Visitor<'a> for Children<'a> {
+        fn visit_expr(&mut self, expr: &'a Expr) {
+            self.0.push(expr);
+        }
+    }
+    let mut children = Children(Vec::new());
+    walk_expr(&mut children, expr);
+    children.0
 }
 
 /// The blocks of a compound statement that run in the same scope as it.

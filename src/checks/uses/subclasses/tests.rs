@@ -2,11 +2,11 @@ use std::sync::Arc;
 
 use super::*;
 use crate::checks::api::{ModuleFile, Role};
-use crate::python::{ModuleName, parse};
+use crate::python::{ModuleName, analyze};
 
 fn file(name: &str, source: &str) -> ModuleFile {
     let name = ModuleName { dotted: name.to_owned(), is_package: false };
-    let symbols = parse(source.as_bytes(), &name, |parsed| Arc::new(parsed.symbols()));
+    let symbols = analyze(source.as_bytes(), &name, 0, |index| Arc::new(index.symbols()));
     ModuleFile { path: format!("{}.py", name.dotted), name, role: Role::Source, symbols }
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::judge::{Found, Site, judge};
 use crate::checks::api::{ModuleFile, Package, Role};
 use crate::pair::Pair;
-use crate::python::{ModuleName, parse};
+use crate::python::{ModuleName, analyze};
 
 /// The source is that of `first`. A line `#> path` starts another file.
 fn files<'a>(first: &'a str, source: &'a str) -> Vec<(&'a str, ModuleName, &'a str)> {
@@ -29,7 +29,7 @@ fn found(old: &str, new: &str, user: &str) -> Vec<Found> {
     let packages = Pair::new(old, new).map(|source| {
         let all = files("lib/__init__.py", source).into_iter().chain(user.clone());
         let modules = all.map(|(path, name, text)| {
-            let symbols = parse(text.as_bytes(), &name, |parsed| Arc::new(parsed.symbols()));
+            let symbols = analyze(text.as_bytes(), &name, 0, |index| Arc::new(index.symbols()));
             assert!(symbols.is_ok(), "{text}");
             ModuleFile { path: path.to_owned(), name, role: Role::Source, symbols }
         });
