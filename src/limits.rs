@@ -54,8 +54,6 @@ pub const REFERENCE_STEPS: usize = 200;
 pub const TESTS_COMBINED: usize = 16;
 /// A dotted name with more parts is not followed, and a module with more is not compared.
 pub const NAME_PARTS: usize = 64;
-/// Decoded data is not followed through a variable whose spelling has more bytes.
-pub const VARIABLE_LENGTH: usize = 1_000;
 /// New code is followed into unchanged modules through this many calls.
 pub const FLOW_DEPTH: usize = 6;
 /// No more unchanged modules than this are read to follow new code.

@@ -1,25 +1,21 @@
 //! Python source, read and never run. Only this module knows ruff's unstable API.
 //!
-//! [`parse`] lends a `ParsedModule`, from which two kinds of plain data are taken before the tree
-//! is dropped. `symbols()` gives what the module defines, as [`symbols::Module`], and
-//! `behaviors()` gives what it does that a reviewer would want to hear of.
+//! [`analyze`] parses a module and builds its [`SemanticIndex`], which alone decides what a name
+//! means and whether a statement runs. Readers take plain data from it before the tree is dropped:
 //!
-//! Both walk the statements in order and tell a `Resolver` what each name is bound to. The
-//! resolver says where an expression leads, and turns a call into a `Use`. [`calls`] and
-//! [`stdlib`] hold what is known of the libraries that names lead to.
+//! - `symbols()`: what the module defines ([`interface`]) and needs on import ([`loading`]).
+//! - `flows()` and `behaviors()`: where its data can go, and what risky things it does ([`flow`]).
+//! - `operations()`: what it does with the names that it imports ([`operations`]).
+//!
+//! [`risky_calls`] and [`stdlib`] hold what is known of the libraries that names lead to.
 
-pub mod behavior;
-pub mod calls;
 mod dotted;
 mod fingerprint;
 pub mod flow;
 pub mod interface;
 pub mod loading;
 pub mod operations;
-mod quiet;
-mod resolver;
 pub mod risky_calls;
-mod scoped_map;
 mod semantic;
 pub mod stdlib;
 pub mod syntax;

@@ -76,6 +76,18 @@ pub fn is_listed(last_name: &str) -> bool {
     BY_LAST_NAME.contains_key(last_name)
 }
 
+/// Whether the top-level module has classes whose instances use the network.
+pub fn has_clients(module: &str) -> bool {
+    static LIBRARIES: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        CALLS
+            .iter()
+            .filter(|row| row.0 == Effect::Network)
+            .flat_map(|row| row.1.split(' '))
+            .collect()
+    });
+    LIBRARIES.contains(module)
+}
+
 pub fn effect(dotted: &str) -> Option<Effect> {
     let rows = BY_LAST_NAME.get(last_part(dotted))?;
     let (root, owner) = (top_level(dotted), dotted.rsplit('.').nth(1));

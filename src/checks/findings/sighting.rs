@@ -2,7 +2,7 @@
 
 use super::facts::{EntryFacts, SnapshotFacts};
 use super::gains::GainKind;
-use crate::python::behavior::Behavior;
+use crate::python::flow::Behavior;
 use crate::rule::Severity;
 use crate::sides::snapshot::Entry;
 

@@ -74,9 +74,9 @@ fn trace(
             return Ok(None);
         };
         let text = loader.bytes(side, Some(file.entry))?;
-        let parsed = python::parse(&text, &untraced.module, |tree| {
-            let is_quiet = untraced.is_quiet || tree.is_quiet();
-            (if is_quiet { Vec::new() } else { tree.behaviors() }, tree.flows())
+        let parsed = python::analyze(&text, &untraced.module, 0, |index| {
+            let flows = index.flows();
+            (index.behaviors(&flows), flows)
         });
         // Only an old module can fail here, and then it excuses nothing.
         Ok(Some(parsed.unwrap_or_default()))

@@ -16,7 +16,6 @@ use crate::diff::pairing::lone_tree;
 use crate::options::Section;
 use crate::packaging::Record;
 use crate::pair::{Pair, Side};
-use crate::python::behavior::BehaviorKind;
 use crate::python::{self, ModuleName};
 use crate::report::{Check, Problem};
 use crate::sides::snapshot::{Entry, Snapshot};
@@ -231,20 +230,14 @@ fn parse(
         }
     }
     let parsed = python::analyze(text, name, 0, |index| {
-        let tree = index.source;
         if let Some(module) = &mut module {
             module.symbols = Ok(Arc::new(index.symbols()));
         }
-        let Some((tracing, file)) = traced else { return Vec::new() };
-        tracing.trace_or_defer(tree, name, side, file);
-        let limits = file.behaviors_of(BehaviorKind::LimitReached);
-        limits
-            .map(|limit| {
-                format!("{}, so not all of its code was checked for findings", limit.callee)
-            })
-            .collect()
+        if let Some((tracing, file)) = traced {
+            tracing.trace_or_defer(index, name, side, file);
+        }
     });
-    parsed.unwrap_or_else(|cause| unparsed(cause, module))
+    parsed.map_or_else(|cause| unparsed(cause, module), |()| Vec::new())
 }
 
 /// What a changed module hides, if it has no symbols.

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use crate::checks::findings::{EntryFacts, SiteKinds, Untraced};
 use crate::pair::Side;
-use crate::python::{ModuleName, ParsedModule};
+use crate::python::{ModuleName, SemanticIndex};
 use crate::report::FileKind;
 use crate::sides::snapshot::Snapshot;
 
@@ -25,19 +25,19 @@ impl Tracing {
 
     pub fn trace_or_defer(
         &self,
-        tree: &ParsedModule,
+        index: &SemanticIndex,
         name: &ModuleName,
         side: Side,
         file: &mut EntryFacts,
     ) {
-        if !tree.is_quiet() {
-            file.behaviors = tree.behaviors();
-            file.flows = tree.flows();
+        if !index.is_quiet() {
+            file.flows = index.flows();
+            file.behaviors = index.behaviors(&file.flows);
             if let Ok(mut kinds) = self.kinds_so_far.lock() {
                 kinds.add(&file.flows);
             }
         } else if side == Side::New && self.may_need_quiet_modules() {
-            file.flows = tree.flows();
+            file.flows = index.flows();
         } else {
             file.untraced = Some(Untraced { module: name.clone(), is_quiet: true });
         }

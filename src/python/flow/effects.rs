@@ -1,28 +1,19 @@
 //! What a call does with its arguments, and what its result is made of.
-//!
-//! Each call that makes a notable site needs a word of its name in `quiet`.
 
 use ruff_python_ast::{CmpOp, Expr, ExprCall};
 
 use super::expressions::{leading_text, text_of};
-use super::tracer::Tracer;
+use super::tracer::{Texts, Tracer};
 use super::{Call, Node, SiteKind, Slot, Step, texts};
-use crate::python::{calls, last_part, stdlib, top_level};
+use crate::python::risky_calls::{Effect, effect};
+use crate::python::{last_part, stdlib, top_level};
 
-const HTTP_CLIENTS: [&str; 7] =
-    ["Session", "session", "Client", "AsyncClient", "ClientSession", "PoolManager", "api"];
-
-pub(in crate::python) fn makes_an_instance(callee: &str) -> bool {
-    callee.trim_start_matches('_').starts_with(char::is_uppercase)
-        || matches!(callee, "session" | "socket" | "create_connection" | "build_opener")
-}
-
-pub(in crate::python) fn opens_its_argument(dotted: &str) -> bool {
+pub fn opens_its_argument(dotted: &str) -> bool {
     matches!(dotted, "open" | "io.open" | "codecs.open" | "os.open" | "os.fdopen")
 }
 
 /// Whether a test keeps only the keys that it names, as a program does to read its own settings.
-pub(in crate::python) fn picks_by_name(test: &Expr) -> bool {
+pub fn picks_by_name(test: &Expr) -> bool {
     match test {
         Expr::Call(call) => call.func.as_attribute_expr().is_some_and(|method| {
             matches!(method.attr.as_str(), "startswith" | "endswith" | "match")
@@ -36,44 +27,13 @@ pub(in crate::python) fn picks_by_name(test: &Expr) -> bool {
     }
 }
 
-fn uses_network(dotted: &str) -> bool {
-    let mut names = dotted.rsplit('.');
-    let (last, owner) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
-    match (top_level(dotted), last) {
-        // A response has methods named `get` too.
-        (library @ ("requests" | "httpx" | "urllib3" | "aiohttp"), _) => {
-            calls::uses_network(dotted) && (owner == library || HTTP_CLIENTS.contains(&owner))
-        }
-        ("socket", "send" | "sendall" | "recv")
-        | ("http", "request" | "getresponse")
-        | ("smtplib", "sendmail" | "send_message")
-        | ("ftplib", "storbinary" | "storlines") => true,
-        ("urllib", "open") => owner == "build_opener",
-        _ => calls::uses_network(dotted),
-    }
-}
-
-fn runs_code(dotted: &str) -> bool {
-    matches!(dotted, "exec" | "eval" | "runpy.run_path" | "types.FunctionType")
-}
-
-fn loads_library(dotted: &str) -> bool {
-    matches!(
-        (top_level(dotted), last_part(dotted)),
-        ("ctypes", "CDLL" | "PyDLL" | "WinDLL" | "OleDLL" | "LoadLibrary")
-            | ("cffi", "dlopen")
-            | ("numpy", "load_library")
-            | ("importlib", "ExtensionFileLoader")
-    )
-}
-
 /// One call, with its parts already visited.
 struct Visited<'a> {
     call: &'a ExprCall,
     callee: String,
     receiver: Option<Node>,
     arguments: Vec<(Slot, Node)>,
-    texts: u64,
+    texts: Texts,
 }
 
 impl Visited<'_> {
@@ -98,29 +58,30 @@ impl<'a> Tracer<'a> {
     pub fn call(&mut self, call: &'a ExprCall) -> Option<Node> {
         let visited = self.visit_parts(call);
         let callee = visited.callee.as_str();
-        if uses_network(callee) {
-            return Some(self.request(&visited));
-        }
-        if calls::starts_process(callee) {
-            return self.process(&visited);
-        }
-        if runs_code(callee) {
-            if !call.arguments.args.first().is_some_and(Expr::is_literal_expr) {
-                self.sink(SiteKind::RunAsCode, &visited, visited.position(0));
+        match effect(callee) {
+            Some(Effect::Network) => return Some(self.request(&visited)),
+            Some(Effect::Process) => return self.process(&visited),
+            Some(Effect::RunsCode)
+                if call.arguments.args.first().is_some_and(Expr::is_literal_expr) => {}
+            Some(Effect::RunsCode) => {
+                _ = self.sink(SiteKind::RunAsCode, &visited, visited.position(0))
             }
-            return None;
+            Some(Effect::LoadsSource) => {
+                self.sink(SiteKind::RunAsCode, &visited, visited.position(1));
+                return self.other_call(visited);
+            }
+            Some(Effect::LoadsLibrary) => {
+                let all = self.all_arguments(&visited);
+                self.sink(SiteKind::LoadedAsLibrary, &visited, all);
+            }
+            Some(Effect::Decodes) => {
+                let decoded = Some(self.site(SiteKind::Decoded, call, callee, visited.texts));
+                let encoded = self.all_arguments(&visited);
+                return self.join(decoded, encoded);
+            }
+            None => return self.other_call(visited),
         }
-        if loads_library(callee) {
-            let all = self.all_arguments(&visited);
-            self.sink(SiteKind::LoadedAsLibrary, &visited, all);
-            return None;
-        }
-        if calls::hides_data(callee) && !calls::uses_network(callee) {
-            let decoded = Some(self.site(SiteKind::Decoded, call, callee, visited.texts));
-            let encoded = self.all_arguments(&visited);
-            return self.join(decoded, encoded);
-        }
-        self.other_call(visited)
+        None
     }
 
     fn visit_parts(&mut self, call: &'a ExprCall) -> Visited<'a> {
@@ -129,7 +90,7 @@ impl<'a> Tracer<'a> {
         // A client that is kept in an attribute is known by its class.
         if let Some((owner, method)) = callee.rsplit_once('.')
             && let Some(class) = self.flows.aliases.get(owner).and_then(|all| all.first())
-            && uses_network(&format!("{class}.{method}"))
+            && effect(&format!("{class}.{method}")) == Some(Effect::Network)
         {
             callee = format!("{class}.{method}");
         }
@@ -140,7 +101,10 @@ impl<'a> Tracer<'a> {
                 }
                 _ => self.value(&method.value),
             },
-            Expr::Name(name) => self.locals.get(&name.id).copied(),
+            Expr::Name(name) => {
+                let local = self.index.binding(name).filter(|&id| !self.is_shared(id));
+                local.map(|id| self.variable(&name.id, Some(id)))
+            }
             other => self.value(other),
         };
         let mut arguments = Vec::new();
@@ -150,7 +114,7 @@ impl<'a> Tracer<'a> {
         for keyword in &call.arguments.keywords {
             let (name, sites) = (keyword.arg.as_deref().unwrap_or("**"), self.flows.sites.len());
             let value = self.value(&keyword.value);
-            if name == "env" && calls::starts_process(&callee) {
+            if name == "env" && effect(&callee) == Some(Effect::Process) {
                 // A child would have inherited the environment anyway.
                 let mut added = self.flows.sites.split_off(sites);
                 added.retain(|site| site.kind != SiteKind::Environment);
@@ -159,7 +123,7 @@ impl<'a> Tracer<'a> {
                 arguments.extend(value.map(|node| (Slot::Keyword(name.to_owned()), node)));
             }
         }
-        Visited { call, callee, receiver, arguments, texts: self.texts.wrapping_sub(texts_before) }
+        Visited { call, callee, receiver, arguments, texts: self.texts.since(texts_before) }
     }
 
     fn all_arguments(&mut self, visited: &Visited) -> Option<Node> {
@@ -191,7 +155,8 @@ impl<'a> Tracer<'a> {
                 address = pair.elts.first().unwrap_or(address);
             }
             if let Some(host) = text_of(address).filter(|text| texts::is_remote_host(text)) {
-                let host = self.site(SiteKind::Host, address, &host.to_lowercase(), 0);
+                let host =
+                    self.site(SiteKind::Host, address, &host.to_lowercase(), Texts::default());
                 self.connect(Some(host), Some(sent));
             }
         }
@@ -258,9 +223,6 @@ impl<'a> Tracer<'a> {
             }
             ("copyfileobj", _) if call.arguments.args.len() > 1 => {
                 self.write_to(&call.arguments.args[1], visited.position(0));
-            }
-            ("spec_from_file_location" | "SourceFileLoader", _) => {
-                self.sink(SiteKind::RunAsCode, &visited, visited.position(1));
             }
             ("Thread" | "Process" | "Timer", _) => self.start_worker(call, &visited),
             // A request's headers hold its means of signing in.

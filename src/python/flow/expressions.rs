@@ -1,32 +1,23 @@
 //! The node that holds each expression's value. `None` is a value of no interest.
 
-use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr};
 
-use super::tracer::Tracer;
+use super::tracer::{Texts, Tracer};
 use super::{Node, SiteKind, Step, effects, texts};
 use crate::packaging::file_name;
 use crate::python::fingerprint::fingerprint;
 use crate::python::stdlib;
+use crate::python::syntax::parsed::children;
 
 /// A longer literal is no path, URL or command.
 const LONGEST_NAME: usize = 2_000;
 
-/// Lists the expressions directly inside another.
-struct Children<'a>(Vec<&'a Expr>);
-
-impl<'a> Visitor<'a> for Children<'a> {
-    fn visit_expr(&mut self, expr: &'a Expr) {
-        self.0.push(expr);
-    }
-}
-
-pub(in crate::python) fn text_of(expr: &Expr) -> Option<&str> {
+pub fn text_of(expr: &Expr) -> Option<&str> {
     Some(expr.as_string_literal_expr()?.value.to_str())
 }
 
 /// The literal that a string being built starts with.
-pub(in crate::python) fn leading_text(expr: &Expr) -> Option<&str> {
+pub fn leading_text(expr: &Expr) -> Option<&str> {
     match expr {
         Expr::FString(text) => Some(&text.value.elements().next()?.as_literal()?.value),
         Expr::BinOp(sum) => text_of(&sum.left),
@@ -38,15 +29,19 @@ impl<'a> Tracer<'a> {
     pub fn value(&mut self, expr: &'a Expr) -> Option<Node> {
         match expr {
             Expr::Name(_) | Expr::Attribute(_) if self.is_environment(expr) => {
-                Some(self.site(SiteKind::Environment, expr, "os.environ", 0))
+                Some(self.site(SiteKind::Environment, expr, "os.environ", Texts::default()))
             }
-            Expr::Name(_) => self.place(expr),
+            Expr::Name(_) => self.read(expr),
             Expr::Attribute(attribute) => {
-                let (owner, own) = (self.value(&attribute.value), self.place(expr));
+                let (owner, own) = (self.value(&attribute.value), self.read(expr));
                 self.join(owner, own)
             }
             Expr::Call(call) => self.call(call),
             Expr::StringLiteral(text) => self.literal(expr, text.value.to_str()),
+            Expr::BytesLiteral(bytes) => {
+                bytes.value.iter().for_each(|part| self.add_payload(fingerprint(part.as_slice())));
+                None
+            }
             Expr::Subscript(subscript) if !subscript.slice.is_slice_expr() => {
                 self.value(&subscript.slice);
                 self.item_of(&subscript.value)
@@ -63,7 +58,11 @@ impl<'a> Tracer<'a> {
                 self.values([&*choice.body, &*choice.orelse])
             }
             Expr::Named(named) => self.assign(std::slice::from_ref(&named.target), &named.value),
-            Expr::Lambda(lambda) => self.lambda(lambda),
+            Expr::Lambda(lambda) => {
+                lambda.parameters.iter().for_each(|all| self.defaults(all));
+                let function = self.begin_function("<lambda>".to_owned(), false);
+                self.within(function, |tracer| tracer.value(&lambda.body))
+            }
             Expr::Yield(ast::ExprYield { value: Some(value), .. })
             | Expr::YieldFrom(ast::ExprYieldFrom { value, .. }) => {
                 let value = self.value(value);
@@ -75,10 +74,20 @@ impl<'a> Tracer<'a> {
             | Expr::SetComp(ast::ExprSetComp { generators, .. })
             | Expr::DictComp(ast::ExprDictComp { generators, .. })
             | Expr::Generator(ast::ExprGenerator { generators, .. }) => {
-                self.scoped(|tracer| tracer.comprehension(expr, generators))
+                self.comprehension(expr, generators)
             }
             _ => self.combination(expr),
         }
+    }
+
+    fn read(&mut self, variable: &'a Expr) -> Option<Node> {
+        let node = self.place(variable)?;
+        self.add_payload(self.constants.get(&node).copied().unwrap_or_default());
+        Some(node)
+    }
+
+    fn add_payload(&mut self, fingerprint: u64) {
+        self.texts.payload = self.texts.payload.wrapping_add(fingerprint);
     }
 
     pub fn values(&mut self, all: impl IntoIterator<Item = &'a Expr>) -> Option<Node> {
@@ -92,10 +101,9 @@ impl<'a> Tracer<'a> {
 
     /// Any other expression holds all of its parts.
     fn combination(&mut self, expr: &'a Expr) -> Option<Node> {
-        let mut parts = Children(Vec::new());
-        visitor::walk_expr(&mut parts, expr);
-        let is_public = parts.0.iter().copied().filter_map(text_of).any(texts::is_public_key);
-        let mut value = self.values(parts.0);
+        let parts = children(expr);
+        let is_public = parts.iter().copied().filter_map(text_of).any(texts::is_public_key);
+        let mut value = self.values(parts);
         if is_public {
             return None;
         }
@@ -136,11 +144,9 @@ impl<'a> Tracer<'a> {
             self.iterate(&each.target, &each.iter, each.ifs.iter().any(effects::picks_by_name));
             self.values(&each.ifs);
         }
-        let mut parts = Children(Vec::new());
-        visitor::walk_expr(&mut parts, expr);
         // The loops' own parts come first, and were just visited.
         let visited = loops.iter().map(|each| 2 + each.ifs.len()).sum();
-        self.values(parts.0.into_iter().skip(visited))
+        self.values(children(expr).into_iter().skip(visited))
     }
 
     pub fn iterate(&mut self, variable: &'a Expr, items: &'a Expr, is_narrowed: bool) {
@@ -158,7 +164,7 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn is_environment(&mut self, expr: &'a Expr) -> bool {
-        matches!(self.resolver.last_name(expr), Some("environ" | "environb"))
+        matches!(self.index.last_possible_name(expr), Some("environ" | "environb"))
             && matches!(&*self.dotted(expr), "os.environ" | "os.environb")
     }
 
@@ -171,21 +177,23 @@ impl<'a> Tracer<'a> {
     }
 
     fn literal(&mut self, at: &Expr, text: &'a str) -> Option<Node> {
+        let print = fingerprint(text.as_bytes());
+        self.add_payload(print);
         if text.len() > LONGEST_NAME {
             return None;
         }
-        self.texts = self.texts.wrapping_add(fingerprint(text));
+        self.texts.names = self.texts.names.wrapping_add(print);
         if text.contains(char::is_whitespace) {
             if texts::pipes_download_to_shell(text) {
-                return Some(self.site(SiteKind::Fetched, at, text, 0));
+                return Some(self.site(SiteKind::Fetched, at, text, Texts::default()));
             }
             return None;
         }
         if let Some(host) = texts::host_of(text) {
-            return Some(self.site(SiteKind::Host, at, &host.to_lowercase(), 0));
+            return Some(self.site(SiteKind::Host, at, &host.to_lowercase(), Texts::default()));
         }
         if texts::is_credential_path(text) {
-            return Some(self.site(SiteKind::CredentialPath, at, text, 0));
+            return Some(self.site(SiteKind::CredentialPath, at, text, Texts::default()));
         }
         if file_name(text).is_empty() {
             return None;
@@ -194,7 +202,7 @@ impl<'a> Tracer<'a> {
         if let Some(&node) = self.paths.get(text) {
             return Some(node);
         }
-        let node = self.site(SiteKind::FileName, at, file_name(text), 0);
+        let node = self.site(SiteKind::FileName, at, file_name(text), Texts::default());
         self.paths.insert(text, node);
         Some(node)
     }
@@ -202,22 +210,16 @@ impl<'a> Tracer<'a> {
     /// The variable or file that an expression stands for.
     pub fn place(&mut self, expr: &'a Expr) -> Option<Node> {
         match expr {
-            Expr::Name(name) => match self.locals.get(&name.id) {
-                Some(&local) => Some(local),
-                None => Some(self.global(&name.id)),
-            },
+            Expr::Name(name) => Some(self.variable(&name.id, self.index.binding(name))),
             Expr::Attribute(_) => {
-                let target = self.resolver.resolve(expr)?;
-                let (root, _) = self.resolver.ends(target);
-                if root.is_empty() || stdlib::is_module(root) {
-                    return None;
-                }
-                Some(self.shared(self.resolver.spell(target)))
+                let name = self.index.resolve_possible(expr)?;
+                let is_own = !name.root().is_empty() && !stdlib::is_module(name.root());
+                is_own.then(|| self.shared(name.into_string()))
             }
             Expr::StringLiteral(text) => self.paths.get(text.value.to_str()).copied(),
             Expr::Subscript(item) => self.place(&item.value),
             Expr::BinOp(path) => self.place(&path.right),
-            Expr::Call(call) => match self.resolver.last_name(&call.func)? {
+            Expr::Call(call) => match self.index.last_name(&call.func)? {
                 "join" | "joinpath" => self.place(call.arguments.args.last()?),
                 "Path" | "str" | "expanduser" | "abspath" => {
                     self.place(call.arguments.args.last()?)
@@ -231,7 +233,7 @@ impl<'a> Tracer<'a> {
     /// The place of the path in `open(path)` or `path.open()`.
     pub fn opened_path(&mut self, expr: &'a Expr) -> Option<Node> {
         let call = expr.as_call_expr()?;
-        if !matches!(self.resolver.last_name(&call.func)?, "open" | "fdopen") {
+        if !matches!(self.index.last_name(&call.func)?, "open" | "fdopen") {
             return None;
         }
         match &*call.func {

@@ -4,15 +4,17 @@
 //! other module: calls and shared variables are kept by dotted name, for the findings to join.
 //! A [`Site`] marks a node at which data of interest starts or ends.
 
+mod behavior;
 mod effects;
 mod expressions;
+mod quiet;
 mod statements;
 mod texts;
 mod tracer;
 
 use std::collections::BTreeMap;
 
-pub(in crate::python) use texts::is_notable_text;
+pub use behavior::{Behavior, BehaviorKind};
 
 pub type Node = u32;
 
@@ -44,6 +46,7 @@ pub enum Step {
 
 pub struct Function {
     pub name: String,
+    pub is_method: bool,
     /// Without `self`. The names of `*args` and `**kwargs` are `*` and `**`.
     pub parameters: Vec<(String, Node)>,
     pub returned: Node,
@@ -73,6 +76,8 @@ pub struct Site {
     pub name: String,
     /// Equal for the same code anywhere, however it is laid out.
     pub fingerprint: u64,
+    /// The fingerprint of all the data that a call is given.
+    pub payload: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -3,31 +3,19 @@
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
-use super::tracer::Tracer;
+use super::tracer::{Texts, Tracer};
 use super::{Call, Node, SiteKind, Step, effects};
-use crate::python::resolver::Target;
-use crate::python::top_level;
+use crate::python::semantic::{BindingId, Runs, ScopeKind};
 
 impl<'a> Tracer<'a> {
     pub fn store(&mut self, variable: &'a Expr, value: Option<Node>) {
         match variable {
-            Expr::Name(name) => {
-                let node = if self.is_in_class {
-                    let member = self.member(&name.id);
-                    self.shared(member)
-                } else if self.depth == 0 || self.globals.contains(&*name.id) {
-                    self.global(&name.id)
-                } else if let Some(&node) = self.locals.get(&name.id) {
-                    node
-                } else {
-                    self.declare(&name.id)
-                };
-                self.connect(value, Some(node));
+            Expr::Name(_) => {
+                let node = self.place(variable);
+                self.connect(value, node);
             }
             Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
-                for item in elts {
-                    self.store(item, value);
-                }
+                elts.iter().for_each(|item| self.store(item, value));
             }
             Expr::Starred(starred) => self.store(&starred.value, value),
             _ => self.write_to(variable, value),
@@ -35,142 +23,98 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn assign(&mut self, variables: &'a [Expr], value: &'a Expr) -> Option<Node> {
+        let before = self.texts;
         let node = self.value(value);
-        let alias = self.aliased(value);
-        let path = self.opened_path(value);
-        for variable in variables {
-            // A fallback such as `requests = None` leaves the import in force.
-            if value.is_none_literal_expr() {
-                continue;
-            }
+        let (payload, path) = (self.texts.since(before).payload, self.opened_path(value));
+        for variable in variables.iter().filter(|_| !value.is_none_literal_expr()) {
             self.store(variable, node);
-            if let Some(path) = path
-                && let Some(file) = self.place(variable)
+            if (path.is_some() || payload != 0)
+                && let Some(place) = self.place(variable)
             {
-                self.opened_from.insert(file, path);
+                self.opened_from.extend(path.map(|path| (place, path)));
+                self.constants.insert(place, payload);
             }
-            let Some(target) = alias else { continue };
-            match variable {
-                Expr::Name(name) => {
-                    if self.depth == 0 {
-                        let member = self.member(&name.id);
-                        self.alias(member, target);
-                    }
-                    if !self.is_in_class {
-                        self.bind(&name.id, target);
-                    }
-                }
-                Expr::Attribute(_) if value.is_call_expr() => {
-                    let name = self.dotted(variable);
-                    if !name.starts_with('.') {
-                        self.alias(name, target);
-                    }
-                }
-                _ => {}
+            let name = match variable {
+                Expr::Name(name) => self
+                    .index
+                    .made_by(name)
+                    .filter(|&id| self.is_shared(id))
+                    .map(|id| self.index.defined(id)),
+                Expr::Attribute(_) if value.is_call_expr() => self.index.resolve_possible(variable),
+                _ => None,
+            };
+            if let Some(name) = name.filter(|name| !name.root().is_empty())
+                && let Some(target) = self.index.aliased(value)
+            {
+                self.alias(name.into_string(), target.as_str());
             }
         }
         node
     }
 
-    /// What a variable set to this value is another name for, or an instance of.
-    fn aliased(&mut self, value: &'a Expr) -> Option<Target> {
-        let target = self.resolver.resolve(value)?;
-        let (first, last) = self.resolver.ends(target);
-        if first.is_empty() {
-            return None;
-        }
-        let Expr::Call(call) = value else { return Some(target) };
-        if effects::makes_an_instance(last) {
-            return Some(target);
-        }
-        let callee = self.resolver.resolve(&call.func)?;
-        self.resolver.looks_up_a_name(callee).then_some(target)
-    }
-
-    /// Binds the name of a new function or class.
-    fn define(&mut self, name: &'a str, decorators: &'a [ast::Decorator]) -> Target {
+    fn decorate(&mut self, decorators: &'a [ast::Decorator]) {
         for decorator in decorators {
             self.value(&decorator.expression);
             let (callee, result) = (self.dotted(&decorator.expression), self.node());
             let function = self.function;
             self.flows.calls.push(Call { callee, function, arguments: Vec::new(), result });
         }
-        let target = self.resolver.attribute(self.owner, name);
-        if !self.is_in_class {
-            self.bind(name, target);
-        }
-        target
     }
 
-    pub fn function_body(
-        &mut self,
-        function: &'a ast::StmtFunctionDef,
-        target: Target,
-        mut class: Option<Target>,
-    ) {
-        let outer = (self.function, std::mem::replace(&mut self.owner, target));
-        let mut decorators = function.decorator_list.iter();
-        if decorators.any(|it| self.resolver.callee_name(&it.expression) == "staticmethod") {
-            class = None;
-        }
-        self.begin_function(self.resolver.spell(target));
-        self.scoped(|tracer| {
-            let rest = function.parameters.vararg.as_ref().map(|rest| &rest.name);
-            for parameter in function.parameters.iter() {
-                let default = parameter.default().and_then(|default| tracer.value(default));
-                let node = tracer.declare(parameter.name());
-                tracer.connect(default, Some(node));
-                if let Some(class) = class.take() {
-                    tracer.bind(parameter.name(), class);
-                    continue;
-                }
-                let name = match parameter.is_variadic() {
-                    true if rest == Some(parameter.name()) => "*",
-                    true => "**",
-                    false => parameter.name().as_str(),
-                };
-                tracer.flows.functions[tracer.function].parameters.push((name.to_owned(), node));
+    /// Defaults are evaluated where the function is defined.
+    pub fn defaults(&mut self, parameters: &'a ast::Parameters) {
+        for parameter in parameters {
+            if let Some(default) = parameter.default().and_then(|default| self.value(default)) {
+                let node = self.variable(parameter.name(), self.index.made_by(parameter.name()));
+                self.connect(Some(default), Some(node));
             }
-            tracer.visit_body(&function.body);
-        });
-        (self.function, self.owner) = outer;
+            parameter.annotation().into_iter().for_each(|it| self.visit_annotation(it));
+        }
+    }
+
+    pub fn function_body(&mut self, function: &'a ast::StmtFunctionDef) {
+        let Some(id) = self.index.made_by(&function.name) else { return };
+        let is_method = self.index.scope(self.index.get(id).scope).kind == ScopeKind::Class;
+        let at = self.begin_function(self.index.defined(id).into_string(), is_method);
+        let has_receiver = is_method && !self.index.is_decorated(function, "staticmethod");
+        let rest = function.parameters.vararg.as_ref().map(|rest| &rest.name);
+        for parameter in function.parameters.iter().skip(has_receiver.into()) {
+            let node = self.variable(parameter.name(), self.index.made_by(parameter.name()));
+            let name = match parameter.is_variadic() {
+                true if rest == Some(parameter.name()) => "*",
+                true => "**",
+                false => parameter.name().as_str(),
+            };
+            self.flows.functions[at].parameters.push((name.to_owned(), node));
+        }
+        self.within(at, |tracer| tracer.visit_body(&function.body));
     }
 
     fn class(&mut self, class: &'a ast::StmtClassDef) {
-        let target = self.define(&class.name, &class.decorator_list);
+        self.decorate(&class.decorator_list);
+        class.arguments.iter().for_each(|it| self.visit_arguments(it));
         for base in class.bases() {
-            self.value(base);
-            if let Some(base) = self.resolver.resolve(base) {
-                self.alias(self.resolver.spell(target), base);
+            if let Some((id, base)) =
+                self.index.made_by(&class.name).zip(self.index.resolve_possible(base))
+            {
+                self.alias(self.index.defined(id).into_string(), base.as_str());
             }
         }
-        let outer = (self.owner, self.is_in_class);
-        (self.owner, self.is_in_class) = (target, true);
         self.visit_body(&class.body);
-        (self.owner, self.is_in_class) = outer;
     }
 
-    fn import(&mut self, alias: &'a ast::Alias, imported: Target, bound: (&'a str, Target)) {
+    /// `imported` is the module that is loaded, if the name stands for its package.
+    fn import(&mut self, alias: &'a ast::Alias, id: BindingId, imported: Option<&str>) {
+        let binding = self.index.get(id);
+        let Some(target) = self.index.target(binding).map(|it| it.as_str()) else { return };
         if self.function == 0 {
-            self.site(SiteKind::Import, alias, &self.resolver.spell(imported), 0);
+            self.site(SiteKind::Import, alias, imported.unwrap_or(target), Texts::default());
         }
-        let (name, target) = bound;
-        self.resolver.bind(name, Some(target));
-        self.alias(format!("{}.{name}", self.flows.module), target);
-    }
-
-    fn import_from(&mut self, import: &'a ast::StmtImportFrom) {
-        let module = self.source.module_of(import);
-        let module = self.resolver.module(module);
-        for alias in &import.names {
-            if alias.name.as_str() == "*" {
-                self.resolver.import_star(module);
-                self.alias(self.flows.module.clone(), module);
-            } else {
-                let target = self.resolver.attribute(module, &alias.name);
-                self.import(alias, target, (alias.asname.as_ref().unwrap_or(&alias.name), target));
-            }
+        if self.is_shared(id) {
+            return self.alias(self.index.defined(id).into_string(), target);
         }
+        let (shared, own) = (self.shared(target.to_owned()), self.variable(binding.name, Some(id)));
+        self.connect(Some(shared), Some(own));
     }
 
     pub fn give_back(&mut self, value: Option<Node>) {
@@ -180,41 +124,58 @@ impl<'a> Tracer<'a> {
 
 impl<'a> Visitor<'a> for Tracer<'a> {
     fn visit_stmt(&mut self, statement: &'a Stmt) {
+        let guard = self.index.guard(statement);
+        if self.function == 0 && guard.runs > Runs::Maybe && !guard.is_assumed {
+            let script =
+                self.script.unwrap_or_else(|| self.begin_function("<main>".to_owned(), false));
+            self.script = Some(script);
+            return self.within(script, |tracer| tracer.visit_stmt(statement));
+        }
         match statement {
             Stmt::Import(import) => {
                 for alias in &import.names {
-                    let module = self.resolver.module(alias.name.as_str());
-                    let root = top_level(&alias.name);
-                    let bound = match &alias.asname {
-                        Some(name) => (name.as_str(), module),
-                        None => (root, self.resolver.module(root)),
-                    };
-                    self.import(alias, module, bound);
+                    self.index
+                        .made_by(alias)
+                        .into_iter()
+                        .for_each(|id| self.import(alias, id, Some(&alias.name)));
                 }
             }
-            Stmt::ImportFrom(import) => self.import_from(import),
+            Stmt::ImportFrom(import) => {
+                for alias in &import.names {
+                    match self.index.made_by(alias) {
+                        Some(id) => self.import(alias, id, None),
+                        None => self
+                            .alias(self.flows.module.clone(), &self.index.source.module_of(import)),
+                    }
+                }
+            }
             Stmt::FunctionDef(function) => {
-                let target = self.define(&function.name, &function.decorator_list);
-                let class = self.is_in_class.then_some(self.owner);
-                if self.depth == 0 {
-                    self.waiting.push((function, target, class));
-                } else {
-                    self.function_body(function, target, class);
+                self.decorate(&function.decorator_list);
+                self.defaults(&function.parameters);
+                function.returns.iter().for_each(|it| self.visit_annotation(it));
+                match &mut self.waiting {
+                    Some(waiting) => waiting.push(function),
+                    None => self.function_body(function),
                 }
             }
             Stmt::ClassDef(class) => self.class(class),
-            Stmt::Global(global) => self.globals.extend(global.names.iter().map(|it| it.as_str())),
             Stmt::Expr(text) if text.value.is_string_literal_expr() => {}
             Stmt::Assign(assign) => {
                 self.assign(&assign.targets, &assign.value);
             }
             Stmt::AnnAssign(assign) => {
+                self.visit_annotation(&assign.annotation);
                 if let Some(value) = &assign.value {
                     self.assign(std::slice::from_ref(&assign.target), value);
                 }
             }
             Stmt::AugAssign(assign) => {
+                let before = self.texts;
                 let mut value = self.value(&assign.value);
+                if let Some(place) = self.place(&assign.target) {
+                    let payload = self.constants.entry(place).or_default();
+                    *payload = payload.wrapping_add(self.texts.since(before).payload);
+                }
                 if assign.value.is_list_expr() {
                     value = self.through(value, Step::Trailing);
                 }
@@ -237,20 +198,19 @@ impl<'a> Visitor<'a> for Tracer<'a> {
                 }
                 self.visit_body(&with.body);
             }
-            Stmt::If(branch) if self.source.is_main_guard(&branch.test) => {
-                let outer = self.function;
-                self.begin_function("<main>".to_owned());
-                self.visit_body(&branch.body);
-                self.function = outer;
-                for clause in &branch.elif_else_clauses {
-                    self.visit_elif_else_clause(clause);
-                }
-            }
             Stmt::Return(result) => {
                 let value = result.value.as_ref().and_then(|value| self.value(value));
                 self.give_back(value);
             }
             _ => visitor::walk_stmt(self, statement),
+        }
+    }
+
+    /// Only a call in one can do anything.
+    fn visit_annotation(&mut self, annotation: &'a Expr) {
+        if !self.index.postpones_annotations && self.index.source.text_of(annotation).contains('(')
+        {
+            self.value(annotation);
         }
     }
 

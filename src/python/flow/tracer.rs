@@ -1,67 +1,73 @@
-//! The state of one walk: the graph so far, and the variables in scope.
+//! The state of one walk: the graph so far, and the node of each variable.
 
-use foldhash::{HashMap, HashSet};
-use ruff_python_ast as ast;
-use ruff_python_ast::Expr;
+use foldhash::HashMap;
 use ruff_python_ast::visitor::Visitor;
+use ruff_python_ast::{self as ast, Expr};
 use ruff_text_size::Ranged;
 
 use super::{Flows, Function, Node, Site, SiteKind, Step};
 use crate::python::fingerprint::fingerprint;
-use crate::python::resolver::{Resolver, Target};
-use crate::python::scoped_map::ScopedMap;
-use crate::python::syntax::parsed::ParsedModule;
+use crate::python::semantic::{BindingId, QualifiedName, ScopeId, ScopeKind, SemanticIndex};
 
-pub(in crate::python) struct Tracer<'a> {
-    pub source: &'a ParsedModule<'a>,
-    pub resolver: Resolver<'a>,
+pub struct Tracer<'a> {
+    pub index: &'a SemanticIndex<'a>,
     pub flows: Flows,
     /// The place in `flows.functions` of the code being visited.
     pub function: usize,
-    /// The module, class or function whose body is being visited.
-    pub owner: Target,
-    pub is_in_class: bool,
-    /// How many functions are around the code being visited.
-    pub depth: usize,
-    pub locals: ScopedMap<'a, Node>,
-    pub globals: HashSet<&'a str>,
-    /// What the names that a function rebinds led to outside it.
-    shadowed: Vec<(&'a str, Target)>,
-    /// The bodies that wait until all of the module's names are bound.
-    pub waiting: Vec<(&'a ast::StmtFunctionDef, Target, Option<Target>)>,
+    /// The same for the module's statements that an import doesn't run.
+    pub script: Option<usize>,
+    variables: HashMap<(ScopeId, &'a str), Node>,
+    /// The bodies that wait for the module's constants. `None` once those are known.
+    pub waiting: Option<Vec<&'a ast::StmtFunctionDef>>,
     /// The node of each path that is written as a literal.
     pub paths: HashMap<&'a str, Node>,
     /// The path that each open file's variable was opened from.
     pub opened_from: HashMap<Node, Node>,
-    /// The sum of the fingerprints of the texts visited so far.
-    pub texts: u64,
+    pub texts: Texts,
+    /// The payload of what each variable was last set to.
+    pub constants: HashMap<Node, u64>,
 }
 
-impl ParsedModule<'_> {
+/// Sums of the fingerprints of what was visited, which tell a call from others of its name.
+#[derive(Clone, Copy, Default)]
+pub struct Texts {
+    /// Of short strings.
+    pub names: u64,
+    /// Of all strings and bytes, also those that variables hold.
+    pub payload: u64,
+}
+
+impl Texts {
+    pub fn since(self, before: Self) -> Self {
+        Self {
+            names: self.names.wrapping_sub(before.names),
+            payload: self.payload.wrapping_sub(before.payload),
+        }
+    }
+}
+
+impl SemanticIndex<'_> {
     pub fn flows(&self) -> Flows {
-        let module = if self.name.dotted.is_empty() { "<own>" } else { &self.name.dotted };
-        let mut resolver = Resolver::new(self);
+        let flows = Flows { module: self.own_name().to_owned(), ..Flows::default() };
+        let (function, script, variables, paths, opened_from, texts, constants) =
+            Default::default();
+        let (index, waiting) = (self, Some(Vec::new()));
         let mut tracer = Tracer {
-            source: self,
-            owner: resolver.module(module),
-            resolver,
-            flows: Flows { module: module.to_owned(), ..Flows::default() },
-            function: 0,
-            is_in_class: false,
-            depth: 0,
-            locals: ScopedMap::new(),
-            globals: HashSet::default(),
-            shadowed: Vec::new(),
-            waiting: Vec::new(),
-            paths: HashMap::default(),
-            opened_from: HashMap::default(),
-            texts: 0,
+            index,
+            flows,
+            function,
+            script,
+            variables,
+            waiting,
+            paths,
+            opened_from,
+            texts,
+            constants,
         };
-        tracer.begin_function(module.to_owned());
-        tracer.visit_body(self.body);
-        for (function, target, class) in std::mem::take(&mut tracer.waiting) {
-            tracer.globals = HashSet::default();
-            tracer.function_body(function, target, class);
+        tracer.begin_function(self.own_name().to_owned(), false);
+        tracer.visit_body(self.source.body);
+        for function in tracer.waiting.take().unwrap_or_default() {
+            tracer.function_body(function);
         }
         tracer.flows.calls.shrink_to_fit();
         tracer.flows.edges.shrink_to_fit();
@@ -96,101 +102,71 @@ impl<'a> Tracer<'a> {
         both
     }
 
-    /// `texts` is the fingerprint of the literals that tell it from others of its name.
-    pub fn site(&mut self, kind: SiteKind, at: &impl Ranged, name: &str, texts: u64) -> Node {
+    pub fn site(&mut self, kind: SiteKind, at: &impl Ranged, name: &str, texts: Texts) -> Node {
         let node = self.node();
         self.flows.sites.push(Site {
             kind,
             node,
             function: self.function,
-            line: self.source.line(at),
+            line: self.index.source.line(at),
             name: name.to_owned(),
-            fingerprint: fingerprint((kind, name, texts)),
+            fingerprint: fingerprint((kind, name, texts.names)),
+            payload: texts.payload,
         });
         node
     }
 
     pub fn shared(&mut self, dotted: String) -> Node {
-        if let Some(&node) = self.flows.shared.get(&dotted) {
-            return node;
-        }
-        let node = self.node();
-        self.flows.shared.insert(dotted, node);
-        node
+        let count = &mut self.flows.node_count;
+        *self.flows.shared.entry(dotted).or_insert_with(|| std::mem::replace(count, *count + 1))
     }
 
     /// The dotted name of what an expression leads to. It starts with a dot if that is unknown.
-    pub fn dotted(&mut self, expr: &'a Expr) -> String {
-        match self.resolver.resolve(expr) {
-            Some(target) => self.resolver.spell(target),
-            None => String::new(),
+    pub fn dotted(&self, expr: &Expr) -> String {
+        self.index.resolve_possible(expr).map(QualifiedName::into_string).unwrap_or_default()
+    }
+
+    /// Whether other modules can reach what is bound.
+    pub fn is_shared(&self, id: BindingId) -> bool {
+        matches!(
+            self.index.scope(self.index.get(id).scope).kind,
+            ScopeKind::Module | ScopeKind::Class
+        )
+    }
+
+    /// The node of all that a name holds in its scope. With no binding, `import *` may supply it.
+    pub fn variable(&mut self, name: &'a str, id: Option<BindingId>) -> Node {
+        let key = (id.map_or(ScopeId::MODULE, |id| self.index.get(id).scope), name);
+        if let Some(&node) = self.variables.get(&key) {
+            return node;
         }
-    }
-
-    pub fn global(&mut self, name: &str) -> Node {
-        self.shared(format!("{}.{name}", self.flows.module))
-    }
-
-    pub fn begin_function(&mut self, name: String) {
-        let returned = self.node();
-        self.function = self.flows.functions.len();
-        self.flows.functions.push(Function { name, parameters: Vec::new(), returned });
-    }
-
-    pub fn bind(&mut self, name: &'a str, target: Target) {
-        if self.depth > 0 && !self.globals.contains(name) {
-            let outer = self.resolver.name(name);
-            self.shadowed.push((name, outer));
-        }
-        self.resolver.bind(name, Some(target));
-    }
-
-    /// Records that the members of `name` are those of `target`.
-    pub fn alias(&mut self, name: String, target: Target) {
-        let dotted = self.resolver.spell(target);
-        if dotted != name {
-            self.flows.aliases.entry(name).or_default().push(dotted);
-        }
-    }
-
-    pub fn member(&mut self, name: &'a str) -> String {
-        let target = self.resolver.attribute(self.owner, name);
-        self.resolver.spell(target)
-    }
-
-    pub fn declare(&mut self, name: &'a str) -> Node {
-        let node = self.node();
-        self.locals.insert(name, node);
-        let unknown = self.resolver.local("");
-        self.bind(name, unknown);
+        let node = match id {
+            None => self.shared([&self.flows.module, ".", name].concat()),
+            Some(id) if self.is_shared(id) => self.shared(self.index.defined(id).into_string()),
+            Some(_) => self.node(),
+        };
+        self.variables.insert(key, node);
         node
     }
 
-    /// Visits code whose variables end with it.
-    pub fn scoped<T>(&mut self, visit: impl FnOnce(&mut Self) -> T) -> T {
-        let (scope, shadowed) = (self.locals.enter_scope(), self.shadowed.len());
-        let was_in_class = std::mem::take(&mut self.is_in_class);
-        self.depth += 1;
+    pub fn begin_function(&mut self, name: String, is_method: bool) -> usize {
+        let returned = self.node();
+        self.flows.functions.push(Function { name, is_method, parameters: Vec::new(), returned });
+        self.flows.functions.len() - 1
+    }
+
+    /// Visits code that belongs to another function.
+    pub fn within<T>(&mut self, function: usize, visit: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.function, function);
         let result = visit(self);
-        self.depth -= 1;
-        self.is_in_class = was_in_class;
-        self.locals.leave_scope(scope);
-        for (name, outer) in self.shadowed.drain(shadowed..).rev() {
-            self.resolver.bind(name, Some(outer));
-        }
+        self.function = outer;
         result
     }
 
-    pub fn lambda(&mut self, lambda: &'a ast::ExprLambda) -> Option<Node> {
-        let outer = self.function;
-        self.begin_function("<lambda>".to_owned());
-        let result = self.scoped(|tracer| {
-            for parameter in lambda.parameters.iter().flat_map(|all| all.iter()) {
-                tracer.declare(parameter.name());
-            }
-            tracer.value(&lambda.body)
-        });
-        self.function = outer;
-        result
+    /// Records that the members of `name` are those of `target`.
+    pub fn alias(&mut self, name: String, target: &str) {
+        if target != name {
+            self.flows.aliases.entry(name).or_default().push(target.to_owned());
+        }
     }
 }

@@ -44,6 +44,7 @@ pub fn build<'a>(source: &'a ParsedModule<'a>, oldest_python: u8) -> SemanticInd
         calls: Vec::new(),
         literals: Vec::new(),
         stores: Vec::new(),
+        unbound: Vec::new(),
         postpones_annotations: false,
         is_top_level_done: false,
         has_global_statement: declares_global(source.text),
@@ -245,6 +246,7 @@ impl<'a> Builder<'a> {
                 return;
             }
         }
+        self.index.unbound.extend(found.is_none().then_some(&*name.id));
         self.free.push(name);
     }
 

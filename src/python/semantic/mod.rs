@@ -62,6 +62,8 @@ pub struct SemanticIndex<'a> {
     pub(in crate::python) literals: Vec<&'a Expr>,
     /// In the same order: the attributes and items that are set.
     pub(in crate::python) stores: Vec<&'a Expr>,
+    /// The names that are read and that nothing binds.
+    unbound: Vec<&'a str>,
     pub(in crate::python) postpones_annotations: bool,
     /// Whether the walk has gone on to the bodies of functions.
     is_top_level_done: bool,

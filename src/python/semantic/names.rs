@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use ruff_python_ast::{self as ast, Expr};
 
-use super::{Binding, BindingKind, ScopeId, ScopeKind, SemanticIndex};
+use super::{Binding, BindingId, BindingKind, ScopeId, ScopeKind, SemanticIndex};
 use crate::limits;
 use crate::python::dotted::{last_part, top_level};
 use crate::python::risky_calls;
@@ -140,9 +140,13 @@ impl<'a> SemanticIndex<'a> {
         binding.target.as_deref()
     }
 
-    /// The same, for [`Self::resolve_possible`].
-    pub fn possible<'s>(&self, binding: &'s Binding) -> Option<&'s QualifiedName> {
-        binding.possible.as_deref()
+    /// The top-level modules that it imports, and the names that it reads and doesn't bind.
+    pub fn outside_names(&self) -> impl Iterator<Item = &str> {
+        let imports = self.bindings.iter().filter(|it| matches!(it.kind, BindingKind::Import(_)));
+        let modules = imports.filter_map(|it| Some(it.target.as_ref()?.root()));
+        modules
+            .chain(self.stars.iter().map(|it| top_level(&it.0)))
+            .chain(self.unbound.iter().copied())
     }
 
     fn resolve_binding(&self, name: &str, binding: Option<&Binding>) -> Option<QualifiedName> {
@@ -151,7 +155,7 @@ impl<'a> SemanticIndex<'a> {
             return Some(QualifiedName::clone(target));
         }
         let mut scopes = self.outwards(binding.scope);
-        scopes.all(|scope| scope.kind == ScopeKind::Class).then(|| self.defined(binding))
+        scopes.all(|scope| scope.kind == ScopeKind::Class).then(|| self.own(binding))
     }
 
     /// In `date: date = None`, a class means the module's `date`, and not its own attribute.
@@ -177,7 +181,11 @@ impl<'a> SemanticIndex<'a> {
     }
 
     /// The name that a binding has where it is made, such as `pkg.mod.Class.method`.
-    pub fn defined(&self, binding: &Binding) -> QualifiedName {
+    pub fn defined(&self, id: BindingId) -> QualifiedName {
+        self.own(self.get(id))
+    }
+
+    fn own(&self, binding: &Binding) -> QualifiedName {
         let mut name = self.scope_name(binding.scope);
         name.push(binding.name);
         name
@@ -258,7 +266,7 @@ impl<'a> SemanticIndex<'a> {
             matches!(binding.kind, BindingKind::Function(_) | BindingKind::Class(..));
         match possible {
             Some(possible) => QualifiedName::clone(possible),
-            None if is_definition || binding.scope == ScopeId::MODULE => self.defined(binding),
+            None if is_definition || binding.scope == ScopeId::MODULE => self.own(binding),
             None => QualifiedName::bare(""),
         }
     }

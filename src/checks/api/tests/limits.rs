@@ -2,8 +2,6 @@
 
 use super::support::{api, check};
 use crate::limits;
-use crate::python::behavior::BehaviorKind;
-use crate::python::{self, ModuleName};
 
 fn each(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(line).collect()
@@ -92,19 +90,6 @@ fn change_aliases() {
     let aliases = each(510, |i| format!("class C{i}(B): ...\n"));
     let old = format!("class B:\n{}{aliases}", each(1000, |i| format!(" x{i} = 1\n")));
     assert_reaches("CHANGE_ALIASES", &old, &format!("class B: ...\n{aliases}"));
-}
-
-#[test]
-fn variable_length() {
-    let module = ModuleName { dotted: "demo".to_owned(), is_package: false };
-    for (length, expected) in [
-        (limits::VARIABLE_LENGTH, BehaviorKind::RunsHiddenCode),
-        (limits::VARIABLE_LENGTH + 1, BehaviorKind::LimitReached),
-    ] {
-        let source = format!("{0} = base64.b64decode(x)\nexec({0})", "v".repeat(length));
-        let behaviors = python::parse(source.as_bytes(), &module, |parsed| parsed.behaviors());
-        assert_eq!(Vec::from_iter(behaviors.unwrap().iter().map(|found| found.kind)), [expected]);
-    }
 }
 
 #[test]

@@ -13,8 +13,8 @@ use super::gains::Gain;
 use crate::packaging::Declarations;
 use crate::packaging::native::is_native;
 use crate::python::ModuleName;
-use crate::python::behavior::{Behavior, BehaviorKind};
 use crate::python::flow::Flows;
+use crate::python::flow::{Behavior, BehaviorKind};
 use crate::sides::snapshot::{Entry, Snapshot};
 
 pub struct SnapshotFacts<'a> {

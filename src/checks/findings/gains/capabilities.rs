@@ -6,7 +6,7 @@ use super::program::{Program, Spot};
 use super::{Gain, GainKind, feeding};
 use crate::checks::findings::facts::EntryFacts;
 use crate::pair::Pair;
-use crate::python::behavior::BehaviorKind;
+use crate::python::flow::BehaviorKind;
 use crate::python::flow::SiteKind;
 use crate::report::code;
 

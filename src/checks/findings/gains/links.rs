@@ -6,8 +6,8 @@ use super::program::{Program, Spot};
 use super::{Gain, GainKind, feeding};
 use crate::checks::findings::facts::EntryFacts;
 use crate::pair::Pair;
-use crate::python::behavior::BehaviorKind;
 use crate::python::fingerprint;
+use crate::python::flow::BehaviorKind;
 use crate::python::flow::SiteKind::{
     CredentialPath, Decoded, Environment, Fetched, FileName, Import, LoadedAsLibrary, Opened,
     RunAsCode, RunAsProgram, Sent, SentHeader,

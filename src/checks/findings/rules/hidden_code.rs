@@ -2,7 +2,7 @@
 
 use crate::checks::findings::facts::SnapshotFacts;
 use crate::checks::findings::sighting::{Rule, Sighting};
-use crate::python::behavior::BehaviorKind;
+use crate::python::flow::BehaviorKind;
 use crate::report::code;
 use crate::rule::Severity;
 

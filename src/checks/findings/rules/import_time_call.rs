@@ -2,8 +2,8 @@
 
 use crate::checks::findings::facts::SnapshotFacts;
 use crate::checks::findings::sighting::{Rule, Sighting};
-use crate::python::behavior::BehaviorKind;
-use crate::python::calls::starts_process;
+use crate::python::flow::BehaviorKind;
+use crate::python::risky_calls::{Effect, effect};
 use crate::report::code;
 use crate::rule::Severity;
 
@@ -20,8 +20,11 @@ fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     for file in facts.inspected.iter().filter(|file| file.is_importable) {
         for behavior in file.behaviors_of(BehaviorKind::ReachesOutAtImport) {
             let callee = &behavior.callee;
-            let effect =
-                if starts_process(callee) { "starts a process" } else { "uses the network" };
+            let effect = if effect(callee) == Some(Effect::Process) {
+                "starts a process"
+            } else {
+                "uses the network"
+            };
             let message =
                 format!("Importing this module can call {}, which {effect}", code(callee));
             seen.push(Sighting::of_behavior(file, behavior, &message));
