@@ -30,5 +30,5 @@ pub use semantic::{SemanticIndex, analyze};
 pub use syntax::coloring::colors;
 pub use syntax::encoding::decode;
 pub use syntax::equivalence::{first_difference, is_version_file, is_version_module};
-pub use syntax::parsed::{ParsedModule, is_syntax_error, parse};
+pub use syntax::parsed::{is_syntax_error, parse};
 pub use syntax::setup_call::setup_arguments;

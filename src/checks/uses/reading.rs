@@ -77,7 +77,7 @@ fn parse(skimmed: &Skimmed, max_file_size: u64) -> Reading {
     let mut code = skimmed.file.read(max_file_size)?;
     code.keep_python();
     let (symbols, steps) = python::analyze(&code.source, &skimmed.name, 0, |index| {
-        (Arc::new(index.symbols()), index.source.steps())
+        (Arc::new(index.symbols()), index.steps())
     })?;
     Ok(Parsed { code, symbols, steps })
 }

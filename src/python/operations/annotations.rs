@@ -4,7 +4,7 @@ use ruff_python_ast::{Expr, ExprSubscript, Operator};
 use ruff_text_size::Ranged;
 
 use super::reader::Reader;
-use super::scopes::Value;
+use super::values::Value;
 use super::{Action, StepId, Test};
 use crate::python::interface::expression::{arguments, unquoted};
 

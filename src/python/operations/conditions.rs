@@ -4,10 +4,10 @@ use ruff_python_ast::name::Name;
 use ruff_python_ast::{CmpOp, Expr, ExprBoolOp, ExprCompare};
 
 use super::Test;
-use super::expressions::written_name;
-use super::reader::Reader;
-use super::scopes::Value;
+use super::reader::{Owner, Reader};
+use super::values::Value;
 use crate::limits::TESTS_COMBINED;
+use crate::python::semantic::Reason;
 
 /// The tests that are known to hold, or not to, after each outcome. Ordinary control flow has none.
 #[derive(Clone, Default)]
@@ -56,18 +56,28 @@ impl Reader<'_> {
     /// Reads the steps of a test, and tells what it decides.
     pub fn condition(&mut self, test: &Expr) -> Condition {
         let before = self.reads();
-        let understood = match test {
-            _ if self.source.is_main_guard(test) => return Condition::default(),
-            Expr::BooleanLiteral(literal) if literal.value => return Condition::default(),
-            Expr::BooleanLiteral(_) => {
-                return Condition { if_false: Vec::new(), ..Condition::unknown() };
+        let decision = if test.is_bool_op_expr() || test.is_unary_op_expr() {
+            None
+        } else {
+            self.index.decide(test)
+        };
+        let understood = match (test, decision.map(|it| (it.reason, it.holds))) {
+            // The user's own file may well be run as a script.
+            (_, Some((Reason::Script, _))) => return Condition::default(),
+            (_, Some((Reason::Typing, holds))) => {
+                self.value(test);
+                return Condition::of(Test::TypeChecking).negated_if(holds);
             }
-            Expr::UnaryOp(not) if not.op.is_not() => {
+            (Expr::BooleanLiteral(_), Some((_, holds))) => {
+                return Condition { if_true: Vec::new(), ..Condition::unknown() }
+                    .negated_if(!holds);
+            }
+            (Expr::UnaryOp(not), _) if not.op.is_not() => {
                 return self.condition(&not.operand).negated_if(true);
             }
-            Expr::BoolOp(operation) => return self.combination(operation),
-            Expr::Compare(compare) => self.comparison(compare),
-            Expr::Call(call)
+            (Expr::BoolOp(operation), _) => return self.combination(operation),
+            (Expr::Compare(compare), _) => self.comparison(compare),
+            (Expr::Call(call), _)
                 if self.builtin(&call.func) == Some("isinstance")
                     && let [subject, classes] = &*call.arguments.args =>
             {
@@ -78,9 +88,6 @@ impl Reader<'_> {
                 return condition;
             }
             _ => match self.value(test) {
-                value if [self.last_name(value), written_name(test)].contains(&"TYPE_CHECKING") => {
-                    Some(Condition::of(Test::TypeChecking))
-                }
                 Value::Condition(index) => Some(self.conditions[index].clone()),
                 _ => None,
             },
@@ -95,7 +102,7 @@ impl Reader<'_> {
 
     /// An unknown condition, unless only a function's plain locals were read since `before`.
     pub fn unless_ordinary(&self, before: usize) -> Condition {
-        if self.scopes.is_in_function() && self.reads() == before {
+        if self.owner == Owner::Function && self.reads() == before {
             return Condition::default();
         }
         Condition::unknown()

@@ -5,19 +5,17 @@ use ruff_python_ast::name::Name;
 use ruff_python_ast::{self as ast, Decorator, Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 
-use super::expressions::{name_start, written_name};
-use super::reader::Reader;
-use super::scopes::{Kind, MODULE, ScopeId, Value};
+use super::expressions::name_start;
+use super::reader::{Owner, Reader};
+use super::values::Value;
 use super::{Action, GuardId, StepId, Test};
+use crate::python::semantic::written_name;
 use crate::python::syntax::parsed::blocks;
 
 /// A function whose body is read once the scope around it is complete.
 pub struct Function<'a> {
     pub definition: &'a ast::StmtFunctionDef,
-    scope: ScopeId,
     pub guard: Option<GuardId>,
-    /// The value of each parameter.
-    parameters: Vec<Value>,
     /// The class that it is a method of.
     class: Option<usize>,
     /// The method that it is nested in.
@@ -26,8 +24,8 @@ pub struct Function<'a> {
 }
 
 pub struct Class {
-    name: Name,
-    scope: ScopeId,
+    /// `None` unless the module's own body defines it.
+    global_name: Option<Name>,
     /// `None` for a class in a function, which the module's symbols don't have.
     step: Option<StepId>,
     only_base: Option<StepId>,
@@ -61,35 +59,33 @@ impl Class {
 impl<'a> Reader<'a> {
     pub fn function(&mut self, definition: &'a ast::StmtFunctionDef) {
         let unless_skipped = self.decorate(&definition.decorator_list);
-        let mut parameters = Vec::new();
         for parameter in definition.parameters.iter() {
             if let Some(default) = parameter.default() {
                 self.value(default);
             }
             let promised = parameter.annotation().map(|it| self.annotation(it, true));
-            parameters.push(match promised {
-                _ if parameter.is_variadic() => Value::Plain,
-                Some(value) => value,
-                None => Value::Unknown,
-            });
+            let value = if parameter.is_variadic() { Some(Value::Plain) } else { promised };
+            self.bind(parameter.name(), value.unwrap_or(Value::Unknown));
         }
         if let Some(returns) = &definition.returns {
             self.annotation(returns, true);
         }
         let (mut class, mut sets_fields) = (None, false);
-        if let Kind::Class(index) = self.scopes.kind() {
+        if let Owner::Class(index) = self.owner {
             class = Some(index);
             sets_fields = self.note_fields(index, definition);
         }
         let outer = self.guard;
         self.assume_all(&unless_skipped);
-        let (scope, guard, method) = (self.scopes.current, self.lasting_guard(), self.method);
+        let (guard, method) = (self.lasting_guard(), self.method);
         self.guard = outer;
-        let function =
-            Function { definition, scope, guard, parameters, class, method, sets_fields };
-        self.waiting.push_back(function);
-        let value = if scope == MODULE { self.own_name(&definition.name) } else { Value::Plain };
-        self.bind(&definition.name.id, value);
+        self.waiting.push_back(Function { definition, guard, class, method, sets_fields });
+        let value = if self.owner == Owner::Module {
+            self.own_name(&definition.name)
+        } else {
+            Value::Plain
+        };
+        self.bind(&definition.name, value);
     }
 
     fn own_name(&mut self, name: &ast::Identifier) -> Value {
@@ -128,11 +124,11 @@ impl<'a> Reader<'a> {
 
     /// Counts the fields that a method sets, and tells whether there are any.
     fn note_fields(&mut self, class: usize, method: &ast::StmtFunctionDef) -> bool {
-        let Some(receiver) = receiver(method) else { return false };
+        let Some(receiver) = self.receiver(method) else { return false };
         let mut sets_fields = false;
         for_each_target(&method.body, &mut |target, value| {
             if let Expr::Attribute(attribute) = target
-                && attribute.value.as_name_expr().is_some_and(|owner| owner.id == *receiver)
+                && attribute.value.as_name_expr().is_some_and(|owner| owner.id == receiver.id)
             {
                 let fields = &mut self.classes[class].fields;
                 let field = fields.entry(attribute.attr.id.clone()).or_default();
@@ -145,32 +141,26 @@ impl<'a> Reader<'a> {
 
     pub fn function_body(&mut self, function: Function<'a>) {
         let definition = function.definition;
-        (self.scopes.current, self.guard) = (function.scope, function.guard);
-        self.method = function.method;
-        self.scopes.enter(Kind::Function);
-        let scope = self.scopes.current;
-        // A name that is assigned anywhere in a function is local in all of it.
-        for_each_target(&definition.body, &mut |target, _| {
-            if let Expr::Name(name) = target {
-                self.scopes.set_for_good(scope, &name.id, Value::Unset);
-            }
-        });
-        for (parameter, value) in definition.parameters.iter().zip(function.parameters) {
-            self.scopes.set_for_good(scope, &parameter.name().id, value);
-        }
+        (self.owner, self.guard, self.method) = (Owner::Function, function.guard, function.method);
         if let Some(class) = function.class
-            && let Some(name) = receiver(definition)
+            && let Some(name) = self.receiver(definition)
         {
             let value = self.receiver_value(class, definition);
-            self.scopes.set_for_good(scope, name, value);
+            self.bind(name, value);
             self.method = Some((class, value));
         }
         self.block(&definition.body);
     }
 
+    /// The name of a method's `self` or `cls`.
+    fn receiver<'f>(&self, method: &'f ast::StmtFunctionDef) -> Option<&'f ast::Identifier> {
+        let first = method.parameters.posonlyargs.first().or(method.parameters.args.first())?;
+        (!self.index.is_decorated(method, "staticmethod")).then_some(&first.parameter.name)
+    }
+
     fn receiver_value(&mut self, class: usize, method: &ast::StmtFunctionDef) -> Value {
         let name = &method.name;
-        let takes_class = is_decorated(method, "classmethod")
+        let takes_class = self.index.is_decorated(method, "classmethod")
             || matches!(name.as_str(), "__new__" | "__init_subclass__" | "__class_getitem__");
         match self.class_step(class) {
             Some(class) if takes_class => Value::Step(class),
@@ -180,10 +170,11 @@ impl<'a> Reader<'a> {
     }
 
     /// The step that gives a class, unless its name may stand for another one.
-    fn class_step(&self, class: usize) -> Option<StepId> {
-        let class = &self.classes[class];
-        let step = class.step?;
-        (self.scopes.get(class.scope, &class.name) == Some(Value::Step(step))).then_some(step)
+    fn class_step(&mut self, class: usize) -> Option<StepId> {
+        let Class { step, global_name, .. } = &self.classes[class];
+        let (step, last) = ((*step)?, global_name.as_ref().map(|name| self.index.global(name)));
+        last.is_none_or(|id| id.is_some_and(|id| self.held_by(id) == Value::Step(step)))
+            .then_some(step)
     }
 
     pub fn class(&mut self, definition: &'a ast::StmtClassDef) {
@@ -193,9 +184,9 @@ impl<'a> Reader<'a> {
             self.value(&keyword.value);
         }
         let name = &definition.name;
-        let value = match self.scopes.kind() {
-            Kind::Module => self.own_name(name),
-            Kind::Class(outer) if self.classes[outer].step.is_some() => {
+        let value = match self.owner {
+            Owner::Module => self.own_name(name),
+            Owner::Class(outer) if self.classes[outer].step.is_some() => {
                 let owner = self.classes[outer].step;
                 let member = Action::Attribute { owner, name: name.as_str().into() };
                 Value::Step(self.emit(member, name.start()))
@@ -203,19 +194,17 @@ impl<'a> Reader<'a> {
             _ => Value::Unknown,
         };
         self.classes.push(Class {
-            name: name.id.clone(),
-            scope: self.scopes.current,
+            global_name: (self.owner == Owner::Module).then(|| name.id.clone()),
             step: value.step(),
             only_base: if let [base] = bases[..] { base.step() } else { None },
             fields: HashMap::default(),
         });
         let (outer, first_method) = (self.guard, self.waiting.len());
         self.assume_all(&unless_skipped);
-        self.scopes.enter(Kind::Class(self.classes.len() - 1));
+        let owner = std::mem::replace(&mut self.owner, Owner::Class(self.classes.len() - 1));
         self.block(&definition.body);
-        self.scopes.leave();
-        self.guard = outer;
-        self.bind(&name.id, value);
+        (self.guard, self.owner) = (outer, owner);
+        self.bind(name, value);
 
         // The methods that set fields are read first, so the others know what the fields hold.
         let mut methods = Vec::from(self.waiting.split_off(first_method));
@@ -250,16 +239,6 @@ impl<'a> Reader<'a> {
             _ => Value::Unknown,
         }
     }
-}
-
-fn is_decorated(function: &ast::StmtFunctionDef, name: &str) -> bool {
-    function.decorator_list.iter().any(|decorator| written_name(&decorator.expression) == name)
-}
-
-/// The name of a method's `self` or `cls`.
-fn receiver(method: &ast::StmtFunctionDef) -> Option<&Name> {
-    let first = method.parameters.posonlyargs.first().or(method.parameters.args.first())?;
-    (!is_decorated(method, "staticmethod")).then_some(&first.parameter.name.id)
 }
 
 /// Visits what the statements of one scope assign to, with the value where it is written out.

@@ -6,24 +6,16 @@ use ruff_python_ast::{self as ast, Comprehension, Expr, ExprCall, Pattern};
 use ruff_text_size::{Ranged, TextSize};
 
 use super::Action;
-use super::reader::Reader;
-use super::scopes::{Kind, MODULE, Value};
+use super::reader::{Owner, Reader};
+use super::values::Value;
+use crate::python::semantic::ScopeId;
 use crate::python::stdlib::KnownClass;
 
 /// The built-in functions that tests commonly call. The built-in classes are known otherwise.
+#[rustfmt::skip]
 const BUILTIN_FUNCTIONS: [&str; 12] = [
-    "abs",
-    "all",
-    "any",
-    "callable",
-    "isinstance",
-    "issubclass",
-    "len",
-    "max",
-    "min",
-    "print",
-    "sorted",
-    "sum",
+    "abs", "all", "any", "callable", "isinstance", "issubclass", "len", "max", "min", "print",
+    "sorted", "sum",
 ];
 
 impl Reader<'_> {
@@ -46,9 +38,7 @@ impl Reader<'_> {
             }
             Expr::Named(named) => {
                 let value = self.value(&named.value);
-                if let Expr::Name(name) = &*named.target {
-                    self.scopes.set(self.scopes.statement_scope(), &name.id, value);
-                }
+                self.assign(&named.target, value);
                 value
             }
             Expr::BoolOp(_) | Expr::Compare(_) => self.test_as_value(expr),
@@ -82,9 +72,10 @@ impl Reader<'_> {
     }
 
     fn name(&mut self, name: &ast::ExprName) -> Value {
-        if let Some((scope, value)) = self.scopes.find(&name.id) {
+        if let Some(id) = self.index.binding(name) {
+            let value = self.held_by(id);
             let root = value.step().map_or(value, |step| Value::Step(self.root(step)));
-            if scope == MODULE
+            if self.index.get(id).scope == ScopeId::MODULE
                 || matches!(self.action(root), Some(Action::Import(_) | Action::ImportFrom { .. }))
             {
                 self.globals_read += 1;
@@ -132,8 +123,8 @@ impl Reader<'_> {
 
     /// The name, if the expression is one that nothing in this module binds.
     pub fn builtin<'e>(&self, expr: &'e Expr) -> Option<&'e str> {
-        let name = expr.as_name_expr()?.id.as_str();
-        self.scopes.find(name).is_none().then_some(name)
+        let name = expr.as_name_expr()?;
+        self.index.binding(name).is_none().then_some(&name.id)
     }
 
     fn call(&mut self, call: &ExprCall) -> Value {
@@ -199,23 +190,17 @@ impl Reader<'_> {
         for default in parameters().filter_map(|parameter| parameter.default()) {
             self.value(default);
         }
-        self.scopes.enter(Kind::Function);
-        for parameter in parameters() {
-            self.bind(&parameter.name().id, Value::Unknown);
-        }
+        let owner = std::mem::replace(&mut self.owner, Owner::Function);
+        parameters().for_each(|parameter| self.bind(parameter.name(), Value::Unknown));
         self.value(&lambda.body);
-        self.scopes.leave();
+        self.owner = owner;
         Value::Plain
     }
 
     fn comprehension(&mut self, loops: &[Comprehension], key: Option<&Expr>, item: &Expr) -> Value {
-        let (outer, scope) = (self.guard, self.scopes.current);
-        for (index, each) in loops.iter().enumerate() {
-            // Only the first iterable is evaluated in the scope around.
+        let outer = self.guard;
+        for each in loops {
             self.value(&each.iter);
-            if index == 0 {
-                self.scopes.enter(Kind::Comprehension);
-            }
             self.assign(&each.target, Value::Unknown);
             for test in &each.ifs {
                 let condition = self.condition(test);
@@ -226,7 +211,7 @@ impl Reader<'_> {
             self.value(key);
         }
         self.value(item);
-        (self.guard, self.scopes.current) = (outer, scope);
+        self.guard = outer;
         Value::Plain
     }
 }
@@ -245,7 +230,7 @@ impl<'e> Visitor<'e> for Reader<'_> {
             _ => &None,
         };
         if let Some(name) = captured {
-            self.bind(&name.id, Value::Unknown);
+            self.bind(name, Value::Unknown);
         }
     }
 }
@@ -275,15 +260,6 @@ pub fn name_start(callee: &Expr) -> TextSize {
     match callee {
         Expr::Attribute(attribute) => attribute.attr.start(),
         _ => callee.start(),
-    }
-}
-
-/// The last name as it is written, or nothing.
-pub fn written_name(expr: &Expr) -> &str {
-    match expr {
-        Expr::Name(name) => &name.id,
-        Expr::Attribute(attribute) => &attribute.attr,
-        _ => "",
     }
 }
 

@@ -6,7 +6,8 @@ use ruff_text_size::Ranged;
 use super::Action;
 use super::expressions::{is_dotted, keyword_names, name_start};
 use super::reader::Reader;
-use super::scopes::Value;
+use super::values::Value;
+use crate::python::ModuleName;
 
 impl Reader<'_> {
     /// Reads the arguments and gives the result, if the callee is such a function.
@@ -77,6 +78,11 @@ fn text(expr: &Expr) -> Option<&str> {
 
 /// The module that `import_module(name, package)` imports.
 fn absolute(name: &str, package: Option<&str>) -> Option<String> {
-    let module = if name.starts_with('.') { format!("{}{name}", package?) } else { name.into() };
+    let rest = name.trim_start_matches('.');
+    let module = match name.len() - rest.len() {
+        0 => name.into(),
+        level => ModuleName { dotted: package?.into(), is_package: true }
+            .absolute(level as u32, Some(rest).filter(|it| !it.is_empty())),
+    };
     is_dotted(&module).then_some(module)
 }

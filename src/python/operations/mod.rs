@@ -1,6 +1,6 @@
 //! What a module does with the names that it imports, as plain data.
 //!
-//! This knows syntax and scopes, and no package. Each [`Step`] gives a value that later steps can
+//! This knows no package. Each [`Step`] gives a value that later steps can
 //! refer to, so a list of them is evaluated in one pass.
 //!
 //! One `Reader` walks the statements in order, and a function's body after the scope around it.
@@ -13,17 +13,17 @@ mod definitions;
 mod expressions;
 mod library;
 mod reader;
-mod scopes;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod values;
 mod versions;
 
 use std::ops::Range;
 
 use pep440_rs::Operator;
 
-use super::syntax::parsed::ParsedModule;
+use super::semantic::SemanticIndex;
 
 /// An index into [`Steps::steps`].
 pub type StepId = usize;
@@ -123,7 +123,7 @@ pub enum VersionOf {
     Python,
 }
 
-impl ParsedModule<'_> {
+impl SemanticIndex<'_> {
     pub fn steps(&self) -> Steps {
         reader::Reader::new(self).read()
     }

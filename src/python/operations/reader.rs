@@ -9,13 +9,22 @@ use ruff_text_size::TextSize;
 
 use super::conditions::Condition;
 use super::definitions::{Class, Function};
-use super::scopes::{Scopes, Value};
+use super::values::Value;
 use super::{Action, Guard, GuardId, Step, StepId, Steps, Test, VersionOf};
 use crate::python::last_part;
-use crate::python::syntax::parsed::ParsedModule;
+use crate::python::semantic::{BindingId, SemanticIndex};
+
+/// What the statement at hand belongs to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    Module,
+    /// With its index among the reader's classes.
+    Class(usize),
+    Function,
+}
 
 pub struct Reader<'a> {
-    pub source: &'a ParsedModule<'a>,
+    pub index: &'a SemanticIndex<'a>,
     /// The offsets of the bytes that don't start a character.
     continuation_bytes: Vec<u32>,
     steps: Vec<Step>,
@@ -25,7 +34,11 @@ pub struct Reader<'a> {
     /// For each guard, what remains of it in a function that is called later, outside any `try`.
     lasting_guards: Vec<Option<GuardId>>,
     pub guard: Option<GuardId>,
-    pub scopes: Scopes,
+    pub owner: Owner,
+    /// For each binding that was reached, what it holds.
+    pub values: Vec<Option<Value>>,
+    /// Those bindings, in order.
+    pub bound: Vec<BindingId>,
     pub conditions: Vec<Condition>,
     pub versions: Vec<VersionOf>,
     pub classes: Vec<Class>,
@@ -36,8 +49,6 @@ pub struct Reader<'a> {
     pub assigned: HashSet<(StepId, Name)>,
     /// The names that `hasattr` asks of a receiver of unknown type.
     pub probed: HashSet<Name>,
-    /// The names that stand for errors that probe a library, as in `MISSING = (ImportError,)`.
-    pub error_aliases: HashMap<Name, Vec<&'static str>>,
     /// For each global or private name, the earliest feature test that it is read under. It is
     /// `None` if it is also read under none.
     mentions: HashMap<Name, Option<GuardId>>,
@@ -52,21 +63,24 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(source: &'a ParsedModule<'a>) -> Self {
+    pub fn new(index: &'a SemanticIndex<'a>) -> Self {
+        let source = index.source;
         let mut continuation_bytes = Vec::new();
         if !source.text.is_ascii() {
             let inner = (0..source.text.len()).filter(|&at| !source.text.is_char_boundary(at));
             continuation_bytes.extend(inner.map(|at| at as u32));
         }
         Self {
-            source,
+            index,
             continuation_bytes,
             steps: Vec::new(),
             roots: Vec::new(),
             guards: Vec::new(),
             lasting_guards: Vec::new(),
             guard: None,
-            scopes: Scopes::new(),
+            owner: Owner::Module,
+            values: vec![None; index.binding_count()],
+            bound: Vec::new(),
             conditions: vec![Condition::unknown()],
             versions: Vec::new(),
             classes: Vec::new(),
@@ -74,18 +88,17 @@ impl<'a> Reader<'a> {
             waiting: VecDeque::new(),
             assigned: HashSet::default(),
             probed: HashSet::default(),
-            error_aliases: HashMap::default(),
             mentions: HashMap::default(),
             quotation: None,
             has_star_import: false,
-            postpones_annotations: false,
+            postpones_annotations: index.postpones_annotations,
             globals_read: 0,
             features_read: 0,
         }
     }
 
     pub fn read(mut self) -> Steps {
-        self.block(self.source.body);
+        self.block(self.index.source.body);
         let mut bodies = Vec::new();
         while let Some(function) = self.waiting.pop_front() {
             let (definition, guard) = (function.definition, function.guard);
@@ -132,7 +145,7 @@ impl<'a> Reader<'a> {
     }
 
     fn place(&self, offset: u32) -> (u32, u32) {
-        let newlines = &self.source.newlines;
+        let newlines = &self.index.source.newlines;
         let above = newlines.partition_point(|&newline| newline < offset);
         let start = above.checked_sub(1).map_or(0, |last| newlines[last] + 1);
         let characters =
@@ -212,19 +225,5 @@ impl<'a> Reader<'a> {
     /// The guard of the body of a function that is defined here.
     pub fn lasting_guard(&self) -> Option<GuardId> {
         self.lasting_guards[self.guard?]
-    }
-
-    /// The value of a name that may have either.
-    pub fn either(&self, first: Value, second: Value) -> Value {
-        match (first, second) {
-            _ if first == second => first,
-            (Value::Unset, other) | (other, Value::Unset) => other,
-            (Value::Condition(_) | Value::Version { .. }, _)
-            | (_, Value::Condition(_) | Value::Version { .. }) => Value::FEATURE,
-            _ => match (self.action(first), self.action(second)) {
-                (Some(Action::Import(one)), Some(Action::Import(other))) if one == other => first,
-                _ => Value::Unknown,
-            },
-        }
     }
 }

@@ -5,8 +5,8 @@ use ruff_python_ast::visitor;
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::Ranged;
 
-use super::reader::Reader;
-use super::scopes::{Kind, Value};
+use super::reader::{Owner, Reader};
+use super::values::Value;
 use super::{Action, Test};
 
 impl<'a> Reader<'a> {
@@ -30,17 +30,14 @@ impl<'a> Reader<'a> {
             Stmt::ImportFrom(it) => self.import_from(it),
             Stmt::Assign(it) => {
                 let value = self.assigned_value(&it.value);
-                for target in &it.targets {
-                    self.note_error_alias(target, &it.value);
-                    self.assign(target, value);
-                }
+                it.targets.iter().for_each(|target| self.assign(target, value));
             }
             Stmt::AnnAssign(it) => self.annotated_assignment(it),
             Stmt::AugAssign(it) => {
-                self.value(&it.target);
                 self.value(&it.value);
-                if let Expr::Name(name) = &*it.target {
-                    self.bind(&name.id, Value::Unknown);
+                match &*it.target {
+                    Expr::Name(name) => self.bind(name, Value::Unknown),
+                    target => _ = self.value(target),
                 }
             }
             Stmt::Delete(it) => {
@@ -51,10 +48,6 @@ impl<'a> Reader<'a> {
             Stmt::TypeAlias(it) => {
                 self.annotation(&it.value, false);
                 self.assign(&it.name, Value::Unknown);
-            }
-            Stmt::Global(it) => it.names.iter().for_each(|name| self.scopes.share(&name.id, true)),
-            Stmt::Nonlocal(it) => {
-                it.names.iter().for_each(|name| self.scopes.share(&name.id, false));
             }
             Stmt::Assert(it) => self.assertion(it),
             // A string that stands alone is documentation.
@@ -72,7 +65,7 @@ impl<'a> Reader<'a> {
                 visitor::walk_stmt(self, statement);
                 return true;
             }
-            Stmt::Pass(_) | Stmt::IpyEscapeCommand(_) => {}
+            Stmt::Global(_) | Stmt::Nonlocal(_) | Stmt::Pass(_) | Stmt::IpyEscapeCommand(_) => {}
         }
         false
     }
@@ -80,43 +73,37 @@ impl<'a> Reader<'a> {
     fn import(&mut self, import: &ast::StmtImport) {
         for alias in &import.names {
             let mut step = self.emit(Action::Import(alias.name.to_string()), alias.start());
-            let name = match (&alias.asname, alias.name.split_once('.')) {
-                (Some(name), _) => name.id.clone(),
-                (None, None) => alias.name.id.clone(),
-                (None, Some((top, _))) => {
-                    let bound = self.scopes.find(top).and_then(|(_, value)| value.step());
-                    step = match bound.map(|step| (step, self.action(Value::Step(step)))) {
-                        Some((step, Some(Action::Import(module))))
-                            if module == top && self.is_unguarded(step) =>
-                        {
-                            step
-                        }
-                        _ => self.emit(Action::Import(top.to_owned()), alias.start()),
-                    };
-                    Name::new(top)
-                }
-            };
-            self.bind(&name, Value::Step(step));
+            if let (None, Some((top, _))) = (&alias.asname, alias.name.split_once('.')) {
+                let earlier = self.index.made_by(alias).and_then(|id| self.index.replaced(id));
+                let earlier = earlier.map_or(Value::Unset, |id| self.held_by(id));
+                step = match (earlier, self.action(earlier)) {
+                    (Value::Step(step), Some(Action::Import(module)))
+                        if module == top && self.is_unguarded(step) =>
+                    {
+                        step
+                    }
+                    _ => self.emit(Action::Import(top.to_owned()), alias.start()),
+                };
+            }
+            self.bind(alias, Value::Step(step));
         }
     }
 
     fn import_from(&mut self, import: &ast::StmtImportFrom) {
-        let module = self.source.module_of(import);
+        let module = self.index.source.module_of(import);
         for (at, alias) in import.names.iter().enumerate() {
             let name = alias.name.as_str();
-            if module == "__future__" {
-                self.postpones_annotations |= name == "annotations";
-            } else if name == "*" {
+            if name == "*" {
                 self.has_star_import = true;
                 self.emit(Action::ImportStar(module.clone()), alias.start());
-            } else {
+            } else if module != "__future__" {
                 let action = Action::ImportFrom {
                     module: module.clone(),
                     name: name.to_owned(),
                     is_first: at == 0,
                 };
                 let step = self.emit(action, alias.start());
-                self.bind(&alias.asname.as_ref().unwrap_or(&alias.name).id, Value::Step(step));
+                self.bind(alias, Value::Step(step));
             }
         }
     }
@@ -134,12 +121,9 @@ impl<'a> Reader<'a> {
     }
 
     fn annotated_assignment(&mut self, assignment: &ast::StmtAnnAssign) {
-        if let Some(value) = &assignment.value {
-            self.note_error_alias(&assignment.target, value);
-        }
         let value = assignment.value.as_deref().map(|value| self.assigned_value(value));
-        let promised = self.annotation(&assignment.annotation, !self.scopes.is_in_function());
-        if let Kind::Class(class) = self.scopes.kind()
+        let promised = self.annotation(&assignment.annotation, self.owner != Owner::Function);
+        if let Owner::Class(class) = self.owner
             && let Expr::Name(name) = &*assignment.target
             && promised != Value::Unknown
         {
@@ -148,7 +132,7 @@ impl<'a> Reader<'a> {
         if let Expr::Attribute(attribute) = &*assignment.target
             && let Some((class, receiver)) = self.method
             && let Expr::Name(owner) = &*attribute.value
-            && self.scopes.find(&owner.id).is_some_and(|(_, value)| value == receiver)
+            && self.lookup(owner) == Some(receiver)
             && promised != Value::Unknown
         {
             self.classes[class].declare(&attribute.attr.id, promised);
@@ -175,7 +159,7 @@ impl<'a> Reader<'a> {
 
     pub fn assign(&mut self, target: &Expr, value: Value) {
         match target {
-            Expr::Name(name) => self.bind(&name.id, value),
+            Expr::Name(name) => self.bind(name, value),
             Expr::Attribute(attribute) => {
                 let owner = self.value(&attribute.value);
                 self.set_attribute(owner, &attribute.attr.id, value);
@@ -190,15 +174,6 @@ impl<'a> Reader<'a> {
             Expr::Starred(starred) => self.assign(&starred.value, Value::Plain),
             _ => visitor::walk_expr(self, target),
         }
-    }
-
-    pub fn bind(&mut self, name: &Name, value: Value) {
-        if let Some(owner) = self.scopes.owner_of_shared(name) {
-            // Other functions may run before or after this one.
-            let earlier = self.scopes.get(owner, name).unwrap_or(Value::Unset);
-            self.scopes.set_for_good(owner, name, self.either(earlier, value));
-        }
-        self.scopes.set(self.scopes.current, name, value);
     }
 
     pub fn set_attribute(&mut self, owner: Value, name: &Name, value: Value) {

@@ -1,11 +1,11 @@
 //! Each row is a module and what it does with the name `it`, spelled as an expression with guards.
 
 use super::{Action, StepId, Steps, Test, VersionOf};
-use crate::python::{ModuleName, parse};
+use crate::python::{ModuleName, analyze};
 
 fn read(source: &str) -> Steps {
     let name = ModuleName { dotted: "app.main".to_owned(), is_package: false };
-    parse(source.as_bytes(), &name, |module| module.steps()).expect(source)
+    analyze(source.as_bytes(), &name, 0, |module| module.steps()).expect(source)
 }
 
 fn spell(steps: &Steps, id: StepId) -> String {

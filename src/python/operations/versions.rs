@@ -4,10 +4,10 @@ use pep440_rs::Operator;
 use ruff_python_ast::{CmpOp, Expr, ExprCall};
 
 use super::conditions::Condition;
-use super::expressions::written_name;
 use super::reader::Reader;
-use super::scopes::Value;
+use super::values::Value;
 use super::{Action, Test, VersionOf};
+use crate::python::semantic::{mirrored, number, written_name};
 
 /// These give a version in another form that sorts the same way.
 const CONVERSIONS: [&str; 10] = [
@@ -123,16 +123,6 @@ impl Reader<'_> {
     }
 }
 
-fn mirrored(operator: CmpOp) -> CmpOp {
-    match operator {
-        CmpOp::Lt => CmpOp::Gt,
-        CmpOp::LtE => CmpOp::GtE,
-        CmpOp::Gt => CmpOp::Lt,
-        CmpOp::GtE => CmpOp::LtE,
-        other => other,
-    }
-}
-
 /// What a comparison of a version's first `parts` numbers requires of the whole version.
 fn requirement(
     operator: CmpOp,
@@ -180,10 +170,6 @@ fn requirement(
         }
     };
     Some((operator, numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(".")))
-}
-
-fn number(expr: &Expr) -> Option<u32> {
-    expr.as_number_literal_expr()?.value.as_int()?.as_u64()?.try_into().ok()
 }
 
 fn is_release(text: &str) -> bool {

@@ -44,7 +44,7 @@ impl ScopeId {
 }
 
 pub struct SemanticIndex<'a> {
-    pub source: &'a ParsedModule<'a>,
+    pub(in crate::python) source: &'a ParsedModule<'a>,
     /// The lowest minor version of Python 3 that is taken to run it.
     oldest_python: u8,
     scopes: Vec<Scope<'a>>,

@@ -1,7 +1,7 @@
 //! A module's syntax tree, built with enough stack for its depth.
 
 use ruff_python_ast::visitor::{Visitor, walk_expr};
-use ruff_python_ast::{CmpOp, ExceptHandler, Expr, PythonVersion, Stmt, StmtImportFrom};
+use ruff_python_ast::{ExceptHandler, Expr, PythonVersion, Stmt, StmtImportFrom};
 use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxError};
 use ruff_text_size::Ranged;
 
@@ -83,18 +83,6 @@ impl<'a> ParsedModule<'a> {
     /// The absolute name of the module in `from ..x import y`.
     pub(in crate::python) fn module_of(&self, import: &StmtImportFrom) -> String {
         self.name.absolute(import.level, import.module.as_deref())
-    }
-
-    /// Whether the test is `__name__ == "__main__"`, either way round.
-    pub(in crate::python) fn is_main_guard(&self, test: &Expr) -> bool {
-        let Expr::Compare(test) = test else { return false };
-        match (&*test.left, &*test.ops, &*test.comparators) {
-            (Expr::Name(name), [CmpOp::Eq], [Expr::StringLiteral(text)])
-            | (Expr::StringLiteral(text), [CmpOp::Eq], [Expr::Name(name)]) => {
-                name.id == "__name__" && text.value.to_str() == "__main__"
-            }
-            _ => false,
-        }
     }
 }
 
