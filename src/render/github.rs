@@ -4,7 +4,7 @@
 //! line, so nothing from a wheel can start a command of its own.
 
 use super::gating::{self, Concern, Lead};
-use super::outline::{Rank, Tone};
+use super::summary::{Rank, Tone};
 use crate::checks::gates::allow;
 use crate::report::{GateResult, Outcome, Report, code};
 use crate::text::escape::visible_in_log;
@@ -41,7 +41,7 @@ pub fn annotations(
     for problem in error.chain(report.into_iter().flat_map(Report::errors)) {
         all.push(Annotation {
             level: if is_failure { Level::Error } else { Level::Warning },
-            rank: (!is_failure).then_some(Rank::Undecided),
+            rank: (!is_failure).then_some(Rank::Unchecked),
             place: outcome.lock_line.clone(),
             title: format!("{} was not compared in full", outcome.package),
             lines: vec![code(&problem.message)],
@@ -61,7 +61,7 @@ pub fn annotations(
 
 fn is_worth_warning(concern: &Concern, has_users: bool) -> bool {
     // With a user given, a break that it doesn't meet is no cause for alarm.
-    concern.rank < Rank::Breaking || (concern.rank == Rank::Breaking && !has_users)
+    concern.rank <= Rank::MediumRegressions && !(concern.rank == Rank::Breaking && has_users)
 }
 
 pub fn text(lead: Option<Lead>, mut annotations: Vec<Annotation>) -> String {

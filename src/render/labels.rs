@@ -238,6 +238,11 @@ pub fn git_quoted(path: &str) -> String {
     format!("\"{}\"", path.bytes().map(escape).collect::<String>())
 }
 
+/// `path:line` as code.
+pub fn place(path: &str, line: Option<u32>) -> String {
+    code(&line.map_or_else(|| path.to_owned(), |line| format!("{path}:{line}")))
+}
+
 /// `1 file`, `2 files`.
 pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -2,7 +2,8 @@
 //!
 //! An [`Output`] is a [`Format`] with its choices of display. [`render`] writes one pair through an
 //! `Emitter`, which draws files in parallel and writes them in order; a [`SeriesWriter`] takes
-//! many pairs. `gating`, `labels`, `outline` and `verdict` hold the wording that formats share.
+//! many pairs. `summary` ranks and counts what was found, and `gating`, `labels`, `outline` and
+//! `verdict` hold the wording that formats share.
 
 mod gating;
 mod github;
@@ -18,6 +19,7 @@ mod recognition;
 mod regressions;
 mod rules;
 mod series;
+mod summary;
 mod text;
 mod verdict;
 

@@ -2,11 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::labels;
-use super::outline::{Shelves, Tone, UseCounts, list, needed_python};
-use super::regressions::Faults;
+use super::outline::{list, needed_python};
+use super::summary::{Counts, Rank, Summary, Tone};
+use super::{labels, regressions};
 use crate::report::{Api, Bump, DependencyStatus, Finding, Metadata, Report, code};
-use crate::rule::{Impact, Severity};
+
+/// The rank of a sentence that only says how a section came out. These keep the order of `sentences`.
+const ROUTINE: Rank = Rank::LowRegressions;
+
+type Sentence = (Rank, Tone, String);
 
 pub struct Verdict {
     pub tone: Tone,
@@ -18,78 +22,13 @@ pub struct Verdict {
 
 /// Returns `None` if the report shows no analysis.
 pub fn of(report: &Report) -> Option<Verdict> {
-    let mut sentences = Vec::new();
-    if let Some(api) = report.shown_api() {
-        sentences.push(api_headline(api, report));
-    }
-    if let Some(metadata) = report.shown_metadata() {
-        if report.unstated().any(|why| why.subject.as_deref() == Some("requirements")) {
-            sentences.push((Tone::Warning, "Requirements are unknown without a build.".to_owned()));
-        } else {
-            sentences.push((Tone::Plain, requirements(metadata)));
-        }
-    }
-    if let Some(findings) = report.shown_findings() {
-        let with =
-            |severity| findings.iter().filter(|finding| finding.severity == severity).count();
-        let counts = tally([
-            (with(Severity::High), "high"),
-            (with(Severity::Medium), "medium"),
-            (with(Severity::Low), "low"),
-        ]);
-        let sentence = findings_sentence(report, counts);
-        // A high finding matters more than any API change.
-        if with(Severity::High) > 0 {
-            sentences.insert(
-                0,
-                (Tone::Danger, format!("Read the findings before you install. {sentence}")),
-            );
-        } else {
-            let is_whole = report.unchecked().next().is_none();
-            sentences.push((if is_whole { Tone::Plain } else { Tone::Warning }, sentence));
-        }
-    }
-    if let Some(sentence) = report.shown_findings().and_then(|all| source_match(report, all)) {
-        let is_calm = sentences.first().is_none_or(|(tone, _)| *tone != Tone::Danger);
-        sentences.insert(usize::from(!is_calm), sentence);
-    }
-    if let Some((uses, summary)) = report.shown_uses() {
-        let counts = UseCounts::of(uses, summary);
-        let (mut tone, headline) = uses_headline(&counts, &report.new.name);
-        // Code that keeps working is no reason to install what may be harmful.
-        let mut findings = report.shown_findings().into_iter().flatten();
-        if tone == Tone::Good && findings.any(|finding| finding.severity == Severity::High) {
-            tone = Tone::Warning;
-        }
-        let caveats = uses_caveats(&counts).into_iter().map(|caveat| (Tone::Plain, caveat));
-        sentences.splice(..0, std::iter::once((tone, headline)).chain(caveats));
-    }
-    if let Some(regressions) = report.shown_regressions() {
-        if regressions.is_empty() && sentences.is_empty() {
-            sentences.push((Tone::Good, "No regressions found.".to_owned()));
-        }
-        let faults = Faults::of(regressions, report.shown_metadata());
-        add_regressions(&mut sentences, &faults, report.shown_uses().is_some());
-    }
-    if let Some(withdrawal) = &report.new.withdrawn
-        && !sentences.is_empty()
-    {
-        let sentence = format!("This release is {}.", labels::withdrawal(withdrawal));
-        // What is broken still leads, since it is often why the release was withdrawn.
-        let mut regressions = report.shown_regressions().into_iter().flatten();
-        let is_broken = regressions.any(|regression| regression.severity == Severity::High);
-        sentences.insert(is_broken.into(), (Tone::Danger, sentence));
-    }
-    let mut sentences = sentences.into_iter();
-    let (tone, headline) = sentences.next()?;
-
-    let mut lines = vec![sentences.map(|(_, sentence)| sentence).collect::<Vec<_>>().join(" ")];
-    if let Some(counts) = report.shown_api().and_then(api_counts) {
-        lines.push(counts);
-    }
-    let unread = report.errors().count() as u64;
-    if unread > 0 {
-        let members = labels::count(unread, "member");
+    let summary = Summary::shown(report);
+    let mut sentences = sentences(report, &summary).into_iter();
+    let (_, tone, headline) = sentences.next()?;
+    let mut lines = vec![Vec::from_iter(sentences.map(|(.., sentence)| sentence)).join(" ")];
+    lines.extend(api_counts(&summary.counts));
+    if summary.counts.has(Rank::Unreadable) {
+        let members = summary.counts.phrase(Rank::Unreadable, "member");
         lines.push(format!("This report is incomplete: {members} could not be read."));
     } else if report.rewrites.is_some() {
         let files = labels::count(report.summary.files_changed, "file");
@@ -100,6 +39,39 @@ pub fn of(report: &Report) -> Option<Verdict> {
         }
     }
     Some(Verdict { tone, headline, lines })
+}
+
+/// The most important first.
+fn sentences(report: &Report, summary: &Summary) -> Vec<Sentence> {
+    let counts = &summary.counts;
+    let mut all = use_sentences(counts, &report.new.name);
+    all.extend(report.shown_api().map(|api| api_sentence(api, report, summary)));
+    if let Some(metadata) = report.shown_metadata() {
+        all.push(if report.unstated().any(|why| why.subject.as_deref() == Some("requirements")) {
+            (ROUTINE, Tone::Warning, "Requirements are unknown without a build.".to_owned())
+        } else {
+            (ROUTINE, Tone::Plain, requirements(metadata))
+        });
+    }
+    all.extend(report.shown_findings().map(|_| findings_sentence(report, counts)));
+    for (rank, sentence, _) in regressions::in_brief(summary, report.shown_metadata()) {
+        all.push((rank, rank.tone(), sentence));
+    }
+    if let Some((tone, sentence)) = report.shown_findings().and_then(|it| source_match(report, it))
+    {
+        // It explains the findings, so it stays beside any that lead.
+        let has_high = counts.has(Rank::HighFindings);
+        all.push((if has_high { Rank::HighFindings } else { Rank::Deprecated }, tone, sentence));
+    }
+    if all.is_empty() && report.shown_regressions().is_some() {
+        all.push((ROUTINE, Tone::Good, "No regressions found.".to_owned()));
+    }
+    if let Some(withdrawal) = report.new.withdrawn.as_ref().filter(|_| !all.is_empty()) {
+        let sentence = format!("This release is {}.", labels::withdrawal(withdrawal));
+        all.push((Rank::Withdrawn, Tone::Danger, sentence));
+    }
+    all.sort_by_key(|(rank, ..)| *rank);
+    all
 }
 
 /// How a built side stands to the source of the same version.
@@ -119,73 +91,49 @@ fn source_match(report: &Report, findings: &[Finding]) -> Option<(Tone, String)>
     })
 }
 
-/// A high one leads. A medium one leads unless there is worse news, or an answer about the user's code.
-fn add_regressions(sentences: &mut Vec<(Tone, String)>, faults: &Faults, has_user: bool) {
-    if let Some(alarm) = faults.alarm() {
-        sentences.insert(0, (Tone::Danger, alarm));
-    }
-    let [medium, low] = faults.lesser();
-    if let Some(sentence) = medium {
-        let mut place = 0;
-        if let Some((tone, _)) = sentences.first_mut()
-            && (*tone == Tone::Danger || has_user)
-        {
-            if *tone == Tone::Good {
-                *tone = Tone::Warning;
-            }
-            place = sentences.len();
+/// The answer about the user's code, and then what it leaves to say.
+fn use_sentences(counts: &Counts, project: &str) -> Vec<Sentence> {
+    use Rank::*;
+    let Some((uses, files)) = counts.checked else { return Vec::new() };
+    let seen = format!("{} in {}", labels::count(uses, "use"), labels::count(files, "file"));
+    let lines = |rank| counts.phrase(rank, "line");
+    let (broken, doubtful) = (counts.of(BrokenUses), counts.of(DoubtfulUses));
+    let has_doubt = [Conflicts, UnreadUsers, MediumRegressions].iter().any(|&it| counts.has(it));
+    let (tone, answer) = match (broken, doubtful) {
+        (1, _) => (Tone::Danger, "1 line of your code breaks.".to_owned()),
+        (2.., _) => (Tone::Danger, format!("{} of your code break.", lines(BrokenUses))),
+        (0, 1..) => (Tone::Warning, format!("{} of your code may break.", lines(DoubtfulUses))),
+        _ if counts.has(Used) => {
+            (if has_doubt { Tone::Warning } else { Tone::Good }, format!("No break in {seen}."))
         }
-        sentences.insert(place, (Tone::Warning, sentence));
-    }
-    sentences.extend(low.map(|sentence| (Tone::Plain, sentence)));
-}
-
-fn uses_headline(counts: &UseCounts, project: &str) -> (Tone, String) {
-    let lines = |number: usize| labels::count(number as u64, "line");
-    if counts.broken > 0 {
-        let verb = if counts.broken == 1 { "breaks" } else { "break" };
-        (Tone::Danger, format!("{} of your code {verb}.", lines(counts.broken)))
-    } else if counts.doubtful > 0 {
-        (Tone::Warning, format!("{} of your code may break.", lines(counts.doubtful)))
-    } else if !counts.is_used() {
-        (Tone::Warning, format!("No use of {} was found in your code.", code(project)))
-    } else {
-        let tone = if counts.unread + counts.conflicts > 0 { Tone::Warning } else { Tone::Good };
-        (tone, format!("No break in {}.", uses_seen(counts)))
-    }
-}
-
-fn uses_seen(counts: &UseCounts) -> String {
-    format!("{} in {}", labels::count(counts.checked, "use"), labels::count(counts.files, "file"))
-}
-
-/// What the headline leaves to say of the user's code.
-fn uses_caveats(counts: &UseCounts) -> Vec<String> {
-    let count = |number: usize, noun| labels::count(number as u64, noun);
-    let mut caveats = Vec::new();
-    if counts.broken > 0 && counts.doubtful > 0 {
-        caveats.push(format!("{} more may.", counts.doubtful));
-    }
-    if counts.broken + counts.doubtful > 0 {
-        caveats.push(format!("Checked {}.", uses_seen(counts)));
-    }
-    if counts.unread > 0 {
-        caveats.push(format!("Could not read {}.", counts.unread_phrase()));
-    }
-    if counts.conflicts > 0 {
-        caveats.push(format!(
-            "The new version is outside {}.",
-            count(counts.conflicts, "requirement")
-        ));
-    }
-    if counts.deprecated > 0 {
-        caveats.push(format!("Newly deprecated: {}.", count(counts.deprecated, "line")));
-    }
-    caveats
+        _ => (Tone::Warning, format!("No use of {} was found in your code.", code(project))),
+    };
+    let rank = if broken > 0 { BrokenUses } else { DoubtfulUses };
+    let outside = counts.phrase(Conflicts, "requirement");
+    let sentences = [
+        (rank, true, answer),
+        (rank, broken > 0 && doubtful > 0, format!("{doubtful} more may.")),
+        (rank, broken + doubtful > 0, format!("Checked {seen}.")),
+        (Conflicts, counts.has(Conflicts), format!("The new version is outside {outside}.")),
+        (
+            UnreadUsers,
+            counts.has(UnreadUsers),
+            format!("Could not read {}.", counts.unread_users()),
+        ),
+        (
+            DeprecatedUses,
+            counts.has(DeprecatedUses),
+            format!("Newly deprecated: {}.", lines(DeprecatedUses)),
+        ),
+    ];
+    sentences
+        .into_iter()
+        .filter_map(|(rank, applies, it)| applies.then_some((rank, tone, it)))
+        .collect()
 }
 
 /// What was found, and what was not looked at.
-fn findings_sentence(report: &Report, counts: Option<String>) -> String {
+fn findings_sentence(report: &Report, counts: &Counts) -> Sentence {
     let paths: BTreeSet<&str> =
         report.unchecked().chain(report.errors()).filter_map(|why| why.path.as_deref()).collect();
     let mut unchecked: Vec<String> = paths.into_iter().map(code).collect();
@@ -193,15 +141,26 @@ fn findings_sentence(report: &Report, counts: Option<String>) -> String {
         let files = labels::count(report.changed_native_files as u64, "changed file");
         unchecked.insert(0, format!("the compiled code of {files}"));
     }
-    match (counts, list(unchecked, 3).as_str()) {
+    let severities = [
+        (Rank::HighFindings, "high"),
+        (Rank::MediumFindings, "medium"),
+        (Rank::LowFindings, "low"),
+    ];
+    let found = tally(severities.map(|(rank, label)| (counts.of(rank), label)));
+    let sentence = match (found, list(unchecked, 3).as_str()) {
         (None, "") => "No new hooks, hidden code, processes or network use found.".to_owned(),
         (None, unchecked) => format!("Could not check {unchecked}; nothing found in the rest."),
         (Some(counts), "") => format!("Findings: {counts}."),
         (Some(counts), unchecked) => format!("Findings: {counts}. Could not check {unchecked}."),
+    };
+    if counts.has(Rank::HighFindings) {
+        let sentence = format!("Read the findings before you install. {sentence}");
+        return (Rank::HighFindings, Tone::Danger, sentence);
     }
+    (ROUTINE, if counts.has(Rank::Unchecked) { Tone::Warning } else { Tone::Plain }, sentence)
 }
 
-fn api_headline(api: &Api, report: &Report) -> (Tone, String) {
+fn api_sentence(api: &Api, report: &Report, summary: &Summary) -> Sentence {
     let release = match api.actual_bump {
         Bump::Major => "a major release",
         Bump::Minor => "a minor release",
@@ -212,21 +171,21 @@ fn api_headline(api: &Api, report: &Report) -> (Tone, String) {
         Bump::None => "a rebuild",
         Bump::Downgrade => "a downgrade",
     };
-    let shelves = Shelves::of(api);
-    let needs_care = [shelves.prominent(Impact::Caution), shelves.lesser(Impact::Caution)];
-    if api.with_impact(Impact::Breaking).any(|change| change.prominent) {
-        (Tone::Danger, format!("Breaking changes in {release}."))
-    } else if api.with_impact(Impact::Breaking).next().is_some() {
+    let has = |rank| summary.items.contains_key(&rank);
+    let (tone, sentence) = if has(Rank::Breaking) {
+        return (Rank::Breaking, Tone::Danger, format!("Breaking changes in {release}."));
+    } else if has(Rank::LesserBreaking) {
         (Tone::Warning, format!("Breaking changes in {release}, but none is prominent."))
-    } else if !api.unknown.is_empty() {
+    } else if has(Rank::Undecided) {
         (Tone::Warning, "No breaking changes found, but some names are undecided.".to_owned())
-    } else if needs_care.iter().any(|changes| !changes.is_empty()) {
+    } else if has(Rank::Caution) || has(Rank::LesserCaution) {
         (Tone::Warning, "No breaking changes found, but some need care.".to_owned())
     } else if api.changes.is_empty() {
         (Tone::Good, "No API changes found.".to_owned())
     } else {
         (Tone::Good, "No breaking changes found.".to_owned())
-    }
+    };
+    (ROUTINE, tone, sentence)
 }
 
 /// `1 high and 2 low`, or `None` if every count is 0.
@@ -240,18 +199,19 @@ fn tally(counts: impl IntoIterator<Item = (usize, &'static str)>) -> Option<Stri
     if all == 0 { None } else { Some(list(present, all)) }
 }
 
-fn api_counts(api: &Api) -> Option<String> {
-    let impacts = [
-        (Impact::Breaking, "breaking"),
-        (Impact::Deprecated, "deprecated"),
-        (Impact::Caution, "to use with care"),
-        (Impact::Added, "added"),
-    ];
-    let shelves = Shelves::of(api);
-    let prominent = impacts.map(|(impact, label)| (shelves.prominent(impact).len(), label));
-    let lesser = impacts.map(|(impact, label)| (shelves.lesser(impact).len(), label));
-    let prominent = tally(prominent.into_iter().chain([(api.unknown.len(), "undecided")]));
-    let lesser = tally(lesser.into_iter().chain([(shelves.annotations.len(), "in annotations")]));
+fn api_counts(counts: &Counts) -> Option<String> {
+    use Rank::*;
+    let [prominent, lesser] = [
+        ([Breaking, Deprecated, Caution, Added, Undecided], "undecided"),
+        (
+            [LesserBreaking, LesserDeprecated, LesserCaution, LesserAdded, Annotations],
+            "in annotations",
+        ),
+    ]
+    .map(|(ranks, last)| {
+        let labels = ["breaking", "deprecated", "to use with care", "added", last];
+        tally(ranks.into_iter().map(|rank| counts.of(rank)).zip(labels))
+    });
     match (prominent, lesser) {
         (Some(prominent), Some(lesser)) => {
             Some(format!("API: {prominent}. Less prominent: {lesser}."))

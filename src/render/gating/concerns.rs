@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::checks::gates::allow;
-use crate::render::labels;
-use crate::render::outline::{self, Rank};
-use crate::report::{ApiChange, Effect, Finding, GateResult, Outcome, Report, Use, code};
-use crate::rule::{Impact, Severity};
+use crate::render::summary::{Item, Rank, Summary};
+use crate::render::{labels, outline};
+use crate::report::{GateResult, Outcome, Report, Use, code};
+use crate::rule::Impact;
 use crate::text::cut;
 
 /// Bytes of one piece of code in a sentence, and of the sentence before its last piece.
@@ -26,6 +26,8 @@ pub struct Concern {
     pub gates: Vec<&'static str>,
     /// Only an API change has one. It is equal for the same change to several objects.
     pub likeness: Option<String>,
+    /// Whether it is the new name of a rename, which the summary doesn't count.
+    pub is_implied: bool,
 }
 
 impl Concern {
@@ -38,6 +40,7 @@ impl Concern {
             user_line: None,
             gates: Vec::new(),
             likeness: None,
+            is_implied: false,
         }
     }
 
@@ -53,13 +56,26 @@ impl Concern {
 
 /// The most important first. Every id that trips a gate is among them.
 pub fn concerns(outcome: &Outcome, gates: &[GateResult], report: Option<&Report>) -> Vec<Concern> {
-    let mut all = report.map(of_report).unwrap_or_default();
-    all.extend(of_outcome(outcome));
+    let mut all = Vec::new();
+    let mut problem_ranks = HashMap::new();
+    for (rank, items) in Summary::of(outcome, report).items {
+        for item in items {
+            if let Item::Problem(problem) = item {
+                problem_ranks.entry(&problem.message).or_insert(rank);
+            }
+            all.extend(of_item(rank, item, outcome, report));
+        }
+    }
+    for problem in report.into_iter().flat_map(Report::undecided) {
+        let sentence = format!("Undecided: {}", code(&problem.message));
+        all.push(Concern::new(&problem.id(), Rank::Undecided, &sentence));
+    }
     let mut seen = HashSet::new();
     for (id, problem) in gates.iter().flat_map(|gate| &gate.unread) {
         if !problem.is_failure && seen.insert(id) {
             let sentence = format!("Not read: {}", code(&problem.message));
-            all.push(Concern::new(id, Rank::Undecided, &sentence));
+            let rank = problem_ranks.get(&problem.message).unwrap_or(&Rank::Unchecked);
+            all.push(Concern::new(id, *rank, &sentence));
         }
     }
 
@@ -101,52 +117,32 @@ pub fn grouped(concerns: &[Concern]) -> Vec<Vec<&Concern>> {
     groups
 }
 
-fn of_outcome(outcome: &Outcome) -> Vec<Concern> {
-    let package = &outcome.package;
-    let mut all = Vec::new();
-    if let Some(withdrawal) = &outcome.withdrawn {
-        let sentence = format!("The release is {}", labels::withdrawal(withdrawal));
-        all.push(Concern::new(&withdrawal.id(package), Rank::HighRegressions, &sentence));
-    }
-    if outcome.is_added() {
-        let id = format!("dependency-added:{package}");
-        all.push(Concern::new(&id, Rank::Requirements, "The lock adds this package"));
-    }
-    all
-}
-
-fn of_report(report: &Report) -> Vec<Concern> {
-    let mut all: Vec<Concern> = report.uses.iter().flatten().map(of_use).collect();
-    for regression in report.regressions.iter().flatten() {
-        let ranks = [Rank::HighRegressions, Rank::MediumRegressions, Rank::LowRegressions];
-        all.push(of_finding(report, regression, ranks));
-    }
-    for finding in report.findings.iter().flatten() {
-        all.push(of_finding(
-            report,
-            finding,
-            [Rank::HighFindings, Rank::MediumFindings, Rank::LowFindings],
-        ));
-    }
-    all.extend(report.api.iter().flat_map(|api| &api.changes).filter_map(of_change));
-    let dependencies = report.metadata.iter().flat_map(|metadata| &metadata.dependencies);
-    for dependency in dependencies.filter(|dependency| dependency.is_newly_required) {
-        let sentence = format!("Now requires {}", code(&dependency.name));
-        all.push(Concern::new(&dependency.id, Rank::Requirements, &sentence));
-    }
-    for problem in report.undecided() {
-        let sentence = format!("Undecided: {}", code(&problem.message));
-        all.push(Concern::new(&problem.id(), Rank::Undecided, &sentence));
-    }
-    all
-}
-
-fn of_use(used: &Use) -> Concern {
-    let rank = match used.effect {
-        Effect::Breaks => Rank::BrokenUses,
-        Effect::MayBreak => Rank::DoubtfulUses,
-        Effect::Deprecated => Rank::DeprecatedUses,
+/// Returns `None` for what no gate can object to by an id of its own.
+fn of_item(rank: Rank, item: Item, outcome: &Outcome, report: Option<&Report>) -> Option<Concern> {
+    let (id, sentence) = match item {
+        Item::Use(used) => return Some(of_use(used, rank)),
+        Item::Change(change) if change.impact <= Impact::Caution => {
+            let likeness = Some(format!("{} {}", change.group, change.wording.item));
+            let concern = Concern::new(&change.id, rank, &change.message);
+            return Some(Concern { likeness, is_implied: change.is_implied, ..concern });
+        }
+        Item::Finding(it) => {
+            (allow::id_of(report?, it), format!("{}: {}", place(&it.path, it.line), it.message))
+        }
+        Item::Requirement(it) => (it.id.clone(), format!("Now requires {}", code(&it.name))),
+        Item::Release if rank == Rank::Withdrawn => {
+            let it = outcome.withdrawn.as_ref()?;
+            (it.id(&outcome.package), format!("The release is {}", labels::withdrawal(it)))
+        }
+        Item::Release if rank == Rank::Uninspected && outcome.is_added() => {
+            (format!("dependency-added:{}", outcome.package), "The lock adds this package".into())
+        }
+        _ => return None,
     };
+    Some(Concern::new(&id, rank, &sentence))
+}
+
+fn of_use(used: &Use, rank: Rank) -> Concern {
     let mut sentence = used.message.clone();
     if let Some(advice) = &used.advice {
         sentence = format!("{}: {}", sentence.trim_end_matches('.'), code(advice));
@@ -162,31 +158,8 @@ fn of_use(used: &Use) -> Concern {
     Concern { user_line, ..Concern::new(&used.id, rank, &sentence) }
 }
 
-fn of_finding(report: &Report, finding: &Finding, [high, medium, low]: [Rank; 3]) -> Concern {
-    let rank = match finding.severity {
-        Severity::High => high,
-        Severity::Medium => medium,
-        Severity::Low => low,
-    };
-    let sentence = format!("{}: {}", place(&finding.path, finding.line), finding.message);
-    Concern::new(&allow::id_of(report, finding), rank, &sentence)
-}
-
-fn of_change(change: &ApiChange) -> Option<Concern> {
-    let rank = match (change.impact, change.prominent) {
-        (Impact::Breaking, true) => Rank::Breaking,
-        (Impact::Breaking, false) => Rank::LesserBreaking,
-        (Impact::Caution, true) => Rank::Caution,
-        (Impact::Caution, false) => Rank::LesserChanges,
-        _ => return None,
-    };
-    let likeness = Some(format!("{} {}", change.group, change.wording.item));
-    Some(Concern { likeness, ..Concern::new(&change.id, rank, &change.message) })
-}
-
 fn place(path: &str, line: Option<u32>) -> String {
-    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-    code(&format!("{}{line}", cut::middle(path, LONGEST_CODE)))
+    labels::place(&cut::middle(path, LONGEST_CODE), line)
 }
 
 /// Cuts within and between spans, so that what was code stays code.

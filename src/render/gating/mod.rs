@@ -11,7 +11,8 @@ use std::collections::BTreeSet;
 pub use concerns::{Concern, concerns, grouped};
 
 use super::labels::count;
-use super::outline::{self, Tone};
+use super::outline;
+use super::summary::Tone;
 use crate::checks::gates;
 use crate::options::Gate;
 use crate::report::{GateResult, Outcome, Report, code};
@@ -115,6 +116,9 @@ impl Ruling {
         let mut headline = format!("{verb} the {decided}");
         if !self.objections.is_empty() {
             headline += &format!(" on {}", count(self.objections.len() as u64, "item"));
+        }
+        if self.objections.iter().any(|concern| concern.is_implied) {
+            headline += " (a rename counts as a removal and an addition)";
         }
         if self.accepted > 0 {
             headline += &format!(", with {} accepted", self.accepted);

@@ -12,7 +12,8 @@ mod packed;
 use askama::Template;
 
 use super::gating::{Lead, Ruling};
-use super::outline::{self, Tone, Topic};
+use super::outline::{self, Topic};
+use super::summary::Tone;
 use super::verdict::{self, Verdict};
 use super::{Emitter, labels};
 use crate::diff::hunks::{Hunk, LineKind};

@@ -9,7 +9,8 @@ pub mod fit;
 use std::collections::BTreeMap;
 
 use super::gating::{Lead, Ruling};
-use super::outline::{self, Bullet, Rank, Tone, Topic};
+use super::outline::{self, Bullet, Topic};
+use super::summary::{Rank, Tone};
 use super::{Emitter, labels, verdict};
 use crate::diff::hunks::FileDiff;
 use crate::error::Result;
@@ -123,7 +124,7 @@ pub fn pair_in_series(report: &Report, is_whole: bool) -> Option<String> {
     let mut topics = outline::topics(report, MOST_NAMES[1]);
     if !is_whole {
         // The affected lines stand above the table.
-        topics.retain(|topic| !topic.is_about_uses());
+        topics.retain(|topic| !topic.rank.is_about_uses());
         topics.retain(|topic| {
             topic.tone == Tone::Danger
                 || matches!(topic.rank, Rank::MediumRegressions | Rank::LesserBreaking)

@@ -1,17 +1,13 @@
-//! The changes to the API: the prominent ones by impact, then the rest, then annotations.
+//! The changes to the API, with alike ones in one sentence.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Bullet, Rank, Tone, Topic};
+use super::Bullet;
 use crate::pair::Side;
 use crate::render::labels;
-use crate::report::{Api, ApiChange, Wording, code};
-use crate::rule::Impact;
+use crate::report::{ApiChange, Wording, code};
 use crate::text::cut;
 
-/// The rules about what only a type checker reads.
-const ANNOTATION_RULES: [&str; 3] =
-    ["parameter-type-changed", "return-type-changed", "attribute-type-changed"];
 const REMOVAL_RULES: [&str; 2] = ["object-removed", "parameter-removed"];
 /// Bytes of a package's advice that a bullet shows.
 const LONGEST_QUOTE: usize = 300;
@@ -20,65 +16,13 @@ const MOST_DOTTED_NAMES: usize = 3;
 /// The owners that one bullet names before it counts the rest.
 const MOST_OWNERS: usize = 6;
 
-/// Each change that prose tells of, on one shelf. The verdict, the topics and a table count these.
-#[derive(Default)]
-pub struct Shelves<'a> {
-    prominent: BTreeMap<Impact, Vec<&'a ApiChange>>,
-    lesser: BTreeMap<Impact, Vec<&'a ApiChange>>,
-    pub annotations: Vec<&'a ApiChange>,
-}
-
-impl<'a> Shelves<'a> {
-    pub fn of(api: &'a Api) -> Self {
-        let mut shelves = Self::default();
-        for change in api.changes.iter().filter(|change| !change.is_implied) {
-            if change.impact != Impact::Breaking && ANNOTATION_RULES.contains(&change.rule) {
-                shelves.annotations.push(change);
-            } else if change.prominent {
-                shelves.prominent.entry(change.impact).or_default().push(change);
-            } else {
-                shelves.lesser.entry(change.impact).or_default().push(change);
-            }
-        }
-        shelves
-    }
-
-    pub fn prominent(&self, impact: Impact) -> &[&'a ApiChange] {
-        self.prominent.get(&impact).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn lesser(&self, impact: Impact) -> &[&'a ApiChange] {
-        self.lesser.get(&impact).map_or(&[], Vec::as_slice)
-    }
-}
-
-pub fn topics(api: &Api, most: usize) -> Vec<Topic> {
-    use Impact::{Added, Breaking, Caution, Deprecated};
-    let shelves = Shelves::of(api);
-    let lesser = |impact, title| (shelves.lesser(impact), Rank::LesserChanges, title, Tone::Plain);
-    let headings = [
-        (shelves.prominent(Breaking), Rank::Breaking, "Breaking", Tone::Danger),
-        (shelves.prominent(Deprecated), Rank::Deprecated, "Deprecated", Tone::Warning),
-        (shelves.prominent(Caution), Rank::Caution, "Use with care", Tone::Warning),
-        (shelves.prominent(Added), Rank::Added, "Added", Tone::Good),
-        (shelves.lesser(Breaking), Rank::LesserBreaking, "Breaking, less prominent", Tone::Warning),
-        lesser(Deprecated, "Deprecated, less prominent"),
-        lesser(Caution, "Use with care, less prominent"),
-        lesser(Added, "Added, less prominent"),
-        (&shelves.annotations, Rank::Annotations, "Annotations", Tone::Plain),
-    ];
-    let mut topics = Vec::new();
-    for (changes, rank, title, tone) in headings {
-        let bullets = groups(changes).iter().map(|group| bullet(group, most)).collect();
-        let count = labels::count(changes.len() as u64, "change");
-        topics.push(Topic::new(rank, title, tone, count, bullets));
-    }
-    topics
+pub fn bullets(changes: &[&ApiChange], most: usize) -> Vec<Bullet> {
+    groups(changes).iter().map(|group| bullet(group, most)).collect()
 }
 
 /// The changes that share a sentence, with those that users are likeliest to meet first.
 ///
-/// A shelf can hold only part of a group of the report, and its changes can differ in their advice.
+/// A rank can hold only part of a group of the report, and its changes can differ in their advice.
 /// So the items are sorted by their owners again, and each sentence holds for all that it names.
 fn groups<'a>(changes: &[&'a ApiChange]) -> Vec<Vec<&'a ApiChange>> {
     let mut by_item: BTreeMap<_, Vec<&ApiChange>> = BTreeMap::new();
@@ -150,6 +94,5 @@ fn items_and_owners(group: &[&ApiChange], most: usize) -> Bullet {
 fn place(change: &ApiChange) -> String {
     let start = if change.side == Side::Old { "was at " } else { "" };
     // Line 0 stands for a whole file.
-    let line = if change.line == 0 { String::new() } else { format!(":{}", change.line) };
-    format!("{start}{}", code(&format!("{}{line}", change.path)))
+    format!("{start}{}", labels::place(&change.path, (change.line > 0).then_some(change.line)))
 }

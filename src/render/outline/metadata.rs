@@ -1,7 +1,7 @@
 //! What the wheels declare: first what a plain install meets, and later extras, authors and links.
 
 use super::bullet::Name;
-use super::{Bullet, Rank, Tone, Topic};
+use super::{Bullet, Rank, Topic};
 use crate::pair::{Pair, Side};
 use crate::render::{labels, pythons};
 use crate::report::{
@@ -68,20 +68,10 @@ pub fn topics(report: &Report, metadata: &Metadata, most: usize) -> Vec<Topic> {
         );
     }
 
-    let topic = |rank, title, bullets: Vec<Bullet>| {
-        let count = labels::count(bullets.len() as u64, "change");
-        Topic::new(rank, title, Tone::Plain, count, bullets)
-    };
-    let mut topics = vec![
-        topic(Rank::Requirements, "Requirements", required),
-        topic(Rank::Metadata, "Metadata", leading),
-        topic(Rank::Extras, "Extras", extras),
-        topic(Rank::OtherMetadata, "Other metadata", other),
-    ];
-    if let Some(changelog) = &metadata.changelog {
-        topics.push(changelog_topic(changelog));
-    }
-    topics
+    let ranks = [Rank::Requirements, Rank::Metadata, Rank::Extras, Rank::OtherMetadata];
+    let lists = ranks.into_iter().zip([required, leading, extras, other]);
+    let topics = lists.filter_map(|(rank, bullets)| Topic::new(rank, bullets.len(), bullets));
+    topics.chain(metadata.changelog.as_ref().and_then(changelog_topic)).collect()
 }
 
 /// A sentence on the versions of Python, without its full stop, if they are no longer the same.
@@ -128,18 +118,18 @@ fn offered_extras(metadata: &Metadata, file: &InfoFile, most: usize) -> Vec<Bull
     bullets
 }
 
-fn changelog_topic(changelog: &Changelog) -> Topic {
+fn changelog_topic(changelog: &Changelog) -> Option<Topic> {
     let Changelog { path, line, text, omitted_lines } = changelog;
     let mut sentence = format!("Quoted from {}", code(&format!("{path}:{line}")));
     let mut quote: Vec<String> = text.lines().map(str::to_owned).collect();
-    let count = labels::count(quote.len() as u64, "line");
+    let count = quote.len();
     if *omitted_lines > 0 {
         let omitted = labels::count(*omitted_lines, "more line");
         sentence += &format!(", which has {omitted} on these releases");
         quote.push(format!("… cut here, before {omitted}"));
     }
     let bullets = vec![Bullet::new(sentence, vec![Location::new(Side::New, path, *line)])];
-    Topic { quote, ..Topic::new(Rank::Changelog, "Changelog", Tone::Plain, count, bullets) }
+    Some(Topic { quote, ..Topic::new(Rank::Changelog, count, bullets)? })
 }
 
 /// A long value shows where it differs from the most alike of `others`.

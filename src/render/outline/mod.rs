@@ -1,29 +1,28 @@
-//! The analysis as titled lists of sentences, which text, Markdown and HTML each lay out.
+//! The summary as titled lists of sentences, which text, Markdown and HTML each lay out.
 //!
-//! `uses`, `api`, `metadata`, `findings` and `regressions` each word one section as [`Topic`]s with a [`Rank`].
+//! Each rank is one [`Topic`]. `uses`, `api`, `undecided` and `metadata` word its [`Bullet`]s.
 //! In a sentence, backticks enclose all that comes from a wheel or a user, and nothing else.
 
 mod api;
 mod bullet;
-mod findings;
 mod metadata;
-mod regressions;
 mod undecided;
 mod uses;
 
-pub use api::Shelves;
 pub use bullet::{Bullet, list, spans};
 pub use metadata::needed_python;
-pub use uses::UseCounts;
 
-use crate::report::{GateResult, Report};
+use super::labels;
+use super::summary::{Item, Rank, Summary, Tone};
+use crate::checks::gates::allow;
+use crate::report::{Finding, GateResult, Location, Report, code};
 
 /// A titled list, such as the breaking changes.
 pub struct Topic {
     pub rank: Rank,
     pub title: &'static str,
     pub tone: Tone,
-    /// How much it tells of, counted as the verdict counts. One bullet can tell of many changes.
+    /// How much it tells of. One bullet can tell of many changes.
     pub count: String,
     pub bullets: Vec<Bullet>,
     /// A wheel's own lines, which follow the bullets and are never read as markup.
@@ -31,18 +30,11 @@ pub struct Topic {
 }
 
 impl Topic {
-    fn new(
-        rank: Rank,
-        title: &'static str,
-        tone: Tone,
-        count: String,
-        bullets: Vec<Bullet>,
-    ) -> Self {
-        Self { rank, title, tone, count, bullets, quote: Vec::new() }
-    }
-
-    pub fn is_about_uses(&self) -> bool {
-        self.rank <= Rank::DeprecatedUses
+    /// Returns `None` if there is nothing to list.
+    fn new(rank: Rank, count: usize, bullets: Vec<Bullet>) -> Option<Self> {
+        let (title, noun) = rank.heading().filter(|_| !bullets.is_empty())?;
+        let count = labels::count(count as u64, noun);
+        Some(Self { rank, title, tone: rank.tone(), count, bullets, quote: Vec::new() })
     }
 
     /// Whether it is only a count until the reader opens it, in a format that can do so.
@@ -51,72 +43,54 @@ impl Topic {
     }
 }
 
-/// The order of the topics: what a reader must act on comes first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rank {
-    BrokenUses,
-    Conflicts,
-    DoubtfulUses,
-    UnreadUsers,
-    DeprecatedUses,
-    HighRegressions,
-    HighFindings,
-    MediumRegressions,
-    Breaking,
-    Deprecated,
-    MediumFindings,
-    Caution,
-    Requirements,
-    Metadata,
-    Undecided,
-    Added,
-    LowRegressions,
-    LowFindings,
-    Changelog,
-    LesserBreaking,
-    LesserChanges,
-    Annotations,
-    Extras,
-    OtherMetadata,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Tone {
-    Danger,
-    Warning,
-    Good,
-    Plain,
-}
-
 /// The topics that have anything in them. A list in a sentence stops after `most` names.
 pub fn topics(report: &Report, most: usize) -> Vec<Topic> {
-    let mut topics = uses::topics(report);
-    if let Some(metadata) = report.shown_metadata() {
-        topics.extend(metadata::topics(report, metadata, most));
-    }
-    if let Some(api) = report.shown_api() {
-        topics.extend(api::topics(api, most));
-        topics.push(undecided::topic(&api.unknown, most));
-    }
-    if let Some(findings) = report.shown_findings() {
-        topics.extend(findings::topics(report, findings));
-    }
-    if let Some(regressions) = report.shown_regressions() {
-        topics.extend(regressions::topics(report, regressions));
-    }
-    topics.retain(|topic| !topic.bullets.is_empty());
+    chosen_topics(report, most, |_| true)
+}
+
+pub fn chosen_topics(report: &Report, most: usize, is_chosen: fn(Rank) -> bool) -> Vec<Topic> {
+    let summary = Summary::shown(report);
+    let ranks = summary.items.keys().filter(|&&rank| is_chosen(rank));
+    let mut topics = Vec::from_iter(ranks.filter_map(|&rank| topic(report, &summary, rank, most)));
+    let declared = report.shown_metadata().map(|metadata| metadata::topics(report, metadata, most));
+    topics.extend(declared.into_iter().flatten().filter(|topic| is_chosen(topic.rank)));
     topics.sort_by_key(|topic| topic.rank);
-    with_accepted_marked(topics, report)
-}
-
-pub fn use_topics(report: &Report) -> Vec<Topic> {
-    with_accepted_marked(uses::topics(report), report)
-}
-
-fn with_accepted_marked(mut topics: Vec<Topic>, report: &Report) -> Vec<Topic> {
     let accepted = GateResult::all_accepted(&report.gates);
     for bullet in topics.iter_mut().flat_map(|topic| &mut topic.bullets) {
         bullet.mark(&accepted);
     }
     topics
+}
+
+fn topic(report: &Report, summary: &Summary, rank: Rank, most: usize) -> Option<Topic> {
+    let (mut bullets, mut changes, mut uses, mut unknown) = (vec![], vec![], vec![], vec![]);
+    for &item in &summary.items[&rank] {
+        match item {
+            Item::Change(change) if !change.is_implied => changes.push(change),
+            Item::Use(used) => uses.push(used),
+            Item::Problem(problem) if rank == Rank::Undecided => unknown.push(problem),
+            Item::Problem(problem) => bullets.push(Bullet::new(code(&problem.message), Vec::new())),
+            Item::Finding(finding) => bullets.push(finding_bullet(report, finding)),
+            Item::Conflict(it) => bullets.push(uses::conflict_bullet(it, &report.new.version)),
+            Item::Change(_) | Item::Requirement(_) | Item::Release => {}
+        }
+    }
+    let (count, lines) = (summary.counts.of(rank), uses::count_lines(&uses));
+    bullets.extend(api::bullets(&changes, most));
+    bullets.extend(uses::bullets(uses, report));
+    bullets.extend(undecided::bullets(&unknown, most));
+    let mut topic = Topic::new(rank, count, bullets)?;
+    if rank == Rank::UnreadUsers {
+        topic.count = summary.counts.unread_users();
+    } else if lines > count {
+        topic.count += &format!(", and {} counted above", lines - count);
+    }
+    Some(topic)
+}
+
+fn finding_bullet(report: &Report, finding: &Finding) -> Bullet {
+    let place = labels::place(&finding.path, finding.line);
+    let entry = code(&allow::entry_for(&allow::id_of(report, finding)));
+    let lead = Location::new(finding.side(), &finding.path, finding.line.unwrap_or(0));
+    Bullet::new(format!("{place}: {} ({entry})", finding.message), vec![lead]).about(&finding.id)
 }

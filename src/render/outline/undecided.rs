@@ -1,15 +1,12 @@
 //! What the source could not tell of the API.
 
-use super::{Bullet, Rank, Tone, Topic};
+use super::Bullet;
 use crate::pair::Side;
-use crate::render::labels;
 use crate::report::{Location, Problem, code};
 
-pub fn topic(unknown: &[Problem], most: usize) -> Topic {
-    let groups = unknown.chunk_by(MissingName::are_alike);
-    let bullets = groups.map(|alike| undecided_bullet(alike, most)).collect();
-    let count = labels::count(unknown.len() as u64, "item");
-    Topic::new(Rank::Undecided, "Undecided", Tone::Plain, count, bullets)
+pub fn bullets(unknown: &[&Problem], most: usize) -> Vec<Bullet> {
+    let groups = unknown.chunk_by(|a, b| MissingName::are_alike(a, b));
+    groups.map(|alike| undecided_bullet(alike, most)).collect()
 }
 
 /// The pieces of a message that says a name may be gone.
@@ -36,7 +33,7 @@ impl<'a> MissingName<'a> {
     }
 }
 
-fn undecided_bullet(alike: &[Problem], most: usize) -> Bullet {
+fn undecided_bullet(alike: &[&Problem], most: usize) -> Bullet {
     let leads = |problem: &Problem| {
         let file = problem
             .path
@@ -44,13 +41,13 @@ fn undecided_bullet(alike: &[Problem], most: usize) -> Bullet {
             .flat_map(|path| [Side::New, Side::Old].map(|side| Location::new(side, path, 0)));
         problem.leads.iter().cloned().chain(file).collect()
     };
-    let Some(MissingName { owner, doubt, .. }) = MissingName::of(&alike[0]) else {
-        return Bullet::new(alike[0].message.clone(), leads(&alike[0])).about(&alike[0].id());
+    let Some(MissingName { owner, doubt, .. }) = MissingName::of(alike[0]) else {
+        return Bullet::new(alike[0].message.clone(), leads(alike[0])).about(&alike[0].id());
     };
     let names = alike
         .iter()
         .filter_map(|problem| Some((code(MissingName::of(problem)?.name), leads(problem))));
     let start = format!("Gone from {}, {doubt}: ", code(owner));
-    let ids = alike.iter().map(Problem::id).collect();
+    let ids = alike.iter().map(|problem| problem.id()).collect();
     Bullet { ids, ..Bullet::default() }.text(&start).list(names.collect(), most)
 }

@@ -1,100 +1,22 @@
-//! The lines of the user's code that the upgrade affects, the worst first.
+//! The lines of the user's code that the upgrade affects.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashMap};
 
-use super::bullet::UserLine;
-use super::{Bullet, Rank, Tone, Topic};
+use super::bullet::{Bullet, UserLine};
 use crate::pair::Side;
-use crate::render::labels::count;
-use crate::report::{ApiChange, Conflict, Effect, Location, Report, Use, UseSummary, code};
+use crate::report::{ApiChange, Conflict, Location, Report, Use, code};
 use crate::text::cut;
 
 /// Bytes of a package's advice, or of a user's line, that a bullet shows.
 const LONGEST_QUOTE: usize = 300;
 
-/// The figures of the answer. A line counts once, under its worst effect.
-#[derive(Default, Clone, Copy)]
-pub struct UseCounts {
-    pub broken: usize,
-    pub doubtful: usize,
-    pub deprecated: usize,
-    pub conflicts: usize,
-    /// Files and whole dependents whose uses are unknown.
-    pub unread: usize,
-    /// How many of those are dependents.
-    unread_dependents: usize,
-    pub checked: u64,
-    pub files: u64,
-}
-
-impl UseCounts {
-    pub fn of(uses: &[Use], summary: &UseSummary) -> Self {
-        let up_to = |least| count_lines(uses.iter().filter(|used| used.effect <= least));
-        let [broken, at_risk, affected] =
-            [Effect::Breaks, Effect::MayBreak, Effect::Deprecated].map(up_to);
-        Self {
-            broken,
-            doubtful: at_risk - broken,
-            deprecated: affected - at_risk,
-            conflicts: summary.conflicts.len(),
-            unread: summary.unread.len(),
-            unread_dependents: summary.unread.iter().filter(|why| why.path.is_none()).count(),
-            checked: summary.uses,
-            files: summary.files,
-        }
-    }
-
-    /// Such as "2 files of yours and 1 dependent".
-    pub fn unread_phrase(&self) -> String {
-        let files = count((self.unread - self.unread_dependents) as u64, "file") + " of yours";
-        let dependents = count(self.unread_dependents as u64, "dependent");
-        match self.unread_dependents {
-            0 => files,
-            all if all == self.unread => dependents,
-            _ => format!("{files} and {dependents}"),
-        }
-    }
-
-    /// Whether anything at all was found to use the package.
-    pub fn is_used(&self) -> bool {
-        self.checked > 0 || self.broken + self.doubtful + self.deprecated > 0
-    }
-}
-
-fn count_lines<'a>(uses: impl Iterator<Item = &'a Use>) -> usize {
-    BTreeSet::from_iter(uses.map(|used| (&used.user, &used.path, used.line))).len()
-}
-
-pub fn topics(report: &Report) -> Vec<Topic> {
-    let Some((uses, summary)) = report.shown_uses() else { return Vec::new() };
-    let headings = [
-        (Effect::Breaks, Rank::BrokenUses, "Breaks your code", Tone::Danger),
-        (Effect::MayBreak, Rank::DoubtfulUses, "May break your code", Tone::Warning),
-        (Effect::Deprecated, Rank::DeprecatedUses, "Deprecated in your code", Tone::Warning),
-    ];
-    let causes = Causes::of(report);
-    let mut topics = Vec::new();
-    for (effect, rank, title, tone) in headings {
-        let alike = || uses.iter().filter(|used| used.effect == effect);
-        let lines = count(count_lines(alike()) as u64, "line");
-        topics.push(Topic::new(rank, title, tone, lines, bullets(alike().collect(), &causes)));
-    }
-
-    let conflicts = summary.conflicts.iter().map(|it| conflict_bullet(it, &report.new.version));
-    let (title, total) = ("Requirements not met", count(conflicts.len() as u64, "requirement"));
-    topics.push(Topic::new(Rank::Conflicts, title, Tone::Warning, total, conflicts.collect()));
-
-    let unread = summary.unread.iter().map(|why| Bullet::new(code(&why.message), Vec::new()));
-    let (title, total) = ("Not checked", UseCounts::of(uses, summary).unread_phrase());
-    topics.push(Topic::new(Rank::UnreadUsers, title, Tone::Warning, total, unread.collect()));
-
-    topics.retain(|topic| !topic.bullets.is_empty());
-    topics.sort_by_key(|topic| topic.rank);
-    topics
+pub fn count_lines(uses: &[&Use]) -> usize {
+    BTreeSet::from_iter(uses.iter().map(|used| (&used.user, &used.path, used.line))).len()
 }
 
 /// The lines with one cause stand together, so that it is told once. The user's own come first.
-fn bullets(mut uses: Vec<&Use>, causes: &Causes) -> Vec<Bullet> {
+pub fn bullets(mut uses: Vec<&Use>, report: &Report) -> Vec<Bullet> {
     fn cause(used: &Use) -> (&str, Option<&str>) {
         (&used.message, used.advice.as_deref())
     }
@@ -106,6 +28,7 @@ fn bullets(mut uses: Vec<&Use>, causes: &Causes) -> Vec<Bullet> {
     uses.sort_by_key(|used| first_places[&cause(used)]);
     uses.dedup_by_key(|used| (cause(used), &used.user, &used.path, used.line));
 
+    let causes = LazyCell::new(|| Causes::of(report));
     let mut bullets = Vec::new();
     for alike in uses.chunk_by(|a, b| cause(a) == cause(b)) {
         let first = alike[0];
@@ -132,7 +55,7 @@ fn user_line(used: &Use) -> UserLine {
     }
 }
 
-fn conflict_bullet(conflict: &Conflict, version: &str) -> Bullet {
+pub fn conflict_bullet(conflict: &Conflict, version: &str) -> Bullet {
     let user = code(&format!("{} {}", conflict.user, conflict.user_version));
     let (requirement, version) = (code(&conflict.requirement), code(version));
     Bullet::new(format!("{user} requires {requirement}, which excludes {version}"), Vec::new())

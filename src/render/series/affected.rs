@@ -3,7 +3,8 @@
 use super::digest::Digest;
 use crate::render::labels::count;
 use crate::render::markdown::{self, fit::Block};
-use crate::render::outline::{self, Bullet, Rank, Tone, UseCounts};
+use crate::render::outline::{self, Bullet};
+use crate::render::summary::{Counts, Rank, Tone};
 use crate::render::text::paint::Palette;
 use crate::render::text::review;
 use crate::report::{Report, code};
@@ -12,7 +13,7 @@ use crate::text::escape::visible;
 /// One package's lines as a single list, so each that doesn't break says what it does.
 pub fn bullets(report: &Report) -> Vec<Bullet> {
     let mut bullets = Vec::new();
-    for topic in outline::use_topics(report) {
+    for topic in outline::chosen_topics(report, 0, Rank::is_about_uses) {
         let label = match topic.rank {
             Rank::DoubtfulUses => "may break: ",
             Rank::DeprecatedUses => "still works: ",
@@ -28,37 +29,33 @@ pub fn bullets(report: &Report) -> Vec<Bullet> {
 
 /// Returns `None` if no user was given.
 pub fn answer(digests: &[Digest]) -> Option<(Tone, String)> {
-    let counts: Vec<UseCounts> = digests.iter().filter_map(Digest::uses).collect();
-    if counts.is_empty() {
-        return None;
-    }
-    let with = |applies: fn(&UseCounts) -> bool| counts.iter().filter(|it| applies(it)).count();
+    let checked = digests.iter().filter_map(|it| it.counts.checked).map(|(uses, _)| uses);
+    let checked = checked.reduce(|all, uses| all + uses)?;
+    let counts = || digests.iter().map(|digest| &digest.counts);
+    let with = |rank| counts().filter(|it| it.has(rank)).count();
     let updates = count(digests.len() as u64, "update");
-    let (mut tone, mut answer) = match with(|it| it.broken > 0) {
-        0 if with(UseCounts::is_used) == 0 => {
+    let (mut tone, mut answer) = match with(Rank::BrokenUses) {
+        0 if with(Rank::Used) == 0 => {
             (Tone::Warning, "No use of any updated package was found in your code".to_owned())
         }
         0 => {
-            let checked = count(counts.iter().map(|it| it.checked).sum(), "use");
-            let used = count(with(UseCounts::is_used) as u64, "updated package");
-            (Tone::Good, format!("No break in {checked} of {used}"))
+            let used = count(with(Rank::Used) as u64, "updated package");
+            (Tone::Good, format!("No break in {} of {used}", count(checked, "use")))
         }
         1 => (Tone::Danger, format!("1 of {updates} breaks code that you use")),
         broken => (Tone::Danger, format!("{broken} of {updates} break code that you use")),
     };
     let unchecked =
         digests.iter().filter(|it| it.figures.is_none() && it.outcome.may_hide_breaks());
+    let is_doubtful = |it: &&Counts| it.has(Rank::DoubtfulUses) && !it.has(Rank::BrokenUses);
     for (number, caveat) in [
         (
-            with(|it| it.broken == 0 && it.doubtful > 0),
+            counts().filter(is_doubtful).count(),
             if tone == Tone::Danger { "more may" } else { "may break your code" },
         ),
-        (
-            digests.iter().filter(|digest| digest.is_broken()).count(),
-            "broken for some or all users",
-        ),
-        (with(|it| it.conflicts > 0), "outside a dependent's requirement"),
-        (with(|it| it.unread > 0), "checked only in part"),
+        (with(Rank::HighRegressions), "broken for some or all users"),
+        (with(Rank::Conflicts), "outside a dependent's requirement"),
+        (with(Rank::UnreadUsers), "checked only in part"),
         (unchecked.count(), "not checked"),
     ] {
         if number > 0 {

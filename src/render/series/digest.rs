@@ -1,11 +1,12 @@
 //! The few figures of one pair that a table or plot shows.
 
+use std::cmp::Reverse;
+
 use crate::render::labels::{self, count};
-use crate::render::outline::{Bullet, Shelves, Tone, UseCounts, needed_python};
-use crate::render::pythons;
-use crate::render::regressions::Faults;
-use crate::report::{Change, Outcome, Report, code};
-use crate::rule::{Impact, Severity};
+use crate::render::outline::{Bullet, needed_python};
+use crate::render::summary::{Counts, Rank, Summary, Tone};
+use crate::render::{gating, pythons, regressions};
+use crate::report::{Change, GateResult, Outcome, Report, code};
 use crate::text::cut;
 
 /// Characters of an error that a table shows.
@@ -15,13 +16,16 @@ pub struct Digest {
     /// Its place in the input, from 1.
     pub number: usize,
     pub outcome: Outcome,
+    pub counts: Counts,
+    /// If it was compared.
     pub figures: Option<Figures>,
+    /// The last cell of its row. As in `outline`, backticks enclose what comes from a wheel.
+    pub notes: String,
     /// The lines of the user's code that it affects.
     pub affected: Vec<Bullet>,
     /// What follows the table for this pair, already drawn.
     pub verdict: Option<String>,
     pub has_tripped: bool,
-    pub gate_remarks: Vec<String>,
 }
 
 pub struct Figures {
@@ -30,176 +34,54 @@ pub struct Figures {
     pub deletions: u64,
     pub size: u64,
     pub upload_time: Option<String>,
-    pub breaking: usize,
-    pub caution: usize,
-    /// These three count as prose does, where a rename is one change and annotations are apart.
-    pub prominent_breaks: usize,
-    pub lesser_breaks: usize,
-    pub prominent_cautions: usize,
-    pub high_findings: usize,
-    pub medium_findings: usize,
-    pub low_findings: usize,
-    pub high_regressions: usize,
-    pub medium_regressions: usize,
-    /// The high regressions in a few words.
-    pub alarm: Option<String>,
-    /// The same for the medium ones and the low ones.
-    pub lesser_faults: [Option<String>; 2],
-    pub new_dependencies: usize,
-    pub requires_python: Option<String>,
-    pub is_verified: bool,
-    pub is_first_release: bool,
-    pub unread: usize,
-    /// Changed source files that the findings could not check.
-    pub unchecked: usize,
-    pub undecided: usize,
-    /// If a user was given.
-    pub uses: Option<UseCounts>,
-}
-
-/// What a table sorts by. Greater is riskier, and an earlier field outweighs all later ones.
-#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Risk {
-    has_tripped: bool,
-    high_regressions: usize,
-    broken_lines: usize,
-    high_findings: usize,
-    is_withdrawn: bool,
-    /// Members that could not be read, or 1 for a pair that failed.
-    unread: usize,
-    /// The user's lines that may break, and its requirements that are not met.
-    doubtful_uses: usize,
-    deprecated_lines: usize,
-    is_used: bool,
-    prominent_breaks: usize,
-    medium_regressions: usize,
-    medium_findings: usize,
-    lesser_breaks: usize,
-    /// New requirements and unchecked files, or 1 for a package that was added or not compared.
-    uninspected: usize,
-    changed_lines: u64,
-}
-
-impl Figures {
-    pub fn of(report: &Report) -> Self {
-        let with_impact =
-            |impact| report.api.iter().flat_map(|api| api.with_impact(impact)).count();
-        let with_severity = |severity| {
-            report.findings.iter().flatten().filter(|finding| finding.severity == severity).count()
-        };
-        let shelves = report.api.as_ref().map(Shelves::of).unwrap_or_default();
-        let faults =
-            Faults::of(report.regressions.as_deref().unwrap_or_default(), report.metadata.as_ref());
-        let metadata = || report.metadata.iter();
-        Self {
-            files: report.summary.files_changed,
-            additions: report.summary.additions,
-            deletions: report.summary.deletions,
-            size: report.new.size,
-            upload_time: report.new.upload_time.clone(),
-            breaking: with_impact(Impact::Breaking),
-            caution: with_impact(Impact::Caution),
-            prominent_breaks: shelves.prominent(Impact::Breaking).len(),
-            lesser_breaks: shelves.lesser(Impact::Breaking).len(),
-            prominent_cautions: shelves.prominent(Impact::Caution).len(),
-            high_findings: with_severity(Severity::High),
-            medium_findings: with_severity(Severity::Medium),
-            low_findings: with_severity(Severity::Low),
-            high_regressions: faults.high.len(),
-            medium_regressions: faults.medium.len(),
-            alarm: faults.alarm_note(),
-            lesser_faults: faults.lesser_notes(),
-            new_dependencies: metadata()
-                .flat_map(|metadata| &metadata.dependencies)
-                .filter(|dependency| dependency.is_newly_required)
-                .count(),
-            requires_python: metadata()
-                .filter(|metadata| needed_python(metadata).is_some())
-                .flat_map(|metadata| &metadata.fields)
-                .find(|field| field.name == "Requires-Python")
-                .and_then(|field| field.new.first().cloned()),
-            is_verified: report.is_verified(),
-            is_first_release: report.new.is_first_release,
-            unread: report.errors().count(),
-            unchecked: report.unchecked().count(),
-            undecided: report.api.as_ref().map_or(0, |api| api.unknown.len()),
-            uses: report.shown_uses().map(|(uses, summary)| UseCounts::of(uses, summary)),
-        }
-    }
 }
 
 impl Digest {
-    pub fn of(number: usize, outcome: &Outcome, report: Option<&Report>) -> Self {
+    pub fn of(
+        number: usize,
+        outcome: &Outcome,
+        gates: &[GateResult],
+        report: Option<&Report>,
+    ) -> Self {
+        let summary = Summary::of(outcome, report);
+        let mut notes = Vec::from_iter(outcome.built_for.as_deref().map(code));
+        notes.extend(gating::remarks(gates));
+        notes.extend(ranked_notes(&summary, outcome, report));
+        notes.extend(report.filter(|it| !it.is_verified()).map(|_| "unverified".to_owned()));
         Self {
             number,
             outcome: outcome.clone(),
-            figures: report.map(Figures::of),
+            counts: summary.counts,
+            figures: report.map(|report| Figures {
+                files: report.summary.files_changed,
+                additions: report.summary.additions,
+                deletions: report.summary.deletions,
+                size: report.new.size,
+                upload_time: report.new.upload_time.clone(),
+            }),
+            notes: notes.join(", "),
             affected: Vec::new(),
             verdict: None,
-            has_tripped: false,
-            gate_remarks: Vec::new(),
+            has_tripped: gates.iter().any(|gate| gate.tripped),
         }
     }
 
-    pub fn uses(&self) -> Option<UseCounts> {
-        self.figures.as_ref()?.uses
-    }
-
-    /// Whether it has a high regression.
-    pub fn is_broken(&self) -> bool {
-        self.risk().high_regressions > 0
-    }
-
-    pub fn risk(&self) -> Risk {
-        let Some(figures) = &self.figures else {
-            return Risk {
-                has_tripped: self.has_tripped,
-                is_withdrawn: self.outcome.withdrawn.is_some(),
-                unread: self.outcome.has_failed().into(),
-                uninspected: self.outcome.is_uninspected().into(),
-                ..Risk::default()
-            };
-        };
-        let uses = figures.uses.unwrap_or_default();
-        Risk {
-            has_tripped: self.has_tripped,
-            high_regressions: figures.high_regressions,
-            medium_regressions: figures.medium_regressions,
-            broken_lines: uses.broken,
-            doubtful_uses: uses.doubtful + uses.conflicts,
-            deprecated_lines: uses.deprecated,
-            is_used: uses.is_used(),
-            high_findings: figures.high_findings,
-            is_withdrawn: self.outcome.withdrawn.is_some(),
-            unread: figures.unread,
-            prominent_breaks: figures.prominent_breaks,
-            lesser_breaks: figures.lesser_breaks,
-            medium_findings: figures.medium_findings,
-            uninspected: figures.new_dependencies
-                + figures.unchecked
-                + usize::from(self.outcome.is_added()),
-            changed_lines: figures.additions + figures.deletions,
-        }
+    /// What a table sorts by. Greater is riskier, and one item outweighs all of lower ranks.
+    pub fn risk(&self) -> impl Ord + use<> {
+        let risks = self.counts.by_rank.iter().filter(|(rank, _)| rank.is_risk());
+        let risks = Vec::from_iter(risks.map(|(&rank, &count)| (Reverse(rank), count)));
+        (self.has_tripped, risks, self.figures.as_ref().map_or(0, |it| it.additions + it.deletions))
     }
 
     pub fn tone(&self) -> Tone {
-        let mut risk = self.risk();
-        let mut doubts =
-            risk.doubtful_uses + risk.medium_regressions + risk.medium_findings + risk.uninspected;
-        // With a user given, a break that it doesn't meet is no cause for alarm.
-        if let Some(uses) = self.uses() {
-            (risk.prominent_breaks, risk.lesser_breaks) = (0, 0);
-            doubts += uses.unread;
-        }
-        let alarms = risk.high_regressions + risk.high_findings + usize::from(risk.is_withdrawn);
-        if self.has_tripped || alarms + risk.broken_lines + risk.unread + risk.prominent_breaks > 0
-        {
-            Tone::Danger
-        } else if doubts + risk.lesser_breaks > 0 {
-            Tone::Warning
-        } else {
-            Tone::Plain
-        }
+        let is_alarming = |rank: &&Rank| match rank {
+            // With a user given, a break that it doesn't meet is no cause for alarm.
+            Rank::Breaking | Rank::LesserBreaking => self.counts.checked.is_none(),
+            Rank::DeprecatedUses => false,
+            _ => rank.is_risk(),
+        };
+        let tones = self.counts.by_rank.keys().filter(is_alarming).map(|rank| rank.tone());
+        if self.has_tripped { Tone::Danger } else { tones.min().unwrap_or(Tone::Plain) }
     }
 
     pub fn versions(&self) -> String {
@@ -228,91 +110,77 @@ impl Digest {
             _ => String::new(),
         }
     }
-
-    /// The notes of its row. As in `outline`, backticks enclose what comes from a wheel.
-    pub fn remarks(&self) -> String {
-        let mut remarks = Vec::from_iter(self.outcome.built_for.as_deref().map(code));
-        remarks.extend_from_slice(&self.gate_remarks);
-        remarks.extend(self.figures.as_ref().and_then(|it| it.alarm.clone()));
-        remarks.extend(self.uses().map(use_remarks).unwrap_or_default());
-        remarks.extend(self.outcome.withdrawn.as_ref().map(labels::withdrawal));
-        match self.outcome.change {
-            _ if self.figures.as_ref().is_some_and(|it| it.is_first_release) => {
-                remarks.push("first release".to_owned())
-            }
-            Some(Change::Added) if self.figures.is_some() || self.outcome.error.is_some() => {
-                remarks.push("added".to_owned())
-            }
-            Some(Change::Added) => remarks.push("added, not inspected".to_owned()),
-            Some(Change::Removed) => remarks.push("removed".to_owned()),
-            Some(Change::Relocked) if !self.outcome.is_cleared => {
-                remarks.push("not inspected".to_owned())
-            }
-            Some(Change::Downgraded) => remarks.push("downgraded".to_owned()),
-            _ => {}
-        }
-        remarks.extend(self.outcome.lock_change.as_deref().map(code));
-        if self.outcome.is_own() {
-            remarks.push("your own package".to_owned());
-        } else if let Some(error) = &self.outcome.error {
-            let label = if self.outcome.has_failed() { "failed" } else { "not compared" };
-            remarks.push(format!("{label}: {}", code(&cut::middle(&error.message, LONGEST_NOTE))));
-        }
-        if let Some(figures) = &self.figures {
-            for (number, noun) in [
-                (figures.high_findings, "high finding"),
-                (figures.unread, "unreadable member"),
-                (figures.prominent_breaks, "breaking change"),
-                (figures.lesser_breaks, "less prominent break"),
-                (figures.medium_findings, "medium finding"),
-                (figures.unchecked, "unchecked file"),
-            ] {
-                if number > 0 {
-                    remarks.push(count(number as u64, noun));
-                }
-            }
-            remarks.extend(figures.lesser_faults.iter().flatten().cloned());
-            if figures.prominent_cautions > 0 {
-                remarks.push(format!("{} to use with care", figures.prominent_cautions));
-            }
-            if figures.undecided > 0 {
-                remarks.push(format!("{} undecided", figures.undecided));
-            }
-            if figures.new_dependencies > 0 {
-                remarks.push(count(figures.new_dependencies as u64, "new requirement"));
-            }
-            if let Some(python) = &figures.requires_python {
-                remarks.push(format!("Python {}", pythons::phrase(python)));
-            }
-            if !figures.is_verified {
-                remarks.push("unverified".to_owned());
-            }
-        }
-        remarks.join(", ")
-    }
 }
 
-fn use_remarks(uses: UseCounts) -> Vec<String> {
-    let mut remarks = Vec::new();
-    if !uses.is_used() {
-        remarks.push("no use found".to_owned());
-    } else if uses.broken + uses.doubtful == 0 {
-        remarks.push(format!("no break in {}", count(uses.checked, "use")));
-    }
-    for (number, start, noun) in [
-        (uses.broken, "breaks ", "line"),
-        (uses.doubtful, "may break ", "line"),
-        (uses.conflicts, "outside ", "requirement"),
-        (uses.deprecated, "deprecates ", "line"),
-    ] {
-        if number > 0 {
-            remarks.push(format!("{start}{}", count(number as u64, noun)));
+fn ranked_notes(summary: &Summary, outcome: &Outcome, report: Option<&Report>) -> Vec<String> {
+    let counts = &summary.counts;
+    let mut notes = Vec::new();
+    notes.extend(outcome.withdrawn.as_ref().map(|it| (Rank::Withdrawn, labels::withdrawal(it))));
+    if let Some((uses, _)) = counts.checked {
+        if !counts.has(Rank::Used) {
+            notes.push((Rank::BrokenUses, "no use found".to_owned()));
+        } else if !counts.has(Rank::BrokenUses) && !counts.has(Rank::DoubtfulUses) {
+            notes.push((Rank::BrokenUses, format!("no break in {}", count(uses, "use"))));
         }
     }
-    if uses.unread > 0 {
-        remarks.push(format!("{} not read", uses.unread_phrase()));
+    notes.extend(status(outcome, report).into_iter().map(|note| (Rank::HighFindings, note)));
+    if let Some(report) = report {
+        notes
+            .extend(counts.by_rank.keys().filter_map(|&rank| Some((rank, counted(rank, counts)?))));
+        let faults = regressions::in_brief(summary, report.metadata.as_ref());
+        notes.extend(faults.into_iter().map(|(rank, _, note)| (rank, note)));
+        let metadata = report.metadata.iter().filter(|it| needed_python(it).is_some());
+        let field = metadata.flat_map(|it| &it.fields).find(|it| it.name == "Requires-Python");
+        if let Some(python) = field.and_then(|field| field.new.first()) {
+            notes.push((Rank::Requirements, format!("Python {}", pythons::phrase(python))));
+        }
     }
-    remarks
+    notes.sort_by_key(|(rank, _)| *rank);
+    notes.into_iter().map(|(_, note)| note).collect()
+}
+
+/// What kind of update it is, and why it was not compared.
+fn status(outcome: &Outcome, report: Option<&Report>) -> Vec<String> {
+    let change = match outcome.change {
+        _ if report.is_some_and(|report| report.new.is_first_release) => Some("first release"),
+        Some(Change::Added) if report.is_some() || outcome.error.is_some() => Some("added"),
+        Some(Change::Added) => Some("added, not inspected"),
+        Some(Change::Removed) => Some("removed"),
+        Some(Change::Relocked) if !outcome.is_cleared => Some("not inspected"),
+        Some(Change::Downgraded) => Some("downgraded"),
+        _ => None,
+    };
+    let mut notes = Vec::from_iter(change.map(str::to_owned));
+    notes.extend(outcome.lock_change.as_deref().map(code));
+    if outcome.is_own() {
+        notes.push("your own package".to_owned());
+    } else if let Some(error) = &outcome.error {
+        let label = if outcome.has_failed() { "failed" } else { "not compared" };
+        notes.push(format!("{label}: {}", code(&cut::middle(&error.message, LONGEST_NOTE))));
+    }
+    notes
+}
+
+/// The note for a rank that a table only counts.
+fn counted(rank: Rank, counts: &Counts) -> Option<String> {
+    let some = |noun| counts.phrase(rank, noun);
+    Some(match rank {
+        Rank::BrokenUses => format!("breaks {}", some("line")),
+        Rank::HighFindings => some("high finding"),
+        Rank::Unreadable => some("unreadable member"),
+        Rank::DoubtfulUses => format!("may break {}", some("line")),
+        Rank::Conflicts => format!("outside {}", some("requirement")),
+        Rank::UnreadUsers => format!("{} not read", counts.unread_users()),
+        Rank::DeprecatedUses => format!("deprecates {}", some("line")),
+        Rank::Breaking => some("breaking change"),
+        Rank::MediumFindings => some("medium finding"),
+        Rank::Unchecked => some("unchecked file"),
+        Rank::Caution => format!("{} to use with care", counts.of(rank)),
+        Rank::NewRequirements => some("new requirement"),
+        Rank::Undecided => format!("{} undecided", counts.of(rank)),
+        Rank::LesserBreaking => some("less prominent break"),
+        _ => return None,
+    })
 }
 
 /// The one line above a table.
@@ -325,15 +193,15 @@ pub fn headline(digests: &[Digest]) -> String {
             headline += &format!(", {number} {label}");
         }
     };
-    mention("broken", Digest::is_broken);
-    mention("with high findings", |digest| digest.risk().high_findings > 0);
-    mention("yanked or quarantined", |digest| digest.risk().is_withdrawn);
-    mention("with breaking changes", |digest| digest.risk().prominent_breaks > 0);
-    mention("with regressions", |digest| {
-        !digest.is_broken() && digest.risk().medium_regressions > 0
+    mention("broken", |it| it.counts.has(Rank::HighRegressions));
+    mention("yanked or quarantined", |it| it.counts.has(Rank::Withdrawn));
+    mention("with high findings", |it| it.counts.has(Rank::HighFindings));
+    mention("with breaking changes", |it| it.counts.has(Rank::Breaking));
+    mention("with regressions", |it| {
+        it.counts.has(Rank::MediumRegressions) && !it.counts.has(Rank::HighRegressions)
     });
-    mention("with only less prominent breaks", |digest| {
-        digest.risk().prominent_breaks == 0 && digest.risk().lesser_breaks > 0
+    mention("with only less prominent breaks", |it| {
+        it.counts.has(Rank::LesserBreaking) && !it.counts.has(Rank::Breaking)
     });
     mention("failed", |digest| digest.outcome.has_failed());
     mention("not compared", |digest| {

@@ -14,7 +14,7 @@ use std::io::Write;
 
 pub use rows::RowKind;
 
-use super::gating::{self, Ruling};
+use super::gating::Ruling;
 use super::github::{self, Annotation};
 use super::{Emitter, Format, Output, Style, html, json, markdown};
 use crate::diff::hunks::HunkSource;
@@ -104,13 +104,8 @@ impl<'a> SeriesWriter<'a> {
                 let verdict = report.and_then(|report| self.verdict(report));
                 let affected = report.map(affected::bullets).unwrap_or_default();
                 self.ruling.add(outcome, gates, report);
-                self.digests.push(Digest {
-                    has_tripped: gates.iter().any(|gate| gate.tripped),
-                    gate_remarks: gating::remarks(gates),
-                    affected,
-                    verdict,
-                    ..Digest::of(self.count, outcome, report)
-                });
+                let digest = Digest::of(self.count, outcome, gates, report);
+                self.digests.push(Digest { affected, verdict, ..digest });
                 if format == Format::Html
                     && let Some((report, source)) = compared
                 {
@@ -135,7 +130,7 @@ impl<'a> SeriesWriter<'a> {
 
     pub fn finish(mut self) -> Result<()> {
         if !self.subject.is_history() {
-            self.digests.sort_by_key(|digest| std::cmp::Reverse(digest.risk()));
+            self.digests.sort_by_cached_key(|digest| std::cmp::Reverse(digest.risk()));
         }
         let lead = self.ruling.lead(true);
         let closing = match self.format {

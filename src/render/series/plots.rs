@@ -1,6 +1,7 @@
 //! A history's plots, as marks placed in percent so that they scale with the page.
 
 use super::digest::{Digest, Figures};
+use crate::render::summary::Rank;
 
 pub struct Plot {
     pub title: &'static str,
@@ -62,16 +63,20 @@ pub fn plots(digests: &[Digest]) -> Vec<Plot> {
         return Vec::new();
     };
 
-    let plot = |title, class, measure: fn(&Figures) -> u64| {
-        let largest = compared.iter().map(|(_, figures)| measure(figures)).max().unwrap_or(0);
+    let plot = |title, class, measure: fn(&Digest, &Figures) -> (u64, String)| {
+        let largest =
+            compared.iter().map(|(digest, figures)| measure(digest, figures).0).max().unwrap_or(0);
         let ticks = ticks(largest);
         let share =
             |part: u64, whole: u64, room: u64| (part * room * 10 / whole.max(1)) as f32 / 10.0;
-        let mark = |(at, (digest, figures)): (u64, &(&Digest, &Figures))| Mark {
-            number: digest.number,
-            label: format!("{}: {}", digest.versions(), measure(figures)),
-            x: 2.0 + share(at - first.0, last.0 - first.0, 96),
-            y: 100.0 - share(measure(figures), ticks[0], 100),
+        let mark = |(at, (digest, figures)): (u64, &(&Digest, &Figures))| {
+            let (value, remark) = measure(digest, figures);
+            Mark {
+                number: digest.number,
+                label: format!("{}: {value}{remark}", digest.versions()),
+                x: 2.0 + share(at - first.0, last.0 - first.0, 96),
+                y: 100.0 - share(value, ticks[0], 100),
+            }
         };
         Plot {
             title,
@@ -83,8 +88,15 @@ pub fn plots(digests: &[Digest]) -> Vec<Plot> {
         }
     };
     vec![
-        plot("Lines changed", "", |figures| figures.additions + figures.deletions),
-        plot("Wheel size in kB", "good", |figures| figures.size.div_ceil(1000)),
-        plot("Breaking changes", "danger", |figures| figures.breaking as u64),
+        plot("Lines changed", "", |_, it| (it.additions + it.deletions, String::new())),
+        plot("Wheel size in kB", "good", |_, it| (it.size.div_ceil(1000), String::new())),
+        plot("Breaking changes", "danger", |digest, _| breaks(digest)),
     ]
+}
+
+/// The sum of the table's two counts, and how it divides.
+fn breaks(digest: &Digest) -> (u64, String) {
+    let [prominent, lesser] = [Rank::Breaking, Rank::LesserBreaking].map(|it| digest.counts.of(it));
+    let parts = format!(" ({prominent} prominent, {lesser} less so)");
+    ((prominent + lesser) as u64, if lesser > 0 { parts } else { String::new() })
 }

@@ -3,10 +3,10 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::digest::Figures;
 use crate::error::{Error, Result};
 use crate::options::Section;
 use crate::packaging::allows_breaking;
+use crate::render::summary::{Rank, Summary};
 use crate::report::{Effect, GateResult, Outcome, Report};
 use crate::rule::Impact;
 use crate::text::escape::visible;
@@ -139,9 +139,9 @@ impl RowKind {
 }
 
 fn release(report: &Report) -> Value {
-    let figures = Figures::of(report);
+    let counts = Summary::of(&report.outcome(), Some(report)).counts;
     let mut record = json!({
-        "upload_time": figures.upload_time,
+        "upload_time": report.new.upload_time,
         "old_size": report.old.size,
         "new_size": report.new.size,
         "complete": report.is_complete(),
@@ -149,22 +149,27 @@ fn release(report: &Report) -> Value {
     });
     // The columns of a section that wasn't computed stay null, which is not the same as 0.
     if let Some(api) = &report.api {
-        record["breaking"] = json!(figures.breaking);
-        record["caution"] = json!(figures.caution);
+        // These count the `api` rows, where the summary counts a rename once.
+        for (column, impact) in [
+            ("breaking", Impact::Breaking),
+            ("caution", Impact::Caution),
+            ("deprecated", Impact::Deprecated),
+            ("api_added", Impact::Added),
+        ] {
+            record[column] = json!(api.with_impact(impact).count());
+        }
         record["required_bump"] = json!(api.required_bump);
         record["actual_bump"] = json!(api.actual_bump);
         let prominent = api.with_impact(Impact::Breaking).filter(|change| change.prominent);
         record["prominent_breaking"] = json!(prominent.count());
-        record["api_added"] = json!(api.with_impact(Impact::Added).count());
-        record["deprecated"] = json!(api.with_impact(Impact::Deprecated).count());
-        record["undecided"] = json!(figures.undecided);
+        record["undecided"] = json!(counts.of(Rank::Undecided));
         let has_breaks = api.with_impact(Impact::Breaking).next().is_some();
         record["breaks_semver"] = json!(has_breaks && !allows_breaking(report.versions()));
     }
     if report.findings.is_some() {
-        record["high_findings"] = json!(figures.high_findings);
-        record["medium_findings"] = json!(figures.medium_findings);
-        record["low_findings"] = json!(figures.low_findings);
+        record["high_findings"] = json!(counts.of(Rank::HighFindings));
+        record["medium_findings"] = json!(counts.of(Rank::MediumFindings));
+        record["low_findings"] = json!(counts.of(Rank::LowFindings));
     }
     if let Some(regressions) = &report.regressions {
         record["regressions"] = json!(regressions.len());
@@ -176,7 +181,7 @@ fn release(report: &Report) -> Value {
     if let Some(metadata) = &report.metadata {
         record["old_requires_python"] = json!(metadata.requires_python.old);
         record["new_requires_python"] = json!(metadata.requires_python.new);
-        record["new_dependencies"] = json!(figures.new_dependencies);
+        record["new_dependencies"] = json!(counts.of(Rank::NewRequirements));
     }
     // An added or removed package lacks a side, and its files were not diffed.
     if report.is_one_sided() {

@@ -4,7 +4,7 @@ use super::affected;
 use super::digest::{Digest, headline};
 use crate::render::gating::Lead;
 use crate::render::markdown::{self, fit};
-use crate::render::outline::Tone;
+use crate::render::summary::{Rank, Tone};
 use crate::render::text::paint::Palette;
 use crate::render::text::{review, wrap};
 use crate::render::{Style, labels};
@@ -27,7 +27,7 @@ fn cells(digests: &[Digest], quote: impl Fn(&str) -> String) -> Vec<Vec<String>>
             quote(&digest.versions()),
             quote(digest.date().unwrap_or_default()),
             digest.extent(),
-            digest.remarks(),
+            digest.notes.clone(),
         ]);
     }
     if digests.iter().all(|digest| digest.date().is_none()) {
@@ -79,8 +79,7 @@ pub fn text(digests: &[Digest], lead: Option<Lead>, style: &Style) -> String {
         text.push_str(line.trim_end());
         text.push('\n');
     }
-    let mut figures = digests.iter().filter_map(|digest| digest.figures.as_ref());
-    if !style.adds_verdicts && figures.any(|figures| figures.lesser_breaks > 0) {
+    if !style.adds_verdicts && digests.iter().any(|it| it.counts.has(Rank::LesserBreaking)) {
         let hint = "hint: --verdict lists the changes behind each count";
         text += &format!("\n{}\n", palette.faint.paint(hint));
     }

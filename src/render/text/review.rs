@@ -2,7 +2,8 @@
 
 use super::paint::{Ink, Palette};
 use super::wrap::{self, Word};
-use crate::render::outline::{self, Bullet, Tone, Topic};
+use crate::render::outline::{self, Bullet, Topic};
+use crate::render::summary::Tone;
 use crate::render::{put, verdict};
 use crate::report::Report;
 use crate::text::escape::{visible, visible_line};

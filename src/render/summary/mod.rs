@@ -1,0 +1,161 @@
+//! What a pair's analysis found, ranked and counted once.
+//!
+//! A [`Summary`] gives each [`Item`] a [`Rank`]. The verdict, the topics, a gate's reasons,
+//! annotations and a series' table and plots only put it in words: they take their order from
+//! `Rank` and their numbers from [`Counts`].
+
+mod rank;
+
+use std::collections::{BTreeMap, HashSet};
+
+pub use rank::{Rank, Tone};
+
+use super::labels::count;
+use crate::report::{
+    ApiChange, Conflict, DependencyChange, Finding, Outcome, Problem, Report, Use,
+};
+
+#[derive(Clone, Copy)]
+pub enum Item<'a> {
+    Use(&'a Use),
+    Conflict(&'a Conflict),
+    /// A finding or a regression.
+    Finding(&'a Finding),
+    Change(&'a ApiChange),
+    Requirement(&'a DependencyChange),
+    Problem(&'a Problem),
+    /// The release as a whole. Its rank says what about it.
+    Release,
+}
+
+#[derive(Default)]
+pub struct Summary<'a> {
+    /// Within a rank they keep the report's order.
+    pub items: BTreeMap<Rank, Vec<Item<'a>>>,
+    pub counts: Counts,
+}
+
+/// A rename counts as one change, and a user's line once, under the worst that happens to it.
+#[derive(Default)]
+pub struct Counts {
+    /// Only those above 0.
+    pub by_rank: BTreeMap<Rank, usize>,
+    /// The uses that were checked and the files that hold them, if a user was given.
+    pub checked: Option<(u64, u64)>,
+    /// How many of `Rank::UnreadUsers` are whole dependents, and not files.
+    unread_dependents: usize,
+}
+
+impl<'a> Summary<'a> {
+    /// All that was worked out, even if only for a gate.
+    pub fn of(outcome: &Outcome, report: Option<&'a Report>) -> Self {
+        let mut summary = report.map(|report| Self::of_sections(report, true)).unwrap_or_default();
+        let is_uninspected = outcome.is_added() || (report.is_none() && outcome.is_uninspected());
+        for (rank, applies) in [
+            (Rank::Withdrawn, outcome.withdrawn.is_some()),
+            (Rank::Unreadable, report.is_none() && outcome.has_failed()),
+            (Rank::Uninspected, is_uninspected),
+        ] {
+            summary.add(rank, applies.then_some(Item::Release));
+        }
+        summary
+    }
+
+    /// Only the sections that the reader asked for.
+    pub fn shown(report: &'a Report) -> Self {
+        Self::of_sections(report, false)
+    }
+
+    fn of_sections(report: &'a Report, is_whole: bool) -> Self {
+        use Rank::*;
+        let mut summary = Self::default();
+        let api = report.shown_api().or(report.api.as_ref().filter(|_| is_whole));
+        for change in api.iter().flat_map(|api| &api.changes) {
+            summary.push(Rank::of_change(change), Item::Change(change), !change.is_implied);
+        }
+        summary.add(Undecided, api.iter().flat_map(|api| &api.unknown).map(Item::Problem));
+
+        let (regressions, findings) = match is_whole {
+            true => (report.regressions.as_deref(), report.findings.as_deref()),
+            false => (report.shown_regressions(), report.shown_findings()),
+        };
+        for (section, by_severity) in [
+            (regressions, [HighRegressions, MediumRegressions, LowRegressions]),
+            (findings, [HighFindings, MediumFindings, LowFindings]),
+        ] {
+            for finding in section.unwrap_or_default() {
+                summary.push(by_severity[finding.severity as usize], Item::Finding(finding), true);
+            }
+        }
+        summary.add(Unreadable, report.errors().map(Item::Problem));
+        summary.add(Unchecked, report.unchecked().map(Item::Problem));
+        let requirements = report.metadata.iter().flat_map(|metadata| &metadata.dependencies);
+        let new = requirements.filter(|requirement| requirement.is_newly_required);
+        summary.add(NewRequirements, new.map(Item::Requirement));
+        if is_whole || report.shown_uses().is_some() {
+            summary.add_uses(report);
+        }
+        summary
+    }
+
+    fn add_uses(&mut self, report: &'a Report) {
+        let mut uses = Vec::from_iter(report.uses.iter().flatten());
+        uses.sort_by_key(|used| used.effect);
+        let mut lines = HashSet::new();
+        for used in uses {
+            let is_first = lines.insert((&used.user, &used.path, used.line));
+            self.push(Rank::of_effect(used.effect), Item::Use(used), is_first);
+        }
+        let Some(users) = &report.use_summary else { return };
+        self.add(Rank::Conflicts, users.conflicts.iter().map(Item::Conflict));
+        self.add(Rank::UnreadUsers, users.unread.iter().map(Item::Problem));
+        self.add(Rank::Used, (users.uses > 0 || !lines.is_empty()).then_some(Item::Release));
+        self.counts.checked = Some((users.uses, users.files));
+        self.counts.unread_dependents = users.unread.iter().filter(|it| it.path.is_none()).count();
+    }
+
+    fn add(&mut self, rank: Rank, items: impl IntoIterator<Item = Item<'a>>) {
+        items.into_iter().for_each(|item| self.push(rank, item, true));
+    }
+
+    fn push(&mut self, rank: Rank, item: Item<'a>, is_counted: bool) {
+        self.items.entry(rank).or_default().push(item);
+        if is_counted {
+            *self.counts.by_rank.entry(rank).or_default() += 1;
+        }
+    }
+
+    pub fn findings(&self, rank: Rank) -> Vec<&'a Finding> {
+        let items = self.items.get(&rank).into_iter().flatten();
+        items
+            .filter_map(|item| if let Item::Finding(it) = *item { Some(it) } else { None })
+            .collect()
+    }
+}
+
+impl Counts {
+    pub fn of(&self, rank: Rank) -> usize {
+        self.by_rank.get(&rank).copied().unwrap_or(0)
+    }
+
+    pub fn has(&self, rank: Rank) -> bool {
+        self.of(rank) > 0
+    }
+
+    /// Such as "2 lines".
+    pub fn phrase(&self, rank: Rank, noun: &str) -> String {
+        count(self.of(rank) as u64, noun)
+    }
+
+    /// Such as "2 files of yours and 1 dependent".
+    pub fn unread_users(&self) -> String {
+        let files = self.of(Rank::UnreadUsers) - self.unread_dependents;
+        let own = count(files as u64, "file") + " of yours";
+        let dependents = count(self.unread_dependents as u64, "dependent");
+        match (files, self.unread_dependents) {
+            (_, 0) => own,
+            (0, _) => dependents,
+            _ => format!("{own} and {dependents}"),
+        }
+    }
+}
