@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::diff::hunks::{Line, LineKind};
-use crate::diff::text::align::align;
+use crate::diff::text::align::Aligner;
 use crate::diff::text::words;
 use crate::limits;
 use crate::pair::{Pair, Side};
@@ -11,6 +11,7 @@ use crate::pair::{Pair, Side};
 /// For each line, the index of the line that it replaced or that replaced it.
 pub fn partners(lines: &[Line]) -> Vec<Option<usize>> {
     let mut partners = vec![None; lines.len()];
+    let mut aligner = Aligner::default();
     let mut start = 0;
     let same_change = |a: &Line, b: &Line| {
         matches!(
@@ -23,7 +24,7 @@ pub fn partners(lines: &[Line]) -> Vec<Option<usize>> {
         let removed = change.iter().take_while(|line| line.kind == LineKind::Removed).count();
         if removed > 0 {
             let texts: Vec<&[u8]> = change.iter().map(|line| line.text).collect();
-            for pair in align(Pair::new(&texts[..removed], &texts[removed..])) {
+            for pair in aligner.align(Pair::new(&texts[..removed], &texts[removed..])) {
                 let (old, new) = (start + pair.old, start + removed + pair.new);
                 (partners[old], partners[new]) = (Some(new), Some(old));
             }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::line_edits::{self, Finder, LineEdit};
 use crate::diff::text::Lines;
-use crate::diff::text::align::align;
+use crate::diff::text::align::Aligner;
 use crate::pair::{Pair, Side};
 use crate::report::{FileChange, FileKind, RewriteKind};
 use crate::text::{common_ends, without_line_ending};
@@ -63,8 +63,7 @@ impl Candidates {
         if !is_record && file.paths().both().is_none() {
             return Self::default();
         }
-        let lines = texts.map(|text| text.iter().collect::<Vec<_>>());
-        let mut collector = Collector::new(lines.as_ref().map(Vec::as_slice), versions);
+        let mut collector = Collector::new(texts, versions);
         for edit in file.edits.iter() {
             let ranges = Pair::new(edit.old.clone(), edit.new.clone());
             let same = if is_record { Pair::default() } else { collector.pairs(&ranges) };
@@ -87,8 +86,8 @@ impl Candidates {
     /// The candidates of a file whose only line changed.
     #[cfg(test)]
     pub(super) fn of_line(line: Pair<&[u8]>) -> Self {
-        let mut collector =
-            Collector::new(line.as_ref().map(std::slice::from_ref), Pair::default());
+        let texts = line.map(|line| Lines::new(line.to_vec()));
+        let mut collector = Collector::new(texts.as_ref(), Pair::default());
         collector.pairs(&Pair::new(0..1, 0..1));
         collector.found
     }
@@ -99,16 +98,18 @@ impl Candidates {
 }
 
 struct Collector<'a> {
-    lines: Pair<&'a [&'a [u8]]>,
+    lines: Pair<&'a Lines>,
+    aligner: Aligner<'a>,
     finder: Finder<'a>,
     places: HashMap<LineEdit<'a>, u32>,
     found: Candidates,
 }
 
 impl<'a> Collector<'a> {
-    fn new(lines: Pair<&'a [&'a [u8]]>, versions: Pair<&'a str>) -> Self {
+    fn new(lines: Pair<&'a Lines>, versions: Pair<&'a str>) -> Self {
         Self {
             lines,
+            aligner: Aligner::default(),
             finder: Finder::new(versions),
             places: HashMap::default(),
             found: Candidates::default(),
@@ -117,7 +118,7 @@ impl<'a> Collector<'a> {
 
     /// Of whole lines only imports can fold: any other line that many files gain is real new code.
     fn whole_line(&mut self, side: Side, index: u32, is_record: bool) {
-        let line = without_line_ending(self.lines[side][index as usize]);
+        let line = without_line_ending(self.lines[side].get(index));
         let edit = if is_record {
             LineEdit { kind: RewriteKind::Record, texts: Pair::default() }
         } else if is_import(line) {
@@ -132,9 +133,10 @@ impl<'a> Collector<'a> {
     fn pairs(&mut self, ranges: &Pair<Range<u32>>) -> Pair<Vec<u32>> {
         let mut same = Pair::<Vec<u32>>::default();
         let block = Pair::from_fn(|side| {
-            &self.lines[side][ranges[side].start as usize..ranges[side].end as usize]
+            Vec::from_iter(ranges[side].clone().map(|index| self.lines[side].get(index)))
         });
-        for pair in align(block) {
+        let block = block.as_ref().map(Vec::as_slice);
+        for pair in self.aligner.align(block) {
             let (edits, is_blocked) = self.finder.between(block, pair);
             let indices = Pair::from_fn(|side| ranges[side].start + pair[side] as u32);
             if !is_blocked && edits.iter().all(|edit| edit.kind == RewriteKind::LineEnding) {
@@ -152,7 +154,7 @@ impl<'a> Collector<'a> {
         let start = uses.len() as u32;
         let is_mixed = is_blocked || edits.iter().any(|edit| *edit != edits[0]);
         let sample = || {
-            let texts = Pair::from_fn(|side| Some(self.lines[side][lines[side]? as usize]));
+            let texts = Pair::from_fn(|side| Some(self.lines[side].get(lines[side]?)));
             Sample {
                 number: lines.new.or(lines.old).unwrap_or(0) + 1,
                 lines: excerpts(texts),

@@ -1,7 +1,10 @@
 //! The hunks that are left to read once folded lines are taken out.
 
+use std::ops::Range;
+
 use super::{FileDiff, Hunk, Line, LineKind};
 use crate::pair::Pair;
+use crate::report::Edit;
 
 /// A line in reading order, and how many lines of each text come before it.
 struct Placed<'a> {
@@ -15,8 +18,9 @@ impl FileDiff<'_> {
         let context = self.context as usize;
         let mut sections = self.section_finder();
         let mut hunks = Vec::new();
-        for whole in self.hunks() {
-            let placed = self.place(&whole);
+        let mut whole_sections = self.section_finder();
+        for edits in self.edit_groups().filter(|edits| !edits.iter().all(|it| self.is_folded(it))) {
+            let placed = self.place(&self.hunk(edits, &mut whole_sections));
             let changes: Vec<usize> =
                 (0..placed.len()).filter(|&index| placed[index].line.kind.is_change()).collect();
             for group in changes.chunk_by(|a, b| b - a <= 2 * context + 1) {
@@ -33,6 +37,15 @@ impl FileDiff<'_> {
             }
         }
         hunks
+    }
+
+    fn is_folded(&self, edit: &Edit) -> bool {
+        let covers = |folded: &[u32], lines: &Range<u32>| {
+            let first = folded.partition_point(|&line| line < lines.start);
+            lines.is_empty() || folded.get(first + lines.len() - 1) == Some(&(lines.end - 1))
+        };
+        let folded = &self.file.folds.lines;
+        covers(&folded.old, &edit.old) && covers(&folded.new, &edit.new)
     }
 
     /// Puts each folded pair, as one line, between the removed and added lines around it.

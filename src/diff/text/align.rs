@@ -1,6 +1,10 @@
 //! Which removed line became which added line, inside one change.
 
-use super::words;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::words::is_word_byte;
 use crate::limits;
 use crate::pair::Pair;
 
@@ -8,15 +12,34 @@ use crate::pair::Pair;
 const WINDOW: usize = 128;
 /// A likeness of 1, in the fixed point that keeps sums exact.
 const IDENTICAL: u32 = 1000;
+const REMEMBERED_LINES: usize = 4096;
 
-/// Pairs alike lines, keeping the order of both sides. One line for one line is always a pair.
-pub fn align(lines: Pair<&[&[u8]]>) -> Vec<Pair<usize>> {
-    match (lines.old.len(), lines.new.len()) {
-        (0, _) | (_, 0) => return Vec::new(),
-        (1, 1) => return vec![Pair::new(0, 0)],
-        _ => {}
+/// Aligns the changes of one file. Generated code repeats its lines, so each is split only once.
+#[derive(Default)]
+pub struct Aligner<'a> {
+    known: HashMap<&'a [u8], Rc<TokenBag>>,
+}
+
+impl<'a> Aligner<'a> {
+    /// Pairs alike lines, keeping the order of both sides. One line for one line is always a pair.
+    pub fn align(&mut self, lines: Pair<&[&'a [u8]]>) -> Vec<Pair<usize>> {
+        match (lines.old.len(), lines.new.len()) {
+            (0, _) | (_, 0) => Vec::new(),
+            (1, 1) => vec![Pair::new(0, 0)],
+            _ => by_windows(lines.map(|lines| lines.iter().map(|line| self.bag(line)).collect())),
+        }
     }
-    let bags = lines.map(|lines| lines.iter().map(|line| TokenBag::new(line)).collect::<Vec<_>>());
+
+    fn bag(&mut self, line: &'a [u8]) -> Rc<TokenBag> {
+        if self.known.len() == REMEMBERED_LINES {
+            self.known.clear();
+        }
+        let line = line[..line.len().min(limits::WORD_DIFF_LINE)].trim_ascii();
+        self.known.entry(line).or_insert_with(|| Rc::new(TokenBag::new(line))).clone()
+    }
+}
+
+fn by_windows(bags: Pair<Vec<Rc<TokenBag>>>) -> Vec<Pair<usize>> {
     let mut pairs = Vec::new();
     let mut start = Pair::new(0, 0);
     loop {
@@ -45,14 +68,28 @@ pub fn align(lines: Pair<&[&[u8]]>) -> Vec<Pair<usize>> {
 }
 
 /// The ordered pairs with the greatest total likeness.
-fn best_pairs(bags: Pair<&[TokenBag]>) -> Vec<Pair<usize>> {
+fn best_pairs(bags: Pair<&[Rc<TokenBag>]>) -> Vec<Pair<usize>> {
+    // Pairing the lines as they come is one answer. A pair that leaves too few others to reach
+    // its total can't be in the best answer, so only those near the diagonal are weighed.
+    let diagonal = Vec::from_iter(bags.old.iter().zip(bags.new).map(|(a, b)| a.likeness(b)));
+    let fewest_pairs = diagonal.iter().sum::<u32>().div_ceil(IDENTICAL) as usize;
+    let likeness = |old: usize, new: usize| {
+        let most_pairs = old.min(new) + (bags.old.len() - old).min(bags.new.len() - new);
+        if old == new {
+            diagonal[old]
+        } else if most_pairs < fewest_pairs {
+            0
+        } else {
+            bags.old[old].likeness(&bags.new[new])
+        }
+    };
     let width = bags.new.len() + 1;
     // The best total for the lines from `old` and `new` onwards.
     let mut best = vec![0; (bags.old.len() + 1) * width];
-    for (old, old_bag) in bags.old.iter().enumerate().rev() {
-        for (new, new_bag) in bags.new.iter().enumerate().rev() {
+    for old in (0..bags.old.len()).rev() {
+        for new in (0..bags.new.len()).rev() {
             let at = old * width + new;
-            let paired = best[at + width + 1] + old_bag.likeness(new_bag);
+            let paired = best[at + width + 1] + likeness(old, new);
             best[at] = paired.max(best[at + 1]).max(best[at + width]);
         }
     }
@@ -60,7 +97,7 @@ fn best_pairs(bags: Pair<&[TokenBag]>) -> Vec<Pair<usize>> {
     let (mut old, mut new) = (0, 0);
     while old < bags.old.len() && new < bags.new.len() {
         let at = old * width + new;
-        let likeness = bags.old[old].likeness(&bags.new[new]);
+        let likeness = likeness(old, new);
         if likeness > 0 && best[at] == best[at + width + 1] + likeness {
             pairs.push(Pair::new(old, new));
             (old, new) = (old + 1, new + 1);
@@ -82,12 +119,19 @@ struct TokenBag {
 
 impl TokenBag {
     fn new(line: &[u8]) -> Self {
-        let tokens = words::tokens(&line[..line.len().min(limits::WORD_DIFF_LINE)]);
-        let hash = |token: &[u8]| {
-            token.iter().fold(0u32, |hash, &b| hash.wrapping_mul(257).wrapping_add(b.into()))
-        };
         let mut hashes = Vec::with_capacity(line.len().min(32));
-        hashes.extend(tokens.filter(|token| !token[0].is_ascii_whitespace()).map(hash));
+        let mut bytes = line.iter().copied().peekable();
+        while let Some(first) = bytes.next() {
+            let mut hash = u32::from(first);
+            if is_word_byte(first) {
+                while let Some(byte) = bytes.next_if(|&byte| is_word_byte(byte)) {
+                    hash = hash.wrapping_mul(257).wrapping_add(byte.into());
+                }
+            }
+            if !first.is_ascii_whitespace() {
+                hashes.push(hash);
+            }
+        }
         hashes.sort_unstable();
         let bits = hashes.iter().fold(0, |bits, hash| bits | 1 << (hash % 127));
         Self { hashes, bits }
@@ -123,7 +167,8 @@ mod tests {
     fn pairs(old: &str, new: &str) -> Vec<(usize, usize)> {
         let lines =
             Pair::new(old, new).map(|text| text.lines().map(str::as_bytes).collect::<Vec<_>>());
-        align(lines.as_ref().map(Vec::as_slice)).iter().map(|pair| (pair.old, pair.new)).collect()
+        let pairs = Aligner::default().align(lines.as_ref().map(Vec::as_slice));
+        pairs.iter().map(|pair| (pair.old, pair.new)).collect()
     }
 
     #[test]
@@ -134,6 +179,12 @@ mod tests {
             [(0, 1), (1, 2)]
         );
         assert_eq!(pairs("a b\nc d", "e f\ng h"), []);
+    }
+
+    #[test]
+    fn a_shift_wins_only_if_it_beats_the_diagonal() {
+        assert_eq!(pairs("a b c d\na b c e", "a b c e\na b c d"), [(0, 0), (1, 1)]);
+        assert_eq!(pairs("a b\na c\na d\na e", "a c\na d\na e\na f"), [(1, 0), (2, 1), (3, 2)]);
     }
 
     #[test]
