@@ -64,9 +64,11 @@ impl Candidates {
             return Self::default();
         }
         let mut collector = Collector::new(texts, versions);
+        let mut block = Pair::default();
         for edit in file.edits.iter() {
             let ranges = Pair::new(edit.old.clone(), edit.new.clone());
-            let same = if is_record { Pair::default() } else { collector.pairs(&ranges) };
+            let same =
+                if is_record { Pair::default() } else { collector.pairs(&ranges, &mut block) };
             for side in Side::BOTH {
                 for index in ranges[side].clone() {
                     if same[side].binary_search(&index).is_err() {
@@ -88,7 +90,7 @@ impl Candidates {
     pub(super) fn of_line(line: Pair<&[u8]>) -> Self {
         let texts = line.map(|line| Lines::new(line.to_vec()));
         let mut collector = Collector::new(texts.as_ref(), Pair::default());
-        collector.pairs(&Pair::new(0..1, 0..1));
+        collector.pairs(&Pair::new(0..1, 0..1), &mut Pair::default());
         collector.found
     }
 
@@ -130,11 +132,17 @@ impl<'a> Collector<'a> {
     }
 
     /// Collects the lines that became others. Returns those that changed at most their line ending.
-    fn pairs(&mut self, ranges: &Pair<Range<u32>>) -> Pair<Vec<u32>> {
+    /// `block` is room for the lines, which one change leaves to the next.
+    fn pairs(
+        &mut self,
+        ranges: &Pair<Range<u32>>,
+        block: &mut Pair<Vec<&'a [u8]>>,
+    ) -> Pair<Vec<u32>> {
         let mut same = Pair::<Vec<u32>>::default();
-        let block = Pair::from_fn(|side| {
-            Vec::from_iter(ranges[side].clone().map(|index| self.lines[side].get(index)))
-        });
+        for side in Side::BOTH {
+            block[side].clear();
+            block[side].extend(ranges[side].clone().map(|index| self.lines[side].get(index)));
+        }
         let block = block.as_ref().map(Vec::as_slice);
         for pair in self.aligner.align(block) {
             let (edits, is_blocked) = self.finder.between(block, pair);

@@ -206,8 +206,17 @@ fn words_of(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// The words that only this side of an edit has.
 fn own_words(texts: Pair<&[u8]>, side: Side) -> impl Iterator<Item = &[u8]> {
-    words_of(texts[side])
-        .filter(move |&word| !words_of(texts[side.other()]).any(|other| other == word))
+    words_of(texts[side]).filter(move |word| !has_whole_word(texts[side.other()], word))
+}
+
+/// Searching for the word's first byte is much faster than splitting the text into words.
+fn has_whole_word(text: &[u8], word: &[u8]) -> bool {
+    let is_in_word = |at: usize| text.get(at).copied().is_some_and(is_word_byte);
+    memchr::memchr_iter(word[0], text).any(|at| {
+        text[at..].starts_with(word)
+            && !is_in_word(at.wrapping_sub(1))
+            && !is_in_word(at + word.len())
+    })
 }
 
 /// A new value is news however often it occurs. A copyright year is not.
@@ -227,8 +236,7 @@ fn is_rewrapped(texts: Pair<&[u8]>, block: Pair<&[&[u8]]>, at: Pair<usize>) -> b
         let (lines, at) = (block[side.other()], at[side.other()]);
         let neighbours =
             || [at.wrapping_sub(1), at + 1].into_iter().filter_map(|index| lines.get(index));
-        own_words(texts, side)
-            .any(|word| neighbours().any(|line| words_of(line).any(|other| other == word)))
+        own_words(texts, side).any(|word| neighbours().any(|line| has_whole_word(line, word)))
     })
 }
 
@@ -256,7 +264,9 @@ mod tests {
     #[test]
     fn a_repeated_pair_of_lines_is_judged_among_its_own_neighbours() {
         let mut finder = Finder::new(Pair::default());
-        for (neighbour, is_blocked) in [("other", false), ("moved", true), ("other", false)] {
+        for (neighbour, is_blocked) in
+            [("unmoved moved_on", false), ("moved", true), ("other", false)]
+        {
             let block = Pair::new(["text moved", "x"], ["text here", neighbour]);
             let block = block.map(|lines| lines.map(str::as_bytes));
             let found = finder.between(block.as_ref().map(|lines| &lines[..]), Pair::new(0, 0));
