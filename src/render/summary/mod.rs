@@ -50,13 +50,14 @@ impl<'a> Summary<'a> {
     /// All that was worked out, even if only for a gate.
     pub fn of(outcome: &Outcome, report: Option<&'a Report>) -> Self {
         let mut summary = report.map(|report| Self::of_sections(report, true)).unwrap_or_default();
-        let is_uninspected = outcome.is_added() || (report.is_none() && outcome.is_uninspected());
-        for (rank, applies) in [
-            (Rank::Withdrawn, outcome.withdrawn.is_some()),
-            (Rank::Unreadable, report.is_none() && outcome.has_failed()),
-            (Rank::Uninspected, is_uninspected),
-        ] {
-            summary.add(rank, applies.then_some(Item::Release));
+        summary.add(Rank::Withdrawn, outcome.withdrawn.as_ref().map(|_| Item::Release));
+        if report.is_none() && outcome.has_failed() {
+            summary.push(Rank::Unreadable, Item::Release, true);
+        }
+        // Adding one of the user's own packages is no risk, though a gate can object to it.
+        let is_risk = report.map_or(outcome.is_uninspected(), |_| outcome.is_added());
+        if is_risk || outcome.is_added() {
+            summary.push(Rank::Uninspected, Item::Release, is_risk);
         }
         summary
     }
