@@ -40,8 +40,14 @@ pub const COLORED_SIZE: usize = 2 << 20;
 pub const TERMINAL_LINE: usize = 2_000;
 /// The most that is read of a METADATA or WHEEL file to learn about the wheel.
 pub const METADATA_SIZE: u64 = 16 * MIB;
-/// A module whose expressions or blocks nest deeper is not parsed. Python 3.11 stops near 3,000.
-pub const PYTHON_NESTING: usize = 4_000;
+/// A module whose expressions or blocks nest deeper is not parsed. Python 3.13 stops by 10,000.
+pub const PYTHON_NESTING: usize = 12_000;
+/// Nor is a module with more tokens, since each takes about 100 bytes of its syntax tree.
+pub const PYTHON_TOKENS: usize = 4_000_000;
+/// A module waits to be parsed while its tree and those of other threads would take more bytes.
+pub const TREE_MEMORY: usize = 512 << 20;
+/// A tree that takes no more bytes than this never waits.
+pub const SMALL_TREE: usize = 8 << 20;
 /// What a function leaves to others is looked for through this many calls.
 pub const CALLS_FOLLOWED: usize = 8;
 /// Deeper than this in one annotation, aliases are not followed and types are compared as written.

@@ -1,5 +1,6 @@
 //! From bytes to a syntax tree, and what needs no more than tokens or that tree.
 
+mod budget;
 pub mod coloring;
 pub mod encoding;
 pub mod equivalence;

@@ -1,18 +1,19 @@
-//! A module's syntax tree, built with enough stack for its depth.
+//! A module's syntax tree, built with enough stack for its depth and within a bound on memory.
 
 use ruff_python_ast::visitor::{Visitor, walk_expr};
 use ruff_python_ast::{ExceptHandler, Expr, PythonVersion, Stmt, StmtImportFrom};
 use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxError};
 use ruff_text_size::Ranged;
 
-use super::encoding;
-use super::nesting;
-use super::shallow;
+use super::nesting::{self, Size};
+use super::{budget, encoding, shallow};
 use crate::limits;
 use crate::python::dotted::ModuleName;
 
 /// A generous bound on the stack that one level of nesting takes to walk or drop.
 const STACK_PER_LEVEL: usize = 16 << 10;
+/// About the most memory that a token takes, with its part of the tree.
+const MEMORY_PER_TOKEN: usize = 128;
 
 const SYNTAX_ERROR: &str = "has a Python 3 syntax error";
 
@@ -26,7 +27,8 @@ pub struct ParsedModule<'a> {
     pub(in crate::python) newer_syntax: &'a [UnsupportedSyntaxError],
 }
 
-/// Lends the syntax tree to `read`, or says why there is none.
+/// Lends the syntax tree to `read`, or says why there is none. Other threads may be waiting for
+/// the tree's memory, so `read` must not wait for another thread.
 pub fn parse<T>(
     bytes: &[u8],
     name: &ModuleName,
@@ -53,21 +55,26 @@ pub fn is_syntax_error(cause: &str) -> bool {
     cause.starts_with(SYNTAX_ERROR)
 }
 
-/// Runs `work`, which builds and walks the text's tree, unless that tree would be too deep.
+/// Runs `work`, which builds and walks the text's tree, unless that tree is too deep or too large.
 pub(in crate::python) fn with_stack_for<T>(
     text: &str,
     work: impl FnOnce() -> T,
 ) -> Result<T, String> {
-    let depth = match shallow::depth(text).or_else(|| nesting::depth(text)) {
-        Some(depth) => depth,
-        // Text this short can't be too deep, and the parser can name the line of its error.
-        None if text.len() <= limits::PYTHON_NESTING => text.len(),
+    use limits::{PYTHON_NESTING, PYTHON_TOKENS};
+    let size = match shallow::measure(text).or_else(|| nesting::measure(text)) {
+        Some(size) => size,
+        // Text this short is within the limits, and the parser can name the line of its error.
+        None if text.len() <= PYTHON_NESTING => Size { depth: text.len(), tokens: text.len() },
         None => return Err(format!("{SYNTAX_ERROR} in a bracket or a lambda")),
     };
-    if depth > limits::PYTHON_NESTING {
-        return Err(format!("nests deeper than the limit of {} levels", limits::PYTHON_NESTING));
+    if size.depth > PYTHON_NESTING {
+        return Err(format!("nests deeper than the limit of {PYTHON_NESTING} levels"));
     }
-    let stack = (depth + 32) * STACK_PER_LEVEL;
+    if size.tokens > PYTHON_TOKENS {
+        return Err(format!("has more than the limit of {PYTHON_TOKENS} tokens"));
+    }
+    let stack = (size.depth + 32) * STACK_PER_LEVEL;
+    let _share = budget::reserve(stack + size.tokens * MEMORY_PER_TOKEN);
     Ok(stacker::maybe_grow(stack, 2 * stack, work))
 }
 

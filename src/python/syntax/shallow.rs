@@ -5,12 +5,10 @@
 //! through the brackets. That needs the same strings, comments, brackets and indentation as the
 //! lexer finds. Wherever the two could differ, this gives up, and the lexer decides.
 
-use super::nesting;
-use crate::limits;
+use super::nesting::Size;
 
-/// The lexer's bound counts no token more than this many times.
-const LEVELS_PER_TOKEN: usize = 4;
-const MOST_TOKENS: usize = limits::PYTHON_NESTING / LEVELS_PER_TOKEN;
+/// With a longer path, the lexer's closer bound saves much stack.
+const MOST_TOKENS: usize = 1_000;
 
 /// A logical line, or the text inside one pair of brackets.
 #[derive(Default)]
@@ -31,25 +29,24 @@ impl Level {
     }
 }
 
-/// An upper bound on the depth, only if the lexer would also find the text within the limit.
-pub fn depth(text: &str) -> Option<usize> {
-    let mut scanner = Scanner { text: text.as_bytes(), at: 0, indents: Vec::new() };
+/// The text's size, only if the lexer would also find it within the limits.
+pub fn measure(text: &str) -> Option<Size> {
+    let mut scanner = Scanner { text: text.as_bytes(), at: 0, tokens: 0, indents: Vec::new() };
     let mut outer = Vec::new();
-    let mut deepest = 0;
+    let mut depth = 0;
     while scanner.at < text.len() {
         scanner.indentation()?;
-        deepest = deepest.max(scanner.logical_line(&mut outer)? + scanner.indents.len());
+        depth = depth.max(scanner.logical_line(&mut outer)? + scanner.indents.len());
     }
-    if deepest > MOST_TOKENS {
-        return None;
-    }
-    debug_assert!(nesting::depth(text).is_some_and(|levels| levels <= limits::PYTHON_NESTING));
-    Some(deepest)
+    let size = Size { depth, tokens: scanner.tokens };
+    (depth <= MOST_TOKENS && size.is_within_limits()).then_some(size)
 }
 
 struct Scanner<'a> {
     text: &'a [u8],
     at: usize,
+    /// At least as many as the lexer finds before `at`.
+    tokens: usize,
     /// The indentation of each open block.
     indents: Vec<&'a [u8]>,
 }
@@ -81,6 +78,7 @@ impl<'a> Scanner<'a> {
                 return None;
             }
             self.indents.push(indent);
+            self.tokens += 2;
         }
         Some(())
     }
@@ -90,6 +88,7 @@ impl<'a> Scanner<'a> {
         while let Some(byte) = self.peek() {
             let start = self.at;
             self.at += 1;
+            self.tokens += 1;
             match byte {
                 b' ' | b'\t' => _ = self.take_while(start, |byte| byte == b' '),
                 b'a'..=b'z' | b'A'..=b'Z' | b'_' => self.word(start, &mut level)?,
@@ -141,7 +140,9 @@ impl<'a> Scanner<'a> {
             && word.iter().any(|letter| b"fFtT".contains(letter))
         {
             self.at += 1;
-            level.tokens += fields(self.string(quote)?, quote)?;
+            let tokens = fields(self.string(quote)?, quote)?;
+            level.tokens += tokens;
+            self.tokens += 2 * tokens + 2;
         }
         Some(())
     }
@@ -150,6 +151,7 @@ impl<'a> Scanner<'a> {
     fn number(&mut self, start: usize) -> Option<usize> {
         let number = self.take_while(start, |byte| IS_IN_WORD[usize::from(byte)] || byte == b'.');
         let may_hide_more = number.contains(&b'l') || matches!(self.peek(), Some(b'"' | b'\''));
+        self.tokens += number.len() - 1;
         (!may_hide_more).then_some(number.len())
     }
 
@@ -263,14 +265,16 @@ fn field_length(text: &[u8], outer_quote: u8) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::limits;
+    use crate::python::syntax::nesting;
 
     #[test]
     fn ordinary_code_needs_no_lexer() {
         let text = "class A:\r\n  '''it's \\''' (\n'''\n  # )\n\n  def f(a, b=lambda c, d: 1.5e3):\n  \
             \treturn f\"{{{a['}']!r:>{b}}\\n\" \\\n + 'é'\nx = [\n  1,\n]";
         assert!(nesting::depth(text).is_some());
-        assert!(depth(text).is_some());
-        assert_eq!(depth(&format!("[{}]", "a.b, ".repeat(9000))), Some(4));
+        assert!(measure(text).is_some());
+        assert_eq!(measure(&format!("[{}]", "a.b, ".repeat(9000))).unwrap().depth, 4);
     }
 
     #[test]
@@ -280,7 +284,7 @@ mod tests {
         for step in steps {
             let deep = step.repeat(limits::PYTHON_NESTING);
             for text in [deep.clone(), format!("f'{{{deep}a}}'"), format!("1f'{{{deep}a}}'")] {
-                assert_eq!(depth(&text), None, "{step}");
+                assert!(measure(&text).is_none(), "{step}");
             }
         }
     }
@@ -299,11 +303,12 @@ mod tests {
                 (0..random.usize(1..9)).map(|_| pieces[random.usize(..pieces.len())]).collect();
             parts.insert(random.usize(..=parts.len()), &chain);
             let text = parts.concat();
-            if let Some(tokens) = depth(&text) {
+            if let Some(size) = measure(&text) {
                 cleared += 1;
-                let lexed = nesting::depth(&text);
+                let lexed = nesting::measure(&text).expect(&text);
+                // The lexer adds tokens of its own at the end of the text.
                 assert!(
-                    lexed.is_some_and(|levels| levels <= LEVELS_PER_TOKEN * tokens),
+                    lexed.depth <= size.depth + 1 && lexed.tokens <= size.tokens + 3,
                     "{text:?}"
                 );
             }

@@ -38,7 +38,7 @@ fn reference_steps() {
 fn python_nesting() {
     let nested = |depth: usize| format!("_x = {}1", "-".repeat(depth));
     check(&[("", &nested(limits::PYTHON_NESTING - 10), "")]);
-    assert_reaches("limit of 4000 levels", "", &nested(limits::PYTHON_NESTING + 1));
+    assert_reaches("limit of 12000 levels", "", &nested(limits::PYTHON_NESTING + 1));
 }
 
 #[test]
