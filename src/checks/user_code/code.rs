@@ -61,7 +61,7 @@ impl Code {
     /// The text of each line of the source.
     pub fn lines(&self) -> Vec<String> {
         let text = python::decode(&self.source).unwrap_or_default();
-        text.trim_start_matches('\u{feff}').lines().map(str::to_owned).collect()
+        text.lines().map(str::to_owned).collect()
     }
 
     /// Where a line of the source is, if the file is a notebook.

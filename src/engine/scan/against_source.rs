@@ -16,6 +16,7 @@ use crate::pair::{Pair, Side};
 use crate::python::{first_difference, is_version_file};
 use crate::report::Problem;
 use crate::sides::snapshot::{Entry, Snapshot};
+use crate::text::without_line_ending;
 
 pub fn check(loader: Loader, facts: &mut Facts) {
     let Some(tree_side) = lone_tree(loader.snapshots) else { return };
@@ -66,10 +67,9 @@ fn runs_unparsed(entry: &Entry) -> bool {
 }
 
 fn is_same_unparsed(entry: &Entry, source: &[u8], built: &[u8]) -> bool {
-    match (str::from_utf8(source), str::from_utf8(built)) {
-        (Ok(source), Ok(built)) if entry.name.ends_with(".pth") => source.lines().eq(built.lines()),
-        _ => source == built,
-    }
+    let [source_lines, built_lines] = [source, built]
+        .map(|bytes| bytes.split_inclusive(|&byte| byte == b'\n').map(without_line_ending));
+    source == built || (entry.name.ends_with(".pth") && source_lines.eq(built_lines))
 }
 
 fn departure(

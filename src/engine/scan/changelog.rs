@@ -1,5 +1,7 @@
 //! Reads the members that may hold the new wheel's changelog.
 
+use encoding_rs::UTF_8;
+
 use super::load::Loader;
 use crate::checks::metadata::changelog;
 use crate::limits;
@@ -23,7 +25,7 @@ pub fn find(loader: Loader, warnings: &mut Vec<Problem>) -> Option<Changelog> {
             warnings.push(Problem::new("changelog-not-read", message).at(&entry.name));
             continue;
         };
-        let text = encoding_rs::UTF_8.decode(text).0;
+        let text = UTF_8.decode(text).0;
         if let Some(found) = changelog::entries_between(&entry.name, &text, versions) {
             return Some(found);
         }
@@ -35,7 +37,7 @@ pub fn find(loader: Loader, warnings: &mut Vec<Problem>) -> Option<Changelog> {
     });
     let path = &written.new?.name;
     let bytes = Pair::from_fn(|side| loader.bytes(side, written[side]).unwrap_or_default());
-    let texts = bytes.as_ref().map(|bytes| String::from_utf8_lossy(bytes));
+    let texts = bytes.as_ref().map(|bytes| UTF_8.decode(bytes).0);
     changelog::entries_between(path, &texts.new, versions)
         .or_else(|| changelog::latest_entry(path, Pair::new(&texts.old, &texts.new)))
 }

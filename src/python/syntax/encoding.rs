@@ -21,7 +21,7 @@ static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     let unmarked = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
     let Some(declaration) = DECLARATION.captures(unmarked) else {
-        return Ok(UTF_8.decode_without_bom_handling(bytes).0);
+        return Ok(UTF_8.decode_without_bom_handling(unmarked).0);
     };
     let name = String::from_utf8_lossy(&declaration[1]);
     let refusal = |why| format!("declares the encoding {}, {why}", cut::middle(&name, 40));
@@ -29,7 +29,7 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     if unmarked.len() < bytes.len() && encoding != UTF_8 {
         return Err(refusal("but starts with the byte-order mark of UTF-8"));
     }
-    let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
+    let text = encoding.decode_without_bom_handling_and_without_replacement(unmarked);
     text.ok_or_else(|| refusal("but its bytes are not in that encoding"))
 }
 

@@ -66,8 +66,8 @@ fn source_module(before: &[u8]) -> Option<(usize, String)> {
         }
         start -= 1;
     }
-    let text = String::from_utf8_lossy(&before[start..]);
-    let written = text.trim_start_matches(['\u{feff}', ' ', '\t', '\r']).strip_prefix("from")?;
+    let text = encoding_rs::UTF_8.decode_with_bom_removal(&before[start..]).0;
+    let written = text.trim_start_matches([' ', '\t', '\r']).strip_prefix("from")?;
     let written = written.replace([' ', '\t', '\\', '\r', '\n'], "");
     let name = written.trim_start_matches('.');
     Some((written.len() - name.len(), name.to_owned()))

@@ -62,14 +62,14 @@ impl Refusal {
         let is_tarball =
             [&b"\x1f\x8b"[..], b"BZh", b"\xfd7zXZ"].iter().any(|magic| head.starts_with(magic))
                 || head.get(257..262) == Some(b"ustar");
-        let text = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(head).trim_ascii_start();
+        let text = encoding_rs::UTF_8.decode(head).0;
         match head {
             [] => Self::Empty,
             [b'P', b'K', ..] if has_end_record(archive) => Self::Damaged(error.to_string()),
             [b'P', b'K', ..] => Self::CutShort,
             _ if is_tarball => Self::Sdist,
-            _ if text.starts_with(b"version https://git-lfs") => Self::LfsPointer,
-            _ if text.starts_with(b"<") => Self::WebPage,
+            _ if text.trim_start().starts_with("version https://git-lfs") => Self::LfsPointer,
+            _ if text.trim_start().starts_with('<') => Self::WebPage,
             _ => Self::NotZip,
         }
     }
