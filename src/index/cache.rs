@@ -1,8 +1,7 @@
 //! Downloaded wheels and index pages on disk.
 //!
 //! ```text
-//! whldiff-v1/pages/KEY          a page's links, as JSON
-//! whldiff-v1/pages/KEY.more     its status, ETag and links' URLs, if it has either of the first two
+//! whldiff-v1/pages/KEY          a page's links, status and ETag, as JSON
 //! whldiff-v1/pages/KEY.metadata a wheel's METADATA, as a JSON string
 //! whldiff-v1/wheels/KEY/SHA256  a wheel or sdist, named by its own hash so that damage shows
 //! whldiff-v1/partial/           files being written, each renamed into place when whole
@@ -27,7 +26,7 @@ use super::status::Status;
 use super::urls::storable;
 use crate::error::{Error, ErrorKind, Result};
 
-/// A change of layout takes a new name, so that releases can share a cache folder.
+/// A layout that can't read this one's files takes a new name.
 const LAYOUT: &str = "whldiff-v1";
 /// An older partial file was left behind by a killed run, even where no lock can show that.
 const ABANDONED_AFTER: Duration = Duration::from_hours(24);
@@ -46,12 +45,9 @@ pub(super) struct CachedWheel {
     pub sha256: String,
 }
 
-/// What is known of a page besides its links. It is a file of its own, so that a release which
-/// knows only the links can share the cache.
-#[derive(Serialize, Deserialize)]
-struct PageDetails {
-    /// The key of the links' text, since another run may have replaced them.
-    links_key: String,
+#[derive(Default, Serialize, Deserialize)]
+struct StoredPage {
+    links: Vec<Link>,
     status: Status,
     etag: Option<String>,
     /// One for each link, if there is an ETag.
@@ -109,39 +105,24 @@ impl Cache {
     pub(super) fn page(&self, url: &Url) -> Option<Page> {
         let path = self.page_path(url);
         let text = self.read_text(&path)?;
-        let mut page = Page { links: serde_json::from_str(&text).ok()?, ..Page::default() };
-        if let Ok(json) = fs::read(path.with_extension("more"))
-            && let Ok(details) = serde_json::from_slice::<PageDetails>(&json)
-            && details.links_key == cache_key(&text)
-        {
-            page.status = details.status;
-            for (link, target) in page.links.iter_mut().zip(&details.urls) {
-                link.url = url.join(target).ok();
-            }
-            if page.links.iter().all(|link| link.url.is_some()) {
-                page.etag = details.etag;
-            }
+        let StoredPage { mut links, status, etag, urls } = match serde_json::from_str(&text) {
+            Ok(links) => StoredPage { links, status: status_beside(&path)?, ..Default::default() },
+            Err(_) => serde_json::from_str(&text).ok()?,
+        };
+        for (link, target) in links.iter_mut().zip(&urls) {
+            link.url = url.join(target).ok();
         }
-        Some(page)
+        let etag = etag.filter(|_| links.iter().all(|link| link.url.is_some()));
+        Some(Page { links, status, etag, denial: None })
     }
 
     pub(super) fn store_page(&self, url: &Url, page: &Page) -> Result<()> {
-        let path = self.page_path(url);
-        let links_key = cache_key(&self.store_json(&page.links, &path)?);
         // "Not modified" is of no use without the URLs, so the ETag is kept only with all of them.
         let urls = page.links.iter().map(|link| storable(link.url.as_ref()?, url));
-        let (etag, urls) = match (&page.etag, urls.collect()) {
-            (Some(etag), Some(urls)) => (Some(etag.clone()), urls),
-            _ => (None, Vec::new()),
-        };
-        let path = path.with_extension("more");
-        if etag.is_some() || page.status != Status::default() {
-            let details = PageDetails { links_key, status: page.status.clone(), etag, urls };
-            self.store_json(&details, &path)?;
-        } else {
-            let _ = fs::remove_file(path);
-        }
-        Ok(())
+        let (etag, urls) = page.etag.clone().zip(urls.collect::<Option<Vec<_>>>()).unzip();
+        let (links, status) = (page.links.clone(), page.status.clone());
+        let stored = StoredPage { links, status, etag, urls: urls.unwrap_or_default() };
+        self.store_json(&stored, &self.page_path(url))
     }
 
     pub(super) fn metadata(&self, link: &Link) -> Option<String> {
@@ -155,7 +136,7 @@ impl Cache {
     }
 
     pub(super) fn store_metadata(&self, link: &Link, text: &str) -> Result<()> {
-        self.store_json(&text, &self.metadata_path(link)).map(drop)
+        self.store_json(&text, &self.metadata_path(link))
     }
 
     fn metadata_path(&self, link: &Link) -> PathBuf {
@@ -166,14 +147,13 @@ impl Cache {
         self.root.join("pages").join(cache_key(url.as_str()))
     }
 
-    /// Gives the text that it wrote.
-    fn store_json(&self, value: &impl Serialize, path: &Path) -> Result<String> {
+    fn store_json(&self, value: &impl Serialize, path: &Path) -> Result<()> {
         let json = serde_json::to_string(value).map_err(|error| self.unwritable(error.into()))?;
         let mut file = self.partial_file()?;
         let written = file.write_all(json.as_bytes()).and_then(|()| place(file, path));
         written.map_err(|error| self.unwritable(error))?;
         self.lease.note_use(path);
-        Ok(json)
+        Ok(())
     }
 
     /// The link's wheel, if it is here and undamaged.
@@ -249,6 +229,12 @@ pub(super) fn not_cached(what: &str) -> Error {
         format!("{what} is not in the cache"),
         "run once without --offline",
     )
+}
+
+/// Version 0.1 stored a page as a bare list of links. Any quarantine is in a file beside it.
+fn status_beside(page: &Path) -> Option<Status> {
+    let Ok(json) = fs::read(page.with_extension("more")) else { return Some(Status::default()) };
+    Status::deserialize(&serde_json::from_slice::<serde_json::Value>(&json).ok()?["status"]).ok()
 }
 
 fn place(file: NamedTempFile, path: &Path) -> io::Result<()> {

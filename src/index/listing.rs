@@ -105,9 +105,7 @@ impl Index {
         if self.settings.offline {
             return cached.ok_or_else(|| not_cached(&shown(url)));
         }
-        // A page that was cached without its provenance is fetched anew, even if it is unchanged.
-        let is_whole = |page: &&Page| page.links.iter().all(|link| link.has_provenance.is_some());
-        let etag = cached.as_ref().filter(is_whole).and_then(|page| page.etag.as_deref());
+        let etag = cached.as_ref().and_then(|page| page.etag.as_deref());
         let mut headers = vec![("accept", page::ACCEPT)];
         headers.extend(etag.map(|etag| ("if-none-match", etag)));
         let changed = self.client.try_get(url, &headers, |mut reply| {

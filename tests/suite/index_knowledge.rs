@@ -244,28 +244,6 @@ fn only_provenance_that_was_there_can_be_lost() {
 }
 
 #[test]
-fn a_cache_from_before_provenance_opens_and_is_renewed() {
-    let listed = [(demo("1"), json!({"provenance": "/provenance"})), (demo("2"), json!({}))];
-    let (server, scene) = (index(FORMS[1], "active", &listed), Scene::empty());
-    let code =
-        |flags| run(&scene, &server, &format!("demo --fail-on=findings=medium {flags}")).code;
-    assert_eq!(code("-q"), 1);
-
-    let pages = std::fs::read_dir(scene.path("cache/whldiff-v1/pages")).unwrap();
-    let page = pages.map(|it| it.unwrap().path()).find(|it| it.extension().is_none()).unwrap();
-    let read = |path: &_| serde_json::from_slice::<Value>(&std::fs::read(path).unwrap()).unwrap();
-    let more = page.with_extension("more");
-    let (mut links, mut details) = (read(&page), read(&more));
-    for link in links.as_array_mut().unwrap() {
-        link.as_object_mut().unwrap().remove("has_provenance").unwrap();
-    }
-    details["links_key"] = json!(sha256_hex(links.to_string().as_bytes()));
-    std::fs::write(&page, links.to_string()).unwrap();
-    std::fs::write(&more, details.to_string()).unwrap();
-    assert_eq!([code("--offline"), code("-q")], [0, 1]);
-}
-
-#[test]
 fn a_lost_wheel_is_a_regression_and_a_respelled_one_is_not() {
     const KEPT: &str = "cp312-cp312-manylinux2014_x86_64";
     for (old, new, expected) in [

@@ -52,15 +52,25 @@ fn a_page_of_signed_links_is_fetched_whole() {
 }
 
 #[test]
-fn a_cached_page_of_links_alone_still_serves() {
+fn a_page_that_version_0_1_stored_still_opens_and_is_renewed() {
     let (server, scene) = (tagged_index(""), Scene::empty());
     run(&scene, &server, "demo 1 2 --cache-dir cache");
     let pages = std::fs::read_dir(scene.path("cache/whldiff-v1/pages")).unwrap();
-    let details = pages.map(|entry| entry.unwrap().path()).find(|path| path.extension().is_some());
-    std::fs::remove_file(details.unwrap()).unwrap();
-    assert_eq!(run(&scene, &server, "demo 1 2 --cache-dir cache --offline").code, 0);
+    let [page] = &pages.map(|entry| entry.unwrap().path()).collect::<Vec<_>>()[..] else {
+        panic!("a page is one file")
+    };
+    let stored: serde_json::Value = serde_json::from_slice(&std::fs::read(page).unwrap()).unwrap();
+    std::fs::write(page, stored["links"].to_string()).unwrap();
+    let offline = || run(&scene, &server, "demo 1 2 --cache-dir cache --offline --fail-on yanked");
+    assert_eq!(offline().code, 0);
+
+    let status = json!({"marker": "quarantined", "reason": null});
+    let details = json!({"links_key": "", "status": status, "etag": "\"a\"", "urls": []});
+    std::fs::write(page.with_extension("more"), details.to_string()).unwrap();
+    offline().assert_ends(1, "quarantined:demo");
+
     assert_eq!(run(&scene, &server, "demo 2 3 --cache-dir cache").code, 0);
-    assert_eq!(revalidations(&server), [false, false]);
+    assert_eq!((offline().code, revalidations(&server)), (0, vec![false, false]));
 }
 
 #[test]
