@@ -127,7 +127,7 @@ fn an_import_that_is_not_required() {
         (init(yaml, "import yaml"), init("", "import yaml"), "high undeclared-import:yaml"),
         (init(yaml, "import yaml"), init(extra, "import yaml"), "high undeclared-import:yaml"),
         (init(extra, guarded), init(extra, "import yaml"), "high undeclared-import:yaml"),
-        (init(other, ""), init(other, "import packaging"), "high undeclared-import:packaging"),
+        (init(other, ""), init(other, "import packaging"), "medium undeclared-import:packaging"),
         (
             init(&format!("{other}{yaml}"), "import yaml"),
             init(other, "import yaml"),
@@ -142,7 +142,7 @@ fn an_import_that_is_not_required() {
         (init("", "import host"), init("", "import host, yaml"), "medium undeclared-import:yaml"),
         (init("", ""), init(other, "import unlike"), "low undeclared-import:unlike"),
         (init("", ""), init(yaml, "import yaml, os.path, _thread"), ""),
-        (init(requests, ""), init(requests, "import urllib3"), ""),
+        (init(requests, ""), init(requests, "import urllib3"), "medium undeclared-import:urllib3"),
         (init("", ""), init("", guarded), ""),
         (init("", ""), init("", vendoring).file("demo/_vendor/yaml.py", ""), ""),
         (init("", ""), wheel("", &[("plugin.py", "import yaml")]), ""),
@@ -160,7 +160,12 @@ fn a_standard_module_that_was_removed() {
         ("", "import imp", "import cgi, imp", ""),
         ("Requires-Python: <3.13\n", "", "import cgi", ""),
         ("Requires-Dist: legacy-cgi\n", "", "import cgi", ""),
-        ("Requires-Dist: setuptools\n", "", "import distutils.version", ""),
+        (
+            "Requires-Dist: setuptools\n",
+            "",
+            "import distutils",
+            "medium removed-stdlib-module:distutils",
+        ),
         ("", "", "try:\n import imp\nexcept ImportError:\n pass", ""),
     ] {
         assert_eq!(found(&init(headers, old), &init(headers, new)), expected, "{new}");

@@ -149,3 +149,25 @@ fn fewer_pythons() {
     check(&plain().with_tag("py2.py3-none-any"), &plain(), "low fewer-pythons:python");
     check(&needs(">=3.8").with_tag("py2.py3-none-any"), &needs(">=3.8"), "");
 }
+
+#[test]
+fn an_import_is_sure_to_fail_only_if_nothing_is_required() {
+    let wheel = |required: &str, modules: &str| {
+        let headers = required.split_whitespace().map(|name| format!("Requires-Dist: {name}\n"));
+        let wheel = plain().with_headers(&headers.collect::<String>());
+        wheel.file("demo/__init__.py", format!("import {modules}"))
+    };
+    for (old, new, module, severity) in [
+        (("moon-kit", "os"), ("moon-kit", "mkit"), "", ""),
+        (("moon-kit", "mkit"), ("", "mkit"), "mkit", "high"),
+        (("moon", "moon, tides"), ("", "moon, tides"), "moon", "high"),
+        (("moon", "moon"), ("moon", "moon, packaging"), "packaging", "medium"),
+        (("moon", "luna"), ("", "luna"), "luna", "medium"),
+        (("moon sun", "luna, sun"), ("sun", "luna, sun"), "luna", "low"),
+        (("moon sun", "luna, sun"), ("moon", "luna"), "", ""),
+    ] {
+        let expected = format!("{severity} undeclared-import:{module}");
+        let expected = if module.is_empty() { "" } else { &expected };
+        check(&wheel(old.0, old.1), &wheel(new.0, new.1), expected);
+    }
+}

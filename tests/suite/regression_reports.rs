@@ -166,7 +166,7 @@ fn each_broken_release_is_named_in_every_verdict_and_in_a_lock() {
     for (id, severity, words) in [
         ("bad-syntax", "high", "parse"),
         ("bad-own-import", "high", "pysubs2.formats"),
-        ("bad-undeclared", "high", "packaging"),
+        ("bad-undeclared", "medium", "packaging"),
         ("bad-too-new", "high", "Python 3."),
         ("bad-py-typed", "medium", "py.typed is gone"),
         ("bad-data", "medium", ".mo"),

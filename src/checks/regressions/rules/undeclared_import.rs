@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use crate::checks::regressions::evidence::Evidence;
-use crate::checks::regressions::providers::{Providers, named_after};
+use crate::checks::regressions::providers::{Providers, is_named_after, named_after};
 use crate::checks::regressions::reach::{Reach, Reaches, needed, sources};
 use crate::checks::regressions::regression::{Regression, Rule};
 use crate::pair::{Pair, Side};
@@ -19,11 +19,6 @@ pub const RULE: Rule = Rule {
     reason: "An import of a project that isn't required fails in a fresh environment.",
     find,
 };
-
-/// Build tools bring these to an author's environment, which hides that they aren't required.
-const BUILD_TOOLS: &[&str] = &["packaging", "pkg_resources", "setuptools"];
-/// With more requirements than this, one of them may well bring any other project.
-const FEW_REQUIREMENTS: usize = 3;
 
 /// The import of a top-level module that hurts most if it fails.
 struct Need<'a> {
@@ -42,30 +37,35 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     }
     let providers = evidence.declared.map(Providers::of);
     let reaches = Pair::from_fn(|side| Reaches::of(evidence, side));
-    let needs = Pair::from_fn(|side| unmet(evidence, side, &reaches[side], &providers[side]));
-    let required = &providers.new.required;
+    let mut needs = Pair::from_fn(|side| third_party(evidence, side, &reaches[side]));
+    // A dropped requirement that is named after no import may have supplied any of them.
+    let dropped_unlike = (providers.old.required_beyond(&providers.new))
+        .any(|dropped| !needs.old.keys().any(|module| is_named_after(dropped, module)));
+    for side in Side::BOTH {
+        needs[side].retain(|module, _| !providers[side].supplies(module));
+    }
     // A package that already leans on what it doesn't require may get more from the same place.
     let was_complete = needs.old.values().all(|need| need.reach < Reach::Package);
     let is_redirected = reaches.new.redirects_imports();
     let requires_more = providers.new.requires_more_than(&providers.old);
-    let has_few =
-        required.len() <= FEW_REQUIREMENTS && required.iter().all(|it| it.extras.is_empty());
+    // Any requirement may install the module, or require a project that does.
+    let is_sure = providers.new.required.is_empty();
 
     let mut found = Vec::new();
     for (&module, need) in &needs.new {
-        let old_reach = needs.old.get(module).map(|old| old.reach);
         // Only the main package can make an optional project into one that everyone needs.
-        if old_reach.is_some_and(|old| old >= need.reach || need.reach < Reach::Package) {
-            continue;
-        }
+        let was_unmet = (needs.old.get(module))
+            .is_some_and(|old| old.reach >= need.reach || need.reach < Reach::Package);
         let was_required = named_after(&providers.old.required, module).is_some();
         let is_in_extra = named_after(&providers.new.optional, module).is_some();
-        // An author may drop a requirement just because another one brings it.
-        let is_suspect = BUILD_TOOLS.contains(&module) && !was_required;
-        let is_sure = required.is_empty() || (is_suspect && has_few && !requires_more);
         let was_here = evidence.packages.old.modules.contains_key(need.importer);
         let severity = match need.reach {
-            Reach::Package if is_sure && was_complete && !is_redirected => Severity::High,
+            Reach::Package if was_unmet && dropped_unlike && is_sure => Severity::Medium,
+            Reach::Package if was_unmet && dropped_unlike => Severity::Low,
+            _ if was_unmet => continue,
+            Reach::Package if is_sure && (was_complete || was_required) && !is_redirected => {
+                Severity::High
+            }
             Reach::Package if requires_more && !is_in_extra => Severity::Low,
             Reach::Package => Severity::Medium,
             Reach::Module if was_required && !is_in_extra && !requires_more => Severity::Medium,
@@ -77,11 +77,11 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
             (false, true) => "is no longer required",
             (false, false) => "isn't required",
         };
-        let unless = if required.is_empty() { "" } else { ", unless a requirement brings it" };
+        let doubt = if is_sure { "" } else { ", unless a requirement brings it (not sure)" };
         let (name, victim) = (code(module), code(reaches.new.victim(need.importer)));
         let gist = format!("{} imports {name}, which {status}", code(need.path));
         let message = format!(
-            "imports {name}, which {status}, so importing {victim} fails in a fresh environment{unless}"
+            "imports {name}, which {status}, so importing {victim} fails in a fresh environment{doubt}"
         );
         let regression = Regression::new(module, need.path, gist, message).at(need.line);
         found.push(regression.lowered_to(severity).stopping_import(severity == Severity::High));
@@ -89,11 +89,11 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     found
 }
 
-fn unmet<'a>(
+/// The top-level modules that a side imports from outside itself and the standard library.
+fn third_party<'a>(
     evidence: &Evidence<'a>,
     side: Side,
     reaches: &Reaches,
-    providers: &Providers,
 ) -> BTreeMap<&'a str, Need<'a>> {
     // What only the old wheel had is the rule for the wheel's own imports to report.
     let mut own = HashSet::default();
@@ -124,6 +124,5 @@ fn unmet<'a>(
             }
         }
     }
-    needs.retain(|module, _| !providers.supplies(module));
     needs
 }
