@@ -1,140 +1,84 @@
-//! Imports point one way, as the table in docs/architecture.md orders the modules.
+//! Imports point one way: as the table in docs/architecture.md orders the top-level modules, and
+//! with no cycle between the folders inside any folder.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
-/// For each top-level module, the others that it names.
-type Graph = BTreeMap<String, BTreeSet<String>>;
+/// A module and a sibling that it names, such as `("index/http", "index/cache")`.
+type Import = (String, String);
 
-/// Comments and literals are matched only so that what they hold is passed over.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let skipped = [
-        r"//[^\n]*",
-        r"/\*.*?\*/",
-        r###"b?r##".*?"##"###,
-        r##"b?r#".*?"#"##,
-        r#"b?r"[^"]*""#,
-        r#""(?:\\.|[^"\\])*""#,
-        r"'(?:\\.[^']*|[^'\\])'",
-    ];
-    Regex::new(&format!(r"(?s){}|(\w+|::|\S)", skipped.join("|"))).unwrap()
-});
+/// Comments, literals and test modules. Each is matched whole, so that what it holds is skipped.
+const SKIPPED: [&str; 8] = [
+    r"\n#\[cfg\(test\)\]\nmod \w+ \{.*",
+    r"//[^\n]*",
+    r"/\*.*?\*/",
+    r###"\bb?r##".*?"##"###,
+    r##"\bb?r#".*?"#"##,
+    r#"\bb?r"[^"]*""#,
+    r#""(?:\\.|[^"\\])*""#,
+    r"'(?:\\.[^']*|[^'\\])'",
+];
 
-/// The top-level modules that a file names outside its test modules. `depth` is how many steps of
-/// `super` lead from the file to the crate's root.
-fn imports(source: &str, depth: usize) -> BTreeSet<String> {
-    let tokens: Vec<&str> =
-        TOKEN.captures_iter(source).filter_map(|found| Some(found.get(1)?.as_str())).collect();
-    let mut found = BTreeSet::new();
-    collect(&tokens, depth, &mut found);
-    found
-}
-
-fn collect<'a>(mut tokens: &'a [&'a str], depth: usize, found: &mut BTreeSet<String>) {
-    let to_root = ["super", "::"].repeat(depth);
-    loop {
-        tokens = match tokens {
-            [] => return,
-            ["#", "[", "cfg", "(", "test", ")", "]", "mod", _, "{", rest @ ..] => {
-                split_block(rest).1
-            }
-            ["mod", _, "{", rest @ ..] => {
-                let (inside, after) = split_block(rest);
-                collect(inside, depth + 1, found);
-                after
-            }
-            ["crate", "::", rest @ ..] => path_heads(rest, found),
-            _ if depth > 0 && tokens.starts_with(&to_root) => {
-                path_heads(&tokens[to_root.len()..], found)
-            }
-            [_, rest @ ..] => rest,
-        };
-    }
-}
-
-/// Records the first name of a path, or of each path in a `{…}` group. Gives what follows.
-fn path_heads<'a>(tokens: &'a [&'a str], found: &mut BTreeSet<String>) -> &'a [&'a str] {
-    let ["{", rest @ ..] = tokens else {
-        found.insert(tokens[0].to_owned());
-        return &tokens[1..];
+fn imports(module: &str, source: &str) -> BTreeSet<Import> {
+    static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+        let skipped = format!("(?s){}", SKIPPED.join("|"));
+        [&skipped, r"((?:\w+::)+)\{([^{}]*)\}", r"\b(?:crate|super)(?:::\w+)+"]
+            .map(|pattern| Regex::new(pattern).unwrap())
+    });
+    let [skipped, group, path] = &*PATTERNS;
+    let mut code = skipped.replace_all(source, " ").into_owned();
+    // `a::{b, c}` becomes `a::b,a::c`, from the inside out.
+    let spell_out = |found: &Captures| -> String {
+        found[2].split(',').map(|item| format!("{}{},", &found[1], item.trim())).collect()
     };
-    let (mut group, after) = split_block(rest);
-    while !group.is_empty() {
-        group = path_heads(group, found);
-        loop {
-            match group {
-                [] => break,
-                [",", rest @ ..] => {
-                    group = rest;
-                    break;
-                }
-                ["{", rest @ ..] => group = split_block(rest).1,
-                [_, rest @ ..] => group = rest,
+    while group.is_match(&code) {
+        code = group.replace_all(&code, spell_out).into_owned();
+    }
+    let own: Vec<&str> = module.split('/').collect();
+    let import = |found: regex::Match| {
+        let mut target = own.clone();
+        for part in found.as_str().split("::") {
+            match part {
+                "crate" => target.clear(),
+                "super" => _ = target.pop(),
+                _ => target.push(part),
             }
         }
-    }
-    after
+        let fork = own.iter().zip(&target).position(|(a, b)| a != b)?;
+        Some((own[..=fork].join("/"), target[..=fork].join("/")))
+    };
+    path.find_iter(&code).filter_map(import).collect()
 }
 
-/// Splits the tokens after a `{` at its `}`.
-fn split_block<'a>(tokens: &'a [&'a str]) -> (&'a [&'a str], &'a [&'a str]) {
-    let mut open = 0;
-    for (at, token) in tokens.iter().enumerate() {
-        match *token {
-            "{" => open += 1,
-            "}" if open == 0 => return (&tokens[..at], &tokens[at + 1..]),
-            "}" => open -= 1,
-            _ => {}
-        }
-    }
-    panic!("a brace is never closed");
-}
-
-/// Whether the file is the body of a `#[cfg(test)] mod NAME;`.
-fn is_test_module(file: &Path) -> bool {
-    let name = file.file_stem().unwrap().display();
-    let declared = Regex::new(&format!(r"#\[cfg\(test\)\]\s*(pub\S* )?mod {name};")).unwrap();
-    let parents = [
-        file.with_file_name("mod.rs"),
-        file.with_file_name("lib.rs"),
-        file.parent().unwrap().with_extension("rs"),
-    ];
-    parents.iter().flat_map(std::fs::read_to_string).any(|source| declared.is_match(&source))
-}
-
-fn graph_of_the_crate() -> Graph {
-    let mut graph = Graph::new();
+fn imports_of_the_crate() -> BTreeSet<Import> {
+    let mut all = BTreeSet::new();
     for entry in walkdir::WalkDir::new("src") {
         let file = entry.unwrap().into_path();
-        let is_rust = file.extension().is_some_and(|extension| extension == "rs");
-        if !is_rust || file.ends_with("main.rs") || is_test_module(&file) {
-            continue;
+        let path = file.to_str().unwrap().replace('\\', "/");
+        let Some(module) = path.trim_start_matches("src/").strip_suffix(".rs") else { continue };
+        if module != "main" && !module.split('/').any(|part| part == "tests") {
+            let source = std::fs::read_to_string(&file).unwrap().replace('\r', "");
+            all.extend(imports(module.trim_end_matches("/mod"), &source));
         }
-        let module = file.iter().nth(1).unwrap().to_str().unwrap().trim_end_matches(".rs");
-        let depth =
-            file.iter().count() - 1 - usize::from(file.ends_with("mod.rs") || module == "lib");
-        let mut imported = imports(&std::fs::read_to_string(&file).unwrap(), depth);
-        imported.remove(module);
-        graph.entry(module.to_owned()).or_default().extend(imported);
     }
-    graph
+    all
 }
 
-/// The modules that are on a cycle or lead to one: what is left when leaves are removed in turn.
-fn tangled(mut graph: Graph) -> Graph {
-    loop {
-        let left: BTreeSet<String> = graph.keys().cloned().collect();
-        graph.retain(|_, imported| {
-            imported.retain(|module| left.contains(module));
-            !imported.is_empty()
-        });
-        if graph.len() == left.len() {
-            return graph;
-        }
+/// The pairs of modules that lead to each other, directly or through their siblings.
+fn cycles(mut reached: BTreeSet<Import>) -> Vec<Import> {
+    let modules: BTreeSet<String> = reached.iter().map(|(from, _)| from.clone()).collect();
+    for via in &modules {
+        let sources = reached.iter().filter(|(_, to)| to == via);
+        let targets = Vec::from_iter(reached.iter().filter(|(from, _)| from == via));
+        let through =
+            sources.flat_map(|(a, _)| targets.iter().map(|(_, b)| (a.clone(), b.clone())));
+        reached.extend(through.collect::<Vec<_>>());
     }
+    let is_mutual = |(a, b): &&Import| a < b && reached.contains(&(b.clone(), a.clone()));
+    reached.iter().filter(is_mutual).cloned().collect()
 }
 
 #[test]
@@ -148,42 +92,38 @@ fn a_module_imports_only_from_its_row_and_those_above() {
             .position(|row| row.split('`').any(|name| name.trim_end_matches(".rs") == module));
         row.unwrap_or_else(|| panic!("{module} is not in the table"))
     };
-    for (module, imports) in graph_of_the_crate() {
-        let own = row_of(&module);
-        for imported in imports {
-            assert!(row_of(&imported) <= own, "{module} imports {imported}");
-        }
+    for (module, imported) in imports_of_the_crate().iter().filter(|(it, _)| !it.contains('/')) {
+        assert!(row_of(imported) <= row_of(module), "{module} imports {imported}");
     }
 }
 
 #[test]
-fn no_modules_import_each_other() {
-    assert_eq!(tangled(graph_of_the_crate()), Graph::new());
+fn no_folders_import_each_other() {
+    // Below the top level, the files of one folder may need each other.
+    let counts = |module: &str| !module.contains('/') || Path::new("src").join(module).is_dir();
+    let mut found = cycles(imports_of_the_crate());
+    found.retain(|(a, b)| counts(a) && counts(b));
+    assert_eq!(found, []);
 }
 
 #[test]
-fn a_cycle_of_any_length_is_found() {
-    let tangled_in = |sources: &[(&str, &str)]| -> Vec<String> {
-        let graph = sources.iter().map(|(name, source)| (name.to_string(), imports(source, 1)));
-        tangled(graph.collect()).into_keys().collect()
+fn a_cycle_of_any_length_is_found_at_any_level() {
+    let cycles_with = |last: &str| {
+        let sources =
+            [("x/a/f", "use crate::x::b::B;"), ("x/b", "fn f() { super::c::g() }"), ("x/c", last)];
+        cycles(sources.iter().flat_map(|(module, source)| imports(module, source)).collect()).len()
     };
-    let (a, b) = (("a", "use crate::b::B;"), ("b", "fn f() { crate::c::g() }"));
-    assert!(tangled_in(&[a, b, ("c", "")]).is_empty());
-    assert_eq!(tangled_in(&[a, ("b", "use super::a;"), ("c", "")]), ["a", "b"]);
-    assert_eq!(tangled_in(&[a, b, ("c", "use crate::{a};")]), ["a", "b", "c"]);
+    assert_eq!(["", "use super::b;", "use crate::{x::{a}};"].map(cycles_with), [0, 1, 3]);
 }
 
 #[test]
 fn every_spelling_of_an_import_counts_but_tests_and_text_do_not() {
     let source = r#"
-        use crate::{a::{x, y::{z}}, b, {c as w},};
-        use super::{sibling, other};
-        use super::super::d::D;
+        use crate::{a::{x, y::{z}}, b, c as w,};
+        use super::{sibling, super::d::D};
         // crate::comment
-        pub(crate) fn f<'a>(_: &'a crate::e::E) { g('"', '{', "crate::text \" }"); }
-        #[cfg(test)]
-        mod tests { use crate::test_only; fn t() {} }
-        mod inner { use super::super::sibling; use super::super::super::f; }
-    "#;
-    assert_eq!(Vec::from_iter(imports(source, 2)), ["a", "b", "c", "d", "e", "f"]);
+        pub(crate) fn f<'a>(_: &'a crate::e::E) { g('"', '{', "crate::text \" }"); }"#;
+    let source = format!("{source}\n#[cfg(test)]\nmod tests {{ use crate::test_only; }}");
+    let found = imports("m/n", &source).into_iter().map(|(_, imported)| imported);
+    assert_eq!(Vec::from_iter(found), ["a", "b", "c", "d", "e", "m/sibling"]);
 }
