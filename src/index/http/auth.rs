@@ -8,11 +8,11 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 use uv_netrc::{Authenticator, Netrc};
 
-use super::destinations::Destinations;
 use super::keyring::Keyring;
-use super::settings::Settings;
-use super::urls::{is_same_place, segments, shown};
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::config::secrets::Destinations;
+use crate::index::config::settings::Settings;
+use crate::index::urls::{is_same_place, segments, shown};
 
 pub struct Credentials {
     destinations: Destinations,

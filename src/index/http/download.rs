@@ -7,21 +7,21 @@ use std::time::SystemTime;
 use ureq::http::StatusCode;
 use url::Url;
 
-use super::Index;
-use super::cache::{CachedWheel, not_cached};
-use super::hashing::Hashes;
-use super::http::{Failure, Reply};
-use super::link::Link;
-use super::lockfile::unreadable;
-use super::pins::check_pins;
-use super::urls::shown;
+use super::client::{Failure, Reply};
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::Index;
+use crate::index::cache::{CachedWheel, not_cached};
+use crate::index::hashing::Hashes;
+use crate::index::link::Link;
+use crate::index::locked_hashes::check_pins;
+use crate::index::lockfile::unreadable;
+use crate::index::urls::shown;
 use crate::limits;
 use crate::sides::input;
 use crate::sides::snapshot::Snapshot;
 
 impl Index {
-    pub(super) fn open(&self, link: &Link) -> Result<Snapshot> {
+    pub(in crate::index) fn open(&self, link: &Link) -> Result<Snapshot> {
         let (path, sha256) = match &link.url {
             Some(url) if url.scheme() == "file" => {
                 let path = url.to_file_path().unwrap_or_default();

@@ -5,13 +5,14 @@ use std::str::FromStr;
 
 use pep440_rs::{Version, VersionSpecifier};
 
-use super::Index;
-use super::choice::{Candidate, choose, share_a_tag};
-use super::link::Link;
+use super::own_platform;
 use super::project::{Project, Release};
 use super::request::{Origin, Request};
-use super::{own_platform, sdists};
+use super::sdists;
+use super::wheels::{Candidate, choose, share_a_tag};
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::Index;
+use crate::index::link::Link;
 use crate::packaging::is_project_name;
 use crate::pair::{Pair, Side};
 use crate::report::{Check, Problem, SideKind};

@@ -11,8 +11,8 @@ use ureq::tls::{Certificate, ClientCert, PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 use url::{Host, Url};
 
-use super::settings::Connection;
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::config::settings::Connection;
 use crate::limits;
 use crate::text::redact::redact;
 

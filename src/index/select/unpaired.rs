@@ -2,14 +2,14 @@
 
 use std::io::Read;
 
-use super::Index;
-use super::choice::{Candidate, choose, fallbacks};
-use super::http::Failure;
-use super::link::Link;
-use super::lockfile::LockedPackage;
 use super::project::Release;
 use super::sdists;
+use super::wheels::{Candidate, choose, fallbacks};
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::Index;
+use crate::index::http::client::Failure;
+use crate::index::link::Link;
+use crate::index::lockfile::LockedPackage;
 use crate::limits;
 use crate::packaging::{Declarations, Target, WheelName, normalize_name};
 use crate::pair::Pair;
@@ -38,7 +38,7 @@ impl Index {
         Ok(Pair::new(Snapshot::nothing(&wheel.info.name), wheel))
     }
 
-    pub(super) fn open_alone(&self, release: &Release) -> Result<Snapshot> {
+    pub(in crate::index) fn open_alone(&self, release: &Release) -> Result<Snapshot> {
         let mut wheel = self.open(&self.installed_link(release)?)?;
         self.add_fallbacks(&mut wheel, release)?;
         if release.wheels.is_empty() {
@@ -64,14 +64,14 @@ impl Index {
     }
 
     /// The file that an installer would take. A package that is only for other platforms is read too.
-    pub(super) fn installed_link(&self, release: &Release) -> Result<Link> {
+    pub(in crate::index) fn installed_link(&self, release: &Release) -> Result<Link> {
         let sdist = |error| release.sdists.first().cloned().ok_or(error);
         let anywhere = |_| best_link(release, &Target::default());
         best_link(release, &self.settings.target).or_else(sdist).or_else(anywhere)
     }
 
     /// Says so if the lock names a wheel that an installer would prefer, and no place offers it.
-    pub(super) fn unread_better_wheel(
+    pub(in crate::index) fn unread_better_wheel(
         &self,
         package: &LockedPackage,
         read: &Snapshot,

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::pip_config::path_variable;
-use super::urls::location;
+use super::pip::path_variable;
 use super::uv_file::{InsecureHost, Pyproject, Table, UvIndex, read};
 use super::uv_workspace::{Project, Workspace};
 use crate::error::Result;
+use crate::index::urls::location;
 use crate::packaging::normalize_name;
 
 const PYPI_HOST: &str = "pypi.org";

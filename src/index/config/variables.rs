@@ -6,9 +6,9 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use regex::{Captures, Regex};
 use url::Url;
 
-use super::urls::{location, show_as};
-use super::uv_config::variable;
+use super::uv::variable;
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::urls::{location, show_as};
 
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{([A-Z0-9_]+)\}").unwrap());
 /// A URL's scheme, its credentials, its host, and the rest.

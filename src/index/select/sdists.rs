@@ -1,8 +1,8 @@
 //! When a release's sdist is compared in place of a wheel.
 
-use super::link::Link;
 use super::project::Release;
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::link::Link;
 use crate::pair::Pair;
 use crate::report::Problem;
 

@@ -6,11 +6,11 @@ use std::str::FromStr;
 
 use pep440_rs::{Version, VersionSpecifier};
 
-use super::link::Link;
-use super::lockfile::LockedPackage;
 use super::project::Release;
-use super::urls::location;
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::link::Link;
+use crate::index::lockfile::LockedPackage;
+use crate::index::urls::location;
 use crate::packaging::{WheelName, is_project_name, normalize_name};
 use crate::pair::Pair;
 use crate::text::redact::redact_path;
@@ -198,7 +198,7 @@ impl Origin {
         WheelName::parse(filename).map(|wheel| (wheel.name, Some(wheel.version)))
     }
 
-    pub(super) fn path(&self) -> Option<&Path> {
+    pub(in crate::index) fn path(&self) -> Option<&Path> {
         match self {
             Self::Path(path) => Some(path),
             _ => None,

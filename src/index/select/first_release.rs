@@ -4,14 +4,14 @@ use std::io::Read;
 
 use url::Url;
 
-use super::Index;
-use super::cache::not_cached;
-use super::http::Failure;
-use super::lockfile::is_pypi;
-use super::page;
 use super::project::Project;
-use super::urls::shown;
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::Index;
+use crate::index::cache::not_cached;
+use crate::index::http::client::Failure;
+use crate::index::lockfile::is_pypi;
+use crate::index::page;
+use crate::index::urls::shown;
 use crate::pair::Pair;
 use crate::report::Problem;
 use crate::sides::snapshot::Snapshot;
@@ -21,7 +21,7 @@ const SAMPLE_SIZE: u64 = 64 << 10;
 
 impl Index {
     /// `project` is what the indexes have of it, and `absence` says that no release is before it.
-    pub(super) fn first_release(
+    pub(in crate::index) fn first_release(
         &self,
         mut wheel: Snapshot,
         project: Option<&Project>,

@@ -4,12 +4,12 @@
 
 use url::Url;
 
-use super::Index;
-use super::link::Link;
-use super::lockfile::LockedPackage;
-use super::pins::is_ruled_out;
 use super::project::{Project, Release};
 use crate::error::Result;
+use crate::index::Index;
+use crate::index::link::Link;
+use crate::index::locked_hashes::is_ruled_out;
+use crate::index::lockfile::LockedPackage;
 use crate::report::{Outcome, Problem, Withdrawal};
 use crate::sides::snapshot::Snapshot;
 
@@ -23,7 +23,7 @@ struct Unlisted {
 
 impl Link {
     /// Adds what the listing says of this file.
-    pub(super) fn describe(&self, wheel: &mut Snapshot) {
+    pub(in crate::index) fn describe(&self, wheel: &mut Snapshot) {
         wheel.info.upload_time.clone_from(&self.upload_time);
         wheel.info.yanked = self.yanked;
         wheel.info.has_provenance = self.has_provenance;
@@ -39,7 +39,7 @@ impl Link {
 
 impl Release {
     /// Adds what the listing says of the release that this wheel belongs to.
-    pub(super) fn describe(&self, wheel: &mut Snapshot) {
+    pub(in crate::index) fn describe(&self, wheel: &mut Snapshot) {
         if let Some(quarantine) = self.status.withdrawal() {
             wheel.info.withdrawn = Some(quarantine);
         }
@@ -55,7 +55,7 @@ impl Release {
 
 impl Index {
     /// Adds what the package's index says of its wheel, wherever that was fetched from.
-    pub(super) fn describe_locked(&self, package: &LockedPackage, wheel: &mut Snapshot) {
+    pub(in crate::index) fn describe_locked(&self, package: &LockedPackage, wheel: &mut Snapshot) {
         // The release that the wheel was chosen from held only the lock's files.
         wheel.info.release_tags.clear();
         let release = match self.listed_release(package) {

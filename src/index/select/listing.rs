@@ -7,22 +7,23 @@ use std::sync::Arc;
 use ureq::http::StatusCode;
 use url::Url;
 
-use super::cache::not_cached;
-use super::http::Failure;
-use super::link::Link;
-use super::page::Page;
 use super::project::{Catalog, Project, Release, possible_projects};
-use super::status::{Marker, Status};
-use super::urls::{segments, shown, without_credentials};
-use super::{Index, page};
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::Index;
+use crate::index::cache::not_cached;
+use crate::index::http::client::Failure;
+use crate::index::link::Link;
+use crate::index::page;
+use crate::index::page::Page;
+use crate::index::status::{Marker, Status};
+use crate::index::urls::{segments, shown, without_credentials};
 use crate::limits;
 
 const IGNORE_403: &str = "if an index says 403 of any project that it lacks, \
     list it in uv.toml with ignore-error-codes = [403]";
 
 impl Index {
-    pub(super) fn project(&self, name: &str) -> Result<Project> {
+    pub(in crate::index) fn project(&self, name: &str) -> Result<Project> {
         self.project_by_priority(name, &self.settings.indexes, &self.settings.find_links)
     }
 
@@ -33,7 +34,7 @@ impl Index {
 
     /// The files of all these places together. Unlike in pip, a place that fails is an error: it
     /// may have the project, and what another has under that name may be a stranger's.
-    pub(super) fn project_at(
+    pub(in crate::index) fn project_at(
         &self,
         name: &str,
         indexes: &[Url],
@@ -64,7 +65,7 @@ impl Index {
     }
 
     /// A `--find-links` place serves every project, so it is read once in a run, even if it fails.
-    pub(super) fn catalog(&self, place: &Url) -> Result<Arc<Catalog>> {
+    pub(in crate::index) fn catalog(&self, place: &Url) -> Result<Arc<Catalog>> {
         let read = || {
             let links = if place.scheme() == "file" {
                 local_find_links(place)?
@@ -77,7 +78,7 @@ impl Index {
     }
 
     /// It is fetched once in a run, even if that fails.
-    pub(super) fn project_page(&self, index: &Url, name: &str) -> Result<Page> {
+    pub(in crate::index) fn project_page(&self, index: &Url, name: &str) -> Result<Page> {
         let mut url = index.clone();
         url.set_path(&format!("{}/{name}/", index.path().trim_end_matches('/')));
         if url.scheme() != "file" {
@@ -145,7 +146,7 @@ impl Index {
 }
 
 /// An index on disk that is gone, as an unmounted share is, would seem to lack every project.
-pub(super) fn check_exists(index: &Url) -> Result<()> {
+pub(in crate::index) fn check_exists(index: &Url) -> Result<()> {
     if index.scheme() != "file" || index.to_file_path().is_ok_and(|folder| folder.exists()) {
         return Ok(());
     }

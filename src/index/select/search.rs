@@ -1,63 +1,19 @@
-//! uv's order of indexes: the first that has a project is the only one that counts.
-//!
-//! That keeps a private name from being looked up on a public index, where anyone can take it.
-
-use std::collections::HashMap;
+//! Looks for a project in the indexes, in their order of priority.
 
 use url::Url;
 
-use super::Index;
 use super::listing::check_exists;
 use super::project::Project;
-use super::status::Marker;
-use super::urls::{location, shown};
-use super::uv_config::UvConfig;
-use super::uv_file::{Format, UvIndex};
 use crate::error::{Error, ErrorKind, Result};
-
-/// The indexes that come before pip's.
-#[derive(Default)]
-pub struct Priority {
-    first: Vec<Place>,
-    pins: HashMap<String, Vec<Place>>,
-    /// Whether `index-strategy` asks for the files of all indexes together.
-    is_pooled: bool,
-}
-
-struct Place {
-    url: Url,
-    format: Format,
-}
-
-impl Priority {
-    pub fn new(uv: &UvConfig) -> Result<Self> {
-        let place =
-            |index: &UvIndex| location(&index.url).map(|url| Place { url, format: index.format });
-        let mut priority = Self::default();
-        for index in uv.indexes.iter().filter(|index| !index.explicit && !index.default) {
-            priority.first.push(place(index)?);
-        }
-        for (name, indexes) in &uv.pins {
-            priority.pins.insert(name.clone(), indexes.iter().map(place).collect::<Result<_>>()?);
-        }
-        priority.is_pooled = match uv.strategy.as_deref() {
-            None | Some("first-index" | "first-match") => false,
-            Some("unsafe-first-match" | "unsafe-any-match" | "unsafe-best-match") => true,
-            Some(other) => {
-                return Err(Error::new(
-                    ErrorKind::Usage,
-                    format!("uv's setting index-strategy is {other}, which is no strategy"),
-                    "give first-index, unsafe-first-match or unsafe-best-match",
-                ));
-            }
-        };
-        Ok(priority)
-    }
-}
+use crate::index::Index;
+use crate::index::config::priority::Place;
+use crate::index::config::uv_file::Format;
+use crate::index::status::Marker;
+use crate::index::urls::shown;
 
 impl Index {
     /// Every index that is asked for a project which none has.
-    pub(super) fn indexes_for(&self, name: &str) -> Vec<&Url> {
+    pub(in crate::index) fn indexes_for(&self, name: &str) -> Vec<&Url> {
         let priority = &self.settings.priority;
         let pinned = priority.pins.get(name);
         let places = pinned.unwrap_or(&priority.first).iter();
@@ -67,7 +23,7 @@ impl Index {
 
     /// The project from the indexes that it is pinned to, or else from the first of uv's that has
     /// it, or else from `indexes`. The files of `find_links` join all but a pinned project's.
-    pub(super) fn project_by_priority(
+    pub(in crate::index) fn project_by_priority(
         &self,
         name: &str,
         indexes: &[Url],

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use pep440_rs::{Version, VersionSpecifier};
 
-use super::link::Link;
-use super::status::Status;
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::link::Link;
+use crate::index::status::Status;
 use crate::packaging::{WheelName, sdist_rank, sdist_readings, sdist_version};
 
 /// How many versions an error offers on each side of one that doesn't exist.
@@ -30,7 +30,7 @@ pub struct Release {
     /// Whether every one of its files is yanked.
     pub is_yanked: bool,
     /// One of its files that an index listed, which may be an sdist.
-    pub(super) listed_file: Option<Link>,
+    pub(in crate::index) listed_file: Option<Link>,
     /// The status of its project.
     pub(crate) status: Status,
 }

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use url::Url;
 
-use super::destinations::Destinations;
-use super::lockfile::LockedPackage;
-use super::pip_config::{PipConfig, path_variable};
+use super::pip::{PipConfig, path_variable};
 use super::priority::Priority;
-use super::urls::{expand_home, is_same_place, location, locations};
-use super::uv_config::{UvConfig, variable};
+use super::secrets::Destinations;
+use super::uv::{UvConfig, variable};
 use super::uv_file::Format;
 use crate::error::Result;
+use crate::index::lockfile::LockedPackage;
+use crate::index::urls::{expand_home, is_same_place, location, locations};
 use crate::packaging::{PythonVersion, Target};
 use crate::pair::Pair;
 
@@ -49,26 +49,26 @@ pub enum KeyringProvider {
 
 /// No `Debug`: the URLs can hold passwords.
 pub struct Settings {
-    pub(super) priority: Priority,
-    pub(super) indexes: Vec<Url>,
+    pub(in crate::index) priority: Priority,
+    pub(in crate::index) indexes: Vec<Url>,
     /// Whether --index-url was given, which wins over the index that a lock file names.
-    pub(super) is_index_flagged: bool,
-    pub(super) no_index: bool,
-    pub(super) find_links: Vec<Url>,
+    pub(in crate::index) is_index_flagged: bool,
+    pub(in crate::index) no_index: bool,
+    pub(in crate::index) find_links: Vec<Url>,
     /// Each index of uv's that has `ignore-error-codes`, with those codes.
     ignored_codes: Vec<(Url, Vec<u16>)>,
-    pub(super) target: Target,
-    pub(super) pre: bool,
+    pub(in crate::index) target: Target,
+    pub(in crate::index) pre: bool,
     /// Whether having no earlier release is no error.
-    pub(super) first_release: bool,
+    pub(in crate::index) first_release: bool,
     pub cache_dir: Option<PathBuf>,
     pub cache_limit: u64,
-    pub(super) offline: bool,
+    pub(in crate::index) offline: bool,
     pub partial: bool,
-    pub(super) retries: u32,
-    pub(super) pairing: Destinations,
-    pub(super) uses_keyring: bool,
-    pub(super) connection: Connection,
+    pub(in crate::index) retries: u32,
+    pub(in crate::index) pairing: Destinations,
+    pub(in crate::index) uses_keyring: bool,
+    pub(in crate::index) connection: Connection,
 }
 
 #[derive(Clone)]
@@ -94,7 +94,7 @@ impl Settings {
     }
 
     /// The statuses besides 404 by which this index says that it lacks a project.
-    pub(super) fn ignored_codes(&self, index: &Url) -> &[u16] {
+    pub(in crate::index) fn ignored_codes(&self, index: &Url) -> &[u16] {
         match self.ignored_codes.iter().find(|(url, _)| is_same_place(url, index)) {
             Some((_, codes)) => codes,
             // uv makes the same exception.

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::Index;
-use super::choice::{Candidate, choose, replaces};
-use super::link::Link;
-use super::lockfile::LockedPackage;
-use super::pins::is_ruled_out;
 use super::project::Release;
+use super::wheels::{Candidate, choose, replaces};
 use crate::error::{ErrorKind, Result};
+use crate::index::Index;
+use crate::index::link::Link;
+use crate::index::locked_hashes::is_ruled_out;
+use crate::index::lockfile::LockedPackage;
 use crate::packaging::Target;
 use crate::pair::Pair;
 use crate::sides::snapshot::Snapshot;

@@ -9,12 +9,12 @@ use std::collections::BTreeSet;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
-use super::lockfile::LockedPackage;
-use super::urls::{location, shown};
-use super::uv_config::{UvConfig, variable};
+use super::uv::{UvConfig, variable};
 use super::uv_file::{Authenticate, UvIndex};
 use super::variables::Template;
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::lockfile::LockedPackage;
+use crate::index::urls::{location, shown};
 use crate::pair::Pair;
 
 /// How uv's and Poetry's variables for a named index begin.

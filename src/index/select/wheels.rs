@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::interpreter;
-use super::link::Link;
 use super::project::Release;
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::config::interpreter;
+use crate::index::link::Link;
 use crate::packaging::{Platform, PythonVersion, Rank, Target, Tier, WheelName};
 use crate::pair::Pair;
 

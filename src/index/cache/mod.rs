@@ -8,6 +8,8 @@
 //! whldiff-v1/lock               shared by the runs that use the cache: see `eviction`
 //! ```
 
+mod eviction;
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -18,13 +20,13 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 use url::Url;
 
-use super::eviction::Lease;
 use super::hashing::Hashes;
 use super::link::{Link, cache_key};
 use super::page::Page;
 use super::status::Status;
 use super::urls::storable;
 use crate::error::{Error, ErrorKind, Result};
+use eviction::Lease;
 
 /// A layout that can't read this one's files takes a new name.
 const LAYOUT: &str = "whldiff-v1";
@@ -40,7 +42,7 @@ pub struct Cache {
 
 /// A wheel in the cache, whose bytes were just hashed.
 #[derive(Clone)]
-pub(super) struct CachedWheel {
+pub(in crate::index) struct CachedWheel {
     pub path: PathBuf,
     pub sha256: String,
 }
@@ -73,7 +75,7 @@ impl Cache {
         Ok(Self { root: folder.join(LAYOUT), limit: None, lease: Lease::default() })
     }
 
-    pub(super) fn with_limit(mut self, limit: Option<u64>) -> Self {
+    pub(in crate::index) fn with_limit(mut self, limit: Option<u64>) -> Self {
         self.limit = limit;
         self
     }
@@ -102,7 +104,7 @@ impl Cache {
         Ok(())
     }
 
-    pub(super) fn page(&self, url: &Url) -> Option<Page> {
+    pub(in crate::index) fn page(&self, url: &Url) -> Option<Page> {
         let path = self.page_path(url);
         let text = self.read_text(&path)?;
         let StoredPage { mut links, status, etag, urls } = match serde_json::from_str(&text) {
@@ -116,7 +118,7 @@ impl Cache {
         Some(Page { links, status, etag, denial: None })
     }
 
-    pub(super) fn store_page(&self, url: &Url, page: &Page) -> Result<()> {
+    pub(in crate::index) fn store_page(&self, url: &Url, page: &Page) -> Result<()> {
         // "Not modified" is of no use without the URLs, so the ETag is kept only with all of them.
         let urls = page.links.iter().map(|link| storable(link.url.as_ref()?, url));
         let (etag, urls) = page.etag.clone().zip(urls.collect::<Option<Vec<_>>>()).unzip();
@@ -125,7 +127,7 @@ impl Cache {
         self.store_json(&stored, &self.page_path(url))
     }
 
-    pub(super) fn metadata(&self, link: &Link) -> Option<String> {
+    pub(in crate::index) fn metadata(&self, link: &Link) -> Option<String> {
         serde_json::from_str(&self.read_text(&self.metadata_path(link))?).ok()
     }
 
@@ -135,7 +137,7 @@ impl Cache {
         fs::read_to_string(path).ok()
     }
 
-    pub(super) fn store_metadata(&self, link: &Link, text: &str) -> Result<()> {
+    pub(in crate::index) fn store_metadata(&self, link: &Link, text: &str) -> Result<()> {
         self.store_json(&text, &self.metadata_path(link))
     }
 
@@ -157,7 +159,7 @@ impl Cache {
     }
 
     /// The link's wheel, if it is here and undamaged.
-    pub(super) fn wheel(&self, link: &Link) -> Option<CachedWheel> {
+    pub(in crate::index) fn wheel(&self, link: &Link) -> Option<CachedWheel> {
         self.lease.begin(&self.root);
         for path in entries(&self.folder_of(link)) {
             if let Ok(Hashes { sha256, .. }) = Hashes::of_file(&path, None)
@@ -171,7 +173,7 @@ impl Cache {
     }
 
     /// A file to write, which is removed unless it is stored.
-    pub(super) fn partial_file(&self) -> Result<NamedTempFile> {
+    pub(in crate::index) fn partial_file(&self) -> Result<NamedTempFile> {
         self.lease.begin(&self.root);
         let folder = self.root.join("partial");
         for file in entries(&folder) {
@@ -184,7 +186,7 @@ impl Cache {
         file.map_err(|error| self.unwritable(error))
     }
 
-    pub(super) fn store_wheel(
+    pub(in crate::index) fn store_wheel(
         &self,
         link: &Link,
         file: NamedTempFile,
@@ -204,7 +206,7 @@ impl Cache {
         self.root.join("wheels").join(&link.cache_key)
     }
 
-    pub(super) fn unwritable(&self, error: io::Error) -> Error {
+    pub(in crate::index) fn unwritable(&self, error: io::Error) -> Error {
         Error::new(
             ErrorKind::Output,
             format!("cannot write to the cache at {}: {error}", self.root.display()),
@@ -223,7 +225,7 @@ impl Drop for Cache {
 }
 
 /// The error for a page or wheel that `--offline` needs.
-pub(super) fn not_cached(what: &str) -> Error {
+pub(in crate::index) fn not_cached(what: &str) -> Error {
     Error::new(
         ErrorKind::NotFound,
         format!("{what} is not in the cache"),

@@ -6,10 +6,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Index;
-use super::choice::share_a_tag;
 use super::project::Release;
+use super::wheels::share_a_tag;
 use crate::error::{Error, Result};
+use crate::index::Index;
 use crate::limits;
 use crate::packaging::{Declarations, Requirement, specifiers_key};
 use crate::pair::{Pair, Side};
@@ -18,7 +18,7 @@ use crate::sides::snapshot::{Entry, Snapshot};
 
 impl Index {
     /// Notes in the wheel which files differ, or warns of why that is not known.
-    pub(super) fn hold_against_published(&self, wheel: &mut Snapshot, release: &Release) {
+    pub(in crate::index) fn hold_against_published(&self, wheel: &mut Snapshot, release: &Release) {
         let published = self.published_like(wheel, release);
         let failure = published.as_ref().err().map(Error::is_failed_fetch);
         let doubt = match published {

@@ -12,13 +12,13 @@ use positioned_io::ReadAt;
 use ureq::http::StatusCode;
 use url::Url;
 
-use super::Index;
-use super::http::{Client, Failure, Reply};
-use super::link::Link;
-use super::pins::is_ruled_out;
+use super::client::{Client, Failure, Reply};
 use super::spool::Spool;
-use super::urls::shown;
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::Index;
+use crate::index::link::Link;
+use crate::index::locked_hashes::is_ruled_out;
+use crate::index::urls::shown;
 use crate::limits;
 use crate::report::Problem;
 use crate::sides::snapshot::Snapshot;
@@ -28,7 +28,7 @@ const UNENCODED: (&str, &str) = ("accept-encoding", "identity");
 
 impl Index {
     /// Opens one side of a pair: in part if that was asked for and can be done, else whole.
-    pub(super) fn open_side(&self, link: &Link) -> Result<Snapshot> {
+    pub(in crate::index) fn open_side(&self, link: &Link) -> Result<Snapshot> {
         let Some(url) = self.url_for_parts(link) else { return self.open(link) };
         if let Some(edition) = probe(&self.client, url) {
             // It loses its name here, so no later run can take it for a wheel.

@@ -4,20 +4,20 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// One lock for each key. Threads with different keys don't wait for each other.
-pub struct Slots<T>(Mutex<HashMap<String, Arc<Mutex<T>>>>);
+pub struct KeyedMutex<T>(Mutex<HashMap<String, Arc<Mutex<T>>>>);
 
-impl<T> Default for Slots<T> {
+impl<T> Default for KeyedMutex<T> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<T: Default> Slots<T> {
+impl<T: Default> KeyedMutex<T> {
     /// Runs `work` on the key's value, once no other thread is doing so.
     pub fn with<R>(&self, key: &str, work: impl FnOnce(&mut T) -> R) -> R {
-        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let slot = slots.entry(key.to_owned()).or_default().clone();
-        drop(slots);
-        work(&mut slot.lock().unwrap_or_else(PoisonError::into_inner))
+        let mut mutexes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mutex = mutexes.entry(key.to_owned()).or_default().clone();
+        drop(mutexes);
+        work(&mut mutex.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }

@@ -6,15 +6,15 @@ use std::str::FromStr;
 use pep440_rs::VersionSpecifier;
 use url::Url;
 
-use super::Index;
-use super::link::Link;
-use super::lockfile::{LockedPackage, LockedWheel};
-use super::pins::{differs, is_ruled_out};
 use super::project::{Project, Release};
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::Index;
+use crate::index::link::Link;
+use crate::index::locked_hashes::{differs, is_ruled_out};
+use crate::index::lockfile::{LockedPackage, LockedWheel};
 
 impl Index {
-    pub(super) fn locked_release(&self, package: &LockedPackage) -> Result<Release> {
+    pub(in crate::index) fn locked_release(&self, package: &LockedPackage) -> Result<Release> {
         let LockedPackage { name, hashes, .. } = package;
         let project = if package.installed_files().iter().any(|wheel| wheel.url.is_some()) {
             self.project_with_urls(package)?
@@ -127,7 +127,7 @@ impl Index {
     }
 
     /// What the settings' places and the lock's places offer.
-    pub(super) fn locked_project(&self, package: &LockedPackage) -> Result<Project> {
+    pub(in crate::index) fn locked_project(&self, package: &LockedPackage) -> Result<Project> {
         let LockedPackage { name, places, .. } = package;
         let mut find_links = self.settings.find_links.clone();
         let locked = self.locked_locations(&places.find_links)?;
@@ -152,7 +152,7 @@ impl Index {
     }
 
     /// A bad URL here is the fault of a file, and not of an option.
-    pub(super) fn locked_location(&self, text: &str) -> Result<Url> {
+    pub(in crate::index) fn locked_location(&self, text: &str) -> Result<Url> {
         self.settings.pairing.locked_location(text).map_err(|error| {
             Error::new(ErrorKind::Input, error.to_string(), error.hint().unwrap_or_default())
         })

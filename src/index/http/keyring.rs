@@ -4,14 +4,14 @@ use std::process::{Command, Stdio};
 
 use url::{Position, Url};
 
-use super::slots::Slots;
-use super::urls::plain;
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::keyed_mutex::KeyedMutex;
+use crate::index::urls::plain;
 
 #[derive(Default)]
 pub struct Keyring {
     /// The command can be slow or can prompt, so each place is asked about once in a run.
-    answers: Slots<Option<Result<Option<String>>>>,
+    answers: KeyedMutex<Option<Result<Option<String>>>>,
 }
 
 impl Keyring {

@@ -10,10 +10,10 @@ use ureq::{Agent, Body};
 use url::Url;
 
 use super::auth::Credentials;
-use super::settings::{Connection, Settings};
 use super::transport;
-use super::urls::{shown, without_credentials};
 use crate::error::{Error, ErrorKind, Result};
+use crate::index::config::settings::{Connection, Settings};
+use crate::index::urls::{shown, without_credentials};
 use crate::limits;
 use crate::progress::Progress;
 
