@@ -26,7 +26,7 @@ pub use fingerprint::fingerprint;
 pub use interface::deprecation::is_deprecation_category;
 pub use interface::expression::modern_name;
 pub use interface::message::GAP;
-pub use semantic::{SemanticIndex, analyze};
+pub use semantic::{PYTHONS, SemanticIndex, analyze};
 pub use syntax::coloring::colors;
 pub use syntax::encoding::decode;
 pub use syntax::equivalence::{first_difference, is_version_file, is_version_module};

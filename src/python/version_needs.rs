@@ -57,7 +57,7 @@ impl<'i, 'a> Novelties<'i, 'a> {
         let is_import = matches!(statement, Stmt::Import(_) | Stmt::ImportFrom(_));
         let is_caught =
             if is_import { guard.catches_import_errors } else { guard.catches_other_errors };
-        self.is_guarded = is_caught || guard.runs != Runs::Always;
+        self.is_guarded = is_caught || guard.is_assumed || guard.runs != Runs::Always;
         if is_import {
             self.spent = HashSet::default();
         }

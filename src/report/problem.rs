@@ -17,13 +17,13 @@ pub struct Problem {
     pub path: Option<String>,
     /// What its id names, if not its path.
     #[serde(skip)]
-    pub(crate) subject: Option<String>,
+    pub(crate) subject: Option<Box<str>>,
     /// The lines that may show it, the likeliest first.
     #[serde(skip)]
     pub(crate) leads: Vec<Location>,
     /// The checks that are incomplete, if it says that something was not read.
     #[serde(skip)]
-    pub(crate) hides: Vec<Check>,
+    pub(crate) hides: Checks,
     /// Whether a fetch failed or a file is damaged, which nothing can accept.
     #[serde(skip)]
     pub(crate) is_failure: bool,
@@ -38,6 +38,24 @@ pub enum Check {
     Requirements,
     Uses,
     Withdrawal,
+}
+
+/// A set of them.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Checks(u8);
+
+impl Checks {
+    pub fn contains(self, check: Check) -> bool {
+        self.0 & (1 << check as u8) != 0
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn keep_if(&mut self, check: Check, stays: bool) {
+        self.0 &= !(u8::from(!stays) << check as u8);
+    }
 }
 
 impl Check {
@@ -66,7 +84,7 @@ impl Problem {
             path: None,
             subject: None,
             leads: Vec::new(),
-            hides: Vec::new(),
+            hides: Checks::default(),
             is_failure: false,
         }
     }
@@ -76,16 +94,19 @@ impl Problem {
     }
 
     pub(crate) fn about(self, subject: String) -> Self {
-        Self { subject: Some(subject), ..self }
+        Self { subject: Some(subject.into()), ..self }
     }
 
     pub(crate) fn hiding(self, checks: &[Check]) -> Self {
-        Self { hides: checks.to_vec(), ..self }
+        Self {
+            hides: Checks(checks.iter().fold(0, |all, &check| all | (1 << check as u8))),
+            ..self
+        }
     }
 
     /// For `--allow`.
     pub(crate) fn id(&self) -> String {
-        let subject = self.subject.as_ref().or(self.path.as_ref());
-        format!("{}:{}", self.code, subject.map_or("", String::as_str))
+        let subject = self.subject.as_deref().or(self.path.as_deref());
+        format!("{}:{}", self.code, subject.unwrap_or_default())
     }
 }

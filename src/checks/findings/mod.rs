@@ -11,8 +11,9 @@ mod sighting;
 
 use std::collections::HashMap;
 
-pub use facts::{Departure, EntryFacts, RecordFault, SnapshotFacts, Untraced, is_pure};
+pub use facts::{EntryFacts, RecordFault, Untraced, is_pure};
 pub use gains::{Followed, Gain, SiteKinds, gains, spellings};
+pub use sighting::{Departure, SnapshotFacts};
 
 use crate::pair::Pair;
 use crate::report::Finding;

@@ -1,10 +1,11 @@
 //! A rule, and what it sees in one snapshot.
 
-use super::facts::{EntryFacts, SnapshotFacts};
-use super::gains::GainKind;
+use super::facts::EntryFacts;
+use super::gains::{Gain, GainKind};
+use crate::packaging::Declarations;
 use crate::python::flow::Behavior;
 use crate::rule::Severity;
-use crate::sides::snapshot::Entry;
+use crate::sides::snapshot::{Entry, Snapshot};
 
 pub struct Rule {
     pub id: &'static str,
@@ -14,6 +15,36 @@ pub struct Rule {
     /// Whether it stays quiet for a package that a lock adds, of which everything is new.
     pub is_only_news_in_update: bool,
     pub look: fn(&SnapshotFacts) -> Vec<Sighting>,
+}
+
+pub struct SnapshotFacts<'a> {
+    pub snapshot: &'a Snapshot,
+    pub declared: &'a Declarations,
+    /// Only the entries that differ from the other side's. One that both sides hold can show
+    /// nothing new, so it is not read.
+    pub inspected: &'a [EntryFacts<'a>],
+    /// Whether the new wheel claims to run anywhere.
+    pub is_new_pure: bool,
+    /// What its code can do that the old snapshot's couldn't. The old snapshot has none.
+    pub gains: &'a [Gain],
+    /// Whether an index has provenance for the old wheel.
+    pub had_provenance: bool,
+    /// Where a built side departs from its source. Whichever side is built, the new one has them.
+    pub departures: &'a [Departure],
+}
+
+/// Python of a built side that is not what the source tree of the same version holds.
+pub struct Departure {
+    pub path: String,
+    /// The tree's file, if it has one.
+    pub source: Option<String>,
+    pub line: Option<u32>,
+}
+
+impl SnapshotFacts<'_> {
+    pub fn in_dist_info(&self, file: &str) -> String {
+        self.snapshot.declaring_path(file)
+    }
 }
 
 /// Something risky in one snapshot, new or not.

@@ -26,7 +26,8 @@ impl Unchecked {
         }
         let project = report.map_or(outcome.package.clone(), super::allow::project_of);
         let named = |problem: Problem| {
-            let file = problem.path.as_ref().map(|path| problem.subject.as_ref().unwrap_or(path));
+            let file =
+                problem.path.as_deref().map(|path| problem.subject.as_deref().unwrap_or(path));
             let file = file.map(|file| format!(":{file}")).unwrap_or_default();
             Self { id: format!("{PREFIX}{project}{file}"), problem }
         };
@@ -47,7 +48,7 @@ impl Unchecked {
     }
 
     pub fn concerns(&self, gate: Gate, outcome: &Outcome) -> bool {
-        checks(gate, outcome).iter().any(|check| self.problem.hides.contains(check))
+        checks(gate, outcome).iter().any(|&check| self.problem.hides.contains(check))
     }
 }
 
@@ -80,11 +81,8 @@ fn of_report(report: &Report) -> Vec<Problem> {
     for module in &report.unparsed {
         let is_api = unknown().any(|problem| problem.path == module.path);
         let mut module = module.clone();
-        module.hides.retain(|check| match check {
-            Check::Api => is_api,
-            Check::Uses => is_used,
-            _ => true,
-        });
+        module.hides.keep_if(Check::Api, is_api);
+        module.hides.keep_if(Check::Uses, is_used);
         problems.push(module);
     }
 

@@ -9,6 +9,7 @@ use super::values::{Failure, Kind, Value, is_among};
 use crate::checks::api::route::split_last;
 use crate::packaging::normalize_name;
 use crate::pair::{Pair, Side};
+use crate::python::PYTHONS;
 use crate::python::operations::{Action, GuardId, StepId, Steps, Test, VersionOf};
 
 /// The names under which a package gives its own version.
@@ -17,9 +18,6 @@ const VERSION_NAMES: &str = "VERSION __VERSION__ __version__ __version_info__ __
 
 /// The exceptions that come of a missing name or a call that doesn't bind.
 const LOOKUP_ERRORS: &str = "AttributeError ImportError ModuleNotFoundError NameError TypeError";
-
-/// A test of Python's version is decided if it is the same for each of these minor versions.
-const PYTHONS: std::ops::RangeInclusive<u64> = 8..=14;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Runs {

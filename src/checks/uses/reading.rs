@@ -76,7 +76,7 @@ impl<'a> Reader<'a> {
 fn parse(skimmed: &Skimmed, max_file_size: u64) -> Reading {
     let mut code = skimmed.file.read(max_file_size)?;
     code.keep_python();
-    let (symbols, steps) = python::analyze(&code.source, &skimmed.name, 0, |index| {
+    let (symbols, steps) = python::analyze(&code.source, &skimmed.name, |index| {
         (Arc::new(index.symbols()), index.steps())
     })?;
     Ok(Parsed { code, symbols, steps })

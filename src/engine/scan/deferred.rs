@@ -74,7 +74,7 @@ fn trace(
             return Ok(None);
         };
         let text = loader.bytes(side, Some(file.entry))?;
-        let parsed = python::analyze(&text, &untraced.module, 0, |index| {
+        let parsed = python::analyze(&text, &untraced.module, |index| {
             let flows = index.flows();
             (index.behaviors(&flows), flows)
         });

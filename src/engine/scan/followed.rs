@@ -136,5 +136,5 @@ pub fn follow(loader: Loader, facts: &mut Facts) -> Vec<Followed> {
 fn trace(loader: Loader, entry: &Entry, name: &ModuleName) -> Option<Flows> {
     let loaded = loader.load(Side::New, Some(entry), false).ok()?;
     let Content::Text(text) = &loaded.content else { return None };
-    python::analyze(text, name, 0, |index| index.flows()).ok()
+    python::analyze(text, name, |index| index.flows()).ok()
 }

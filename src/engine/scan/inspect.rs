@@ -229,7 +229,7 @@ fn parse(
             Some(_) => {}
         }
     }
-    let parsed = python::analyze(text, name, 0, |index| {
+    let parsed = python::analyze(text, name, |index| {
         if let Some(module) = &mut module {
             module.symbols = Ok(Arc::new(index.symbols()));
         }

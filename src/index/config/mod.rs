@@ -3,8 +3,8 @@
 //! `settings` layers the flags over what `pip` and `uv` read from their files and variables.
 //! `priority` has uv's order of indexes, and `secrets` decides which secret may go to which server.
 
-mod pip;
 pub mod interpreter;
+mod pip;
 pub mod priority;
 pub mod secrets;
 pub mod settings;

@@ -60,7 +60,7 @@ mod tests {
 
     fn is_quiet(module: &str, source: &str) -> bool {
         let name = ModuleName { dotted: module.to_owned(), is_package: false };
-        analyze(source.as_bytes(), &name, 0, |index| index.is_quiet()).unwrap()
+        analyze(source.as_bytes(), &name, |index| index.is_quiet()).unwrap()
     }
 
     #[test]

@@ -5,7 +5,7 @@ use crate::python::{ModuleName, analyze};
 
 fn read(source: &str) -> Steps {
     let name = ModuleName { dotted: "app.main".to_owned(), is_package: false };
-    analyze(source.as_bytes(), &name, 0, |module| module.steps()).expect(source)
+    analyze(source.as_bytes(), &name, |module| module.steps()).expect(source)
 }
 
 fn spell(steps: &Steps, id: StepId) -> String {

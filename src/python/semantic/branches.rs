@@ -107,7 +107,8 @@ impl<'a> Builder<'a> {
                     Some(decision) => {
                         let dead = if decision.holds { &mut rest } else { &mut guard };
                         dead.runs = dead.runs.max(decision.reason.runs());
-                        dead.is_assumed |= decision.is_assumed;
+                        guard.is_assumed |= decision.is_assumed;
+                        rest.is_assumed |= decision.is_assumed;
                         is_fallback = !decision.holds && decision.reason != Reason::Typing;
                     }
                     None => (guard, rest) = (guard.maybe(), rest.maybe()),

@@ -31,10 +31,9 @@ pub struct Builder<'a> {
     may_capture: bool,
 }
 
-pub fn build<'a>(source: &'a ParsedModule<'a>, oldest_python: u8) -> SemanticIndex<'a> {
+pub fn build<'a>(source: &'a ParsedModule<'a>) -> SemanticIndex<'a> {
     let index = SemanticIndex {
         source,
-        oldest_python,
         scopes: Vec::new(),
         bindings: Vec::new(),
         guards: vec![Guard::default()],

@@ -9,15 +9,15 @@ use super::{BindingKind, Runs, ScopeId, SemanticIndex, written_name};
 
 /// Names can stand for each other, and tests hold many parts. Only this many are looked at.
 const MOST_PARTS: usize = 64;
-/// No release of Python 3 has reached this minor version.
-const LAST_MINOR: u8 = 40;
+/// The minor versions of Python 3 that a module is taken to run on.
+pub const PYTHONS: std::ops::RangeInclusive<u32> = 8..=40;
 
 /// The outcome of a test whenever the module is imported.
 #[derive(Clone, Copy)]
 pub struct Decision {
     pub holds: bool,
     pub reason: Reason,
-    /// Whether it rests on a name that other code could change.
+    /// Whether it rests on a name that other code could change, or on a recent Python.
     pub is_assumed: bool,
 }
 
@@ -73,9 +73,16 @@ impl<'a> SemanticIndex<'a> {
                 if let Some(holds) = self.compares_name(&compare.left, *operator, right) {
                     return sure(holds, Reason::Script);
                 }
-                let holds = self.compares_version(&compare.left, *operator, right);
-                let mirrored = || self.compares_version(right, mirrored(*operator), &compare.left);
-                sure(holds.or_else(mirrored)?, Reason::PythonVersion)
+                let on = |minors: std::ops::RangeInclusive<u32>| {
+                    let holds =
+                        self.compares_version(&compare.left, *operator, right, minors.clone());
+                    holds.or_else(|| {
+                        self.compares_version(right, mirrored(*operator), &compare.left, minors)
+                    })
+                };
+                let holds = on(PYTHONS)?;
+                let is_assumed = on(0..=*PYTHONS.start()).is_none();
+                Some(Decision { holds, reason: Reason::PythonVersion, is_assumed })
             }
             Expr::Name(_) | Expr::Attribute(_) => {
                 let constant = self.constant(test).and_then(|value| self.decision(value, parts));
@@ -184,14 +191,19 @@ impl<'a> SemanticIndex<'a> {
         }
     }
 
-    /// The outcome, if it is the same on every Python that may run the module.
-    fn compares_version(&self, subject: &Expr, operator: CmpOp, literal: &Expr) -> Option<bool> {
+    /// The outcome, if it is the same on each of these minor versions.
+    fn compares_version(
+        &self,
+        subject: &Expr,
+        operator: CmpOp,
+        literal: &Expr,
+        minors: std::ops::RangeInclusive<u32>,
+    ) -> Option<bool> {
         let wanted: Vec<u32> = match literal {
             Expr::Tuple(tuple) => tuple.elts.iter().map(number).collect::<Option<_>>()?,
             _ => vec![number(literal)?],
         };
         let part = self.version_part(subject)?;
-        let minors = self.oldest_python.into()..=LAST_MINOR.into();
         let mut outcomes =
             minors.flat_map(|minor| [[3, minor, 0, 0], [3, minor, 99, 0]]).map(|version| {
                 let order = version.get(part.clone())?.cmp(&wanted);

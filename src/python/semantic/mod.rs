@@ -18,7 +18,7 @@ use foldhash::HashMap;
 use ruff_python_ast::{self as ast, Expr, HasNodeIndex, Stmt};
 use ruff_text_size::TextSize;
 
-pub use constants::{Reason, mirrored, number};
+pub use constants::{PYTHONS, Reason, mirrored, number};
 pub use names::{QualifiedName, written_name};
 
 use super::dotted::ModuleName;
@@ -32,7 +32,7 @@ pub struct ScopeId(u32);
 
 impl BindingId {
     /// What a name's node holds if nothing in the module binds it.
-    const UNBOUND: Self = Self(u32::MAX - 2);
+    const UNBOUND: Self = Self(u32::MAX - 8);
 
     pub fn index(self) -> usize {
         self.0 as usize
@@ -45,8 +45,6 @@ impl ScopeId {
 
 pub struct SemanticIndex<'a> {
     pub(in crate::python) source: &'a ParsedModule<'a>,
-    /// The lowest minor version of Python 3 that is taken to run it.
-    oldest_python: u8,
     scopes: Vec<Scope<'a>>,
     bindings: Vec<Binding<'a>>,
     guards: Vec<Guard>,
@@ -144,7 +142,7 @@ pub enum BindingKind<'a> {
 #[derive(Clone, Default)]
 pub struct Guard {
     pub runs: Runs,
-    /// Whether `runs` rests on a name that other code could change.
+    /// Whether `runs` rests on a name that other code could change, or on a recent Python.
     pub is_assumed: bool,
     /// Whether it is in any compound statement.
     pub is_nested: bool,
@@ -180,10 +178,9 @@ impl Guard {
 pub fn analyze<T>(
     bytes: &[u8],
     name: &ModuleName,
-    oldest_python: u8,
     read: impl FnOnce(&SemanticIndex) -> T,
 ) -> Result<T, String> {
-    parsed::parse(bytes, name, |source| read(&builder::build(source, oldest_python)))
+    parsed::parse(bytes, name, |source| read(&builder::build(source)))
 }
 
 impl<'a> SemanticIndex<'a> {

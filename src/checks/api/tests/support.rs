@@ -26,7 +26,7 @@ pub fn modules(source: &str) -> Vec<ModuleFile> {
         let Some((name, role)) = layout.module(&path) else { continue };
         let symbols = match role {
             Role::Native => Err("is native".to_owned()),
-            _ => python::analyze(text.as_bytes(), &name, 0, |index| Arc::new(index.symbols())),
+            _ => python::analyze(text.as_bytes(), &name, |index| Arc::new(index.symbols())),
         };
         modules.push(ModuleFile { path, name, role, symbols });
     }

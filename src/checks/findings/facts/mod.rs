@@ -1,7 +1,6 @@
-//! What the rules know of one snapshot.
+//! What the rules know of one entry.
 //!
 //! The scan makes an [`EntryFacts`] while an entry's bytes are at hand, and then lets them go.
-//! [`SnapshotFacts`] joins those with what the directory and METADATA say.
 
 mod excerpts;
 mod startup;
@@ -9,37 +8,11 @@ mod startup;
 pub use excerpts::Excerpt;
 pub use startup::StartupCode;
 
-use super::gains::Gain;
-use crate::packaging::Declarations;
 use crate::packaging::native::is_native;
 use crate::python::ModuleName;
 use crate::python::flow::Flows;
 use crate::python::flow::{Behavior, BehaviorKind};
 use crate::sides::snapshot::{Entry, Snapshot};
-
-pub struct SnapshotFacts<'a> {
-    pub snapshot: &'a Snapshot,
-    pub declared: &'a Declarations,
-    /// Only the entries that differ from the other side's. One that both sides hold can show
-    /// nothing new, so it is not read.
-    pub inspected: &'a [EntryFacts<'a>],
-    /// Whether the new wheel claims to run anywhere.
-    pub is_new_pure: bool,
-    /// What its code can do that the old snapshot's couldn't. The old snapshot has none.
-    pub gains: &'a [Gain],
-    /// Whether an index has provenance for the old wheel.
-    pub had_provenance: bool,
-    /// Where a built side departs from its source. Whichever side is built, the new one has them.
-    pub departures: &'a [Departure],
-}
-
-/// Python of a built side that is not what the source tree of the same version holds.
-pub struct Departure {
-    pub path: String,
-    /// The tree's file, if it has one.
-    pub source: Option<String>,
-    pub line: Option<u32>,
-}
 
 /// What was learned from one entry's bytes.
 pub struct EntryFacts<'a> {
@@ -106,10 +79,4 @@ pub fn is_pure(snapshot: &Snapshot) -> bool {
 /// A Debian package is an `ar` archive too, and names itself in its first member.
 fn is_static_library(head: &[u8]) -> bool {
     head.strip_prefix(b"!<arch>\n").is_some_and(|rest| !rest.starts_with(b"debian-binary"))
-}
-
-impl SnapshotFacts<'_> {
-    pub fn in_dist_info(&self, file: &str) -> String {
-        self.snapshot.declaring_path(file)
-    }
 }

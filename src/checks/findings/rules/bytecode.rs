@@ -1,7 +1,6 @@
 //! Compiled Python that no source file explains.
 
-use crate::checks::findings::facts::SnapshotFacts;
-use crate::checks::findings::sighting::{Rule, Sighting};
+use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
 use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::checks::findings::facts::SnapshotFacts;
-use crate::checks::findings::sighting::{Rule, Sighting};
+use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
 use crate::packaging::Marker;
 use crate::report::code;
 use crate::rule::Severity;

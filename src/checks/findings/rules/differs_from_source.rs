@@ -1,7 +1,6 @@
 //! Python that the build changed.
 
-use crate::checks::findings::facts::SnapshotFacts;
-use crate::checks::findings::sighting::{Rule, Sighting};
+use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
 use crate::report::code;
 use crate::rule::Severity;
 

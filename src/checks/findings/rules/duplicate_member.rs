@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::checks::findings::facts::SnapshotFacts;
-use crate::checks::findings::sighting::{Rule, Sighting};
+use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
 use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {

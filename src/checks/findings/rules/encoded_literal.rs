@@ -1,7 +1,6 @@
 //! A long literal of base64, base85, hex or raw bytes.
 
-use crate::checks::findings::facts::SnapshotFacts;
-use crate::checks::findings::sighting::{Rule, Sighting};
+use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
 use crate::python::flow::BehaviorKind;
 use crate::rule::Severity;
 

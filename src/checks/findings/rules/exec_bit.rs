@@ -1,7 +1,6 @@
 //! A file that can now be run as a program.
 
-use crate::checks::findings::facts::SnapshotFacts;
-use crate::checks::findings::sighting::{Rule, Sighting};
+use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
 use crate::report::FileKind;
 use crate::rule::Severity;
 

@@ -1,7 +1,6 @@
 //! `exec` or `eval` of data that was decoded or downloaded.
 
-use crate::checks::findings::facts::SnapshotFacts;
-use crate::checks::findings::sighting::{Rule, Sighting};
+use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
 use crate::python::flow::BehaviorKind;
 use crate::report::code;
 use crate::rule::Severity;

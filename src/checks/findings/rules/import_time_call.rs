@@ -1,7 +1,6 @@
 //! A process or network call that importing a module makes.
 
-use crate::checks::findings::facts::SnapshotFacts;
-use crate::checks::findings::sighting::{Rule, Sighting};
+use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
 use crate::python::flow::BehaviorKind;
 use crate::python::risky_calls::{Effect, effect};
 use crate::report::code;

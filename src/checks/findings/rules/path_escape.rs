@@ -1,7 +1,6 @@
 //! A name that leads out of the install folder.
 
-use crate::checks::findings::facts::SnapshotFacts;
-use crate::checks::findings::sighting::{Rule, Sighting};
+use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
 use crate::packaging::leaves_install_folder;
 use crate::rule::Severity;
 

@@ -1,7 +1,7 @@
 //! A member that the build didn't vouch for.
 
-use crate::checks::findings::facts::{RecordFault, SnapshotFacts};
-use crate::checks::findings::sighting::{Rule, Sighting};
+use crate::checks::findings::facts::RecordFault;
+use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
 use crate::report::SideKind;
 use crate::rule::Severity;
 

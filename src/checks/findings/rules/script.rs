@@ -1,7 +1,6 @@
 //! A command that the wheel puts on the PATH.
 
-use crate::checks::findings::facts::SnapshotFacts;
-use crate::checks::findings::sighting::{Rule, Sighting};
+use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
 use crate::report::code;
 use crate::rule::Severity;
 

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::checks::findings::facts::SnapshotFacts;
-use crate::checks::findings::sighting::{Rule, Sighting};
+use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
 use crate::packaging::has_module_extension;
 use crate::python::stdlib;
 use crate::report::code;

@@ -6,7 +6,7 @@ use crate::python::{ModuleName, analyze};
 
 fn file(name: &str, source: &str) -> ModuleFile {
     let name = ModuleName { dotted: name.to_owned(), is_package: false };
-    let symbols = analyze(source.as_bytes(), &name, 0, |index| Arc::new(index.symbols()));
+    let symbols = analyze(source.as_bytes(), &name, |index| Arc::new(index.symbols()));
     ModuleFile { path: format!("{}.py", name.dotted), name, role: Role::Source, symbols }
 }
 

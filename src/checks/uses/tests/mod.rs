@@ -29,7 +29,7 @@ fn found(old: &str, new: &str, user: &str) -> Vec<Found> {
     let packages = Pair::new(old, new).map(|source| {
         let all = files("lib/__init__.py", source).into_iter().chain(user.clone());
         let modules = all.map(|(path, name, text)| {
-            let symbols = analyze(text.as_bytes(), &name, 0, |index| Arc::new(index.symbols()));
+            let symbols = analyze(text.as_bytes(), &name, |index| Arc::new(index.symbols()));
             assert!(symbols.is_ok(), "{text}");
             ModuleFile { path: path.to_owned(), name, role: Role::Source, symbols }
         });
@@ -43,7 +43,7 @@ fn found(old: &str, new: &str, user: &str) -> Vec<Found> {
         versions: Pair::new("1.0", "2.0"),
         module,
     };
-    judge(&site, &analyze(text.as_bytes(), module, 0, |index| index.steps()).unwrap()).found
+    judge(&site, &analyze(text.as_bytes(), module, |index| index.steps()).unwrap()).found
 }
 
 /// Expects each finding of each user as its line, effect, object and parameter.
