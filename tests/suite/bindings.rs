@@ -70,7 +70,6 @@ const GUARDS: &[&str] = &[
     "if PY2 and len(sys.argv):\n#",
     "try:\n#\nexcept KeyError:\n  pass",
     "try:\n  pass\nfinally:\n#",
-    "try:\n  pass\nexcept KeyError:\n  pass\nelse:\n#",
     "with contextlib.suppress(ImportError):\n#",
 ];
 
@@ -79,6 +78,7 @@ const OPEN_GUARDS: &[&str] = &[
     "if len(sys.argv):\n#",
     "if not len(sys.argv):\n#",
     "for _i in sys.argv:\n#",
+    "try:\n  pass\nexcept KeyError:\n  pass\nelse:\n#",
     "try:\n  import _absent\nexcept ImportError:\n#",
 ];
 
@@ -87,6 +87,8 @@ fn statements(name: &str, random: &mut fastrand::Rng) -> (String, bool) {
     let (mut source, mut is_decided) = (String::new(), true);
     for _ in 0..random.usize(1..=2) {
         let mut block = random.choice(FORMS).unwrap().replace('@', name);
+        // A handler that runs unbinds what its name held before.
+        is_decided &= source.is_empty() || !block.contains("except");
         for _ in 0..random.usize(0..=2) {
             let is_open = random.usize(..6) == 0;
             let guard = random.choice(if is_open { OPEN_GUARDS } else { GUARDS }).unwrap();

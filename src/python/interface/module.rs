@@ -102,8 +102,8 @@ impl<'a> SymbolReader<'a> {
             BindingKind::Incidental => {
                 self.bind(name, &node, Definition::Attribute(Attribute::default()), None)
             }
-            BindingKind::Deletion if self.presence != Presence::Typing => {
-                let is_certain = self.guard.is_certain();
+            BindingKind::Deletion | BindingKind::Exception if self.presence != Presence::Typing => {
+                let is_certain = self.guard.runs == Runs::Always;
                 if let Some(symbol) = self.scope().get_mut(name) {
                     symbol.presence =
                         if is_certain { Presence::Deleted } else { Presence::Incidental };

@@ -9,7 +9,7 @@ use super::reader::SymbolReader;
 use super::sketch::Term;
 use super::sketching::Sketcher;
 use super::symbols::{Presence, Symbol};
-use crate::python::semantic::{BindingKind, ScopeId, written_name};
+use crate::python::semantic::{BindingKind, Runs, ScopeId, written_name};
 use crate::python::syntax::parsed::blocks;
 
 /// The methods that add to a table.
@@ -107,7 +107,9 @@ impl<'a> SymbolReader<'a> {
                 self.module.is_dynamic |= effects.is_dynamic;
                 later.extend(effects.sets.iter().copied());
                 pending.extend(inner);
-                functions.insert(name, (effects.calls, effects.sets));
+                let (calls, sets): &mut (Vec<_>, Vec<_>) = functions.entry(name).or_default();
+                calls.extend(effects.calls);
+                sets.extend(effects.sets);
             }
         }
         self.module.is_dynamic |= module.is_dynamic;
@@ -124,6 +126,8 @@ impl<'a> SymbolReader<'a> {
                 names.entry(name.into()).or_insert(Symbol::variable(line, Presence::Always));
             if was_unassigned || symbol.presence == Presence::Typing {
                 symbol.presence = Presence::Always;
+            } else if symbol.presence == Presence::Deleted {
+                symbol.presence = Presence::Incidental;
             }
             self.forget_global(name);
         }
@@ -155,8 +159,8 @@ impl<'a> SymbolReader<'a> {
 
     /// Notes what a scope does, and gives the functions and classes inside it.
     fn scan(&mut self, body: &'a [Stmt], effects: &mut Effects<'a>) -> Vec<(&'a str, &'a [Stmt])> {
-        let mut inner = Vec::new();
-        for statement in statements(body) {
+        let (mut inner, index) = (Vec::new(), self.index);
+        for statement in statements(body).filter(|it| index.guard(it).runs <= Runs::Maybe) {
             match statement {
                 Stmt::FunctionDef(node) => inner.push((node.name.as_str(), &node.body[..])),
                 Stmt::ClassDef(node) => {

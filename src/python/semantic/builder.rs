@@ -22,7 +22,7 @@ pub struct Builder<'a> {
     /// A body is read once the scope around it is complete, as it is when the function is called.
     waiting: VecDeque<(&'a ast::StmtFunctionDef, ScopeId)>,
     /// The names that this scope declares `global` or `nonlocal`, with their owners.
-    shared: Vec<(&'a str, ScopeId)>,
+    shared: foldhash::HashMap<&'a str, ScopeId>,
     /// Bindings for outer scopes, which must outlast this one.
     escaping: Vec<BindingId>,
     /// The names read here that no binding of this scope reached.
@@ -141,8 +141,7 @@ impl<'a> Builder<'a> {
         node: &(impl HasNodeIndex + Ranged),
         kind: BindingKind<'a>,
     ) -> BindingId {
-        let shared = self.shared.iter().rev().find(|(shared, _)| *shared == name);
-        self.bind_in(shared.map_or(self.scope, |it| it.1), name, node, kind)
+        self.bind_in(self.shared.get(name).copied().unwrap_or(self.scope), name, node, kind)
     }
 
     fn bind_in(
@@ -229,10 +228,11 @@ impl<'a> Builder<'a> {
 
     fn read(&mut self, name: &'a ast::ExprName) {
         let mut found = self.index.global(&name.id);
+        let is_global = self.shared.get(&*name.id) == Some(&ScopeId::MODULE);
         // The code inside a class doesn't see the class's names.
         while let Some(binding) = found.map(|id| self.index.get(id))
-            && binding.scope != self.scope
-            && self.index.scope(binding.scope).kind == ScopeKind::Class
+            && ![self.scope, ScopeId::MODULE].contains(&binding.scope)
+            && (is_global || self.index.scope(binding.scope).kind == ScopeKind::Class)
         {
             found = binding.shadowed;
         }
@@ -257,7 +257,7 @@ impl<'a> Builder<'a> {
                 (self.enter(ScopeKind::Function, &function.name), self.escaping.len());
             mark(&*function.parameters, self.scope.0);
             (self.guard, self.may_capture) = (0, false);
-            self.shared.clear();
+            self.shared = Default::default();
             self.free.clear();
             for (at, parameter) in function.parameters.iter().enumerate() {
                 let id = self.bind(
@@ -421,9 +421,9 @@ impl<'a> Builder<'a> {
         self.bind(&class.name, &class.name, BindingKind::Class(class, inner));
     }
 
-    fn in_expression_scope(&mut self, visit: impl FnOnce(&mut Self)) {
+    fn in_expression_scope(&mut self, kind: ScopeKind, visit: impl FnOnce(&mut Self)) {
         let (outer, shared) = (self.scope, std::mem::take(&mut self.shared));
-        let (start, escaping) = (self.enter(ScopeKind::Expression, ""), self.escaping.len());
+        let (start, escaping) = (self.enter(kind, ""), self.escaping.len());
         visit(self);
         self.leave(start, escaping, outer);
         self.shared = shared;
@@ -432,7 +432,7 @@ impl<'a> Builder<'a> {
     fn comprehension(&mut self, loops: &'a [ast::Comprehension], results: [Option<&'a Expr>; 2]) {
         // Only the first iterable is evaluated in the scope around.
         loops.iter().take(1).for_each(|first| self.visit_expr(&first.iter));
-        self.in_expression_scope(|builder| {
+        self.in_expression_scope(ScopeKind::Comprehension, |builder| {
             for (at, each) in loops.iter().enumerate() {
                 let parts = [&each.iter, &each.target].into_iter().skip(usize::from(at == 0));
                 parts.chain(&each.ifs).for_each(|part| builder.visit_expr(part));
@@ -441,10 +441,10 @@ impl<'a> Builder<'a> {
         });
     }
 
-    /// The innermost scope that is no lambda or comprehension.
+    /// The innermost scope that is no comprehension.
     fn statement_scope(&self) -> ScopeId {
         let mut scope = self.scope;
-        while self.index.scope(scope).kind == ScopeKind::Expression {
+        while self.index.scope(scope).kind == ScopeKind::Comprehension {
             scope = self.index.scope(scope).parent;
         }
         scope
@@ -507,7 +507,7 @@ impl<'a> Visitor<'a> for Builder<'a> {
                 let parameters = || lambda.parameters.iter().flat_map(|all| all.iter());
                 parameters().filter_map(|it| it.default()).for_each(|it| self.visit_expr(it));
                 self.may_capture = true;
-                return self.in_expression_scope(|builder| {
+                return self.in_expression_scope(ScopeKind::Lambda, |builder| {
                     for parameter in parameters() {
                         builder.bind(
                             parameter.name(),

@@ -89,8 +89,8 @@ pub enum ScopeKind {
     Module,
     Class,
     Function,
-    /// A lambda or a comprehension.
-    Expression,
+    Lambda,
+    Comprehension,
 }
 
 pub struct Binding<'a> {
