@@ -91,14 +91,13 @@ pub fn has_clients(module: &str) -> bool {
 pub fn effect(dotted: &str) -> Option<Effect> {
     let rows = BY_LAST_NAME.get(last_part(dotted))?;
     let (root, owner) = (top_level(dotted), dotted.rsplit('.').nth(1));
-    let fits = |libraries: &str| match (libraries, owner) {
-        (ANY, _) => true,
-        _ if !is_among(libraries, root) => false,
+    let &(effect, libraries) = rows.iter().find(|row| row.1 == ANY || is_among(row.1, root))?;
+    let fits = match (libraries, owner) {
         (HTTP_LIBRARIES, Some(owner)) => owner == root || is_among(HTTP_CLIENTS, owner),
         ("urllib", owner) => owner == Some("build_opener"),
         _ => true,
     };
-    rows.iter().find(|(_, libraries)| fits(libraries)).map(|&(effect, _)| effect)
+    fits.then_some(effect)
 }
 
 /// 2 for a risky call, 1 for a name that could lead to one, and else 0.

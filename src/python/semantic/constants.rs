@@ -62,9 +62,13 @@ impl<'a> SemanticIndex<'a> {
             Expr::BoolOp(operation) => {
                 let all =
                     Vec::from_iter(operation.values.iter().map(|it| self.decision(it, parts)));
-                let deciding = all.iter().flatten().find(|it| it.holds == operation.op.is_or());
-                let agreed = || all.iter().copied().reduce(|a, b| b.and(a))?;
-                deciding.copied().or_else(agreed)
+                // Type checkers read the branch if only their flag keeps it from running.
+                let deciding = all.iter().flatten().filter(|it| it.holds == operation.op.is_or());
+                deciding.copied().max_by_key(|it| (!it.is_assumed, it.reason.runs())).or_else(|| {
+                    let all: Vec<_> = all.iter().copied().collect::<Option<_>>()?;
+                    let is_assumed = all.iter().any(|it| it.is_assumed);
+                    Some(Decision { is_assumed, ..all.into_iter().min_by_key(|it| it.reason.runs())? })
+                })
             }
             Expr::Compare(compare) => {
                 let ([operator], [right]) = (&*compare.ops, &*compare.comparators) else {
