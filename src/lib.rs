@@ -48,6 +48,7 @@ mod report;
 mod rule;
 mod text;
 
+mod package;
 mod packaging;
 mod python;
 

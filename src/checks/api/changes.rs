@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::module_entry::Object;
 use super::private::Private;
 use super::rules::{ChangeKind, Difference, ObjectKind};
 use crate::limits;
+use crate::package::Object;
 use crate::pair::Side;
 use crate::python::interface::symbols::{Definition, Limit};
 use crate::python::last_part;

@@ -7,10 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::module_entry::Object;
-use super::package::Resolution;
-use super::route::{Routes, split_last};
+use super::route::Routes;
 use super::rules::existence;
+use crate::package::{Object, Resolution, split_last};
 use crate::pair::Pair;
 use crate::python::interface::symbols::{Definition, Function, Symbol};
 use crate::report::{ApiChange, Wording, code};

@@ -1,8 +1,7 @@
 //! Dotted names that the user says are not API.
 
 use super::changes::Changes;
-use super::lineage::Lineage;
-use super::package::{Package, Resolution};
+use crate::package::{Mro, Package, Resolution};
 use crate::pair::Pair;
 use crate::text::wildcard;
 
@@ -43,7 +42,7 @@ impl Private<'_> {
                     return true;
                 }
                 if let Resolution::Object(object) = package.find(module, name)
-                    && let Some(class) = Lineage::of(package, object)
+                    && let Some(class) = Mro::of(package, object)
                     && class
                         .public_members(true)
                         .keys()

@@ -5,8 +5,8 @@
 
 use std::collections::HashSet;
 
-use super::module_entry::Object;
-use super::route::{Route, Routes, enclosing, split_last};
+use super::route::{Route, Routes};
+use crate::package::{Object, enclosing, split_last};
 use crate::python::interface::symbols::{Definition, Storage, Symbol};
 
 /// Words in the name of a module that serves its own project: its tests, its build, its copies of

@@ -2,9 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::lineage::Lineage;
-use super::module_entry::{ModuleEntry, Object};
-use super::package::{Package, Resolution};
+use crate::package::{ModuleEntry, Mro, Object, Package, Resolution, enclosing, split_last};
 use crate::python::interface::symbols::Deprecation;
 
 /// A package, with the way back from a definition to its module.
@@ -55,7 +53,7 @@ impl<'a> Routes<'a> {
     pub fn end(&self, route: &Route<'a>) -> Option<Object<'a>> {
         let mut object = route.object?;
         for name in route.members.into_iter().flat_map(|members| members.split('.')) {
-            object = Lineage::of(self.package, object)?.public_member(name)?.object;
+            object = Mro::of(self.package, object)?.public_member(name)?.object;
         }
         Some(object)
     }
@@ -80,7 +78,7 @@ impl<'a> Routes<'a> {
     /// A class also warns through its constructor, or that of a base.
     fn object_deprecation(&self, object: Object<'a>) -> Option<&'a Deprecation> {
         object.symbol.deprecation.as_ref().or_else(|| {
-            let class = Lineage::of(self.package, object)?;
+            let class = Mro::of(self.package, object)?;
             let constructors = class.definitions("__init__").chain(class.definitions("__new__"));
             constructors.filter_map(|it| it.symbol.deprecation.as_ref()).find(|it| !it.is_partial)
         })
@@ -111,16 +109,6 @@ impl Route<'_> {
         };
         !home.binding(head).is_some_and(|own| std::ptr::eq(own.symbol, object.symbol))
     }
-}
-
-/// A dotted name, and then each name that it is inside.
-pub fn enclosing(dotted: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(dotted), |name| Some(name.rsplit_once('.')?.0))
-}
-
-/// The owner and the last part of a dotted name. A top-level module's owner is empty.
-pub fn split_last(dotted: &str) -> (&str, &str) {
-    dotted.rsplit_once('.').unwrap_or(("", dotted))
 }
 
 fn module_deprecation(entry: &ModuleEntry) -> Option<&Deprecation> {

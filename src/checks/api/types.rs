@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::package::Package;
 use crate::limits;
+use crate::package::Package;
 use crate::pair::{Pair, Side};
 use crate::python::interface::symbols::{Definition, Expression, Reference, Shape, TypeAlias};
 use crate::python::stdlib::KnownClass;

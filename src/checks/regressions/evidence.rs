@@ -1,7 +1,7 @@
 //! What the rules know of both wheels.
 
 use super::libraries::Library;
-use crate::checks::api::Package;
+use crate::package::Package;
 use crate::packaging::Declarations;
 use crate::pair::{Pair, Side};
 use crate::sides::snapshot::Snapshot;

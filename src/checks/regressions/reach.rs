@@ -3,8 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::evidence::Evidence;
-use crate::checks::api::module_entry::ModuleEntry;
-use crate::checks::api::{ModuleFile, Package, Role};
+use crate::package::{ModuleEntry, ModuleFile, Package, Role};
 use crate::packaging::normalize_name;
 use crate::pair::Side;
 use crate::python::interface::symbols::Definition;

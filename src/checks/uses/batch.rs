@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::survey::Skimmed;
+use super::skim::Skimmed;
 use crate::limits;
 
 #[derive(Default)]
@@ -17,17 +17,17 @@ pub struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     /// Takes as many files as fit from the start of `due`, and at least one.
-    pub fn take(due: &mut &[usize], files: &'a [Skimmed], passes_on: &[bool]) -> Self {
+    pub fn take(due: &mut &[usize], files: &'a [Skimmed], reexports: &[bool]) -> Self {
         let mut batch = Self::default();
         while let [at, later @ ..] = *due
-            && batch.add(*at, files, passes_on)
+            && batch.add(*at, files, reexports)
         {
             *due = later;
         }
         batch
     }
 
-    fn add(&mut self, at: usize, files: &'a [Skimmed], passes_on: &[bool]) -> bool {
+    fn add(&mut self, at: usize, files: &'a [Skimmed], reexports: &[bool]) -> bool {
         let is_first = self.judged.is_empty();
         if !is_first && (self.size >= limits::USER_BATCH || *self.shadowed != *files[at].shadowed) {
             return false;
@@ -43,7 +43,7 @@ impl<'a> Batch<'a> {
                 (Some(_), _) | (_, Some(_)) => {}
                 (None, None) => {
                     added.insert(name, file);
-                    if passes_on[file] {
+                    if reexports[file] {
                         reached.push_back((&files[file].name.dotted, file));
                         reached.extend(imports_of(file));
                     }

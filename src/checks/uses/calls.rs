@@ -6,11 +6,7 @@ use super::judge::Verdict;
 use super::members::only_name;
 use super::values::{Kind, Value, World};
 use crate::checks::api::advice::advising_part;
-use crate::checks::api::callable::Callable;
-use crate::checks::api::lineage::Lineage;
-use crate::checks::api::module_entry::Object;
-use crate::checks::api::route::split_last;
-use crate::checks::api::signature::{Call, Mismatch, Signature};
+use crate::package::{Call, Callable, Mismatch, Mro, Object, Signature, split_last};
 use crate::pair::Pair;
 use crate::python::interface::body_facts::{Callee, Outcome, Returned};
 use crate::python::interface::symbols::{Definition, Deprecation, Function, Parameter};
@@ -49,15 +45,15 @@ impl<'a> World<'a> {
         let (mut target, is_bound) = match callee.kind {
             Kind::Function(function) => (self.function(function, None, &callee.name)?, true),
             Kind::Method { function, class, is_bound } => {
-                let lineage = Lineage::of(self.package, class);
-                (self.function(function, lineage.as_ref(), &callee.name)?, is_bound)
+                let mro = Mro::of(self.package, class);
+                (self.function(function, mro.as_ref(), &callee.name)?, is_bound)
             }
             Kind::Initializer { class, is_bound } => {
                 (self.constructor(class, &callee.name)?, is_bound)
             }
             Kind::Class(class) => {
-                let lineage = Lineage::of(self.package, class)?;
-                let name = self.class_name(callee, &lineage, "__init__")? + ".__init__";
+                let mro = Mro::of(self.package, class)?;
+                let name = self.class_name(callee, &mro, "__init__")? + ".__init__";
                 (self.constructor(class, &name)?, true)
             }
             Kind::Instance { .. } => {
@@ -72,14 +68,14 @@ impl<'a> World<'a> {
     }
 
     fn constructor(self, class: Object<'a>, name: &str) -> Option<Target> {
-        let lineage = Lineage::of(self.package, class)?;
+        let mro = Mro::of(self.package, class)?;
         // Calling an enum looks a member up.
-        if lineage.ancestors.contains("Enum") {
+        if mro.ancestors.contains("Enum") {
             return None;
         }
-        let (symbol, member) = lineage.constructor(true)?;
+        let (symbol, member) = mro.constructor(true)?;
         let object = Object { symbol: &symbol, path: member.object.path };
-        let mut target = self.function(object, Some(&lineage), name)?;
+        let mut target = self.function(object, Some(&mro), name)?;
         let is_written = matches!(member.object.symbol.definition, Definition::Function(_));
         target.is_sure &= is_written || !self.is_made_by_code(class);
         target.outcome = Outcome::Value;
@@ -89,7 +85,7 @@ impl<'a> World<'a> {
         Some(target)
     }
 
-    fn function(self, object: Object, class: Option<&Lineage>, name: &str) -> Option<Target> {
+    fn function(self, object: Object, class: Option<&Mro>, name: &str) -> Option<Target> {
         let callable = Callable::of(self.package, object, class)?;
         let Function { body, source, is_overloaded, .. } = callable.function;
         let name = match body.forward.as_ref().map(|forward| &forward.callee) {

@@ -6,7 +6,7 @@ use pep440_rs::{Operator, Version, VersionSpecifier};
 
 use super::judge::Site;
 use super::values::{Failure, Kind, Value, is_among};
-use crate::checks::api::route::split_last;
+use crate::package::split_last;
 use crate::packaging::normalize_name;
 use crate::pair::{Pair, Side};
 use crate::python::PYTHONS;

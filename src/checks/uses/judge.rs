@@ -9,7 +9,7 @@ use super::calls::{self, Arguments};
 use super::guards::{Guards, Runs};
 use super::values::{Failure, Kind, Value, World};
 use super::{names, subclasses};
-use crate::checks::api::Package;
+use crate::package::Package;
 use crate::pair::{Pair, Side};
 use crate::python::ModuleName;
 use crate::python::operations::{Action, Step, StepId, Steps};
@@ -84,7 +84,7 @@ struct Judge<'a> {
 }
 
 /// A step on both sides, before its guards are heard.
-struct Trial<'a> {
+struct Evaluation<'a> {
     values: Pair<Value<'a>>,
     verdicts: Vec<Verdict>,
     /// The wheel's name that it uses, if it uses one.
@@ -132,7 +132,7 @@ impl<'a> Judge<'a> {
         let runs = self.guards.runs(step.guard, &self.values);
         let line = self.lines.entry(step.line).or_insert(Runs::No);
         *line = runs.new.max(*line);
-        let Trial { mut values, mut verdicts, used } = self.trial(step);
+        let Evaluation { mut values, mut verdicts, used } = self.evaluate(step);
         self.uses.extend(used.map(|name| (step.line, name)));
         let caught = match values.new.kind {
             Kind::Failed(failure) => self.guards.catcher(step.guard, failure),
@@ -206,11 +206,11 @@ impl<'a> Judge<'a> {
         Pair::from_fn(|side| make(self.site.world(side), side))
     }
 
-    fn trial(&self, step: &'a Step) -> Trial<'a> {
+    fn evaluate(&self, step: &'a Step) -> Evaluation<'a> {
         let derived = |from: StepId, make: fn(Kind<'a>) -> Option<Kind<'a>>| {
             let values = self.values[from].as_ref();
             let values = values.map(|from| make(from.kind).map_or(from.beyond(), Value::from));
-            Trial { values, verdicts: Vec::new(), used: None }
+            Evaluation { values, verdicts: Vec::new(), used: None }
         };
         match &step.action {
             Action::Import(module) | Action::ImportStar(module) => {
@@ -251,42 +251,42 @@ impl<'a> Judge<'a> {
                 self.lookup(self.each(|world, side| world.enter(managers[side])), Some(managers))
             }
             Action::Text(text) => {
-                let mut trial = self.lookup(self.each(|world, _| world.text(text)), None);
+                let mut evaluation = self.lookup(self.each(|world, _| world.text(text)), None);
                 // A string may be anything, and fails nowhere by itself.
-                trial.verdicts.retain(|it| it.effect == Effect::Breaks);
-                if !trial.values.old.exists() {
-                    (trial.verdicts, trial.used) = (Vec::new(), None);
+                evaluation.verdicts.retain(|it| it.effect == Effect::Breaks);
+                if !evaluation.values.old.exists() {
+                    (evaluation.verdicts, evaluation.used) = (Vec::new(), None);
                 }
-                for verdict in &mut trial.verdicts {
+                for verdict in &mut evaluation.verdicts {
                     verdict.effect = Effect::MayBreak;
                 }
-                Trial { values: Pair::default(), ..trial }
+                Evaluation { values: Pair::default(), ..evaluation }
             }
         }
     }
 
     /// A step that asks for a name.
-    fn lookup(&self, values: Pair<Value<'a>>, owners: Option<Pair<&Value<'a>>>) -> Trial<'a> {
+    fn lookup(&self, values: Pair<Value<'a>>, owners: Option<Pair<&Value<'a>>>) -> Evaluation<'a> {
         let verdicts = Vec::from_iter(names::compare(self.site, values.as_ref(), owners));
         let is_use = |it: &&Value| !it.name.is_empty() && !it.is_relayed && !it.has_failed();
         let used = values.as_ref().into_iter().find(is_use);
-        Trial { used: used.map(|value| value.name.clone()), values, verdicts }
+        Evaluation { used: used.map(|value| value.name.clone()), values, verdicts }
     }
 
-    fn attribute(&self, owner: Option<StepId>, name: &str) -> Trial<'a> {
+    fn attribute(&self, owner: Option<StepId>, name: &str) -> Evaluation<'a> {
         let unknown = Pair::default();
         let owners = owner.map_or(&unknown, |owner| &self.values[owner]).as_ref();
         let values = self.each(|world, side| world.attribute(owners[side], name));
-        let mut trial = self.lookup(values, Some(owners));
+        let mut evaluation = self.lookup(values, Some(owners));
         if self.imports_wheel
             && owners.into_iter().all(|it| matches!(it.kind, Kind::Unknown | Kind::Opaque))
         {
-            trial.verdicts.extend(names::on_unknown_receiver(self.site, name));
+            evaluation.verdicts.extend(names::on_unknown_receiver(self.site, name));
         }
-        trial
+        evaluation
     }
 
-    fn call(&self, callees: Pair<&Value<'a>>, call: &Arguments) -> Trial<'a> {
+    fn call(&self, callees: Pair<&Value<'a>>, call: &Arguments) -> Evaluation<'a> {
         let targets = Pair::from_fn(|side| self.site.world(side).target(callees[side], call));
         let targets = targets.as_ref().map(Option::as_ref);
         let binds = targets.map(|target| target.is_none_or(|target| target.binds(call)));
@@ -304,6 +304,6 @@ impl<'a> Judge<'a> {
             values.new = Kind::Unknown.into();
         }
         let used = targets.old.map(|target| target.name.trim_end_matches(".__init__").to_owned());
-        Trial { values, verdicts, used }
+        Evaluation { values, verdicts, used }
     }
 }

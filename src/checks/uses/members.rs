@@ -1,10 +1,7 @@
 //! The attributes of classes and instances, and the instances that annotations promise.
 
 use super::values::{Failure, Kind, Value, World, is_among};
-use crate::checks::api::lineage::Lineage;
-use crate::checks::api::module_entry::Object;
-use crate::checks::api::package::Resolution;
-use crate::checks::api::route::enclosing;
+use crate::package::{Mro, Object, Resolution, enclosing};
 use crate::python::interface::body_facts::{Outcome, Receiver};
 use crate::python::interface::symbols::{Definition, Expression, Presence, Reference, Shape};
 use crate::python::stdlib::KnownClass;
@@ -22,30 +19,30 @@ impl<'a> World<'a> {
             Kind::Class(class) | Kind::Super(class) | Kind::Instance { class, .. } => class,
             _ => return owner.beyond(),
         };
-        let Some(lineage) = Lineage::of(self.package, class) else { return owner.beyond() };
-        let mut value = self.member(owner.kind, &lineage, name);
+        let Some(mro) = Mro::of(self.package, class) else { return owner.beyond() };
+        let mut value = self.member(owner.kind, &mro, name);
         value.is_relayed = value.definition.is_some_and(|member| !self.defines(member));
-        if let Some(class) = self.class_name(owner, &lineage, name) {
+        if let Some(class) = self.class_name(owner, &mro, name) {
             value.name = format!("{class}.{name}");
         }
         value
     }
 
-    fn member(self, owner: Kind<'a>, lineage: &Lineage<'a>, name: &str) -> Value<'a> {
-        let class = lineage.object();
+    fn member(self, owner: Kind<'a>, mro: &Mro<'a>, name: &str) -> Value<'a> {
+        let class = mro.object();
         let is_super = matches!(owner, Kind::Super(_));
         let is_bound = !matches!(owner, Kind::Class(_));
-        let skipped = usize::from(is_super && lineage.class().members.contains_key(name));
-        let first_base = self.first_base(lineage);
-        let found = lineage.definitions(name).nth(skipped).or_else(|| {
+        let skipped = usize::from(is_super && mro.class().members.contains_key(name));
+        let first_base = self.first_base(mro);
+        let found = mro.definitions(name).nth(skipped).or_else(|| {
             // Whatever the other bases are, the first one comes next.
-            let base = Lineage::of(self.package, first_base?)?;
-            let is_generated = name == "__init__" && !is_super && lineage.class().record.is_some();
+            let base = Mro::of(self.package, first_base?)?;
+            let is_generated = name == "__init__" && !is_super && mro.class().record.is_some();
             let member = base.class().members.get(name).filter(|_| !is_generated)?;
             Some(base.object().member(member))
         });
         if let Some(member) = found {
-            if lineage.only_declares(name) || member.symbol.presence == Presence::Typing {
+            if mro.only_declares(name) || member.symbol.presence == Presence::Typing {
                 return Kind::Unknown.into();
             }
             let mut value = self.value_of(member);
@@ -67,41 +64,41 @@ impl<'a> World<'a> {
         if name == "__init__" {
             return match first_base {
                 _ if !is_super => Kind::Initializer { class, is_bound },
-                Some(class) if lineage.class().bases.len() == 1 => {
+                Some(class) if mro.class().bases.len() == 1 => {
                     Kind::Initializer { class, is_bound }
                 }
                 _ => Kind::Opaque,
             }
             .into();
         }
-        let mut classes = lineage.classes.iter().skip(is_super.into());
+        let mut classes = mro.classes.iter().skip(is_super.into());
         if classes.any(|(class, _)| class.members.contains_key(name)) || is_among(UNIVERSAL, name) {
             return Kind::Opaque.into();
         }
-        let mut bases = Lineage::of(self.package, class).unwrap_or_default();
+        let mut bases = Mro::of(self.package, class).unwrap_or_default();
         bases.classes.drain(..usize::from(is_super));
         match bases.other_member(name) {
             Resolution::Missing => Kind::Failed(Failure::Attribute),
-            Resolution::Unknown(_) if self.has_lost_base(lineage) => Kind::Unreached,
+            Resolution::Unknown(_) if self.has_lost_base(mro) => Kind::Unreached,
             Resolution::Unknown(supplier) => Kind::Undecided(supplier),
             _ => Kind::Opaque,
         }
         .into()
     }
 
-    fn first_base(self, lineage: &Lineage<'a>) -> Option<Object<'a>> {
-        self.package.class_at(lineage.class().bases.first()?.as_ref()?)
+    fn first_base(self, mro: &Mro<'a>) -> Option<Object<'a>> {
+        self.package.class_at(mro.class().bases.first()?.as_ref()?)
     }
 
-    /// The bases that the user's own classes in a lineage name.
-    fn users_bases(self, lineage: &Lineage<'a>) -> impl Iterator<Item = &'a Reference> {
-        let classes = lineage.classes.iter().filter(move |(_, object)| !self.defines(*object));
+    /// The bases that the user's own classes in an MRO name.
+    fn users_bases(self, mro: &Mro<'a>) -> impl Iterator<Item = &'a Reference> {
+        let classes = mro.classes.iter().filter(move |(_, object)| !self.defines(*object));
         classes.flat_map(|(class, _)| class.bases.iter().flatten())
     }
 
     /// Whether the user derives from something that the wheel lacks, which is told at its import.
-    fn has_lost_base(self, lineage: &Lineage<'a>) -> bool {
-        self.users_bases(lineage).any(|base| match self.package.resolve(base) {
+    fn has_lost_base(self, mro: &Mro<'a>) -> bool {
+        self.users_bases(mro).any(|base| match self.package.resolve(base) {
             Resolution::Missing => KnownClass::unqualified(base.last_name()).is_none(),
             Resolution::Foreign(reference) => self.owns(&reference.module),
             Resolution::Hidden => self.spelling(base).is_some(),
@@ -110,22 +107,17 @@ impl<'a> World<'a> {
     }
 
     /// The wheel's name for a class. For one of the user's, that of the base that gives the member.
-    pub fn class_name(
-        self,
-        owner: &Value<'a>,
-        lineage: &Lineage<'a>,
-        member: &str,
-    ) -> Option<String> {
-        if self.defines(lineage.object()) {
+    pub fn class_name(self, owner: &Value<'a>, mro: &Mro<'a>, member: &str) -> Option<String> {
+        if self.defines(mro.object()) {
             return match owner.kind {
                 Kind::Class(_) if !owner.name.is_empty() => Some(owner.name.clone()),
-                _ => self.shortest_name(lineage.object()),
+                _ => self.shortest_name(mro.object()),
             };
         }
         let mut first = None;
-        for base in self.users_bases(lineage) {
+        for base in self.users_bases(mro) {
             let Some(name) = self.spelling(base) else { continue };
-            let base = self.package.class_at(base).and_then(|it| Lineage::of(self.package, it));
+            let base = self.package.class_at(base).and_then(|it| Mro::of(self.package, it));
             if base.is_some_and(|it| it.classes.iter().any(|it| it.0.members.contains_key(member)))
             {
                 return Some(name);
@@ -161,8 +153,8 @@ impl<'a> World<'a> {
     pub fn result(self, callee: &Value<'a>) -> Value<'a> {
         let (function, receiver) = match callee.kind {
             Kind::Class(class) => {
-                let lineage = Lineage::of(self.package, class).unwrap_or_default();
-                let is_exact = lineage.definitions("__new__").next().is_none();
+                let mro = Mro::of(self.package, class).unwrap_or_default();
+                let is_exact = mro.definitions("__new__").next().is_none();
                 return Kind::Instance { class, is_exact }.into();
             }
             Kind::Function(function) => (function, None),
@@ -217,17 +209,19 @@ impl<'a> World<'a> {
     }
 
     /// Whether a class that derives from this one has the member.
-    pub fn has_heir_with(self, class: Object<'a>, member: &str) -> bool {
+    pub fn has_subclass_with(self, class: Object<'a>, member: &str) -> bool {
         let owners = self.package.owners_of(member).iter();
         let owners = owners.filter_map(|owner| self.package.class_at(owner));
-        let mut lineages = owners.filter_map(|owner| Lineage::of(self.package, owner));
-        lineages.any(|heir| heir.classes.iter().any(|it| std::ptr::eq(it.1.symbol, class.symbol)))
+        let mut mros = owners.filter_map(|owner| Mro::of(self.package, owner));
+        mros.any(|subclass| {
+            subclass.classes.iter().any(|it| std::ptr::eq(it.1.symbol, class.symbol))
+        })
     }
 
     /// Whether a decorator or a metaclass may give the class members, or change how it is called.
     pub fn is_made_by_code(self, class: Object<'a>) -> bool {
-        let lineage = Lineage::of(self.package, class).unwrap_or_default();
-        lineage.classes.iter().any(|(class, _)| {
+        let mro = Mro::of(self.package, class).unwrap_or_default();
+        mro.classes.iter().any(|(class, _)| {
             let metaclass = class.traits.metaclass.as_ref().map(Reference::last_name);
             (class.traits.is_decorated && class.record.is_none())
                 || metaclass.is_some_and(|name| name != "ABCMeta")

@@ -1,6 +1,6 @@
 //! Finds the uses of a wheel, in a user's code, that an upgrade affects.
 //!
-//! [`find`] skims every file in a `survey`. `passing` parses only those that could hand the wheel on
+//! [`find`] skims every file. `reexports` parses only those that could hand the wheel on
 //! to others, and so learns which files to check. `search` takes those a `Batch` at a time: it adds
 //! their modules to both sides' packages, and has the `judge` run each file's steps against both.
 
@@ -11,19 +11,19 @@ mod judge;
 mod members;
 mod names;
 mod overrides;
-mod passing;
 mod reading;
+mod reexports;
 mod search;
+mod skim;
 mod subclasses;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod values;
 
 use std::collections::BTreeMap;
 
-use super::api::Package;
 use super::user_code::{UserFile, Users};
+use crate::package::Package;
 use crate::pair::Pair;
 use crate::report::{Problem, Use, UseSummary, code};
 

@@ -2,8 +2,7 @@
 
 use super::judge::{Site, Verdict};
 use super::values::{Failure, Kind, Value};
-use crate::checks::api::module_entry::Object;
-use crate::checks::api::route::split_last;
+use crate::package::{Object, split_last};
 use crate::pair::Pair;
 use crate::python::interface::symbols::Reference;
 use crate::python::stdlib::KnownClass;
@@ -77,7 +76,7 @@ fn removal<'a>(site: &Site<'a>, name: &str, owners: Option<Pair<&Value<'a>>>) ->
     };
     let kind = owners.map(|owners| owners.new.kind);
     if matches!(kind, Some(Kind::Instance { is_exact: false, .. }))
-        && worlds.new.has_heir_with(classes.new, member)
+        && worlds.new.has_subclass_with(classes.new, member)
     {
         return (Effect::MayBreak, removed + ", though a subclass has it.");
     }

@@ -1,7 +1,6 @@
 //! Whether a method that fitted the old base's method still fits the new one's.
 
-use crate::checks::api::callable::Callable;
-use crate::checks::api::signature::{Call, Mismatch, Signature};
+use crate::package::{Call, Callable, Mismatch, Signature};
 use crate::pair::Pair;
 use crate::python::interface::body_facts::{Body, Outcome, OwnCall};
 use crate::python::interface::symbols::{Parameter, ParameterKind};

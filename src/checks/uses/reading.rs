@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::survey::Skimmed;
+use super::skim::Skimmed;
 use crate::checks::user_code::Code;
 use crate::python::interface::symbols::Module;
 use crate::python::operations::Steps;

@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use super::batch::Batch;
 use super::judge::{Found, Judged, Site, judge};
 use super::reading::{Parsed, Reader, Reading};
-use super::survey::{Skimmed, survey};
-use super::{Answer, Upgrade, passing};
-use crate::checks::api::{ModuleFile, Package, Role};
+use super::skim::{Skimmed, skim_all};
+use super::{Answer, Upgrade, reexports};
 use crate::checks::user_code::UserFile;
+use crate::package::{ModuleFile, Package, Role};
 use crate::pair::{Pair, Side};
 use crate::python::ModuleName;
 use crate::python::interface::symbols::Module;
@@ -24,10 +24,10 @@ const QUOTED_LINE: usize = 300;
 pub fn search(files: &[&UserFile], mut upgrade: Upgrade, answer: &mut Answer) {
     let names = upgrade.packages.as_ref().into_iter().flat_map(Package::top_level_names);
     let roots: BTreeSet<String> = names.cloned().collect();
-    let files = survey(files, upgrade.packages.as_ref(), &roots, upgrade.max_file_size);
+    let files = skim_all(files, upgrade.packages.as_ref(), &roots, upgrade.max_file_size);
     let mut reader = Reader::new(&files, upgrade.max_file_size);
     let mut unparsed = Vec::new();
-    let passes_on = passing::find(&files, &roots, &mut reader, &mut unparsed);
+    let reexports = reexports::find(&files, &roots, &mut reader, &mut unparsed);
     // The other files are judged, and reported then.
     for neighbour in unparsed.into_iter().map(|at| &files[at]).filter(|it| it.file.is_neighbour) {
         let cause = neighbour.fault.as_deref().unwrap_or("doesn't parse");
@@ -38,7 +38,7 @@ pub fn search(files: &[&UserFile], mut upgrade: Upgrade, answer: &mut Answer) {
     for (at, file) in files.iter().enumerate().filter(|(_, it)| !it.file.is_neighbour) {
         if let Some(cause) = &file.fault {
             answer.summary.unread.push(file.file.problem(cause));
-        } else if file.names_wheel || file.imports.iter().any(|&(_, target)| passes_on[target]) {
+        } else if file.names_wheel || file.imports.iter().any(|&(_, target)| reexports[target]) {
             due.push(at);
         }
         for name in file.shadowed.iter() {
@@ -49,11 +49,11 @@ pub fn search(files: &[&UserFile], mut upgrade: Upgrade, answer: &mut Answer) {
     let mut due = &due[..];
     let mut symbols = HashMap::new();
     while !due.is_empty() {
-        let batch = Batch::take(&mut due, &files, &passes_on);
+        let batch = Batch::take(&mut due, &files, &reexports);
         let readings = reader.take(&batch.judged);
-        gather_symbols(&mut symbols, &batch, &readings, &passes_on, &mut reader);
+        gather_symbols(&mut symbols, &batch, &readings, &reexports, &mut reader);
         let stays = Pair::from_fn(|side| {
-            upgrade.packages[side].admit(guests(&batch, &files, &symbols), batch.shadowed)
+            upgrade.packages[side].admit(user_modules(&batch, &files, &symbols), batch.shadowed)
         });
         let roots = roots.iter().filter(|root| !batch.shadowed.contains(root)).cloned().collect();
         let judge_file = |(&at, reading): (&usize, &Reading)| {
@@ -84,11 +84,11 @@ fn gather_symbols(
     symbols: &mut HashMap<usize, Arc<Module>>,
     batch: &Batch,
     readings: &[Reading],
-    passes_on: &[bool],
+    reexports: &[bool],
     reader: &mut Reader,
 ) {
     let followed: BTreeSet<usize> =
-        batch.modules.values().copied().filter(|&at| passes_on[at]).collect();
+        batch.modules.values().copied().filter(|&at| reexports[at]).collect();
     symbols.retain(|at, _| followed.contains(at));
     for (&at, reading) in batch.judged.iter().zip(readings) {
         if let Ok(parsed) = reading {
@@ -100,18 +100,18 @@ fn gather_symbols(
 }
 
 /// A module without symbols is there too, so that a name from it is unknown and not missing.
-fn guests(
+fn user_modules(
     batch: &Batch,
     files: &[Skimmed],
     symbols: &HashMap<usize, Arc<Module>>,
 ) -> Vec<ModuleFile> {
-    let guest = |(&name, &at): (&&str, &usize)| ModuleFile {
+    let user_module = |(&name, &at): (&&str, &usize)| ModuleFile {
         path: files[at].file.path.clone(),
         name: ModuleName { dotted: name.to_owned(), is_package: files[at].name.is_package },
         role: Role::Source,
         symbols: symbols.get(&at).cloned().ok_or_else(|| "was not parsed".to_owned()),
     };
-    batch.modules.iter().map(guest).collect()
+    batch.modules.iter().map(user_module).collect()
 }
 
 fn record(file: &UserFile, parsed: &Parsed, judged: Judged, answer: &mut Answer) {

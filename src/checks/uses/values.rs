@@ -2,12 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::checks::api::Package;
 use crate::checks::api::advice::advising_part;
-use crate::checks::api::module_entry::Object;
-use crate::checks::api::package::Resolution;
-use crate::checks::api::route::{enclosing, split_last};
 use crate::limits;
+use crate::package::{Object, Package, Resolution, enclosing, split_last};
 use crate::python::interface::symbols::{Attribute, Definition, Deprecation, Reference};
 use crate::python::stdlib::KnownClass;
 use crate::python::top_level;
@@ -46,7 +43,7 @@ pub struct Value<'a> {
 pub enum Kind<'a> {
     Module(&'a str),
     Class(Object<'a>),
-    /// Unless it is exact, it may be an instance of an heir.
+    /// Unless it is exact, it may be an instance of a subclass.
     Instance {
         class: Object<'a>,
         is_exact: bool,
@@ -225,7 +222,7 @@ impl<'a> World<'a> {
             }
         };
         value.note(entry.binding(name).and_then(|bound| bound.symbol.deprecation.as_ref()));
-        if let Some(warning) = self.package.lazy_warning(module, name) {
+        if let Some(warning) = self.package.getattr_warning(module, name) {
             value.note_warning(warning.message.as_deref());
         }
         let reference = Reference { module: module.to_owned(), path: vec![name.to_owned()] };

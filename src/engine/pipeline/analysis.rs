@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::mem::take;
 
-use crate::checks::api::{self, ModuleFile, Package};
+use crate::checks::api;
 use crate::checks::findings::{self, SnapshotFacts};
 use crate::checks::metadata;
 use crate::checks::regressions::{self, Evidence};
@@ -11,6 +11,7 @@ use crate::checks::user_code::Users;
 use crate::checks::uses::{self, Answer, Upgrade};
 use crate::engine::scan::{Facts, Gap, Goals};
 use crate::options::Section;
+use crate::package::{ModuleFile, Package};
 use crate::pair::{Pair, Side};
 use crate::report::{Api, Check, Finding, Metadata, Problem, Report, WheelInfo, code};
 use crate::sides::snapshot::{Place, Snapshot};

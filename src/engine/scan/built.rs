@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use foldhash::HashSet;
 
 use super::facts::Facts;
-use crate::checks::api::{ModuleFile, Role};
 use crate::diff::pairing::lone_tree;
+use crate::package::{ModuleFile, Role};
 use crate::pair::{Pair, Side};
 use crate::python::last_part;
 use crate::sides::snapshot::{Entry, Snapshot};

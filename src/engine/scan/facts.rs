@@ -1,9 +1,9 @@
 //! What the scan learned for the metadata, the API and the findings.
 
-use crate::checks::api::ModuleFile;
 use crate::checks::findings::{Departure, EntryFacts, Gain};
 use crate::checks::regressions::Library;
 use crate::options::Section;
+use crate::package::ModuleFile;
 use crate::packaging::Declarations;
 use crate::pair::{Pair, Side};
 use crate::report::{Changelog, Problem};

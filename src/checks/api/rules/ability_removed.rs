@@ -12,7 +12,7 @@ pub const RULE: Declaration = Declaration {
 };
 
 pub fn check(subject: &Subject) -> Vec<Difference> {
-    let Some(Pair { old, new }) = subject.lineages else { return Vec::new() };
+    let Some(Pair { old, new }) = subject.mros else { return Vec::new() };
     let mut differences = Vec::new();
     let mut lost = |ability: &str, impact, template| {
         differences.push(Difference::new(ChangeKind::AbilityRemoved, impact, template).of(ability));

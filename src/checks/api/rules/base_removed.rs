@@ -2,7 +2,7 @@
 
 use super::difference::{ChangeKind, Difference};
 use super::subject::Subject;
-use crate::checks::api::lineage::is_marker_base;
+use crate::package::is_marker_base;
 use crate::pair::{Pair, Side};
 use crate::report::code;
 use crate::rule::{Declaration, Impact, Level};
@@ -14,7 +14,7 @@ pub const RULE: Declaration = Declaration {
 };
 
 pub fn check(subject: &Subject) -> Vec<Difference> {
-    let Some(Pair { old, new }) = subject.lineages else { return Vec::new() };
+    let Some(Pair { old, new }) = subject.mros else { return Vec::new() };
     let is_ancestor = |base: &str| {
         new.ancestors.contains(base)
             || (matches!(base, "IOError" | "EnvironmentError") && new.ancestors.contains("OSError"))

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::difference::Difference;
-use crate::checks::api::callable::Callable;
+use crate::package::Callable;
 use crate::pair::Pair;
 use crate::python::interface::body_facts::Outcome;
 use crate::python::interface::symbols::{Function, Parameter, ParameterKind};

@@ -12,7 +12,7 @@ pub const RULE: Declaration = Declaration {
 };
 
 pub fn check(subject: &Subject) -> Vec<Difference> {
-    let Some(Pair { old, new }) = subject.lineages else { return Vec::new() };
+    let Some(Pair { old, new }) = subject.mros else { return Vec::new() };
     let (before, after) = (&old.class().traits, &new.class().traits);
     let difference = || {
         Difference::new(ChangeKind::MadeFinal, Impact::Caution, "Made {items} final in {owners}")

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::difference::{ChangeKind, Difference, LONGEST_TEXT};
 use super::subject::Subject;
-use crate::checks::api::signature::{Call, Mismatch};
+use crate::package::{Call, Mismatch};
 use crate::pair::{Pair, Side};
 use crate::python::interface::symbols::{Parameter, ParameterKind};
 use crate::report::code;

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use super::calling::Calling;
 use super::renames;
-use crate::checks::api::lineage::Lineage;
-use crate::checks::api::signature::Signature;
 use crate::checks::api::types::Types;
+use crate::package::{Mro, Signature};
 use crate::pair::{Pair, Side};
 use crate::python::interface::symbols::{
     Attribute, Definition, Expression, Function, Parameter, ParameterKind, Symbol,
@@ -18,7 +17,7 @@ pub struct Subject<'a, 'p> {
     pub name: &'a str,
     pub symbols: Pair<&'a Symbol>,
     /// If it is a class on both sides.
-    pub lineages: Option<&'a Pair<Lineage<'a>>>,
+    pub mros: Option<&'a Pair<Mro<'a>>>,
     /// If it is a function on both sides.
     pub functions: Option<Pair<&'a Function>>,
     /// If it is a variable or property on both sides.
@@ -37,7 +36,7 @@ impl<'a, 'p> Subject<'a, 'p> {
     pub fn new(
         name: &'a str,
         symbols: Pair<&'a Symbol>,
-        lineages: Option<&'a Pair<Lineage<'a>>>,
+        mros: Option<&'a Pair<Mro<'a>>>,
         types: &'a Pair<Types<'p>>,
         versions: Pair<&'a str>,
         calling: &'a Calling,
@@ -56,7 +55,7 @@ impl<'a, 'p> Subject<'a, 'p> {
         Self {
             name,
             symbols,
-            lineages,
+            mros,
             functions,
             attributes,
             types,

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::difference::{ChangeKind, Difference};
 use super::subject::{Subject, differing};
-use crate::checks::api::lineage::Lineage;
 use crate::checks::api::types;
+use crate::package::Mro;
 use crate::pair::{Pair, Side};
 use crate::python::interface::symbols::{Attribute, Definition, Expression};
 use crate::rule::{Declaration, Impact, Level};
@@ -18,8 +18,8 @@ pub const RULE: Declaration = Declaration {
 };
 
 pub fn check(subject: &Subject) -> Vec<Difference> {
-    if let Some(lineages) = subject.lineages {
-        return Vec::from_iter(enum_difference(lineages));
+    if let Some(mros) = subject.mros {
+        return Vec::from_iter(enum_difference(mros));
     }
     let Some(attributes) = subject.attributes else { return Vec::new() };
     if let Some(aliases) = attributes.map(Attribute::aliased_type).both() {
@@ -47,17 +47,17 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
 }
 
 /// One line for an enum, since a member put before an `auto()` renumbers all that follow.
-fn enum_difference(lineages: &Pair<Lineage>) -> Option<Difference> {
+fn enum_difference(mros: &Pair<Mro>) -> Option<Difference> {
     let has_own_line = |name: &str| {
         !name.contains(char::is_lowercase)
             && Side::BOTH.iter().all(|&side| {
-                let member = lineages[side].class().members.get(name);
+                let member = mros[side].class().members.get(name);
                 matches!(member.map(|member| &member.definition),
                     Some(Definition::Attribute(attribute)) if attribute.value.is_some())
             })
     };
-    let after: BTreeMap<_, _> = lineages.new.enum_values().into_iter().collect();
-    for (name, old) in lineages.old.enum_values() {
+    let after: BTreeMap<_, _> = mros.new.enum_values().into_iter().collect();
+    for (name, old) in mros.old.enum_values() {
         if let Some(new) = after.get(name)
             && *new != old
             && !has_own_line(name)

@@ -19,7 +19,7 @@ fn check(table: &[(&str, &str, &str, &str)]) {
 #[test]
 fn abstract_members() {
     let marked = "@abc.abstractmethod\n def";
-    let heir = "class _B(abc.ABC):\n def _f(s): ...\nclass A(_B): pass";
+    let subclass = "class _B(abc.ABC):\n def _f(s): ...\nclass A(_B): pass";
     check(&[
         ("class A(abc.ABC):\n def f(s): ...", "def", marked, "breaking abstract-added:A:f"),
         (
@@ -36,9 +36,9 @@ fn abstract_members() {
             "abc.ABC",
             "",
         ),
-        (heir, "def", marked, "breaking abstract-added:A:_f"),
-        (&heir.replace("pass", "_f = 1"), "def", marked, ""),
-        (&heir.replace("pass", "_f: int"), "def", marked, "breaking abstract-added:A:_f"),
+        (subclass, "def", marked, "breaking abstract-added:A:_f"),
+        (&subclass.replace("pass", "_f = 1"), "def", marked, ""),
+        (&subclass.replace("pass", "_f: int"), "def", marked, "breaking abstract-added:A:_f"),
         (
             "class A(collections.abc.Sized):\n def __len__(s): ...",
             "__len__",

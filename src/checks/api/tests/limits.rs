@@ -30,8 +30,8 @@ fn reference_steps() {
             &chain(250, names, ""),
         );
     }
-    let heirs = each(250, |i| format!("class C{}(C{i}): ...\n", i + 1));
-    assert_reaches("REFERENCE_STEPS", &heirs, &heirs);
+    let subclasses = each(250, |i| format!("class C{}(C{i}): ...\n", i + 1));
+    assert_reaches("REFERENCE_STEPS", &subclasses, &subclasses);
 }
 
 #[test]

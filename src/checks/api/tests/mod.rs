@@ -7,5 +7,5 @@ mod model;
 mod rules;
 mod sharing;
 mod support;
-mod telling;
 mod types;
+mod wording;

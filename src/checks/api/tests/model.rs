@@ -1,8 +1,7 @@
 //! The questions that a package answers.
 
 use super::support::package;
-use crate::checks::api::package::Resolution;
-use crate::checks::api::signature::{Call, Mismatch, Signature};
+use crate::package::{Call, Mismatch, Resolution, Signature};
 use crate::python::interface::symbols::Definition;
 
 #[test]

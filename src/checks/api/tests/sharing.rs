@@ -1,7 +1,8 @@
 //! Work that is skipped for unchanged code hides no change.
 
 use super::support::{self, modules};
-use crate::checks::api::{Package, Private, compare};
+use crate::checks::api::{Private, compare};
+use crate::package::Package;
 use crate::pair::Pair;
 
 /// The ids of the changes, when both sides share the symbols of their first file.
@@ -15,9 +16,9 @@ fn ids_when_shared(old: &str, new: &str) -> Vec<String> {
 
 #[test]
 fn an_unchanged_class_changes_with_its_base_and_with_what_it_returns() {
-    let heir = "from . import _b\nclass A(_b.B): ...";
+    let subclass = "from . import _b\nclass A(_b.B): ...";
     let maker = "from . import _b\nclass A:\n def make(s) -> _b.B: ...";
-    for (shared, expected) in [(heir, "demo.A"), (maker, "demo._b.B")] {
+    for (shared, expected) in [(subclass, "demo.A"), (maker, "demo._b.B")] {
         let side = |method| format!("{shared}\n#> _b.py\nclass B:\n def {method}(s): ...");
         let ids = ids_when_shared(&side("f"), &side("g"));
         assert!(ids.contains(&format!("object-removed:{expected}.f")), "{ids:?}");

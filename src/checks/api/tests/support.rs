@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::checks::api::{Layout, ModuleFile, Package, Role, compare, declarations};
+use crate::checks::api::{compare, declarations};
+use crate::package::{Layout, ModuleFile, Package, Role};
 use crate::pair::Pair;
 use crate::python;
 use crate::report::Api;

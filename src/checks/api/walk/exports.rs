@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use super::Walker;
 use crate::checks::api::changes::{Place, PublicName};
-use crate::checks::api::lazy::Warning;
-use crate::checks::api::package::Resolution;
 use crate::checks::api::rules::{self, Difference};
+use crate::package::{Resolution, Warning};
 use crate::pair::{Pair, Side};
 use crate::python::interface::symbols::Deprecation;
 use crate::report::Location;
@@ -26,7 +25,7 @@ impl<'a> Walker<'a> {
         }
         side == Side::Old
             || !(self.packages.new.is_for_own_use(modules.new, name)
-                || self.packages.new.lazy_warning(modules.new, name).is_some())
+                || self.packages.new.getattr_warning(modules.new, name).is_some())
     }
 
     /// Reports a module that now warns on import, or for all that it serves. Says whether it is
@@ -75,8 +74,8 @@ impl<'a> Walker<'a> {
         let Pair { old, new } = self.packages;
         let entries = Pair::from_fn(|side| &self.packages[side].modules[modules[side]]);
         let names = || [PublicName::own(&format!("{}.{name}", modules.old))];
-        if let Some(warning) = new.lazy_warning(modules.new, name) {
-            if old.lazy_warning(modules.old, name).is_none() {
+        if let Some(warning) = new.getattr_warning(modules.new, name) {
+            if old.getattr_warning(modules.old, name).is_none() {
                 let difference =
                     Difference { advice: warning.message, ..rules::deprecated::difference() };
                 let place =

@@ -2,6 +2,7 @@
 
 mod exports;
 mod objects;
+mod returned;
 mod trial;
 
 use std::collections::BTreeMap;
@@ -9,18 +10,16 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::changes::{Changes, Place, PublicName};
-use super::layout::Role;
-use super::leads;
-use super::module_entry::{DYNAMIC_CODE, Object};
-use super::offering::returned_classes;
-use super::package::{Package, Resolution};
+use super::locations;
 use super::private::Private;
 use super::rules::{self, Difference, ObjectKind, existence};
 use super::types::Types;
+use crate::package::{DYNAMIC_CODE, Object, Package, Resolution, Role};
 use crate::pair::{Pair, Side};
 use crate::python::interface::body_facts::Outcome;
 use crate::python::interface::symbols::Limit;
 use crate::report::{Location, Problem, code};
+use returned::returned_classes;
 
 struct Walker<'a> {
     packages: Pair<&'a Package>,
@@ -215,7 +214,7 @@ impl<'a> Walker<'a> {
                 let entry = &self.packages[side].modules[module];
                 let leads = || {
                     let defined = match found[side] {
-                        Resolution::Object(object) => Some(leads::definition(side, object)),
+                        Resolution::Object(object) => Some(locations::definition(side, object)),
                         _ => None,
                     };
                     let mentions =

@@ -1,15 +1,12 @@
 //! Compares an object that both wheels have, and its members if it is a class.
 
 use super::Walker;
-use crate::checks::api::callable::Callable;
+use super::returned::returned_classes;
 use crate::checks::api::changes::{Place, PublicName};
-use crate::checks::api::leads::{self, Leads};
-use crate::checks::api::lineage::Lineage;
-use crate::checks::api::module_entry::Object;
-use crate::checks::api::offering::returned_classes;
-use crate::checks::api::package::Resolution;
+use crate::checks::api::locations::{self, Locator};
 use crate::checks::api::rules::{self, Calling, Difference, ObjectKind, Subject, existence};
 use crate::limits;
+use crate::package::{Callable, Mro, Object, Resolution};
 use crate::pair::{Pair, Side};
 use crate::python::interface::symbols::{Definition, Limit};
 
@@ -20,23 +17,22 @@ impl<'a> Walker<'a> {
         if !name.split('.').any(|part| part.starts_with('_')) {
             return self.compare(classes, &names);
         }
-        let lineages = Pair::from_fn(|side| Lineage::of(self.packages[side], classes[side]));
-        if let Some(lineages) = lineages.both() {
-            let with_inherited = self.can_afford_inherited(&lineages.old, classes.old.path);
-            self.compare_members(Side::Old, &lineages, with_inherited, &names);
+        let mros = Pair::from_fn(|side| Mro::of(self.packages[side], classes[side]));
+        if let Some(mros) = mros.both() {
+            let with_inherited = self.can_afford_inherited(&mros.old, classes.old.path);
+            self.compare_members(Side::Old, &mros, with_inherited, &names);
         }
     }
 
     pub(super) fn compare(&mut self, objects: Pair<Object<'a>>, names: &[PublicName]) {
         let Some(name) = names.first().map(PublicName::last_part) else { return };
-        let lineages = Pair::from_fn(|side| Lineage::of(self.packages[side], objects[side])).both();
+        let mros = Pair::from_fn(|side| Mro::of(self.packages[side], objects[side])).both();
         let with_inherited = Pair::from_fn(|side| {
-            lineages.as_ref().is_some_and(|lineages| {
-                self.can_afford_inherited(&lineages[side], objects[side].path)
-            })
+            mros.as_ref()
+                .is_some_and(|mros| self.can_afford_inherited(&mros[side], objects[side].path))
         });
         // The rules for a whole class read all that it inherits.
-        let affordable = lineages.as_ref().filter(|_| with_inherited.old && with_inherited.new);
+        let affordable = mros.as_ref().filter(|_| with_inherited.old && with_inherited.new);
         let calling = self.calling(objects, objects.new.path, None, false);
         self.apply_rules(
             name,
@@ -45,29 +41,29 @@ impl<'a> Walker<'a> {
             affordable,
             names.iter().cloned(),
         );
-        let Some(lineages) = lineages else { return };
+        let Some(mros) = mros else { return };
 
-        let constructors = Pair::from_fn(|side| lineages[side].constructor(with_inherited[side]));
+        let constructors = Pair::from_fn(|side| mros[side].constructor(with_inherited[side]));
         if let Some(Pair { old: (old, old_owner), new: (new, owner) }) = constructors.both() {
             let names = member_names(names, "__init__", owner.is_inherited);
             let objects = Pair::new(
                 Object { symbol: &old, ..old_owner.object },
                 Object { symbol: &new, ..owner.object },
             );
-            let calling = self.calling(objects, owner.object.path, Some(&lineages), false);
+            let calling = self.calling(objects, owner.object.path, Some(&mros), false);
             self.apply_rules("__init__", objects, (owner.object.path, &calling), None, names);
         }
         for side in Side::BOTH {
-            if lineages[side].is_cut_short {
+            if mros[side].is_cut_short {
                 self.changes.add_limit(Limit::ReferenceSteps, objects[side].path);
             }
-            self.compare_members(side, &lineages, with_inherited[side], names);
+            self.compare_members(side, &mros, with_inherited[side], names);
         }
     }
 
-    /// Every heir has all of its base's members, so their count can be the square of the source.
-    fn can_afford_inherited(&mut self, lineage: &Lineage, path: &'a str) -> bool {
-        self.inherited_members += lineage.inherited_count();
+    /// Every subclass has all of its base's members, so their count can be the square of the source.
+    fn can_afford_inherited(&mut self, mro: &Mro, path: &'a str) -> bool {
+        self.inherited_members += mro.inherited_count();
         if self.inherited_members > limits::INHERITED_MEMBERS {
             self.changes.add_limit(Limit::InheritedMembers, path);
             return false;
@@ -82,19 +78,19 @@ impl<'a> Walker<'a> {
     fn compare_members(
         &mut self,
         side: Side,
-        lineages: &Pair<Lineage<'a>>,
+        mros: &Pair<Mro<'a>>,
         with_inherited: bool,
         class_names: &[PublicName],
     ) {
         let members = match side {
             // A member of a class that both sides share, bases and all, can only be its own match.
             // What is left to do is to follow the class's own methods to what they return.
-            Side::Old => lineages
-                .old
-                .public_members(with_inherited && !lineages.old.has_same_classes(&lineages.new)),
+            Side::Old => {
+                mros.old.public_members(with_inherited && !mros.old.has_same_classes(&mros.new))
+            }
             // Only additions are left, and a class that both sides share has none.
-            Side::New => lineages.new.public_members_of(|depth, class| {
-                (with_inherited || depth == 0) && !lineages.old.includes(class)
+            Side::New => mros.new.public_members_of(|depth, class| {
+                (with_inherited || depth == 0) && !mros.old.includes(class)
             }),
         };
         for (name, member) in members {
@@ -102,36 +98,36 @@ impl<'a> Walker<'a> {
                 return;
             }
             let names = member_names(class_names, name, member.is_inherited);
-            let other = lineages[side.other()].public_member(name);
+            let other = mros[side.other()].public_member(name);
             let may_be_unbound =
                 side == Side::Old && other.is_none_or(|it| it.class.traits.unbound.contains(name));
             let lost_its_value =
-                may_be_unbound && lineages.new.only_declares(name) && lineages.old.binds(name);
+                may_be_unbound && mros.new.only_declares(name) && mros.old.binds(name);
             let other = other.filter(|_| !lost_its_value);
             let Some(other) = other else {
                 let other = if lost_its_value {
                     Resolution::Missing
                 } else if side == Side::New
-                    && lineages.new.is_tuple_field(name)
-                    && lineages.old.has_computed_base()
+                    && mros.new.is_tuple_field(name)
+                    && mros.old.has_computed_base()
                 {
                     // The old fields were computed, and are most likely the same.
                     continue;
                 } else {
-                    lineages[side.other()].other_member(name)
+                    mros[side.other()].other_member(name)
                 };
                 let kind = ObjectKind::of(member.object.symbol);
                 // An inherited member also comes and goes with the bases of its class.
                 let leads = || {
                     vec![
-                        leads::definition(side, member.object),
-                        leads::definition(Side::New, lineages.new.object()),
+                        locations::definition(side, member.object),
+                        locations::definition(Side::New, mros.new.object()),
                     ]
                 };
                 let place = Place::of_member(member.object, name);
                 if side == Side::Old
                     && matches!(other, Resolution::Missing)
-                    && lineages.old.only_declares(name)
+                    && mros.old.only_declares(name)
                 {
                     self.changes.add(existence::undeclared(), side, place, names, leads());
                 } else {
@@ -140,12 +136,12 @@ impl<'a> Walker<'a> {
                 continue;
             };
             if may_be_unbound
-                && lineages.old.has_class_variable(name)
-                && lineages.new.only_instances_have(name)
+                && mros.old.has_class_variable(name)
+                && mros.new.only_instances_have(name)
             {
                 let leads = vec![
-                    leads::definition(Side::Old, member.object),
-                    leads::definition(Side::New, other.object),
+                    locations::definition(Side::Old, member.object),
+                    locations::definition(Side::New, other.object),
                 ];
                 let place = Place::of_member(member.object, name);
                 self.changes.add(existence::left_to_instances(), side, place, names, leads);
@@ -166,9 +162,8 @@ impl<'a> Walker<'a> {
                 self.compare(objects, &names.collect::<Vec<_>>());
             } else {
                 let is_new_override = member.is_inherited && !other.is_inherited;
-                let calling =
-                    self.calling(objects, objects.new.path, Some(lineages), is_new_override);
-                // Every heir meets the same pair, which can only differ in how it is called.
+                let calling = self.calling(objects, objects.new.path, Some(mros), is_new_override);
+                // Every subclass meets the same pair, which can only differ in how it is called.
                 let is_repeatable =
                     member.is_inherited && other.is_inherited && calling.effective.is_none();
                 let key = objects.map(|object| std::ptr::from_ref(object.symbol).addr());
@@ -188,7 +183,7 @@ impl<'a> Walker<'a> {
         &mut self,
         objects: Pair<Object>,
         path: &'a str,
-        classes: Option<&Pair<Lineage>>,
+        classes: Option<&Pair<Mro>>,
         is_new_override: bool,
     ) -> Calling {
         let callables = Pair::from_fn(|side| {
@@ -206,16 +201,16 @@ impl<'a> Walker<'a> {
         name: &str,
         objects: Pair<Object>,
         (path, calling): (&'a str, &Calling),
-        lineages: Option<&Pair<Lineage>>,
+        mros: Option<&Pair<Mro>>,
         names: impl Iterator<Item = PublicName> + Clone,
     ) -> bool {
         let symbols = objects.map(|object| object.symbol);
-        let subject = Subject::new(name, symbols, lineages, &self.types, self.versions, calling);
+        let subject = Subject::new(name, symbols, mros, &self.types, self.versions, calling);
         let place = Place { path, line: symbols.new.line, name: "", is_method: calling.is_member };
         let mut sides = None;
         for difference in rules::apply(&subject) {
-            let Pair { old, new } =
-                sides.get_or_insert_with(|| Pair::from_fn(|side| Leads::new(side, objects[side])));
+            let Pair { old, new } = sides
+                .get_or_insert_with(|| Pair::from_fn(|side| Locator::new(side, objects[side])));
             let whole = new.whole(&difference);
             let source = (whole.path != path).then(|| (whole.path.clone(), whole.line));
             let leads = [

@@ -10,9 +10,8 @@ use rayon::prelude::*;
 
 use super::Walker;
 use crate::checks::api::changes::PublicName;
-use crate::checks::api::module_entry::Object;
-use crate::checks::api::package::Package;
 use crate::limits;
+use crate::package::{Object, Package};
 use crate::pair::Pair;
 
 /// Each part learns anew of the types and bases that it meets, so they are few.

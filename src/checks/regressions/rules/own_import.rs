@@ -4,9 +4,6 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::checks::api::module_entry::ModuleEntry;
-use crate::checks::api::package::Resolution;
-use crate::checks::api::{Package, Role};
 use crate::checks::regressions::evidence::Evidence;
 use crate::checks::regressions::providers::Providers;
 use crate::checks::regressions::reach::{
@@ -14,6 +11,7 @@ use crate::checks::regressions::reach::{
 };
 use crate::checks::regressions::regression::{Regression, Rule};
 use crate::limits;
+use crate::package::{ModuleEntry, Package, Resolution, Role};
 use crate::packaging::{has_module_extension, normalize_name};
 use crate::pair::Side;
 use crate::python::interface::symbols::Definition;

@@ -2,13 +2,13 @@
 
 use pep440_rs::{Version, VersionSpecifiers};
 
-use crate::checks::api::Package;
 use crate::checks::regressions::evidence::Evidence;
 use crate::checks::regressions::providers::{Providers, named_after};
 use crate::checks::regressions::reach::{
     Reach, Reaches, ancestors, guarded_modules, needed, sources,
 };
 use crate::checks::regressions::regression::{Regression, Rule};
+use crate::package::Package;
 use crate::pair::{Pair, Side};
 use crate::python::loading::{Loading, Novelty};
 use crate::python::{stdlib, top_level};

@@ -1,10 +1,9 @@
 //! A module that no longer parses.
 
-use crate::checks::api::Role;
-use crate::checks::api::module_entry::ModuleEntry;
 use crate::checks::regressions::evidence::Evidence;
 use crate::checks::regressions::reach::{Reach, Reaches, is_aside, loading, source_file};
 use crate::checks::regressions::regression::{Regression, Rule};
+use crate::package::{ModuleEntry, Role};
 use crate::pair::Side;
 use crate::python::is_syntax_error;
 use crate::report::code;

@@ -1,6 +1,6 @@
 //! The user's classes that derive from the changed wheel, directly or through the user's own bases.
 //!
-//! Each class gets a `Lineage` on either side. What the new bases ask of it and the old ones
+//! Each class gets an `Mro` on either side. What the new bases ask of it and the old ones
 //! didn't is reported at its `class` line, and an override that `overrides` finds wanting at its
 //! `def` line.
 
@@ -10,10 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::guards::Runs;
 use super::judge::{Found, Site};
 use super::overrides::{Caller, Misfit, Override};
-use crate::checks::api::callable::Callable;
-use crate::checks::api::lineage::Lineage;
-use crate::checks::api::module_entry::Object;
-use crate::checks::api::package::{Package, Resolution};
+use crate::package::{Callable, Mro, Object, Package, Resolution};
 use crate::pair::Pair;
 use crate::python::interface::symbols::{Class, Definition, Presence, Scope, Symbol};
 use crate::python::top_level;
@@ -44,10 +41,10 @@ struct Checker<'a> {
 }
 
 /// A class of the user's.
-struct Heir<'a> {
+struct Subclass<'a> {
     symbol: &'a Symbol,
     class: &'a Class,
-    lineages: Pair<Lineage<'a>>,
+    mros: Pair<Mro<'a>>,
     /// Whether it may be defined, or have these bases, on only one side.
     is_guarded: bool,
 }
@@ -63,21 +60,21 @@ impl<'a> Checker<'a> {
             };
             self.scope(&class.members, is_guarded);
             let object = Object { symbol, path: self.path };
-            let lineages = self.site.packages.map(|package| Lineage::of(package, object));
-            let Some(lineages) = lineages.both() else { continue };
-            if self.wheel_classes(&lineages.old).next().is_some() {
-                let is_guarded = is_guarded || self.has_guarded_base(&lineages.old);
-                let heir = Heir { symbol, class, lineages, is_guarded };
-                self.direct_bases(&heir);
-                self.abstract_members(&heir);
-                self.overrides(&heir);
+            let mros = self.site.packages.map(|package| Mro::of(package, object));
+            let Some(mros) = mros.both() else { continue };
+            if self.wheel_classes(&mros.old).next().is_some() {
+                let is_guarded = is_guarded || self.has_guarded_base(&mros.old);
+                let subclass = Subclass { symbol, class, mros, is_guarded };
+                self.direct_bases(&subclass);
+                self.abstract_members(&subclass);
+                self.overrides(&subclass);
             }
         }
     }
 
     /// Whether one of the user's classes names a base that an `if` or `try` chooses or defines.
-    fn has_guarded_base(&self, lineage: &Lineage<'a>) -> bool {
-        let own = lineage.classes.iter().filter(|(_, object)| !self.is_in_wheel(*object));
+    fn has_guarded_base(&self, mro: &Mro<'a>) -> bool {
+        let own = mro.classes.iter().filter(|(_, object)| !self.is_in_wheel(*object));
         own.flat_map(|(class, _)| class.bases.iter().flatten()).any(|base| {
             let root = top_level(&base.module);
             let entry = self.site.packages.old.modules.get(&base.module);
@@ -95,16 +92,13 @@ impl<'a> Checker<'a> {
         object.path != self.path && self.site.packages.into_iter().any(is_in)
     }
 
-    fn wheel_classes(
-        &self,
-        lineage: &Lineage<'a>,
-    ) -> impl Iterator<Item = (&'a Class, Object<'a>)> {
-        lineage.classes.iter().copied().filter(|&(_, object)| self.is_in_wheel(object))
+    fn wheel_classes(&self, mro: &Mro<'a>) -> impl Iterator<Item = (&'a Class, Object<'a>)> {
+        mro.classes.iter().copied().filter(|&(_, object)| self.is_in_wheel(object))
     }
 
-    fn report(&mut self, heir: &Heir, line: u32, object: String, misfit: Misfit) {
+    fn report(&mut self, subclass: &Subclass, line: u32, object: String, misfit: Misfit) {
         let Misfit { effect, parameter, phrase } = misfit;
-        let effect = if heir.is_guarded { Effect::MayBreak } else { effect };
+        let effect = if subclass.is_guarded { Effect::MayBreak } else { effect };
         let message = format!("`{object}` {phrase}.");
         self.found.push(Found {
             effect,
@@ -117,8 +111,8 @@ impl<'a> Checker<'a> {
         });
     }
 
-    fn direct_bases(&mut self, heir: &Heir<'a>) {
-        for base in heir.class.bases.iter().flatten() {
+    fn direct_bases(&mut self, subclass: &Subclass<'a>) {
+        for base in subclass.class.bases.iter().flatten() {
             let resolved = self.site.packages.map(|package| package.resolve(base));
             let Resolution::Object(old) = resolved.old else { continue };
             let Definition::Class(before) = &old.symbol.definition else { continue };
@@ -142,27 +136,32 @@ impl<'a> Checker<'a> {
                 _ => continue,
             };
             let misfit = Misfit { effect, parameter: None, phrase: phrase.to_owned() };
-            self.report(heir, heir.symbol.line, dotted_name(self.site.packages.old, old), misfit);
+            self.report(
+                subclass,
+                subclass.symbol.line,
+                dotted_name(self.site.packages.old, old),
+                misfit,
+            );
         }
     }
 
-    fn abstract_members(&mut self, heir: &Heir<'a>) {
-        let Pair { old, new } = &heir.lineages;
+    fn abstract_members(&mut self, subclass: &Subclass<'a>) {
+        let Pair { old, new } = &subclass.mros;
         let missing = new.abstract_members();
-        // A class that was abstract leaves the new members to its heirs too.
+        // A class that was abstract leaves the new members to its subclasses too.
         if missing.is_empty() || !old.abstract_members().is_empty() {
             return;
         }
-        let traits = &heir.class.traits;
+        let traits = &subclass.class.traits;
         if new.bases.iter().any(|&base| base == "ABC" || base == "Protocol")
             || traits.metaclass.as_ref().is_some_and(|it| it.last_name() == "ABCMeta")
             || !traits.abstract_members.is_empty()
         {
             return;
         }
-        // A class with heirs may never be instantiated itself.
-        let has_heirs = self.all_bases().contains(&std::ptr::from_ref(heir.class));
-        let is_sure = !has_heirs && !traits.is_decorated && !old.has_unknown_base;
+        // A class with subclasses may never be instantiated itself.
+        let has_subclasses = self.all_bases().contains(&std::ptr::from_ref(subclass.class));
+        let is_sure = !has_subclasses && !traits.is_decorated && !old.has_unknown_base;
         let effect = if is_sure { Effect::Breaks } else { Effect::MayBreak };
         for name in missing {
             let asking =
@@ -172,7 +171,12 @@ impl<'a> Checker<'a> {
             };
             let object = format!("{}.{name}", dotted_name(self.site.packages.new, owner));
             let phrase = "is now abstract, and this class doesn't define it".to_owned();
-            self.report(heir, heir.symbol.line, object, Misfit { effect, parameter: None, phrase });
+            self.report(
+                subclass,
+                subclass.symbol.line,
+                object,
+                Misfit { effect, parameter: None, phrase },
+            );
         }
     }
 
@@ -195,16 +199,16 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn overrides(&mut self, heir: &Heir<'a>) {
-        let callers = heir.lineages.as_ref().map(|lineage| self.callers(lineage));
+    fn overrides(&mut self, subclass: &Subclass<'a>) {
+        let callers = subclass.mros.as_ref().map(|mro| self.callers(mro));
         let mut seen = BTreeSet::new();
-        for (depth, &(class, owner)) in heir.lineages.old.classes.iter().enumerate() {
+        for (depth, &(class, owner)) in subclass.mros.old.classes.iter().enumerate() {
             if self.is_in_wheel(owner) {
                 break;
             }
             // A base that derives from the wheel is checked on its own. A mixin can't be.
             let is_checked_here = depth == 0
-                || Lineage::of(self.site.packages.old, owner)
+                || Mro::of(self.site.packages.old, owner)
                     .is_some_and(|own| self.wheel_classes(&own).next().is_none());
             for (name, symbol) in &class.members {
                 let is_mangled = name.starts_with("__") && !name.ends_with("__");
@@ -216,7 +220,7 @@ impl<'a> Checker<'a> {
                     continue;
                 }
                 let method = owner.member(symbol);
-                let Some((base, mut misfit)) = self.misfit(heir, name, method, &callers) else {
+                let Some((base, mut misfit)) = self.misfit(subclass, name, method, &callers) else {
                     continue;
                 };
                 let runs =
@@ -229,8 +233,8 @@ impl<'a> Checker<'a> {
                     None if depth == 0 && owner.symbol.is_conditional => {}
                     _ => misfit.effect = Effect::MayBreak,
                 }
-                let line = if owner.path == self.path { symbol.line } else { heir.symbol.line };
-                self.report(heir, line, format!("{base}.{name}"), misfit);
+                let line = if owner.path == self.path { symbol.line } else { subclass.symbol.line };
+                self.report(subclass, line, format!("{base}.{name}"), misfit);
             }
         }
     }
@@ -238,29 +242,29 @@ impl<'a> Checker<'a> {
     /// With the name of the class whose method it overrides.
     fn misfit(
         &self,
-        heir: &Heir<'a>,
+        subclass: &Subclass<'a>,
         name: &'a str,
         method: Object<'a>,
         callers: &Pair<Vec<Caller<'a>>>,
     ) -> Option<(String, Misfit)> {
-        let (packages, lineages) = (self.site.packages, &heir.lineages);
-        let own = Callable::of(packages.new, method, Some(&lineages.new))?;
-        let overridden = lineages.as_ref().map(|lineage| {
-            self.wheel_classes(lineage)
+        let (packages, mros) = (self.site.packages, &subclass.mros);
+        let own = Callable::of(packages.new, method, Some(&mros.new))?;
+        let overridden = mros.as_ref().map(|mro| {
+            self.wheel_classes(mro)
                 .find_map(|(class, owner)| Some((owner, owner.member(class.members.get(name)?))))
         });
         let (old_owner, old) = overridden.old?;
-        let old = Callable::of(packages.old, old, Some(&lineages.old))?;
+        let old = Callable::of(packages.old, old, Some(&mros.old))?;
         if let Some((owner, new)) = overridden.new {
-            let bases = Pair::new(old, Callable::of(packages.new, new, Some(&lineages.new))?);
+            let bases = Pair::new(old, Callable::of(packages.new, new, Some(&mros.new))?);
             let misfit = Override { name, own, bases, callers }.misfit()?;
             return Some((dotted_name(packages.new, owner), misfit));
         }
         let mut calls = callers.new.iter().flat_map(|caller| &caller.body.own_calls);
         // Python itself calls the special methods.
         let may_be_called = name.starts_with("__")
-            || lineages.new.has_unknown_base
-            || lineages.new.standard_bases.iter().any(|base| base.has(name))
+            || mros.new.has_unknown_base
+            || mros.new.standard_bases.iter().any(|base| base.has(name))
             || calls.any(|call| &*call.name == name);
         if may_be_called {
             return None;
@@ -270,9 +274,9 @@ impl<'a> Checker<'a> {
         Some((dotted_name(packages.old, old_owner), misfit))
     }
 
-    fn callers(&self, lineage: &Lineage<'a>) -> Vec<Caller<'a>> {
+    fn callers(&self, mro: &Mro<'a>) -> Vec<Caller<'a>> {
         let (mut callers, mut seen) = (Vec::new(), BTreeSet::new());
-        for &(class, owner) in &lineage.classes {
+        for &(class, owner) in &mro.classes {
             let is_in_wheel = self.is_in_wheel(owner);
             for (name, symbol) in &class.members {
                 let is_replaced = !seen.insert(name);

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::checks::api::{ModuleFile, Role};
-use crate::python::{ModuleName, analyze};
+use crate::package::{ModuleFile, Role};
+use crate::python::{ModuleName, parse};
 
 fn file(name: &str, source: &str) -> ModuleFile {
     let name = ModuleName { dotted: name.to_owned(), is_package: false };

@@ -31,7 +31,7 @@ fn a_call_must_bind_and_mean_the_same() {
 fn constructors_and_methods_are_reached_through_the_users_classes() {
     let old = "class C:\n def __init__(self, a=1, app=1): pass\n def m(self, a, b=1): pass";
     let new = "class C:\n def __init__(self, a=1): pass\n def m(self, a): pass";
-    let heir =
+    let subclass =
         |body: &str| format!("import lib\nclass D(lib.C):\n def __init__(self, **k): {body}");
     check(
         old,
@@ -41,11 +41,11 @@ fn constructors_and_methods_are_reached_through_the_users_classes() {
             ("import lib\nlib.C().m(1, 2)", "2 Breaks lib.C.m(b)"),
             ("import lib\nlib.C.m(c, 1)", ""),
             ("import lib\nlib.C.m(c, 1, 2)", "2 Breaks lib.C.m(b)"),
-            (&heir("super().__init__(app=1)\nD()"), "3 Breaks lib.C.__init__(app)"),
-            (&heir("lib.C.__init__(self, 1)"), ""),
-            (&heir("super().__init__(**k)\nD(app=1)"), "4 Breaks lib.C.__init__(app)"),
-            (&heir("lib.C.__init__(self, **k)\nD(app=1)"), "4 Breaks lib.C.__init__(app)"),
-            (&heir("k.pop('app'); super().__init__(**k)\nD(app=1)"), ""),
+            (&subclass("super().__init__(app=1)\nD()"), "3 Breaks lib.C.__init__(app)"),
+            (&subclass("lib.C.__init__(self, 1)"), ""),
+            (&subclass("super().__init__(**k)\nD(app=1)"), "4 Breaks lib.C.__init__(app)"),
+            (&subclass("lib.C.__init__(self, **k)\nD(app=1)"), "4 Breaks lib.C.__init__(app)"),
+            (&subclass("k.pop('app'); super().__init__(**k)\nD(app=1)"), ""),
         ],
     );
     assert_eq!(
@@ -59,7 +59,7 @@ fn constructors_and_methods_are_reached_through_the_users_classes() {
         &record("a: int"),
         &[
             ("import lib\nlib.C(app=1)", "2 Breaks lib.C.__init__(app)"),
-            (&heir("super().__init__(app=1)"), "3 Breaks lib.C.__init__(app)"),
+            (&subclass("super().__init__(app=1)"), "3 Breaks lib.C.__init__(app)"),
         ],
     );
 }

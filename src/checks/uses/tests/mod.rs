@@ -7,7 +7,7 @@ mod names;
 use std::sync::Arc;
 
 use super::judge::{Found, Site, judge};
-use crate::checks::api::{ModuleFile, Package, Role};
+use crate::package::{ModuleFile, Package, Role};
 use crate::pair::Pair;
 use crate::python::{ModuleName, analyze};
 

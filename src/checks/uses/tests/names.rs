@@ -99,13 +99,13 @@ async def fetch() -> C: pass";
     );
     check(
         &old,
-        &format!("{new}\nclass Heir(C):\n  def gone(self): pass"),
+        &format!("{new}\nclass Subclass(C):\n  def gone(self): pass"),
         &[
             ("import lib\nlib.C().gone()", "2 Breaks lib.C.gone"),
             ("import lib\nlib.make().gone()", "2 MayBreak lib.C.gone"),
             ("import lib\ndef f(c): c.gone()", ""),
         ],
     );
-    let heir = "from lib import C\nclass D(C):\n def f(self): self.gone()\nD().copy()";
-    check(&old, "", &[(heir, "1 Breaks lib.C")]);
+    let subclass = "from lib import C\nclass D(C):\n def f(self): self.gone()\nD().copy()";
+    check(&old, "", &[(subclass, "1 Breaks lib.C")]);
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::module_entry::{ModuleEntry, ModuleFile};
-use super::package::{Package, StarExpansion};
+use super::module::{ModuleEntry, ModuleFile};
+use super::resolve::{Package, StarExpansion};
 
 /// What puts a package back as it was.
 pub struct Stay {
@@ -21,9 +21,9 @@ impl Package {
         self.modules.get(dotted).is_some_and(|entry| !entry.files.is_empty())
     }
 
-    /// Adds the guests, and hides all that is under the top-level names which they shadow.
-    pub fn admit(&mut self, guests: Vec<ModuleFile>, shadowed: &[String]) -> Stay {
-        // The guests' classes are owners too.
+    /// Adds the user_modules, and hides all that is under the top-level names which they shadow.
+    pub fn admit(&mut self, user_modules: Vec<ModuleFile>, shadowed: &[String]) -> Stay {
+        // The user_modules' classes are owners too.
         self.owners.take();
         let mut hidden = BTreeMap::new();
         for root in shadowed {
@@ -33,8 +33,8 @@ impl Package {
             hidden.extend(self.modules.drain(start..end));
         }
         let mut added = BTreeSet::new();
-        for guest in guests {
-            let name = &guest.name.dotted;
+        for user_module in user_modules {
+            let name = &user_module.name.dotted;
             for end in name.match_indices('.').map(|(at, _)| at).chain([name.len()]) {
                 if !self.modules.contains_key(&name[..end]) {
                     self.modules.insert(name[..end].to_owned(), ModuleEntry::default());
@@ -44,7 +44,7 @@ impl Package {
             if added.contains(name)
                 && let Some(entry) = self.modules.get_mut(name)
             {
-                entry.files.push(guest);
+                entry.files.push(user_module);
             }
         }
         self.modules.sort_keys();

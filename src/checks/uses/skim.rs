@@ -7,8 +7,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use crate::checks::api::Package;
 use crate::checks::user_code::{Finder, UserFile};
+use crate::package::Package;
 use crate::pair::Pair;
 use crate::python::ModuleName;
 use crate::python::stdlib;
@@ -29,7 +29,7 @@ pub struct Skimmed<'a> {
     pub fault: Option<String>,
 }
 
-pub fn survey<'a>(
+pub fn skim_all<'a>(
     files: &[&'a UserFile],
     packages: Pair<&Package>,
     roots: &BTreeSet<String>,

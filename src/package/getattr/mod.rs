@@ -1,16 +1,19 @@
 //! What a module's `__getattr__` does when it is asked for a name.
 //!
 //! Its sketch is stepped through with that name. Where a test can't be decided, each way is tried,
-//! and the answer is undecided unless they agree. `lazy_value` works out the expressions.
+//! and the answer is undecided unless they agree. `values` works out the expressions.
+
+mod calls;
+mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::lazy_call::absolute;
-use super::lazy_value::Value;
-use super::package::{Package, Resolution};
 use crate::limits;
+use crate::package::{Package, Resolution};
 use crate::python::interface::sketch::{Handler, Step, Term};
+use calls::absolute;
+use values::Value;
 
 /// How deep calls, tables and other modules' `__getattr__`s may nest.
 const DEEPEST: usize = 48;
@@ -50,7 +53,7 @@ pub enum Exit<'a> {
 }
 
 /// The state of asking for one name.
-pub struct Inquiry<'a> {
+pub struct Interpreter<'a> {
     pub package: &'a Package,
     pub steps: usize,
     pub depth: usize,
@@ -73,12 +76,12 @@ pub struct Inquiry<'a> {
 impl Package {
     /// What the module's `__getattr__` gives for a name that the module doesn't bind.
     pub(super) fn ask<'a>(&'a self, module: &str, name: &str) -> Answer<'a> {
-        Inquiry::new(self).answer(module, name)
+        Interpreter::new(self).answer(module, name)
     }
 
     /// The names that the module's `__getattr__` spells out and serves. It adds its cost to `steps`.
     pub(super) fn served_names(&self, module: &str, steps: &mut usize) -> BTreeSet<String> {
-        let mut survey = Inquiry { is_survey: true, ..Inquiry::new(self) };
+        let mut survey = Interpreter { is_survey: true, ..Interpreter::new(self) };
         survey.call_getattr(module, Value::Unknown);
         *steps += survey.steps + survey.candidates.len();
         let mut names = BTreeSet::new();
@@ -88,17 +91,18 @@ impl Package {
             }
             // A table that several modules share has keys such as `module:name`.
             let name = candidate.rsplit([':', '.']).next().unwrap_or_default();
-            let mut inquiry = Inquiry::new(self);
-            if !name.is_empty() && matches!(inquiry.answer(module, name), Answer::Served { .. }) {
+            let mut interpreter = Interpreter::new(self);
+            if !name.is_empty() && matches!(interpreter.answer(module, name), Answer::Served { .. })
+            {
                 names.insert(name.to_owned());
             }
-            *steps += inquiry.steps;
+            *steps += interpreter.steps;
         }
         names
     }
 }
 
-impl<'a> Inquiry<'a> {
+impl<'a> Interpreter<'a> {
     fn new(package: &'a Package) -> Self {
         Self {
             package,

@@ -8,15 +8,19 @@ use rayon::prelude::*;
 use super::advice::advising_part;
 use super::changes::{Found, PublicName};
 use super::moves;
-use super::package::Package;
 use super::prominence::{Prominence, Rank};
-use super::route::{Routes, split_last};
+use super::route::Routes;
 use super::rules::{self, ChangeKind};
+use crate::package::{Package, split_last};
 use crate::pair::{Pair, Side};
 use crate::report::{ApiChange, Wording};
 use crate::rule::Impact;
 
-pub fn tell(found: Vec<Found>, packages: Pair<&Package>, readmes: Pair<&str>) -> Vec<ApiChange> {
+pub fn describe(
+    found: Vec<Found>,
+    packages: Pair<&Package>,
+    readmes: Pair<&str>,
+) -> Vec<ApiChange> {
     let routes = packages.map(Routes::new);
     let mut changes: Vec<ApiChange> =
         found.into_par_iter().filter_map(|found| change(found, routes.as_ref())).collect();
@@ -113,7 +117,7 @@ fn change(found: Found, routes: Pair<&Routes>) -> Option<ApiChange> {
 }
 
 /// The shortest name that is no alias. A member is named under the class that defines it, unless
-/// only an heir of that class is at the top of the package.
+/// only a subclass of that class is at the top of the package.
 fn written_name<'a>(names: &'a BTreeSet<PublicName>, routes: &Routes<'a>) -> Option<&'a str> {
     if names.len() == 1 {
         return Some(&names.first()?.text);

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::callable::{Callable, target};
-use super::lineage::Lineage;
-use super::module_entry::Object;
-use super::package::{Package, Resolution};
+use super::module::Object;
+use super::mro::Mro;
+use super::resolve::{Package, Resolution};
 use crate::limits::CALLS_FOLLOWED;
 use crate::python::interface::body_facts::{Body, Callee, Notice, Signal};
 use crate::python::interface::symbols::{Definition, Deprecation, Function, Scope};
@@ -74,7 +74,7 @@ fn collect<'a>(
     package: &'a Package,
     scope: &'a Scope,
     path: &'a str,
-    class: Option<&Lineage<'a>>,
+    class: Option<&Mro<'a>>,
     callers: &mut Vec<Caller<'a>>,
 ) {
     for (name, symbol) in scope {
@@ -82,8 +82,8 @@ fn collect<'a>(
         if let Definition::Class(inner) = &symbol.definition {
             let mut bodies = inner.members.values().filter_map(|it| body_of(&it.definition));
             let has_calls = bodies.any(|it| !it.notices.is_empty() || !it.handovers.is_empty());
-            let lineage = if has_calls { Lineage::of(package, object) } else { None };
-            collect(package, &inner.members, path, lineage.as_ref(), callers);
+            let mro = if has_calls { Mro::of(package, object) } else { None };
+            collect(package, &inner.members, path, mro.as_ref(), callers);
         }
         callers.extend(
             body_of(&symbol.definition).and_then(|body| Caller::new(package, name, body, class)),
@@ -105,12 +105,12 @@ impl<'a> Caller<'a> {
         package: &'a Package,
         name: &'a str,
         body: &'a Arc<Body>,
-        class: Option<&Lineage<'a>>,
+        class: Option<&Mro<'a>>,
     ) -> Option<Self> {
         // Calling a class runs one of its methods.
         let reach = |callee: &'a Callee, method| {
             let mut target = target(package, body, class, callee)?;
-            if let Some(class) = Lineage::of(package, target) {
+            if let Some(class) = Mro::of(package, target) {
                 target = class.definitions(method).next()?;
             }
             Some(Callable::of(package, target, None)?.function)
@@ -119,7 +119,7 @@ impl<'a> Caller<'a> {
             Signal::Declared | Signal::Warning => Some((notice, None)),
             Signal::Category(class) => {
                 let Resolution::Object(class) = package.resolve(class) else { return None };
-                let ancestors = Lineage::of(package, class)?.ancestors;
+                let ancestors = Mro::of(package, class)?.ancestors;
                 ancestors.iter().any(|it| is_deprecation_category(it)).then_some((notice, None))
             }
             Signal::Helper(callee) => Some((notice, Some(reach(callee, "__init__")?))),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::package::Package;
+use super::resolve::Package;
 use crate::python::interface::symbols::{Definition, Reference};
 
 /// The top-level classes that define each name.

@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 
 use super::reading::Reader;
-use super::survey::Skimmed;
+use super::skim::Skimmed;
 use crate::python::interface::symbols::{Definition, Expression, Module, Reference, Shape};
 use crate::python::top_level;
 
@@ -25,13 +25,13 @@ enum Target {
 
 /// The names through which one module passes the wheel on.
 #[derive(Default, Clone)]
-struct Passed {
+struct Reexported {
     names: BTreeSet<Box<str>>,
     /// Whether an `import *` may bring it any such name.
     has_star: bool,
 }
 
-impl Passed {
+impl Reexported {
     fn any(&self) -> bool {
         self.has_star || !self.names.is_empty()
     }
@@ -54,7 +54,7 @@ pub fn find(
     let is_imported = |at: &usize| !importers[*at].is_empty();
     unparsed.extend((0..files.len()).filter(|&at| files[at].fault.is_some()).filter(is_imported));
     let mut links: Vec<Option<Vec<Link>>> = files.iter().map(|_| None).collect();
-    let mut passed = vec![Passed::default(); files.len()];
+    let mut passed = vec![Reexported::default(); files.len()];
     let mut due: BTreeSet<usize> = (0..files.len()).filter(|&at| files[at].names_wheel).collect();
     while !due.is_empty() {
         due.retain(is_imported);
@@ -69,11 +69,11 @@ pub fn find(
             }
         }
     }
-    passed.iter().map(Passed::any).collect()
+    passed.iter().map(Reexported::any).collect()
 }
 
 /// Adds the names that now lead to the wheel, and says whether there were any.
-fn follow(links: &[Link], at: usize, passed: &mut [Passed]) -> bool {
+fn follow(links: &[Link], at: usize, passed: &mut [Reexported]) -> bool {
     let mut has_grown = false;
     for link in links {
         let leads_there = match &link.target {

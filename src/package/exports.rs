@@ -2,27 +2,28 @@
 
 use std::collections::BTreeSet;
 
-use super::lazy::{Answer, Warning};
-use super::module_entry::Object;
-use super::package::{Package, Resolution};
-use crate::pair::Pair;
+use super::getattr::{Answer, Warning};
+use super::module::Object;
+use super::resolve::{Package, Resolution};
 use crate::python::interface::symbols::{Definition, Reference};
 
 impl Package {
-    fn lazy_answer(&self, module: &str, name: &str) -> Option<Answer<'_>> {
+    fn getattr_answer(&self, module: &str, name: &str) -> Option<Answer<'_>> {
         let entry = self.modules.get(module)?;
         (entry.has_getattr() && !entry.has_at_run_time(name)).then(|| self.ask(module, name))
     }
 
     /// The message that a module's `__getattr__` raises for this very name.
     pub fn refusal(&self, module: &str, name: &str) -> Option<String> {
-        let Answer::Refused { advice } = self.lazy_answer(module, name)? else { return None };
+        let Answer::Refused { advice } = self.getattr_answer(module, name)? else { return None };
         advice
     }
 
     /// The warning with which a module's `__getattr__` serves a name.
-    pub fn lazy_warning(&self, module: &str, name: &str) -> Option<Warning<'_>> {
-        let Answer::Served { warning, .. } = self.lazy_answer(module, name)? else { return None };
+    pub fn getattr_warning(&self, module: &str, name: &str) -> Option<Warning<'_>> {
+        let Answer::Served { warning, .. } = self.getattr_answer(module, name)? else {
+            return None;
+        };
         warning
     }
 
@@ -32,7 +33,7 @@ impl Package {
         self.modules.get(module).filter(|entry| entry.has_getattr() && entry.served.is_empty())?;
         let mut warnings = Vec::new();
         for name in names {
-            match (self.lazy_warning(module, name), self.find(module, name)) {
+            match (self.getattr_warning(module, name), self.find(module, name)) {
                 (Some(warning), _) => warnings.push(warning),
                 (None, Resolution::Missing | Resolution::Unknown(_) | Resolution::Module(_)) => {}
                 (None, _) => return None,
@@ -48,7 +49,7 @@ impl Package {
         let Some(entry) = self.modules.get(module) else { return false };
         entry.binding(name).is_some_and(|object| object.path.ends_with(".pyi"))
             && !entry.has_at_run_time(name)
-            && !matches!(self.lazy_answer(module, name), Some(Answer::Served { .. }))
+            && !matches!(self.getattr_answer(module, name), Some(Answer::Served { .. }))
     }
 
     /// Whether an `__init__.py` imports the name because its own code needs it.
@@ -71,26 +72,11 @@ impl Package {
         matches!(object.symbol.definition, Definition::Class(_)).then_some(object)
     }
 
-    fn classes_returned_by<'a>(&'a self, object: Object<'a>) -> Vec<(&'a Reference, Object<'a>)> {
+    pub fn classes_returned_by<'a>(
+        &'a self,
+        object: Object<'a>,
+    ) -> Vec<(&'a Reference, Object<'a>)> {
         let Definition::Function(function) = &object.symbol.definition else { return Vec::new() };
         function.returned.iter().filter_map(|name| Some((name, self.class_at(name)?))).collect()
     }
-}
-
-/// Each class that both versions of a function return, with its dotted name in the old one.
-pub fn returned_classes<'a>(
-    packages: Pair<&'a Package>,
-    functions: Pair<Object<'a>>,
-) -> Vec<(String, Pair<Object<'a>>)> {
-    let Pair { old, new } =
-        Pair::from_fn(|side| packages[side].classes_returned_by(functions[side]));
-    let mut pairs = Vec::new();
-    for (name, class) in old {
-        if let Some((_, other)) =
-            new.iter().find(|(other, _)| other.last_name() == name.last_name())
-        {
-            pairs.push((name.dotted(), Pair::new(class, *other)));
-        }
-    }
-    pairs
 }

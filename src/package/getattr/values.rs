@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::lazy::{Exit, Frame, Inquiry};
-use super::lazy_call::raised;
-use super::package::Resolution;
+use super::calls::raised;
+use super::{Exit, Frame, Interpreter};
+use crate::package::Resolution;
 use crate::python::GAP;
 use crate::python::interface::sketch::{Routine, Table, Term};
 use crate::python::interface::symbols::{Definition, Reference};
@@ -74,7 +74,7 @@ impl Value<'_> {
     }
 }
 
-impl<'a> Inquiry<'a> {
+impl<'a> Interpreter<'a> {
     pub fn evaluate(&mut self, term: &'a Term, frame: &mut Frame<'a>) -> Outcome<'a> {
         self.spend(1)?;
         self.depth += 1;

@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
+use super::getattr::Answer;
 use super::layout::Role;
-use super::lazy::Answer;
-use super::module_entry::{DYNAMIC_CODE, ModuleEntry, ModuleFile, Object};
-use super::owners::Owners;
+use super::member_index::Owners;
+use super::module::{DYNAMIC_CODE, ModuleEntry, ModuleFile, Object};
 use crate::limits;
 use crate::python::interface::symbols::{Definition, Limit, Presence, Reference, Symbol};
 use crate::python::{stdlib, top_level};
@@ -101,14 +101,14 @@ impl Package {
     }
 
     /// The modules in order, from where this name would stand.
-    pub(super) fn modules_from(&self, name: &str) -> indexmap::map::Iter<'_, String, ModuleEntry> {
+    pub fn modules_from(&self, name: &str) -> indexmap::map::Iter<'_, String, ModuleEntry> {
         self.modules[self.modules.partition_point(|other, _| other.as_str() < name)..].iter()
     }
 
     fn list_served_names(&mut self) {
         let mut steps = 0;
-        let lazy = self.modules.iter().filter(|(_, entry)| entry.has_getattr());
-        for name in lazy.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
+        let dynamic = self.modules.iter().filter(|(_, entry)| entry.has_getattr());
+        for name in dynamic.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
             let has_room = steps <= limits::GETATTR_TOTAL_STEPS;
             let served =
                 if has_room { self.served_names(&name, &mut steps) } else { BTreeSet::new() };
@@ -194,10 +194,10 @@ impl Package {
 
     pub fn public_names(&self, module: &str) -> BTreeSet<&str> {
         let Some(entry) = self.modules.get(module) else { return BTreeSet::new() };
-        let is_lazy = entry.has_getattr() || entry.parsed().any(|(module, _)| module.is_dynamic);
+        let is_dynamic = entry.has_getattr() || entry.parsed().any(|(module, _)| module.is_dynamic);
         let is_offered = |symbol: &Symbol, file: &ModuleFile| {
             let exists = symbol.presence == Presence::Always
-                || (symbol.presence == Presence::Typing && is_lazy);
+                || (symbol.presence == Presence::Typing && is_dynamic);
             exists
                 && match &symbol.definition {
                     Definition::Import(target) => {

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::lineage::{Lineage, is_marker_base};
+use super::mro::{Mro, is_marker_base};
 use crate::python::interface::symbols::{
     Assigned, Class, Definition, Expression, RecordKind, Storage,
 };
@@ -17,7 +17,7 @@ const UNHASHABLE: &str =
 const NOT_PROTOCOL_MEMBERS: &str =
     "__class_getitem__ __doc__ __init__ __module__ __new__ __slots__ __subclasshook__";
 
-impl<'a> Lineage<'a> {
+impl<'a> Mro<'a> {
     pub fn class(&self) -> &'a Class {
         self.classes[0].0
     }

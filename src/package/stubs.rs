@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::layout::Role;
-use super::lineage::Lineage;
-use super::module_entry::{ModuleEntry, ModuleFile, Object};
-use super::package::{Package, Resolution};
+use super::module::{ModuleEntry, ModuleFile, Object};
+use super::mro::Mro;
+use super::resolve::{Package, Resolution};
 use crate::python::interface::symbols::{Class, Definition, Function, Reference, Scope, Symbol};
 
 /// `path` is the member that holds the source.
@@ -105,9 +105,9 @@ pub fn drop_stale_methods(package: &mut Package) {
         for (name, symbol) in &stub.names {
             if let Some(Definition::Class(written)) =
                 source.names.get(name).map(|it| &it.definition)
-                && let Some(lineage) = Lineage::of(package, Object { symbol, path: &file.path })
+                && let Some(mro) = Mro::of(package, Object { symbol, path: &file.path })
             {
-                let methods = stale_methods(&lineage, written);
+                let methods = stale_methods(&mro, written);
                 if !methods.is_empty() {
                     stale.push((module.clone(), name.clone(), methods));
                 }
@@ -125,7 +125,7 @@ pub fn drop_stale_methods(package: &mut Package) {
     }
 }
 
-fn stale_methods(declared: &Lineage, written: &Class) -> BTreeSet<Box<str>> {
+fn stale_methods(declared: &Mro, written: &Class) -> BTreeSet<Box<str>> {
     let is_declared = |base: &Reference| declared.ancestors.contains(base.last_name());
     let inherits =
         |name: &str| declared.classes[1..].iter().any(|(base, _)| base.members.contains_key(name));

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::module_entry::Object;
-use super::package::{Package, Resolution};
+use super::module::Object;
+use super::resolve::{Package, Resolution};
 use crate::limits;
 use crate::python::interface::symbols::{
     Class, Definition, Field, Function, Parameter, ParameterKind, Presence, RecordKind, Reference,
@@ -50,7 +50,7 @@ const MODEL_MEMBERS: &str =
     schema_json update_forward_refs validate";
 
 #[derive(Default)]
-pub struct Lineage<'a> {
+pub struct Mro<'a> {
     /// The class itself, then its bases in the wheel, the nearest first.
     pub classes: Vec<(&'a Class, Object<'a>)>,
     pub standard_bases: Vec<KnownClass>,
@@ -72,7 +72,7 @@ pub struct Lineage<'a> {
 
 /// The state of visiting a class's ancestors.
 #[derive(Default)]
-struct Ascent<'a> {
+struct Traversal<'a> {
     steps: usize,
     trail: Vec<&'a Class>,
 }
@@ -85,14 +85,14 @@ pub struct ClassMember<'a> {
     pub is_inherited: bool,
 }
 
-impl<'a> Lineage<'a> {
+impl<'a> Mro<'a> {
     /// `None` if the object is no class.
     pub fn of(package: &'a Package, object: Object<'a>) -> Option<Self> {
         let Definition::Class(class) = &object.symbol.definition else { return None };
         let bases = class.bases.iter().flatten().map(Reference::last_name).collect();
-        let mut lineage = Self { bases, ..Self::default() };
-        lineage.visit(package, class, object, &mut Ascent::default());
-        Some(lineage)
+        let mut mro = Self { bases, ..Self::default() };
+        mro.visit(package, class, object, &mut Traversal::default());
+        Some(mro)
     }
 
     /// Depth first, keeping each class's last place, which is Python's order for all but odd diamonds.
@@ -101,11 +101,11 @@ impl<'a> Lineage<'a> {
         package: &'a Package,
         class: &'a Class,
         object: Object<'a>,
-        ascent: &mut Ascent<'a>,
+        traversal: &mut Traversal<'a>,
     ) {
         self.classes.retain(|&(seen, _)| !std::ptr::eq(seen, class));
         self.classes.push((class, object));
-        ascent.trail.push(class);
+        traversal.trail.push(class);
         if let Some(metaclass) = &class.traits.metaclass {
             self.has_abstract_metaclass |= is_abstract_metaclass(package, metaclass);
         }
@@ -114,12 +114,12 @@ impl<'a> Lineage<'a> {
                 self.has_unknown_base = true;
                 continue;
             };
-            if ascent.steps == limits::REFERENCE_STEPS {
+            if traversal.steps == limits::REFERENCE_STEPS {
                 self.has_unknown_base = true;
                 self.is_cut_short = true;
                 break;
             }
-            ascent.steps += 1;
+            traversal.steps += 1;
             self.ancestors.insert(base.last_name());
             let known = match package.resolve(base) {
                 Resolution::Object(
@@ -127,8 +127,8 @@ impl<'a> Lineage<'a> {
                         symbol: Symbol { definition: Definition::Class(class), .. },
                         ..
                     },
-                ) if !ascent.trail.iter().any(|&heir| std::ptr::eq(heir, &**class)) => {
-                    self.visit(package, class, parent, ascent);
+                ) if !traversal.trail.iter().any(|&subclass| std::ptr::eq(subclass, &**class)) => {
+                    self.visit(package, class, parent, traversal);
                     continue;
                 }
                 Resolution::Foreign(reference) if is_base_model(reference) => {
@@ -157,7 +157,7 @@ impl<'a> Lineage<'a> {
                 None => self.has_unknown_base = true,
             }
         }
-        ascent.trail.pop();
+        traversal.trail.pop();
     }
 
     /// The class itself.

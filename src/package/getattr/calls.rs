@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::lazy::{Exit, Frame, Inquiry, Warning};
-use super::lazy_value::{Outcome, Value};
+use super::values::{Outcome, Value};
+use super::{Exit, Frame, Interpreter, Warning};
 use crate::python::interface::sketch::{Call, Routine, Term};
 
-impl<'a> Inquiry<'a> {
+impl<'a> Interpreter<'a> {
     pub fn call(&mut self, call: &'a Call, frame: &mut Frame<'a>) -> Outcome<'a> {
         let arguments = self.evaluate_all(&call.arguments, frame)?;
         let mut keywords = Vec::new();

@@ -160,13 +160,13 @@ fn a_removal_quotes_the_warning_of_the_object_its_class_or_its_module() {
 #[test]
 fn a_removal_was_deprecated_by_a_constructor_or_by_all_that_a_module_offers() {
     let base = "from warnings import warn\nclass A:\n def __init__(self): warn('Use g', DeprecationWarning)\n";
-    let heir = "class B(A):\n def __init__(self): super().__init__()\n";
+    let subclass = "class B(A):\n def __init__(self): super().__init__()\n";
     let was_deprecated = |old: &str, new: &str| api(old, new).changes[0].was_deprecated;
-    assert!(was_deprecated(&format!("{base}{heir}"), base));
+    assert!(was_deprecated(&format!("{base}{subclass}"), base));
     let at_times = base.replace("self): warn", "self):\n  if type(self) is A: warn");
-    assert!(!was_deprecated(&format!("{at_times}{heir}"), &at_times));
+    assert!(!was_deprecated(&format!("{at_times}{subclass}"), &at_times));
 
-    let module = format!("\n#> m.py\n{base}{heir}");
+    let module = format!("\n#> m.py\n{base}{subclass}");
     assert!(was_deprecated(&module, ""));
     assert!(!was_deprecated(&format!("{module}def f(): ..."), ""));
     assert!(!was_deprecated("\n#> m.py\n", ""));

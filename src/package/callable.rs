@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::lineage::Lineage;
-use super::module_entry::Object;
-use super::package::{Package, Resolution};
+use super::module::Object;
+use super::mro::Mro;
+use super::resolve::{Package, Resolution};
 use crate::limits::CALLS_FOLLOWED;
 use crate::python::interface::body_facts::{Body, Callee, Forward, Outcome, Returned};
 use crate::python::interface::symbols::{Definition, Function, Parameter, ParameterKind};
@@ -15,8 +15,8 @@ pub struct Callable<'a, 'l> {
     package: &'a Package,
     pub object: Object<'a>,
     pub function: &'a Function,
-    /// The class that it is called on, which may be an heir of the one that defines it.
-    class: Option<&'l Lineage<'a>>,
+    /// The class that it is called on, which may be a subclass of the one that defines it.
+    class: Option<&'l Mro<'a>>,
 }
 
 impl<'a, 'l> Callable<'a, 'l> {
@@ -24,7 +24,7 @@ impl<'a, 'l> Callable<'a, 'l> {
     pub fn of(
         package: &'a Package,
         object: Object<'a>,
-        class: Option<&'l Lineage<'a>>,
+        class: Option<&'l Mro<'a>>,
     ) -> Option<Self> {
         let Definition::Function(function) = &object.symbol.definition else { return None };
         Some(Self { package, object, function, class })
@@ -112,7 +112,7 @@ impl<'a, 'l> Callable<'a, 'l> {
 pub fn target<'a>(
     package: &'a Package,
     body: &Arc<Body>,
-    class: Option<&Lineage<'a>>,
+    class: Option<&Mro<'a>>,
     callee: &'a Callee,
 ) -> Option<Object<'a>> {
     let resolve = |reference| match package.resolve(reference) {
@@ -129,9 +129,7 @@ pub fn target<'a>(
             };
             class?.definitions(name).skip_while(is_another).nth(1)
         }
-        Callee::OfClass(class, name) => {
-            Lineage::of(package, resolve(class)?)?.definitions(name).next()
-        }
+        Callee::OfClass(class, name) => Mro::of(package, resolve(class)?)?.definitions(name).next(),
     }
 }
 

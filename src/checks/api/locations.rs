@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::module_entry::Object;
 use super::rules::{ChangeKind, Difference};
+use crate::package::Object;
 use crate::pair::Side;
 use crate::python::interface::symbols::{Definition, Function, Parameter};
 use crate::report::Location;
@@ -13,14 +13,14 @@ pub fn definition(side: Side, object: Object) -> Location {
 }
 
 /// One side's definition of an object that both sides have.
-pub struct Leads<'a> {
+pub struct Locator<'a> {
     side: Side,
     object: Object<'a>,
     function: Option<&'a Function>,
     parameters: HashMap<&'a str, &'a Parameter>,
 }
 
-impl<'a> Leads<'a> {
+impl<'a> Locator<'a> {
     pub fn new(side: Side, object: Object<'a>) -> Self {
         let function = match &object.symbol.definition {
             Definition::Function(function) => Some(&**function),
