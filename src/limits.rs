@@ -49,13 +49,13 @@ pub const TREE_MEMORY: usize = 512 << 20;
 /// A tree that takes no more bytes than this never waits.
 pub const SMALL_TREE: usize = 8 << 20;
 /// What a function leaves to others is looked for through this many calls.
-pub const CALLS_FOLLOWED: usize = 8;
+pub const CALLS_FOLLOWED: usize = 200;
 /// Deeper than this in one annotation, aliases are not followed and types are compared as written.
 pub const TYPE_NESTING: usize = 32;
 /// An annotation that expands to more parts than this is compared as written.
 pub const TYPE_PARTS: usize = 5_000;
 /// No more imports, aliases or base classes than this are followed from one name.
-pub const REFERENCE_STEPS: usize = 200;
+pub const REFERENCE_STEPS: usize = 1_000;
 /// A user's condition that is made of more tests than this counts as one unknown test.
 pub const TESTS_COMBINED: usize = 16;
 /// A dotted name with more parts is not followed, and a module with more is not compared.
@@ -74,14 +74,18 @@ pub const CLASS_NESTING: usize = 100;
 pub const OVERLOAD_PARAMETERS: usize = 1_000_000;
 /// What a module's `__getattr__` gives for a name is undecided if telling takes more steps.
 pub const GETATTR_STEPS: usize = 5_000;
-/// After this many steps in a wheel, the names that only a `__getattr__` serves are not listed.
-pub const GETATTR_TOTAL_STEPS: usize = 20_000_000;
-/// Once `import *` has copied this many names in a wheel, later ones are not followed.
-pub const STARRED_NAMES: usize = 500_000;
+/// A wheel's `__getattr__`s share this many steps equally to list the names that only they serve.
+pub const GETATTR_TOTAL_STEPS: usize = 100_000_000;
+/// One module's `import *` is followed through this many others that pass it on.
+pub const STAR_MODULES: usize = 1_000;
+/// In a wheel with more Python than this, unchanged modules are parsed at once, and not kept as text.
+pub const UNPARSED_SIZE: u64 = 256 * MIB;
 /// Once this many inherited members were compared, classes are compared by their own members.
 pub const INHERITED_MEMBERS: usize = 10_000_000;
-/// The same once changes have this many names beyond their first, and no more are listed.
+/// Once changes have this many names beyond their first, no more are listed.
 pub const CHANGE_ALIASES: usize = 500_000;
+/// The changes that subclasses inherit from the same bases are listed under this many names in all.
+pub const SUBCLASS_NAMES: usize = 20_000;
 /// No more extras than this are compared from one requirement's marker.
 pub const MARKER_EXTRAS: usize = 1_000;
 /// A marker, or a part of one, in more brackets than this is compared as text.

@@ -3,11 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::module::Object;
-use super::mro::Mro;
-use super::resolve::{Package, Resolution};
+use super::{Mro, Object, Package, Resolution};
 use crate::limits::CALLS_FOLLOWED;
-use crate::python::interface::body_facts::{Body, Callee, Forward, Outcome, Returned};
+use crate::python::interface::body_facts::{Callee, Forward, Outcome, Returned};
 use crate::python::interface::symbols::{Definition, Function, Parameter, ParameterKind};
 
 #[derive(Clone, Copy)]
@@ -37,11 +35,7 @@ impl<'a, 'l> Callable<'a, 'l> {
 
     fn follow(self, callee: &'a Callee) -> Option<Self> {
         let class = self.class.filter(|_| !matches!(callee, Callee::Named(_)));
-        Self::of(
-            self.package,
-            target(self.package, &self.function.body, self.class, callee)?,
-            class,
-        )
+        Self::of(self.package, target(self.package, Some(self.object), self.class, callee)?, class)
     }
 
     pub fn outcome(self) -> Outcome {
@@ -72,46 +66,55 @@ impl<'a, 'l> Callable<'a, 'l> {
     /// Its parameters, with `*args` and `**kwargs` replaced by those that they are passed on to.
     /// `None` if it passes nothing on to a function that can be read.
     pub fn effective_parameters(self) -> Option<Vec<Parameter>> {
-        self.parameters_within(CALLS_FOLLOWED)
+        let is_plain = |it: &Self| !it.function.is_overloaded && !it.function.body.is_wrapped;
+        let mut chain = self.forwarded_to();
+        chain.truncate(chain.iter().take_while(|it| is_plain(it)).count());
+        let last = chain.pop().filter(|_| !self.function.is_overloaded)?;
+        let mut parameters = last.placed_parameters();
+        for link in chain.iter().rev() {
+            parameters =
+                splice(&link.placed_parameters(), link.function.body.forward.as_ref()?, parameters);
+        }
+        Some(splice(&self.function.parameters, self.function.body.forward.as_ref()?, parameters))
     }
 
     /// Whether its stars are passed on through more functions than are followed.
     pub fn forwards_too_far(self) -> bool {
-        if self.function.body.forward.is_none() {
-            return false;
-        }
-        let next = |it: &Self| it.follow(&it.function.body.forward.as_ref()?.callee);
-        let chain = std::iter::successors(Some(self), next).take(CALLS_FOLLOWED + 2);
-        // A circle repeats its functions, and has no end to miss.
-        let bodies: BTreeSet<_> = chain.map(|it| Arc::as_ptr(&it.function.body)).collect();
-        bodies.len() == CALLS_FOLLOWED + 2
+        self.forwarded_to().len() > CALLS_FOLLOWED
     }
 
-    fn parameters_within(self, calls_left: usize) -> Option<Vec<Parameter>> {
-        let forward = self.function.body.forward.as_ref().filter(|_| calls_left > 0)?;
-        let target = self.follow(&forward.callee)?;
-        if target.function.body.is_wrapped
-            || target.function.is_overloaded
-            || self.function.is_overloaded
+    /// The function that gets its stars, the one that gets them from there, and so on.
+    fn forwarded_to(self) -> Vec<Self> {
+        let mut chain: Vec<Self> = Vec::new();
+        while chain.len() <= CALLS_FOLLOWED
+            && let last = chain.last().unwrap_or(&self)
+            && let Some(forward) = &last.function.body.forward
+            && let Some(next) = last.follow(&forward.callee)
+            && chain.iter().all(|seen| seen.object.id() != next.object.id())
         {
-            return None;
+            chain.push(next);
         }
-        let mut theirs = target
-            .parameters_within(calls_left - 1)
-            .unwrap_or_else(|| target.function.parameters.clone());
-        let path: Arc<str> = target.object.path.into();
-        for parameter in &mut theirs {
-            parameter.path.get_or_insert_with(|| path.clone());
-            parameter.stub_line = None;
-        }
-        Some(splice(&self.function.parameters, forward, theirs))
+        chain
+    }
+
+    /// Its parameters with their deprecations and their file, for use in another function.
+    fn placed_parameters(self) -> Vec<Parameter> {
+        let symbol = self.package.with_deprecations(self.object).symbol;
+        let Definition::Function(function) = &symbol.definition else { return Vec::new() };
+        let path: Arc<str> = self.object.path.into();
+        let placed = |parameter: &Parameter| Parameter {
+            path: Some(parameter.path.as_ref().unwrap_or(&path).clone()),
+            stub_line: None,
+            ..parameter.clone()
+        };
+        function.parameters.iter().map(placed).collect()
     }
 }
 
-/// What a call in this body reaches, if that is in the wheel.
+/// What a call reaches, if that is in the wheel.
 pub fn target<'a>(
     package: &'a Package,
-    body: &Arc<Body>,
+    caller: Option<Object>,
     class: Option<&Mro<'a>>,
     callee: &'a Callee,
 ) -> Option<Object<'a>> {
@@ -123,11 +126,9 @@ pub fn target<'a>(
         Callee::Named(reference) => resolve(reference),
         Callee::Own(name) => class?.definitions(name).next(),
         Callee::Super(name) => {
-            let is_another = |object: &Object| match &object.symbol.definition {
-                Definition::Function(other) => !Arc::ptr_eq(&other.body, body),
-                _ => true,
-            };
-            class?.definitions(name).skip_while(is_another).nth(1)
+            let owner = |method: Object| (method.module, method.class.map(|class| class.line));
+            let own = owner(caller?);
+            class?.definitions(name).skip_while(|&other| owner(other) != own).nth(1)
         }
         Callee::OfClass(class, name) => Mro::of(package, resolve(class)?)?.definitions(name).next(),
     }

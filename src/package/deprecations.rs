@@ -1,24 +1,27 @@
-//! Marks the modules, functions, properties and parameters whose deprecation shows only by following their calls.
+//! The deprecations of modules, functions, properties and parameters that show only by following
+//! their calls.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::callable::{Callable, target};
-use super::module::Object;
-use super::mro::Mro;
-use super::resolve::{Package, Resolution};
-use crate::limits::CALLS_FOLLOWED;
+use super::callable::target;
+use super::{DefinitionId, ModuleRef, Mro, Object, Package};
+use crate::limits;
 use crate::python::interface::body_facts::{Body, Callee, Notice, Signal};
-use crate::python::interface::symbols::{Definition, Deprecation, Function, Scope};
+use crate::python::interface::symbols::{Definition, Deprecation, Symbol};
 use crate::python::{GAP, is_deprecation_category};
 
-/// A function, known by its body, which its copies share.
-type Key = *const Body;
+/// A definition with all of its deprecations.
+pub struct Marked<'a> {
+    pub symbol: Cow<'a, Symbol>,
+    /// Whether some of its calls were past [`limits::CALLS_FOLLOWED`].
+    pub is_cut_short: bool,
+}
 
-/// What is known of one function.
-#[derive(Default, Clone, PartialEq)]
+/// What is deprecated of one function.
+#[derive(Default, Clone)]
 struct Marks {
     whole: Option<Deprecation>,
     /// Whether it is there to warn for its callers.
@@ -26,126 +29,141 @@ struct Marks {
     parameters: BTreeMap<Box<str>, Deprecation>,
 }
 
-/// A function with the functions that its notices and its handovers reach.
-struct Caller<'a> {
-    name: &'a str,
-    body: &'a Arc<Body>,
-    notices: Vec<(&'a Notice, Option<&'a Function>)>,
-    handovers: Vec<(Key, &'a [Box<str>])>,
-}
-
-pub fn mark(package: &mut Package) {
-    let mut callers = Vec::new();
-    for (module, file) in package.modules.values().flat_map(|entry| entry.parsed()) {
-        collect(package, &module.names, &file.path, None, &mut callers);
-        callers.extend(Caller::new(package, &file.name.dotted, &module.body, None));
-    }
-    // Each round carries what is known one call further.
-    let mut marks: HashMap<Key, Marks> = HashMap::default();
-    for _ in 0..CALLS_FOLLOWED {
-        let found = callers.iter().filter_map(|it| Some((Arc::as_ptr(it.body), it.marks(&marks)?)));
-        let found: HashMap<Key, Marks> = found.collect();
-        if found == marks {
-            break;
-        }
-        marks = found;
-    }
-    if marks.is_empty() {
-        return;
-    }
-    for file in package.modules.values_mut().flat_map(|entry| &mut entry.files) {
-        let Ok(module) = &mut file.symbols else { continue };
-        if lacks_marks(&module.names, &marks) {
-            apply(&mut Arc::make_mut(module).names, &marks);
-        }
-        if module.deprecation.is_none()
-            && let Some(marks) = marks.get(&Arc::as_ptr(&module.body))
-        {
-            Arc::make_mut(module).deprecation.clone_from(&marks.whole);
-        }
-    }
-}
-
-fn key(function: &Function) -> Key {
-    Arc::as_ptr(&function.body)
-}
-
-fn collect<'a>(
+/// The state of following the calls from one function.
+struct Search<'a> {
     package: &'a Package,
-    scope: &'a Scope,
-    path: &'a str,
-    class: Option<&Mro<'a>>,
-    callers: &mut Vec<Caller<'a>>,
-) {
-    for (name, symbol) in scope {
-        let object = Object { symbol, path };
-        if let Definition::Class(inner) = &symbol.definition {
-            let mut bodies = inner.members.values().filter_map(|it| body_of(&it.definition));
-            let has_calls = bodies.any(|it| !it.notices.is_empty() || !it.handovers.is_empty());
-            let mro = if has_calls { Mro::of(package, object) } else { None };
-            collect(package, &inner.members, path, mro.as_ref(), callers);
+    /// What each function's own notices say. It is empty while they are being followed.
+    noticed: HashMap<DefinitionId<'a>, Marks>,
+    /// The parameters that have been asked about.
+    asked: HashSet<(DefinitionId<'a>, &'a str)>,
+    depth: usize,
+    is_cut_short: bool,
+}
+
+impl Package {
+    pub fn with_deprecations<'a>(&'a self, object: Object<'a>) -> Marked<'a> {
+        let mut marked = Marked { symbol: Cow::Borrowed(object.symbol), is_cut_short: false };
+        let Some(body) = body_of(object) else { return marked };
+        if body.notices.is_empty() && body.handovers.is_empty() {
+            return marked;
         }
-        callers.extend(
-            body_of(&symbol.definition).and_then(|body| Caller::new(package, name, body, class)),
-        );
+        let mut search = Search::new(self);
+        let marks = search.marks(object, None);
+        if marks.whole.is_some() || !marks.parameters.is_empty() {
+            apply(marked.symbol.to_mut(), marks);
+        }
+        Marked { is_cut_short: search.is_cut_short, ..marked }
+    }
+
+    /// What says that the object as a whole is deprecated.
+    pub fn deprecation<'a>(&'a self, object: Object<'a>) -> Option<Deprecation> {
+        let followed = || self.with_deprecations(object).symbol.deprecation.clone();
+        object.symbol.deprecation.clone().or_else(followed)
     }
 }
 
-fn body_of(definition: &Definition) -> Option<&Arc<Body>> {
-    match definition {
+impl<'a> ModuleRef<'a> {
+    /// What warns when it is imported, with the member that has it.
+    pub fn deprecation(self) -> Option<(Deprecation, &'a str)> {
+        self.parsed().find_map(|(module, file)| {
+            let followed =
+                || Search::new(self.package).notices(self.name, &module.body, None).whole;
+            Some((module.deprecation.clone().or_else(followed)?, &*file.path))
+        })
+    }
+}
+
+fn body_of(object: Object<'_>) -> Option<&Body> {
+    match &object.symbol.definition {
         Definition::Function(function) => Some(&function.body),
-        Definition::Attribute(property) => property.getter.as_ref(),
+        Definition::Attribute(property) => property.getter.as_deref(),
         _ => None,
     }
 }
 
-impl<'a> Caller<'a> {
-    /// `None` if the body reaches nothing that could warn.
-    fn new(
-        package: &'a Package,
-        name: &'a str,
-        body: &'a Arc<Body>,
-        class: Option<&Mro<'a>>,
-    ) -> Option<Self> {
-        // Calling a class runs one of its methods.
-        let reach = |callee: &'a Callee, method| {
-            let mut target = target(package, body, class, callee)?;
-            if let Some(class) = Mro::of(package, target) {
-                target = class.definitions(method).next()?;
-            }
-            Some(Callable::of(package, target, None)?.function)
-        };
-        let notices = body.notices.iter().filter_map(|notice| match &notice.signal {
-            Signal::Declared | Signal::Warning => Some((notice, None)),
-            Signal::Category(class) => {
-                let Resolution::Object(class) = package.resolve(class) else { return None };
-                let ancestors = Mro::of(package, class)?.ancestors;
-                ancestors.iter().any(|it| is_deprecation_category(it)).then_some((notice, None))
-            }
-            Signal::Helper(callee) => Some((notice, Some(reach(callee, "__init__")?))),
-            Signal::Decorator(callee) => Some((notice, Some(reach(callee, "__call__")?))),
-        });
-        let handovers = body.handovers.iter();
-        let handovers = handovers
-            .filter_map(|(callee, names)| Some((key(reach(callee, "__init__")?), &names[..])));
-        let caller =
-            Self { name, body, notices: notices.collect(), handovers: handovers.collect() };
-        (!caller.notices.is_empty() || !caller.handovers.is_empty()).then_some(caller)
+impl<'a> Search<'a> {
+    fn new(package: &'a Package) -> Self {
+        let (noticed, asked) = Default::default();
+        Self { package, noticed, asked, depth: 0, is_cut_short: false }
     }
 
-    fn marks(&self, known: &HashMap<Key, Marks>) -> Option<Marks> {
+    /// The function that a call runs. For a class that is `method`.
+    fn reach(
+        &self,
+        caller: Option<Object<'a>>,
+        callee: &'a Callee,
+        method: &str,
+    ) -> Option<Object<'a>> {
+        let class = match callee {
+            Callee::Own(_) | Callee::Super(_) => {
+                Mro::of(self.package, Object { symbol: caller?.class?, class: None, ..caller? })
+            }
+            Callee::Named(_) | Callee::OfClass(..) => None,
+        };
+        let mut target = target(self.package, caller, class.as_ref(), callee)?;
+        if let Some(class) = Mro::of(self.package, target) {
+            target = class.definitions(method).next()?;
+        }
+        matches!(target.symbol.definition, Definition::Function(_)).then_some(target)
+    }
+
+    /// Its own notices, and those of the functions that it hands these parameters, or any, to.
+    fn marks(&mut self, function: Object<'a>, wanted: Option<&[&'a str]>) -> Marks {
+        let mut marks = self.noticed(function);
+        let Some(body) = body_of(function) else { return marks };
+        for (callee, names) in &body.handovers {
+            let mut names: Vec<&str> = names.iter().map(|name| &**name).collect();
+            names.retain(|name| wanted.is_none_or(|wanted| wanted.contains(name)));
+            if names.is_empty() {
+                continue;
+            }
+            let Some(target) = self.reach(Some(function), callee, "__init__") else { continue };
+            if body_of(target).is_none_or(|it| it.notices.is_empty() && it.handovers.is_empty()) {
+                continue;
+            }
+            names.retain(|&name| self.asked.insert((target.id(), name)));
+            if names.is_empty() || !self.has_room() {
+                continue;
+            }
+            self.depth += 1;
+            let theirs = self.marks(target, Some(&names));
+            self.depth -= 1;
+            for name in names {
+                // A decorator may decide which values arrive, as that of a command does.
+                if let Some(theirs) = theirs.parameters.get(name)
+                    && !(theirs.is_partial && body.is_wrapped)
+                {
+                    // Line 0 stands for the parameter's own line.
+                    let deprecation = Deprecation { line: 0, ..theirs.clone() };
+                    marks.parameters.entry(name.into()).or_insert(deprecation);
+                }
+            }
+        }
+        marks
+    }
+
+    fn has_room(&mut self) -> bool {
+        let has_room = self.noticed.len().max(self.depth) <= limits::CALLS_FOLLOWED;
+        self.is_cut_short |= !has_room;
+        has_room
+    }
+
+    fn noticed(&mut self, function: Object<'a>) -> Marks {
+        let Some(body) = body_of(function) else { return Marks::default() };
+        if let Some(known) = self.noticed.get(&function.id()) {
+            return known.clone();
+        }
+        self.noticed.insert(function.id(), Marks::default());
+        let marks = self.notices(function.name, body, Some(function));
+        self.noticed.insert(function.id(), marks.clone());
+        marks
+    }
+
+    fn notices(&mut self, name: &str, body: &'a Body, function: Option<Object<'a>>) -> Marks {
         let mut marks = Marks::default();
-        for &(notice, target) in &self.notices {
-            let theirs = match (&notice.signal, target) {
-                (Signal::Decorator(_), Some(target)) => target.body.wrapper_warning.as_ref(),
-                (_, Some(target)) => known
-                    .get(&key(target))
-                    .filter(|it| it.is_helper)
-                    .and_then(|it| it.whole.as_ref()),
-                (_, None) => Some(&notice.deprecation),
-            };
-            let Some(theirs) = theirs else { continue };
-            let advice = notice.deprecation.advice.clone().or_else(|| theirs.advice.clone());
+        for notice in &body.notices {
+            let Some(theirs) = self.warning(notice, function) else { continue };
+            let advice = notice.deprecation.advice.clone().or(theirs.advice);
             let deprecation = Deprecation { advice, ..notice.deprecation };
             // A wrapper that warns only at times is about the keywords that its decorator names.
             let is_decorator = matches!(notice.signal, Signal::Decorator(_));
@@ -153,7 +171,7 @@ impl<'a> Caller<'a> {
                 if !theirs.is_partial && marks.whole.is_none() {
                     marks.is_helper = !is_decorator
                         && !matches!(notice.signal, Signal::Declared)
-                        && self.speaks_for_others(&deprecation);
+                        && speaks_for_others(name, &deprecation);
                     marks.whole = Some(deprecation);
                 }
                 continue;
@@ -162,67 +180,58 @@ impl<'a> Caller<'a> {
                 marks.parameters.entry(name.clone()).or_insert_with(|| deprecation.clone());
             }
         }
-        for (target, names) in &self.handovers {
-            let Some(theirs) = known.get(target) else { continue };
-            for name in *names {
-                // A decorator may decide which values arrive, as that of a command does.
-                if let Some(theirs) = theirs.parameters.get(name)
-                    && !(theirs.is_partial && self.body.is_wrapped)
-                {
-                    // Line 0 stands for the parameter's own line.
-                    let deprecation = Deprecation { line: 0, ..theirs.clone() };
-                    marks.parameters.entry(name.clone()).or_insert(deprecation);
-                }
-            }
-        }
-        (marks.whole.is_some() || !marks.parameters.is_empty()).then_some(marks)
+        marks
     }
 
-    /// A public function with a fixed message is itself what is deprecated.
-    fn speaks_for_others(&self, deprecation: &Deprecation) -> bool {
-        !self.name.ends_with("__")
-            && (self.name.starts_with('_')
-                || self.name.split('_').any(|word| word == "warn")
-                || deprecation.advice.as_ref().is_none_or(|advice| advice.contains(GAP)))
+    /// The warning that a notice comes to, if any.
+    fn warning(&mut self, notice: &'a Notice, caller: Option<Object<'a>>) -> Option<Deprecation> {
+        match &notice.signal {
+            Signal::Declared | Signal::Warning => Some(notice.deprecation.clone()),
+            Signal::Category(class) => {
+                let ancestors = Mro::of(self.package, self.package.class_at(class)?)?.ancestors;
+                ancestors
+                    .into_iter()
+                    .any(is_deprecation_category)
+                    .then(|| notice.deprecation.clone())
+            }
+            Signal::Decorator(callee) => {
+                body_of(self.reach(caller, callee, "__call__")?)?.wrapper_warning.clone()
+            }
+            Signal::Helper(callee) => {
+                let helper = self.reach(caller, callee, "__init__")?;
+                if body_of(helper)?.notices.is_empty() || !self.has_room() {
+                    return None;
+                }
+                let Marks { whole, is_helper, .. } = self.noticed(helper);
+                whole.filter(|_| is_helper)
+            }
+        }
     }
 }
 
-fn lacks_marks(scope: &Scope, marks: &HashMap<Key, Marks>) -> bool {
-    scope.values().any(|symbol| match &symbol.definition {
-        Definition::Class(class) => lacks_marks(&class.members, marks),
-        other => body_of(other)
-            .and_then(|body| marks.get(&Arc::as_ptr(body)))
-            .is_some_and(|marks| symbol.deprecation.is_none() || !marks.parameters.is_empty()),
-    })
+/// A public function with a fixed message is itself what is deprecated.
+fn speaks_for_others(name: &str, deprecation: &Deprecation) -> bool {
+    !name.ends_with("__")
+        && (name.starts_with('_')
+            || name.split('_').any(|word| word == "warn")
+            || deprecation.advice.as_ref().is_none_or(|advice| advice.contains(GAP)))
 }
 
-fn apply(scope: &mut Scope, marks: &HashMap<Key, Marks>) {
-    for symbol in scope.values_mut() {
-        match &mut symbol.definition {
-            Definition::Class(class) => apply(&mut class.members, marks),
-            Definition::Function(function) => {
-                let Some(mut marks) = marks.get(&key(function)).cloned() else { continue };
-                // The body of a stub's function is in another member.
-                if let (Some(whole), Some(_)) = (&mut marks.whole, &function.source) {
-                    whole.line = symbol.line;
-                }
-                symbol.deprecation = symbol.deprecation.take().or(marks.whole);
-                for parameter in &mut function.parameters {
-                    parameter.deprecation = marks.parameters.remove(&parameter.name);
-                    if let Some(deprecation @ Deprecation { line: 0, .. }) =
-                        &mut parameter.deprecation
-                    {
-                        deprecation.line = parameter.line;
-                    }
-                }
-                function.deprecated_keywords = marks.parameters;
+fn apply(symbol: &mut Symbol, mut marks: Marks) {
+    let mut has_own_line = false;
+    if let Definition::Function(function) = &mut symbol.definition {
+        // The body of a stub's function is in another member.
+        has_own_line = function.source.is_none();
+        for parameter in &mut function.parameters {
+            parameter.deprecation = marks.parameters.remove(&parameter.name);
+            if let Some(deprecation @ Deprecation { line: 0, .. }) = &mut parameter.deprecation {
+                deprecation.line = parameter.line;
             }
-            Definition::Attribute(property) if symbol.deprecation.is_none() => {
-                let marks = property.getter.as_ref().and_then(|body| marks.get(&Arc::as_ptr(body)));
-                let whole = marks.and_then(|marks| marks.whole.clone());
-                symbol.deprecation = whole.map(|whole| Deprecation { line: symbol.line, ..whole });
-            }
-            _ => {}
         }
+        function.deprecated_keywords = marks.parameters;
+    }
+    if let Some(whole) = marks.whole {
+        let line = if has_own_line { whole.line } else { symbol.line };
+        symbol.deprecation.get_or_insert(Deprecation { line, ..whole });
     }
 }

@@ -1,9 +1,13 @@
 //! A class together with all that it inherits.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeBounds;
 
-use super::module::Object;
-use super::resolve::{Package, Resolution};
+use foldhash::HashMap;
+
+use super::resolve::with_stack;
+use super::{DefinitionId, Object, Package, Resolution};
 use crate::limits;
 use crate::python::interface::symbols::{
     Class, Definition, Field, Function, Parameter, ParameterKind, Presence, RecordKind, Reference,
@@ -66,15 +70,15 @@ pub struct Mro<'a> {
     pub ancestors: BTreeSet<&'a str>,
     /// Whether some ancestor's source is not to be had.
     pub has_unknown_base: bool,
-    /// Whether some ancestor is more than [`limits::REFERENCE_STEPS`] away.
+    /// Whether it has more ancestors than [`limits::REFERENCE_STEPS`], or one is that far away.
     pub is_cut_short: bool,
 }
 
 /// The state of visiting a class's ancestors.
 #[derive(Default)]
 struct Traversal<'a> {
-    steps: usize,
-    trail: Vec<&'a Class>,
+    /// Whether each class that was met is done with, or is still below the one being visited.
+    is_done: HashMap<DefinitionId<'a>, bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -92,10 +96,12 @@ impl<'a> Mro<'a> {
         let bases = class.bases.iter().flatten().map(Reference::last_name).collect();
         let mut mro = Self { bases, ..Self::default() };
         mro.visit(package, class, object, &mut Traversal::default());
+        mro.classes.reverse();
         Some(mro)
     }
 
-    /// Depth first, keeping each class's last place, which is Python's order for all but odd diamonds.
+    /// Lists a class after its bases, taken from the right and each once. Reversed, that is Python's
+    /// order for all but odd diamonds.
     fn visit(
         &mut self,
         package: &'a Package,
@@ -103,23 +109,21 @@ impl<'a> Mro<'a> {
         object: Object<'a>,
         traversal: &mut Traversal<'a>,
     ) {
-        self.classes.retain(|&(seen, _)| !std::ptr::eq(seen, class));
-        self.classes.push((class, object));
-        traversal.trail.push(class);
+        traversal.is_done.insert(object.id(), false);
         if let Some(metaclass) = &class.traits.metaclass {
             self.has_abstract_metaclass |= is_abstract_metaclass(package, metaclass);
         }
-        for base in &class.bases {
+        for base in class.bases.iter().rev() {
             let Some(base) = base else {
                 self.has_unknown_base = true;
                 continue;
             };
-            if traversal.steps == limits::REFERENCE_STEPS {
+            if traversal.is_done.len() > limits::REFERENCE_STEPS {
                 self.has_unknown_base = true;
                 self.is_cut_short = true;
                 break;
             }
-            traversal.steps += 1;
+
             self.ancestors.insert(base.last_name());
             let known = match package.resolve(base) {
                 Resolution::Object(
@@ -127,8 +131,10 @@ impl<'a> Mro<'a> {
                         symbol: Symbol { definition: Definition::Class(class), .. },
                         ..
                     },
-                ) if !traversal.trail.iter().any(|&subclass| std::ptr::eq(subclass, &**class)) => {
-                    self.visit(package, class, parent, traversal);
+                ) if traversal.is_done.get(&parent.id()) != Some(&false) => {
+                    if !traversal.is_done.contains_key(&parent.id()) {
+                        with_stack(|| self.visit(package, class, parent, traversal));
+                    }
                     continue;
                 }
                 Resolution::Foreign(reference) if is_base_model(reference) => {
@@ -157,7 +163,8 @@ impl<'a> Mro<'a> {
                 None => self.has_unknown_base = true,
             }
         }
-        traversal.trail.pop();
+        traversal.is_done.insert(object.id(), true);
+        self.classes.push((class, object));
     }
 
     /// The class itself.
@@ -165,19 +172,13 @@ impl<'a> Mro<'a> {
         self.classes[0].1
     }
 
-    /// Whether both consist of the very same definitions, as those of unchanged files are.
-    pub fn has_same_classes(&self, other: &Self) -> bool {
-        self.classes.len() == other.classes.len()
-            && self.classes.iter().zip(&other.classes).all(|(a, b)| std::ptr::eq(a.0, b.0))
-    }
-
     /// How many members its bases in the wheel define, with the parameters of their constructors.
     pub fn inherited_count(&self) -> usize {
         let mut count = 0;
-        for (class, _) in &self.classes[1..] {
+        for &(class, object) in &self.classes[1..] {
             count += class.members.len() + class.fields.len();
             if let Some(Symbol { definition: Definition::Function(function), .. }) =
-                written_constructor(class)
+                written_constructor(object).map(|it| it.symbol)
             {
                 count += function.parameters.len();
             }
@@ -185,46 +186,27 @@ impl<'a> Mro<'a> {
         count
     }
 
-    pub fn public_members(&self, with_inherited: bool) -> BTreeMap<&'a str, ClassMember<'a>> {
-        self.public_members_of(|depth, _| with_inherited || depth == 0)
-    }
-
-    /// The public members of those classes that pass the test, which is also given their depth.
-    pub fn public_members_of(
+    /// The public members of its classes at these depths. The class itself is at depth 0.
+    pub fn public_members(
         &self,
-        is_wanted: impl Fn(usize, &Class) -> bool,
+        depths: impl RangeBounds<usize>,
     ) -> BTreeMap<&'a str, ClassMember<'a>> {
         let mut members = BTreeMap::new();
-        let classes = self.classes.iter().enumerate();
-        for (depth, &(class, _)) in classes.filter(|(depth, it)| is_wanted(*depth, it.0)) {
-            for (name, symbol) in &class.members {
-                if is_public(name, symbol) {
-                    members.entry(&**name).or_insert_with(|| self.member_at(depth, symbol));
-                }
+        for (depth, &(class, owner)) in self.classes.iter().enumerate() {
+            for object in owner.members().take_while(|_| depths.contains(&depth)).filter(is_public)
+            {
+                let member = ClassMember { object, class, is_inherited: depth > 0 };
+                members.entry(object.name).or_insert(member);
             }
         }
         members
     }
 
     pub fn public_member(&self, name: &str) -> Option<ClassMember<'a>> {
-        for (depth, (class, _)) in self.classes.iter().enumerate() {
-            if let Some(symbol) = class.members.get(name)
-                && is_public(name, symbol)
-            {
-                return Some(self.member_at(depth, symbol));
-            }
-        }
-        None
-    }
-
-    fn member_at(&self, depth: usize, symbol: &'a Symbol) -> ClassMember<'a> {
-        let (class, owner) = self.classes[depth];
-        ClassMember { object: owner.member(symbol), class, is_inherited: depth > 0 }
-    }
-
-    /// Whether this very definition is among its classes.
-    pub fn includes(&self, class: &Class) -> bool {
-        self.classes.iter().any(|&(own, _)| std::ptr::eq(own, class))
+        self.classes.iter().enumerate().find_map(|(depth, &(class, owner))| {
+            let object = owner.member(name).filter(is_public)?;
+            Some(ClassMember { object, class, is_inherited: depth > 0 })
+        })
     }
 
     /// Each definition of a member, the nearest first, for as long as their order is sure.
@@ -238,7 +220,7 @@ impl<'a> Mro<'a> {
             let is_next_sure = !has_outside_base || class.bases.len() < 2;
             std::mem::replace(&mut is_sure, is_next_sure) && !is_generated
         });
-        classes.filter_map(move |(class, owner)| Some(owner.member(class.members.get(name)?)))
+        classes.filter_map(move |(_, owner)| owner.member(name))
     }
 
     /// What a name that is no public member is instead.
@@ -262,20 +244,24 @@ impl<'a> Mro<'a> {
     }
 
     /// Its `__init__`, whether written, inherited or generated, with where it is from.
-    pub fn constructor(&self, with_inherited: bool) -> Option<(Symbol, ClassMember<'a>)> {
-        let generated = |parameters, class: Object| Symbol {
-            definition: Definition::Function(Function { parameters, ..Function::default() }.into()),
-            deprecation: None,
-            path: None,
-            ..*class.symbol
+    pub fn constructor(&self, with_inherited: bool) -> Option<(Cow<'a, Symbol>, ClassMember<'a>)> {
+        let generated = |parameters, class: Object| {
+            Cow::Owned(Symbol {
+                definition: Definition::Function(
+                    Function { parameters, ..Function::default() }.into(),
+                ),
+                deprecation: None,
+                path: None,
+                ..*class.symbol
+            })
         };
         for (depth, &(class, object)) in self.classes.iter().enumerate() {
             // A base that can't be read may come first, with an `__init__` of its own.
             if depth > 0 && self.has_unknown_base && self.classes[0].0.bases.len() > 1 {
                 return None;
             }
-            let (symbol, object) = match written_constructor(class) {
-                Some(written) => (written.clone(), object.member(written)),
+            let (symbol, object) = match written_constructor(object) {
+                Some(written) => (Cow::Borrowed(written.symbol), written),
                 None if !with_inherited && self.classes.len() > 1 => return None,
                 None if class.record.is_some_and(|record| record.init) => {
                     (generated(self.fields(depth), object), object)
@@ -337,13 +323,13 @@ fn is_abstract_metaclass(package: &Package, metaclass: &Reference) -> bool {
     metaclass.last_name() == "ABCMeta"
 }
 
-fn written_constructor(class: &Class) -> Option<&Symbol> {
-    class.members.get("__init__").or(class.members.get("__new__"))
+fn written_constructor(class: Object) -> Option<Object> {
+    class.member("__init__").or_else(|| class.member("__new__"))
 }
 
-fn is_public(name: &str, member: &Symbol) -> bool {
-    member.presence == Presence::Always
-        && (!name.starts_with('_') || PROTOCOL_METHODS.contains(&name))
+fn is_public(member: &Object) -> bool {
+    member.symbol.presence == Presence::Always
+        && (!member.name.starts_with('_') || PROTOCOL_METHODS.contains(&member.name))
 }
 
 /// A base that gives a class no behaviour.

@@ -3,14 +3,35 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::layout::Role;
-use super::module::{ModuleEntry, ModuleFile, Object};
-use super::mro::Mro;
-use super::resolve::{Package, Resolution};
-use crate::python::interface::symbols::{Class, Definition, Function, Reference, Scope, Symbol};
+use super::{ModuleRef, Mro, Object, Resolution};
+use crate::python::interface::symbols::{
+    Class, Definition, Function, Module, Reference, Scope, Symbol,
+};
+
+/// A stub gives the types, but the source says which parameters and members there are.
+pub fn corrected(module: ModuleRef, stub: &Arc<Module>) -> Arc<Module> {
+    let mut stub = stub.clone();
+    let Some((source, file)) = module.source() else { return stub };
+    let Some(uncorrected) = &module.package.uncorrected else {
+        complete(&mut Arc::make_mut(&mut stub).names, &source.names, &file.path.as_str().into());
+        return stub;
+    };
+    let module = uncorrected.module_by_id(module.id);
+    let Some(completed) = module.stub() else { return stub };
+    stub = completed.clone();
+    for (at, object) in module.bindings().take(completed.names.len()).enumerate() {
+        let written = source.names.get(object.name).map(|symbol| &symbol.definition);
+        let correction = without_stale_methods(module, object, written)
+            .or_else(|| completed_import(module, object));
+        if let Some(definition) = correction {
+            Arc::make_mut(&mut stub).names[at].definition = definition;
+        }
+    }
+    stub
+}
 
 /// `path` is the member that holds the source.
-pub fn complete(stub: &mut Scope, source: &Scope, path: &Arc<str>) {
+fn complete(stub: &mut Scope, source: &Scope, path: &Arc<str>) {
     for (name, declared) in stub {
         let Some(symbol) = source.get(name) else { continue };
         declared.writing = symbol.writing;
@@ -66,63 +87,31 @@ fn complete_function(function: &mut Function, written: &Function, path: &Arc<str
     function.is_overloaded = written.is_overloaded;
 }
 
-/// Completes each function that a stub spells out while its source imports it.
-pub fn complete_imported(package: &mut Package) {
-    let mut found = Vec::new();
-    for (module, entry) in &package.modules {
-        let Some((stub, _)) = entry.parsed().find(|(_, file)| file.role == Role::Stub) else {
-            continue;
-        };
-        for (name, symbol) in &stub.names {
-            if matches!(&symbol.definition, Definition::Function(it) if it.source.is_none())
-                && let Some(object) = imported(package, entry, name)
-                && let Definition::Function(written) = &object.symbol.definition
-                && (written.source.is_some() || !object.path.ends_with(".pyi"))
-            {
-                let place =
-                    written.source.clone().unwrap_or((object.path.into(), object.symbol.line));
-                found.push((module.clone(), name.clone(), written.clone(), place));
-            }
-        }
-    }
-    for (module, name, written, (path, line)) in found {
-        if let Some(entry) = package.modules.get_mut(&module)
-            && let Some(ModuleFile { symbols: Ok(stub), .. }) = entry.files.first_mut()
-            && let Some(symbol) = Arc::make_mut(stub).names.get_mut(&name)
-            && let Definition::Function(function) = &mut symbol.definition
-        {
-            complete_function(function, &written, &path, line);
-        }
-    }
+/// A function that a stub spells out while its source imports it.
+fn completed_import(module: ModuleRef, declared: Object) -> Option<Definition> {
+    let Definition::Function(function) = &declared.symbol.definition else { return None };
+    let object = imported(module, declared.name).filter(|_| function.source.is_none())?;
+    let Definition::Function(written) = &object.symbol.definition else { return None };
+    let own_place =
+        (!object.path.ends_with(".pyi")).then(|| (object.path.into(), object.symbol.line));
+    let (path, line) = written.source.clone().or(own_place)?;
+    let mut function = function.clone();
+    complete_function(&mut function, written, &path, line);
+    Some(Definition::Function(function))
 }
 
-/// Drops each method that a stub declares, and that neither the source nor any base has.
-pub fn drop_stale_methods(package: &mut Package) {
-    let mut stale = Vec::new();
-    for (module, entry) in &package.modules {
-        let stub = entry.parsed().find(|(_, file)| file.role == Role::Stub);
-        let (Some((stub, file)), Some((source, _))) = (stub, entry.source()) else { continue };
-        for (name, symbol) in &stub.names {
-            if let Some(Definition::Class(written)) =
-                source.names.get(name).map(|it| &it.definition)
-                && let Some(mro) = Mro::of(package, Object { symbol, path: &file.path })
-            {
-                let methods = stale_methods(&mro, written);
-                if !methods.is_empty() {
-                    stale.push((module.clone(), name.clone(), methods));
-                }
-            }
-        }
-    }
-    for (module, name, methods) in stale {
-        if let Some(entry) = package.modules.get_mut(&module)
-            && let Some(ModuleFile { symbols: Ok(stub), .. }) = entry.files.first_mut()
-            && let Some(symbol) = Arc::make_mut(stub).names.get_mut(&name)
-            && let Definition::Class(class) = &mut symbol.definition
-        {
-            class.members.retain(|name, _| !methods.contains(name));
-        }
-    }
+/// A class without the methods that its stub declares, and that neither the source nor a base has.
+fn without_stale_methods(
+    module: ModuleRef,
+    declared: Object,
+    written: Option<&Definition>,
+) -> Option<Definition> {
+    let Definition::Class(written) = written? else { return None };
+    let mro = Mro::of(module.package, declared)?;
+    let stale = Some(stale_methods(&mro, written)).filter(|stale| !stale.is_empty())?;
+    let mut class = mro.class().clone();
+    class.members.retain(|name, _| !stale.contains(name));
+    Some(Definition::Class(class.into()))
 }
 
 fn stale_methods(declared: &Mro, written: &Class) -> BTreeSet<Box<str>> {
@@ -147,11 +136,12 @@ fn stale_methods(declared: &Mro, written: &Class) -> BTreeSet<Box<str>> {
 }
 
 /// What the source of a module gets from another under this name.
-fn imported<'a>(package: &'a Package, entry: &'a ModuleEntry, name: &str) -> Option<Object<'a>> {
+fn imported<'a>(entry: ModuleRef<'a>, name: &str) -> Option<Object<'a>> {
+    let package = entry.package;
     let resolution = match entry.source()?.0.names.get(name).map(|symbol| &symbol.definition) {
         Some(Definition::Import(target) | Definition::Alias(target)) => package.resolve(target),
         Some(_) => return None,
-        None => package.find_bound(entry.starred.get(name)?, name),
+        None => package.find_bound(entry.starred(name)?.origin.name, name),
     };
     let Resolution::Object(object) = resolution else { return None };
     Some(object)

@@ -1,11 +1,12 @@
 //! Collects changes under all of their names, and words what is undecided.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::private::Private;
 use super::rules::{ChangeKind, Difference, ObjectKind};
 use crate::limits;
-use crate::package::Object;
+use crate::package::{Object, describe_limit};
 use crate::pair::Side;
 use crate::python::interface::symbols::{Definition, Limit};
 use crate::python::last_part;
@@ -56,10 +57,63 @@ impl PublicName {
             text: [&self.text, ".", member].concat(),
         }
     }
+}
+
+/// The names of an object. Those of a member are spelled out only if it turns out to have changed.
+#[derive(Clone, Default)]
+pub struct Names<'a> {
+    owners: Arc<[PublicName]>,
+    /// With whether it is inherited.
+    member: Option<(&'a str, bool)>,
+}
+
+impl From<Vec<PublicName>> for Names<'_> {
+    fn from(names: Vec<PublicName>) -> Self {
+        Self { owners: names.into(), member: None }
+    }
+}
+
+impl<'a> Names<'a> {
+    pub fn one(name: &str) -> Self {
+        vec![PublicName::own(name)].into()
+    }
+
+    pub fn member(&self, name: &'a str, is_inherited: bool) -> Self {
+        let owners =
+            if self.member.is_some() { self.iter().collect() } else { self.owners.clone() };
+        Self { owners, member: Some((name, is_inherited)) }
+    }
+
+    /// For a member, the names of its class.
+    pub fn owners(&self) -> &[PublicName] {
+        &self.owners
+    }
 
     pub fn last_part(&self) -> &str {
-        last_part(&self.text)
+        let own = || self.owners.first().map_or("", |name| last_part(&name.text));
+        self.member.map_or_else(own, |(name, _)| name)
     }
+
+    fn iter(&self) -> impl Iterator<Item = PublicName> {
+        self.owners.iter().map(|owner| match self.member {
+            Some((name, is_inherited)) => owner.member(name, is_inherited),
+            None => owner.clone(),
+        })
+    }
+}
+
+/// A change or a doubt, as the walk meets it.
+pub struct Sighting<'a> {
+    pub what: What,
+    pub place: Place<'a>,
+    pub names: Names<'a>,
+    pub leads: Vec<Location>,
+}
+
+pub enum What {
+    Change(Side, Difference),
+    /// The name is gone from the source, but this may still supply it.
+    Doubt(&'static str),
 }
 
 /// The names under which a change was seen, and the lines that may have caused it.
@@ -90,53 +144,23 @@ pub struct Changes<'a> {
 }
 
 impl<'a> Changes<'a> {
-    pub fn add(
-        &mut self,
-        difference: Difference,
-        side: Side,
-        place: Place<'a>,
-        names: impl IntoIterator<Item = PublicName>,
-        leads: Vec<Location>,
-    ) {
-        let known = self.found.entry((side, place, difference)).or_default();
+    pub fn add(&mut self, Sighting { what, place, names, leads }: Sighting<'a>) {
+        let known = match what {
+            What::Change(side, difference) => {
+                self.found.entry((side, place, difference)).or_default()
+            }
+            What::Doubt(supplier) => self.doubts.entry((place, supplier)).or_default(),
+        };
         if known.leads.len() < ENOUGH_LEADS {
             known.leads.extend(leads);
         }
-        if !add_names(&mut known.names, names, &mut self.aliases) {
-            self.add_limit(Limit::ChangeAliases, place.path);
-        }
-    }
-
-    /// Adds a name that is gone from the source, but that `supplier` may still give.
-    pub fn add_doubt(
-        &mut self,
-        supplier: &'static str,
-        place: Place<'a>,
-        names: impl IntoIterator<Item = PublicName>,
-        leads: Vec<Location>,
-    ) {
-        let known = self.doubts.entry((place, supplier)).or_default();
-        if known.leads.len() < ENOUGH_LEADS {
-            known.leads.extend(leads);
-        }
-        if !add_names(&mut known.names, names, &mut self.aliases) {
+        if !add_names(&mut known.names, names.iter(), &mut self.aliases) {
             self.add_limit(Limit::ChangeAliases, place.path);
         }
     }
 
     pub fn add_limit(&mut self, limit: Limit, path: &'a str) {
         self.limits_reached.entry(limit).or_default().insert(path);
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.found.is_empty()
-            && self.doubts.is_empty()
-            && self.limits_reached.is_empty()
-            && self.unknown.is_empty()
-    }
-
-    pub fn has_room_for_aliases(&self) -> bool {
-        self.aliases < limits::CHANGE_ALIASES
     }
 
     /// Every name under which something changed or may have.
@@ -209,38 +233,14 @@ fn add_names(
 }
 
 fn limit_problem(limit: Limit, paths: &BTreeSet<&str>) -> Problem {
-    let (name, most, unit) = match limit {
-        Limit::CallsFollowed => {
-            ("CALLS_FOLLOWED", limits::CALLS_FOLLOWED, "calls that pass arguments on")
-        }
-        Limit::ChangeAliases => {
-            ("CHANGE_ALIASES", limits::CHANGE_ALIASES, "further names for changes")
-        }
-        Limit::ClassNesting => ("CLASS_NESTING", limits::CLASS_NESTING, "nested classes"),
-        Limit::GetattrSteps => {
-            ("GETATTR_TOTAL_STEPS", limits::GETATTR_TOTAL_STEPS, "steps through `__getattr__`")
-        }
-        Limit::InheritedMembers => {
-            ("INHERITED_MEMBERS", limits::INHERITED_MEMBERS, "inherited members")
-        }
-        Limit::NameParts => ("NAME_PARTS", limits::NAME_PARTS, "parts in a dotted name"),
-        Limit::OverloadParameters => {
-            ("OVERLOAD_PARAMETERS", limits::OVERLOAD_PARAMETERS, "merged parameters of overloads")
-        }
-        Limit::ReferenceSteps => {
-            ("REFERENCE_STEPS", limits::REFERENCE_STEPS, "imports or bases from one name")
-        }
-        Limit::StarredNames => {
-            ("STARRED_NAMES", limits::STARRED_NAMES, "names copied by `import *`")
-        }
-    };
     let first = paths.first().copied().unwrap_or_default();
     let place = match paths.len() {
         0 | 1 => code(first),
         count => format!("{} and {} more", code(first), count - 1),
     };
     let message = format!(
-        "Part of the API in {place} was not compared: it is past the limit of {most} {unit} ({name})"
+        "Part of the API in {place} was not compared: it is past {}",
+        describe_limit(limit)
     );
     Problem::new("limit-reached", message).at(first).hiding(&[Check::Api])
 }

@@ -1,6 +1,6 @@
 //! Compares two wheels' public Python APIs, from the symbols of their modules.
 //!
-//! [`compare`] walks the public names of both packages. It hands each object that both have to the
+//! [`compare`] walks the public names that may differ. It hands each object that both have to the
 //! `rules`, which give typed `Difference`s. `Changes` gathers those under all of their names,
 //! along with each limit that was reached. `wording` then names and words each change, with what
 //! `moves`, `advice` and `prominence` say of it.
@@ -22,7 +22,7 @@ mod wording;
 pub use private::Private;
 pub use rules::declarations;
 
-use crate::package::Package;
+use crate::package::{Affected, Package};
 use crate::packaging::{bump, equivalent_step};
 use crate::pair::Pair;
 use crate::report::{Api, Bump};
@@ -30,14 +30,15 @@ use crate::rule::Impact;
 
 pub fn compare(
     packages: Pair<&Package>,
+    affected: &Affected,
     versions: Pair<&str>,
     readmes: Pair<&str>,
     private: Private,
 ) -> Api {
-    let walked = walk::walk(packages, versions, private);
+    let walked = walk::walk(packages, affected, versions, private);
     let unmatched_private = private.unmatched(packages, &walked);
     let (found, unknown) = walked.finish(private);
-    let changes = wording::describe(found, packages, readmes);
+    let changes = wording::describe(found, packages, affected, readmes);
     let step = match changes.first().map(|change| change.impact) {
         Some(Impact::Breaking) => Bump::Major,
         Some(_) => Bump::Minor,

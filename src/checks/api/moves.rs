@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::route::Routes;
 use super::rules::existence;
-use crate::package::{Object, Resolution, split_last};
+use crate::package::{Affected, Object, Resolution, split_last};
 use crate::pair::Pair;
 use crate::python::interface::symbols::{Definition, Function, Symbol};
 use crate::report::{ApiChange, Wording, code};
@@ -26,8 +26,8 @@ struct Search<'a> {
 }
 
 /// Rewords each removal whose object is found again, and marks its addition as implied.
-pub fn join(changes: &mut [ApiChange], routes: Pair<&Routes>) {
-    let destinations = destinations(changes, routes);
+pub fn join(changes: &mut [ApiChange], routes: Pair<&Routes>, affected: &Affected) {
+    let destinations = destinations(changes, routes, affected);
     let mut travellers: BTreeMap<(&str, &str), usize> = BTreeMap::new();
     for (old, new) in &destinations {
         *travellers.entry((split_last(old).0, split_last(new).0)).or_default() += 1;
@@ -76,13 +76,15 @@ fn holds_only(routes: &Routes, module: &str, arrived: &BTreeSet<&str>) -> bool {
 fn destinations<'a>(
     changes: &'a [ApiChange],
     routes: Pair<&'a Routes<'a>>,
+    affected: &Affected<'a>,
 ) -> BTreeMap<String, String> {
     let of_rule = |rule| changes.iter().filter(move |change| change.rule == rule);
     let mut destinations = BTreeMap::new();
     if of_rule(existence::REMOVED.id).next().is_none() {
         return destinations;
     }
-    let mut search = Search { routes, arrivals: arrivals(routes), additions: BTreeMap::new() };
+    let mut search =
+        Search { routes, arrivals: arrivals(routes, affected), additions: BTreeMap::new() };
     for name in of_rule(existence::ADDED.id).flat_map(|change| &change.names) {
         if let Some(key) = rename_key(routes.new, name) {
             search.additions.entry(key).or_default().push(name);
@@ -90,7 +92,7 @@ fn destinations<'a>(
     }
     for change in of_rule(existence::REMOVED.id) {
         let name = change.object.as_str();
-        let destination = if routes.old.package.modules.contains_key(name) {
+        let destination = if routes.old.package.has_module(name) {
             search.module(name)
         } else {
             search.moved(name).or_else(|| search.renamed(name))
@@ -113,12 +115,20 @@ fn agrees_with_advice(change: &ApiChange, destination: &str) -> bool {
     advice.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == new_part)
 }
 
-fn arrivals<'a>(routes: Pair<&'a Routes<'a>>) -> BTreeMap<&'a str, Vec<&'a str>> {
+fn arrivals<'a>(
+    routes: Pair<&'a Routes<'a>>,
+    affected: &Affected<'a>,
+) -> BTreeMap<&'a str, Vec<&'a str>> {
     let Pair { old, new } = routes.map(|routes| routes.package);
     let mut arrivals: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    let public = new.modules.keys().filter(|it| !it.split('.').any(|part| part.starts_with('_')));
-    let modules: Vec<&str> = public.map(String::as_str).collect();
-    let gains = |module: &&str| &new.public_names(module) - &old.public_names(module);
+    let public =
+        affected.modules.iter().filter(|it| !it.split('.').any(|part| part.starts_with('_')));
+    let modules: Vec<&str> = public.copied().collect();
+    let gains = |module: &&str| {
+        let [old, new] = [old, new]
+            .map(|it| it.module(module).map(|it| affected.public_names(it)).unwrap_or_default());
+        &new - &old
+    };
     for (module, names) in modules.iter().zip(modules.par_iter().map(gains).collect::<Vec<_>>()) {
         for name in names {
             arrivals.entry(name).or_default().push(module);
@@ -158,8 +168,7 @@ impl<'a> Search<'a> {
         let (module, name) = split_last(dotted);
         let homes = self.new_homes(module, name);
         let (home, object) = homes.iter().min_by_key(|(home, _)| home.matches('.').count())?;
-        let is_one_object =
-            homes.iter().all(|(_, other)| std::ptr::eq(other.symbol, object.symbol));
+        let is_one_object = homes.iter().all(|(_, other)| other.id() == object.id());
         is_one_object.then(|| format!("{home}.{name}"))
     }
 
@@ -175,10 +184,10 @@ impl<'a> Search<'a> {
         let old = self.routes.old.package;
         let prefix = format!("{module}.");
         let submodules =
-            old.modules_from(&prefix).take_while(|(name, _)| name.starts_with(&prefix));
+            old.modules_from(&prefix).take_while(|inner| inner.name.starts_with(&prefix));
         let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
         let mut count = 0;
-        for inner in submodules.map(|(name, _)| name.as_str()).chain([module]) {
+        for inner in submodules.map(|inner| inner.name).chain([module]) {
             for name in old.public_names(inner) {
                 count += 1;
                 for (home, _) in self.new_homes(inner, name) {
@@ -188,7 +197,7 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        votes.retain(|home, votes| *votes * 2 > count && !old.modules.contains_key(*home));
+        votes.retain(|home, votes| *votes * 2 > count && !old.has_module(home));
         match Vec::from_iter(votes.into_keys())[..] {
             [only] => Some(only.to_owned()),
             _ => None,

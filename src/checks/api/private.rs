@@ -44,7 +44,7 @@ impl Private<'_> {
                 if let Resolution::Object(object) = package.find(module, name)
                     && let Some(class) = Mro::of(package, object)
                     && class
-                        .public_members(true)
+                        .public_members(..)
                         .keys()
                         .any(|member| self.covers(&format!("{dotted}.{member}")))
                 {

@@ -92,10 +92,9 @@ impl<'a> Prominence<'a> {
 
     /// How far a module is below its outermost package. A namespace, such as `zope`, is not one.
     fn depth(&self, module: &str) -> usize {
-        let modules = &self.routes.package.modules;
         let mut depth = 0;
         for (steps, name) in enclosing(module).enumerate() {
-            if modules.get(name).is_some_and(|entry| !entry.files.is_empty()) {
+            if self.routes.package.has_module_file(name) {
                 depth = steps;
             }
         }
@@ -108,7 +107,7 @@ impl<'a> Prominence<'a> {
         if depth < 2 || !is_for_helpers(package) {
             return false;
         }
-        let Some(entry) = self.routes.package.modules.get(package) else { return false };
+        let Some(entry) = self.routes.package.module(package) else { return false };
         let Some(head) = route.head else { return false };
         entry.parsed().any(|(source, _)| source.exports.is_some())
             && !(entry.lists(module) || entry.lists(head) || route.entry.lists(head))
@@ -160,23 +159,22 @@ fn is_exported(route: &Route, name: &str) -> bool {
     let source = match entry.binding(name).map(|binding| &binding.symbol.definition) {
         Some(Definition::Import(target)) => target.dotted(),
         Some(_) => return false,
-        None if entry.starred.contains_key(name) => entry.starred[name].to_string(),
-        None => return false,
+        None => match entry.starred(name) {
+            Some(starred) => starred.source.name.to_owned(),
+            None => return false,
+        },
     };
     // What a package imports from a public module elsewhere is for its own use.
     let is_its_own = enclosing(&source).any(|outer| outer == route.module)
         || source.split('.').any(|part| part.starts_with('_'))
         || !route.module.contains('.');
-    is_its_own && entry.files.iter().any(|file| file.name.is_package)
+    is_its_own && entry.is_package()
 }
 
 /// Whether a definition that nothing advertises is still written for users. Many packages have no
 /// `__all__`, and their users import from the module that defines a thing.
 fn is_presented(route: &Route, depth: usize) -> bool {
-    let (Some(object), Some(home)) = (route.object, route.home) else { return false };
-    if !std::ptr::eq(home, route.entry) {
-        return false;
-    }
+    let Some(object) = route.object.filter(|it| it.module == route.entry.id) else { return false };
     object.symbol.writing.is_documented
         || (depth <= 1 && matches!(object.symbol.definition, Definition::Class(_)))
 }

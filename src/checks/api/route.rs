@@ -1,41 +1,32 @@
 //! What a public name passes through on the way to its object.
 
-use std::collections::HashMap;
-
-use crate::package::{ModuleEntry, Mro, Object, Package, Resolution, enclosing, split_last};
+use crate::package::{ModuleRef, Mro, Object, Package, Resolution, enclosing, split_last};
 use crate::python::interface::symbols::Deprecation;
 
-/// A package, with the way back from a definition to its module.
+/// A package, as dotted names lead through it.
 pub struct Routes<'a> {
     pub package: &'a Package,
-    modules_by_path: HashMap<&'a str, &'a ModuleEntry>,
 }
 
 /// A dotted name in parts: `module`, or `module.head`, or `module.head.members`.
 pub struct Route<'a> {
     pub module: &'a str,
-    pub entry: &'a ModuleEntry,
+    pub entry: ModuleRef<'a>,
     pub head: Option<&'a str>,
     /// What `head` leads to, if its definition can be seen.
     pub object: Option<Object<'a>>,
-    /// The module that defines `object`.
-    pub home: Option<&'a ModuleEntry>,
     pub members: Option<&'a str>,
 }
 
 impl<'a> Routes<'a> {
     pub fn new(package: &'a Package) -> Self {
-        let mut modules_by_path = HashMap::new();
-        for entry in package.modules.values() {
-            modules_by_path.extend(entry.files.iter().map(|file| (file.path.as_str(), entry)));
-        }
-        Self { package, modules_by_path }
+        Self { package }
     }
 
     /// `None` if the name starts with none of the package's modules.
     pub fn of(&self, dotted: &'a str) -> Option<Route<'a>> {
-        let (module, entry) = enclosing(dotted)
-            .find_map(|module| Some((module, self.package.modules.get(module)?)))?;
+        let (module, entry) =
+            enclosing(dotted).find_map(|module| Some((module, self.package.module(module)?)))?;
         let rest = dotted[module.len()..].strip_prefix('.');
         let (head, members) = match rest.and_then(|rest| rest.split_once('.')) {
             Some((head, members)) => (Some(head), Some(members)),
@@ -45,8 +36,8 @@ impl<'a> Routes<'a> {
             Some(Resolution::Object(object)) => Some(object),
             _ => None,
         };
-        let home = object.and_then(|object| self.modules_by_path.get(object.path).copied());
-        Some(Route { module, entry, head, object, home, members })
+
+        Some(Route { module, entry, head, object, members })
     }
 
     /// The definition at the end of a route.
@@ -59,16 +50,16 @@ impl<'a> Routes<'a> {
     }
 
     /// What says that the name itself is deprecated.
-    pub fn own_deprecation(&self, route: &Route<'a>) -> Option<&'a Deprecation> {
+    pub fn own_deprecation(&self, route: &Route<'a>) -> Option<Deprecation> {
         let Some(head) = route.head else { return module_deprecation(route.entry) };
         let binding = if route.members.is_none() { route.entry.binding(head) } else { None };
         let mut objects = binding.into_iter().chain(self.end(route));
-        objects.find_map(|object| object.symbol.deprecation.as_ref())
+        objects.find_map(|object| self.package.deprecation(object))
     }
 
     /// The same, or else what says so of its class or of a module that it is imported through.
-    pub fn deprecation(&self, route: &Route<'a>) -> Option<&'a Deprecation> {
-        let mut modules = enclosing(route.module).filter_map(|name| self.package.modules.get(name));
+    pub fn deprecation(&self, route: &Route<'a>) -> Option<Deprecation> {
+        let mut modules = enclosing(route.module).filter_map(|name| self.package.module(name));
         self.own_deprecation(route)
             .or_else(|| self.object_deprecation(route.object?))
             .or_else(|| modules.find_map(module_deprecation))
@@ -76,16 +67,16 @@ impl<'a> Routes<'a> {
     }
 
     /// A class also warns through its constructor, or that of a base.
-    fn object_deprecation(&self, object: Object<'a>) -> Option<&'a Deprecation> {
-        object.symbol.deprecation.as_ref().or_else(|| {
+    fn object_deprecation(&self, object: Object<'a>) -> Option<Deprecation> {
+        self.package.deprecation(object).or_else(|| {
             let class = Mro::of(self.package, object)?;
             let constructors = class.definitions("__init__").chain(class.definitions("__new__"));
-            constructors.filter_map(|it| it.symbol.deprecation.as_ref()).find(|it| !it.is_partial)
+            constructors.filter_map(|it| self.package.deprecation(it)).find(|it| !it.is_partial)
         })
     }
 
     /// A module with no submodules is as good as deprecated if all that it offers is.
-    fn contents_deprecation(&self, route: &Route<'a>) -> Option<&'a Deprecation> {
+    fn contents_deprecation(&self, route: &Route<'a>) -> Option<Deprecation> {
         if route.head.is_some() {
             return None;
         }
@@ -96,21 +87,20 @@ impl<'a> Routes<'a> {
             };
             first = first.or(Some(self.object_deprecation(object)?));
         }
-        let mut modules = self.package.modules.keys();
-        first.filter(|_| !modules.any(|name| split_last(name).0 == route.module))
+        let next = self.package.modules_from(&format!("{}.", route.module)).next();
+        first.filter(|_| next.is_none_or(|it| split_last(it.name).0 != route.module))
     }
 }
 
 impl Route<'_> {
     /// Whether the object was defined under another name than `head`.
     pub fn is_alias(&self) -> bool {
-        let (Some(head), Some(object), Some(home)) = (self.head, self.object, self.home) else {
-            return false;
-        };
-        !home.binding(head).is_some_and(|own| std::ptr::eq(own.symbol, object.symbol))
+        self.head
+            .zip(self.object)
+            .is_some_and(|(head, object)| object.class.is_some() || object.name != head)
     }
 }
 
-fn module_deprecation(entry: &ModuleEntry) -> Option<&Deprecation> {
-    entry.parsed().find_map(|(module, _)| module.deprecation.as_ref())
+fn module_deprecation(module: ModuleRef) -> Option<Deprecation> {
+    module.deprecation().map(|(deprecation, _)| deprecation)
 }

@@ -247,7 +247,7 @@ fn origin<'a>(
     let mut dotted = reference.dotted();
     for _ in 0..limits::REFERENCE_STEPS {
         let Some((module, name)) = dotted.rsplit_once('.') else { break };
-        let Some(entry) = package.modules.get(module) else { break };
+        let Some(entry) = package.module(module) else { break };
         let binding = entry.parsed().find_map(|(module, _)| module.names.get_key_value(name));
         dotted = match binding.map(|(name, symbol)| (name, &symbol.definition)) {
             Some((_, Definition::Import(target) | Definition::Alias(target))) => target.dotted(),
@@ -263,8 +263,8 @@ fn origin<'a>(
                 return (later.unwrap_or_else(|| name.to_string()), None);
             }
             Some(_) => break,
-            None => match entry.starred.get(name) {
-                Some(source) => format!("{source}.{name}"),
+            None => match entry.starred(name) {
+                Some(starred) => format!("{}.{name}", starred.origin.name),
                 None => break,
             },
         };

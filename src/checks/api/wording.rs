@@ -11,7 +11,7 @@ use super::moves;
 use super::prominence::{Prominence, Rank};
 use super::route::Routes;
 use super::rules::{self, ChangeKind};
-use crate::package::{Package, split_last};
+use crate::package::{Affected, Package, split_last};
 use crate::pair::{Pair, Side};
 use crate::report::{ApiChange, Wording};
 use crate::rule::Impact;
@@ -19,12 +19,13 @@ use crate::rule::Impact;
 pub fn describe(
     found: Vec<Found>,
     packages: Pair<&Package>,
+    affected: &Affected,
     readmes: Pair<&str>,
 ) -> Vec<ApiChange> {
     let routes = packages.map(Routes::new);
     let mut changes: Vec<ApiChange> =
         found.into_par_iter().filter_map(|found| change(found, routes.as_ref())).collect();
-    moves::join(&mut changes, routes.as_ref());
+    moves::join(&mut changes, routes.as_ref(), affected);
 
     let prominence = Pair::from_fn(|side| Prominence::new(&routes[side], readmes[side]));
     let ranks: Vec<Option<Rank>> =
@@ -81,15 +82,15 @@ fn change(found: Found, routes: Pair<&Routes>) -> Option<ApiChange> {
     };
 
     let mut was_deprecated = difference.was_deprecated;
-    let mut advice = difference.advice.as_deref();
+    let mut advice = difference.advice;
     if matches!(difference.kind, ChangeKind::ObjectRemoved(_))
         && let Some(route) = routes.old.of(&object)
         && let Some(deprecation) = routes.old.deprecation(&route)
     {
         was_deprecated = true;
-        advice = advice.or(deprecation.advice.as_deref());
+        advice = advice.or(deprecation.advice.map(String::from));
     }
-    let advice = advice.and_then(advising_part);
+    let advice = advice.as_deref().and_then(advising_part);
 
     let names: BTreeSet<String> = names.into_iter().map(|name| name.text).collect();
     let (path, line) = difference.source.unwrap_or((place.path.to_owned(), place.line));

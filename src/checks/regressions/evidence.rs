@@ -1,7 +1,7 @@
 //! What the rules know of both wheels.
 
 use super::libraries::Library;
-use crate::package::Package;
+use crate::package::{Affected, Package};
 use crate::packaging::Declarations;
 use crate::pair::{Pair, Side};
 use crate::sides::snapshot::Snapshot;
@@ -12,6 +12,7 @@ pub struct Evidence<'a> {
     /// The native files that may have broken, and those of the old wheel that could excuse them.
     pub libraries: Pair<&'a [Library<'a>]>,
     pub packages: Pair<&'a Package>,
+    pub affected: &'a Affected<'a>,
 }
 
 impl Evidence<'_> {

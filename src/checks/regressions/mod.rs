@@ -10,6 +10,7 @@ mod providers;
 mod reach;
 mod regression;
 mod rules;
+mod suspects;
 
 pub use evidence::Evidence;
 pub use libraries::{Library, library_stem, native_names};
@@ -18,13 +19,14 @@ pub use rules::reused_version_warning;
 
 use rayon::prelude::*;
 
+use crate::package::Package;
 use crate::pair::Side;
 use crate::report::{Finding, Gist};
 use crate::rule::{Declaration, Level};
-use rules::RULES;
+use rules::{IMPORT_RULES, RULES};
 
 pub fn declarations() -> impl Iterator<Item = Declaration> {
-    RULES.iter().map(|rule| Declaration {
+    IMPORT_RULES.iter().chain(RULES).map(|rule| Declaration {
         id: rule.id,
         level: Level::Regression(rule.severity),
         reason: rule.reason,
@@ -34,8 +36,16 @@ pub fn declarations() -> impl Iterator<Item = Declaration> {
 /// The most serious first, led by those that stop the package from being imported.
 pub fn find(evidence: &Evidence) -> Vec<Finding> {
     let mut found = Vec::new();
-    let regressions: Vec<_> = RULES.par_iter().map(|rule| (rule.find)(evidence)).collect();
-    for (rule, regressions) in RULES.iter().zip(regressions) {
+    let mut rules = Vec::new();
+    if suspects::imports_may_break(evidence) {
+        evidence.packages.into_iter().for_each(Package::parse_all);
+        rules.extend(IMPORT_RULES);
+    } else {
+        debug_assert!(IMPORT_RULES.iter().all(|rule| (rule.find)(evidence).is_empty()));
+    }
+    rules.extend(RULES);
+    let regressions: Vec<_> = rules.par_iter().map(|rule| (rule.find)(evidence)).collect();
+    for (rule, regressions) in rules.iter().zip(regressions) {
         for regression in regressions {
             let holders = evidence.snapshots.map(|side| side.entry(&regression.path).is_some());
             let side = if holders.old && !holders.new { Side::Old } else { Side::New };

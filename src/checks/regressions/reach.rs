@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::evidence::Evidence;
-use crate::package::{ModuleEntry, ModuleFile, Package, Role};
+use crate::package::{ModuleFile, ModuleRef, Package};
 use crate::packaging::normalize_name;
 use crate::pair::Side;
 use crate::python::interface::symbols::Definition;
@@ -45,13 +45,12 @@ impl<'a> Reaches<'a> {
         }
         for (target, _) in evidence.declared[side].entry_points.values() {
             let module = target.split([':', '[']).next().unwrap_or_default();
-            if let Some((module, _)) = package.modules.get_key_value(module) {
-                reaches.follow(module, Reach::Module);
+            if let Some(module) = package.module(module) {
+                reaches.follow(module.name, Reach::Module);
             }
         }
-        let is_shared = |name: &str| {
-            Side::BOTH.iter().all(|&it| evidence.packages[it].modules.contains_key(name))
-        };
+        let is_shared =
+            |name: &str| Side::BOTH.iter().all(|&it| evidence.packages[it].has_module(name));
         let public = package.modules.keys().filter(|name| is_public(name));
         let (shared, added): (Vec<_>, Vec<_>) = public.partition(|name| is_shared(name));
         for (modules, reach) in [(shared, Reach::Module), (added, Reach::NewModule)] {
@@ -70,7 +69,7 @@ impl<'a> Reaches<'a> {
             }
             self.modules.insert(name, (reach, start));
             pending.extend(name.rsplit_once('.').map(|(parent, _)| parent));
-            let Some((loading, _)) = self.package.modules.get(name).and_then(loading) else {
+            let Some((loading, _)) = self.package.module(name).and_then(loading) else {
                 continue;
             };
             for import in needed(loading) {
@@ -97,21 +96,15 @@ impl<'a> Reaches<'a> {
 
 /// Each module that has parsed source.
 pub fn sources(package: &Package) -> impl Iterator<Item = (&str, &Loading, &ModuleFile)> {
-    package.modules.iter().filter_map(|(name, entry)| {
-        let (loading, file) = loading(entry)?;
-        Some((name.as_str(), loading, file))
-    })
+    package.own_modules().filter_map(source)
 }
 
-pub fn loading(entry: &ModuleEntry) -> Option<(&Loading, &ModuleFile)> {
-    let file = source_file(entry)?;
-    Some((&file.symbols.as_ref().ok()?.loading, file))
+pub fn source(module: ModuleRef<'_>) -> Option<(&str, &Loading, &ModuleFile)> {
+    loading(module).map(|(loading, file)| (module.name, loading, file))
 }
 
-/// Python takes a package before a module of the same name.
-pub fn source_file(entry: &ModuleEntry) -> Option<&ModuleFile> {
-    let sources = entry.files.iter().filter(|file| file.role == Role::Source);
-    sources.max_by_key(|file| file.name.is_package)
+pub fn loading(module: ModuleRef<'_>) -> Option<(&Loading, &ModuleFile)> {
+    module.source().map(|(source, file)| (&*source.loading, file))
 }
 
 pub fn needed(loading: &Loading) -> impl Iterator<Item = &Import> {
@@ -124,17 +117,17 @@ pub fn guarded_modules(package: &Package) -> HashSet<&str> {
     imports.filter(|it| it.is_guarded).flat_map(|it| imported_modules(package, it)).collect()
 }
 
-fn imported_modules<'a>(package: &'a Package, import: &Import) -> Vec<&'a str> {
-    let Some((module, entry)) = package.modules.get_key_value(&*import.module) else {
+pub fn imported_modules<'a>(package: &'a Package, import: &Import) -> Vec<&'a str> {
+    let Some(entry) = package.module(&import.module) else {
         return Vec::new();
     };
-    let mut modules = vec![module.as_str()];
+    let mut modules = vec![entry.name];
     for name in &import.names {
         let bound = entry.binding(name).map(|object| &object.symbol.definition);
         if matches!(bound, None | Some(Definition::Import(_)))
-            && let Some((inner, _)) = package.modules.get_key_value(&format!("{module}.{name}"))
+            && let Some(inner) = package.module(&format!("{}.{name}", entry.name))
         {
-            modules.push(inner);
+            modules.push(inner.name);
         }
     }
     modules
@@ -156,11 +149,8 @@ fn is_public(module: &str) -> bool {
 }
 
 /// The outermost module that has the project's name, or else the only public one.
-fn main_package<'a>(package: &'a Package, project: &str) -> Option<&'a str> {
-    let has_code = |name: &str| {
-        let files = package.modules.get(name).map_or(&[][..], |entry| &entry.files);
-        files.iter().any(|file| file.role != Role::Stub)
-    };
+pub fn main_package<'a>(package: &'a Package, project: &str) -> Option<&'a str> {
+    let has_code = |name: &str| package.module(name).is_some_and(ModuleRef::has_code);
     let project = normalize_name(project);
     let names = package.modules.keys().map(String::as_str);
     let outermost: Vec<_> =

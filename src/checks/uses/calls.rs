@@ -9,7 +9,7 @@ use crate::checks::api::advice::advising_part;
 use crate::package::{Call, Callable, Mismatch, Mro, Object, Signature, split_last};
 use crate::pair::Pair;
 use crate::python::interface::body_facts::{Callee, Outcome, Returned};
-use crate::python::interface::symbols::{Definition, Deprecation, Function, Parameter};
+use crate::python::interface::symbols::{Definition, Deprecation, Function, Limit, Parameter};
 use crate::report::{Effect, code};
 
 /// The types whose values can't be called.
@@ -45,14 +45,14 @@ impl<'a> World<'a> {
         let (mut target, is_bound) = match callee.kind {
             Kind::Function(function) => (self.function(function, None, &callee.name)?, true),
             Kind::Method { function, class, is_bound } => {
-                let mro = Mro::of(self.package, class);
+                let mro = self.mro(class);
                 (self.function(function, mro.as_ref(), &callee.name)?, is_bound)
             }
             Kind::Initializer { class, is_bound } => {
                 (self.constructor(class, &callee.name)?, is_bound)
             }
             Kind::Class(class) => {
-                let mro = Mro::of(self.package, class)?;
+                let mro = self.mro(class)?;
                 let name = self.class_name(callee, &mro, "__init__")? + ".__init__";
                 (self.constructor(class, &name)?, true)
             }
@@ -68,25 +68,28 @@ impl<'a> World<'a> {
     }
 
     fn constructor(self, class: Object<'a>, name: &str) -> Option<Target> {
-        let mro = Mro::of(self.package, class)?;
+        let mro = self.mro(class)?;
         // Calling an enum looks a member up.
         if mro.ancestors.contains("Enum") {
             return None;
         }
         let (symbol, member) = mro.constructor(true)?;
-        let object = Object { symbol: &symbol, path: member.object.path };
+        let object = Object { symbol: &symbol, ..member.object };
         let mut target = self.function(object, Some(&mro), name)?;
         let is_written = matches!(member.object.symbol.definition, Definition::Function(_));
         target.is_sure &= is_written || !self.is_made_by_code(class);
         target.outcome = Outcome::Value;
         if class.symbol.deprecation.is_none() {
-            target.deprecation = symbol.deprecation.clone();
+            target.deprecation = self.package.deprecation(object);
         }
         Some(target)
     }
 
     fn function(self, object: Object, class: Option<&Mro>, name: &str) -> Option<Target> {
-        let callable = Callable::of(self.package, object, class)?;
+        let marked = self.package.with_deprecations(object);
+        let callable =
+            Callable::of(self.package, Object { symbol: &marked.symbol, ..object }, class)?;
+        self.note_limit(Limit::CallsFollowed, marked.is_cut_short || callable.forwards_too_far());
         let Function { body, source, is_overloaded, .. } = callable.function;
         let name = match body.forward.as_ref().map(|forward| &forward.callee) {
             _ if !name.is_empty() => name.to_owned(),

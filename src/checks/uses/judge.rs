@@ -3,6 +3,7 @@
 //! Each step gets a value on each side. What follows from a failed step is unreached, so a cause is
 //! told once, where it first fails.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::calls::{self, Arguments};
@@ -12,6 +13,7 @@ use super::{names, subclasses};
 use crate::package::Package;
 use crate::pair::{Pair, Side};
 use crate::python::ModuleName;
+use crate::python::interface::symbols::Limit;
 use crate::python::operations::{Action, Step, StepId, Steps};
 use crate::report::Effect;
 
@@ -24,6 +26,8 @@ pub struct Site<'a> {
     pub project: &'a str,
     pub versions: Pair<&'a str>,
     pub module: &'a ModuleName,
+    /// The limits that left some of this module's uses unchecked.
+    pub limits_reached: RefCell<BTreeSet<Limit>>,
 }
 
 /// A use that the upgrade affects.
@@ -44,6 +48,7 @@ pub struct Judged {
     pub found: Vec<Found>,
     /// How many uses of the changed wheel were checked.
     pub uses: usize,
+    pub limits_reached: BTreeSet<Limit>,
 }
 
 /// What a step would come to if nothing guarded it.
@@ -62,8 +67,12 @@ impl Verdict {
 }
 
 impl<'a> Site<'a> {
-    pub(super) fn world(&self, side: Side) -> World<'a> {
-        World { package: self.packages[side], roots: self.roots }
+    pub(super) fn world(&'a self, side: Side) -> World<'a> {
+        World {
+            package: self.packages[side],
+            roots: self.roots,
+            limits_reached: &self.limits_reached,
+        }
     }
 }
 
@@ -115,7 +124,11 @@ pub fn judge(site: &Site, steps: &Steps) -> Judged {
     judge.found.extend(subclasses::check(site, &judge.lines));
     let mut seen = BTreeSet::new();
     judge.found.retain(|it| seen.insert((it.line, it.object.clone(), it.parameter.clone())));
-    Judged { found: judge.found, uses: judge.uses.len() }
+    Judged {
+        found: judge.found,
+        uses: judge.uses.len(),
+        limits_reached: site.limits_reached.take(),
+    }
 }
 
 fn imported(step: &Step) -> Option<&str> {

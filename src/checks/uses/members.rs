@@ -19,7 +19,7 @@ impl<'a> World<'a> {
             Kind::Class(class) | Kind::Super(class) | Kind::Instance { class, .. } => class,
             _ => return owner.beyond(),
         };
-        let Some(mro) = Mro::of(self.package, class) else { return owner.beyond() };
+        let Some(mro) = self.mro(class) else { return owner.beyond() };
         let mut value = self.member(owner.kind, &mro, name);
         value.is_relayed = value.definition.is_some_and(|member| !self.defines(member));
         if let Some(class) = self.class_name(owner, &mro, name) {
@@ -36,10 +36,9 @@ impl<'a> World<'a> {
         let first_base = self.first_base(mro);
         let found = mro.definitions(name).nth(skipped).or_else(|| {
             // Whatever the other bases are, the first one comes next.
-            let base = Mro::of(self.package, first_base?)?;
+
             let is_generated = name == "__init__" && !is_super && mro.class().record.is_some();
-            let member = base.class().members.get(name).filter(|_| !is_generated)?;
-            Some(base.object().member(member))
+            first_base?.member(name).filter(|_| !is_generated)
         });
         if let Some(member) = found {
             if mro.only_declares(name) || member.symbol.presence == Presence::Typing {
@@ -129,16 +128,12 @@ impl<'a> World<'a> {
 
     /// The name of one of the wheel's classes, in the outermost package that offers it.
     pub fn shortest_name(self, class: Object<'a>) -> Option<String> {
-        let path = self.package.install_path(class.path);
-        let stem = path.rsplit_once('.')?.0.trim_end_matches("/__init__");
-        let home = stem.replace("-stubs", "").replace('/', ".");
-        let mut names = self.package.modules.get(&home)?.parsed().flat_map(|(it, _)| &it.names);
-        let (name, _) = names.find(|(_, symbol)| std::ptr::eq(*symbol, class.symbol))?;
-        let offers = |module: &&str| match self.package.find(module, name) {
-            Resolution::Object(found) => std::ptr::eq(found.symbol, class.symbol),
-            _ => false,
-        };
-        Some(format!("{}.{name}", enclosing(&home).filter(offers).last().unwrap_or(&home)))
+        let (home, name) = (self.package.module_by_id(class.module).name, class.name);
+        if class.class.is_some() {
+            return None;
+        }
+        let offers = |module: &&str| matches!(self.package.find(module, name), Resolution::Object(it) if it.id() == class.id());
+        Some(format!("{}.{name}", enclosing(home).filter(offers).last().unwrap_or(home)))
     }
 
     /// What has this annotation. Being optional makes no difference to its members.
@@ -210,12 +205,9 @@ impl<'a> World<'a> {
 
     /// Whether a class that derives from this one has the member.
     pub fn has_subclass_with(self, class: Object<'a>, member: &str) -> bool {
-        let owners = self.package.owners_of(member).iter();
-        let owners = owners.filter_map(|owner| self.package.class_at(owner));
+        let owners = self.package.owners_of(member).into_iter();
         let mut mros = owners.filter_map(|owner| Mro::of(self.package, owner));
-        mros.any(|subclass| {
-            subclass.classes.iter().any(|it| std::ptr::eq(it.1.symbol, class.symbol))
-        })
+        mros.any(|subclass| subclass.classes.iter().any(|it| it.1.id() == class.id()))
     }
 
     /// Whether a decorator or a metaclass may give the class members, or change how it is called.

@@ -1,8 +1,8 @@
 //! Finds the uses of a wheel, in a user's code, that an upgrade affects.
 //!
 //! [`find`] skims every file. `reexports` parses only those that could hand the wheel on
-//! to others, and so learns which files to check. `search` takes those a `Batch` at a time: it adds
-//! their modules to both sides' packages, and has the `judge` run each file's steps against both.
+//! to others, and so learns which files to check. `search` takes those a `Batch` at a time: it lays
+//! their modules over each side's package, and has the `judge` run each file's steps against both.
 
 mod batch;
 mod calls;
@@ -21,6 +21,7 @@ mod tests;
 mod values;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::user_code::{UserFile, Users};
 use crate::package::Package;
@@ -29,7 +30,7 @@ use crate::report::{Problem, Use, UseSummary, code};
 
 /// The two versions of the wheel that is used.
 pub struct Upgrade<'a> {
-    pub packages: Pair<Package>,
+    pub packages: Pair<&'a Arc<Package>>,
     pub project: &'a str,
     pub versions: Pair<&'a str>,
     pub max_file_size: u64,
@@ -59,7 +60,7 @@ impl Answer {
 
 pub fn find(users: &[&Users], upgrade: Upgrade) -> Answer {
     let is_the_wheels_own = |file: &UserFile| {
-        let mut packages = upgrade.packages.as_ref().into_iter();
+        let mut packages = upgrade.packages.into_iter();
         match &file.owner {
             Some(owner) => owner.name == upgrade.project,
             None => {

@@ -1,10 +1,10 @@
 //! What becomes of a name: whether it is still there, and whether it is now deprecated.
 
 use super::judge::{Site, Verdict};
-use super::values::{Failure, Kind, Value};
+use super::values::{Failure, Kind, Value, World};
 use crate::package::{Object, split_last};
 use crate::pair::Pair;
-use crate::python::interface::symbols::Reference;
+
 use crate::python::stdlib::KnownClass;
 use crate::report::{Effect, code};
 
@@ -14,7 +14,7 @@ const COMMON_TYPES: &str = "OSError bytes collections.OrderedDict collections.de
 
 /// `owners` are what it is an attribute of, if it is one.
 pub fn compare<'a>(
-    site: &Site<'a>,
+    site: &'a Site<'a>,
     values: Pair<&Value<'a>>,
     owners: Option<Pair<&Value<'a>>>,
 ) -> Option<Verdict> {
@@ -32,7 +32,7 @@ pub fn compare<'a>(
         Kind::Failed(_) if matches!(old.kind, Kind::Failed(_)) => {
             (Effect::Breaks, format!("{shown} does not exist, and this line now runs."))
         }
-        Kind::Failed(_) if is_module && site.packages.old.modules.contains_key(name) => {
+        Kind::Failed(_) if is_module && site.packages.old.has_module(name) => {
             (Effect::Breaks, format!("{shown} was removed."))
         }
         // Nobody writes advice for a name that was never there.
@@ -60,11 +60,15 @@ pub fn compare<'a>(
 fn is_starred_from_lost_module(site: &Site, Pair { old, new }: Pair<&Value>) -> bool {
     let module = split_last(&old.name).0;
     new.name.is_empty()
-        && site.packages.old.modules.contains_key(module)
-        && !site.packages.new.modules.contains_key(module)
+        && site.packages.old.has_module(module)
+        && !site.packages.new.has_module(module)
 }
 
-fn removal<'a>(site: &Site<'a>, name: &str, owners: Option<Pair<&Value<'a>>>) -> (Effect, String) {
+fn removal<'a>(
+    site: &'a Site<'a>,
+    name: &str,
+    owners: Option<Pair<&Value<'a>>>,
+) -> (Effect, String) {
     let (owner, member) = split_last(name);
     let worlds = Pair::from_fn(|side| site.world(side));
     let removed = format!("{} was removed", code(name));
@@ -103,19 +107,24 @@ fn class_of<'a>(value: &Value<'a>) -> Option<Object<'a>> {
 /// A member that a public class has lost, and that nothing else in sight has.
 pub fn on_unknown_receiver(site: &Site, member: &str) -> Option<Verdict> {
     let Pair { old, new } = Pair::from_fn(|side| site.world(side));
-    let is_public = |class: &&Reference| !class.last_name().starts_with('_');
-    let mut keepers = site.packages.new.owners_of(member).iter();
+    let is_public = |class: &Object| !class.name.starts_with('_');
+    let is_wheels =
+        |world: World, class: &Object| world.owns(world.package.module_by_id(class.module).name);
+    let is_kept =
+        |owners: Vec<Object>| owners.iter().any(|it| is_public(it) || !is_wheels(new, it));
     let mut common = COMMON_TYPES.split_whitespace().filter_map(KnownClass::named);
-    let owners = site.packages.old.owners_of(member);
+    // A class in an unchanged module keeps its members, so those are searched last.
+    let owners = old.package.changed_owners_of(member);
     if owners.is_empty()
         || member.starts_with("__")
-        || keepers.any(|class| is_public(&class) || !new.owns(&class.module))
+        || is_kept(new.package.changed_owners_of(member))
         || common.any(|class| class.has(member))
+        || is_kept(new.package.owners_of(member))
     {
         return None;
     }
-    owners.iter().filter(is_public).filter(|class| old.owns(&class.module)).find_map(|class| {
-        let class = old.shortest_name(old.package.class_at(class)?)?;
+    owners.into_iter().filter(|it| is_public(it) && is_wheels(old, it)).find_map(|class| {
+        let class = old.shortest_name(class)?;
         let name = format!("{class}.{member}");
         let (before, after) = (old.text(&name), new.text(&name));
         // If the whole class is gone, the receiver is something else.

@@ -11,8 +11,8 @@ use super::reading::{Parsed, Reader, Reading};
 use super::skim::{Skimmed, skim_all};
 use super::{Answer, Upgrade, reexports};
 use crate::checks::user_code::UserFile;
-use crate::package::{ModuleFile, Package, Role};
-use crate::pair::{Pair, Side};
+use crate::package::{ModuleFile, Package, Role, Symbols, describe_limit};
+
 use crate::python::ModuleName;
 use crate::python::interface::symbols::Module;
 use crate::report::Use;
@@ -21,10 +21,11 @@ use crate::text::cut;
 /// No more characters of the user's line are kept.
 const QUOTED_LINE: usize = 300;
 
-pub fn search(files: &[&UserFile], mut upgrade: Upgrade, answer: &mut Answer) {
-    let names = upgrade.packages.as_ref().into_iter().flat_map(Package::top_level_names);
+pub fn search(files: &[&UserFile], upgrade: Upgrade, answer: &mut Answer) {
+    let wheels = upgrade.packages.map(|package| &**package);
+    let names = wheels.into_iter().flat_map(Package::top_level_names);
     let roots: BTreeSet<String> = names.cloned().collect();
-    let files = skim_all(files, upgrade.packages.as_ref(), &roots, upgrade.max_file_size);
+    let files = skim_all(files, wheels, &roots, upgrade.max_file_size);
     let mut reader = Reader::new(&files, upgrade.max_file_size);
     let mut unparsed = Vec::new();
     let reexports = reexports::find(&files, &roots, &mut reader, &mut unparsed);
@@ -52,29 +53,27 @@ pub fn search(files: &[&UserFile], mut upgrade: Upgrade, answer: &mut Answer) {
         let batch = Batch::take(&mut due, &files, &reexports);
         let readings = reader.take(&batch.judged);
         gather_symbols(&mut symbols, &batch, &readings, &reexports, &mut reader);
-        let stays = Pair::from_fn(|side| {
-            upgrade.packages[side].admit(user_modules(&batch, &files, &symbols), batch.shadowed)
-        });
+        let modules = user_modules(&batch, &files, &symbols);
+        let packages =
+            upgrade.packages.map(|it| Package::overlay(it, modules.clone(), batch.shadowed));
         let roots = roots.iter().filter(|root| !batch.shadowed.contains(root)).cloned().collect();
         let judge_file = |(&at, reading): (&usize, &Reading)| {
             let site = Site {
-                packages: upgrade.packages.as_ref(),
+                packages: packages.as_ref(),
                 roots: &roots,
                 project: upgrade.project,
                 versions: upgrade.versions,
                 module: &files[at].name,
+                limits_reached: Default::default(),
             };
             reading.as_ref().map_or(Judged::default(), |parsed| judge(&site, &parsed.steps))
         };
         let verdicts: Vec<_> = batch.judged.par_iter().zip(&readings).map(judge_file).collect();
         for ((&at, reading), judged) in batch.judged.iter().zip(readings).zip(verdicts) {
             match reading {
-                Ok(parsed) => record(files[at].file, &parsed, judged, answer),
+                Ok(parsed) => record(files[at].file, &parsed, judged, upgrade.project, answer),
                 Err(cause) => answer.summary.unread.push(files[at].file.problem(&cause)),
             }
-        }
-        for (side, stay) in Side::BOTH.into_iter().zip(stays) {
-            upgrade.packages[side].dismiss(stay);
         }
     }
 }
@@ -109,13 +108,19 @@ fn user_modules(
         path: files[at].file.path.clone(),
         name: ModuleName { dotted: name.to_owned(), is_package: files[at].name.is_package },
         role: Role::Source,
-        symbols: symbols.get(&at).cloned().ok_or_else(|| "was not parsed".to_owned()),
+        symbols: Symbols::Parsed(
+            symbols.get(&at).cloned().ok_or_else(|| "was not parsed".to_owned()),
+        ),
     };
     batch.modules.iter().map(user_module).collect()
 }
 
-fn record(file: &UserFile, parsed: &Parsed, judged: Judged, answer: &mut Answer) {
+fn record(file: &UserFile, parsed: &Parsed, judged: Judged, project: &str, answer: &mut Answer) {
     answer.summary.unread.extend(parsed.code.gaps.iter().map(|gap| file.problem(gap)));
+    for &limit in &judged.limits_reached {
+        let cause = format!("uses code of {project} that is past {}", describe_limit(limit));
+        answer.summary.unread.push(file.problem(&cause));
+    }
     let count = judged.uses.max(judged.found.len()) as u64;
     answer.summary.uses += count;
     answer.summary.files += u64::from(count > 0);

@@ -1,11 +1,12 @@
 //! What a step gives with one version of the wheel, and how modules and their names are found.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use crate::checks::api::advice::advising_part;
 use crate::limits;
-use crate::package::{Object, Package, Resolution, enclosing, split_last};
-use crate::python::interface::symbols::{Attribute, Definition, Deprecation, Reference};
+use crate::package::{ModuleRef, Mro, Object, Package, Resolution, enclosing, split_last};
+use crate::python::interface::symbols::{Attribute, Definition, Deprecation, Limit, Reference};
 use crate::python::stdlib::KnownClass;
 use crate::python::top_level;
 
@@ -24,6 +25,7 @@ const BUILTINS: &str = "Ellipsis NotImplemented __import__ abs aiter all anext a
 pub struct World<'a> {
     pub package: &'a Package,
     pub roots: &'a BTreeSet<String>,
+    pub limits_reached: &'a RefCell<BTreeSet<Limit>>,
 }
 
 #[derive(Clone, Default)]
@@ -135,6 +137,24 @@ impl<'a> From<Kind<'a>> for Value<'a> {
 }
 
 impl<'a> World<'a> {
+    pub fn note_limit(self, limit: Limit, is_reached: bool) {
+        self.limits_reached.borrow_mut().extend(is_reached.then_some(limit));
+    }
+
+    /// `None` if the object is no class.
+    pub fn mro(self, class: Object<'a>) -> Option<Mro<'a>> {
+        Mro::of(self.package, class)
+            .inspect(|mro| self.note_limit(Limit::ReferenceSteps, mro.is_cut_short))
+    }
+
+    fn note_limits_of(self, module: ModuleRef) {
+        if self.owns(module.name) {
+            self.limits_reached
+                .borrow_mut()
+                .extend(module.limits_reached().map(|(limit, _)| limit));
+        }
+    }
+
     /// Whether a dotted name is under one of the wheel's top-level names.
     pub fn owns(self, dotted: &str) -> bool {
         self.roots.contains(top_level(dotted))
@@ -148,21 +168,21 @@ impl<'a> World<'a> {
 
     /// `import dotted`. A failure is named after the outermost module that is missing.
     pub fn import(self, dotted: &str) -> Value<'a> {
-        let modules = &self.package.modules;
+        let module = self.package.module(dotted);
         if !self.owns(dotted) {
-            let module = modules.get_key_value(dotted);
-            return module.map_or(Kind::Foreign, |(name, _)| Kind::Module(name)).into();
+            return module.map_or(Kind::Foreign, |module| Kind::Module(module.name)).into();
         }
-        if let Some((module, _)) = modules.get_key_value(dotted) {
-            let mut value = Value::named(Kind::Module(module), module.clone());
+        if let Some(module) = module {
+            let mut value = Value::named(Kind::Module(module.name), dotted.to_owned());
             self.note_module(&mut value, dotted);
             return value;
         }
+        self.note_limit(Limit::NameParts, dotted.split('.').count() > limits::NAME_PARTS);
         let ends = dotted.match_indices('.').map(|(end, _)| end);
         let mut outer = ends.map(|end| &dotted[..end]);
-        let missing = outer.find(|name| !modules.contains_key(*name)).unwrap_or(dotted);
-        let parent = modules.get(split_last(missing).0);
-        let is_in_package = parent.is_none_or(|it| it.files.iter().all(|it| it.name.is_package));
+        let missing = outer.find(|name| !self.package.has_module(name)).unwrap_or(dotted);
+        let parent = self.package.module(split_last(missing).0);
+        let is_in_package = parent.is_none_or(|it| it.files().iter().all(|it| it.name.is_package));
         let kind = match self.package.lookup_import(missing) {
             Resolution::Missing => Kind::Failed(Failure::Module),
             Resolution::Object(_) if is_in_package => Kind::Failed(Failure::Module),
@@ -173,8 +193,8 @@ impl<'a> World<'a> {
 
     /// Importing a module runs those around it too.
     fn note_module(self, value: &mut Value, module: &str) {
-        for entry in enclosing(module).filter_map(|name| self.package.modules.get(name)) {
-            value.note(entry.parsed().find_map(|(module, _)| module.deprecation.as_ref()));
+        for entry in enclosing(module).filter_map(|name| self.package.module(name)) {
+            value.note(entry.deprecation().as_ref().map(|(deprecation, _)| deprecation));
         }
     }
 
@@ -190,15 +210,19 @@ impl<'a> World<'a> {
 
     /// A name in a module. `failure` is what comes of its absence.
     pub fn global(self, module: &str, name: &str, failure: Failure) -> Value<'a> {
-        let Some(entry) = self.package.modules.get(module) else { return Kind::Unknown.into() };
+        let Some(entry) = self.package.module(module) else { return Kind::Unknown.into() };
         if is_among(MODULE_ATTRIBUTES, name) {
             return Kind::Foreign.into();
         }
         let is_builtin = || is_among(BUILTINS, name) || KnownClass::named(name).is_some();
         let is_users = !self.owns(module);
         let is_relayed = is_users && entry.binding(name).is_some();
-        let has_stars = || entry.parsed().any(|(module, _)| !module.stars.is_empty());
-        let mut value = match self.package.find(module, name) {
+        let has_stars = || entry.stars().next().is_some();
+        let found = self.package.find(module, name);
+        self.note_limits_of(entry);
+        self.note_limit(Limit::ReferenceSteps, matches!(found, Resolution::TooFar));
+        self.note_limit(Limit::GetattrSteps, self.package.is_past_getattr_limit(module, name));
+        let mut value = match found {
             Resolution::Module(found) => {
                 let mut value = Value::from(Kind::Module(found));
                 if self.owns(found) {
@@ -244,7 +268,8 @@ impl<'a> World<'a> {
             Definition::Import(_) | Definition::Alias(_) => Kind::Opaque,
         };
         let mut value = Value { definition: Some(object), ..kind.into() };
-        value.note(object.symbol.deprecation.as_ref());
+        self.note_limits_of(self.package.module_by_id(object.module));
+        value.note(self.package.deprecation(object).as_ref());
         value
     }
 
@@ -255,7 +280,7 @@ impl<'a> World<'a> {
             if self.owns(&module) {
                 return Some(Reference { module, path }.dotted());
             }
-            let entry = self.package.modules.get(&module)?;
+            let entry = self.package.module(&module)?;
             let name = path.first()?;
             match entry.binding(name).map(|bound| &bound.symbol.definition) {
                 Some(Definition::Import(target) | Definition::Alias(target)) => {
@@ -263,8 +288,8 @@ impl<'a> World<'a> {
                     path.splice(..1, target.path.iter().cloned());
                 }
                 Some(_) => return None,
-                None => match entry.starred.get(name) {
-                    Some(source) => module = source.to_string(),
+                None => match entry.starred(name) {
+                    Some(starred) => starred.source.name.clone_into(&mut module),
                     None => module = format!("{module}.{}", path.remove(0)),
                 },
             }

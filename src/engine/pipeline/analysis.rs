@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::mem::take;
+use std::sync::Arc;
 
 use crate::checks::api;
 use crate::checks::findings::{self, SnapshotFacts};
@@ -11,7 +12,7 @@ use crate::checks::user_code::Users;
 use crate::checks::uses::{self, Answer, Upgrade};
 use crate::engine::scan::{Facts, Gap, Goals};
 use crate::options::Section;
-use crate::package::{ModuleFile, Package};
+use crate::package::{Affected, ModuleFile, Package};
 use crate::pair::{Pair, Side};
 use crate::report::{Api, Check, Finding, Metadata, Problem, Report, WheelInfo, code};
 use crate::sides::snapshot::{Place, Snapshot};
@@ -77,32 +78,37 @@ impl Analysis {
     fn add_symbols(
         &mut self,
         snapshots: Pair<&Snapshot>,
-        mut packages: Pair<Package>,
+        packages: Pair<Arc<Package>>,
         facts: &Facts,
         goals: &Goals,
         users: &[&Users],
     ) {
         let versions = snapshots.map(|snapshot| &*snapshot.info.version);
-        let compare_api = || {
-            let readmes = facts.declared.as_ref().map(|declared| declared.headers.description());
-            api::compare(packages.as_ref(), versions, readmes, api::Private(&goals.private))
-        };
-        let find_regressions = || {
-            regressions::find(&Evidence {
-                snapshots,
-                declared: facts.declared.as_ref(),
-                libraries: facts.libraries.as_ref().map(Vec::as_slice),
-                packages: packages.as_ref(),
-            })
-        };
-        (self.api, self.regressions) = rayon::join(
-            || goals.api.then(compare_api),
-            || goals.regressions.then(find_regressions),
-        );
+        if goals.api || goals.regressions {
+            let packages = packages.as_ref().map(|package| &**package);
+            let affected = Affected::between(packages);
+            let compare_api = || {
+                let readmes =
+                    facts.declared.as_ref().map(|declared| declared.headers.description());
+                api::compare(packages, &affected, versions, readmes, api::Private(&goals.private))
+            };
+            let find_regressions = || {
+                regressions::find(&Evidence {
+                    snapshots,
+                    declared: facts.declared.as_ref(),
+                    libraries: facts.libraries.as_ref().map(Vec::as_slice),
+                    packages,
+                    affected: &affected,
+                })
+            };
+            (self.api, self.regressions) = rayon::join(
+                || goals.api.then(compare_api),
+                || goals.regressions.then(find_regressions),
+            );
+        }
         if goals.uses {
             let (project, max_file_size) = (&*snapshots.new.info.name, goals.max_file_size);
-            let upgrade =
-                Upgrade { packages: take(&mut packages), project, versions, max_file_size };
+            let upgrade = Upgrade { packages: packages.as_ref(), project, versions, max_file_size };
             self.uses = Some(uses::find(users, upgrade));
         }
         goals.discard(packages);
@@ -171,7 +177,7 @@ impl Analysis {
     }
 }
 
-fn packages(snapshots: Pair<&Snapshot>, modules: Pair<Vec<ModuleFile>>) -> Pair<Package> {
+fn packages(snapshots: Pair<&Snapshot>, modules: Pair<Vec<ModuleFile>>) -> Pair<Arc<Package>> {
     let (old, new) = rayon::join(|| Package::new(modules.old), || Package::new(modules.new));
     let mut packages = Pair::new(old, new);
     for side in Side::BOTH {
@@ -181,7 +187,7 @@ fn packages(snapshots: Pair<&Snapshot>, modules: Pair<Vec<ModuleFile>>) -> Pair<
             }
         }
     }
-    packages
+    packages.map(Arc::new)
 }
 
 fn find_findings(snapshots: Pair<&Snapshot>, facts: &Facts) -> Vec<Finding> {

@@ -44,13 +44,7 @@ fn built_by(tree: Side, snapshots: Pair<&Snapshot>, facts: &Facts) -> Vec<Module
             natives.filter(|it| !gone.contains(it.name.dotted.trim_end_matches("__mypyc"))),
         );
     }
-    let copy = |ModuleFile { path, name, role, symbols }: &ModuleFile| ModuleFile {
-        path: path.clone(),
-        name: name.clone(),
-        role: *role,
-        symbols: symbols.clone(),
-    };
-    lent.into_iter().map(copy).collect()
+    lent.into_iter().cloned().collect()
 }
 
 /// The names of the modules that a tree may hold in a compiled language, as `a.pyx` holds `a`.

@@ -12,8 +12,9 @@ use super::{declared, deferred};
 use crate::checks::findings::{EntryFacts, Untraced};
 use crate::checks::regressions::DEVELOPMENT_FOLDERS;
 use crate::diff::pairing::lone_tree;
+use crate::limits;
 use crate::options::Section;
-use crate::package::{Layout, ModuleFile, Role};
+use crate::package::{Layout, ModuleFile, Role, Symbols};
 use crate::packaging::Record;
 use crate::pair::{Pair, Side};
 use crate::python::{self, ModuleName};
@@ -25,6 +26,8 @@ pub struct Inspector<'a> {
     /// `None` if neither the API nor the findings are wanted.
     layouts: Option<Pair<Layout>>,
     wants_api: bool,
+    /// Whether unchanged modules are kept as text until something asks about them.
+    defers_parsing: bool,
     /// `None` if the findings aren't wanted.
     records: Option<Pair<Record>>,
     is_across_kinds: bool,
@@ -41,6 +44,8 @@ struct Task<'a> {
     for_findings: bool,
     /// Whether the findings need only its hash, since a tree holds the same file.
     is_only_hashed: bool,
+    /// Whether it is a module that both sides share, and only its symbols are wanted.
+    is_deferred: bool,
 }
 
 impl<'a> Inspector<'a> {
@@ -54,6 +59,8 @@ impl<'a> Inspector<'a> {
             loader,
             layouts: None,
             wants_api: goals.symbols,
+            defers_parsing: goals.symbols
+                && python_size(loader.snapshots.old) <= limits::UNPARSED_SIZE,
             records: None,
             is_across_kinds: lone_tree(loader.snapshots).is_some(),
             tracing: goals.behaviors.then(|| Tracing::new(loader.snapshots.new)),
@@ -82,6 +89,7 @@ impl<'a> Inspector<'a> {
         let is_shared = visit.same_content && visit.has_same_name() && places.old == places.new;
         let is_only_hashed = is_shared && self.is_across_kinds;
         let for_findings = self.may_hold_findings(visit, is_shared);
+        let is_deferred = is_shared && self.defers_parsing && (is_only_hashed || !for_findings);
 
         for side in Side::BOTH {
             let Some(entry) = visit.entries[side] else { continue };
@@ -96,8 +104,14 @@ impl<'a> Inspector<'a> {
                 gaps: Vec::new(),
             };
             let for_findings = for_findings && (entry.installs() || may_run_in_build(entry));
-            let mut task =
-                Task { entry, module: None, for_api: false, for_findings, is_only_hashed };
+            let mut task = Task {
+                entry,
+                module: None,
+                for_api: false,
+                for_findings,
+                is_only_hashed,
+                is_deferred,
+            };
             if entry.later_copies == 0
                 && entry.installs()
                 && let Some((name, role)) = layouts[side].module(&entry.install_path())
@@ -108,7 +122,7 @@ impl<'a> Inspector<'a> {
                         Some(old) if is_shared => old.symbols.clone(),
                         _ => {
                             task.for_api = role != Role::Native;
-                            Err("could not be read".to_owned())
+                            Symbols::Parsed(Err("could not be read".to_owned()))
                         }
                     };
                     facts.module =
@@ -219,6 +233,12 @@ fn parse(
 ) -> Vec<String> {
     let unnamed = ModuleName { dotted: String::new(), is_package: false };
     let name = task.module.as_ref().unwrap_or(&unnamed);
+    if task.is_deferred
+        && let Some(module) = module
+    {
+        module.symbols = Symbols::unchanged(text, name);
+        return Vec::new();
+    }
     if module.is_none() {
         match traced {
             None => return Vec::new(),
@@ -231,10 +251,7 @@ fn parse(
     }
     let parsed = python::analyze(text, name, |index| {
         if let Some(module) = &mut module {
-            module.symbols = Ok(Arc::new(index.symbols()));
-        }
-        if let Some((tracing, file)) = traced {
-            tracing.trace_or_defer(index, name, side, file);
+            module.symbols = Symbols::Parsed(Ok(Arc::new(tree.symbols())));
         }
     });
     parsed.map_or_else(|cause| unparsed(cause, module), |()| Vec::new())
@@ -242,7 +259,7 @@ fn parse(
 
 /// What a changed module hides, if it has no symbols.
 fn unread(module: &ModuleFile, side: Side, snapshot: &Snapshot) -> Option<Problem> {
-    let cause = module.symbols.as_ref().err()?;
+    let cause = module.symbols.get().err()?;
     let hides: &[Check] = match (side, python::is_syntax_error(cause)) {
         // Python could not import it either, so nothing that worked came from it.
         (Side::Old, true) => return None,
@@ -256,6 +273,10 @@ fn unread(module: &ModuleFile, side: Side, snapshot: &Snapshot) -> Option<Proble
 
 pub fn layout(snapshot: &Snapshot) -> Layout {
     Layout::of(snapshot.installed().map(Entry::install_path))
+}
+
+fn python_size(snapshot: &Snapshot) -> u64 {
+    snapshot.installed().filter(|entry| has_python_name(entry)).map(|entry| entry.size).sum()
 }
 
 pub fn has_python_name(entry: &Entry) -> bool {
@@ -279,7 +300,7 @@ fn may_run_in_build(entry: &Entry) -> bool {
 fn unparsed(cause: String, module: Option<&mut ModuleFile>) -> Vec<String> {
     let shortfall = format!("{cause}, so its code was not checked for findings");
     if let Some(module) = module {
-        module.symbols = Err(cause);
+        module.symbols = Symbols::Parsed(Err(cause));
     }
     vec![shortfall]
 }

@@ -68,7 +68,7 @@ impl<'a> Interpreter<'a> {
             }
             (name, ..) if is_warning(name) => {
                 let message = arguments.first().or(keyword("message")).and_then(Value::message);
-                let source = self.package.modules[frame.module].source();
+                let source = self.package.module(frame.module).and_then(|module| module.source());
                 self.warning = source.map(|(_, file)| Warning {
                     message: message.filter(|message| message.contains(' ')),
                     path: &file.path,
@@ -82,7 +82,9 @@ impl<'a> Interpreter<'a> {
 
     fn attribute_of(&mut self, module: &'a str, name: &Value<'a>) -> Outcome<'a> {
         let Some(text) = name.whole_text() else { return Ok(Value::Unknown) };
-        if self.matched.is_none() && self.package.modules[module].has_at_run_time(text) {
+        if self.matched.is_none()
+            && self.package.module(module).is_some_and(|it| it.has_at_run_time(text))
+        {
             self.matched = Some(Value::None);
         }
         match self.member(module, text) {

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use crate::limits;
-use crate::package::{Package, Resolution};
+use crate::package::{ModuleRef, Package, Resolution, Symbols};
 use crate::python::interface::sketch::{Handler, Step, Term};
 use calls::absolute;
 use values::Value;
@@ -28,7 +28,17 @@ pub enum Answer<'a> {
     Refused {
         advice: Option<String>,
     },
-    Undecided,
+    Undecided {
+        is_cut_short: bool,
+    },
+}
+
+/// The names that a module's `__getattr__` spells out and serves.
+#[derive(Default)]
+pub struct Served {
+    pub names: BTreeSet<String>,
+    /// Whether listing them took more than the module's share of [`limits::GETATTR_TOTAL_STEPS`].
+    pub is_cut_short: bool,
 }
 
 #[derive(Clone)]
@@ -79,26 +89,46 @@ impl Package {
         Interpreter::new(self).answer(module, name)
     }
 
-    /// The names that the module's `__getattr__` spells out and serves. It adds its cost to `steps`.
-    pub(super) fn served_names(&self, module: &str, steps: &mut usize) -> BTreeSet<String> {
-        let mut survey = Interpreter { is_survey: true, ..Interpreter::new(self) };
-        survey.call_getattr(module, Value::Unknown);
-        *steps += survey.steps + survey.candidates.len();
+    /// How many modules may have a `__getattr__`, told without parsing an unchanged one.
+    fn getattr_count(&self) -> usize {
+        let may_have_one = |module: &ModuleRef| match module.source_file().map(|file| &file.symbols)
+        {
+            Some(Symbols::Unchanged(source)) => source.mentions_getattr,
+            _ => module.has_getattr(),
+        };
+        *self.getattr_count.get_or_init(|| self.own_modules().filter(may_have_one).count())
+    }
+}
+
+impl<'a> ModuleRef<'a> {
+    pub fn served(self) -> &'a Served {
+        self.entry
+            .served
+            .get_or_init(|| if self.has_getattr() { self.list_served() } else { Served::default() })
+    }
+
+    fn list_served(self) -> Served {
+        // Equal shares make the answer the same in whatever order the modules are asked.
+        let share = limits::GETATTR_TOTAL_STEPS / self.package.getattr_count().max(1);
+        let mut survey = Interpreter { is_survey: true, ..Interpreter::new(self.package) };
+        survey.call_getattr(self.name, Value::Unknown);
+        let mut steps = survey.steps + survey.candidates.len();
         let mut names = BTreeSet::new();
         for candidate in &survey.candidates {
-            if *steps > limits::GETATTR_TOTAL_STEPS {
-                break;
+            if steps > share {
+                return Served { names, is_cut_short: true };
             }
             // A table that several modules share has keys such as `module:name`.
             let name = candidate.rsplit([':', '.']).next().unwrap_or_default();
-            let mut interpreter = Interpreter::new(self);
-            if !name.is_empty() && matches!(interpreter.answer(module, name), Answer::Served { .. })
+            let mut interpreter = Interpreter::new(self.package);
+            if !name.is_empty()
+                && matches!(interpreter.answer(self.name, name), Answer::Served { .. })
             {
                 names.insert(name.to_owned());
             }
-            *steps += interpreter.steps;
+            steps += interpreter.steps;
         }
-        names
+        Served { names, is_cut_short: false }
     }
 }
 
@@ -120,16 +150,18 @@ impl<'a> Interpreter<'a> {
     }
 
     fn answer(&mut self, module: &str, name: &str) -> Answer<'a> {
-        match self.call_getattr(module, Value::text(name)) {
-            Exit::Return(_) if self.may_have_raised => Answer::Undecided,
-            Exit::Raise { .. } if self.may_have_returned => Answer::Undecided,
+        let exit = self.call_getattr(module, Value::text(name));
+        let undecided = Answer::Undecided { is_cut_short: self.steps > limits::GETATTR_STEPS };
+        match exit {
+            Exit::Return(_) if self.may_have_raised => undecided,
+            Exit::Raise { .. } if self.may_have_returned => undecided,
             Exit::Return(value) => {
                 let target = match (value, self.matched.take()) {
                     (Value::Found(target), _) => target,
                     (Value::Module(module), _) => Resolution::Module(module),
                     (Value::Unknown, Some(entry)) => self.named_by(&entry, module, name),
                     (_, Some(_)) => Resolution::Hidden,
-                    (_, None) => return Answer::Undecided,
+                    (_, None) => return undecided,
                 };
                 Answer::Served { target, warning: self.warning.take() }
             }
@@ -137,7 +169,7 @@ impl<'a> Interpreter<'a> {
                 Answer::Refused { advice: message }
             }
             Exit::Raise { .. } => Answer::Refused { advice: None },
-            Exit::Undecided => Answer::Undecided,
+            Exit::Undecided => undecided,
         }
     }
 
@@ -146,7 +178,7 @@ impl<'a> Interpreter<'a> {
         let Value::Text(text) = entry else { return Resolution::Hidden };
         let dotted = absolute(&text.replace(':', "."), module);
         let (owner, name) = match dotted.rsplit_once('.') {
-            Some(parts) if !self.package.modules.contains_key(&dotted) => parts,
+            Some(parts) if !self.package.has_module(&dotted) => parts,
             _ => (dotted.as_str(), name),
         };
         match self.package.find_bound(owner, name) {
@@ -157,12 +189,10 @@ impl<'a> Interpreter<'a> {
 
     pub fn call_getattr(&mut self, module: &str, name: Value<'a>) -> Exit<'a> {
         let absent = Exit::Raise { class: "AttributeError", message: None };
-        let Some((module, entry)) = self.package.modules.get_key_value(module) else {
+        let Some(entry) = self.package.module(module).filter(|it| it.has_getattr()) else {
             return absent;
         };
-        if !entry.has_getattr() {
-            return absent;
-        }
+        let module = entry.name;
         let mut frame = Frame { module, locals: Rc::default() };
         let matched = self.matched.take();
         let mut function = self.global(module, "__getattr__");

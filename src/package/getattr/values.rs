@@ -247,7 +247,7 @@ impl<'a> Interpreter<'a> {
 
     /// `None` if the module doesn't bind the name.
     pub fn global(&mut self, module: &'a str, name: &str) -> Option<Value<'a>> {
-        let entry = self.package.modules.get(module)?;
+        let entry = self.package.module(module)?;
         let Some((source, file)) = entry.source() else { return Some(Value::Unknown) };
         match name {
             "__name__" => return Some(Value::text(module)),
@@ -282,7 +282,7 @@ impl<'a> Interpreter<'a> {
     }
 
     pub fn module_named(&self, name: Option<&str>) -> Option<Value<'a>> {
-        Some(Value::Module(self.package.modules.get_key_value(name?)?.0))
+        Some(Value::Module(self.package.module(name?)?.name))
     }
 
     fn imported(&mut self, reference: &'a Reference) -> Value<'a> {

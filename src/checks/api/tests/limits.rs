@@ -2,6 +2,9 @@
 
 use super::support::{api, check};
 use crate::limits;
+use crate::pair::Pair;
+use crate::python::behavior::BehaviorKind;
+use crate::python::{self, ModuleName};
 
 fn each(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(line).collect()
@@ -18,19 +21,14 @@ fn reference_steps() {
     let chain = |count: usize, names: &str, end: &str| {
         each(count, |i| format!("from ._m{i} import {names}\n#> _m{i}.py\n")) + end
     };
-    for names in ["*", "f"] {
-        check(&[(
-            &chain(150, names, "def f(): ..."),
-            &chain(150, names, ""),
-            "breaking object-removed:f",
-        )]);
-        assert_reaches(
-            "REFERENCE_STEPS",
-            &chain(250, names, "def f(): ..."),
-            &chain(250, names, ""),
-        );
+    let (most, ends) = (limits::REFERENCE_STEPS, Pair::new("def f(): ...", ""));
+    for (names, limit) in [("*", "STAR_MODULES"), ("f", "REFERENCE_STEPS")] {
+        let [short, long] = [250, most + 10].map(|count| ends.map(|end| chain(count, names, end)));
+        check(&[(&short.old, &short.new, "breaking object-removed:f")]);
+        assert_reaches(limit, &long.old, &long.new);
     }
-    let subclasses = each(250, |i| format!("class C{}(C{i}): ...\n", i + 1));
+    let subclasses = each(most + 10, |i| format!("class _C{}(_C{i}): ...\n", i + 1))
+        + &format!("C = _C{}", most + 10);
     assert_reaches("REFERENCE_STEPS", &subclasses, &subclasses);
 }
 
@@ -69,10 +67,14 @@ fn overload_parameters() {
 }
 
 #[test]
-fn starred_names() {
-    let hub = each(1000, |i| format!("x{i} = 1\n"))
-        + &each(510, |i| format!("\n#> _m{i}.py\nfrom . import *"));
-    assert_reaches("STARRED_NAMES", "", &hub);
+fn subclass_names() {
+    let side = |parameter: &str| {
+        let methods = each(200, |i| format!(" def m{i}(s{parameter}): ...\n"));
+        format!("class _B:\n{methods}{}", each(101, |i| format!("class C{i}(_B): ...\n")))
+    };
+    let report = api(&side(", a"), &side(""));
+    assert_eq!(Vec::from_iter(report.changes.iter().map(|it| it.names.len())), [100; 200]);
+    assert!(report.unknown[0].message.contains("SUBCLASS_NAMES"));
 }
 
 #[test]

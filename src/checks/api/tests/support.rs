@@ -1,20 +1,19 @@
 //! Packages made from source text, with no wheel.
 
-use std::sync::Arc;
-
-use crate::checks::api::{compare, declarations};
-use crate::package::{Layout, ModuleFile, Package, Role};
+use crate::checks::api::{Private, compare, declarations};
+use crate::package::{Affected, Layout, ModuleFile, Package, Role, Symbols};
 use crate::pair::Pair;
-use crate::python;
+
 use crate::report::Api;
 use crate::rule::Level;
 
 /// Source for `demo/__init__.py`. A line `#> path` starts another file of the package.
 pub fn package(source: &str) -> Package {
-    Package::new(modules(source))
+    Package::new(files(source).into_iter().map(|(file, _)| file).collect())
 }
 
-pub fn modules(source: &str) -> Vec<ModuleFile> {
+/// Each file with its text.
+fn files(source: &str) -> Vec<(ModuleFile, String)> {
     let source = format!("__init__.py\n{source}");
     let files: Vec<(String, &str)> = source
         .split("\n#> ")
@@ -27,20 +26,40 @@ pub fn modules(source: &str) -> Vec<ModuleFile> {
         let Some((name, role)) = layout.module(&path) else { continue };
         let symbols = match role {
             Role::Native => Err("is native".to_owned()),
-            _ => python::analyze(text.as_bytes(), &name, |index| Arc::new(index.symbols())),
+            _ => Symbols::parse(text.as_bytes(), &name),
         };
-        modules.push(ModuleFile { path, name, role, symbols });
+        modules.push((
+            ModuleFile { path, name, role, symbols: Symbols::Parsed(symbols) },
+            text.to_owned(),
+        ));
     }
     modules
 }
 
+/// Both sides as a scan leaves them, with the files that they share still unparsed.
+pub fn lazy_packages(old: &str, new: &str) -> Pair<Package> {
+    let (mut old, mut new) = (files(old), files(new));
+    for (file, text) in old.iter_mut().filter(|(file, _)| file.role != Role::Native) {
+        if let Some((other, _)) = new.iter_mut().find(|it| it.0.path == file.path && it.1 == *text)
+        {
+            file.symbols = Symbols::unchanged(text.as_bytes(), &file.name);
+            other.symbols = file.symbols.clone();
+        }
+    }
+    Pair::new(old, new).map(|files| Package::new(files.into_iter().map(|(file, _)| file).collect()))
+}
+
+/// Compares every name, and checks that comparing only the affected ones finds the same changes.
+#[track_caller]
 pub fn api(old: &str, new: &str) -> Api {
-    compare(
-        Pair::new(&package(old), &package(new)),
-        Pair::new("1.0", "2.0"),
-        Pair::default(),
-        crate::checks::api::Private::default(),
-    )
+    let run = |packages, affected: &Affected| {
+        compare(packages, affected, Pair::new("1.0", "2.0"), Pair::default(), Private::default())
+    };
+    let (whole, lazy) = (Pair::new(old, new).map(package), lazy_packages(old, new));
+    let report = run(whole.as_ref(), &Affected::everything(whole.as_ref()));
+    let short = run(lazy.as_ref(), &Affected::between(lazy.as_ref()));
+    assert_eq!(format!("{:?}", short.changes), format!("{:?}", report.changes), "{old}\n→\n{new}");
+    report
 }
 
 /// Expects each change as its impact and id, and each doubt as its code.

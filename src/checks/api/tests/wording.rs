@@ -2,6 +2,7 @@
 
 use super::support::{api, package};
 use crate::checks::api::{Private, compare};
+use crate::package::Affected;
 use crate::pair::Pair;
 
 /// The prominent removals, in order, when each line that ends in `#-` is dropped.
@@ -10,6 +11,7 @@ fn prominent_with(source: &str, readme: &str) -> String {
     let packages = Pair::new(package(&source.replace(" #-", "")), package(&kept.join("\n")));
     let report = compare(
         packages.as_ref(),
+        &Affected::between(packages.as_ref()),
         Pair::new("1.0", "2.0"),
         Pair::new(readme, ""),
         Private::default(),

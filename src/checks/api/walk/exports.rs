@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Walker;
-use crate::checks::api::changes::{Place, PublicName};
+use crate::checks::api::changes::{Names, Place};
 use crate::checks::api::rules::{self, Difference};
-use crate::package::{Resolution, Warning};
+use crate::package::{ModuleRef, Resolution, Warning};
 use crate::pair::{Pair, Side};
 use crate::python::interface::symbols::Deprecation;
 use crate::report::Location;
@@ -15,45 +15,41 @@ impl<'a> Walker<'a> {
     pub(super) fn is_news(
         &self,
         side: Side,
-        modules: Pair<&str>,
+        entries: Pair<ModuleRef>,
         name: &str,
         found: &Pair<Resolution>,
     ) -> bool {
         if matches!((found.old, found.new), (Resolution::Unknown(_), Resolution::Unknown(_))) {
-            let other = side.other();
-            return !self.packages[other].modules[modules[other]].lists(name);
+            return !entries[side.other()].lists(name);
         }
         side == Side::Old
-            || !(self.packages.new.is_for_own_use(modules.new, name)
-                || self.packages.new.getattr_warning(modules.new, name).is_some())
+            || !(self.packages.new.is_for_own_use(entries.new.name, name)
+                || self.packages.new.getattr_warning(entries.new.name, name).is_some())
     }
 
     /// Reports a module that now warns on import, or for all that it serves. Says whether it is
     /// the latter, which then speaks for each of the names.
     pub(super) fn note_deprecated_module(
         &mut self,
-        modules: Pair<&'a str>,
+        entries: Pair<ModuleRef<'a>>,
         names: &BTreeSet<&str>,
     ) -> bool {
-        let on_import = Pair::from_fn(|side| {
-            self.packages[side].modules[modules[side]].parsed().find_map(|(module, file)| {
-                let Deprecation { line, advice, .. } = module.deprecation.as_ref()?;
-                let message = advice.as_deref().map(str::to_owned);
-                Some(Warning { message, path: &file.path, line: *line })
-            })
+        let on_import = entries.map(|module| {
+            let (Deprecation { line, advice, .. }, path) = module.deprecation()?;
+            Some(Warning { message: advice.map(String::from), path, line })
         });
         let on_use =
-            Pair::from_fn(|side| self.packages[side].blanket_warning(modules[side], names));
+            Pair::from_fn(|side| self.packages[side].blanket_warning(entries[side].name, names));
         let speaks_for_names = on_use.new.is_some();
         if on_import.old.is_none()
             && on_use.old.is_none()
             && let Some(warning) = on_import.new.or(on_use.new)
         {
-            self.changes.add(
+            self.add(
                 Difference { advice: warning.message, ..rules::deprecated::difference() },
                 Side::New,
-                self.module_place(Side::New, modules.new),
-                [PublicName::own(modules.new)],
+                self.module_place(Side::New, entries.new.name),
+                Names::one(entries.new.name),
                 vec![Location::new(Side::New, warning.path, warning.line)],
             );
         }
@@ -63,7 +59,7 @@ impl<'a> Walker<'a> {
     /// Reports a name that is still there, but only with a warning or outside `__all__`.
     pub(super) fn note_lesser_changes(
         &mut self,
-        modules: Pair<&'a str>,
+        entries: Pair<ModuleRef<'a>>,
         name: &'a str,
         found: &Pair<Resolution<'a>>,
     ) {
@@ -72,16 +68,16 @@ impl<'a> Walker<'a> {
             return;
         }
         let Pair { old, new } = self.packages;
-        let entries = Pair::from_fn(|side| &self.packages[side].modules[modules[side]]);
-        let names = || [PublicName::own(&format!("{}.{name}", modules.old))];
-        if let Some(warning) = new.getattr_warning(modules.new, name) {
-            if old.getattr_warning(modules.old, name).is_none() {
+
+        let names = || Names::one(&format!("{}.{name}", entries.old.name));
+        if let Some(warning) = new.getattr_warning(entries.new.name, name) {
+            if old.getattr_warning(entries.old.name, name).is_none() {
                 let difference =
                     Difference { advice: warning.message, ..rules::deprecated::difference() };
                 let place =
                     Place { path: warning.path, line: warning.line, name, is_method: false };
                 let leads = vec![Location::new(Side::New, warning.path, warning.line)];
-                self.changes.add(difference, Side::New, place, names(), leads);
+                self.add(difference, Side::New, place, names(), leads);
             }
         } else if entries.old.lists(name)
             && entries.new.lists_all_exports()
@@ -90,7 +86,7 @@ impl<'a> Walker<'a> {
         {
             let leads = vec![Location::new(Side::Old, path, line)];
             let difference = rules::export_removed::difference();
-            self.changes.add(
+            self.add(
                 difference,
                 Side::Old,
                 Place { path, line, name, is_method: false },

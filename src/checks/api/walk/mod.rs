@@ -1,103 +1,207 @@
-//! Visits every public name of either wheel, and finds what it is in the other.
+//! Visits each public name that may differ, and finds what it is on the other side.
+//!
+//! Walkers work on all threads. What each has seen is gathered in a fixed order, since that decides
+//! what a limit cuts off.
 
 mod exports;
+mod families;
 mod objects;
 mod returned;
-mod trial;
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::mem::take;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
-use super::changes::{Changes, Place, PublicName};
+use super::changes::{Changes, Names, Place, PublicName, Sighting, What};
 use super::locations;
 use super::private::Private;
 use super::rules::{self, Difference, ObjectKind, existence};
 use super::types::Types;
-use crate::package::{DYNAMIC_CODE, Object, Package, Resolution, Role};
+use crate::ordered;
+use crate::package::{Affected, DYNAMIC_CODE, ModuleRef, Object, Package, Resolution, Role};
 use crate::pair::{Pair, Side};
-use crate::python::interface::body_facts::Outcome;
-use crate::python::interface::symbols::Limit;
+use crate::python::interface::symbols::{Limit, Reference};
 use crate::report::{Location, Problem, code};
-use returned::returned_classes;
+use families::Plan;
+
+/// A walker takes this many objects at once, so that it meets the same types again.
+const CHUNK: usize = 32;
+/// About this many members are compared before what was seen is gathered.
+const BATCH: u64 = 500_000;
+
+/// An object that both sides have, with all of its names, so that it is compared once.
+type Shared<'a> = (Pair<Object<'a>>, Names<'a>);
 
 struct Walker<'a> {
     packages: Pair<&'a Package>,
+    affected: &'a Affected<'a>,
     versions: Pair<&'a str>,
     types: Pair<Types<'a>>,
-    changes: Changes<'a>,
-    /// Each object that both wheels have, with all of its names, so that it is compared once.
-    shared: BTreeMap<Pair<Place<'a>>, (Pair<Object<'a>>, Vec<PublicName>)>,
-    /// How many inherited members have been looked at.
+    /// How many inherited members come before those that it is looking at.
     inherited_members: usize,
-    /// The classes that public functions return, still to be compared, with their names.
-    returned: Vec<(String, Pair<Object<'a>>)>,
-    /// The inherited members that no rule found changed, by address, with what their calls gave.
-    unchanged_members: HashMap<Pair<usize>, Pair<Outcome>>,
-    /// Whether it only asks if anything changed, and so may stop at the first change.
-    is_trial: bool,
+    seen: Seen<'a>,
+}
+
+#[derive(Default)]
+struct Seen<'a> {
+    sightings: Vec<Sighting<'a>>,
+    limits: Vec<(Limit, &'a str)>,
+    problems: Vec<Problem>,
+    /// The objects that a module has on both sides, each with that module and its name there.
+    shared: Vec<(Pair<Object<'a>>, &'a str, &'a str)>,
+    /// The classes that public functions return, still to be compared.
+    returned: Vec<(&'a Reference, Pair<Object<'a>>)>,
+}
+
+#[derive(Default)]
+struct Gathered<'a> {
+    changes: Changes<'a>,
+    shared: BTreeMap<Pair<Place<'a>>, (Pair<Object<'a>>, Vec<PublicName>)>,
+    returned: Vec<(&'a Reference, Pair<Object<'a>>)>,
 }
 
 pub fn walk<'a>(
     packages: Pair<&'a Package>,
+    affected: &'a Affected,
     versions: Pair<&'a str>,
     private: Private,
 ) -> Changes<'a> {
-    let mut walker = Walker::new(packages, versions);
+    let walker = |inherited_members| {
+        let (types, seen) = (Types::of(packages), Seen::default());
+        Walker { packages, affected, versions, types, inherited_members, seen }
+    };
+    let mut all = Gathered::default();
     for side in Side::BOTH {
-        walker.list_unreadable(side, private);
-        for (limit, path) in &packages[side].limits_reached {
-            walker.changes.add_limit(*limit, path);
+        for file in &packages[side].too_deep {
+            all.changes.add_limit(Limit::NameParts, &file.path);
         }
-        for module in packages[side].modules.keys() {
-            if !module.split('.').any(|part| part.starts_with('_')) {
-                walker.module(side, module);
-            }
+        let modules: Vec<_> =
+            affected.modules.iter().filter_map(|it| packages[side].module(it)).collect();
+        all.in_order(
+            &modules,
+            |_| BATCH / 1000,
+            |&module| {
+                let mut walker = walker(0);
+                walker.note_unread(side, module, private);
+                if is_public(module.name) {
+                    walker.module(side, module.name);
+                }
+                (walker.seen, ())
+            },
+        );
+    }
+
+    let shared = take(&mut all.shared).into_values();
+    let shared: Vec<Shared> = shared.map(|(objects, names)| (objects, names.into())).collect();
+    let plan = Plan::of(packages, &shared);
+    let left_to_classes = all.in_order(
+        &plan.families,
+        |_| BATCH / 100,
+        |family| {
+            let mut walker = walker(0);
+            let left = walker
+                .compare_family(&Vec::from_iter(family.iter().map(|&at| &shared[at])), private);
+            (walker.seen, left)
+        },
+    );
+    let planned: Vec<_> = shared.iter().zip(&plan.objects).collect();
+    let chunks: Vec<_> = planned.chunks(CHUNK).collect();
+    let weight = |chunk: &&[(_, &(usize, _))]| {
+        (chunk[chunk.len() - 1].1.0 - chunk[0].1.0 + 20 * CHUNK) as u64
+    };
+    all.in_order(&chunks, weight, |chunk| {
+        let mut walker = walker(0);
+        for &((objects, names), &(earlier, family)) in *chunk {
+            walker.inherited_members = earlier;
+            walker.note_returned(*objects);
+            walker.compare(*objects, names, family.map(|at| &left_to_classes[at]));
+        }
+        (walker.seen, ())
+    });
+
+    let mut compared: HashSet<_> = shared.iter().map(|(objects, _)| objects.old.id()).collect();
+    let mut walker = walker(plan.inherited_members);
+    while let Some((name, classes)) = all.returned.pop() {
+        if compared.insert(classes.old.id()) {
+            walker.compare_returned(&name.dotted(), classes);
+            all.add(take(&mut walker.seen));
         }
     }
-    let mut compared = HashSet::default();
-    let shared: Vec<_> = std::mem::take(&mut walker.shared).into_values().collect();
-    let trials = trial::run(packages, versions, &shared);
-    for ((objects, names), trial) in shared.iter().zip(trials) {
-        compared.insert(Place::of(objects.old, ""));
-        walker.returned.extend(returned_classes(packages, *objects));
-        if !trial.is_some_and(|unchanged| walker.accept(unchanged)) {
-            walker.compare(*objects, names);
-        }
+    all.changes
+}
+
+fn is_public(dotted: &str) -> bool {
+    !dotted.split('.').any(|part| part.starts_with('_'))
+}
+
+impl<'a> Gathered<'a> {
+    fn in_order<T: Sync, R: Send>(
+        &mut self,
+        items: &[T],
+        weight: impl Fn(&T) -> u64,
+        work: impl Fn(&T) -> (Seen<'a>, R) + Sync,
+    ) -> Vec<R> {
+        let mut results = Vec::new();
+        let Ok(()) = ordered::map(items, BATCH, weight, work, |(seen, result)| {
+            self.add(seen);
+            results.push(result);
+            Ok::<_, Infallible>(())
+        });
+        results
     }
-    while let Some((name, classes)) = walker.returned.pop() {
-        if compared.insert(Place::of(classes.old, "")) {
-            walker.compare_returned(&name, classes);
+
+    fn add(&mut self, Seen { sightings, limits, problems, shared, returned }: Seen<'a>) {
+        sightings.into_iter().for_each(|sighting| self.changes.add(sighting));
+        limits.into_iter().for_each(|(limit, path)| self.changes.add_limit(limit, path));
+        self.changes.unknown.extend(problems);
+        for (objects, module, name) in shared {
+            let known = self.shared.entry(objects.map(|object| Place::of(object, name)));
+            known
+                .or_insert((objects, Vec::new()))
+                .1
+                .push(PublicName::own(&[module, name].join(".")));
         }
+        self.returned.extend(returned);
     }
-    walker.changes
 }
 
 impl<'a> Walker<'a> {
-    fn new(packages: Pair<&'a Package>, versions: Pair<&'a str>) -> Self {
-        Self {
-            packages,
-            versions,
-            types: Types::of(packages),
-            changes: Changes::default(),
-            shared: BTreeMap::new(),
-            inherited_members: 0,
-            returned: Vec::new(),
-            unchanged_members: HashMap::default(),
-            is_trial: false,
-        }
+    fn add(
+        &mut self,
+        difference: Difference,
+        side: Side,
+        place: Place<'a>,
+        names: Names<'a>,
+        leads: Vec<Location>,
+    ) {
+        self.seen.sightings.push(Sighting {
+            what: What::Change(side, difference),
+            place,
+            names,
+            leads,
+        });
     }
 
-    fn list_unreadable(&mut self, side: Side, private: Private) {
-        let public = self.packages[side].modules.iter().filter(|(name, _)| !private.covers(name));
-        for file in public.flat_map(|(_, entry)| &entry.files) {
-            if let Err(cause) = &file.symbols
-                && file.role != Role::Native
-            {
-                let message = format!("{} {cause}", code(&file.path));
-                let problem = Problem::new("unreadable-module", message).at(&file.path);
-                let leads = vec![Location::new(side, &file.path, 0)];
-                self.changes.unknown.push(Problem { leads, ..problem });
+    fn add_limit(&mut self, limit: Limit, path: &'a str) {
+        self.seen.limits.push((limit, path));
+    }
+
+    fn note_unread(&mut self, side: Side, module: ModuleRef<'a>, private: Private) {
+        self.seen.limits.extend(module.limits_reached());
+        for file in module.files().iter().filter(|file| file.role != Role::Native) {
+            match file.symbols.get() {
+                Err(cause) if !private.covers(module.name) => {
+                    let message = format!("{} {cause}", code(&file.path));
+                    let problem = Problem::new("unreadable-module", message).at(&file.path);
+                    let leads = vec![Location::new(side, &file.path, 0)];
+                    self.seen.problems.push(Problem { leads, ..problem });
+                }
+                Ok(_) if module.served().is_cut_short => {
+                    self.add_limit(Limit::GetattrSteps, &file.path)
+                }
+                _ => {}
             }
         }
     }
@@ -120,19 +224,17 @@ impl<'a> Walker<'a> {
             Resolution::Object(_) | Resolution::Foreign(_) | Resolution::Hidden => return,
             Resolution::TooFar => {
                 let path = self.module_place(side, module).path;
-                return self.changes.add_limit(Limit::ReferenceSteps, path);
+                return self.add_limit(Limit::ReferenceSteps, path);
             }
             // A package's `__getattr__` can't answer an `import`. A package is reported once, whole.
             Resolution::Missing | Resolution::Unknown(_) => {
                 let parent = module.rsplit_once('.').map(|(parent, _)| parent);
-                if parent
-                    .is_none_or(|parent| self.packages[side.other()].modules.contains_key(parent))
-                {
-                    self.changes.add(
+                if parent.is_none_or(|parent| self.packages[side.other()].has_module(parent)) {
+                    self.add(
                         existence::only_in(side, ObjectKind::Module),
                         side,
                         self.module_place(side, module),
-                        [PublicName::own(module)],
+                        Names::one(module),
                         vec![Location::new(side, self.module_place(side, module).path, 0)],
                     );
                 }
@@ -140,8 +242,11 @@ impl<'a> Walker<'a> {
             }
         };
         let modules = Pair::from_fn(|this| if this == side { module } else { other });
-        let names = self.packages[side].public_names(module);
-        let is_deprecated = side == Side::Old && self.note_deprecated_module(modules, &names);
+        let Some(entries) = Pair::from_fn(|it| self.packages[it].module(modules[it])).both() else {
+            return;
+        };
+        let names = self.affected.public_names(entries[side]);
+        let is_deprecated = side == Side::Old && self.note_deprecated_module(entries, &names);
         for name in names {
             let found = Pair::from_fn(|this| self.packages[this].find(modules[this], name));
             // The old side's turn has dealt with what both define.
@@ -150,9 +255,9 @@ impl<'a> Walker<'a> {
                 continue;
             }
             if side == Side::Old && !is_deprecated {
-                self.note_lesser_changes(modules, name, &found);
+                self.note_lesser_changes(entries, name, &found);
             }
-            if self.is_news(side, modules, name, &found) {
+            if self.is_news(side, entries, name, &found) {
                 self.module_attribute(side, module, name, found);
             }
         }
@@ -160,7 +265,7 @@ impl<'a> Walker<'a> {
 
     fn module_place(&self, side: Side, module: &'a str) -> Place<'a> {
         let inside = self.packages[side].modules_from(module);
-        let file = inside.flat_map(|(_, entry)| &entry.files).next();
+        let file = inside.flat_map(ModuleRef::files).next();
         Place { path: file.map_or("", |file| &file.path), line: 1, name: module, is_method: false }
     }
 
@@ -171,12 +276,17 @@ impl<'a> Walker<'a> {
         name: &'a str,
         found: Pair<Resolution<'a>>,
     ) {
-        let dotted = PublicName::own(&[module, name].join("."));
-        let binding = self.packages[side].modules[module].binding(name);
+        if let (Resolution::Object(old), Resolution::Object(new), Side::Old) =
+            (found.old, found.new, side)
+        {
+            return self.seen.shared.push((Pair::new(old, new), module, name));
+        }
+        let Some(entry) = self.packages[side].module(module) else { return };
+        let (dotted, binding) = ([module, name].join("."), entry.binding(name));
         let (place, kind) = match &found[side] {
             Resolution::Object(object) => (Place::of(*object, name), ObjectKind::of(object.symbol)),
             // A submodule is visited in its own right, and `__all__` can list what doesn't exist.
-            Resolution::Module(target) if *target == dotted.text || binding.is_none() => return,
+            Resolution::Module(target) if *target == dotted || binding.is_none() => return,
             Resolution::Missing => return,
             _ => (
                 binding.map_or(Place { name, ..self.module_place(side, module) }, |binding| {
@@ -199,19 +309,14 @@ impl<'a> Walker<'a> {
         };
         match (&old, &found.new, side) {
             (Resolution::TooFar, ..) | (_, Resolution::TooFar, _) => {
-                self.changes.add_limit(Limit::ReferenceSteps, place.path)
+                self.add_limit(Limit::ReferenceSteps, place.path)
             }
             (Resolution::Object(old), Resolution::Object(new), Side::Old) => {
-                let objects = Pair::new(*old, *new);
-                self.shared
-                    .entry(objects.map(|object| Place::of(object, name)))
-                    .or_insert((objects, Vec::new()))
-                    .1
-                    .push(dotted);
+                self.seen.shared.push((Pair::new(*old, *new), module, name));
             }
             _ => {
                 // The definition may have stayed, and only its import or its export changed.
-                let entry = &self.packages[side].modules[module];
+
                 let leads = || {
                     let defined = match found[side] {
                         Resolution::Object(object) => Some(locations::definition(side, object)),
@@ -226,7 +331,7 @@ impl<'a> Walker<'a> {
                     && let advice @ Some(_) = self.packages.new.refusal(module, name)
                 {
                     let difference = Difference { advice, ..existence::only_in(side, kind) };
-                    return self.changes.add(difference, side, place, [dotted], leads());
+                    return self.add(difference, side, place, Names::one(&dotted), leads());
                 }
                 // Both stubs have the name, and nothing shows that the old code ever did.
                 let is_unproven = side == Side::Old
@@ -238,7 +343,7 @@ impl<'a> Walker<'a> {
                 } else {
                     found[side.other()]
                 };
-                self.one_sided(side, &other, kind, place, [dotted], leads)
+                self.one_sided(side, &other, kind, place, Names::one(&dotted), leads)
             }
         }
     }
@@ -250,16 +355,19 @@ impl<'a> Walker<'a> {
         other: &Resolution,
         kind: ObjectKind,
         place: Place<'a>,
-        names: impl IntoIterator<Item = PublicName>,
+        names: Names<'a>,
         leads: impl FnOnce() -> Vec<Location>,
     ) {
         match (other, side) {
             (Resolution::Missing, _) | (Resolution::Unknown(_), Side::New) => {
-                self.changes.add(existence::only_in(side, kind), side, place, names, leads())
+                self.add(existence::only_in(side, kind), side, place, names, leads())
             }
-            (Resolution::Unknown(supplier), Side::Old) => {
-                self.changes.add_doubt(supplier, place, names, leads())
-            }
+            (Resolution::Unknown(supplier), Side::Old) => self.seen.sightings.push(Sighting {
+                what: What::Doubt(supplier),
+                place,
+                names,
+                leads: leads(),
+            }),
             _ => {}
         }
     }

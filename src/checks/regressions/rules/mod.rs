@@ -11,27 +11,32 @@ mod glibc_too_new;
 mod late_header;
 mod library_missing;
 mod licence_removed;
-mod own_import;
+pub mod own_import;
 mod py_typed;
-mod python_too_new;
+pub mod python_too_new;
 mod removed_module;
 mod size_jumped;
 mod stray_top_level;
 mod undeclared_import;
-mod unparsable;
+pub mod unparsable;
 mod wheel_lost;
 
 pub use already_published::reused_version_warning;
 
 use super::regression::Rule;
 
+/// They read every module, so they run only if `suspects` finds that an import may have broken.
 #[rustfmt::skip]
-pub const RULES: &[Rule] = &[
+pub const IMPORT_RULES: &[Rule] = &[
     unparsable::RULE,
     own_import::RULE,
     undeclared_import::RULE,
     python_too_new::RULE,
     removed_module::RULE,
+];
+
+#[rustfmt::skip]
+pub const RULES: &[Rule] = &[
     already_published::RULE,
     py_typed::RULE,
     glibc_too_new::RULE,

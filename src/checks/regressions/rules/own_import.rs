@@ -7,11 +7,11 @@ use foldhash::{HashMap, HashSet};
 use crate::checks::regressions::evidence::Evidence;
 use crate::checks::regressions::providers::Providers;
 use crate::checks::regressions::reach::{
-    Reach, Reaches, ancestors, is_aside, loading, needed, source_file, sources,
+    Reach, Reaches, ancestors, is_aside, loading, needed, source,
 };
 use crate::checks::regressions::regression::{Regression, Rule};
 use crate::limits;
-use crate::package::{ModuleEntry, Package, Resolution, Role};
+use crate::package::{ModuleRef, Package, Resolution};
 use crate::packaging::{has_module_extension, normalize_name};
 use crate::pair::Side;
 use crate::python::interface::symbols::Definition;
@@ -44,15 +44,28 @@ struct Fault<'a> {
     target: String,
 }
 
+/// Whether one of these modules has a fault, or the wheel lost something that
+/// any module may import.
+pub fn may_find<'a>(
+    evidence: &Evidence<'a>,
+    suspects: impl Iterator<Item = ModuleRef<'a>>,
+) -> bool {
+    let new = Wheel::of(evidence, Side::New, suspects);
+    !Wheel::of(evidence, Side::Old, [].into_iter()).importable.is_subset(&new.importable)
+        || !new.faults().is_empty()
+}
+
 fn find(evidence: &Evidence) -> Vec<Regression> {
-    let faults = Wheel::of(evidence, Side::New).faults();
+    let faults_of =
+        |side: Side| Wheel::of(evidence, side, evidence.packages[side].own_modules()).faults();
+    let faults = faults_of(Side::New);
     if faults.is_empty() {
         return Vec::new();
     }
     let [old_reaches, reaches] = Side::BOTH.map(|side| Reaches::of(evidence, side));
     let mut excused: HashMap<String, Reach> = HashMap::default();
     let mut were_broken = HashSet::default();
-    for fault in Wheel::of(evidence, Side::Old).faults() {
+    for fault in faults_of(Side::Old) {
         let reach = excused.entry(fault.target).or_insert(Reach::None);
         *reach = old_reaches.get(fault.importer).max(*reach);
         were_broken.insert(fault.importer);
@@ -82,7 +95,7 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         // The projects of one family can install into the same package.
         let root = top_level(target);
         let family = normalize_name(root);
-        let may_be_required = match evidence.packages.new.modules.get(root) {
+        let may_be_required = match evidence.packages.new.module(root) {
             Some(_) => {
                 providers.new.required.iter().any(|it| normalize_name(&it.name).contains(&family))
             }
@@ -92,17 +105,13 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         let is_module =
             !ancestors(target).take(1).any(|it| is_plain_module(evidence.packages.new, it));
         // A tree is lent the modules that its build makes.
-        let is_built = new.is_tree()
-            && evidence
-                .packages
-                .new
-                .modules
-                .get(target)
-                .is_some_and(|entry| entry.files.iter().any(|file| file.role != Role::Stub));
+        let is_built =
+            new.is_tree() && evidence.packages.new.module(target).is_some_and(ModuleRef::has_code);
         if is_built || new.generated.holds(&format!("{}.py", target.replace('.', "/"))) {
             continue;
         }
-        let was_source = evidence.packages.old.modules.get(target).and_then(source_file).is_some();
+        let was_source =
+            evidence.packages.old.module(target).and_then(ModuleRef::source_file).is_some();
         if is_module && new.is_tree() && !was_source && (compiles || is_version_module(target)) {
             continue;
         }
@@ -135,12 +144,14 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
 }
 
 fn is_plain_module(package: &Package, name: &str) -> bool {
-    package.modules.get(name).and_then(source_file).is_some_and(|file| !file.name.is_package)
+    package.module(name).and_then(ModuleRef::source_file).is_some_and(|file| !file.name.is_package)
 }
 
 struct Wheel<'a> {
     package: &'a Package,
     old_package: &'a Package,
+    /// The modules whose imports are checked.
+    importers: Vec<ModuleRef<'a>>,
     /// All that can be imported, with the tests, bytecode and folders that the API leaves out.
     importable: HashSet<String>,
     /// One module may give another any of these names.
@@ -148,7 +159,11 @@ struct Wheel<'a> {
 }
 
 impl<'a> Wheel<'a> {
-    fn of(evidence: &Evidence<'a>, side: Side) -> Self {
+    fn of(
+        evidence: &Evidence<'a>,
+        side: Side,
+        importers: impl Iterator<Item = ModuleRef<'a>>,
+    ) -> Self {
         let mut importable = HashSet::default();
         for entry in evidence.snapshots[side].installed() {
             let path = entry.install_path();
@@ -165,16 +180,21 @@ impl<'a> Wheel<'a> {
             }
         }
         let package = evidence.packages[side];
-        let set = sources(package).flat_map(|(_, loading, _)| &loading.set_attributes);
+        let importers: Vec<_> = importers.collect();
+        let set = importers
+            .iter()
+            .copied()
+            .filter_map(source)
+            .flat_map(|(_, loading, _)| &loading.set_attributes);
         let set_attributes = set.map(|name| &**name).collect();
-        Self { package, old_package: evidence.packages.old, importable, set_attributes }
+        Self { package, old_package: evidence.packages.old, importers, importable, set_attributes }
     }
 
     fn faults(&self) -> Vec<Fault<'a>> {
         let mut faults = Vec::new();
         // Many modules can take `*` from one, whose names are looked at once.
         let mut starred: HashMap<&str, Vec<String>> = HashMap::default();
-        for (importer, loading, file) in sources(self.package) {
+        for (importer, loading, file) in self.importers.iter().copied().filter_map(source) {
             for import in needed(loading) {
                 let targets = match self.missing_module(&import.module) {
                     Some(_) if loading.redirects_imports => continue,
@@ -211,28 +231,24 @@ impl<'a> Wheel<'a> {
         let ends = module.match_indices('.').map(|(end, _)| end).chain([module.len()]);
         let mut names = ends.map(|end| &module[..end]);
         let missing = names.find(|name| !self.importable.contains(*name))?;
-        let was_here = self
-            .old_package
-            .modules
-            .get(missing)
-            .is_some_and(|entry| entry.files.iter().any(|file| file.role != Role::Stub));
+        let was_here = self.old_package.module(missing).is_some_and(ModuleRef::has_code);
         // Other projects can add to a folder that has no `__init__.py` at or above it.
-        let mut above = ancestors(missing).filter_map(|name| self.package.modules.get(name));
-        let is_own = was_here || above.any(|entry| source_file(entry).is_some());
+        let mut above = ancestors(missing).filter_map(|name| self.package.module(name));
+        let is_own = was_here || above.any(|entry| entry.source_file().is_some());
         (is_own && !self.may_gain_modules(missing)).then_some(missing)
     }
 
     /// Whether something above the module can supply it without a file.
     fn may_gain_modules(&self, module: &str) -> bool {
-        ancestors(module).filter_map(|name| self.package.modules.get(name)).any(|entry| {
-            let is_unread = entry.files.iter().any(|file| file.symbols.is_err());
+        ancestors(module).filter_map(|name| self.package.module(name)).any(|entry| {
+            let is_unread = entry.files().iter().any(|file| file.symbols.get().is_err());
             is_unread || loading(entry).is_some_and(|(loading, _)| loading.redirects_imports)
         })
     }
 
     fn missing_names(&self, import: &Import) -> Vec<String> {
         let module = &*import.module;
-        let Some(entry) = self.package.modules.get(module) else { return Vec::new() };
+        let Some(entry) = self.package.module(module) else { return Vec::new() };
         let Some((loading, _)) = loading(entry) else { return Vec::new() };
         if loading.redirects_imports || stdlib::is_module(top_level(module)) {
             return Vec::new();
@@ -254,7 +270,7 @@ impl<'a> Wheel<'a> {
             let target = format!("{module}.{name}");
             let is_missing = matches!(self.package.find(module, name), Resolution::Missing);
             let may_be_served =
-                is_own_import && (entry.has_getattr() || entry.starred.contains_key(name));
+                is_own_import && (entry.has_getattr() || entry.starred(name).is_some());
             let has_file = self.importable.contains(&target);
             if is_missing && !may_be_served && !has_file && !self.may_be_starred(entry, name) {
                 missing.push(target);
@@ -264,18 +280,18 @@ impl<'a> Wheel<'a> {
     }
 
     /// Whether an `import *` may bring the name. Code can add to `__all__` unseen, so it is ignored.
-    fn may_be_starred(&self, entry: &ModuleEntry, name: &str) -> bool {
+    fn may_be_starred(&self, entry: ModuleRef, name: &str) -> bool {
         let mut pending: Vec<&String> = stars(entry).collect();
         let mut seen = HashSet::default();
         while let Some(module) = pending.pop() {
             if !seen.insert(module) {
                 continue;
             }
-            let Some(source) = self.package.modules.get(module) else { continue };
+            let Some(source) = self.package.module(module) else { continue };
             let is_open = source.supplier(name).is_some() || source.has_getattr();
             let is_bound = source.has_at_run_time(name)
                 || loading(source).is_some_and(|(it, _)| it.loose_names.contains(name));
-            if is_open || is_bound || seen.len() + pending.len() > limits::REFERENCE_STEPS {
+            if is_open || is_bound {
                 return true;
             }
             pending.extend(stars(source));
@@ -284,12 +300,12 @@ impl<'a> Wheel<'a> {
     }
 }
 
-fn stars(entry: &ModuleEntry) -> impl Iterator<Item = &String> {
+fn stars(entry: ModuleRef<'_>) -> impl Iterator<Item = &String> {
     entry.source().into_iter().flat_map(|(source, _)| &source.stars)
 }
 
 /// An `import *` fails on a name that `__all__` lists and nothing binds.
-fn taken_names<'a>(import: &'a Import, entry: &'a ModuleEntry) -> Vec<&'a str> {
+fn taken_names<'a>(import: &'a Import, entry: ModuleRef<'a>) -> Vec<&'a str> {
     if !import.is_star {
         return import.names.iter().map(|name| &**name).collect();
     }

@@ -90,7 +90,7 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
 /// The newest need of each module that needs more than the oldest Python, in order of name.
 fn faults<'a>(package: &'a Package, providers: &Providers, oldest: u8) -> Vec<Fault<'a>> {
     let is_backported = |module: &str| {
-        package.modules.contains_key(module) || named_after(&providers.required, module).is_some()
+        package.has_module(module) || named_after(&providers.required, module).is_some()
     };
     let mut faults = Vec::new();
     for (module, loading, file) in sources(package) {
@@ -108,12 +108,12 @@ fn faults<'a>(package: &'a Package, providers: &Providers, oldest: u8) -> Vec<Fa
 fn needs_more(loading: &Loading, package: &Package, providers: &Providers) -> bool {
     needed(loading).map(|import| top_level(&import.module)).any(|module| {
         let is_standard = module.starts_with('_') || stdlib::is_module(module);
-        !is_standard && !package.modules.contains_key(module) && !providers.supplies(module)
+        !is_standard && !package.has_module(module) && !providers.supplies(module)
     })
 }
 
 /// The first minor version that both `Requires-Python` and the tags allow, if either names one.
-fn oldest_python(evidence: &Evidence, side: Side) -> Option<u8> {
+pub fn oldest_python(evidence: &Evidence, side: Side) -> Option<u8> {
     let tags = &evidence.snapshots[side].info.tags;
     let tagged = tags.iter().map(|tag| tagged_minor(tag)).min().flatten();
     let Some(written) = evidence.declared[side].headers.first("Requires-Python") else {

@@ -74,7 +74,7 @@ fn faults<'a>(evidence: &Evidence<'a>, side: Side) -> BTreeMap<&'a str, Fault<'a
         (Reaches::of(evidence, side), Providers::of(evidence.declared[side]));
     let is_redirected = reaches.redirects_imports();
     for (importer, module, fault) in candidates {
-        let is_supplied = package.modules.contains_key(module) || providers.supplies(module);
+        let is_supplied = package.has_module(module) || providers.supplies(module);
         if reaches.get(importer) == Reach::Package && !is_supplied && !is_redirected {
             faults.entry(module).or_insert(fault);
         }

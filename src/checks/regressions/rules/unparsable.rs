@@ -1,9 +1,9 @@
 //! A module that no longer parses.
 
 use crate::checks::regressions::evidence::Evidence;
-use crate::checks::regressions::reach::{Reach, Reaches, is_aside, loading, source_file};
+use crate::checks::regressions::reach::{Reach, Reaches, is_aside, loading};
 use crate::checks::regressions::regression::{Regression, Rule};
-use crate::package::{ModuleEntry, Role};
+use crate::package::{ModuleRef, Role};
 use crate::pair::Side;
 use crate::python::is_syntax_error;
 use crate::report::code;
@@ -17,8 +17,8 @@ pub const RULE: Rule = Rule {
 };
 
 fn find(evidence: &Evidence) -> Vec<Regression> {
-    let modules = evidence.packages.new.modules.iter();
-    let broken: Vec<_> = modules.filter_map(|(name, it)| Some((name, syntax_error(it)?))).collect();
+    let modules = evidence.packages.new.own_modules();
+    let broken: Vec<_> = modules.filter_map(|it| Some((it.name, syntax_error(it)?))).collect();
     let tags = &evidence.snapshots.new.info.tags;
     let is_for_python_2 = !tags.is_empty() && tags.iter().all(|tag| tag.get(2..3) == Some("2"));
     if broken.is_empty() || is_for_python_2 {
@@ -28,7 +28,7 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     let mut found = Vec::new();
     for (name, (path, cause)) in broken {
         let reach = reaches.get(name);
-        let old = evidence.packages.old.modules.get(name);
+        let old = evidence.packages.old.module(name);
         if old.and_then(syntax_error).is_some() && old_reaches.get(name) >= reach {
             continue;
         }
@@ -50,13 +50,13 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
 }
 
 /// The member and its fault. Python takes a native module before the source beside it.
-fn syntax_error(entry: &ModuleEntry) -> Option<(&str, String)> {
-    let file = source_file(entry)?;
-    let cause = match &file.symbols {
+pub fn syntax_error(entry: ModuleRef<'_>) -> Option<(&str, String)> {
+    let file = entry.source_file()?;
+    let cause = match file.symbols.get() {
         Ok(symbols) => format!("has a misplaced statement at line {}", symbols.loading.misplaced?),
         Err(cause) if is_syntax_error(cause) => cause.to_string(),
         Err(_) => return None,
     };
-    let is_compiled = entry.files.iter().any(|file| file.role == Role::Native);
+    let is_compiled = entry.files().iter().any(|file| file.role == Role::Native);
     (!is_compiled).then_some((&file.path, cause))
 }

@@ -10,19 +10,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::guards::Runs;
 use super::judge::{Found, Site};
 use super::overrides::{Caller, Misfit, Override};
-use crate::package::{Callable, Mro, Object, Package, Resolution};
+use crate::package::{Callable, DefinitionId, ModuleRef, Mro, Object, Package, Resolution};
 use crate::pair::Pair;
-use crate::python::interface::symbols::{Class, Definition, Presence, Scope, Symbol};
+use crate::python::interface::symbols::{Class, Definition, Presence, Symbol};
 use crate::python::top_level;
 use crate::report::Effect;
 
 /// `lines` says whether a line runs with the new wheel, where the guards tell.
 pub fn check(site: &Site, lines: &BTreeMap<u32, Runs>) -> Vec<Found> {
-    let entry = site.packages.new.modules.get(&site.module.dotted);
-    let Some((module, file)) = entry.and_then(|entry| entry.source()) else { return Vec::new() };
+    let Some(module) = site.packages.new.module(&site.module.dotted) else { return Vec::new() };
+    let Some((_, file)) = module.source() else { return Vec::new() };
     let mut checker =
         Checker { site, lines, path: &file.path, bases: OnceCell::new(), found: Vec::new() };
-    checker.scope(&module.names, false);
+    checker.scope(module.bindings().collect(), false);
     let mut found = checker.found;
     // Several classes can share a mixin.
     found.sort_by(|a, b| (a.line, &a.message, a.effect).cmp(&(b.line, &b.message, b.effect)));
@@ -35,8 +35,8 @@ struct Checker<'a> {
     lines: &'a BTreeMap<u32, Runs>,
     /// The user's file.
     path: &'a str,
-    /// Every class that another derives from.
-    bases: OnceCell<BTreeSet<*const Class>>,
+    /// Every class that one of the user's derives from.
+    bases: OnceCell<BTreeSet<DefinitionId<'a>>>,
     found: Vec<Found>,
 }
 
@@ -50,17 +50,17 @@ struct Subclass<'a> {
 }
 
 impl<'a> Checker<'a> {
-    fn scope(&mut self, names: &'a Scope, is_guarded: bool) {
-        for symbol in names.values().filter(|symbol| symbol.presence != Presence::Typing) {
+    fn scope(&mut self, objects: Vec<Object<'a>>, is_guarded: bool) {
+        for object in objects.into_iter().filter(|it| it.symbol.presence != Presence::Typing) {
+            let symbol = object.symbol;
             let Definition::Class(class) = &symbol.definition else { continue };
             let is_guarded = match self.lines.get(&symbol.line) {
                 Some(Runs::No) => continue,
                 Some(runs) => *runs == Runs::Maybe,
                 None => is_guarded || symbol.is_conditional,
             };
-            self.scope(&class.members, is_guarded);
-            let object = Object { symbol, path: self.path };
-            let mros = self.site.packages.map(|package| Mro::of(package, object));
+            self.scope(object.members().collect(), is_guarded);
+            let mros = Pair::from_fn(|side| self.site.world(side).mro(object));
             let Some(mros) = mros.both() else { continue };
             if self.wheel_classes(&mros.old).next().is_some() {
                 let is_guarded = is_guarded || self.has_guarded_base(&mros.old);
@@ -77,7 +77,7 @@ impl<'a> Checker<'a> {
         let own = mro.classes.iter().filter(|(_, object)| !self.is_in_wheel(*object));
         own.flat_map(|(class, _)| class.bases.iter().flatten()).any(|base| {
             let root = top_level(&base.module);
-            let entry = self.site.packages.old.modules.get(&base.module);
+            let entry = self.site.packages.old.module(&base.module);
             let binding =
                 entry.zip(base.path.first()).and_then(|(entry, name)| entry.binding(name));
             !self.site.roots.contains(root) && binding.is_some_and(|it| it.symbol.is_conditional)
@@ -160,7 +160,7 @@ impl<'a> Checker<'a> {
             return;
         }
         // A class with subclasses may never be instantiated itself.
-        let has_subclasses = self.all_bases().contains(&std::ptr::from_ref(subclass.class));
+        let has_subclasses = self.all_bases().contains(&new.object().id());
         let is_sure = !has_subclasses && !traits.is_decorated && !old.has_unknown_base;
         let effect = if is_sure { Effect::Breaks } else { Effect::MayBreak };
         for name in missing {
@@ -180,29 +180,20 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn all_bases(&self) -> &BTreeSet<*const Class> {
+    fn all_bases(&self) -> &BTreeSet<DefinitionId<'a>> {
         self.bases.get_or_init(|| {
             let package = self.site.packages.new;
-            let modules = package.modules.values().flat_map(|entry| entry.parsed());
-            let mut bases = BTreeSet::new();
-            for symbol in modules.flat_map(|(module, _)| module.names.values()) {
-                let Definition::Class(class) = &symbol.definition else { continue };
-                for base in class.bases.iter().flatten() {
-                    if let Resolution::Object(object) = package.resolve(base)
-                        && let Definition::Class(base) = &object.symbol.definition
-                    {
-                        bases.insert(std::ptr::from_ref(&**base));
-                    }
-                }
-            }
-            bases
+            let classes =
+                package.own_modules().flat_map(ModuleRef::bindings).filter_map(Object::as_class);
+            let bases = classes.flat_map(|class| class.bases.iter().flatten());
+            bases.filter_map(|base| Some(package.class_at(base)?.id())).collect()
         })
     }
 
     fn overrides(&mut self, subclass: &Subclass<'a>) {
         let callers = subclass.mros.as_ref().map(|mro| self.callers(mro));
         let mut seen = BTreeSet::new();
-        for (depth, &(class, owner)) in subclass.mros.old.classes.iter().enumerate() {
+        for (depth, &(_, owner)) in subclass.mros.old.classes.iter().enumerate() {
             if self.is_in_wheel(owner) {
                 break;
             }
@@ -210,7 +201,7 @@ impl<'a> Checker<'a> {
             let is_checked_here = depth == 0
                 || Mro::of(self.site.packages.old, owner)
                     .is_some_and(|own| self.wheel_classes(&own).next().is_none());
-            for (name, symbol) in &class.members {
+            for method @ Object { name, symbol, .. } in owner.members() {
                 let is_mangled = name.starts_with("__") && !name.ends_with("__");
                 if !seen.insert(name)
                     || !is_checked_here
@@ -219,7 +210,7 @@ impl<'a> Checker<'a> {
                 {
                     continue;
                 }
-                let method = owner.member(symbol);
+
                 let Some((base, mut misfit)) = self.misfit(subclass, name, method, &callers) else {
                     continue;
                 };
@@ -250,8 +241,7 @@ impl<'a> Checker<'a> {
         let (packages, mros) = (self.site.packages, &subclass.mros);
         let own = Callable::of(packages.new, method, Some(&mros.new))?;
         let overridden = mros.as_ref().map(|mro| {
-            self.wheel_classes(mro)
-                .find_map(|(class, owner)| Some((owner, owner.member(class.members.get(name)?))))
+            self.wheel_classes(mro).find_map(|(_, owner)| Some((owner, owner.member(name)?)))
         });
         let (old_owner, old) = overridden.old?;
         let old = Callable::of(packages.old, old, Some(&mros.old))?;
@@ -298,23 +288,18 @@ const NO_CLASS: &str = "is no longer a class, so nothing can derive from it";
 
 /// A class of the wheel, by the module that defines it.
 fn dotted_name(package: &Package, class: Object) -> String {
-    let path = package.install_path(class.path);
-    let stem = path.split('.').next().unwrap_or_default();
-    let module = stem.strip_suffix("/__init__").unwrap_or(stem).replace('/', ".");
-    let mut files = package.modules.get(&module).into_iter().flat_map(|entry| entry.parsed());
-    match files.find_map(|(file, _)| name_within(&file.names, class.symbol)) {
-        Some(name) => format!("{module}.{name}"),
-        None => module,
-    }
+    let module = package.module_by_id(class.module);
+    let name = name_within(module.bindings(), class.id());
+    name.map_or_else(|| module.name.to_owned(), |name| format!("{}.{name}", module.name))
 }
 
-fn name_within(scope: &Scope, wanted: &Symbol) -> Option<String> {
-    scope.iter().find_map(|(name, symbol)| match &symbol.definition {
-        _ if std::ptr::eq(symbol, wanted) => Some(name.to_string()),
-        Definition::Class(class) => {
-            Some(format!("{name}.{}", name_within(&class.members, wanted)?))
-        }
-        _ => None,
+fn name_within<'a>(
+    mut scope: impl Iterator<Item = Object<'a>>,
+    wanted: DefinitionId,
+) -> Option<String> {
+    scope.find_map(|object| match object.id() == wanted {
+        true => Some(object.name.to_owned()),
+        false => Some(format!("{}.{}", object.name, name_within(object.members(), wanted)?)),
     })
 }
 

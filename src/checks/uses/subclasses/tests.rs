@@ -1,12 +1,10 @@
-use std::sync::Arc;
-
 use super::*;
-use crate::package::{ModuleFile, Role};
-use crate::python::{ModuleName, parse};
+use crate::package::{ModuleFile, Role, Symbols};
+use crate::python::ModuleName;
 
 fn file(name: &str, source: &str) -> ModuleFile {
     let name = ModuleName { dotted: name.to_owned(), is_package: false };
-    let symbols = analyze(source.as_bytes(), &name, |index| Arc::new(index.symbols()));
+    let symbols = Symbols::Parsed(Symbols::parse(source.as_bytes(), &name));
     ModuleFile { path: format!("{}.py", name.dotted), name, role: Role::Source, symbols }
 }
 
@@ -20,6 +18,7 @@ fn found(old: &str, new: &str, user: &str) -> String {
         packages: packages.as_ref(),
         roots: &["lib".to_owned()].into(),
         project: "lib",
+        limits_reached: Default::default(),
         versions: Pair::new("1", "2"),
         module: &ModuleName { dotted: "app".to_owned(), is_package: false },
     };

@@ -4,10 +4,8 @@ mod calls;
 mod guards;
 mod names;
 
-use std::sync::Arc;
-
 use super::judge::{Found, Site, judge};
-use crate::package::{ModuleFile, Package, Role};
+use crate::package::{ModuleFile, Package, Role, Symbols};
 use crate::pair::Pair;
 use crate::python::{ModuleName, analyze};
 
@@ -29,8 +27,8 @@ fn found(old: &str, new: &str, user: &str) -> Vec<Found> {
     let packages = Pair::new(old, new).map(|source| {
         let all = files("lib/__init__.py", source).into_iter().chain(user.clone());
         let modules = all.map(|(path, name, text)| {
-            let symbols = analyze(text.as_bytes(), &name, |index| Arc::new(index.symbols()));
-            assert!(symbols.is_ok(), "{text}");
+            let symbols = Symbols::Parsed(Symbols::parse(text.as_bytes(), &name));
+            assert!(symbols.get().is_ok(), "{text}");
             ModuleFile { path: path.to_owned(), name, role: Role::Source, symbols }
         });
         Package::new(modules.collect())
@@ -40,6 +38,7 @@ fn found(old: &str, new: &str, user: &str) -> Vec<Found> {
         packages: packages.as_ref(),
         roots: &["lib".to_owned(), "extra".to_owned()].into(),
         project: "lib",
+        limits_reached: Default::default(),
         versions: Pair::new("1.0", "2.0"),
         module,
     };
