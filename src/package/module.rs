@@ -36,10 +36,14 @@ pub struct ModuleEntry {
 }
 
 impl ModuleEntry {
+    /// Python imports a package before a module of the same name, so that one's files are dropped.
     pub(super) fn add(&mut self, file: ModuleFile) {
         self.files.reserve_exact(1);
         self.files.push(file);
-        self.files.sort_by_key(|file| file.role != Role::Stub);
+        if self.files.iter().any(|file| file.name.is_package && file.role != Role::Stub) {
+            self.files.retain(|file| file.name.is_package);
+        }
+        self.files.sort_by_key(|file| (file.role != Role::Stub, !file.name.is_package));
     }
 }
 
