@@ -20,7 +20,7 @@ use crate::python::loading::Import;
 use crate::python::{stdlib, top_level};
 use crate::report::code;
 use crate::rule::Severity;
-use crate::sides::snapshot::Entry;
+use crate::sides::snapshot::{Entry, Snapshot};
 
 pub const RULE: Rule = Rule {
     id: "broken-import",
@@ -51,8 +51,9 @@ pub fn may_find<'a>(
     suspects: impl Iterator<Item = ModuleRef<'a>>,
 ) -> bool {
     let new = Wheel::of(evidence, Side::New, suspects);
-    !Wheel::of(evidence, Side::Old, [].into_iter()).importable.is_subset(&new.importable)
-        || !new.faults().is_empty()
+    let lost = &importable(evidence.snapshots.old) - &new.importable;
+    // No import can name a folder such as `demo-1.0.dist-info`.
+    lost.iter().any(|name| !name.contains('-')) || !new.faults().is_empty()
 }
 
 fn find(evidence: &Evidence) -> Vec<Regression> {
@@ -158,27 +159,32 @@ struct Wheel<'a> {
     set_attributes: HashSet<&'a str>,
 }
 
+fn importable(snapshot: &Snapshot) -> HashSet<String> {
+    let mut importable = HashSet::default();
+    for entry in snapshot.installed() {
+        let path = entry.install_path();
+        let (folder, file) = path.rsplit_once('/').unwrap_or(("", &path));
+        let folder = folder.replace('/', ".");
+        if has_module_extension(file) {
+            let module = format!("{folder}.{}", top_level(file));
+            importable.insert(module.trim_start_matches('.').to_owned());
+        }
+        for name in [&*folder].into_iter().chain(ancestors(&folder)).take(limits::NAME_PARTS) {
+            if !importable.contains(name) {
+                importable.insert(name.to_owned());
+            }
+        }
+    }
+    importable
+}
+
 impl<'a> Wheel<'a> {
     fn of(
         evidence: &Evidence<'a>,
         side: Side,
         importers: impl Iterator<Item = ModuleRef<'a>>,
     ) -> Self {
-        let mut importable = HashSet::default();
-        for entry in evidence.snapshots[side].installed() {
-            let path = entry.install_path();
-            let (folder, file) = path.rsplit_once('/').unwrap_or(("", &path));
-            let folder = folder.replace('/', ".");
-            if has_module_extension(file) {
-                let module = format!("{folder}.{}", top_level(file));
-                importable.insert(module.trim_start_matches('.').to_owned());
-            }
-            for name in [&*folder].into_iter().chain(ancestors(&folder)).take(limits::NAME_PARTS) {
-                if !importable.contains(name) {
-                    importable.insert(name.to_owned());
-                }
-            }
-        }
+        let importable = importable(evidence.snapshots[side]);
         let package = evidence.packages[side];
         let importers: Vec<_> = importers.collect();
         let set = importers
