@@ -37,7 +37,7 @@ impl<'a> Place<'a> {
     }
 }
 
-/// A public name. Of an object's names, the one in its ids sorts first.
+/// A public name. An object's own and shortest names sort first.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PublicName {
     pub is_inherited: bool,

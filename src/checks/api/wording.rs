@@ -62,13 +62,11 @@ fn rank<'a>(change: &'a ApiChange, prominence: &Pair<Prominence<'a>>) -> Option<
 fn change(found: Found, routes: Pair<&Routes>) -> Option<ApiChange> {
     let Found { difference, side, place, names, leads } = found;
     let rule = rules::declaration(difference.kind).id;
-    // Allow files hold ids, so an id has the first name, whichever one users write.
-    let first = &names.first()?.text;
-    let id = match &difference.parameter {
-        Some(parameter) => format!("{rule}:{first}:{parameter}"),
-        None => format!("{rule}:{first}"),
-    };
     let object = written_name(&names, routes[side])?.to_owned();
+    let id = match &difference.parameter {
+        Some(parameter) => format!("{rule}:{object}:{parameter}"),
+        None => format!("{rule}:{object}"),
+    };
     let shown = object.trim_end_matches(".__init__");
     let (owner, item) = match &difference.parameter {
         Some(parameter) => (shown, parameter.as_str()),
