@@ -130,7 +130,7 @@ pub fn target<'a>(
             let own = owner(caller?);
             class?.definitions(name).skip_while(|&other| owner(other) != own).nth(1)
         }
-        Callee::OfClass(class, name) => Mro::of(package, resolve(class)?)?.definitions(name).next(),
+        Callee::OfClass(class, name) => package.definition(resolve(class)?, name, 0),
     }
 }
 

@@ -94,15 +94,14 @@ impl<'a> Search<'a> {
         callee: &'a Callee,
         method: &str,
     ) -> Option<Object<'a>> {
-        let class = match callee {
-            Callee::Own(_) | Callee::Super(_) => {
-                Mro::of(self.package, Object { symbol: caller?.class?, class: None, ..caller? })
-            }
-            Callee::Named(_) | Callee::OfClass(..) => None,
-        };
-        let mut target = target(self.package, caller, class.as_ref(), callee)?;
-        if let Some(class) = Mro::of(self.package, target) {
-            target = class.definitions(method).next()?;
+        let own_class = || Some(Object { symbol: caller?.class?, class: None, ..caller? });
+        let mut target = match callee {
+            Callee::Own(name) => self.package.definition(own_class()?, name, 0),
+            Callee::Super(name) => self.package.definition(own_class()?, name, 1),
+            Callee::Named(_) | Callee::OfClass(..) => target(self.package, None, None, callee),
+        }?;
+        if target.as_class().is_some() {
+            target = self.package.definition(target, method, 0)?;
         }
         matches!(target.symbol.definition, Definition::Function(_)).then_some(target)
     }

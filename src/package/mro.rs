@@ -308,6 +308,36 @@ impl<'a> Mro<'a> {
     }
 }
 
+impl Package {
+    /// The definition of a member that comes first in a class's MRO, after `skipped` of them.
+    ///
+    /// Most classes have one base and few ancestors, so the whole order is seldom worked out.
+    pub(super) fn definition<'a>(
+        &'a self,
+        class: Object<'a>,
+        name: &str,
+        skipped: usize,
+    ) -> Option<Object<'a>> {
+        const NEAR: usize = 8;
+        let (mut owner, mut left) = (class, skipped);
+        for _ in 0..NEAR {
+            let defined = owner.as_class()?;
+            match owner.member(name) {
+                Some(member) if left == 0 => return Some(member),
+                Some(_) => left -= 1,
+                None if defined.record.is_some() => break,
+                None => {}
+            }
+            match &defined.bases[..] {
+                [] => return None,
+                [Some(base)] => owner = self.class_at(base).filter(|it| it.id() != owner.id())?,
+                _ => break,
+            }
+        }
+        Mro::of(self, class)?.definitions(name).nth(skipped)
+    }
+}
+
 fn is_base_model(base: &Reference) -> bool {
     base.module.split('.').next() == Some("pydantic")
         && matches!(base.last_name(), "BaseModel" | "GenericModel")

@@ -50,7 +50,8 @@ impl Search {
         if self.steps > SHORT_SEARCH {
             self.trail.push((module, name.to_owned()));
         }
-        let found = with_stack(|| follow(self));
+        let found =
+            if self.steps > SHORT_SEARCH { with_stack(|| follow(self)) } else { follow(self) };
         self.trail.truncate(length);
         found
     }
@@ -87,7 +88,7 @@ impl Package {
     /// What `from module import name` gives.
     pub fn find(&self, module: &str, name: &str) -> Resolution<'_> {
         let Some(entry) = self.module(module) else { return Resolution::Missing };
-        let declared = || Search::run(|search| self.attribute(module, name, search));
+        let declared = || Search::run(|search| self.attribute(entry, name, search));
         if entry.has_at_run_time(name) {
             return declared();
         }
@@ -118,6 +119,7 @@ impl Package {
 
     /// What the statements that bind a name lead to, whether or not they run.
     pub fn find_bound(&self, module: &str, name: &str) -> Resolution<'_> {
+        let Some(module) = self.module(module) else { return Resolution::Missing };
         let mut search = Search { skips_getattr: true, ..Search::default() };
         let resolution = self.attribute(module, name, &mut search);
         if search.is_cut_short && !search.is_circular { Resolution::TooFar } else { resolution }
@@ -148,12 +150,16 @@ impl Package {
             && parent().is_some_and(|it| it.is_package() && it.opacity().is_none())
     }
 
-    fn attribute<'a>(&'a self, module: &str, name: &str, search: &mut Search) -> Resolution<'a> {
-        let Some(entry) = self.module(module) else { return Resolution::Missing };
+    fn attribute<'a>(
+        &'a self,
+        entry: ModuleRef<'a>,
+        name: &str,
+        search: &mut Search,
+    ) -> Resolution<'a> {
         if search.steps == limits::REFERENCE_STEPS {
             search.is_cut_short = true;
             search.is_circular |= HashSet::from_iter(&search.trail).len() < search.trail.len();
-            return self.submodule(module, name).unwrap_or(Resolution::Hidden);
+            return self.submodule(entry.name, name).unwrap_or(Resolution::Hidden);
         }
         search.steps += 1;
         search.through(entry.id, name, |search| self.bound(entry, name, search))
@@ -180,7 +186,7 @@ impl Package {
                 }
                 _ => Resolution::Object(object),
             },
-            (None, Some(starred)) => self.attribute(starred.origin.name, name, search),
+            (None, Some(starred)) => self.attribute(starred.origin, name, search),
             (None, None) => {
                 let unbound = entry.supplier(name).map_or(Resolution::Missing, Resolution::Unknown);
                 return submodule_or(match entry.has_getattr() {
@@ -211,10 +217,14 @@ impl Package {
 
     fn follow<'a>(&'a self, reference: &'a Reference, search: &mut Search) -> Resolution<'a> {
         let foreign = Resolution::Foreign(reference);
-        let Some(mut resolution) = self.as_module(&reference.module) else { return foreign };
-        for name in &reference.path {
+        let Some(start) = self.module(&reference.module) else { return foreign };
+        let mut resolution = Resolution::Module(start.name);
+        for (at, name) in reference.path.iter().enumerate() {
             resolution = match resolution {
-                Resolution::Module(module) => self.attribute(module, name, search),
+                Resolution::Module(_) if at == 0 => self.attribute(start, name, search),
+                Resolution::Module(module) => self
+                    .module(module)
+                    .map_or(Resolution::Missing, |it| self.attribute(it, name, search)),
                 Resolution::Object(owner) => {
                     if let Some(inner) = owner.member(name).filter(|it| it.as_class().is_some()) {
                         Resolution::Object(inner)
