@@ -144,3 +144,13 @@ fn a_stub_yields_to_what_the_source_shows() {
         (&format!("from other import *{stub}"), stub, "maybe-removed"),
     ]);
 }
+
+#[test]
+fn a_package_hides_a_module_of_the_same_name() {
+    let module = "\n#> tools.py\ndef cut(): ...";
+    let beside = |file: &str| format!("{module}\n#> tools/{file}\n");
+    check(&[
+        (module, &beside("__init__.py"), "breaking object-removed:tools.cut"),
+        (module, &beside("__init__.pyi"), ""),
+    ]);
+}

@@ -1,6 +1,6 @@
 //! Each limit is named in the report when it is reached.
 
-use super::support::{api, check};
+use super::support::{api, check, lazy_api};
 use crate::limits;
 use crate::pair::Pair;
 use crate::python::behavior::BehaviorKind;
@@ -12,7 +12,7 @@ fn each(count: usize, line: impl Fn(usize) -> String) -> String {
 
 #[track_caller]
 fn assert_reaches(limit: &str, old: &str, new: &str) {
-    let unknown = api(old, new).unknown;
+    let unknown = lazy_api(old, new).unknown;
     assert!(unknown.iter().any(|problem| problem.message.contains(limit)), "{unknown:?}");
 }
 
@@ -29,7 +29,7 @@ fn reference_steps() {
     }
     let subclasses = each(most + 10, |i| format!("class _C{}(_C{i}): ...\n", i + 1))
         + &format!("C = _C{}", most + 10);
-    assert_reaches("REFERENCE_STEPS", &subclasses, &subclasses);
+    assert_reaches("REFERENCE_STEPS", &subclasses, &format!("class _C0: ...\n{subclasses}"));
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn inherited_members() {
         each(5000, |i| format!(" _x{i} = 1\n")),
         each(1010, |i| format!("class C{i}(B): ...\n"))
     );
-    assert_reaches("INHERITED_MEMBERS", &source, &source);
+    assert_reaches("INHERITED_MEMBERS", &source, &source.replace("_x0 ", "_y "));
 }
 
 #[test]

@@ -49,15 +49,22 @@ pub fn lazy_packages(old: &str, new: &str) -> Pair<Package> {
     Pair::new(old, new).map(|files| Package::new(files.into_iter().map(|(file, _)| file).collect()))
 }
 
-/// Compares every name, and checks that comparing only the affected ones finds the same changes.
+fn compared(packages: Pair<&Package>, affected: &Affected) -> Api {
+    compare(packages, affected, Pair::new("1.0", "2.0"), Pair::default(), Private::default())
+}
+
+/// Compares only the affected names, as a run does.
+pub fn lazy_api(old: &str, new: &str) -> Api {
+    let packages = lazy_packages(old, new);
+    compared(packages.as_ref(), &Affected::between(packages.as_ref()))
+}
+
+/// Compares every name, and checks that [`lazy_api`] finds the same changes.
 #[track_caller]
 pub fn api(old: &str, new: &str) -> Api {
-    let run = |packages, affected: &Affected| {
-        compare(packages, affected, Pair::new("1.0", "2.0"), Pair::default(), Private::default())
-    };
-    let (whole, lazy) = (Pair::new(old, new).map(package), lazy_packages(old, new));
-    let report = run(whole.as_ref(), &Affected::everything(whole.as_ref()));
-    let short = run(lazy.as_ref(), &Affected::between(lazy.as_ref()));
+    let packages = Pair::new(old, new).map(package);
+    let report = compared(packages.as_ref(), &Affected::everything(packages.as_ref()));
+    let short = lazy_api(old, new);
     assert_eq!(format!("{:?}", short.changes), format!("{:?}", report.changes), "{old}\n→\n{new}");
     report
 }

@@ -79,16 +79,16 @@ fn top_level_and_deprecated_names_go_first() {
 }
 
 #[test]
-fn an_object_is_named_as_users_write_it_and_keeps_its_id() {
+fn an_object_and_its_id_are_named_as_users_write_it() {
     let source = |parameter| format!("class Integer:\n def f(self{parameter}): ...\nInt = Integer");
     let change = &api(&source(", a=0"), &source("")).changes[0];
-    assert_eq!(change.id, "parameter-removed:demo.Int.f:a");
+    assert_eq!(change.id, "parameter-removed:demo.Integer.f:a");
     assert_eq!(change.object, "demo.Integer.f");
     assert!(change.message.contains("`demo.Integer.f`"), "{}", change.message);
 
     let old = "from .a import Client\n#> a.py\nclass Mixin:\n x = 1\n#-\nclass Client(Mixin): ...";
     let change = &api(old, &old.replace("#-", " def f(self): ...")).changes[0];
-    assert_eq!(change.id, "object-added:demo.a.Mixin.f");
+    assert_eq!(change.id, "object-added:demo.Client.f");
     assert_eq!(change.object, "demo.Client.f");
 }
 
