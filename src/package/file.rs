@@ -34,7 +34,7 @@ pub struct Source {
 
 impl Symbols {
     pub fn parse(bytes: &[u8], name: &ModuleName) -> Parsed {
-        python::parse(bytes, name, |tree| Arc::new(tree.symbols()))
+        python::analyze(bytes, name, |index| Arc::new(index.symbols()))
     }
 
     pub fn unchanged(bytes: &[u8], name: &ModuleName) -> Self {

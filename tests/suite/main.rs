@@ -33,6 +33,7 @@ mod index_pages;
 mod injected_faults;
 mod installed;
 mod interrupted;
+mod large_models;
 mod large_modules;
 mod library;
 mod like_git;

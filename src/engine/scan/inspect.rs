@@ -251,7 +251,10 @@ fn parse(
     }
     let parsed = python::analyze(text, name, |index| {
         if let Some(module) = &mut module {
-            module.symbols = Symbols::Parsed(Ok(Arc::new(tree.symbols())));
+            module.symbols = Symbols::Parsed(Ok(Arc::new(index.symbols())));
+        }
+        if let Some((tracing, file)) = traced {
+            tracing.trace_or_defer(index, name, side, file);
         }
     });
     parsed.map_or_else(|cause| unparsed(cause, module), |()| Vec::new())

@@ -64,11 +64,16 @@ impl<'a> SemanticIndex<'a> {
                     Vec::from_iter(operation.values.iter().map(|it| self.decision(it, parts)));
                 // Type checkers read the branch if only their flag keeps it from running.
                 let deciding = all.iter().flatten().filter(|it| it.holds == operation.op.is_or());
-                deciding.copied().max_by_key(|it| (!it.is_assumed, it.reason.runs())).or_else(|| {
-                    let all: Vec<_> = all.iter().copied().collect::<Option<_>>()?;
-                    let is_assumed = all.iter().any(|it| it.is_assumed);
-                    Some(Decision { is_assumed, ..all.into_iter().min_by_key(|it| it.reason.runs())? })
-                })
+                deciding.copied().max_by_key(|it| (!it.is_assumed, it.reason.runs())).or_else(
+                    || {
+                        let all: Vec<_> = all.iter().copied().collect::<Option<_>>()?;
+                        let is_assumed = all.iter().any(|it| it.is_assumed);
+                        Some(Decision {
+                            is_assumed,
+                            ..all.into_iter().min_by_key(|it| it.reason.runs())?
+                        })
+                    },
+                )
             }
             Expr::Compare(compare) => {
                 let ([operator], [right]) = (&*compare.ops, &*compare.comparators) else {

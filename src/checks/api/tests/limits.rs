@@ -3,8 +3,6 @@
 use super::support::{api, check, lazy_api};
 use crate::limits;
 use crate::pair::Pair;
-use crate::python::behavior::BehaviorKind;
-use crate::python::{self, ModuleName};
 
 fn each(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(line).collect()
