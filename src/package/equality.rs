@@ -14,7 +14,7 @@ pub fn same_symbol(a: &Symbol, b: &Symbol) -> bool {
             (Definition::Import(a), Definition::Import(b))
             | (Definition::Alias(a), Definition::Alias(b)) => a == b,
             (Definition::Function(a), Definition::Function(b)) => same_function(a, b),
-            (Definition::Class(a), Definition::Class(b)) => same_class(a, b),
+            (Definition::Class(a), Definition::Class(b)) => a.is_shared_with(b) || same_class(a, b),
             (Definition::Attribute(a), Definition::Attribute(b)) => same_attribute(a, b),
             _ => false,
         }
@@ -50,7 +50,7 @@ fn same_parameter(a: &Parameter, b: &Parameter) -> bool {
         && same_deprecation(&a.deprecation, &b.deprecation)
 }
 
-fn same_class(a: &Class, b: &Class) -> bool {
+pub fn same_class(a: &Class, b: &Class) -> bool {
     let methods = |it: Record| (it.kind, it.init, it.eq, it.order, it.frozen, it.hash, it.slots);
     (&a.bases, a.record.map(methods)) == (&b.bases, b.record.map(methods))
         && all(&a.members, &b.members, |a, b| a.0 == b.0 && same_symbol(a.1, b.1))

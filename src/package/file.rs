@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::equality::same_class;
 use super::layout::Role;
-use crate::python::interface::symbols::Module;
+use crate::python::interface::symbols::{Definition, Module};
 use crate::python::{self, ModuleName};
 
 #[derive(Clone)]
@@ -55,6 +56,19 @@ impl Symbols {
             }),
         };
         parsed.as_ref().map_err(String::as_str)
+    }
+
+    /// Stores only once each class that the new version of the file defines alike.
+    pub fn share_with(&mut self, new: &Self) {
+        let (Self::Parsed(Ok(old)), Self::Parsed(Ok(new))) = (self, new) else { return };
+        for (name, symbol) in Arc::get_mut(old).into_iter().flat_map(|old| &mut old.names) {
+            if let Definition::Class(old) = &mut symbol.definition
+                && let Some(Definition::Class(new)) = new.names.get(name).map(|it| &it.definition)
+                && same_class(old, new)
+            {
+                old.share(new);
+            }
+        }
     }
 
     pub fn is_unchanged(&self) -> bool {

@@ -37,6 +37,7 @@ fn complete(stub: &mut Scope, source: &Scope, path: &Arc<str>) {
         declared.writing = symbol.writing;
         match (&mut declared.definition, &symbol.definition) {
             (Definition::Class(class), Definition::Class(written)) => {
+                let class = class.make_mut();
                 // Without a base, nothing but the source can give a method that the stub declares.
                 if written.bases.is_empty() && !written.members.contains_key("__getattr__") {
                     class.members.retain(|name, member| {

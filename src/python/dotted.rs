@@ -24,10 +24,10 @@ impl ModuleName {
 
 /// `a` for `a.b.c`.
 pub fn top_level(dotted: &str) -> &str {
-    dotted.split('.').next().unwrap_or_default()
+    dotted.bytes().position(|byte| byte == b'.').map_or(dotted, |at| &dotted[..at])
 }
 
 /// `c` for `a.b.c`.
 pub fn last_part(dotted: &str) -> &str {
-    dotted.rsplit('.').next().unwrap_or_default()
+    dotted.bytes().rposition(|byte| byte == b'.').map_or(dotted, |at| &dotted[at + 1..])
 }

@@ -123,3 +123,17 @@ fn an_unchanged_module_that_more_users_now_run_is_checked() {
     scene.write("app/main.py", "");
     assert_eq!(report(&scene)["regressions"][0]["id"], "broken-import:demo.gone");
 }
+
+#[test]
+fn a_class_that_both_sides_define_alike_keeps_its_old_lines() {
+    let base = "class Base:\n    def run(self): ...\n";
+    let [old, new] = [
+        ("1", format!("{base}class Job(Base): ...\n")),
+        ("2", format!("\n\n\n{base}class Job: ...\n")),
+    ]
+    .map(|(version, source)| WheelBuilder::new("kit", version).file("kit/__init__.py", source));
+    let report = Scene::new(&old, &new).run(&["--sections=api", "--format=json"]).json();
+    let changes = report["api"]["changes"].as_array().unwrap();
+    let removal = changes.iter().find(|it| it["object"] == "kit.Job.run").unwrap();
+    assert_eq!((&removal["side"], &removal["line"]), (&"old".into(), &2.into()));
+}

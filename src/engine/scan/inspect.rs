@@ -145,6 +145,11 @@ impl<'a> Inspector<'a> {
                 all.push(facts);
             }
         }
+        if let [SideFacts { module: Some(old), .. }, SideFacts { module: Some(new), .. }] =
+            &mut all[..]
+        {
+            old.symbols.share_with(&new.symbols);
+        }
         all
     }
 

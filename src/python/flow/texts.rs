@@ -43,6 +43,9 @@ const INTERPRETERS: [&str; 13] = [
 
 /// Whether a literal could be a site of any kind but a file's name.
 pub fn is_notable_text(text: &str) -> bool {
+    if text.contains(' ') {
+        return text.contains('|') && pipes_download_to_shell(text);
+    }
     // Most literals are one word, which these spare from the slower tests.
     if !text.bytes().any(|byte| matches!(byte, b'.' | b'/' | b'\\' | b'|')) {
         return CREDENTIAL_NAMES.contains(&text);

@@ -37,7 +37,7 @@ impl ParsedModule<'_> {
             if statement.is_class_def_stmt()
                 && let Definition::Class(class) = &mut symbol.definition
             {
-                self.note_writing(inside, &mut class.members);
+                self.note_writing(inside, &mut class.make_mut().members);
             }
         }
     }

@@ -19,5 +19,6 @@ pub mod references;
 pub mod shapes;
 pub mod sketch;
 pub mod sketching;
+mod stored;
 pub mod symbols;
 pub mod traits;

@@ -39,6 +39,7 @@ fn settle(scope: &mut Scope) {
     for symbol in scope.values_mut() {
         match &mut symbol.definition {
             Definition::Class(class) => {
+                let class = class.make_mut();
                 class.bases.shrink_to_fit();
                 class.fields.shrink_to_fit();
                 class.traits.assigned.shrink_to_fit();
@@ -151,6 +152,7 @@ impl<'a> SymbolReader<'a> {
                 && let Some(Symbol { definition: Definition::Class(class), .. }) =
                     self.scope().get_mut(&*owner.id)
             {
+                let class = class.make_mut();
                 class.traits.unbound.remove(member.attr.as_str());
                 let member = class.members.entry(member.attr.as_str().into());
                 member.or_insert(Symbol::variable(line, Presence::Always));

@@ -68,7 +68,11 @@ impl<'a> SymbolReader<'a> {
 
     pub fn reference_to(&self, name: &QualifiedName) -> Option<Reference> {
         let (module, path) = name.split()?;
-        let module = if module.is_empty() { &self.source.name.dotted } else { module };
+        let is_unhidden =
+            |name: &String| self.index.global(name).is_none() && self.index.stars.is_empty();
+        let is_builtin =
+            module.is_empty() || (module == "builtins" && path.first().is_some_and(is_unhidden));
+        let module = if is_builtin { &self.source.name.dotted } else { module };
         Some(Reference { module: module.to_owned(), path })
     }
 

@@ -7,6 +7,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::body_facts::Body;
+use super::stored::StoredClass;
 
 /// In the order of the names once it is read. Sort it again after adding to it.
 pub type Scope = IndexMap<Box<str>, Symbol, RandomState>;
@@ -105,7 +106,7 @@ pub enum Definition {
     /// `name = other.name`
     Alias(Box<Reference>),
     Function(Box<Function>),
-    Class(Box<Class>),
+    Class(StoredClass),
     Attribute(Attribute),
 }
 

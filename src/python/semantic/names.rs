@@ -89,7 +89,10 @@ impl QualifiedName {
     /// many parts.
     pub fn split(&self) -> Option<(&str, Vec<String>)> {
         let (module, path) = self.dotted.split_at(self.module_end);
-        let path = Vec::from_iter(path.split('.').filter(|it| !it.is_empty()).map(String::from));
+        let parts = path.split('.').filter(|it| !it.is_empty());
+        // Very many of these are kept, and most have one part.
+        let mut path = Vec::with_capacity(parts.clone().count());
+        path.extend(parts.map(String::from));
         let is_whole = path.len() < limits::NAME_PARTS && !self.dotted.contains(ELIDED);
         is_whole.then_some((module, path))
     }
