@@ -13,27 +13,16 @@ use crate::render::{Output, is_report};
 use crate::sides::disk::{environment, installed};
 
 /// Files that are looked for by name, in many folders.
+#[rustfmt::skip]
 const FOUND_BY_NAME: [&str; 8] = [
-    ".gitignore",
-    ".netrc",
-    "_netrc",
-    "RECORD",
-    "pip.conf",
-    "pip.ini",
-    "pyproject.toml",
-    "uv.toml",
+    ".gitignore", ".netrc", "_netrc", "RECORD", "pip.conf", "pip.ini", "pyproject.toml", "uv.toml",
 ];
 
 /// Variables that name a file of settings or certificates.
+#[rustfmt::skip]
 const FILE_VARIABLES: [&str; 8] = [
-    "CURL_CA_BUNDLE",
-    "NETRC",
-    "PIP_CERT",
-    "PIP_CLIENT_CERT",
-    "PIP_CONFIG_FILE",
-    "REQUESTS_CA_BUNDLE",
-    "SSL_CERT_FILE",
-    "UV_CONFIG_FILE",
+    "CURL_CA_BUNDLE", "NETRC", "PIP_CERT", "PIP_CLIENT_CERT", "PIP_CONFIG_FILE",
+    "REQUESTS_CA_BUNDLE", "SSL_CERT_FILE", "UV_CONFIG_FILE",
 ];
 
 /// `inputs` are the files and folders that are compared, and the files that list them.

@@ -157,12 +157,8 @@ impl PolicyNotes {
 }
 
 /// How the ids of the gate `undecided` start.
+#[rustfmt::skip]
 const UNDECIDED: [&str; 7] = [
-    "limit-reached",
-    "maybe-removed",
-    "not-checked",
-    "not-compared",
-    "not-stated",
-    "unreadable-module",
-    "user-not-read",
+    "limit-reached", "maybe-removed", "not-checked", "not-compared", "not-stated",
+    "unreadable-module", "user-not-read",
 ];

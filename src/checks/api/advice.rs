@@ -5,29 +5,11 @@ const INSTRUCTIONS: &[&str] =
     &["use", "please", "call", "pass", "import", "prefer", "switch", "try", "consider", "set"];
 
 /// A sentence that holds one of these names a replacement, or the uses that are affected.
+#[rustfmt::skip]
 const POINTERS: &[&str] = &[
-    "alternative",
-    "available",
-    "calling",
-    "equivalent",
-    "favor",
-    "favour",
-    "instead",
-    "migrate",
-    "moved",
-    "must",
-    "needed",
-    "passing",
-    "recommended",
-    "renamed",
-    "replace",
-    "replaced",
-    "replacement",
-    "see",
-    "setting",
-    "should",
-    "superseded",
-    "using",
+    "alternative", "available", "calling", "equivalent", "favor", "favour", "instead", "migrate",
+    "moved", "must", "needed", "passing", "recommended", "renamed", "replace", "replaced",
+    "replacement", "see", "setting", "should", "superseded", "using",
 ];
 
 /// Text with one of these and no advice only repeats what the change itself says.

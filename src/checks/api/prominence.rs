@@ -11,22 +11,10 @@ use crate::python::interface::symbols::{Definition, Storage, Symbol};
 
 /// Words in the name of a module that serves its own project: its tests, its build, its copies of
 /// other projects, and its bridges between versions.
+#[rustfmt::skip]
 const BACKSTAGE_WORDS: &[&str] = &[
-    "backports",
-    "benchmarks",
-    "compat",
-    "distutils",
-    "examples",
-    "extern",
-    "externals",
-    "impl",
-    "internal",
-    "internals",
-    "packages",
-    "tests",
-    "thirdparty",
-    "vendor",
-    "vendored",
+    "backports", "benchmarks", "compat", "distutils", "examples", "extern", "externals", "impl",
+    "internal", "internals", "packages", "tests", "thirdparty", "vendor", "vendored",
 ];
 
 /// Whole names of such modules.

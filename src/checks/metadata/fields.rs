@@ -8,14 +8,10 @@ use crate::pair::Pair;
 use crate::report::FieldChange;
 
 /// These fields are compared elsewhere, or describe the file rather than the project.
+#[rustfmt::skip]
 const PASSED_OVER: [&str; 7] = [
-    "version",
-    "requires-dist",
-    "provides-extra",
-    "metadata-version",
-    "description",
-    "description-content-type",
-    "dynamic",
+    "version", "requires-dist", "provides-extra", "metadata-version", "description",
+    "description-content-type", "dynamic",
 ];
 /// What matters most for an upgrade comes first.
 const LEADING: [&str; 3] = ["Requires-Python", "License", "Tag"];

@@ -3,20 +3,10 @@
 use crate::packaging::file_name;
 
 /// Folders for work on a project, which its users don't need.
+#[rustfmt::skip]
 pub const DEVELOPMENT_FOLDERS: [&str; 13] = [
-    "bench",
-    "benchmark",
-    "benchmarks",
-    "demos",
-    "doc",
-    "docs",
-    "example",
-    "examples",
-    "samples",
-    "test",
-    "testdata",
-    "testing",
-    "tests",
+    "bench", "benchmark", "benchmarks", "demos", "doc", "docs", "example", "examples", "samples",
+    "test", "testdata", "testing", "tests",
 ];
 
 /// Whether it is named as a licence's text is: `LICENSE`, `MIT-LICENSE.txt`, `COPYING.LESSER`.

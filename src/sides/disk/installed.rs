@@ -16,12 +16,9 @@ use crate::sides::snapshot::Snapshot;
 use crate::sides::wheel;
 
 /// What pip and uv add to a dist-info folder.
+#[rustfmt::skip]
 const INSTALLERS_OWN: [&str; 6] = [
-    "INSTALLER",
-    "REQUESTED",
-    "direct_url.json",
-    "provenance_url.json",
-    "uv_cache.json",
+    "INSTALLER", "REQUESTED", "direct_url.json", "provenance_url.json", "uv_cache.json",
     "uv_build.json",
 ];
 

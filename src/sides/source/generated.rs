@@ -23,15 +23,10 @@ const VERSION_FILES: [&str; 5] = [
     "tool.versioningit.write.file",
 ];
 /// Build code, and git's list of what isn't source.
+#[rustfmt::skip]
 const SCRIPTS: [&str; 8] = [
-    ".gitignore",
-    "CMakeLists.txt",
-    "build.py",
-    "build.rs",
-    "hatch_build.py",
-    "meson.build",
-    "pdm_build.py",
-    "setup.py",
+    ".gitignore", "CMakeLists.txt", "build.py", "build.rs", "hatch_build.py", "meson.build",
+    "pdm_build.py", "setup.py",
 ];
 const TEMPLATES: [&str; 5] = [".in", ".j2", ".template", ".tmpl", ".tpl"];
 

@@ -27,20 +27,10 @@ const NOT_DATA: [&str; 30] = [
 const FOR_BUILDING: [&str; 5] = ["h", "hpp", "pxd", "a", "lib"];
 const NATIVE: [&str; 5] = ["so", "pyd", "dll", "dylib", "exe"];
 /// The starts of the names of files for a project's readers and builders.
+#[rustfmt::skip]
 const PROJECT_FILES: [&str; 13] = [
-    "authors",
-    "changelog",
-    "changes",
-    "cmakelists",
-    "contributing",
-    "dockerfile",
-    "makefile",
-    "meson.",
-    "notice",
-    "pyproject.",
-    "readme",
-    "requirements",
-    "setup.",
+    "authors", "changelog", "changes", "cmakelists", "contributing", "dockerfile", "makefile",
+    "meson.", "notice", "pyproject.", "readme", "requirements", "setup.",
 ];
 
 fn find(evidence: &Evidence) -> Vec<Regression> {

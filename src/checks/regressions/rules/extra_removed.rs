@@ -17,35 +17,11 @@ pub const RULE: Rule = Rule {
 };
 
 /// The words that name an extra for work on the project itself.
+#[rustfmt::skip]
 const FOR_DEVELOPMENT: [&str; 28] = [
-    "bench",
-    "benchmark",
-    "benchmarks",
-    "build",
-    "check",
-    "ci",
-    "cov",
-    "cover",
-    "coverage",
-    "dev",
-    "devel",
-    "develop",
-    "development",
-    "doc",
-    "docs",
-    "documentation",
-    "flake8",
-    "lint",
-    "linting",
-    "maintainer",
-    "mypy",
-    "publish",
-    "release",
-    "style",
-    "test",
-    "testing",
-    "tests",
-    "typing",
+    "bench", "benchmark", "benchmarks", "build", "check", "ci", "cov", "cover", "coverage", "dev",
+    "devel", "develop", "development", "doc", "docs", "documentation", "flake8", "lint", "linting",
+    "maintainer", "mypy", "publish", "release", "style", "test", "testing", "tests", "typing",
 ];
 
 fn find(evidence: &Evidence) -> Vec<Regression> {

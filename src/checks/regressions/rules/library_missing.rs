@@ -17,26 +17,11 @@ pub const RULE: Rule = Rule {
 };
 
 /// The starts of the names of libraries that come with a GPU's driver or toolkit.
+#[rustfmt::skip]
 const GPU_LIBRARIES: [&str; 19] = [
-    "libcuda",
-    "libcublas",
-    "libcudnn",
-    "libcufft",
-    "libcufile",
-    "libcupti",
-    "libcurand",
-    "libcusolver",
-    "libcusparse",
-    "libnccl",
-    "libnvidia",
-    "libnvinfer",
-    "libnvJit",
-    "libnvrtc",
-    "libnvToolsExt",
-    "libamdhip",
-    "libhip",
-    "librocblas",
-    "libze_loader",
+    "libcuda", "libcublas", "libcudnn", "libcufft", "libcufile", "libcupti", "libcurand",
+    "libcusolver", "libcusparse", "libnccl", "libnvidia", "libnvinfer", "libnvJit", "libnvrtc",
+    "libnvToolsExt", "libamdhip", "libhip", "librocblas", "libze_loader",
 ];
 
 fn find(evidence: &Evidence) -> Vec<Regression> {

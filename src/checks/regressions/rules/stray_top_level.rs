@@ -17,26 +17,11 @@ pub const RULE: Rule = Rule {
 };
 
 /// Other names that a source tree has beside its package.
+#[rustfmt::skip]
 const STRAY: [&str; 19] = [
-    "__init__",
-    "__pycache__",
-    "build",
-    "ci",
-    "conftest",
-    "dist",
-    "e2e",
-    "integration_tests",
-    "node_modules",
-    "notebooks",
-    "noxfile",
-    "script",
-    "scripts",
-    "setup",
-    "src",
-    "tools",
-    "unit_tests",
-    "utils",
-    "venv",
+    "__init__", "__pycache__", "build", "ci", "conftest", "dist", "e2e", "integration_tests",
+    "node_modules", "notebooks", "noxfile", "script", "scripts", "setup", "src", "tools",
+    "unit_tests", "utils", "venv",
 ];
 const DOCUMENTS: [&str; 6] = ["authors", "changelog", "changes", "history", "pyproject", "readme"];
 
