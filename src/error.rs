@@ -55,6 +55,22 @@ impl Error {
         }
     }
 
+    pub(crate) fn usage(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Usage, message, hint)
+    }
+
+    pub(crate) fn input(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Input, message, hint)
+    }
+
+    pub(crate) fn not_found(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::new(ErrorKind::NotFound, message, hint)
+    }
+
+    pub(crate) fn network(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Network, message, hint)
+    }
+
     /// Marks that every place answered, and none has the release.
     pub(crate) fn absence(self) -> Self {
         Self { is_absence: true, ..self }

@@ -12,7 +12,7 @@ use super::review_args::ReviewArgs;
 use super::series_args::SeriesArgs;
 use super::values::{self, first_set, one_of};
 use crate::engine::Choices;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::options::{Algorithm, Gate, Options, Whitespace};
 use crate::render::{Format, Listing, RowKind, StatSize, WordDiff};
 
@@ -212,8 +212,7 @@ impl Args {
     /// What every output shares.
     pub fn options(&self) -> Result<Options> {
         if self.index.partial && self.gates().iter().any(|gate| matches!(gate, Gate::Findings(_))) {
-            return Err(Error::new(
-                ErrorKind::Usage,
+            return Err(Error::usage(
                 "the findings gate can't be used with --partial, where a forged CRC would hide a change",
                 "leave out --partial",
             ));
@@ -261,7 +260,7 @@ impl Args {
             return Ok(());
         }
         let message = "--rows names several kinds, but a run writes only one";
-        Err(Error::new(ErrorKind::Usage, message, "run whldiff once for each kind"))
+        Err(Error::usage(message, "run whldiff once for each kind"))
     }
 
     pub fn choices(&self) -> Choices {

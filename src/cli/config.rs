@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::args::Args;
 use super::config_file::Config;
 use super::{messages, values};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::Origin;
 use crate::options::{Gate, Section};
 use crate::render::Format;
@@ -37,7 +37,7 @@ fn find(args: &Args) -> Result<Option<Config>> {
     if let Some(file) = &args.review.config {
         let missing = || {
             let message = format!("{} has no [tool.whldiff]", file.display());
-            Error::new(ErrorKind::Usage, message, "put the settings under that heading")
+            Error::usage(message, "put the settings under that heading")
         };
         return Config::parse(file, &read(file)?)?.ok_or_else(missing).map(Some);
     }
@@ -97,7 +97,7 @@ fn is_in_a_side(file: &Path, args: &Args) -> bool {
 fn read(file: &Path) -> Result<String> {
     let bytes = std::fs::read(file).map_err(|error| {
         let message = format!("{} cannot be read: {error}", file.display());
-        Error::new(ErrorKind::Usage, message, "check the path after --config")
+        Error::usage(message, "check the path after --config")
     })?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
@@ -120,11 +120,7 @@ fn apply(config: Config, args: &mut Args) -> Result<()> {
             if !path.exists() {
                 let message =
                     format!("{file}: `used-by` names {}, which doesn't exist", path.display());
-                return Err(Error::new(
-                    ErrorKind::Usage,
-                    message,
-                    "write it relative to that file",
-                ));
+                return Err(Error::usage(message, "write it relative to that file"));
             }
             args.review.used_by.push(path);
         }

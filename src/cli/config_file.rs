@@ -9,7 +9,7 @@ use toml::{Table, Value};
 
 use super::args::Args;
 use super::{messages, values};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::options::Gate;
 
 const KEYS: [&str; 6] = ["fail-on", "allow", "private", "used-by", "exclude", "max-file-size"];
@@ -119,7 +119,7 @@ impl Config {
     }
 
     fn error(&self, cause: &str, hint: &str) -> Error {
-        Error::new(ErrorKind::Usage, format!("{}: {cause}", self.file.display()), hint)
+        Error::usage(format!("{}: {cause}", self.file.display()), hint)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::{Origin, Request};
 use crate::pair::Pair;
 use crate::sides::disk::{environment, installed};
@@ -29,7 +29,7 @@ impl InstalledArgs {
         }
         let usage = || {
             let message = "--installed takes a project's name, and at most a version or a wheel";
-            Error::new(ErrorKind::Usage, message, "run `whldiff --installed NAME [VERSION]`")
+            Error::usage(message, "run `whldiff --installed NAME [VERSION]`")
         };
         let (first, second) = match inputs {
             [first] => (first, None),

@@ -31,7 +31,7 @@ use clap::CommandFactory;
 
 use crate::engine::series::{Queue, Series};
 use crate::engine::{self, Choices, Engine};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::lockfile;
 use crate::index::{Cache, Flags, Request, Settings};
 use crate::packaging::normalize_name;
@@ -173,10 +173,6 @@ fn start_threads(jobs: Option<u16>, joins_in: bool) -> Result<()> {
     // On Windows the main thread has half the stack of the others.
     let pool = if joins_in && !cfg!(windows) { pool.use_current_thread() } else { pool };
     pool.build_global().map_err(|error| {
-        Error::new(
-            ErrorKind::Usage,
-            format!("cannot start threads: {error}"),
-            "ask for fewer with --jobs",
-        )
+        Error::usage(format!("cannot start threads: {error}"), "ask for fewer with --jobs")
     })
 }

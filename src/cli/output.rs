@@ -11,7 +11,7 @@ use super::pager::Pager;
 use super::sink::Sink;
 use super::values;
 use crate::engine::Compared;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::render::{Format, Output, SeriesWriter, Style, Subject, WordDiff};
 
 const BUFFER: usize = 64 << 10;
@@ -216,7 +216,7 @@ fn is_named_as_table(name: &Path) -> bool {
 
 /// Refuses a flag that none of the outputs could honour.
 fn check_flags(args: &Args, outputs: &[Output]) -> Result<()> {
-    let refuse = |message: String, hint: &str| Err(Error::new(ErrorKind::Usage, message, hint));
+    let refuse = |message: String, hint: &str| Err(Error::usage(message, hint));
     let has = |format| outputs.iter().any(|output| output.format == format);
     let plain_diff = args.text_only_flag().unwrap_or("a patch");
     if !args.quiet {

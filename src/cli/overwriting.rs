@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::args::Args;
 use crate::checks::user_code::Users;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::packaging::sdist_rank;
 use crate::render::{Output, is_report};
@@ -28,9 +28,8 @@ const FILE_VARIABLES: [&str; 8] = [
 /// `inputs` are the files and folders that are compared, and the files that list them.
 pub fn check(args: &Args, inputs: &[&Path], files: &[(&Path, Output)]) -> Result<()> {
     for (name, output) in files {
-        let refuse = |why: &str, hint| {
-            Err(Error::new(ErrorKind::Usage, format!("-o {} {why}", name.display()), hint))
-        };
+        let refuse =
+            |why: &str, hint| Err(Error::usage(format!("-o {} {why}", name.display()), hint));
         // A device or a pipe has no content to lose.
         if let Some(real) = name.canonicalize().ok().filter(|real| real.is_file()) {
             let is_read = [name, &*real].into_iter().any(is_named_as_input)

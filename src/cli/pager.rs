@@ -4,7 +4,7 @@ use std::env;
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 pub struct Pager {
     name: String,
@@ -40,8 +40,7 @@ impl Pager {
         const SHELL_FOUND_NO_COMMAND: i32 = 127;
         let written = self.child.stdin.take().map_or(Ok(()), |mut input| write(&mut input));
         if self.child.wait().is_ok_and(|status| status.code() == Some(SHELL_FOUND_NO_COMMAND)) {
-            return Err(Error::new(
-                ErrorKind::Usage,
+            return Err(Error::usage(
                 format!("cannot start the pager {}", self.name),
                 "set PAGER to another, or use --no-pager",
             ));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::values::{self, one_of};
 use crate::checks::gates::allow;
 use crate::engine::Choices;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::options::{Gate, Section};
 
 #[derive(Debug, clap::Args)]
@@ -142,8 +142,7 @@ impl ReviewArgs {
         let bytes = std::fs::read(&file).map_err(|error| {
             let place =
                 if origin == "--allow" { "--allow @".to_owned() } else { format!("@ in {origin}") };
-            Error::new(
-                ErrorKind::Usage,
+            Error::usage(
                 format!("{} cannot be read: {error}", file.display()),
                 format!("check the path after {place}"),
             )

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::review_args::ReviewArgs;
 use crate::engine::series::{LockUsers, Series, wheels_among};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::pair::Pair;
 
 #[derive(Debug, clap::Args)]
@@ -51,8 +51,7 @@ impl SeriesArgs {
         let users = if !review.dependents {
             LockUsers::None
         } else if !self.lock {
-            return Err(Error::new(
-                ErrorKind::Usage,
+            return Err(Error::usage(
                 "--dependents needs --lock",
                 "run `whldiff --lock OLD NEW --dependents`, or give a dependent's wheel to --used-by",
             ));
@@ -74,11 +73,7 @@ impl SeriesArgs {
         match inputs {
             _ if !self.lock => Ok(None),
             [old, new] => Ok(Some(Series::Lock(Pair::new(old, new).map(Path::new), users))),
-            _ => Err(Error::new(
-                ErrorKind::Usage,
-                "--lock takes two files",
-                "run `whldiff --lock OLD NEW`",
-            )),
+            _ => Err(Error::usage("--lock takes two files", "run `whldiff --lock OLD NEW`")),
         }
     }
 }

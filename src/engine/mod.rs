@@ -27,7 +27,7 @@ use crate::checks::regressions;
 use crate::checks::user_code::Users;
 use crate::diff::hunks::DiffConsumer;
 use crate::engine::pipeline::{Comparison, Pipeline, View};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::options::{Options, Section};
 use crate::packaging::Target;
 use crate::pair::Pair;
@@ -74,8 +74,7 @@ fn aim<'a>(target: &mut Target, all: impl IntoIterator<Item = &'a Options>) {
 /// With no user, an empty list of uses would pass for a clean result.
 fn refuse_uses(views: &[View]) -> Result<()> {
     if views.iter().any(|view| view.options.needs(Section::Uses)) {
-        return Err(Error::new(
-            ErrorKind::Usage,
+        return Err(Error::usage(
             "uses were asked for, but no code that uses the package was given",
             "name it with --used-by, such as `--used-by .`",
         ));

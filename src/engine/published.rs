@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::pipeline::Comparison;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::{Flags, Index, Origin, Request, Settings};
 use crate::options::Options;
 use crate::packaging::{PythonVersion, Target};
@@ -46,7 +46,7 @@ impl IndexOptions {
         if let Some(text) = &self.python_version {
             let Some(version) = PythonVersion::parse(text) else {
                 let message = format!("{text} is no version of Python");
-                return Err(Error::new(ErrorKind::Usage, message, "give a version such as 3.12"));
+                return Err(Error::usage(message, "give a version such as 3.12"));
             };
             target.python = Some(version);
         }

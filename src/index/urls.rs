@@ -16,8 +16,7 @@ static WRITTEN: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
 /// A URL, or a path as a `file:` URL.
 pub fn location(text: &str) -> Result<Url> {
     let invalid = |cause: &str| {
-        Error::new(
-            ErrorKind::Usage,
+        Error::usage(
             format!("{} is no URL that can be read: {cause}", redact_path(text)),
             "start it with https://, and percent-encode any password",
         )
@@ -38,8 +37,7 @@ pub fn location(text: &str) -> Result<Url> {
         || text.split_once('/').is_some_and(|(first, _)| is_host(first))
     {
         let host = redact(text).split('/').next().unwrap_or_default().to_owned();
-        return Err(Error::new(
-            ErrorKind::Usage,
+        return Err(Error::usage(
             format!("the place at {host} does not exist on disk, and has no scheme"),
             "start it with https://, and percent-encode any password",
         ));

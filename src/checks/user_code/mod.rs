@@ -22,7 +22,7 @@ use std::sync::Arc;
 pub use code::Code;
 pub use finder::Finder;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::python::ModuleName;
 use crate::report::{Conflict, Problem};
 use crate::sides::input;
@@ -82,7 +82,7 @@ impl Users {
             } else {
                 let message =
                     format!("{} is no Python file, notebook, folder or wheel", path.display());
-                return Err(Error::new(ErrorKind::Usage, message, WHAT_TO_NAME));
+                return Err(Error::usage(message, WHAT_TO_NAME));
             }
         }
         // One path may lie inside another, and a neighbour may have been named too.
@@ -194,8 +194,8 @@ fn cannot_open(path: &Path, error: &std::io::Error) -> Error {
     let path = path.display();
     match error.kind() {
         std::io::ErrorKind::NotFound => {
-            Error::new(ErrorKind::NotFound, format!("{path} does not exist"), WHAT_TO_NAME)
+            Error::not_found(format!("{path} does not exist"), WHAT_TO_NAME)
         }
-        _ => Error::new(ErrorKind::Input, format!("{path} cannot be read: {error}"), WHAT_TO_NAME),
+        _ => Error::input(format!("{path} cannot be read: {error}"), WHAT_TO_NAME),
     }
 }

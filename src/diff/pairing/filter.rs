@@ -2,7 +2,7 @@
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::pair::Pair;
 use crate::report::{Problem, Status};
@@ -59,8 +59,7 @@ impl StatusFilter {
         // No file of a wheel has one of git's other statuses, but scripts name them.
         match letters.chars().find(|letter| !"ADMRBCTUX".contains(letter.to_ascii_uppercase())) {
             None => Ok(Self(letters.to_owned())),
-            Some(unknown) => Err(Error::new(
-                ErrorKind::Usage,
+            Some(unknown) => Err(Error::usage(
                 format!("{unknown} in --diff-filter={letters} is no status"),
                 "use A, D, M or R, or a small letter to leave one out",
             )),
@@ -78,8 +77,7 @@ impl StatusFilter {
 /// pathspec, `*` crosses slashes.
 fn globs(pattern: &str, in_any_folder: bool) -> Result<GlobSet> {
     let invalid = |error: globset::Error| {
-        Error::new(
-            ErrorKind::Usage,
+        Error::usage(
             format!("{pattern} is no glob: {}", error.kind()),
             "write a literal [ or { as [[] or [{]",
         )

@@ -17,7 +17,7 @@ use super::grouping;
 use super::interning::intern_lines;
 use super::lines::Lines;
 use super::patience;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::options::{Algorithm, Options, Whitespace};
 use crate::pair::Pair;
@@ -99,8 +99,7 @@ fn compile(patterns: &[String]) -> Result<RegexSet> {
     RegexSetBuilder::new(patterns).build().map_err(|error| {
         let cause = error.to_string();
         let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        Error::new(
-            ErrorKind::Usage,
+        Error::usage(
             format!("-I {} is no regular expression: {cause}", patterns.join(" or ")),
             "put a backslash before a character that you mean literally",
         )

@@ -8,7 +8,7 @@ use sha1::{Digest, Sha1};
 use crate::diff::hunks::{FileDiff, HunkSource};
 use crate::diff::text::Lines;
 use crate::engine::scan;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::packaging::hex;
 use crate::pair::Pair;
 use crate::report::{FileChange, Problem, Report};
@@ -43,14 +43,14 @@ impl Comparison {
             || entries.map(|entry| Some(entry?.size)) != file.sizes()
         {
             let message = format!("{} is not a file of this comparison", file.path);
-            return Err(Error::new(ErrorKind::Usage, message, "take it from `report()`"));
+            return Err(Error::usage(message, "take it from `report()`"));
         }
         let mut texts = Pair::default();
         if !file.edits.is_empty() {
             texts = scan::texts(snapshots, entries, file, options.max_file_size).map_err(
                 |problem| {
                     let hint = "the wheel changed while it was being compared; run again";
-                    Error::new(ErrorKind::Input, problem.message, hint)
+                    Error::input(problem.message, hint)
                 },
             )?;
         }
@@ -70,9 +70,8 @@ impl HunkSource for Comparison {
             let whole = entry.filter(|entry| !snapshot.skims(entry));
             whole.map(|entry| blob_id(snapshot, entry)).transpose()
         });
-        ids.transpose().map_err(|problem| {
-            Error::new(ErrorKind::Input, problem.message, "leave that file out with --exclude")
-        })
+        ids.transpose()
+            .map_err(|problem| Error::input(problem.message, "leave that file out with --exclude"))
     }
 }
 

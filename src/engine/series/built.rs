@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::Job;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::{Origin, Request};
 use crate::packaging::WheelName;
 use crate::pair::Pair;
@@ -16,7 +16,7 @@ const USAGE: &str = "build first, then run `whldiff --built dist/*.whl` or `whld
 /// A folder stands for the wheels in it, since not every shell expands `dist/*.whl`.
 pub fn wheels_among(arguments: &[OsString]) -> Result<Vec<PathBuf>> {
     if arguments.is_empty() {
-        return Err(Error::new(ErrorKind::Usage, "--built was given no wheel", USAGE));
+        return Err(Error::usage("--built was given no wheel", USAGE));
     }
     let mut wheels = Vec::new();
     for path in arguments.iter().map(Path::new) {
@@ -26,7 +26,7 @@ pub fn wheels_among(arguments: &[OsString]) -> Result<Vec<PathBuf>> {
             wheels.push(path.to_owned());
         } else {
             let message = format!("{} does not exist", redact_path(&path.to_string_lossy()));
-            return Err(Error::new(ErrorKind::NotFound, message, USAGE));
+            return Err(Error::not_found(message, USAGE));
         }
     }
     Ok(wheels)
@@ -35,7 +35,7 @@ pub fn wheels_among(arguments: &[OsString]) -> Result<Vec<PathBuf>> {
 fn wheels_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let unreadable = |error| {
         let message = format!("{} cannot be read: {error}", folder.display());
-        Error::new(ErrorKind::Input, message, "check its permissions")
+        Error::input(message, "check its permissions")
     };
     let mut wheels = Vec::new();
     for entry in folder.read_dir().map_err(unreadable)? {
@@ -46,7 +46,7 @@ fn wheels_in(folder: &Path) -> Result<Vec<PathBuf>> {
     }
     if wheels.is_empty() {
         let message = format!("{} holds no wheel", folder.display());
-        return Err(Error::new(ErrorKind::NotFound, message, USAGE));
+        return Err(Error::not_found(message, USAGE));
     }
     wheels.sort();
     Ok(wheels)

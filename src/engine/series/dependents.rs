@@ -10,7 +10,7 @@ use pep440_rs::{Version, VersionSpecifiers};
 
 use super::parallel::a_few_at_once;
 use crate::checks::user_code::Users;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::lockfile::LockedPackage;
 use crate::index::{Index, declarations_of};
 use crate::packaging::{Declarations, Marker, Requirement};
@@ -162,7 +162,7 @@ impl Package {
     fn get<T>(&self, fetch: impl FnOnce(&LockedPackage) -> Result<T>) -> Result<T> {
         if let Some(obstacle) = &self.entry.obstacle {
             let message = format!("it is {obstacle}");
-            return Err(Error::new(ErrorKind::Input, message, "give its code to --used-by"));
+            return Err(Error::input(message, "give its code to --used-by"));
         }
         fetch(&self.entry)
     }

@@ -3,7 +3,7 @@
 use pep440_rs::Version;
 
 use super::Job;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::{Index, Origin, Release, Request};
 use crate::packaging::{is_project_name, normalize_name};
 use crate::pair::Pair;
@@ -18,14 +18,13 @@ pub fn jobs(index: &Index, arguments: &[String]) -> Result<Vec<Job>> {
         [name] if is_project_name(name) => (normalize_name(name), ".."),
         [name, range] if is_project_name(name) => (normalize_name(name), range.as_str()),
         _ => {
-            return Err(Error::new(
-                ErrorKind::Usage,
+            return Err(Error::usage(
                 "--history takes a project's name, and perhaps a range",
                 FORM,
             ));
         }
     };
-    let invalid = || Error::new(ErrorKind::Usage, format!("{range} is no range of versions"), FORM);
+    let invalid = || Error::usage(format!("{range} is no range of versions"), FORM);
     let (from, to) = range.split_once("..").ok_or_else(invalid)?;
     let end = |text: &str| match text {
         "" => Ok(None),
@@ -39,8 +38,7 @@ pub fn jobs(index: &Index, arguments: &[String]) -> Result<Vec<Job>> {
             && to.as_ref().is_none_or(|to| release.version <= *to)
     });
     if releases.len() < 2 {
-        return Err(Error::new(
-            ErrorKind::NotFound,
+        return Err(Error::not_found(
             format!("{name} has fewer than two releases in the range {range}"),
             "widen the range, or add --pre",
         ));

@@ -226,11 +226,7 @@ impl Drop for Cache {
 
 /// The error for a page or wheel that `--offline` needs.
 pub(in crate::index) fn not_cached(what: &str) -> Error {
-    Error::new(
-        ErrorKind::NotFound,
-        format!("{what} is not in the cache"),
-        "run once without --offline",
-    )
+    Error::not_found(format!("{what} is not in the cache"), "run once without --offline")
 }
 
 /// Version 0.1 stored a page as a bare list of links. Any quarantine is in a file beside it.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use configparser::ini::Ini;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 /// A later section wins, whichever file it is in.
 const SECTIONS: [&str; 3] = ["global", "install", "download"];
@@ -56,8 +56,7 @@ impl PipConfig {
     ) -> Result<Option<T>> {
         let invalid = |value| {
             let variable = format!("PIP_{}", option.replace('-', "_").to_uppercase());
-            Error::new(
-                ErrorKind::Usage,
+            Error::usage(
                 format!("pip's setting {option} is {value}, which is not {expected}"),
                 format!("correct it in {variable} or {FILE_NAME}"),
             )
@@ -86,8 +85,7 @@ fn option_name(key: &str) -> String {
 
 fn read(file: &Path) -> Result<Ini> {
     let unreadable = |cause: String| {
-        Error::new(
-            ErrorKind::Input,
+        Error::input(
             format!("cannot read pip's settings in {}: {cause}", file.display()),
             "correct the file; `pip config debug` reads it too",
         )

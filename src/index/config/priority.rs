@@ -8,7 +8,7 @@ use url::Url;
 
 use super::uv::UvConfig;
 use super::uv_file::{Format, UvIndex};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::urls::location;
 
 /// The indexes that come before pip's.
@@ -40,8 +40,7 @@ impl Priority {
             None | Some("first-index" | "first-match") => false,
             Some("unsafe-first-match" | "unsafe-any-match" | "unsafe-best-match") => true,
             Some(other) => {
-                return Err(Error::new(
-                    ErrorKind::Usage,
+                return Err(Error::usage(
                     format!("uv's setting index-strategy is {other}, which is no strategy"),
                     "give first-index, unsafe-first-match or unsafe-best-match",
                 ));

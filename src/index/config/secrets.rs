@@ -12,7 +12,7 @@ use url::Url;
 use super::uv::{UvConfig, variable};
 use super::uv_file::{Authenticate, UvIndex};
 use super::variables::Template;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::lockfile::LockedPackage;
 use crate::index::urls::{location, shown};
 use crate::pair::Pair;
@@ -101,14 +101,13 @@ impl Destinations {
         let place = template.shown();
         if let Some(name) = template.names().find(|name| variable(name).is_none()) {
             let message = format!("{place} needs ${{{name}}}, which is not set");
-            return Some(Error::new(ErrorKind::Input, message, "set it, or give --index-url"));
+            return Some(Error::input(message, "set it, or give --index-url"));
         }
         let name = template.names().next()?;
         if self.old_templates.iter().any(|old| template.is_used_as_in(Template(old))) {
             return None;
         }
-        Some(Error::new(
-            ErrorKind::Input,
+        Some(Error::input(
             format!("${{{name}}} was withheld from {place}, since only the new lock pairs them"),
             "if you trust that server, give it and its credentials with --index-url or in ~/.netrc",
         ))
@@ -151,8 +150,7 @@ impl Destinations {
 /// Why the variables of this name don't go to `url`, if any are set.
 fn unpaired(url: &Url, name: &str, source: &str) -> Option<Error> {
     let (stem, place) = (variable_stem(name)?, shown(url));
-    Some(Error::new(
-        ErrorKind::Input,
+    Some(Error::input(
         format!("{stem}_* was withheld from {place}, since it is paired only by {source}"),
         format!(
             "if you trust that server, set UV_INDEX={name}=URL, \
@@ -162,8 +160,7 @@ fn unpaired(url: &Url, name: &str, source: &str) -> Option<Error> {
 }
 
 fn lacking(url: &Url) -> Error {
-    Error::new(
-        ErrorKind::Input,
+    Error::input(
         format!("{} has authenticate = \"always\", but no credentials were found", shown(url)),
         "give a user and password in its variables, in the URL or in ~/.netrc",
     )

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 #[derive(Clone, Default, Deserialize)]
 pub struct UvIndex {
@@ -107,8 +107,7 @@ pub struct Tools {
 
 pub fn read<T: serde::de::DeserializeOwned>(file: &Path) -> Result<T> {
     let unreadable = |cause: String| {
-        Error::new(
-            ErrorKind::Input,
+        Error::input(
             format!("cannot read uv's settings in {}: {cause}", file.display()),
             "correct the file, or set UV_NO_CONFIG=1",
         )

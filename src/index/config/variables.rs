@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use url::Url;
 
 use super::uv::variable;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::urls::{location, show_as};
 
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{([A-Z0-9_]+)\}").unwrap());
@@ -51,7 +51,7 @@ impl<'a> Template<'a> {
         let (host, rest) = (VARIABLE.replace_all(host, value), VARIABLE.replace_all(rest, value));
         let url = location(&format!("{scheme}{credentials}{host}{rest}")).map_err(|_| {
             let message = format!("{} is no URL once its variables are expanded", self.shown());
-            Error::new(ErrorKind::Input, message, "check their values")
+            Error::input(message, "check their values")
         })?;
         show_as(&url, self.0);
         // Its files can be anywhere on the server.

@@ -9,7 +9,7 @@ use url::Url;
 use uv_netrc::{Authenticator, Netrc};
 
 use super::keyring::Keyring;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::config::secrets::Destinations;
 use crate::index::config::settings::Settings;
 use crate::index::urls::{is_same_place, segments, shown};
@@ -65,8 +65,7 @@ impl Credentials {
     pub fn explanation(&self, url: &Url, status: u16, has_sent: bool) -> Option<Error> {
         if matches!(status, 401 | 403) && !has_sent {
             if self.is_anonymous(url) {
-                return Some(Error::new(
-                    ErrorKind::Input,
+                return Some(Error::input(
                     format!("{} answered {status}, and was sent no credentials", shown(url)),
                     "take authenticate = \"never\" out of its index's settings",
                 ));
@@ -160,8 +159,7 @@ fn read_netrc() -> Result<Netrc> {
     let Some(file) = files.iter().find(|file| file.exists()) else { return Ok(Netrc::default()) };
     // The parser's own message can quote a password.
     let invalid = || {
-        Error::new(
-            ErrorKind::Input,
+        Error::input(
             format!("{} cannot be read as a netrc file", file.display()),
             "write each entry as `machine HOST login USER password PASSWORD`",
         )

@@ -11,7 +11,7 @@ use url::Url;
 
 use super::auth::Credentials;
 use super::transport;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::config::settings::{Connection, Settings};
 use crate::index::urls::{shown, without_credentials};
 use crate::limits;
@@ -70,7 +70,7 @@ impl Failure {
     pub fn of_transfer(url: &Url, error: impl Into<ureq::Error>) -> Self {
         let url = shown(url);
         let transient = |cause: String, hint: &str| {
-            Self::Transient(Error::new(ErrorKind::Network, format!("{url} {cause}"), hint))
+            Self::Transient(Error::network(format!("{url} {cause}"), hint))
         };
         let error = error.into();
         let tls_error = match &error {
@@ -84,13 +84,11 @@ impl Failure {
             (_, Some(rustls::Error::InvalidCertificate(cause))) => {
                 Self::Final(transport::untrusted(&url, cause))
             }
-            (_, Some(cause)) => Self::Final(Error::new(
-                ErrorKind::Network,
+            (_, Some(cause)) => Self::Final(Error::network(
                 format!("{url} failed to set up TLS: {cause}"),
                 "check that the server speaks https on that port",
             )),
-            (ureq::Error::ConnectProxyFailed(cause), _) => Self::Final(Error::new(
-                ErrorKind::Network,
+            (ureq::Error::ConnectProxyFailed(cause), _) => Self::Final(Error::network(
                 format!("the proxy refused to reach {url}: {cause}"),
                 "check the proxy's address and credentials, or list the host in no_proxy",
             )),
@@ -111,11 +109,7 @@ impl Failure {
     fn of_status(reply: &Reply, sent_credentials: bool) -> Self {
         let status = reply.response.status();
         let error = |why: &str, hint: &str| {
-            Error::new(
-                ErrorKind::Network,
-                format!("{} answered {status}{why}", shown(&reply.url)),
-                hint,
-            )
+            Error::network(format!("{} answered {status}{why}", shown(&reply.url)), hint)
         };
         const GIVE: &str = "give a user and password in the URL or in ~/.netrc";
         let pause = reply.header("retry-after").and_then(retry_after);
@@ -240,12 +234,7 @@ impl Client {
                 .ok_or_else(|| Failure::of_status(&reply, authorization.is_some()))?;
         }
         let message = format!("{} redirects more than {} times", shown(origin), limits::REDIRECTS);
-        Err(Error::new(
-            ErrorKind::Network,
-            message,
-            "check the URL, and whether the server wants a login",
-        )
-        .into())
+        Err(Error::network(message, "check the URL, and whether the server wants a login").into())
     }
 
     fn agent(&self, url: &Url, may_carry_secret: bool) -> Result<Agent> {

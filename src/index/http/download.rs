@@ -68,11 +68,7 @@ impl Index {
             _ => self.save(link, url, reply),
         })?;
         saved.ok_or_else(|| {
-            Error::new(
-                ErrorKind::NotFound,
-                format!("{} answered 404 Not Found", shown(url)),
-                "check the URL",
-            )
+            Error::not_found(format!("{} answered 404 Not Found", shown(url)), "check the URL")
         })
     }
 

@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 
 use url::{Position, Url};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::keyed_mutex::KeyedMutex;
 use crate::index::urls::plain;
 
@@ -37,8 +37,7 @@ fn get(service: &str, user: &str) -> Result<Option<String>> {
     let mut command = Command::new("keyring");
     command.args(["get", service, user]).env("PYTHONIOENCODING", "utf-8").stdin(Stdio::null());
     let output = command.stderr(Stdio::inherit()).output().map_err(|error| {
-        Error::new(
-            ErrorKind::Usage,
+        Error::usage(
             format!("the keyring command cannot be run: {error}"),
             "put it on PATH, or give --keyring-provider disabled",
         )

@@ -218,7 +218,7 @@ impl RangedFile {
 
     fn changed(&self) -> Error {
         let message = format!("{} changed while parts of it were being fetched", shown(&self.url));
-        Error::new(ErrorKind::Input, message, "run again, or leave out --partial")
+        Error::input(message, "run again, or leave out --partial")
     }
 }
 

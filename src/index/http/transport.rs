@@ -11,7 +11,7 @@ use ureq::tls::{Certificate, ClientCert, PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 use url::{Host, Url};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::config::settings::Connection;
 use crate::limits;
 use crate::text::redact::redact;
@@ -67,8 +67,7 @@ fn proxy(url: &Url, connection: &Connection) -> Result<Option<Proxy>> {
     }
     match Proxy::new(&address) {
         Ok(proxy) if address.starts_with("http") => Ok(Some(proxy)),
-        _ => Err(Error::new(
-            ErrorKind::Usage,
+        _ => Err(Error::usage(
             format!("{} is no HTTP proxy's address", redact(&address)),
             "write it as http://HOST:PORT",
         )),
@@ -116,8 +115,7 @@ fn given_roots(path: &Path) -> Result<Vec<Certificate<'static>>> {
     let found = rustls_native_certs::load_certs_from_paths(None, Some(path));
     if found.certs.is_empty() {
         let cause = found.errors.first().map_or("it holds none".into(), ToString::to_string);
-        return Err(Error::new(
-            ErrorKind::Input,
+        return Err(Error::input(
             format!("cannot read certificates from {}: {cause}", path.display()),
             "give a PEM file, or a folder of them",
         ));
@@ -147,7 +145,7 @@ pub fn untrusted(url: &str, cause: &CertificateError) -> Error {
         _ => (cause.to_string(), "have it issued again, or skip the check with --trusted-host"),
     };
     let message = format!("{url} has a certificate that can't be trusted: {why}");
-    Error::new(ErrorKind::Network, message, hint)
+    Error::network(message, hint)
 }
 
 fn tls(connection: &Connection, is_trusted: bool) -> Result<TlsConfig> {
@@ -159,8 +157,7 @@ fn tls(connection: &Connection, is_trusted: bool) -> Result<TlsConfig> {
     }
     let identify = |file: &Path| match read_pem(file)? {
         (chain, Some(key)) => Ok(ClientCert::new_with_certs(&chain, key)),
-        _ => Err(Error::new(
-            ErrorKind::Input,
+        _ => Err(Error::input(
             format!("{} holds no private key", file.display()),
             "put the client's key and certificate in one PEM file",
         )),
@@ -179,8 +176,7 @@ fn read_pem(
     file: &Path,
 ) -> Result<(Vec<Certificate<'static>>, Option<ureq::tls::PrivateKey<'static>>)> {
     let unreadable = |cause: String| {
-        Error::new(
-            ErrorKind::Input,
+        Error::input(
             format!("cannot read certificates from {}: {cause}", file.display()),
             "give a PEM file",
         )

@@ -10,8 +10,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     let bytes = read_bytes(path).map_err(|error| unreadable(path, &error))?;
     let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
     if text.contains('\0') {
-        return Err(Error::new(
-            ErrorKind::Input,
+        return Err(Error::input(
             format!("{} is not text, or is UTF-16 without a BOM", path.display()),
             "save it as UTF-8",
         ));

@@ -29,8 +29,7 @@ pub fn read(path: &Path) -> Result<Vec<LockedPackage>> {
     let text = read_text(path)?;
     // A command that fails inside `<(…)` leaves an empty pipe, and every package would look new.
     if text.is_empty() && !path.is_file() && path != Path::new("/dev/null") {
-        return Err(Error::new(
-            ErrorKind::Input,
+        return Err(Error::input(
             format!("{} gave nothing", path.display()),
             "check the command that feeds it; for no packages, give /dev/null",
         ));
@@ -56,8 +55,7 @@ pub fn included_files(locks: Pair<&Path>) -> Result<Vec<PathBuf>> {
         let current = std::env::current_dir().and_then(std::fs::canonicalize).unwrap_or_default();
         let shared = shared.strip_prefix(current).unwrap_or(shared).display();
         let Pair { old, new } = locks.map(Path::display);
-        return Err(Error::new(
-            ErrorKind::Input,
+        return Err(Error::input(
             format!("{old} and {new} both include {shared}, so no change in it would show"),
             "give each side its own copy: run `git worktree add --detach ../old REVISION`, and name the old file there",
         ));
@@ -88,8 +86,7 @@ fn syntax_of(path: &Path, text: &str) -> Syntax {
 
 fn parse(path: &Path, text: &str) -> Result<Vec<LockedPackage>> {
     let invalid = |format: &str, cause: &str| {
-        Error::new(
-            ErrorKind::Input,
+        Error::input(
             format!("{} is not valid {format}: {cause}", path.display()),
             "resolve any merge conflict, or lock again",
         )
@@ -108,8 +105,7 @@ fn parse(path: &Path, text: &str) -> Result<Vec<LockedPackage>> {
     };
     let folder = path.parent().unwrap_or(Path::new(""));
     let mut packages = structured::read(&document, folder).map_err(|fault| {
-        Error::new(
-            ErrorKind::Input,
+        Error::input(
             format!("{} {fault}", path.display()),
             "give uv.lock, poetry.lock, pdm.lock, Pipfile.lock, pylock.toml or a requirements file",
         )

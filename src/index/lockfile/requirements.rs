@@ -7,7 +7,7 @@ use super::lines::line_of;
 use super::options;
 use super::package::{LockedPackage, LockedWheel, Places, hashes_in, located};
 use super::source::Source;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::packaging::{Requirement, WheelName, is_project_name, normalize_name};
 use crate::text::cut;
 use crate::text::redact::redact_path;
@@ -144,7 +144,7 @@ impl Reader {
         let (requirement, options) = options::split(line);
         let options = options::parse(options).map_err(|cause| {
             let hint = "correct it; pip refuses this line too";
-            Error::new(ErrorKind::Input, format!("{} {cause}", place()), hint)
+            Error::input(format!("{} {cause}", place()), hint)
         })?;
         if requirement.is_empty() {
             return options
@@ -154,7 +154,7 @@ impl Reader {
         let Some(mut package) = package(requirement) else {
             let quote = cut::middle(&redact_path(line), LONGEST_QUOTE);
             let message = format!("{} is no requirement: {quote}", place());
-            return Err(Error::new(ErrorKind::Input, message, "write NAME==VERSION"));
+            return Err(Error::input(message, "write NAME==VERSION"));
         };
         let hashes = options.iter().filter(|(option, _)| *option == "--hash");
         package.hashes.extend(hashes.map(|(_, hash)| hash.to_lowercase()));
@@ -200,14 +200,10 @@ impl Reader {
     }
 
     fn include(&mut self, name: &str, path: &Path, role: Role, place: &str) -> Result<()> {
-        let refusal = |message| Err(Error::new(ErrorKind::Input, message, OWN_FOLDER));
+        let refusal = |message| Err(Error::input(message, OWN_FOLDER));
         if name.contains("://") {
             let message = format!("{place} includes {}, which is not fetched", redact_path(name));
-            return Err(Error::new(
-                ErrorKind::Input,
-                message,
-                "download it, and include that file",
-            ));
+            return Err(Error::input(message, "download it, and include that file"));
         }
         if !is_named_file(path) {
             return refusal(format!(

@@ -5,7 +5,7 @@ use std::io::Read;
 use url::Url;
 
 use super::project::Project;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::index::cache::not_cached;
 use crate::index::http::client::Failure;
@@ -56,8 +56,7 @@ impl Index {
         if is_index {
             return Ok(());
         }
-        Err(Error::new(
-            ErrorKind::NotFound,
+        Err(Error::not_found(
             format!("{} lists no projects, so it can't confirm a first release", shown(index)),
             "check the index URL, which usually ends in /simple/; if that index serves no list, \
              pass --no-index and --find-links with an empty folder",
@@ -97,8 +96,7 @@ impl Index {
 fn refuse_lower_version(wheel: &Snapshot, project: &Project) -> Result<()> {
     let own = wheel.info.version.parse().ok().map(pep440_rs::Version::without_local);
     match project.first() {
-        Some(first) if own != Some(first.version.clone().without_local()) => Err(Error::new(
-            ErrorKind::Input,
+        Some(first) if own != Some(first.version.clone().without_local()) => Err(Error::input(
             format!(
                 "{} is no first release: {} {} is already published",
                 wheel.info.filename, first.name, first.version

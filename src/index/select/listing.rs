@@ -151,7 +151,7 @@ pub(in crate::index) fn check_exists(index: &Url) -> Result<()> {
         return Ok(());
     }
     let message = format!("the index {} does not exist", shown(index));
-    Err(Error::new(ErrorKind::NotFound, message, "check its path, or take it out of the settings"))
+    Err(Error::not_found(message, "check its path, or take it out of the settings"))
 }
 
 /// A redirect to a login page ends in 200, which would also read as "not here".
@@ -161,8 +161,7 @@ fn check_redirect(asked: &Url, reached: &Url, page: &Page) -> Result<()> {
     if is_same_name || page.status != Status::default() || has_files() {
         return Ok(());
     }
-    Err(Error::new(
-        ErrorKind::Network,
+    Err(Error::network(
         format!("{} redirects to {}, which lists no files", shown(asked), shown(reached)),
         "check the URL, and whether the server wants a login",
     ))
@@ -172,7 +171,7 @@ fn check_redirect(asked: &Url, reached: &Url, page: &Page) -> Result<()> {
 fn without_releases(name: &str, status: &Status, places: &[&Url], denials: Vec<Error>) -> Error {
     if let Some(warning) = status.warning(name) {
         let message = format!("{}; it offers no files", warning.message);
-        return Error::new(ErrorKind::NotFound, message, "see the project's page on the index");
+        return Error::not_found(message, "see the project's page on the index");
     }
     denials.into_iter().fold(unknown_project(name, places), Error::and)
 }
@@ -187,7 +186,7 @@ fn read_page(reader: impl Read, url: &Url) -> Result<Vec<u8>, Failure> {
             shown(url),
             limits::INDEX_PAGE_SIZE >> 20
         );
-        return Err(Error::new(ErrorKind::Network, message, "check the index URL").into());
+        return Err(Error::network(message, "check the index URL").into());
     }
     Ok(body)
 }
@@ -196,8 +195,7 @@ fn read_page(reader: impl Read, url: &Url) -> Result<Vec<u8>, Failure> {
 fn local_find_links(url: &Url) -> Result<Vec<Link>> {
     let path = url.to_file_path().unwrap_or_default();
     if !path.exists() {
-        return Err(Error::new(
-            ErrorKind::NotFound,
+        return Err(Error::not_found(
             format!("{} does not exist", path.display()),
             "check --find-links and PIP_FIND_LINKS",
         ));
@@ -228,17 +226,12 @@ fn local_files(path: &Path, url: &Url) -> Result<Vec<Link>> {
 }
 
 fn unreadable_place(url: &Url, error: &io::Error) -> Error {
-    Error::new(
-        ErrorKind::Input,
-        format!("{} cannot be read: {error}", shown(url)),
-        "check its permissions",
-    )
+    Error::input(format!("{} cannot be read: {error}", shown(url)), "check its permissions")
 }
 
 fn unknown_project(name: &str, places: &[&Url]) -> Error {
     if places.is_empty() {
-        return Error::new(
-            ErrorKind::Usage,
+        return Error::usage(
             format!("there is nowhere to look for {name}"),
             "no-index is set, by the flag or in pip's settings, so give --find-links",
         );
@@ -256,7 +249,7 @@ fn unknown_project(name: &str, places: &[&Url]) -> Error {
     let mut places: Vec<String> = places.iter().copied().map(shown).collect();
     places.dedup();
     let message = format!("no project named {name} was found at {}: {cause}", places.join(" or "));
-    Error::new(ErrorKind::NotFound, message, hint).absence()
+    Error::not_found(message, hint).absence()
 }
 
 #[cfg(test)]

@@ -23,11 +23,7 @@ impl Index {
         };
         let version = package.version.as_deref().unwrap_or_default();
         let pin = VersionSpecifier::from_str(&format!("=={version}")).map_err(|_| {
-            Error::new(
-                ErrorKind::Input,
-                format!("{version} is no version of {name}"),
-                "correct the lock file",
-            )
+            Error::input(format!("{version} is no version of {name}"), "correct the lock file")
         })?;
         let mut release = project.matching(&pin)?.clone();
         if package.is_built_from_source || locks_only_sdist(package, &release) {
@@ -78,8 +74,7 @@ impl Index {
         };
         let mut links = links_to(package.installed_files())?;
         if links.is_empty() {
-            return Err(Error::new(
-                ErrorKind::NotFound,
+            return Err(Error::not_found(
                 format!(
                     "no-index forbids the lock's URLs for {name} {version}, \
                      and no file with its hash was found"
@@ -153,9 +148,10 @@ impl Index {
 
     /// A bad URL here is the fault of a file, and not of an option.
     pub(in crate::index) fn locked_location(&self, text: &str) -> Result<Url> {
-        self.settings.pairing.locked_location(text).map_err(|error| {
-            Error::new(ErrorKind::Input, error.to_string(), error.hint().unwrap_or_default())
-        })
+        self.settings
+            .pairing
+            .locked_location(text)
+            .map_err(|error| Error::input(error.to_string(), error.hint().unwrap_or_default()))
     }
 
     fn locked_locations(&self, texts: &[String]) -> Result<Vec<Url>> {

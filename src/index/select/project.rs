@@ -110,8 +110,7 @@ impl Project {
         let nearby = self.releases.iter().take(at + NEARBY).skip(at.saturating_sub(NEARBY));
         let nearby: Vec<String> = nearby.map(|release| release.version.to_string()).collect();
         let version = wanted.to_string();
-        Error::new(
-            ErrorKind::NotFound,
+        Error::not_found(
             format!("{} has no version {}", self.name, version.trim_start_matches('=')),
             format!("the nearest are {}", nearby.join(", ")),
         )
@@ -148,8 +147,7 @@ impl Project {
                 Some(_) => ("only yanked releases", "name the versions to compare"),
                 None => ("no release", "name two versions or two wheels"),
             };
-            let error =
-                Error::new(ErrorKind::NotFound, format!("{} has {kind}{place}", self.name), hint);
+            let error = Error::not_found(format!("{} has {kind}{place}", self.name), hint);
             let has_earlier = self.releases.iter().any(|release| is_earlier(&release));
             if has_earlier { error } else { error.absence() }
         })

@@ -61,7 +61,7 @@ impl Request {
                     hint += &format!("; for the two ends, `whldiff {name} {from} {to}`");
                 }
                 let message = format!("{range} is a range, not one version of {name}");
-                return Err(Error::new(ErrorKind::Usage, message, hint));
+                return Err(Error::usage(message, hint));
             }
             ([None, None], [name, old]) => {
                 (Some(Origin::published(name, Some(old))?), Origin::published(name, None)?)
@@ -70,7 +70,7 @@ impl Request {
                 (Some(Origin::published(name, Some(old))?), Origin::published(name, Some(new))?)
             }
             (_, []) => {
-                return Err(Error::new(ErrorKind::Usage, "there is nothing to compare", FORMS));
+                return Err(Error::usage("there is nothing to compare", FORMS));
             }
             _ => {
                 let is_on_disk = |(origin, word): &(&Option<_>, &String)| {
@@ -83,8 +83,7 @@ impl Request {
                     None => FORMS.to_owned(),
                 };
                 let words: Vec<String> = words.iter().map(|word| redact_path(word)).collect();
-                return Err(Error::new(
-                    ErrorKind::Usage,
+                return Err(Error::usage(
                     format!("cannot tell what to compare from: {}", words.join(" ")),
                     hint,
                 ));
@@ -104,8 +103,7 @@ impl Request {
             ([Some(new @ Origin::Published(..))], _) => new.clone(),
             ([Some(wheel)], _) if wheel.claim().is_some() => wheel.clone(),
             _ => {
-                return Err(Error::new(
-                    ErrorKind::Usage,
+                return Err(Error::usage(
                     "--source takes a project's name and perhaps a version, or one wheel",
                     "for source that you have, run `whldiff SOURCE WHEEL --sections findings`",
                 ));
@@ -166,16 +164,11 @@ impl Origin {
         // Extras choose dependencies, not another wheel.
         let name = name.split_once('[').map_or(name, |(name, _)| name).trim();
         if !is_project_name(name) {
-            return Err(Error::new(
-                ErrorKind::Usage,
-                format!("{name} is no project's name"),
-                FORMS,
-            ));
+            return Err(Error::usage(format!("{name} is no project's name"), FORMS));
         }
         let pin = |version: &str| {
             let invalid = |_| {
-                Error::new(
-                    ErrorKind::Usage,
+                Error::usage(
                     format!("{version} is no version of {name}"),
                     "write a version such as 2.31.0; for a file, write ./NAME",
                 )

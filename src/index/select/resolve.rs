@@ -10,7 +10,7 @@ use super::project::{Project, Release};
 use super::request::{Origin, Request};
 use super::sdists;
 use super::wheels::{Candidate, choose, share_a_tag};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::index::link::Link;
 use crate::packaging::is_project_name;
@@ -122,7 +122,7 @@ impl Index {
                 Ok(own_platform::last_release(&wheel.info.tags, last, earlier))
             }
             (_, Some(new)) => self.release_before(new, projects),
-            (_, None) => Err(Error::new(ErrorKind::Usage, "one side is missing", "give both")),
+            (_, None) => Err(Error::usage("one side is missing", "give both")),
         }
     }
 
@@ -236,9 +236,9 @@ impl Index {
                 }
             }
         }
-        let mut wheels = fetched.both().ok_or_else(|| {
-            Error::new(ErrorKind::Usage, "no wheel was chosen", "give both wheels as files")
-        })?;
+        let mut wheels = fetched
+            .both()
+            .ok_or_else(|| Error::usage("no wheel was chosen", "give both wheels as files"))?;
         let kinds = wheels.as_ref().map(|side| side.info.kind);
         if links.new.is_some() && kinds == Pair::new(SideKind::Wheel, SideKind::Source) {
             let filename = &wheels.new.info.filename;
@@ -293,8 +293,7 @@ impl Located {
             Self::Release(release) => &release.name,
             Self::Open(side) => &side.info.filename,
         };
-        Error::new(
-            ErrorKind::Input,
+        Error::input(
             format!("{shown} states no {field} to look up"),
             "give the old side too, as a path or as NAME==VERSION",
         )

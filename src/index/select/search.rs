@@ -32,8 +32,7 @@ impl Index {
         let priority = &self.settings.priority;
         if let Some(pinned) = priority.pins.get(name) {
             if pinned.is_empty() {
-                return Err(Error::new(
-                    ErrorKind::Input,
+                return Err(Error::input(
                     format!("tool.uv.sources pins {name} to an index that is not declared"),
                     "declare it in [[tool.uv.index]] or UV_INDEX, or give --index-url",
                 ));

@@ -5,7 +5,7 @@ use std::io::Read;
 use super::project::Release;
 use super::sdists;
 use super::wheels::{Candidate, choose, fallbacks};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::index::http::client::Failure;
 use crate::index::link::Link;
@@ -129,15 +129,14 @@ impl Index {
 fn best_link(release: &Release, target: &Target) -> Result<Link> {
     let candidates = Pair::new(Candidate::given(&[]), Candidate::of_release(release, target)?);
     let best = choose(&candidates, target).new;
-    best.cloned().ok_or_else(|| {
-        Error::new(ErrorKind::NotFound, format!("{} has no wheel", release.name), "lock again")
-    })
+    best.cloned()
+        .ok_or_else(|| Error::not_found(format!("{} has no wheel", release.name), "lock again"))
 }
 
 pub fn declarations_of(wheel: &Snapshot) -> Result<Declarations> {
     let unreadable = |cause: &str| {
         let message = format!("the METADATA of {} {cause}", wheel.info.filename);
-        Error::new(ErrorKind::Input, message, "tell its publisher")
+        Error::input(message, "tell its publisher")
     };
     let entry = wheel.dist_info_file("METADATA").ok_or_else(|| unreadable("is missing"))?;
     if entry.size > limits::METADATA_SIZE {

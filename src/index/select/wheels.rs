@@ -91,8 +91,7 @@ fn no_wheel(Release { name, version, wheels, .. }: &Release, target: &Target) ->
     if wheels.len() > SHOWN {
         offered.push(format!("and {} more", wheels.len() - SHOWN));
     }
-    Error::new(
-        ErrorKind::NotFound,
+    Error::not_found(
         format!("{name} {version} has no wheel for {target}"),
         format!("it has {}", offered.join(", ")),
     )

@@ -68,7 +68,7 @@ pub fn find(environment: &Path, name: &str) -> Result<PathBuf> {
     let shown = environment.display();
     if !environment.is_dir() {
         let message = format!("there is no environment at {shown}");
-        return Err(Error::new(ErrorKind::NotFound, message, ELSEWHERE));
+        return Err(Error::not_found(message, ELSEWHERE));
     }
     let mut sites = site_packages_of(environment);
     if sites.is_empty() {

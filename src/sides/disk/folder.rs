@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::environment::{dist_infos, is_prefix, record};
 use super::store::Listing;
 use super::{unreadable, walk};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::report::{Check, Problem, SideKind, WheelInfo};
 use crate::sides::snapshot::Snapshot;
 use crate::sides::source;
@@ -13,9 +13,8 @@ use crate::sides::wheel;
 
 pub fn open(named: &Path) -> Result<Snapshot> {
     let root = named.canonicalize().map_err(|error| unreadable(named, &error))?;
-    let refuse = |cause: &str, hint: &str| {
-        Error::new(ErrorKind::Input, format!("{} {cause}", named.display()), hint)
-    };
+    let refuse =
+        |cause: &str, hint: &str| Error::input(format!("{} {cause}", named.display()), hint);
     if is_prefix(&root) {
         let hint = "compare one of its packages, with --installed NAME --environment DIR";
         return Err(refuse("is a Python environment", hint));

@@ -7,7 +7,7 @@ use super::environment::{dist_infos, is_dist_info, named_for, read_small, record
 use super::scheme::{Scheme, script_name};
 use super::store::Listing;
 use super::{is_cached_bytecode, shebang, unreadable, walk};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::packaging::{Declarations, Record};
 use crate::pair::Pair;
@@ -117,9 +117,8 @@ fn is_same_release(copy: &Snapshot, other: &Snapshot) -> bool {
 }
 
 fn checked_record(dist_info: &Path, named: &Path) -> Result<Record> {
-    let refuse = |cause: &str, hint: &str| {
-        Err(Error::new(ErrorKind::Input, format!("{} {cause}", named.display()), hint))
-    };
+    let refuse =
+        |cause: &str, hint: &str| Err(Error::input(format!("{} {cause}", named.display()), hint));
     let origin = read_small(&dist_info.join("direct_url.json")).unwrap_or_default();
     let origin: serde_json::Value = serde_json::from_slice(&origin).unwrap_or_default();
     if origin["dir_info"]["editable"] == true {

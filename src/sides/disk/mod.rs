@@ -18,11 +18,11 @@ mod walk;
 use std::io;
 use std::path::Path;
 
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 
 fn unreadable(path: &Path, error: &io::Error) -> Error {
     let message = format!("{} cannot be read: {error}", path.display());
-    Error::new(ErrorKind::Input, message, "check the path and its permissions")
+    Error::input(message, "check the path and its permissions")
 }
 
 fn is_cached_bytecode(name: &str) -> bool {

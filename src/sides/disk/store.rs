@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::unreadable;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::report::Problem;
 use crate::sides::snapshot::{Entry, Store};
@@ -94,7 +94,7 @@ impl Listing {
                 limits::UNPACKED_SIZE >> 30
             );
             let hint = "name the project's own folder, and list its bulk in .gitignore";
-            return Err(Error::new(ErrorKind::Input, message, hint));
+            return Err(Error::input(message, hint));
         }
         self.store.0.push(content);
         self.entries.push(Entry::new(name, size, slot));
