@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::private::Private;
-use super::rules::{ChangeKind, Difference, ObjectKind};
+use super::rules::{Difference, ObjectKind, existence};
 use crate::limits;
 use crate::package::{Object, describe_limit};
 use crate::pair::Side;
@@ -199,17 +199,13 @@ impl<'a> Changes<'a> {
 
     /// A new module whose objects are announced under shorter names is no further news.
     fn drop_modules_known_by_their_exports(&mut self) {
-        let added_module = ChangeKind::ObjectAdded(ObjectKind::Module);
-        let mut announced = BTreeSet::new();
-        for (_, place, difference) in self.found.keys() {
-            if matches!(difference.kind, ChangeKind::ObjectAdded(_))
-                && difference.kind != added_module
-            {
-                announced.insert(place.path);
-            }
-        }
-        self.found.retain(|(_, place, difference), _| {
-            difference.kind != added_module || !announced.contains(place.path)
+        let added = |it: &Difference| it.rule == existence::ADDED.id;
+        let is_module =
+            |it: &Difference| it.texts.new.as_deref() == Some(ObjectKind::Module.label());
+        let objects = self.found.keys().filter(|(.., it)| added(it) && !is_module(it));
+        let announced: BTreeSet<_> = objects.map(|(_, place, _)| place.path).collect();
+        self.found.retain(|(_, place, it), _| {
+            !(added(it) && is_module(it) && announced.contains(place.path))
         });
     }
 }

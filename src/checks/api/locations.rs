@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::rules::{ChangeKind, Difference};
+use super::rules::{Difference, deprecated, parameter_moved, parameter_type, return_type};
 use crate::package::Object;
 use crate::pair::Side;
 use crate::python::interface::symbols::{Definition, Function, Parameter};
@@ -33,17 +33,17 @@ impl<'a> Locator<'a> {
 
     /// The line of the very part that differs, if this side has that part.
     pub fn part(&self, difference: &Difference) -> Option<Location> {
-        let (path, line) = match difference.kind {
-            ChangeKind::ReturnTypeChanged => (None, self.function?.returns_line?),
-            ChangeKind::Deprecated if difference.parameter.is_none() => {
-                (None, self.object.symbol.deprecation.as_ref()?.line)
+        let is_deprecation = difference.rule == deprecated::RULE.id;
+        let (path, line) = match difference.parameter.as_deref() {
+            None if difference.rule == return_type::RETURN.id => {
+                (None, self.function?.returns_line?)
             }
-            kind => {
-                let parameter = self.parameters.get(difference.parameter.as_deref()?)?;
-                let warning =
-                    parameter.deprecation.as_ref().filter(|_| kind == ChangeKind::Deprecated);
+            None if is_deprecation => (None, self.object.symbol.deprecation.as_ref()?.line),
+            name => {
+                let parameter = self.parameters.get(name?)?;
+                let warning = parameter.deprecation.as_ref().filter(|_| is_deprecation);
                 match parameter.stub_line {
-                    Some(line) if kind == ChangeKind::ParameterTypeChanged => (None, line),
+                    Some(line) if difference.rule == parameter_type::RULE.id => (None, line),
                     _ => (parameter.path.as_deref(), warning.map_or(parameter.line, |it| it.line)),
                 }
             }
@@ -54,7 +54,7 @@ impl<'a> Locator<'a> {
     /// The definition that holds it: a stub's parameters are those of its source.
     pub fn whole(&self, difference: &Difference) -> Location {
         let is_of_parameters =
-            difference.parameter.is_some() || difference.kind == ChangeKind::ParameterMoved;
+            difference.parameter.is_some() || difference.rule == parameter_moved::RULE.id;
         let is_in_stub = self.part(difference).is_some_and(|part| part.path == self.object.path);
         match self.function.and_then(|function| function.source.as_ref()) {
             Some((path, line)) if is_of_parameters && !is_in_stub => {

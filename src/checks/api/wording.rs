@@ -10,7 +10,7 @@ use super::changes::{Found, PublicName};
 use super::moves;
 use super::prominence::{Prominence, Rank};
 use super::route::Routes;
-use super::rules::{self, ChangeKind};
+use super::rules::existence;
 use crate::package::{Affected, Package, split_last};
 use crate::pair::{Pair, Side};
 use crate::report::{ApiChange, Wording};
@@ -61,7 +61,7 @@ fn rank<'a>(change: &'a ApiChange, prominence: &Pair<Prominence<'a>>) -> Option<
 
 fn change(found: Found, routes: Pair<&Routes>) -> Option<ApiChange> {
     let Found { difference, side, place, names, leads } = found;
-    let rule = rules::declaration(difference.kind).id;
+    let rule = difference.rule;
     let object = written_name(&names, routes[side])?.to_owned();
     let id = match &difference.parameter {
         Some(parameter) => format!("{rule}:{object}:{parameter}"),
@@ -81,7 +81,7 @@ fn change(found: Found, routes: Pair<&Routes>) -> Option<ApiChange> {
 
     let mut was_deprecated = difference.was_deprecated;
     let mut advice = difference.advice;
-    if matches!(difference.kind, ChangeKind::ObjectRemoved(_))
+    if rule == existence::REMOVED.id
         && let Some(route) = routes.old.of(&object)
         && let Some(deprecation) = routes.old.deprecation(&route)
     {

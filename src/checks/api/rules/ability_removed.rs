@@ -1,6 +1,6 @@
 //! Something that could be done with a class or its instances, and that no one member stands for.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::pair::Pair;
 use crate::rule::{Declaration, Impact, Level};
@@ -15,7 +15,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     let Some(Pair { old, new }) = subject.mros else { return Vec::new() };
     let mut differences = Vec::new();
     let mut lost = |ability: &str, impact, template| {
-        differences.push(Difference::new(ChangeKind::AbilityRemoved, impact, template).of(ability));
+        differences.push(Difference::new(&RULE, impact, template).of(ability));
     };
     let is_protocol = new.protocol_members().is_some();
     if old.is_hashable() == Some(true) && new.is_hashable() == Some(false) && !is_protocol {

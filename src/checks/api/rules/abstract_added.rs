@@ -1,6 +1,6 @@
 //! A member that subclasses, or objects that match a protocol, must now define.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::pair::Pair;
 use crate::rule::{Declaration, Impact, Level};
@@ -15,7 +15,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     let Some(Pair { old, new }) = subject.mros else { return Vec::new() };
     let mut differences = Vec::new();
     let mut report = |name: &str, impact, template| {
-        differences.push(Difference::new(ChangeKind::AbstractAdded, impact, template).of(name));
+        differences.push(Difference::new(&RULE, impact, template).of(name));
     };
     let newly_abstract = &new.abstract_members() - &old.abstract_members();
     for name in &newly_abstract {

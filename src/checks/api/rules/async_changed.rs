@@ -1,6 +1,6 @@
 //! A function that must now be awaited, or no longer can be.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::python::interface::body_facts::Outcome;
 use crate::rule::{Declaration, Impact, Level};
@@ -21,8 +21,5 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     {
         return Vec::new();
     }
-    vec![
-        Difference::new(ChangeKind::AsyncChanged, Impact::Breaking, "Changed {items} in {owners}")
-            .showing(styles),
-    ]
+    vec![Difference::new(&RULE, Impact::Breaking, "Changed {items} in {owners}").showing(styles)]
 }

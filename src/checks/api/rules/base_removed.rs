@@ -1,6 +1,6 @@
 //! A class that is no longer an instance of what it was.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::package::is_marker_base;
 use crate::pair::{Pair, Side};
@@ -30,7 +30,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
             format!("Changed {{items}} in {{owners}} to no longer derive from {}", code(base));
         Difference {
             texts: Pair::only(Side::Old, (*base).to_owned()),
-            ..Difference::new(ChangeKind::BaseRemoved, impact, &template)
+            ..Difference::new(&RULE, impact, &template)
         }
     };
     lost.map(difference).collect()

@@ -1,6 +1,6 @@
 //! An object or parameter that now says it is deprecated.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::pair::Side;
 use crate::rule::{Declaration, Impact, Level};
@@ -35,5 +35,5 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
 }
 
 pub fn difference() -> Difference {
-    Difference::new(ChangeKind::Deprecated, Impact::Deprecated, "Deprecated {items} in {owners}")
+    Difference::new(&RULE, Impact::Deprecated, "Deprecated {items} in {owners}")
 }

@@ -3,42 +3,12 @@
 use crate::pair::Pair;
 use crate::python::interface::symbols::{Definition, Deprecation, Storage, Symbol};
 use crate::report::code;
+use crate::rule::Declaration;
 use crate::rule::Impact;
 use crate::text::cut;
 
 /// The bytes of a type or value that a change shows.
 pub const LONGEST_TEXT: usize = 100;
-
-/// There is one for each rule id.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ChangeKind {
-    AbilityRemoved,
-    AbstractAdded,
-    AsyncChanged,
-    AttributeTypeChanged,
-    BaseRemoved,
-    Deprecated,
-    ExportRemoved,
-    FieldRequired,
-    KindChanged,
-    MadeFinal,
-    MethodKindChanged,
-    ObjectAdded(ObjectKind),
-    ObjectRemoved(ObjectKind),
-    OverloadRemoved,
-    ParameterAdded,
-    ParameterDefaultChanged,
-    ParameterKindChanged,
-    ParameterMadeOptional,
-    ParameterMadeRequired,
-    ParameterMoved,
-    ParameterRemoved,
-    ParameterTypeChanged,
-    ResultKindChanged,
-    ReturnTypeChanged,
-    SetterRemoved,
-    ValueChanged,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ObjectKind {
@@ -78,7 +48,8 @@ impl ObjectKind {
 /// A change, before it is known under which names.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Difference {
-    pub kind: ChangeKind,
+    /// The id of its rule.
+    pub rule: &'static str,
     pub impact: Impact,
     /// Whether another difference's message tells of this one, so that prose leaves it out.
     pub is_implied: bool,
@@ -95,9 +66,9 @@ pub struct Difference {
 }
 
 impl Difference {
-    pub(super) fn new(kind: ChangeKind, impact: Impact, template: &str) -> Self {
+    pub(super) fn new(rule: &Declaration, impact: Impact, template: &str) -> Self {
         Self {
-            kind,
+            rule: rule.id,
             impact,
             is_implied: false,
             parameter: None,

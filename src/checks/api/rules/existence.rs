@@ -1,6 +1,6 @@
 //! An object that only one wheel has.
 
-use super::difference::{ChangeKind, Difference, ObjectKind};
+use super::difference::{Difference, ObjectKind};
 use crate::pair::{Pair, Side};
 use crate::rule::{Declaration, Impact, Level};
 
@@ -18,16 +18,8 @@ pub const REMOVED: Declaration = Declaration {
 
 pub fn only_in(side: Side, kind: ObjectKind) -> Difference {
     let difference = match side {
-        Side::Old => Difference::new(
-            ChangeKind::ObjectRemoved(kind),
-            Impact::Breaking,
-            "Removed {items} from {owners}",
-        ),
-        Side::New => Difference::new(
-            ChangeKind::ObjectAdded(kind),
-            Impact::Added,
-            "Added {items} to {owners}",
-        ),
+        Side::Old => Difference::new(&REMOVED, Impact::Breaking, "Removed {items} from {owners}"),
+        Side::New => Difference::new(&ADDED, Impact::Added, "Added {items} to {owners}"),
     };
     Difference { texts: Pair::only(side, kind.label().to_owned()), ..difference }
 }

@@ -1,6 +1,6 @@
 //! A name that left `__all__`, and is still in its module.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
@@ -11,5 +11,5 @@ pub const RULE: Declaration = Declaration {
 
 pub fn difference() -> Difference {
     let template = "Dropped {items} from `__all__` of {owners}";
-    Difference::new(ChangeKind::ExportRemoved, Impact::Caution, template)
+    Difference::new(&RULE, Impact::Caution, template)
 }

@@ -1,6 +1,6 @@
 //! A key of a typed dict, or a field of a pydantic model, that must now be given.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::pair::Pair;
 use crate::rule::{Declaration, Impact, Level};
@@ -24,7 +24,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
             _ => Impact::Breaking,
         };
         let template = "Now requires the field {items} in {owners}";
-        differences.push(Difference::new(ChangeKind::FieldRequired, impact, template).of(name));
+        differences.push(Difference::new(&RULE, impact, template).of(name));
     }
     differences
 }

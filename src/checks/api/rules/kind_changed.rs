@@ -1,6 +1,6 @@
 //! A function that became a property, a class that became a constant, and the like.
 
-use super::difference::{ChangeKind, Difference, ObjectKind};
+use super::difference::{Difference, ObjectKind};
 use super::subject::Subject;
 use crate::python::interface::symbols::{Definition, Presence, Symbol};
 use crate::python::stdlib::KnownClass;
@@ -21,9 +21,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     // Annotations that name it still work, though its values are of another type.
     if matches!((labels.old, labels.new), ("type alias", "class") | ("class", "type alias")) {
         let template = "Changed {items} in {owners}";
-        return vec![
-            Difference::new(ChangeKind::KindChanged, Impact::Caution, template).showing(labels),
-        ];
+        return vec![Difference::new(&RULE, Impact::Caution, template).showing(labels)];
     }
     // A variable with a computed value can hold anything, even a function or class.
     let is_known = |symbol: &Symbol| match &symbol.definition {
@@ -47,7 +45,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         Impact::Breaking
     };
     vec![
-        Difference::new(ChangeKind::KindChanged, impact, "Changed {items} in {owners}")
+        Difference::new(&RULE, impact, "Changed {items} in {owners}")
             .showing(kinds.map(ObjectKind::label)),
     ]
 }

@@ -1,6 +1,6 @@
 //! A class or method that is no longer meant to be derived from or overridden.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::pair::Pair;
 use crate::rule::{Declaration, Impact, Level};
@@ -14,9 +14,7 @@ pub const RULE: Declaration = Declaration {
 pub fn check(subject: &Subject) -> Vec<Difference> {
     let Some(Pair { old, new }) = subject.mros else { return Vec::new() };
     let (before, after) = (&old.class().traits, &new.class().traits);
-    let difference = || {
-        Difference::new(ChangeKind::MadeFinal, Impact::Caution, "Made {items} final in {owners}")
-    };
+    let difference = || Difference::new(&RULE, Impact::Caution, "Made {items} final in {owners}");
     if before.is_final {
         return Vec::new();
     }

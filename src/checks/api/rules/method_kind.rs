@@ -1,6 +1,6 @@
 //! A static or class method that now needs an instance.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::pair::Pair;
 use crate::python::interface::body_facts::Receiver;
@@ -28,6 +28,6 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         Receiver::Instance => return Vec::new(),
     };
     let template = "Changed {items} in {owners}";
-    let difference = Difference::new(ChangeKind::MethodKindChanged, Impact::Breaking, template);
+    let difference = Difference::new(&RULE, Impact::Breaking, template);
     vec![difference.showing(Pair::new(was, "instance method"))]
 }

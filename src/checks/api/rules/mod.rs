@@ -1,6 +1,6 @@
 //! One rule to a file. Each looks at one object on both sides, and says what changed.
 //!
-//! A rule reads a [`Subject`] and gives [`Difference`]s. Each [`ChangeKind`] has a declaration in
+//! A rule reads a [`Subject`] and gives [`Difference`]s. Each of those names a declaration in
 //! the file of the rule that finds it.
 
 mod ability_removed;
@@ -20,19 +20,19 @@ mod overload_removed;
 mod parameter_added;
 mod parameter_default;
 mod parameter_kind;
-mod parameter_moved;
+pub mod parameter_moved;
 mod parameter_removed;
 mod parameter_required;
-mod parameter_type;
+pub mod parameter_type;
 mod renames;
 mod result_kind;
-mod return_type;
+pub mod return_type;
 mod setter_removed;
 mod subject;
 mod value_changed;
 
 pub use calling::Calling;
-pub use difference::{ChangeKind, Difference, ObjectKind};
+pub use difference::{Difference, ObjectKind};
 pub use subject::Subject;
 
 use crate::rule::Declaration;
@@ -96,35 +96,4 @@ pub fn declarations() -> impl Iterator<Item = &'static Declaration> {
         &value_changed::RULE,
     ]
     .into_iter()
-}
-
-pub fn declaration(kind: ChangeKind) -> &'static Declaration {
-    match kind {
-        ChangeKind::AbilityRemoved => &ability_removed::RULE,
-        ChangeKind::AbstractAdded => &abstract_added::RULE,
-        ChangeKind::AsyncChanged => &async_changed::RULE,
-        ChangeKind::AttributeTypeChanged => &return_type::ATTRIBUTE,
-        ChangeKind::BaseRemoved => &base_removed::RULE,
-        ChangeKind::Deprecated => &deprecated::RULE,
-        ChangeKind::ExportRemoved => &export_removed::RULE,
-        ChangeKind::FieldRequired => &field_required::RULE,
-        ChangeKind::KindChanged => &kind_changed::RULE,
-        ChangeKind::MadeFinal => &made_final::RULE,
-        ChangeKind::MethodKindChanged => &method_kind::RULE,
-        ChangeKind::ObjectAdded(_) => &existence::ADDED,
-        ChangeKind::ObjectRemoved(_) => &existence::REMOVED,
-        ChangeKind::OverloadRemoved => &overload_removed::RULE,
-        ChangeKind::ParameterAdded => &parameter_added::RULE,
-        ChangeKind::ParameterDefaultChanged => &parameter_default::RULE,
-        ChangeKind::ParameterKindChanged => &parameter_kind::RULE,
-        ChangeKind::ParameterMadeOptional => &parameter_required::MADE_OPTIONAL,
-        ChangeKind::ParameterMadeRequired => &parameter_required::MADE_REQUIRED,
-        ChangeKind::ParameterMoved => &parameter_moved::RULE,
-        ChangeKind::ParameterRemoved => &parameter_removed::RULE,
-        ChangeKind::ParameterTypeChanged => &parameter_type::RULE,
-        ChangeKind::ResultKindChanged => &result_kind::RULE,
-        ChangeKind::ReturnTypeChanged => &return_type::RETURN,
-        ChangeKind::SetterRemoved => &setter_removed::RULE,
-        ChangeKind::ValueChanged => &value_changed::RULE,
-    }
 }

@@ -1,6 +1,6 @@
 //! A form of call that a function no longer declares.
 
-use super::difference::{ChangeKind, Difference, LONGEST_TEXT};
+use super::difference::{Difference, LONGEST_TEXT};
 use super::subject::Subject;
 use crate::checks::api::types;
 use crate::pair::{Pair, Side};
@@ -36,7 +36,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     let form = format!("({})", lost.iter().map(spell).collect::<Vec<_>>().join(", "));
     let form = cut::middle(&form, LONGEST_TEXT);
     let template = format!("Removed an overload of {{items}} in {{owners}}: {}", code(&form));
-    let difference = Difference::new(ChangeKind::OverloadRemoved, Impact::Caution, &template);
+    let difference = Difference::new(&RULE, Impact::Caution, &template);
     vec![Difference { texts: Pair::only(Side::Old, form), ..difference }]
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::pair::Side;
 use crate::python::interface::symbols::{Parameter, ParameterKind};
@@ -41,7 +41,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
                 "Now requires {items} in {owners}, which took any arguments before",
             ),
         };
-        let difference = Difference::new(ChangeKind::ParameterAdded, impact, template);
+        let difference = Difference::new(&RULE, impact, template);
         Difference {
             is_implied: new_names.contains(&*parameter.name),
             ..difference.of(&parameter.name)

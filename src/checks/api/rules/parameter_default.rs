@@ -1,6 +1,6 @@
 //! A parameter whose default is another value.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::{Subject, differing};
 use crate::rule::{Declaration, Impact, Level};
 
@@ -13,11 +13,8 @@ pub const RULE: Declaration = Declaration {
 pub fn check(subject: &Subject) -> Vec<Difference> {
     let changed = subject.kept_parameters().filter_map(|(parameters, _)| {
         let defaults = differing(parameters.map(|parameter| &parameter.default))?;
-        let difference = Difference::new(
-            ChangeKind::ParameterDefaultChanged,
-            Impact::Caution,
-            "Changed the default of {items} in {owners}",
-        );
+        let difference =
+            Difference::new(&RULE, Impact::Caution, "Changed the default of {items} in {owners}");
         Some(difference.of(&parameters.new.name).showing(defaults.map(|default| &*default.text)))
     });
     changed.collect()

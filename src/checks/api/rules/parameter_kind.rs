@@ -1,6 +1,6 @@
 //! A parameter that can no longer be passed by position, or by keyword.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::pair::Side;
 use crate::python::interface::symbols::ParameterKind;
@@ -37,7 +37,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
             && !parameters.new.is_required;
         let impact = if is_merged || has_shim { Impact::Caution } else { Impact::Breaking };
         Some(
-            Difference::new(ChangeKind::ParameterKindChanged, impact, &template)
+            Difference::new(&RULE, impact, &template)
                 .of(&parameters.old.name)
                 .between(kinds.map(label)),
         )

@@ -1,6 +1,6 @@
 //! A signature in which a positional argument would now reach another parameter.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::pair::Side;
 use crate::python::interface::symbols::{Parameter, ParameterKind};
@@ -59,8 +59,5 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     let impact = if is_merged || is_unlikely { Impact::Caution } else { Impact::Breaking };
     let template = format!("Moved positional parameters of {{items}} in {{owners}}: {list}");
     let texts = places.map(|place| format!("{} at position {}", first.new.name, place + 1));
-    vec![
-        Difference::new(ChangeKind::ParameterMoved, impact, &template)
-            .between(texts.as_ref().map(String::as_str)),
-    ]
+    vec![Difference::new(&RULE, impact, &template).between(texts.as_ref().map(String::as_str))]
 }

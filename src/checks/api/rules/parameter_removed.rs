@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::difference::{ChangeKind, Difference, LONGEST_TEXT};
+use super::difference::{Difference, LONGEST_TEXT};
 use super::subject::Subject;
 use crate::package::{Call, Mismatch};
 use crate::pair::{Pair, Side};
@@ -78,7 +78,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
             .unwrap_or_default();
         let difference = Difference {
             texts: Pair::only(Side::Old, format!("{name}{default}")),
-            ..Difference::new(ChangeKind::ParameterRemoved, impact, &template).of(name)
+            ..Difference::new(&RULE, impact, &template).of(name)
         };
         differences.push(match &parameter.deprecation {
             Some(warning) => {

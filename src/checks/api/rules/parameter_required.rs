@@ -1,6 +1,6 @@
 //! A parameter that lost its default, or gained one.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::rule::{Declaration, Impact, Level};
 
@@ -20,15 +20,13 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     let changed = subject.kept_parameters().filter_map(|(parameters, _)| {
         let difference = match (parameters.old.is_required, parameters.new.is_required) {
             (false, true) => Difference::new(
-                ChangeKind::ParameterMadeRequired,
+                &MADE_REQUIRED,
                 Impact::Breaking,
                 "Made {items} required in {owners}",
             ),
-            (true, false) => Difference::new(
-                ChangeKind::ParameterMadeOptional,
-                Impact::Added,
-                "Made {items} optional in {owners}",
-            ),
+            (true, false) => {
+                Difference::new(&MADE_OPTIONAL, Impact::Added, "Made {items} optional in {owners}")
+            }
             _ => return None,
         };
         Some(difference.of(&parameters.new.name))

@@ -1,6 +1,6 @@
 //! A parameter that is annotated with another type.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::checks::api::types::{self, TypeChange};
 use crate::pair::Side;
@@ -18,19 +18,11 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         let TypeChange { texts, only_in } = types::change(subject.types, annotations, Side::Old)?;
         let texts = texts.as_ref().map(String::as_str);
         let difference = if only_in.old.is_empty() {
-            Difference::new(
-                ChangeKind::ParameterTypeChanged,
-                Impact::Added,
-                "Widened the type of {items} in {owners}",
-            )
-            .between(texts)
+            Difference::new(&RULE, Impact::Added, "Widened the type of {items} in {owners}")
+                .between(texts)
         } else {
-            Difference::new(
-                ChangeKind::ParameterTypeChanged,
-                Impact::Caution,
-                "Changed the type of {items} in {owners}",
-            )
-            .showing(texts)
+            Difference::new(&RULE, Impact::Caution, "Changed the type of {items} in {owners}")
+                .showing(texts)
         };
         Some(difference.of(&parameters.new.name))
     });

@@ -1,6 +1,6 @@
 //! A function that became a generator or a context manager, or stopped being one.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::python::interface::body_facts::Outcome;
 use crate::rule::{Declaration, Impact, Level};
@@ -41,5 +41,5 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         Outcome::AsyncContextManager => "async context manager",
     });
     let template = "Changed {items} in {owners}";
-    vec![Difference::new(ChangeKind::ResultKindChanged, impact, template).showing(labels)]
+    vec![Difference::new(&RULE, impact, template).showing(labels)]
 }

@@ -1,6 +1,6 @@
 //! A function, property or variable that gives another type.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::checks::api::types::{self, TypeChange};
 use crate::pair::Side;
@@ -21,15 +21,10 @@ pub const RETURN: Declaration = Declaration {
 
 pub fn check(subject: &Subject) -> Vec<Difference> {
     let (rule, annotations) = match (subject.functions, subject.attributes) {
-        (Some(functions), _) => {
-            (ChangeKind::ReturnTypeChanged, functions.map(|function| &function.returns))
-        }
+        (Some(functions), _) => (&RETURN, functions.map(|function| &function.returns)),
         (_, Some(attributes)) => {
-            let rule = if attributes.new.storage == Storage::Variable {
-                ChangeKind::AttributeTypeChanged
-            } else {
-                ChangeKind::ReturnTypeChanged
-            };
+            let rule =
+                if attributes.new.storage == Storage::Variable { &ATTRIBUTE } else { &RETURN };
             (rule, attributes.map(|attribute| &attribute.annotation))
         }
         _ => return Vec::new(),

@@ -1,6 +1,6 @@
 //! An attribute that can no longer be assigned to.
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::Subject;
 use crate::python::interface::symbols::Storage;
 use crate::rule::{Declaration, Impact, Level};
@@ -20,5 +20,5 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
             Some((Storage::Variable, Storage::ReadOnlyProperty)) => Impact::Caution,
             _ => return Vec::new(),
         };
-    vec![Difference::new(ChangeKind::SetterRemoved, impact, "Made {items} read-only in {owners}")]
+    vec![Difference::new(&RULE, impact, "Made {items} read-only in {owners}")]
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::difference::{ChangeKind, Difference};
+use super::difference::Difference;
 use super::subject::{Subject, differing};
 use crate::checks::api::types;
 use crate::package::Mro;
@@ -37,12 +37,8 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
         return Vec::new();
     }
     vec![
-        Difference::new(
-            ChangeKind::ValueChanged,
-            Impact::Caution,
-            "Changed the value of {items} in {owners}",
-        )
-        .showing(texts),
+        Difference::new(&RULE, Impact::Caution, "Changed the value of {items} in {owners}")
+            .showing(texts),
     ]
 }
 
@@ -64,7 +60,7 @@ fn enum_difference(mros: &Pair<Mro>) -> Option<Difference> {
         {
             let texts = Pair::new(&old, new).map(|value| format!("{name} = {value}"));
             let template = "Changed the values of the members of {items} in {owners}";
-            let difference = Difference::new(ChangeKind::ValueChanged, Impact::Caution, template);
+            let difference = Difference::new(&RULE, Impact::Caution, template);
             return Some(difference.showing(texts.as_ref().map(String::as_str)));
         }
     }
@@ -79,7 +75,7 @@ fn narrowed_alias(subject: &Subject, aliases: Pair<&Arc<Expression>>) -> Option<
     }
     let template = "Narrowed the type {items} in {owners}";
     Some(
-        Difference::new(ChangeKind::ValueChanged, Impact::Caution, template)
+        Difference::new(&RULE, Impact::Caution, template)
             .showing(change.texts.as_ref().map(String::as_str)),
     )
 }
