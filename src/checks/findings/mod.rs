@@ -18,11 +18,10 @@ pub use sighting::{Departure, SnapshotFacts};
 use crate::pair::Pair;
 use crate::report::Finding;
 use crate::rule::{Declaration, Level};
-use rules::RULES;
 use sighting::Sighting;
 
 pub fn declarations() -> impl Iterator<Item = Declaration> {
-    RULES.iter().map(|rule| Declaration {
+    rules::all().map(|rule| Declaration {
         id: rule.id,
         level: Level::Finding(rule.severity),
         reason: rule.reason,
@@ -31,7 +30,7 @@ pub fn declarations() -> impl Iterator<Item = Declaration> {
 
 pub fn find(facts: Pair<&SnapshotFacts>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for rule in RULES {
+    for rule in rules::all() {
         let sightings = match (facts.old.snapshot.info.is_nothing(), rule.is_only_news_in_update) {
             (false, _) => only_new(facts.map(rule.look)),
             (true, false) => (rule.look)(facts.new),

@@ -48,6 +48,7 @@ impl SnapshotFacts<'_> {
 }
 
 /// Something risky in one snapshot, new or not.
+#[derive(Default)]
 pub struct Sighting {
     pub path: String,
     pub line: Option<u32>,
@@ -60,13 +61,8 @@ pub struct Sighting {
 
 impl Sighting {
     pub fn new(path: &str, key: impl ToString, message: impl Into<String>) -> Self {
-        Self {
-            path: path.to_owned(),
-            line: None,
-            keys: vec![key.to_string()],
-            subject: None,
-            message: message.into(),
-        }
+        let keys = vec![key.to_string()];
+        Self { path: path.to_owned(), keys, message: message.into(), ..Self::default() }
     }
 
     /// Of a whole entry, which stays the same thing if either its name or its content does.
