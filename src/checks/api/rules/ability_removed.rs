@@ -1,9 +1,7 @@
 //! Something that could be done with a class or its instances, and that no one member stands for.
 
-use super::difference::Difference;
-use super::subject::Subject;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::pair::Pair;
-use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "ability-removed",

@@ -1,9 +1,7 @@
 //! A member that subclasses, or objects that match a protocol, must now define.
 
-use super::difference::Difference;
-use super::subject::Subject;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::pair::Pair;
-use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "abstract-added",

@@ -1,9 +1,7 @@
 //! A function that must now be awaited, or no longer can be.
 
-use super::difference::Difference;
-use super::subject::Subject;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::python::interface::body_facts::Outcome;
-use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "async-changed",

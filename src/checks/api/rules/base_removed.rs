@@ -1,11 +1,9 @@
 //! A class that is no longer an instance of what it was.
 
-use super::difference::Difference;
-use super::subject::Subject;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::package::is_marker_base;
 use crate::pair::{Pair, Side};
 use crate::report::code;
-use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "base-removed",

@@ -1,9 +1,7 @@
 //! An object or parameter that now says it is deprecated.
 
-use super::difference::Difference;
-use super::subject::Subject;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::pair::Side;
-use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "deprecated",

@@ -1,8 +1,7 @@
 //! An object that only one wheel has.
 
-use super::difference::{Difference, ObjectKind};
+use super::{Declaration, Difference, Impact, Level, ObjectKind};
 use crate::pair::{Pair, Side};
-use crate::rule::{Declaration, Impact, Level};
 
 pub const ADDED: Declaration = Declaration {
     id: "object-added",

@@ -1,7 +1,6 @@
 //! A name that left `__all__`, and is still in its module.
 
-use super::difference::Difference;
-use crate::rule::{Declaration, Impact, Level};
+use super::{Declaration, Difference, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "export-removed",

@@ -1,9 +1,7 @@
 //! A key of a typed dict, or a field of a pydantic model, that must now be given.
 
-use super::difference::Difference;
-use super::subject::Subject;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::pair::Pair;
-use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "field-required",

@@ -1,10 +1,8 @@
 //! A function that became a property, a class that became a constant, and the like.
 
-use super::difference::{Difference, ObjectKind};
-use super::subject::Subject;
+use super::{Declaration, Difference, Impact, Level, ObjectKind, Subject};
 use crate::python::interface::symbols::{Definition, Presence, Symbol};
 use crate::python::stdlib::KnownClass;
-use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "kind-changed",

@@ -1,10 +1,8 @@
 //! A static or class method that now needs an instance.
 
-use super::difference::Difference;
-use super::subject::Subject;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::pair::Pair;
 use crate::python::interface::body_facts::Receiver;
-use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "method-kind-changed",

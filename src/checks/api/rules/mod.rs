@@ -35,7 +35,7 @@ pub use calling::Calling;
 pub use difference::{Difference, ObjectKind};
 pub use subject::Subject;
 
-use crate::rule::Declaration;
+use crate::rule::{Declaration, Impact, Level};
 
 const RULES: &[fn(&Subject) -> Vec<Difference>] = &[
     ability_removed::check,

@@ -1,12 +1,11 @@
 //! A form of call that a function no longer declares.
 
-use super::difference::{Difference, LONGEST_TEXT};
-use super::subject::Subject;
+use super::difference::LONGEST_TEXT;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::checks::api::types;
 use crate::pair::{Pair, Side};
 use crate::python::interface::symbols::Parameter;
 use crate::report::code;
-use crate::rule::{Declaration, Impact, Level};
 use crate::text::cut;
 
 pub const RULE: Declaration = Declaration {

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::difference::Difference;
-use super::subject::Subject;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::pair::Side;
 use crate::python::interface::symbols::{Parameter, ParameterKind};
-use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "parameter-added",

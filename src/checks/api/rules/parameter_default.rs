@@ -1,8 +1,7 @@
 //! A parameter whose default is another value.
 
-use super::difference::Difference;
-use super::subject::{Subject, differing};
-use crate::rule::{Declaration, Impact, Level};
+use super::subject::differing;
+use super::{Declaration, Difference, Impact, Level, Subject};
 
 pub const RULE: Declaration = Declaration {
     id: "parameter-default-changed",

@@ -1,10 +1,8 @@
 //! A parameter that can no longer be passed by position, or by keyword.
 
-use super::difference::Difference;
-use super::subject::Subject;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::pair::Side;
 use crate::python::interface::symbols::ParameterKind;
-use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "parameter-kind-changed",

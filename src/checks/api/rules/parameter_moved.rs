@@ -1,11 +1,9 @@
 //! A signature in which a positional argument would now reach another parameter.
 
-use super::difference::Difference;
-use super::subject::Subject;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::pair::Side;
 use crate::python::interface::symbols::{Parameter, ParameterKind};
 use crate::report::code;
-use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "parameter-moved",

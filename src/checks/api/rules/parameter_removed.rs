@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::difference::{Difference, LONGEST_TEXT};
-use super::subject::Subject;
+use super::difference::LONGEST_TEXT;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::package::{Call, Mismatch};
 use crate::pair::{Pair, Side};
 use crate::python::interface::symbols::{Parameter, ParameterKind};
 use crate::report::code;
-use crate::rule::{Declaration, Impact, Level};
 use crate::text::cut;
 
 pub const RULE: Declaration = Declaration {

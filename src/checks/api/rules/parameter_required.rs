@@ -1,8 +1,6 @@
 //! A parameter that lost its default, or gained one.
 
-use super::difference::Difference;
-use super::subject::Subject;
-use crate::rule::{Declaration, Impact, Level};
+use super::{Declaration, Difference, Impact, Level, Subject};
 
 pub const MADE_OPTIONAL: Declaration = Declaration {
     id: "parameter-made-optional",

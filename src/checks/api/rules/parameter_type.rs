@@ -1,10 +1,8 @@
 //! A parameter that is annotated with another type.
 
-use super::difference::Difference;
-use super::subject::Subject;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::checks::api::types::{self, TypeChange};
 use crate::pair::Side;
-use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "parameter-type-changed",

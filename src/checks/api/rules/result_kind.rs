@@ -1,9 +1,7 @@
 //! A function that became a generator or a context manager, or stopped being one.
 
-use super::difference::Difference;
-use super::subject::Subject;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::python::interface::body_facts::Outcome;
-use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "result-kind-changed",

@@ -1,11 +1,9 @@
 //! A function, property or variable that gives another type.
 
-use super::difference::Difference;
-use super::subject::Subject;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::checks::api::types::{self, TypeChange};
 use crate::pair::Side;
 use crate::python::interface::symbols::{Expression, Storage};
-use crate::rule::{Declaration, Impact, Level};
 
 pub const ATTRIBUTE: Declaration = Declaration {
     id: "attribute-type-changed",

@@ -1,9 +1,7 @@
 //! An attribute that can no longer be assigned to.
 
-use super::difference::Difference;
-use super::subject::Subject;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::python::interface::symbols::Storage;
-use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "setter-removed",

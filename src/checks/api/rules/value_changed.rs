@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::difference::Difference;
-use super::subject::{Subject, differing};
+use super::subject::differing;
+use super::{Declaration, Difference, Impact, Level, Subject};
 use crate::checks::api::types;
 use crate::package::Mro;
 use crate::pair::{Pair, Side};
 use crate::python::interface::symbols::{Attribute, Definition, Expression};
-use crate::rule::{Declaration, Impact, Level};
 
 pub const RULE: Declaration = Declaration {
     id: "value-changed",

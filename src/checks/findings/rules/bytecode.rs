@@ -1,7 +1,6 @@
 //! Compiled Python that no source file explains.
 
-use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
-use crate::rule::Severity;
+use super::{Rule, Severity, Sighting, SnapshotFacts};
 
 pub const RULE: Rule = Rule {
     id: "bytecode-without-source",

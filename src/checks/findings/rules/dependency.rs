@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
+use super::{Rule, Severity, Sighting, SnapshotFacts};
 use crate::packaging::Marker;
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "new-dependency",

@@ -1,8 +1,7 @@
 //! A long literal of base64, base85, hex or raw bytes.
 
-use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
+use super::{Rule, Severity, Sighting, SnapshotFacts};
 use crate::python::flow::BehaviorKind;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "encoded-literal",

@@ -1,8 +1,7 @@
 //! A file that can now be run as a program.
 
-use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
+use super::{Rule, Severity, Sighting, SnapshotFacts};
 use crate::report::FileKind;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "exec-bit",

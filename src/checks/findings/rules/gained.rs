@@ -1,8 +1,7 @@
 //! The rules that each report one kind of gain.
 
+use super::{Rule, Severity, Sighting};
 use crate::checks::findings::gains::GainKind;
-use crate::checks::findings::sighting::{Rule, Sighting};
-use crate::rule::Severity;
 
 pub const RULES: &[Rule] = &[
     // A credential file that a module didn't open before.

@@ -1,9 +1,8 @@
 //! `exec` or `eval` of data that was decoded or downloaded.
 
-use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
+use super::{Rule, Severity, Sighting, SnapshotFacts};
 use crate::python::flow::BehaviorKind;
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "exec-hidden-code",

@@ -1,10 +1,9 @@
 //! A process or network call that importing a module makes.
 
-use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
+use super::{Rule, Severity, Sighting, SnapshotFacts};
 use crate::python::flow::BehaviorKind;
 use crate::python::risky_calls::{Effect, effect};
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "import-time-call",

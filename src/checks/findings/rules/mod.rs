@@ -21,7 +21,8 @@ mod startup_hook;
 mod stdlib_shadow;
 mod url_dependency;
 
-use super::sighting::Rule;
+use super::sighting::{Rule, Sighting, SnapshotFacts};
+use crate::rule::Severity;
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     RULES.iter().chain(gained::RULES)

@@ -1,7 +1,6 @@
 //! Machine code in a wheel that claims to be pure Python.
 
-use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
-use crate::rule::Severity;
+use super::{Rule, Severity, Sighting, SnapshotFacts};
 
 pub const RULE: Rule = Rule {
     id: "native-in-pure-wheel",

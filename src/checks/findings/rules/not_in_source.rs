@@ -1,7 +1,6 @@
 //! Python that the build added.
 
-use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
-use crate::rule::Severity;
+use super::{Rule, Severity, Sighting, SnapshotFacts};
 
 pub const RULE: Rule = Rule {
     id: "not-in-source",

@@ -1,8 +1,7 @@
 //! A name that leads out of the install folder.
 
-use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
+use super::{Rule, Severity, Sighting, SnapshotFacts};
 use crate::packaging::leaves_install_folder;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "path-escape",

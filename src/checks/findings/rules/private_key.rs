@@ -1,7 +1,6 @@
 //! A PEM private key, in a file of its own or in source.
 
-use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
-use crate::rule::Severity;
+use super::{Rule, Severity, Sighting, SnapshotFacts};
 
 pub const RULE: Rule = Rule {
     id: "private-key",

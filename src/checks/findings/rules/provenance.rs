@@ -1,7 +1,6 @@
 //! A release whose index no longer attests who published it (PEP 740).
 
-use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
-use crate::rule::Severity;
+use super::{Rule, Severity, Sighting, SnapshotFacts};
 
 pub const RULE: Rule = Rule {
     id: "provenance-lost",

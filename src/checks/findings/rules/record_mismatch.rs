@@ -1,9 +1,8 @@
 //! A member that the build didn't vouch for.
 
+use super::{Rule, Severity, Sighting, SnapshotFacts};
 use crate::checks::findings::facts::RecordFault;
-use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
 use crate::report::SideKind;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "record-mismatch",

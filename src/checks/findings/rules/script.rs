@@ -1,8 +1,7 @@
 //! A command that the wheel puts on the PATH.
 
-use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
+use super::{Rule, Severity, Sighting, SnapshotFacts};
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "new-script",

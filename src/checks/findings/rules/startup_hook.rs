@@ -1,8 +1,7 @@
 //! Code that Python runs at every start, whether or not the package is imported.
 
+use super::{Rule, Severity, Sighting, SnapshotFacts};
 use crate::checks::findings::facts::StartupCode;
-use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "startup-hook",

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::checks::findings::sighting::{Rule, Sighting, SnapshotFacts};
+use super::{Rule, Severity, Sighting, SnapshotFacts};
 use crate::packaging::has_module_extension;
 use crate::python::stdlib;
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "stdlib-shadow",

@@ -1,9 +1,7 @@
 //! A wheel whose version is already published with other code.
 
-use crate::checks::regressions::evidence::Evidence;
-use crate::checks::regressions::regression::{Regression, Rule};
+use super::{Evidence, Regression, Rule, Severity};
 use crate::report::{Problem, WheelInfo, code};
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "already-published",

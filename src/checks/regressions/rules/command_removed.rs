@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::checks::regressions::evidence::Evidence;
-use crate::checks::regressions::regression::{Regression, Rule};
+use super::{Evidence, Regression, Rule, Severity};
 use crate::pair::{Pair, Side};
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "command-removed",

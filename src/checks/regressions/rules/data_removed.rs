@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::checks::regressions::evidence::Evidence;
+use super::{Evidence, Regression, Rule, Severity};
 use crate::checks::regressions::members::{DEVELOPMENT_FOLDERS, is_licence};
-use crate::checks::regressions::regression::{Regression, Rule};
 use crate::packaging::file_name;
 use crate::report::code;
-use crate::rule::Severity;
 use crate::sides::snapshot::{Entry, Snapshot};
 
 pub const RULE: Rule = Rule {

@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::checks::regressions::evidence::Evidence;
-use crate::checks::regressions::regression::{Regression, Rule};
+use super::{Evidence, Regression, Rule, Severity};
 use crate::packaging::{Declarations, Marker, normalize_name};
 use crate::pair::Side;
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "extra-removed",

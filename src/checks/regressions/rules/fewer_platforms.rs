@@ -2,12 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::checks::regressions::evidence::Evidence;
-use crate::checks::regressions::regression::{Regression, Rule};
+use super::{Evidence, Regression, Rule, Severity};
 use crate::packaging::Platform;
 use crate::pair::Side;
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "fewer-platforms",

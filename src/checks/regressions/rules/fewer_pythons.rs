@@ -4,12 +4,10 @@ use std::str::FromStr;
 
 use pep440_rs::{Version, VersionSpecifiers};
 
-use crate::checks::regressions::evidence::Evidence;
-use crate::checks::regressions::regression::{Regression, Rule};
+use super::{Evidence, Regression, Rule, Severity};
 use crate::packaging::PythonVersion;
 use crate::pair::{Pair, Side};
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "fewer-pythons",

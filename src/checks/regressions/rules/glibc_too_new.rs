@@ -1,10 +1,8 @@
 //! A native library that needs a newer glibc than the manylinux tag promises (PEP 600).
 
-use crate::checks::regressions::evidence::Evidence;
-use crate::checks::regressions::regression::{Regression, Rule};
+use super::{Evidence, Regression, Rule, Severity};
 use crate::packaging::{Platform, file_name};
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "glibc-too-new",

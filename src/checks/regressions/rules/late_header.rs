@@ -5,12 +5,10 @@ use std::str::FromStr;
 
 use pep440_rs::VersionSpecifiers;
 
-use crate::checks::regressions::evidence::Evidence;
-use crate::checks::regressions::regression::{Regression, Rule};
+use super::{Evidence, Regression, Rule, Severity};
 use crate::packaging::{Headers, Requirement, is_project_name};
 use crate::pair::Side;
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "late-header",

@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::checks::regressions::evidence::Evidence;
+use super::{Evidence, Regression, Rule, Severity};
 use crate::checks::regressions::libraries::{Library, library_stem, native_names};
-use crate::checks::regressions::regression::{Regression, Rule};
 use crate::packaging::{file_name, install_path, normalize_name};
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "library-missing",

@@ -2,12 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::checks::regressions::evidence::Evidence;
+use super::{Evidence, Regression, Rule, Severity};
 use crate::checks::regressions::members::is_licence;
-use crate::checks::regressions::regression::{Regression, Rule};
 use crate::packaging::file_name;
 use crate::pair::{Pair, Side};
-use crate::rule::Severity;
 use crate::sides::snapshot::Entry;
 
 pub const RULE: Rule = Rule {

@@ -23,7 +23,9 @@ mod wheel_lost;
 
 pub use already_published::reused_version_warning;
 
-use super::regression::Rule;
+use super::evidence::Evidence;
+use super::regression::{Regression, Rule};
+use crate::rule::Severity;
 
 /// They read every module, so they run only if `suspects` finds that an import may have broken.
 #[rustfmt::skip]

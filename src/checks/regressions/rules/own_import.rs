@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::checks::regressions::evidence::Evidence;
+use super::{Evidence, Regression, Rule, Severity};
 use crate::checks::regressions::providers::Providers;
 use crate::checks::regressions::reach::{
     Reach, Reaches, ancestors, is_aside, loading, needed, source,
 };
-use crate::checks::regressions::regression::{Regression, Rule};
 use crate::limits;
 use crate::package::{ModuleRef, Package, Resolution};
 use crate::packaging::{has_module_extension, normalize_name};
@@ -19,7 +18,6 @@ use crate::python::is_version_module;
 use crate::python::loading::Import;
 use crate::python::{stdlib, top_level};
 use crate::report::code;
-use crate::rule::Severity;
 use crate::sides::snapshot::{Entry, Snapshot};
 
 pub const RULE: Rule = Rule {

@@ -2,10 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::checks::regressions::evidence::Evidence;
-use crate::checks::regressions::regression::{Regression, Rule};
+use super::{Evidence, Regression, Rule, Severity};
 use crate::report::{FileKind, code};
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "py-typed-removed",

@@ -2,18 +2,16 @@
 
 use pep440_rs::{Version, VersionSpecifiers};
 
-use crate::checks::regressions::evidence::Evidence;
+use super::{Evidence, Regression, Rule, Severity};
 use crate::checks::regressions::providers::{Providers, named_after};
 use crate::checks::regressions::reach::{
     Reach, Reaches, ancestors, guarded_modules, needed, sources,
 };
-use crate::checks::regressions::regression::{Regression, Rule};
 use crate::package::Package;
 use crate::pair::{Pair, Side};
 use crate::python::loading::{Loading, Novelty};
 use crate::python::{stdlib, top_level};
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "python-too-new",

@@ -5,14 +5,12 @@ use std::collections::BTreeMap;
 use pep440_rs::{Version, VersionSpecifiers};
 
 use super::python_too_new::{LATE_PATCH, tagged_minor};
-use crate::checks::regressions::evidence::Evidence;
+use super::{Evidence, Regression, Rule, Severity};
 use crate::checks::regressions::providers::Providers;
 use crate::checks::regressions::reach::{Reach, Reaches, needed, sources};
-use crate::checks::regressions::regression::{Regression, Rule};
 use crate::pair::Side;
 use crate::python::{stdlib, top_level};
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "removed-stdlib-module",

@@ -1,8 +1,6 @@
 //! A wheel that unpacks to much more than it did.
 
-use crate::checks::regressions::evidence::Evidence;
-use crate::checks::regressions::regression::{Regression, Rule};
-use crate::rule::Severity;
+use super::{Evidence, Regression, Rule, Severity};
 
 pub const RULE: Rule = Rule {
     id: "size-jumped",

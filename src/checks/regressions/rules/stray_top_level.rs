@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::checks::regressions::evidence::Evidence;
+use super::{Evidence, Regression, Rule, Severity};
 use crate::checks::regressions::members::{DEVELOPMENT_FOLDERS, is_licence};
-use crate::checks::regressions::regression::{Regression, Rule};
 use crate::report::code;
-use crate::rule::Severity;
 use crate::sides::snapshot::Snapshot;
 
 pub const RULE: Rule = Rule {

@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use crate::checks::regressions::evidence::Evidence;
+use super::{Evidence, Regression, Rule, Severity};
 use crate::checks::regressions::providers::{Providers, is_named_after, named_after};
 use crate::checks::regressions::reach::{Reach, Reaches, needed, sources};
-use crate::checks::regressions::regression::{Regression, Rule};
 use crate::pair::{Pair, Side};
 use crate::python::{stdlib, top_level};
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "undeclared-import",

@@ -1,13 +1,11 @@
 //! A module that no longer parses.
 
-use crate::checks::regressions::evidence::Evidence;
+use super::{Evidence, Regression, Rule, Severity};
 use crate::checks::regressions::reach::{Reach, Reaches, is_aside, loading};
-use crate::checks::regressions::regression::{Regression, Rule};
 use crate::package::{ModuleRef, Role};
 use crate::pair::Side;
 use crate::python::is_syntax_error;
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "syntax-error",

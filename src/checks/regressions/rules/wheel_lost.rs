@@ -4,11 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pep440_rs::{Version, VersionSpecifiers};
 
-use crate::checks::regressions::evidence::Evidence;
-use crate::checks::regressions::regression::{Regression, Rule};
+use super::{Evidence, Regression, Rule, Severity};
 use crate::packaging::systems;
 use crate::report::code;
-use crate::rule::Severity;
 
 pub const RULE: Rule = Rule {
     id: "wheel-lost",
