@@ -15,7 +15,6 @@ mod naming;
 mod notebook;
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -108,14 +107,8 @@ impl Users {
         for (at, entry) in wheel.entries.iter().enumerate() {
             let installed = entry.install_path();
             let member = Path::new(&*installed);
-            let is_script = || {
-                let mut is_python = false;
-                let read = wheel.store.stream(entry, |start| {
-                    is_python = starts_python_script(start);
-                    ControlFlow::Break(())
-                });
-                is_python || read.is_err()
-            };
+            let is_script =
+                || wheel.head(entry).ok().is_none_or(|head| starts_python_script(&head));
             if entry.later_copies == 0
                 && entry.installs()
                 && (has_extension(member, SOURCES)

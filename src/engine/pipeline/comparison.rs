@@ -1,6 +1,5 @@
 //! A report, with the means to read its hunks.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use sha1::{Digest, Sha1};
@@ -77,9 +76,6 @@ impl HunkSource for Comparison {
 
 fn blob_id(snapshot: &Snapshot, entry: &Entry) -> std::result::Result<String, Problem> {
     let mut hasher = Sha1::new_with_prefix(format!("blob {}\0", entry.size));
-    snapshot.stream(entry, |chunk| {
-        hasher.update(chunk);
-        ControlFlow::Continue(())
-    })?;
+    snapshot.stream_all(entry, |chunk| hasher.update(chunk))?;
     Ok(hex(&hasher.finalize()))
 }

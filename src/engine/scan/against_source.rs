@@ -79,10 +79,7 @@ fn departure(
     source: Option<&Entry>,
 ) -> Result<Option<Departure>, Problem> {
     let built = loader.snapshots[tree_side.other()];
-    let whole = |side, entry: &Entry| match loader.load(side, Some(entry), false)?.content {
-        Content::TooLarge(problem) => Err(problem),
-        Content::Text(bytes) | Content::Binary(bytes) => Ok(bytes),
-    };
+    let whole = |side, entry: &Entry| loader.bytes(side, Some(entry));
     let unchecked = |cause: &str| {
         let message = format!("{} was not checked against its source: {cause}", entry.name);
         Err(Problem::new(Problem::NOT_CHECKED, message).at(&entry.name))

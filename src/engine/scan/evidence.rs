@@ -1,7 +1,5 @@
 //! Answers pairing's questions about content.
 
-use std::ops::ControlFlow;
-
 use crate::diff::pairing::Evidence;
 use crate::diff::text::{Signature, SignatureBuilder};
 use crate::limits;
@@ -21,11 +19,7 @@ impl Evidence for StoreEvidence<'_> {
         if entry.size <= limits::TEXT_SIZE {
             builder.update(&snapshot.read(entry).ok()?);
         } else {
-            let update = |chunk: &[u8]| {
-                builder.update(chunk);
-                ControlFlow::Continue(())
-            };
-            snapshot.stream(entry, update).ok()?;
+            snapshot.stream_all(entry, |chunk| builder.update(chunk)).ok()?;
         }
         Some(builder.finish())
     }

@@ -1,7 +1,5 @@
 //! Reads as much of a member as its row needs, and holds only text and small binaries.
 
-use std::ops::ControlFlow;
-
 use sha2::{Digest, Sha256};
 
 use crate::limits;
@@ -106,11 +104,7 @@ impl<'a> Loader<'a> {
         if entry.size <= HELD_SIZE.min(self.max_size) {
             return Ok(None);
         }
-        let mut head = Vec::new();
-        self.snapshots[side].stream(entry, |chunk| {
-            head = chunk.to_vec();
-            ControlFlow::Break(())
-        })?;
+        let head = self.snapshots[side].head(entry)?;
         Ok(if is_binary(&head) {
             Some(Content::Binary(head))
         } else if entry.size > self.max_size {
@@ -133,11 +127,10 @@ impl<'a> Loader<'a> {
         }
         let mut hasher = hash.then(Sha256::new);
         if hash || entry.size <= limits::CHECKED_BINARY_SIZE {
-            self.snapshots[side].stream(entry, |chunk| {
+            self.snapshots[side].stream_all(entry, |chunk| {
                 if let Some(hasher) = &mut hasher {
                     hasher.update(chunk);
                 }
-                ControlFlow::Continue(())
             })?;
         }
         Ok(hasher.map(|hasher| hex(&hasher.finalize())))

@@ -1,7 +1,5 @@
 //! Checks entries against their wheel's RECORD.
 
-use std::ops::ControlFlow;
-
 use crate::checks::findings::RecordFault;
 use crate::packaging::{Record, hasher, spells_digest};
 use crate::pair::Side;
@@ -37,10 +35,7 @@ pub fn fault(
         // A fault here could only excuse one in the new wheel, which isn't worth a long read.
         return Ok(None);
     } else {
-        snapshot.stream(entry, |chunk| {
-            hasher.update(chunk);
-            ControlFlow::Continue(())
-        })?;
+        snapshot.stream_all(entry, |chunk| hasher.update(chunk))?;
     }
     Ok((!spells_digest(written, &hasher.finalize())).then_some(RecordFault::WrongHash))
 }

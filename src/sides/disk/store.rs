@@ -8,7 +8,7 @@ use super::unreadable;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::report::Problem;
-use crate::sides::snapshot::{Entry, Store};
+use crate::sides::snapshot::{Borrower, Entry, Store};
 
 #[derive(Debug, Default)]
 pub struct DiskStore(Vec<Content>);
@@ -20,11 +20,7 @@ enum Content {
 }
 
 impl Store for DiskStore {
-    fn open(
-        &self,
-        entry: &Entry,
-        read: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>,
-    ) -> io::Result<()> {
+    fn open(&self, entry: &Entry, read: Borrower) -> io::Result<()> {
         match &self.0[entry.slot] {
             Content::File(path) => read(&mut File::open(path)?),
             Content::Held(bytes) => read(&mut &bytes[..]),
@@ -33,11 +29,6 @@ impl Store for DiskStore {
 
     fn remedy(&self) -> &'static str {
         "check its permissions and that nothing is changing it, or pass over it with --exclude"
-    }
-
-    /// There is no archive to hash.
-    fn sha256(&self) -> Result<String> {
-        Ok(String::new())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::{Entry, Snapshot, Store};
+use super::{Borrower, Entry, Snapshot, Store};
 use crate::error::Result;
 use crate::report::WheelInfo;
 
@@ -12,17 +12,9 @@ use crate::report::WheelInfo;
 struct Borrowed(Vec<(Arc<Snapshot>, usize)>);
 
 impl Store for Borrowed {
-    fn open(
-        &self,
-        entry: &Entry,
-        read: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>,
-    ) -> io::Result<()> {
+    fn open(&self, entry: &Entry, read: Borrower) -> io::Result<()> {
         let (owner, at) = &self.0[entry.slot];
         owner.store.open(&owner.entries[*at], read)
-    }
-
-    fn sha256(&self) -> Result<String> {
-        Ok(String::new())
     }
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::packaging::install_path;
 use crate::report::FileChange;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Entry {
     /// As Python's zipfile decodes it, which is the name that pip writes.
     pub name: String,
@@ -25,9 +25,10 @@ pub struct Entry {
 }
 
 /// Where an entry would install.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub enum Place {
     /// Where a wheel's member of this name does.
+    #[default]
     AsNamed,
     /// At this path from the install folder, as `src/demo/a.py` does at `demo/a.py`.
     At(Box<str>),
@@ -40,16 +41,7 @@ pub enum Place {
 impl Entry {
     /// A plain file that installs as it is named.
     pub fn new(name: String, size: u64, slot: usize) -> Self {
-        Self {
-            name,
-            size,
-            fingerprint: None,
-            executable: false,
-            is_link: false,
-            place: Place::AsNamed,
-            later_copies: 0,
-            slot,
-        }
+        Self { name, size, slot, ..Self::default() }
     }
 
     /// As git writes it.

@@ -17,7 +17,7 @@ use std::ops::ControlFlow;
 pub use entry::{Entry, Place, find, find_in};
 pub use generated::Generated;
 pub use oddities::tidy;
-pub use store::{Packed, Store};
+pub use store::{Borrower, Packed, Store};
 
 use crate::error::Result;
 use crate::packaging::{file_name, normalize_name};
@@ -172,6 +172,24 @@ impl Snapshot {
         take: impl FnMut(&[u8]) -> ControlFlow<()>,
     ) -> Result<(), Problem> {
         self.store.stream(entry, take).map_err(|cause| self.corrupt(entry, cause))
+    }
+
+    /// As [`Snapshot::stream`], always to the end.
+    pub fn stream_all(&self, entry: &Entry, mut take: impl FnMut(&[u8])) -> Result<(), Problem> {
+        self.stream(entry, |chunk| {
+            take(chunk);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// The entry's first chunk.
+    pub fn head(&self, entry: &Entry) -> Result<Vec<u8>, Problem> {
+        let mut head = Vec::new();
+        self.stream(entry, |chunk| {
+            head = chunk.to_vec();
+            ControlFlow::Break(())
+        })?;
+        Ok(head)
     }
 
     /// Whether two entries hold the same bytes. One that can't be read equals nothing.

@@ -13,17 +13,18 @@ use crate::report::Problem;
 
 const CHUNK: usize = 128 << 10;
 
+/// What a store lends the reader of an entry to.
+pub type Borrower<'a> = &'a mut dyn FnMut(&mut dyn Read) -> io::Result<()>;
+
 /// Gives the bytes of entries to any number of threads at once.
 pub trait Store: Debug + Send + Sync {
     /// Lends `read` a reader of the entry's content.
-    fn open(
-        &self,
-        entry: &Entry,
-        read: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>,
-    ) -> io::Result<()>;
+    fn open(&self, entry: &Entry, read: Borrower) -> io::Result<()>;
 
-    /// The SHA-256 of the archive itself, in hex.
-    fn sha256(&self) -> Result<String>;
+    /// The SHA-256 of the archive itself, in hex. It is empty if there is no archive.
+    fn sha256(&self) -> Result<String> {
+        Ok(String::new())
+    }
 
     /// What a user can do about an entry that can't be read.
     fn remedy(&self) -> &'static str {
@@ -175,16 +176,8 @@ mod tests {
     struct Memory(Vec<u8>);
 
     impl Store for Memory {
-        fn open(
-            &self,
-            _: &Entry,
-            read: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>,
-        ) -> io::Result<()> {
+        fn open(&self, _: &Entry, read: Borrower) -> io::Result<()> {
             read(&mut &self.0[..])
-        }
-
-        fn sha256(&self) -> Result<String> {
-            Ok(String::new())
         }
     }
 

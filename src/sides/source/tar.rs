@@ -11,7 +11,7 @@ use super::compression::Compression;
 use crate::error::Result;
 use crate::limits;
 use crate::report::Problem;
-use crate::sides::snapshot::{Entry, Store};
+use crate::sides::snapshot::{Borrower, Entry, Store};
 use crate::sides::wheel::{Archive, Refusal};
 
 const BLOCK: usize = 512;
@@ -51,11 +51,7 @@ impl std::fmt::Debug for TarStore {
 }
 
 impl Store for TarStore {
-    fn open(
-        &self,
-        entry: &Entry,
-        read: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>,
-    ) -> io::Result<()> {
+    fn open(&self, entry: &Entry, read: Borrower) -> io::Result<()> {
         read(&mut self.slots[entry.slot].bytes(&self.unpacked))
     }
 

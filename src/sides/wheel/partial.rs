@@ -20,7 +20,7 @@ use super::{headers, identity};
 use crate::error::Result;
 use crate::limits;
 use crate::report::Problem;
-use crate::sides::snapshot::{self, Entry, Snapshot, Store};
+use crate::sides::snapshot::{self, Borrower, Entry, Snapshot, Store};
 
 /// Enough packed bytes for the first chunk of a member, even if it doesn't compress.
 const HEAD: u64 = 160 << 10;
@@ -86,11 +86,7 @@ impl RemoteStore {
 }
 
 impl Store for RemoteStore {
-    fn open(
-        &self,
-        entry: &Entry,
-        read: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>,
-    ) -> io::Result<()> {
+    fn open(&self, entry: &Entry, read: Borrower) -> io::Result<()> {
         let archive = Reader::archive(&self.file, Purpose::Member(self.extent(entry)));
         let mut cursor = Cursor::new(&archive, 0);
         let record = self.slots[entry.slot].record.as_ref();
@@ -98,10 +94,6 @@ impl Store for RemoteStore {
             .map_err(|refusal| io::Error::other(refusal.explain(Path::new("the wheel"))))?;
         let reader = record.with_reader(&mut cursor, ZipReadOptions::new());
         read(&mut reader.map_err(io::Error::other)?)
-    }
-
-    fn sha256(&self) -> Result<String> {
-        Ok(String::new())
     }
 
     fn prefetch(&self, entries: &[&Entry]) {

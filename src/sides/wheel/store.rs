@@ -12,7 +12,7 @@ use zip::{CompressionMethod, ZipReadOptions};
 use super::cursor::{Archive, Cursor};
 use super::refusal::Refusal;
 use crate::error::Result;
-use crate::sides::snapshot::{Entry, Packed, Store};
+use crate::sides::snapshot::{Borrower, Entry, Packed, Store};
 
 thread_local! {
     static INFLATER: RefCell<Decompressor> = RefCell::new(Decompressor::new());
@@ -44,11 +44,7 @@ impl ZipStore {
 }
 
 impl Store for ZipStore {
-    fn open(
-        &self,
-        entry: &Entry,
-        read: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>,
-    ) -> io::Result<()> {
+    fn open(&self, entry: &Entry, read: Borrower) -> io::Result<()> {
         let mut cursor = Cursor::new(&self.archive, 0);
         let record = self.slots[entry.slot].record.as_ref();
         let reader = record.with_reader(&mut cursor, ZipReadOptions::new());

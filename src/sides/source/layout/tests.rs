@@ -1,22 +1,14 @@
 use std::io::{self, Read};
 
 use crate::report::WheelInfo;
-use crate::sides::snapshot::{Entry, Store};
+use crate::sides::snapshot::{Borrower, Entry, Store};
 
 #[derive(Debug)]
 struct Texts(Vec<String>);
 
 impl Store for Texts {
-    fn open(
-        &self,
-        entry: &Entry,
-        read: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>,
-    ) -> io::Result<()> {
+    fn open(&self, entry: &Entry, read: Borrower) -> io::Result<()> {
         read(&mut self.0[entry.slot].as_bytes())
-    }
-
-    fn sha256(&self) -> crate::error::Result<String> {
-        Ok(String::new())
     }
 }
 
