@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use super::{Match, group_by_key, remove_matched, unique_by_key};
-use crate::diff::text::{Score, Signature};
+use crate::diff::text::{Score, Signature, SignatureBuilder};
 use crate::pair::{Pair, Side};
 use crate::report::{Problem, RenameReason};
 use crate::sides::snapshot::{Entry, Snapshot};
@@ -18,21 +18,31 @@ const EQUAL_CANDIDATES: usize = 100;
 /// Like git, keep only so many scored old files for one new file.
 const SCORED_CANDIDATES: usize = 4;
 
-/// What pairing needs to know about content. A member that can't be read matches nothing, and
-/// its own row reports the fault.
-pub trait Evidence: Sync {
-    fn equal(&self, entries: Pair<&Entry>) -> bool;
-    fn signature(&self, side: Side, entry: &Entry) -> Option<Signature>;
+/// `None` for a member that can't be read. It matches nothing, and its own row reports the fault.
+fn signature(snapshot: &Snapshot, entry: &Entry) -> Option<Signature> {
+    let mut builder = SignatureBuilder::new(entry.size);
+    if entry.size <= limits::TEXT_SIZE {
+        builder.update(&snapshot.read(entry).ok()?);
+    } else {
+        snapshot.stream_all(entry, |chunk| builder.update(chunk)).ok()?;
+    }
+    Some(builder.finish())
+}
+
+/// How alike two files are.
+pub fn score(snapshots: Pair<&Snapshot>, entries: Pair<&Entry>) -> Option<Score> {
+    let signatures = Pair::in_parallel(|side| signature(snapshots[side], entries[side])).both()?;
+    Some(signatures.old.score(&signatures.new))
 }
 
 pub fn find_renames(
     snapshots: Pair<&Snapshot>,
     unpaired: &Pair<Vec<usize>>,
     threshold: Score,
-    evidence: &impl Evidence,
+
     warnings: &mut Vec<Problem>,
 ) -> Vec<Match> {
-    let search = Search { snapshots, threshold, evidence };
+    let search = Search { snapshots, threshold };
     // Every empty file equals every other, so a match between them would mean nothing.
     let mut left = Pair::from_fn(|side| {
         let can_move = |entry: &Entry| entry.size > 0 && entry.later_copies == 0;
@@ -57,17 +67,16 @@ pub fn find_renames(
     found
 }
 
-struct Search<'a, E> {
+struct Search<'a> {
     snapshots: Pair<&'a Snapshot>,
     threshold: Score,
-    evidence: &'a E,
 }
 
 fn rename(entries: Pair<usize>, score: Score) -> Match {
     Match { score: Some(score), ..Match::of(entries, Some(RenameReason::Content)) }
 }
 
-impl<'a, E: Evidence> Search<'a, E> {
+impl<'a> Search<'a> {
     fn entry(&self, side: Side, index: usize) -> &'a Entry {
         &self.snapshots[side].entries[index]
     }
@@ -108,9 +117,9 @@ impl<'a, E: Evidence> Search<'a, E> {
             let pair_at = |at: usize| Pair::new(unused[at], new);
             let mut places: Vec<usize> = (0..unused.len().min(EQUAL_CANDIDATES)).collect();
             places.sort_by_key(|&at| !self.share_base_name(pair_at(at)));
-            let equal =
-                places.into_iter().find(|&at| self.evidence.equal(self.entries(pair_at(at))));
-            if let Some(at) = equal {
+            let is_equal =
+                |&at: &usize| Snapshot::same_content(self.snapshots, self.entries(pair_at(at)));
+            if let Some(at) = places.into_iter().find(is_equal) {
                 matches.push(rename(Pair::new(unused.remove(at), new), Score::EQUAL));
             }
         }
@@ -123,10 +132,7 @@ impl<'a, E: Evidence> Search<'a, E> {
         let pairs = unique_by_key(left, |side, index| Some(self.base_name(side, index)));
         let pairs: Vec<_> = pairs.filter(|&pair| self.ceiling(pair) >= threshold).collect();
         let score = |&pair: &Pair<usize>| {
-            let entries = self.entries(pair);
-            let signatures =
-                Pair::in_parallel(|side| self.evidence.signature(side, entries[side])).both()?;
-            let score = signatures.old.score(&signatures.new);
+            let score = score(self.snapshots, self.entries(pair))?;
             (score >= threshold).then(|| rename(pair, score))
         };
         ordered::collect(&pairs, |&pair| self.entries(pair).new.size, score)
@@ -188,7 +194,7 @@ impl<'a, E: Evidence> Search<'a, E> {
             ordered::collect(
                 &files[side],
                 |index| entry(index).size,
-                |index| self.evidence.signature(side, entry(index)),
+                |index| signature(self.snapshots[side], entry(index)),
             )
         });
         let best_for = |(&new, signature): (&usize, &Option<Signature>)| {

@@ -1,7 +1,7 @@
 //! Which old entry belongs with which new one: by path, by logical path, then by content.
 //!
 //! [`by_name`] needs only the two lists of entries, and applies the [`PathFilter`]. What it leaves
-//! goes to [`by_content`], which reads nothing itself but asks its [`Evidence`]. Each gives
+//! goes to [`by_content`], the only step that reads any bytes. Each gives
 //! [`Match`] values. A source tree and a built side pair as `across` says.
 
 mod across;
@@ -13,7 +13,7 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
 pub use across::{left_out, lone_tree, settle_places};
-pub use content::Evidence;
+pub use content::score;
 pub use filter::{PathFilter, StatusFilter};
 
 use crate::diff::text::Score;
@@ -93,13 +93,13 @@ pub fn by_content(
     snapshots: Pair<&Snapshot>,
     mut unpaired: Pair<Vec<usize>>,
     rename_threshold: Option<u8>,
-    evidence: &impl Evidence,
+
     warnings: &mut Vec<Problem>,
 ) -> Vec<Match> {
     let mut matches = Vec::new();
     if let Some(percent) = rename_threshold {
         let threshold = Score::from_percent(percent);
-        matches = content::find_renames(snapshots, &unpaired, threshold, evidence, warnings);
+        matches = content::find_renames(snapshots, &unpaired, threshold, warnings);
         remove_matched(&mut unpaired, &matches);
     }
     for side in Side::BOTH {

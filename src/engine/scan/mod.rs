@@ -12,7 +12,6 @@ mod changelog;
 mod declared;
 mod deep;
 mod deferred;
-mod evidence;
 mod facts;
 mod followed;
 mod goals;
@@ -37,7 +36,6 @@ use crate::pair::{Pair, Side};
 use crate::report::{FileChange, Problem};
 use crate::sides::snapshot::{Entry, Snapshot};
 use deep::{Opened, Opener};
-use evidence::StoreEvidence;
 use facts::SideFacts;
 use inspect::Inspector;
 use load::Loader;
@@ -75,14 +73,9 @@ pub fn scan<'a>(
     let mut rename_warnings = Vec::new();
     let scan_unnamed = || {
         let threshold = if follows_renames { goals.rename_threshold } else { None };
-        let evidence = StoreEvidence(snapshots);
-        let matches = pairing::by_content(
-            snapshots,
-            names.unpaired,
-            threshold,
-            &evidence,
-            &mut rename_warnings,
-        );
+
+        let matches =
+            pairing::by_content(snapshots, names.unpaired, threshold, &mut rename_warnings);
         scanner.visit_all(&matches, goals.wants_rows())
     };
     let scan_named = || {

@@ -1,13 +1,12 @@
 //! Turns one visit into its rows.
 
 use super::deep::{Opened, Opener};
-use super::evidence::StoreEvidence;
 use super::goals::Goals;
 use super::load::{Content, Loaded, Loader};
 use super::visit::Visit;
 use crate::diff::fold::Candidates;
 use crate::diff::hunks::{DiffConsumer, FileDiff};
-use crate::diff::pairing::Evidence;
+use crate::diff::pairing;
 use crate::diff::text::{LineDiffer, Lines, Score, equal_but_for_line_endings};
 use crate::pair::{Pair, Side};
 use crate::report::{FileChange, Problem, Status, Transform};
@@ -155,10 +154,7 @@ impl RowMaker<'_> {
         if visit.same_content {
             return Some(Score::EQUAL);
         }
-        let (entries, evidence) = (visit.entries.both()?, StoreEvidence(self.loader.snapshots));
-        let signatures =
-            Pair::in_parallel(|side| evidence.signature(side, entries[side])).both()?;
-        Some(signatures.old.score(&signatures.new))
+        pairing::score(self.loader.snapshots, visit.entries.both()?)
     }
 
     fn stored_row(&self, file: FileChange, contents: Pair<Content>) -> Row {
