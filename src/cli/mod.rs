@@ -29,6 +29,7 @@ use std::sync::Arc;
 
 use clap::CommandFactory;
 
+use crate::checks::user_code::Users;
 use crate::engine::series::{Queue, Series};
 use crate::engine::{self, Choices, Engine};
 use crate::error::{Error, Result};
@@ -89,7 +90,7 @@ fn compare_pair(args: &Args) -> Result<Exit> {
     let engine = Engine::new(args.options()?, &choices, &destinations.outputs())?;
     let bars = Arc::new(Bars::new(args.quiet, Some(args.installed.labels())));
     let sides = engine::open(&request, index_flags(args, &engine), bars).map_err(or_locks)?;
-    let compared = engine.compare(args.installed.in_order(sides))?;
+    let compared = engine.compare(args.installed.in_order(sides), &Users::default())?;
     destinations.write(&compared)?;
     // This follows the report, where neither a pager nor a long diff can hide what it says.
     let exit = exit::judge(&compared);

@@ -57,7 +57,7 @@ impl Run<'_> {
         match (outcome.change, &job.locked.old) {
             (Some(Change::Added), _) => self.inspect(sides),
             (Some(Change::Removed), Some(package)) => self.compare_removed(package, outcome, sides),
-            _ => self.engine.compare_with(sides, &self.queue.dependents_of(outcome)),
+            _ => self.engine.compare(sides, &self.queue.dependents_of(outcome)),
         }
     }
 
@@ -114,7 +114,7 @@ impl Run<'_> {
         for (wheel, sides) in self.queue.open_gained(job, &wheels) {
             let outcome = Outcome { built_for: Some(wheel.tag_label.clone()), ..row() };
             let compare = |sides| match wheel.replaces_old {
-                true => self.engine.compare_with(sides, &Users::default()),
+                true => self.engine.compare(sides, &Users::default()),
                 false => self.inspect(sides),
             };
             match sides.and_then(compare) {

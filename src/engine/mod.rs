@@ -118,12 +118,8 @@ impl Engine {
         aim(target, self.pipeline.views().iter().map(|view| &view.options));
     }
 
-    pub fn compare(&self, snapshots: Pair<Snapshot>) -> Result<Compared> {
-        self.compare_with(snapshots, &Users::default())
-    }
-
-    /// As [`Engine::compare`], with further users of this pair alone.
-    pub fn compare_with(&self, snapshots: Pair<Snapshot>, dependents: &Users) -> Result<Compared> {
+    /// `dependents` are further users of this pair alone.
+    pub fn compare(&self, snapshots: Pair<Snapshot>, dependents: &Users) -> Result<Compared> {
         if snapshots.new.info.is_first_release {
             let pipeline = self.pipeline.for_first_release();
             return Ok(Compared::new(pipeline.run(snapshots, &Users::default(), None)?, None));

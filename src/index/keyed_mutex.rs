@@ -4,13 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// One lock for each key. Threads with different keys don't wait for each other.
+#[derive(Default)]
 pub struct KeyedMutex<T>(Mutex<HashMap<String, Arc<Mutex<T>>>>);
-
-impl<T> Default for KeyedMutex<T> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
 
 impl<T: Default> KeyedMutex<T> {
     /// Runs `work` on the key's value, once no other thread is doing so.

@@ -9,7 +9,7 @@ use super::urls::without_credentials;
 use crate::packaging::{hasher, hex};
 
 /// Its serialised form is part of the cache's layout.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Link {
     pub filename: String,
     /// Stored apart, and only if it is plain, since a URL can hold a password or a signed token.
@@ -57,14 +57,7 @@ impl Link {
         let link = Self {
             filename: percent_decode_str(last_segment).decode_utf8_lossy().into_owned(),
             cache_key: cache_key(without_credentials(&url).as_str()),
-            url: None,
-            checksum: None,
-            pinned_hashes: Default::default(),
-            yanked: None,
-            yank_reason: None,
-            upload_time: None,
-            has_metadata: false,
-            has_provenance: None,
+            ..Self::default()
         };
         let fragment =
             url.fragment().unwrap_or_default().split('&').filter_map(|part| part.split_once('='));

@@ -8,7 +8,7 @@ use crate::error::{Error, ErrorKind};
 use crate::pair::Pair;
 
 /// What became of one package, whether or not it could be compared.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Outcome {
     /// Normalised. For a line of a batch that could not be read, that line.
     pub package: String,
@@ -79,16 +79,7 @@ impl Outcome {
             change: versions.both().map(Change::between),
             old_version: old,
             new_version: new,
-            error: None,
-            lock_change: None,
-            withdrawn: None,
-            is_listed: false,
-            listing_failure: None,
-            is_unreleased: false,
-            is_first_release: false,
-            is_cleared: false,
-            lock_line: None,
-            built_for: None,
+            ..Self::default()
         }
     }
 

@@ -12,3 +12,8 @@ pub mod wildcard;
 
 pub use bytes::{BINARY_PROBE, common_ends, is_binary, is_space, without_line_ending};
 pub use color::{Color, Colored};
+
+/// Whether a list of names with white space between them has this one.
+pub fn is_among(names: &str, name: &str) -> bool {
+    names.split_whitespace().any(|known| known == name)
+}

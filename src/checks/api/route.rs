@@ -19,10 +19,6 @@ pub struct Route<'a> {
 }
 
 impl<'a> Routes<'a> {
-    pub fn new(package: &'a Package) -> Self {
-        Self { package }
-    }
-
     /// `None` if the name starts with none of the package's modules.
     pub fn of(&self, dotted: &'a str) -> Option<Route<'a>> {
         let (module, entry) =

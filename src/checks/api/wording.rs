@@ -22,7 +22,7 @@ pub fn describe(
     affected: &Affected,
     readmes: Pair<&str>,
 ) -> Vec<ApiChange> {
-    let routes = packages.map(Routes::new);
+    let routes = packages.map(|package| Routes { package });
     let mut changes: Vec<ApiChange> =
         found.into_par_iter().filter_map(|found| change(found, routes.as_ref())).collect();
     moves::join(&mut changes, routes.as_ref(), affected);

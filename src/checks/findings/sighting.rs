@@ -41,12 +41,6 @@ pub struct Departure {
     pub line: Option<u32>,
 }
 
-impl SnapshotFacts<'_> {
-    pub fn in_dist_info(&self, file: &str) -> String {
-        self.snapshot.declaring_path(file)
-    }
-}
-
 /// Something risky in one snapshot, new or not.
 #[derive(Default)]
 pub struct Sighting {

@@ -16,11 +16,6 @@ pub struct Evidence<'a> {
 }
 
 impl Evidence<'_> {
-    /// The path of a file in one side's dist-info folder.
-    pub fn in_dist_info(&self, side: Side, file: &str) -> String {
-        self.snapshots[side].declaring_path(file)
-    }
-
     /// Whether just one side is a source tree, of which it isn't known what a build adds or drops.
     pub fn is_across_kinds(&self) -> bool {
         self.snapshots.old.is_tree() != self.snapshots.new.is_tree()

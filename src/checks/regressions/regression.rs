@@ -13,6 +13,7 @@ pub struct Rule {
 }
 
 /// In both texts, backticks enclose all that comes from a wheel. Neither ends in a full stop.
+#[derive(Default)]
 pub struct Regression {
     /// What its id names. It holds no line or version.
     pub subject: String,
@@ -38,11 +39,9 @@ impl Regression {
         Self {
             subject: subject.into(),
             path: path.to_owned(),
-            line: None,
             gist: gist.into(),
             message: message.into(),
-            severity: None,
-            stops_import: false,
+            ..Self::default()
         }
     }
 

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::python::{self, ModuleName};
+use crate::text::is_among;
 
 /// The magics that run their line as Python, and the letters of their options that take a value.
 const RUNNERS: [(&str, &str); 4] =
@@ -78,10 +79,6 @@ pub fn python_of(cell: &str) -> String {
         python.extend([statement_of(&whole), "\n".repeat(count)]);
     }
     python
-}
-
-fn is_among(names: &str, name: &str) -> bool {
-    names.split(' ').any(|known| known == name)
 }
 
 fn starts_other_language(line: &str) -> bool {

@@ -5,12 +5,13 @@ use std::str::FromStr;
 use pep440_rs::{Operator, Version, VersionSpecifier};
 
 use super::judge::Site;
-use super::values::{Failure, Kind, Value, is_among};
+use super::values::{Failure, Kind, Value};
 use crate::package::split_last;
 use crate::packaging::normalize_name;
 use crate::pair::{Pair, Side};
 use crate::python::PYTHONS;
 use crate::python::operations::{Action, GuardId, StepId, Steps, Test, VersionOf};
+use crate::text::is_among;
 
 /// The names under which a package gives its own version.
 const VERSION_NAMES: &str = "VERSION __VERSION__ __version__ __version_info__ __version_tuple__

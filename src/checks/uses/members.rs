@@ -1,10 +1,11 @@
 //! The attributes of classes and instances, and the instances that annotations promise.
 
-use super::values::{Failure, Kind, Value, World, is_among};
+use super::values::{Failure, Kind, Value, World};
 use crate::package::{Mro, Object, Resolution, enclosing};
 use crate::python::interface::body_facts::{Outcome, Receiver};
 use crate::python::interface::symbols::{Definition, Expression, Presence, Reference, Shape};
 use crate::python::stdlib::KnownClass;
+use crate::text::is_among;
 
 /// What `object` and `type` give every class.
 const UNIVERSAL: &str = "__annotations__ __bases__ __class__ __delattr__ __dict__ __dir__ __doc__

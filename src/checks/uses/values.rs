@@ -9,6 +9,7 @@ use crate::package::{ModuleRef, Mro, Object, Package, Resolution, enclosing, spl
 use crate::python::interface::symbols::{Attribute, Definition, Deprecation, Limit, Reference};
 use crate::python::stdlib::KnownClass;
 use crate::python::top_level;
+use crate::text::is_among;
 
 /// What Python gives every module.
 const MODULE_ATTRIBUTES: &str =
@@ -317,8 +318,4 @@ impl<'a> World<'a> {
         }
         value
     }
-}
-
-pub fn is_among(names: &str, name: &str) -> bool {
-    names.split_whitespace().any(|known| known == name)
 }

@@ -13,12 +13,6 @@ pub struct Lines {
     bounds: Vec<u32>,
 }
 
-impl Default for Lines {
-    fn default() -> Self {
-        Self::new(Vec::new())
-    }
-}
-
 impl Lines {
     pub fn new(bytes: Vec<u8>) -> Self {
         let mut bounds = Vec::with_capacity(bytes.len() / 32 + 2);

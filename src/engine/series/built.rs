@@ -52,11 +52,7 @@ fn wheels_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(wheels)
 }
 
-pub fn jobs(wheels: &[PathBuf]) -> Vec<Job> {
-    wheels.iter().map(|path| job(path)).collect()
-}
-
-fn job(path: &Path) -> Job {
+pub fn job(path: &Path) -> Job {
     let filename = path.file_name().unwrap_or_default().to_string_lossy();
     let outcome = match WheelName::parse(&filename) {
         Some(wheel) => Outcome {

@@ -11,10 +11,6 @@ use crate::index::{Origin, Request};
 use crate::pair::{Pair, Side};
 use crate::report::{Change, Outcome, Problem};
 
-pub fn read(paths: Pair<&Path>) -> Result<Pair<Vec<LockedPackage>>> {
-    paths.map(lockfile::read).transpose()
-}
-
 /// In order of name.
 pub fn jobs(locks: &Pair<Vec<LockedPackage>>) -> Vec<Job> {
     let mut packages: BTreeMap<String, Pair<Vec<LockedPackage>>> = BTreeMap::new();

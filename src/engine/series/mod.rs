@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use crate::checks::user_code::Users;
 use crate::error::Result;
-use crate::index::lockfile::LockedPackage;
+use crate::index::lockfile::{self, LockedPackage};
 use crate::index::{Flags, GainedWheel, Gains, Index, Origin, Request, Settings};
 use crate::limits;
 use crate::pair::Pair;
@@ -101,7 +101,7 @@ pub struct Queue {
 /// All that is done with two locks before any index is asked. Only `cargo fuzz` builds it.
 #[cfg(fuzzing)]
 pub fn fuzz_locks(old: &Path, new: &Path) {
-    if let Ok(locks) = lock::read(Pair::new(old, new)) {
+    if let Ok(locks) = Pair::new(old, new).map(lockfile::read).transpose() {
         Dependents::new(&locks.new, false);
         lock::jobs(&locks);
     }
@@ -114,7 +114,7 @@ impl Queue {
         let mut ahead = limits::PAIRS_AHEAD;
         let (index, jobs) = match series {
             Series::Lock(paths, users) => {
-                let locks = lock::read(*paths)?;
+                let locks = paths.map(lockfile::read).transpose()?;
                 if *users != LockUsers::None {
                     let has_own_code = *users == LockUsers::PublishedDependents;
                     dependents = Some(Dependents::new(&locks.new, has_own_code));
@@ -134,7 +134,10 @@ impl Queue {
                 (index, jobs)
             }
             Series::Batch(file) => (open(Settings::resolve(flags)?)?, batch::jobs(file)?),
-            Series::Built(wheels) => (open(Settings::resolve(flags)?)?, built::jobs(wheels)),
+            Series::Built(wheels) => (
+                open(Settings::resolve(flags)?)?,
+                wheels.iter().map(|path| built::job(path)).collect(),
+            ),
         };
         Ok(Self { jobs, ahead, index, new_lock, dependents, progress })
     }

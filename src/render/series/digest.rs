@@ -88,9 +88,9 @@ impl Digest {
         let [old, new] = [&self.outcome.old_version, &self.outcome.new_version]
             .map(|version| version.as_deref().unwrap_or("?"));
         match self.outcome.change {
-            Some(Change::Added) => new.to_owned(),
+            Some(Change::Added | Change::Relocked) => new.to_owned(),
             Some(Change::Removed) => old.to_owned(),
-            Some(Change::Relocked) => new.to_owned(),
+
             _ => format!("{old} → {new}"),
         }
     }

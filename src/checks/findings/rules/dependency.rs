@@ -25,7 +25,7 @@ fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     for (name, line) in required {
         let message =
             format!("{} is now installed too, so its code needs your trust as well", code(&name));
-        let path = facts.in_dist_info("METADATA");
+        let path = facts.snapshot.declaring_path("METADATA");
         seen.push(Sighting::new(&path, &name, message).about(&name).at(line));
     }
     seen

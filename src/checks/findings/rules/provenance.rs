@@ -17,5 +17,5 @@ fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     }
     let message = "The index has provenance for the old wheel and none for this one, \
                    so it may not come from the project's usual build";
-    vec![Sighting::new(&facts.in_dist_info("METADATA"), "", message).about(&info.name)]
+    vec![Sighting::new(&facts.snapshot.declaring_path("METADATA"), "", message).about(&info.name)]
 }

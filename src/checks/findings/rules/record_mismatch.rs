@@ -19,7 +19,7 @@ fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
             return seen;
         }
         let message = "The wheel has no RECORD, so nothing vouches for its files";
-        return vec![Sighting::new(&facts.in_dist_info("RECORD"), "", message)];
+        return vec![Sighting::new(&facts.snapshot.declaring_path("RECORD"), "", message)];
     }
     for file in facts.inspected {
         let message = match file.record_fault {

@@ -15,7 +15,7 @@ fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
     let mut seen = Vec::new();
     for ((group, name), (_, line)) in &facts.declared.entry_points {
         if group == "console_scripts" || group == "gui_scripts" {
-            seen.push(command(&facts.in_dist_info("entry_points.txt"), name).at(*line));
+            seen.push(command(&facts.snapshot.declaring_path("entry_points.txt"), name).at(*line));
         }
     }
     for entry in facts.snapshot.installed() {

@@ -21,7 +21,7 @@ fn look(facts: &SnapshotFacts) -> Vec<Sighting> {
                 code(name),
                 code(url)
             );
-            let path = facts.in_dist_info("METADATA");
+            let path = facts.snapshot.declaring_path("METADATA");
             seen.push(Sighting::new(&path, url, message).about(name).at(line));
         }
     }

@@ -36,7 +36,7 @@ fn commands<'a>(evidence: &Evidence<'a>, side: Side) -> BTreeMap<&'a str, String
     let mut commands = BTreeMap::new();
     for (group, name) in evidence.declared[side].entry_points.keys() {
         if group == "console_scripts" || group == "gui_scripts" {
-            commands.insert(&**name, evidence.in_dist_info(side, "entry_points.txt"));
+            commands.insert(&**name, evidence.snapshots[side].declaring_path("entry_points.txt"));
         }
     }
     // Only a build tells which of a tree's files are scripts.

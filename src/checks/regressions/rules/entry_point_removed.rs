@@ -17,7 +17,7 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     let points = evidence.declared.map(|declared| &declared.entry_points);
     let gained = points.new.iter().filter(|(key, _)| !points.old.contains_key(*key));
     let gained: HashSet<_> = gained.map(|((group, _), (target, _))| (group, target)).collect();
-    let path = evidence.in_dist_info(Side::Old, "entry_points.txt");
+    let path = evidence.snapshots.old.declaring_path("entry_points.txt");
     let mut found = Vec::new();
     for (key @ (group, name), (target, _)) in points.old {
         if points.new.contains_key(key) || group == "console_scripts" || group == "gui_scripts" {

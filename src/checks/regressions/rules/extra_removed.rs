@@ -35,7 +35,7 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         }
     }
 
-    let path = evidence.in_dist_info(Side::New, "METADATA");
+    let path = evidence.snapshots.new.declaring_path("METADATA");
     let mut found = Vec::new();
     for name in extras.old.difference(&extras.new) {
         if !useful.contains(name) {

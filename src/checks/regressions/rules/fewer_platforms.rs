@@ -38,7 +38,12 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     };
     let tags = evidence.snapshots.map(|snapshot| code(&snapshot.info.tag_label));
     let message = format!("The tags are {}, and were {}, so {gist}", tags.new, tags.old);
-    vec![Regression::new("platform", &evidence.in_dist_info(Side::New, "WHEEL"), gist, message)]
+    vec![Regression::new(
+        "platform",
+        &evidence.snapshots.new.declaring_path("WHEEL"),
+        gist,
+        message,
+    )]
 }
 
 /// Whether a wheel for `new` installs wherever one for `old` did.

@@ -40,13 +40,18 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         Some((new, line)) if stated.old.map(|(old, _)| old) != Some(new) => {
             let old = stated.old.map_or("not given".to_owned(), |(old, _)| code(old));
             let message = format!("Requires-Python is {}, and was {old}, so {gist}", code(new));
-            let path = evidence.in_dist_info(Side::New, "METADATA");
+            let path = evidence.snapshots.new.declaring_path("METADATA");
             Regression::new("python", &path, gist, message).at(line)
         }
         _ => {
             let tags = evidence.snapshots.map(|snapshot| code(&snapshot.info.tag_label));
             let message = format!("The tags are {}, and were {}, so {gist}", tags.new, tags.old);
-            Regression::new("python", &evidence.in_dist_info(Side::New, "WHEEL"), gist, message)
+            Regression::new(
+                "python",
+                &evidence.snapshots.new.declaring_path("WHEEL"),
+                gist,
+                message,
+            )
         }
     };
     vec![regression]

@@ -54,7 +54,7 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     if late.len() > 1 {
         message += &format!(" and {} more", late.len() - 1);
     }
-    let path = evidence.in_dist_info(Side::New, "METADATA");
+    let path = evidence.snapshots.new.declaring_path("METADATA");
     vec![Regression::new(name.to_ascii_lowercase(), &path, gist, message).at(first.line)]
 }
 
