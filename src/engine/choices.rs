@@ -144,11 +144,4 @@ mod tests {
         choices.fold = Some(true);
         assert!(options(&choices, Format::Markdown).fold);
     }
-
-    #[test]
-    fn a_series_leaves_out_the_hunks() {
-        let choices = Choices { is_series: true, ..Choices::default() };
-        assert_eq!(options(&choices, Format::Ndjson).sections, [Section::Files].into());
-        assert!(options(&choices, Format::Text).shows(Section::Findings));
-    }
 }

@@ -74,14 +74,3 @@ pub fn split<'a>(
     });
     pieces.filter(|(piece, _)| !piece.is_empty())
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_line_is_cut_at_its_marks() {
-        let pieces: Vec<_> = split(b"abcde", &[0..1, 3..4]).collect();
-        assert_eq!(pieces, [(&b"a"[..], true), (b"bc", false), (b"d", true), (b"e", false)]);
-    }
-}

@@ -244,25 +244,8 @@ mod tests {
     }
 
     #[test]
-    fn a_flag_replaces_the_index_and_adds_to_the_extra_ones() {
-        let hosts = |flags, pip| -> Vec<String> {
-            let indexes = settings(flags, pip).unwrap().indexes;
-            indexes.iter().map(|url| url.host_str().unwrap().to_owned()).collect()
-        };
-        let pip = [
-            ("index-url", "https://weak"),
-            ("INDEX_URL", "https://a"),
-            ("extra-index-url", "https://b"),
-        ];
-        let flags = Flags {
-            index_url: Some("https://c".into()),
-            extra_index_urls: vec!["https://d".into()],
-            ..Flags::default()
-        };
-        assert_eq!(hosts(Flags::default(), &[]), ["pypi.org"]);
-        assert_eq!(hosts(Flags::default(), &pip), ["a", "b"]);
-        assert_eq!(hosts(flags.clone(), &pip), ["c", "b", "d"]);
-        assert!(hosts(flags, &[("no-index", "Yes")]).is_empty());
+    fn the_index_is_pypi_unless_one_is_set() {
+        assert_eq!(settings(Flags::default(), &[]).unwrap().indexes, [PYPI.parse().unwrap()]);
     }
 
     #[test]

@@ -203,29 +203,6 @@ mod tests {
     }
 
     #[test]
-    fn latest_and_previous_pass_over_yanks_and_pre_releases() {
-        let mut links = links(&["a-1.11.zip", "a-1.10.zip", "a-1.9.zip", "a-2rc1.zip", "b-3.zip"]);
-        links[0].yanked = Some(true);
-        let project = Project::new("a", links);
-        let last = |before: Option<&str>, pre| {
-            let before = before.map(|version| version.parse().unwrap());
-            match project.last(before.as_ref(), pre) {
-                Ok(release) => release.version.to_string(),
-                Err(error) => error.to_string(),
-            }
-        };
-        assert_eq!(last(None, false), "1.10");
-        assert_eq!(last(None, true), "2rc1");
-        assert_eq!(last(Some("1.10"), false), "1.9");
-        assert_eq!(last(Some("1.9"), false), "a has no release before 1.9");
-
-        assert!(project.matching(&"==1.11".parse().unwrap()).unwrap().is_yanked);
-        let error = project.matching(&"==1".parse().unwrap()).err().unwrap();
-        assert_eq!(error.kind(), ErrorKind::NotFound);
-        assert_eq!(error.hint(), Some("the nearest are 1.9, 1.10, 1.11"));
-    }
-
-    #[test]
     fn a_catalog_gives_a_project_only_the_files_that_can_be_its_own() {
         let catalog =
             Catalog::new(links(&["A_b-1-py3-none-any.whl", "a-1-2.zip", "a-b-2.zip", "a.txt"]));

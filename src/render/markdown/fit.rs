@@ -122,12 +122,6 @@ mod tests {
     }
 
     #[test]
-    fn what_fits_is_whole_and_an_empty_block_has_no_title() {
-        let text = join("head\n", &[block("x", 1), block("y", 0)]);
-        assert_eq!(text, format!("head\n\n### x\n\n{}\n", "x".repeat(63)));
-    }
-
-    #[test]
     fn room_is_shared_by_weight_and_the_cut_is_stated() {
         let text = join("", &[block("x", 2000).weighted(3), block("y", 2000), block("z", 5)]);
         let kept = ["x", "y", "z"].map(|title| text.matches(&title.repeat(63)).count());

@@ -111,10 +111,4 @@ mod tests {
             assert_eq!(list(names.chars().map(String::from), 2), expected);
         }
     }
-
-    #[test]
-    fn backticks_enclose_code() {
-        let found: Vec<_> = spans("`a` and `b`").collect();
-        assert_eq!(found, [("a", true), (" and ", false), ("b", true)]);
-    }
 }

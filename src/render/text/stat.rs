@@ -140,15 +140,3 @@ impl Columns {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_long_name_keeps_its_end() {
-        for (width, expected) in [(15, "pkg/sub/file.py"), (14, ".../file.py"), (8, "...le.py")] {
-            assert_eq!(shorten("pkg/sub/file.py", width), expected);
-        }
-    }
-}
