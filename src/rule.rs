@@ -1,6 +1,6 @@
 //! What every rule says about itself.
 //!
-//! Each rule of `api`, `findings` and `regressions` is one file with a [`Declaration`]. `--list-rules` prints
+//! Each rule of `api`, `findings` and `regressions` has a [`Declaration`]. `--list-rules` prints
 //! those, and a test holds the tables in the docs to them.
 
 use schemars::JsonSchema;

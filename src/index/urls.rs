@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use url::Url;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::text::redact::{redact, redact_path};
 
 /// How each place that came from variables was written, by its [`plain`] form. The variables belong
@@ -131,6 +131,7 @@ pub fn without_credentials(url: &Url) -> Url {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::error::ErrorKind;
 
     #[test]
     fn a_path_may_hold_an_at_sign() {

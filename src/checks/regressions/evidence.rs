@@ -3,7 +3,7 @@
 use super::libraries::Library;
 use crate::package::{Affected, Package};
 use crate::packaging::Declarations;
-use crate::pair::{Pair, Side};
+use crate::pair::Pair;
 use crate::sides::snapshot::Snapshot;
 
 pub struct Evidence<'a> {

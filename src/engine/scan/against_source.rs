@@ -7,7 +7,7 @@ use pep440_rs::Version;
 
 use super::facts::{Facts, Gap};
 use super::inspect::{has_python_name, is_python};
-use super::load::{Content, Loader};
+use super::load::Loader;
 use crate::checks::findings::Departure;
 use crate::diff::pairing::lone_tree;
 use crate::options::Section;

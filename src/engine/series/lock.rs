@@ -2,11 +2,9 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use super::Job;
-use crate::error::Result;
-use crate::index::lockfile::{self, LockedPackage, differences};
+use crate::index::lockfile::{LockedPackage, differences};
 use crate::index::{Origin, Request};
 use crate::pair::{Pair, Side};
 use crate::report::{Change, Outcome, Problem};

@@ -22,7 +22,7 @@ pub use file::{read_text, unreadable};
 pub use package::{LockedPackage, LockedWheel};
 pub use source::is_pypi;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::pair::Pair;
 
 pub fn read(path: &Path) -> Result<Vec<LockedPackage>> {
@@ -135,6 +135,7 @@ fn is_damaged_toml(path: &Path, text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::error::ErrorKind;
 
     fn only_package(text: &str) -> LockedPackage {
         let [package] = parse(Path::new("lock"), text).unwrap().try_into().unwrap();

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use pep440_rs::{Version, VersionSpecifier};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::link::Link;
 use crate::index::status::Status;
 use crate::packaging::{WheelName, sdist_rank, sdist_readings, sdist_version};

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use pep440_rs::{Version, VersionSpecifier};
 
 use super::project::Release;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::index::link::Link;
 use crate::index::lockfile::LockedPackage;
 use crate::index::urls::location;
@@ -202,6 +202,7 @@ impl Origin {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::error::ErrorKind;
 
     fn parse(line: &str) -> Result<Request> {
         Request::parse(&line.split_whitespace().map(OsString::from).collect::<Vec<_>>())

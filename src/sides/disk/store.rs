@@ -1,7 +1,7 @@
 //! Files on disk as a store.
 
 use std::fs::{File, Metadata};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::unreadable;

@@ -1,10 +1,9 @@
 //! The side that a lock lacks, for a package that it adds or removes.
 
-use std::io::{self, Read};
+use std::io;
 use std::sync::Arc;
 
 use super::{Borrower, Entry, Snapshot, Store};
-use crate::error::Result;
 use crate::report::WheelInfo;
 
 /// Files of other snapshots. An entry's slot leads to its snapshot and its place there.

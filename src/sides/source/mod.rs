@@ -72,14 +72,9 @@ pub fn tree(
     };
     entries.iter_mut().zip(places).for_each(|(entry, place)| entry.place = place);
     Snapshot {
-        fallbacks: Vec::new(),
-        info,
-        dist_info: String::new(),
         stated_metadata,
         generated,
-        entries,
-        warnings,
-        store,
+        ..Snapshot::new(info, String::new(), entries, warnings, store)
     }
 }
 

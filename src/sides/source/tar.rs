@@ -1,6 +1,6 @@
 //! A tar archive as a store, held in memory. One that two tools could unpack differently is refused.
 
-use std::io::{self, Read};
+use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 

@@ -3,7 +3,7 @@
 //! Only the directory is checked when it opens. A member's own header is checked when it is read.
 
 use std::fmt::Debug;
-use std::io::{self, Read};
+use std::io;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;

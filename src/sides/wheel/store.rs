@@ -1,7 +1,7 @@
 //! A zip as a store. Whatever is read to its end is checked against its CRC.
 
 use std::cell::RefCell;
-use std::io::{self, Read};
+use std::io;
 use std::ops::Range;
 use std::path::PathBuf;
 

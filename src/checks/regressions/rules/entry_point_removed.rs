@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use super::{Evidence, Regression, Rule, Severity};
-use crate::pair::Side;
 use crate::report::code;
 
 pub const RULE: Rule = Rule {

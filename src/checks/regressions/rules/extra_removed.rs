@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{Evidence, Regression, Rule, Severity};
 use crate::packaging::{Declarations, Marker, normalize_name};
-use crate::pair::Side;
 use crate::report::code;
 
 pub const RULE: Rule = Rule {

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::{Evidence, Regression, Rule, Severity};
 use crate::packaging::Platform;
-use crate::pair::Side;
 use crate::report::code;
 
 pub const RULE: Rule = Rule {

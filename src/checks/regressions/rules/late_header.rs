@@ -7,7 +7,6 @@ use pep440_rs::VersionSpecifiers;
 
 use super::{Evidence, Regression, Rule, Severity};
 use crate::packaging::{Headers, Requirement, is_project_name};
-use crate::pair::Side;
 use crate::report::code;
 
 pub const RULE: Rule = Rule {

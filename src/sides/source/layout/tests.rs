@@ -1,4 +1,4 @@
-use std::io::{self, Read};
+use std::io;
 
 use crate::report::WheelInfo;
 use crate::sides::snapshot::{Borrower, Entry, Store};
