@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use foldhash::{HashMap, HashSet};
 
 use super::dotted::{last_part, top_level};
+use crate::text::is_among;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
@@ -66,10 +67,6 @@ static BY_LAST_NAME: LazyLock<HashMap<&str, Vec<(Effect, &str)>>> = LazyLock::ne
     }
     rows
 });
-
-fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|it| it == word)
-}
 
 /// Whether any risky call ends in this name.
 pub fn is_listed(last_name: &str) -> bool {

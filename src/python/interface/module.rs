@@ -93,7 +93,10 @@ impl<'a> SymbolReader<'a> {
             }
             BindingKind::Annotation(annotation) => {
                 let Module { names, unassigned, .. } = &self.module;
-                let has_value = names.contains_key(name) && !unassigned.contains(name);
+                let is_bound = names
+                    .get(name)
+                    .is_some_and(|it| !matches!(it.presence, Presence::Typing | Presence::Deleted));
+                let has_value = is_bound && !unassigned.contains(name);
                 self.assignment(binding, Some(annotation), None);
                 if !has_value && self.classes.is_empty() {
                     self.module.unassigned.insert(name.into());

@@ -286,7 +286,11 @@ impl<'a> Builder<'a> {
 
     /// Says whether the block always returns or raises.
     pub fn block(&mut self, body: &'a [Stmt]) -> bool {
-        body.iter().fold(false, |exits, statement| self.statement(statement) || exits)
+        let mut exits = false;
+        for statement in body {
+            exits |= self.statement(statement);
+        }
+        exits
     }
 
     fn statement(&mut self, statement: &'a Stmt) -> bool {
