@@ -1,4 +1,4 @@
-//! Whether a step runs with each version of the wheel, and whether its failure is caught.
+//! Whether an operation runs with each version of the wheel, and whether its failure is caught.
 
 use std::str::FromStr;
 
@@ -10,7 +10,7 @@ use crate::package::split_last;
 use crate::packaging::normalize_name;
 use crate::pair::{Pair, Side};
 use crate::python::PYTHONS;
-use crate::python::operations::{Action, GuardId, StepId, Steps, Test, VersionOf};
+use crate::python::operations::{Action, GuardId, OperationId, Operations, Test, VersionOf};
 use crate::text::is_among;
 
 /// The names under which a package gives its own version.
@@ -41,10 +41,10 @@ impl Runs {
     }
 }
 
-/// The guards of one module, each decided when the first step under it is reached.
+/// The guards of one module, each decided when the first operation under it is reached.
 pub struct Guards<'a> {
     site: &'a Site<'a>,
-    steps: &'a Steps,
+    operations: &'a Operations,
     states: Vec<Option<State>>,
 }
 
@@ -56,16 +56,16 @@ struct State {
 }
 
 impl<'a> Guards<'a> {
-    pub fn new(site: &'a Site<'a>, steps: &'a Steps) -> Self {
-        Self { site, steps, states: vec![None; steps.guards.len()] }
+    pub fn new(site: &'a Site<'a>, operations: &'a Operations) -> Self {
+        Self { site, operations, states: vec![None; operations.guards.len()] }
     }
 
-    /// `values` has those of the steps so far.
+    /// `values` has those of the operations so far.
     pub fn runs(&mut self, guard: Option<GuardId>, values: &[Pair<Value<'a>>]) -> Pair<Runs> {
-        let chain = std::iter::successors(guard, |&id| self.steps.guards[id].outer);
+        let chain = std::iter::successors(guard, |&id| self.operations.guards[id].outer);
         let undecided: Vec<GuardId> = chain.take_while(|&id| self.states[id].is_none()).collect();
         for id in undecided.into_iter().rev() {
-            let guard = &self.steps.guards[id];
+            let guard = &self.operations.guards[id];
             let outer = self.state(guard.outer);
             let runs = Pair::from_fn(|side| {
                 let holds = self.test(&guard.test, side, values);
@@ -87,7 +87,7 @@ impl<'a> Guards<'a> {
 
     /// What each `try` body around a guard catches, the innermost first.
     fn attempts(&self, guard: Option<GuardId>) -> impl Iterator<Item = &'a [Box<str>]> {
-        let guards = &self.steps.guards;
+        let guards = &self.operations.guards;
         let outer = |&id: &GuardId| self.state(guards[id].outer).attempt;
         let attempts = std::iter::successors(self.state(guard).attempt, outer);
         attempts.filter_map(move |id| match &guards[id].test {
@@ -110,7 +110,7 @@ impl<'a> Guards<'a> {
 
     /// Whether the innermost guard has asked for an attribute of this name.
     pub fn asks_for(&self, guard: Option<GuardId>, attribute: &str) -> bool {
-        guard.map(|id| &self.steps.guards[id]).is_some_and(|guard| {
+        guard.map(|id| &self.operations.guards[id]).is_some_and(|guard| {
             guard.holds && matches!(&guard.test, Test::Has { name, .. } if **name == *attribute)
         })
     }
@@ -132,10 +132,12 @@ impl<'a> Guards<'a> {
             Test::Version { subject, operator, version } => {
                 let compare = |actual: &str| compare(actual, *operator, version);
                 let is_the_wheels = match subject {
-                    VersionOf::Step(step) => values.get(*step).is_some_and(|value| {
-                        let mut names = value.as_ref().into_iter();
-                        names.any(|value| is_among(VERSION_NAMES, split_last(&value.name).1))
-                    }),
+                    VersionOf::Operation(operation) => {
+                        values.get(*operation).is_some_and(|value| {
+                            let mut names = value.as_ref().into_iter();
+                            names.any(|value| is_among(VERSION_NAMES, split_last(&value.name).1))
+                        })
+                    }
                     VersionOf::Distribution(name) => {
                         normalize_name(name) == normalize_name(self.site.project)
                     }
@@ -150,10 +152,15 @@ impl<'a> Guards<'a> {
         }
     }
 
-    /// Whether one of the steps of a `try` body fails.
-    fn fails(&self, tried: std::ops::Range<StepId>, side: Side, values: &[Pair<Value>]) -> Runs {
+    /// Whether one of the operations of a `try` body fails.
+    fn fails(
+        &self,
+        tried: std::ops::Range<OperationId>,
+        side: Side,
+        values: &[Pair<Value>],
+    ) -> Runs {
         let Some(values) = values.get(tried.clone()) else { return Runs::Maybe };
-        let steps = &self.steps.steps[tried];
+        let operations = &self.operations.operations[tried];
         let fails_on = |side: Side| {
             values.iter().any(|value| match value[side].kind {
                 // A call that binds on neither side was probably misread.
@@ -164,16 +171,17 @@ impl<'a> Guards<'a> {
         if fails_on(side) || fails_on(side.other()) {
             return Runs::when(fails_on(side));
         }
-        let is_sure = steps.iter().zip(values).all(|(step, value)| match step.action {
-            // A call that binds can still raise anything else.
-            Action::Call { .. } => {
-                let caught = self.attempts(step.guard).next().unwrap_or_default();
-                value[side].exists() && caught.iter().all(|name| is_among(LOOKUP_ERRORS, name))
-            }
-            Action::Text(_) => true,
-            _ => value[side].exists(),
-        });
-        if is_sure && !steps.is_empty() { Runs::No } else { Runs::Maybe }
+        let is_sure =
+            operations.iter().zip(values).all(|(operation, value)| match operation.action {
+                // A call that binds can still raise anything else.
+                Action::Call { .. } => {
+                    let caught = self.attempts(operation.guard).next().unwrap_or_default();
+                    value[side].exists() && caught.iter().all(|name| is_among(LOOKUP_ERRORS, name))
+                }
+                Action::Text(_) => true,
+                _ => value[side].exists(),
+            });
+        if is_sure && !operations.is_empty() { Runs::No } else { Runs::Maybe }
     }
 }
 

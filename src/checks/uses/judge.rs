@@ -1,6 +1,6 @@
-//! Runs a user's steps against both wheels, and tells where the two part ways.
+//! Runs a user's operations against both wheels, and tells where the two part ways.
 //!
-//! Each step gets a value on each side. What follows from a failed step is unreached, so a cause is
+//! Each operation gets a value on each side. What follows from a failed operation is unreached, so a cause is
 //! told once, where it first fails.
 
 use std::cell::RefCell;
@@ -14,7 +14,7 @@ use crate::package::Package;
 use crate::pair::{Pair, Side};
 use crate::python::ModuleName;
 use crate::python::interface::symbols::Limit;
-use crate::python::operations::{Action, Step, StepId, Steps};
+use crate::python::operations::{Action, Operation, OperationId, Operations};
 use crate::report::Effect;
 
 /// One module of a user, between two versions of a wheel.
@@ -51,7 +51,7 @@ pub struct Judged {
     pub limits_reached: BTreeSet<Limit>,
 }
 
-/// What a step would come to if nothing guarded it.
+/// What an operation would come to if nothing guarded it.
 pub struct Verdict {
     pub effect: Effect,
     pub object: String,
@@ -79,20 +79,20 @@ impl<'a> Site<'a> {
 struct Judge<'a> {
     site: &'a Site<'a>,
     guards: Guards<'a>,
-    /// Those of the steps so far.
+    /// Those of the operations so far.
     values: Vec<Pair<Value<'a>>>,
-    awaited: BTreeSet<StepId>,
+    awaited: BTreeSet<OperationId>,
     imports_wheel: bool,
     /// The modules that this file imports, and that only the old wheel has.
     lost_modules: BTreeSet<String>,
     /// The line and name of each use.
     uses: BTreeSet<(u32, String)>,
-    /// Whether each line that has a step runs with the new wheel.
+    /// Whether each line that has an operation runs with the new wheel.
     lines: BTreeMap<u32, Runs>,
     found: Vec<Found>,
 }
 
-/// A step on both sides, before its guards are heard.
+/// An operation on both sides, before its guards are heard.
 struct Evaluation<'a> {
     values: Pair<Value<'a>>,
     verdicts: Vec<Verdict>,
@@ -100,11 +100,11 @@ struct Evaluation<'a> {
     used: Option<String>,
 }
 
-pub fn judge(site: &Site, steps: &Steps) -> Judged {
+pub fn judge(site: &Site, operations: &Operations) -> Judged {
     let mut judge = Judge {
         site,
-        guards: Guards::new(site, steps),
-        values: Vec::with_capacity(steps.steps.len()),
+        guards: Guards::new(site, operations),
+        values: Vec::with_capacity(operations.operations.len()),
         awaited: BTreeSet::new(),
         imports_wheel: false,
         lost_modules: BTreeSet::new(),
@@ -112,14 +112,14 @@ pub fn judge(site: &Site, steps: &Steps) -> Judged {
         lines: BTreeMap::new(),
         found: Vec::new(),
     };
-    for step in &steps.steps {
-        if let Action::Await(awaited) = step.action {
+    for operation in &operations.operations {
+        if let Action::Await(awaited) = operation.action {
             judge.awaited.insert(awaited);
         }
-        judge.imports_wheel |= imported(step).is_some_and(|it| site.world(Side::Old).owns(it));
+        judge.imports_wheel |= imported(operation).is_some_and(|it| site.world(Side::Old).owns(it));
     }
-    for step in &steps.steps {
-        judge.step(step);
+    for operation in &operations.operations {
+        judge.operation(operation);
     }
     judge.found.extend(subclasses::check(site, &judge.lines));
     let mut seen = BTreeSet::new();
@@ -131,8 +131,8 @@ pub fn judge(site: &Site, steps: &Steps) -> Judged {
     }
 }
 
-fn imported(step: &Step) -> Option<&str> {
-    match &step.action {
+fn imported(operation: &Operation) -> Option<&str> {
+    match &operation.action {
         Action::Import(module) | Action::ImportStar(module) | Action::ImportFrom { module, .. } => {
             Some(module)
         }
@@ -141,14 +141,14 @@ fn imported(step: &Step) -> Option<&str> {
 }
 
 impl<'a> Judge<'a> {
-    fn step(&mut self, step: &'a Step) {
-        let runs = self.guards.runs(step.guard, &self.values);
-        let line = self.lines.entry(step.line).or_insert(Runs::No);
+    fn operation(&mut self, operation: &'a Operation) {
+        let runs = self.guards.runs(operation.guard, &self.values);
+        let line = self.lines.entry(operation.line).or_insert(Runs::No);
         *line = runs.new.max(*line);
-        let Evaluation { mut values, mut verdicts, used } = self.evaluate(step);
-        self.uses.extend(used.map(|name| (step.line, name)));
+        let Evaluation { mut values, mut verdicts, used } = self.evaluate(operation);
+        self.uses.extend(used.map(|name| (operation.line, name)));
         let caught = match values.new.kind {
-            Kind::Failed(failure) => self.guards.catcher(step.guard, failure),
+            Kind::Failed(failure) => self.guards.catcher(operation.guard, failure),
             _ => None,
         };
         // What runs only with the new version was written for it, and means what it means there.
@@ -164,8 +164,8 @@ impl<'a> Judge<'a> {
             && matches!(caught, Some("Exception" | "BaseException"));
         if runs.new == Runs::No
             || (caught.is_some() && !is_swallowed)
-            || self.is_doubt_guarded(step, &values.new)
-            || self.repeats_lost_module(step, &values.new)
+            || self.is_doubt_guarded(operation, &values.new)
+            || self.repeats_lost_module(operation, &values.new)
         {
             verdicts.clear();
         }
@@ -173,7 +173,7 @@ impl<'a> Judge<'a> {
             if effect == Effect::Breaks && (runs.new == Runs::Maybe || is_swallowed) {
                 effect = Effect::MayBreak;
             }
-            let Step { line, column, .. } = *step;
+            let Operation { line, column, .. } = *operation;
             self.found.push(Found { effect, line, column, object, parameter, message, advice });
         }
         for side in Side::BOTH {
@@ -185,28 +185,28 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether the user is ready for the absence of a name that can't be decided.
-    fn is_doubt_guarded(&self, step: &Step, new: &Value) -> bool {
+    fn is_doubt_guarded(&self, operation: &Operation, new: &Value) -> bool {
         if new.exists() || new.has_failed() {
             return false;
         }
-        match &step.action {
+        match &operation.action {
             Action::Attribute { name, .. } => {
-                self.guards.asks_for(step.guard, name)
-                    || self.guards.catcher(step.guard, Failure::Attribute).is_some()
+                self.guards.asks_for(operation.guard, name)
+                    || self.guards.catcher(operation.guard, Failure::Attribute).is_some()
             }
             Action::Import(_) | Action::ImportFrom { .. } => {
-                self.guards.catcher(step.guard, Failure::Import).is_some()
+                self.guards.catcher(operation.guard, Failure::Import).is_some()
             }
             _ => false,
         }
     }
 
     /// Whether it is a further name from a lost module, or a use of one whose import was judged.
-    fn repeats_lost_module(&mut self, step: &Step, new: &Value) -> bool {
+    fn repeats_lost_module(&mut self, operation: &Operation, new: &Value) -> bool {
         match new.kind {
-            Kind::Failed(Failure::Module) if imported(step).is_some() => {
+            Kind::Failed(Failure::Module) if imported(operation).is_some() => {
                 self.lost_modules.insert(new.name.clone());
-                matches!(step.action, Action::ImportFrom { is_first: false, .. })
+                matches!(operation.action, Action::ImportFrom { is_first: false, .. })
             }
             Kind::Failed(Failure::Attribute) | Kind::Undecided(_) => {
                 self.lost_modules.contains(&new.name)
@@ -219,13 +219,13 @@ impl<'a> Judge<'a> {
         Pair::from_fn(|side| make(self.site.world(side), side))
     }
 
-    fn evaluate(&self, step: &'a Step) -> Evaluation<'a> {
-        let derived = |from: StepId, make: fn(Kind<'a>) -> Option<Kind<'a>>| {
+    fn evaluate(&self, operation: &'a Operation) -> Evaluation<'a> {
+        let derived = |from: OperationId, make: fn(Kind<'a>) -> Option<Kind<'a>>| {
             let values = self.values[from].as_ref();
             let values = values.map(|from| make(from.kind).map_or(from.beyond(), Value::from));
             Evaluation { values, verdicts: Vec::new(), used: None }
         };
-        match &step.action {
+        match &operation.action {
             Action::Import(module) | Action::ImportStar(module) => {
                 self.lookup(self.each(|world, _| world.import(module)), None)
             }
@@ -278,7 +278,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// A step that asks for a name.
+    /// An operation that asks for a name.
     fn lookup(&self, values: Pair<Value<'a>>, owners: Option<Pair<&Value<'a>>>) -> Evaluation<'a> {
         let verdicts = Vec::from_iter(names::compare(self.site, values.as_ref(), owners));
         let is_use = |it: &&Value| !it.name.is_empty() && !it.is_relayed && !it.has_failed();
@@ -286,7 +286,7 @@ impl<'a> Judge<'a> {
         Evaluation { used: used.map(|value| value.name.clone()), values, verdicts }
     }
 
-    fn attribute(&self, owner: Option<StepId>, name: &str) -> Evaluation<'a> {
+    fn attribute(&self, owner: Option<OperationId>, name: &str) -> Evaluation<'a> {
         let unknown = Pair::default();
         let owners = owner.map_or(&unknown, |owner| &self.values[owner]).as_ref();
         let values = self.each(|world, side| world.attribute(owners[side], name));

@@ -2,7 +2,7 @@
 //!
 //! [`find`] skims every file. `reexports` parses only those that could hand the wheel on
 //! to others, and so learns which files to check. `search` takes those a `Batch` at a time: it lays
-//! their modules over each side's package, and has the `judge` run each file's steps against both.
+//! their modules over each side's package, and has the `judge` run each file's operations against both.
 
 mod batch;
 mod calls;

@@ -8,13 +8,13 @@ use foldhash::HashMap;
 use super::skim::Skimmed;
 use crate::checks::user_code::Code;
 use crate::python::interface::symbols::Module;
-use crate::python::operations::Steps;
+use crate::python::operations::Operations;
 use crate::{limits, ordered, python};
 
 pub struct Parsed {
     pub code: Code,
     pub symbols: Arc<Module>,
-    pub steps: Steps,
+    pub operations: Operations,
 }
 
 /// A file that was parsed, or the cause that it wasn't.
@@ -76,8 +76,8 @@ impl<'a> Reader<'a> {
 fn parse(skimmed: &Skimmed, max_file_size: u64) -> Reading {
     let mut code = skimmed.file.read(max_file_size)?;
     code.keep_python();
-    let (symbols, steps) = python::analyze(&code.source, &skimmed.name, |index| {
-        (Arc::new(index.symbols()), index.steps())
+    let (symbols, operations) = python::analyze(&code.source, &skimmed.name, |index| {
+        (Arc::new(index.symbols()), index.operations())
     })?;
-    Ok(Parsed { code, symbols, steps })
+    Ok(Parsed { code, symbols, operations })
 }

@@ -66,7 +66,7 @@ pub fn search(files: &[&UserFile], upgrade: Upgrade, answer: &mut Answer) {
                 module: &files[at].name,
                 limits_reached: Default::default(),
             };
-            reading.as_ref().map_or(Judged::default(), |parsed| judge(&site, &parsed.steps))
+            reading.as_ref().map_or(Judged::default(), |parsed| judge(&site, &parsed.operations))
         };
         let verdicts: Vec<_> = batch.judged.par_iter().zip(&readings).map(judge_file).collect();
         for ((&at, reading), judged) in batch.judged.iter().zip(readings).zip(verdicts) {

@@ -1,4 +1,4 @@
-//! What a step gives with one version of the wheel, and how modules and their names are found.
+//! What an operation gives with one version of the wheel, and how modules and their names are found.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -79,7 +79,7 @@ pub enum Kind<'a> {
     /// It is not in sight, but this may supply it.
     Undecided(&'static str),
     Failed(Failure),
-    /// It comes from a step that failed.
+    /// It comes from an operation that failed.
     Unreached,
 }
 

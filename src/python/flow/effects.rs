@@ -4,7 +4,7 @@ use ruff_python_ast::{CmpOp, Expr, ExprCall};
 
 use super::expressions::{leading_text, text_of};
 use super::tracer::{Texts, Tracer};
-use super::{Call, Node, SiteKind, Slot, Step, texts};
+use super::{Call, Node, SiteKind, Slot, Transfer, texts};
 use crate::python::risky_calls::{Effect, effect};
 use crate::python::{last_part, stdlib, top_level};
 
@@ -218,7 +218,7 @@ impl<'a> Tracer<'a> {
                 self.write_to(file.unwrap_or(&method.value), written);
             }
             ("append" | "extend" | "add", Some(method)) => {
-                let added = self.through(visited.position(0), Step::Trailing);
+                let added = self.through(visited.position(0), Transfer::Trailing);
                 self.write_to(&method.value, added);
             }
             ("copyfileobj", _) if call.arguments.args.len() > 1 => {
@@ -244,7 +244,7 @@ impl<'a> Tracer<'a> {
             let mut result = self.join(visited.receiver, arguments);
             let template = method.and_then(|method| text_of(&method.value));
             if template.is_some_and(texts::fixes_the_program) {
-                result = self.through(result, Step::Trailing);
+                result = self.through(result, Transfer::Trailing);
             }
             return result;
         }

@@ -3,7 +3,7 @@
 use ruff_python_ast::{self as ast, Expr};
 
 use super::tracer::{Texts, Tracer};
-use super::{Node, SiteKind, Step, effects, texts};
+use super::{Node, SiteKind, Transfer, effects, texts};
 use crate::packaging::file_name;
 use crate::python::fingerprint::fingerprint;
 use crate::python::stdlib;
@@ -109,7 +109,7 @@ impl<'a> Tracer<'a> {
         }
         let extends_a_list = expr.as_bin_op_expr().is_some_and(|sum| sum.left.is_list_expr());
         if extends_a_list || leading_text(expr).is_some_and(texts::fixes_the_program) {
-            value = self.through(value, Step::Trailing);
+            value = self.through(value, Transfer::Trailing);
         }
         if let Expr::FString(text) = expr {
             for piece in text.value.elements().filter_map(|element| element.as_literal()) {
@@ -125,7 +125,7 @@ impl<'a> Tracer<'a> {
         let (first, rest) = items.split_first()?;
         let (program, mut arguments) = (self.value(first), self.values(rest));
         if !self.is_interpreted(items) {
-            arguments = self.through(arguments, Step::Trailing);
+            arguments = self.through(arguments, Transfer::Trailing);
         }
         self.join(program, arguments)
     }
@@ -152,7 +152,7 @@ impl<'a> Tracer<'a> {
     pub fn iterate(&mut self, variable: &'a Expr, items: &'a Expr, is_narrowed: bool) {
         let mut value = self.value(items);
         if is_narrowed {
-            value = self.through(value, Step::Item);
+            value = self.through(value, Transfer::Item);
         } else if let Expr::List(list) = items {
             // Each item of a list that is looped over is a value of its own, and no argument.
             for item in list.elts.iter().filter(|item| item.is_string_literal_expr()) {
@@ -173,7 +173,7 @@ impl<'a> Tracer<'a> {
             return None;
         }
         let whole = self.value(container);
-        self.through(whole, Step::Item)
+        self.through(whole, Transfer::Item)
     }
 
     fn literal(&mut self, at: &Expr, text: &'a str) -> Option<Node> {

@@ -23,7 +23,7 @@ pub struct Flows {
     /// The dotted name that the module's own names start with.
     pub module: String,
     pub node_count: Node,
-    pub edges: Vec<(Node, Node, Step)>,
+    pub edges: Vec<(Node, Node, Transfer)>,
     pub sites: Vec<Site>,
     /// The first is the module's own body, under the module's name.
     pub functions: Vec<Function>,
@@ -36,7 +36,7 @@ pub struct Flows {
 
 /// How one value becomes part of another.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Step {
+pub enum Transfer {
     Whole,
     /// One item is picked from it, as a token is from the environment.
     Item,

@@ -4,7 +4,7 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
 use super::tracer::{Texts, Tracer};
-use super::{Call, Node, SiteKind, Step, effects};
+use super::{Call, Node, SiteKind, Transfer, effects};
 use crate::python::semantic::{BindingId, Runs, ScopeKind};
 
 impl<'a> Tracer<'a> {
@@ -177,7 +177,7 @@ impl<'a> Visitor<'a> for Tracer<'a> {
                     *payload = payload.wrapping_add(self.texts.since(before).payload);
                 }
                 if assign.value.is_list_expr() {
-                    value = self.through(value, Step::Trailing);
+                    value = self.through(value, Transfer::Trailing);
                 }
                 self.store(&assign.target, value);
             }

@@ -5,7 +5,7 @@ use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, Expr};
 use ruff_text_size::Ranged;
 
-use super::{Flows, Function, Node, Site, SiteKind, Step};
+use super::{Flows, Function, Node, Site, SiteKind, Transfer};
 use crate::python::fingerprint::fingerprint;
 use crate::python::semantic::{BindingId, QualifiedName, ScopeId, ScopeKind, SemanticIndex};
 
@@ -83,13 +83,13 @@ impl<'a> Tracer<'a> {
 
     pub fn connect(&mut self, from: Option<Node>, to: Option<Node>) {
         if let (Some(from), Some(to)) = (from, to) {
-            self.flows.edges.push((from, to, Step::Whole));
+            self.flows.edges.push((from, to, Transfer::Whole));
         }
     }
 
-    pub fn through(&mut self, from: Option<Node>, step: Step) -> Option<Node> {
+    pub fn through(&mut self, from: Option<Node>, transfer: Transfer) -> Option<Node> {
         let (from, to) = (from?, self.node());
-        self.flows.edges.push((from, to, step));
+        self.flows.edges.push((from, to, transfer));
         Some(to)
     }
 
@@ -97,7 +97,7 @@ impl<'a> Tracer<'a> {
         if first.is_none() || second.is_none() {
             return first.or(second);
         }
-        let both = self.through(first, Step::Whole);
+        let both = self.through(first, Transfer::Whole);
         self.connect(second, both);
         both
     }

@@ -1,20 +1,20 @@
-//! The steps of an annotation, and the value that it promises.
+//! The operations of an annotation, and the value that it promises.
 
 use ruff_python_ast::{Expr, ExprSubscript, Operator};
 use ruff_text_size::Ranged;
 
-use super::reader::Reader;
+use super::reader::OperationReader;
 use super::values::Value;
-use super::{Action, StepId, Test};
+use super::{Action, OperationId, Test};
 use crate::python::interface::expression::{arguments, unquoted};
 
 #[derive(Clone, Copy)]
 enum Promise {
     Unknown,
     None,
-    Instance(StepId),
+    Instance(OperationId),
     /// `type[X]`.
-    Class(StepId),
+    Class(OperationId),
 }
 
 impl Promise {
@@ -26,7 +26,7 @@ impl Promise {
     }
 }
 
-impl Reader<'_> {
+impl OperationReader<'_> {
     /// The value of a name that has this annotation.
     pub fn annotation(&mut self, annotation: &Expr, is_evaluated: bool) -> Value {
         let outer = self.guard;
@@ -37,9 +37,9 @@ impl Reader<'_> {
         self.guard = outer;
         match promise {
             Promise::Instance(class) => {
-                Value::Step(self.emit(Action::InstanceOf(class), annotation.start()))
+                Value::Operation(self.emit(Action::InstanceOf(class), annotation.start()))
             }
-            Promise::Class(class) => Value::Step(class),
+            Promise::Class(class) => Value::Operation(class),
             Promise::Unknown | Promise::None => Value::Unknown,
         }
     }
@@ -68,7 +68,7 @@ impl Reader<'_> {
     fn instance(&self, class: Value) -> Promise {
         match (class, self.last_names(class).0) {
             (_, "typing" | "typing_extensions") => Promise::Unknown,
-            (Value::Step(class), _) => Promise::Instance(class),
+            (Value::Operation(class), _) => Promise::Instance(class),
             _ => Promise::Unknown,
         }
     }

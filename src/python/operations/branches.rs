@@ -5,7 +5,7 @@ use ruff_python_ast::{self as ast, ExceptHandler, Expr, Stmt};
 use ruff_text_size::Ranged;
 
 use super::conditions::Condition;
-use super::reader::Reader;
+use super::reader::OperationReader;
 use super::values::Value;
 use super::{Action, Test};
 use crate::python::semantic::written_name;
@@ -15,7 +15,7 @@ const PROBING_ERRORS: [&str; 4] =
     ["ImportError", "ModuleNotFoundError", "AttributeError", "TypeError"];
 const CATCH_ALLS: [&str; 2] = ["Exception", "BaseException"];
 
-impl<'a> Reader<'a> {
+impl<'a> OperationReader<'a> {
     pub fn if_statement(&mut self, statement: &'a ast::StmtIf) -> bool {
         let mut clauses: Vec<(Option<&Expr>, &[Stmt])> =
             vec![(Some(&statement.test), &statement.body)];
@@ -61,9 +61,9 @@ impl<'a> Reader<'a> {
         let imports = statement.body.iter().any(is_import);
         let is_probe = probes(&caught, imports);
 
-        let first = self.next_step();
+        let first = self.next_operation();
         let exits = self.attempt(&statement.body, &caught, is_probe);
-        let tried = first..self.next_step();
+        let tried = first..self.next_operation();
         let lone_import = self.bound.last().copied().filter(|_| is_lone_import(&statement.body));
         self.guard = outer;
         if is_probe && !tried.is_empty() {
@@ -81,7 +81,7 @@ impl<'a> Reader<'a> {
             }
             let caught = self.index.caught_by(handler);
             if probes(&caught, imports) && !tried.is_empty() {
-                // The handlers share one guard, so the tried steps are looked at once.
+                // The handlers share one guard, so the tried operations are looked at once.
                 if fallback.is_none() {
                     self.assume(Test::Fallback { tried: tried.clone() }, true);
                     fallback = self.guard;
@@ -115,14 +115,14 @@ impl<'a> Reader<'a> {
             self.assume(Test::Catches(caught.iter().map(|&name| name.into()).collect()), true);
         }
         for statement in body {
-            let first = self.next_step();
+            let first = self.next_operation();
             if self.statement(statement) {
                 return true;
             }
             // What follows a failed probe doesn't run, so it can't fail in some other way.
             let is_lookup = statement.as_expr_stmt().is_some_and(|it| it.value.is_attribute_expr());
             if is_probe && (is_import(statement) || is_lookup) {
-                self.assume(Test::Fallback { tried: first..self.next_step() }, false);
+                self.assume(Test::Fallback { tried: first..self.next_operation() }, false);
             }
         }
         false
@@ -135,7 +135,9 @@ impl<'a> Reader<'a> {
             caught.extend(self.index.suppressed_by(&item.context_expr));
             if let Some(target) = &item.optional_vars {
                 let entered = match manager {
-                    Value::Step(step) => Value::Step(self.emit(Action::Enter(step), item.start())),
+                    Value::Operation(operation) => {
+                        Value::Operation(self.emit(Action::Enter(operation), item.start()))
+                    }
                     _ => Value::Unknown,
                 };
                 self.assign(target, entered);
@@ -144,12 +146,12 @@ impl<'a> Reader<'a> {
         if caught.is_empty() {
             return self.block(&statement.body);
         }
-        let (outer, first) = (self.guard, self.next_step());
+        let (outer, first) = (self.guard, self.next_operation());
         let is_probe = probes(&caught, statement.body.iter().any(is_import));
         let exits = self.attempt(&statement.body, &caught, is_probe);
         self.guard = outer;
         if exits && is_probe {
-            self.assume(Test::Fallback { tried: first..self.next_step() }, true);
+            self.assume(Test::Fallback { tried: first..self.next_operation() }, true);
         }
         false
     }

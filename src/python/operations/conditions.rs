@@ -4,7 +4,7 @@ use ruff_python_ast::name::Name;
 use ruff_python_ast::{CmpOp, Expr, ExprBoolOp, ExprCompare};
 
 use super::Test;
-use super::reader::{Owner, Reader};
+use super::reader::{OperationReader, Owner};
 use super::values::Value;
 use crate::limits::TESTS_COMBINED;
 use crate::python::semantic::Reason;
@@ -46,14 +46,14 @@ impl Condition {
     }
 }
 
-impl Reader<'_> {
+impl OperationReader<'_> {
     pub fn assume_all(&mut self, tests: &[(Test, bool)]) {
         for (test, holds) in tests {
             self.assume(test.clone(), *holds);
         }
     }
 
-    /// Reads the steps of a test, and tells what it decides.
+    /// Reads the operations of a test, and tells what it decides.
     pub fn condition(&mut self, test: &Expr) -> Condition {
         let before = self.reads();
         let decision = if test.is_bool_op_expr() || test.is_unary_op_expr() {
@@ -167,10 +167,10 @@ impl Reader<'_> {
         let name = name.as_string_literal_expr().map(|name| name.value.to_str());
         match (owner, name) {
             (_, Some(name)) if self.field(owner, name).is_some() => Value::Unknown,
-            (Value::Step(owner), Some(name)) if is_false_if_missing => {
+            (Value::Operation(owner), Some(name)) if is_false_if_missing => {
                 self.keep(Condition::of(Test::Has { owner, name: name.into() }))
             }
-            (Value::Step(_), _) => Value::FEATURE,
+            (Value::Operation(_), _) => Value::FEATURE,
             (_, Some(name)) => {
                 self.probed.insert(Name::new(name));
                 Value::Unknown

@@ -6,9 +6,9 @@ use ruff_python_ast::{self as ast, Decorator, Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 
 use super::expressions::name_start;
-use super::reader::{Owner, Reader};
+use super::reader::{OperationReader, Owner};
 use super::values::Value;
-use super::{Action, GuardId, StepId, Test};
+use super::{Action, GuardId, OperationId, Test};
 use crate::python::semantic::written_name;
 use crate::python::syntax::parsed::blocks;
 
@@ -27,8 +27,8 @@ pub struct Class {
     /// `None` unless the module's own body defines it.
     global_name: Option<Name>,
     /// `None` for a class in a function, which the module's symbols don't have.
-    step: Option<StepId>,
-    only_base: Option<StepId>,
+    operation: Option<OperationId>,
+    only_base: Option<OperationId>,
     fields: HashMap<Name, Field>,
 }
 
@@ -56,7 +56,7 @@ impl Class {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> OperationReader<'a> {
     pub fn function(&mut self, definition: &'a ast::StmtFunctionDef) {
         let unless_skipped = self.decorate(&definition.decorator_list);
         for parameter in definition.parameters.iter() {
@@ -89,7 +89,7 @@ impl<'a> Reader<'a> {
     }
 
     fn own_name(&mut self, name: &ast::Identifier) -> Value {
-        Value::Step(self.emit(Action::Global(name.as_str().into()), name.start()))
+        Value::Operation(self.emit(Action::Global(name.as_str().into()), name.start()))
     }
 
     /// Reads decorators. Where they skip a test, this gives what holds if it runs.
@@ -108,7 +108,7 @@ impl<'a> Reader<'a> {
                 } else {
                     condition.if_false
                 });
-            } else if let Value::Step(callee) = self.value(&decorator.expression) {
+            } else if let Value::Operation(callee) = self.value(&decorator.expression) {
                 let call = Action::Call {
                     callee,
                     positional: 1,
@@ -162,19 +162,20 @@ impl<'a> Reader<'a> {
         let name = &method.name;
         let takes_class = self.index.is_decorated(method, "classmethod")
             || matches!(name.as_str(), "__new__" | "__init_subclass__" | "__class_getitem__");
-        match self.class_step(class) {
-            Some(class) if takes_class => Value::Step(class),
-            Some(class) => Value::Step(self.emit(Action::InstanceOf(class), name.start())),
+        match self.class_operation(class) {
+            Some(class) if takes_class => Value::Operation(class),
+            Some(class) => Value::Operation(self.emit(Action::InstanceOf(class), name.start())),
             None => Value::Unknown,
         }
     }
 
-    /// The step that gives a class, unless its name may stand for another one.
-    fn class_step(&mut self, class: usize) -> Option<StepId> {
-        let Class { step, global_name, .. } = &self.classes[class];
-        let (step, last) = ((*step)?, global_name.as_ref().map(|name| self.index.global(name)));
-        last.is_none_or(|id| id.is_some_and(|id| self.held_by(id) == Value::Step(step)))
-            .then_some(step)
+    /// The operation that gives a class, unless its name may stand for another one.
+    fn class_operation(&mut self, class: usize) -> Option<OperationId> {
+        let Class { operation, global_name, .. } = &self.classes[class];
+        let (operation, last) =
+            ((*operation)?, global_name.as_ref().map(|name| self.index.global(name)));
+        last.is_none_or(|id| id.is_some_and(|id| self.held_by(id) == Value::Operation(operation)))
+            .then_some(operation)
     }
 
     pub fn class(&mut self, definition: &'a ast::StmtClassDef) {
@@ -186,17 +187,17 @@ impl<'a> Reader<'a> {
         let name = &definition.name;
         let value = match self.owner {
             Owner::Module => self.own_name(name),
-            Owner::Class(outer) if self.classes[outer].step.is_some() => {
-                let owner = self.classes[outer].step;
+            Owner::Class(outer) if self.classes[outer].operation.is_some() => {
+                let owner = self.classes[outer].operation;
                 let member = Action::Attribute { owner, name: name.as_str().into() };
-                Value::Step(self.emit(member, name.start()))
+                Value::Operation(self.emit(member, name.start()))
             }
             _ => Value::Unknown,
         };
         self.classes.push(Class {
             global_name: (self.owner == Owner::Module).then(|| name.id.clone()),
-            step: value.step(),
-            only_base: if let [base] = bases[..] { base.step() } else { None },
+            operation: value.operation(),
+            only_base: if let [base] = bases[..] { base.operation() } else { None },
             fields: HashMap::default(),
         });
         let (outer, first_method) = (self.guard, self.waiting.len());
@@ -224,18 +225,18 @@ impl<'a> Reader<'a> {
 
     pub fn implicit_super(&mut self, at: TextSize) -> Value {
         let Some((class, _)) = self.method else { return Value::Unknown };
-        let action = match (self.class_step(class), self.classes[class].only_base) {
+        let action = match (self.class_operation(class), self.classes[class].only_base) {
             (Some(class), _) => Action::Super { class },
             (None, Some(base)) => Action::InstanceOf(base),
             (None, None) => return Value::Unknown,
         };
-        Value::Step(self.emit(action, at))
+        Value::Operation(self.emit(action, at))
     }
 
     pub fn explicit_super(&mut self, class: &Expr) -> Value {
         let at = class.start();
         match self.value(class) {
-            Value::Step(class) => Value::Step(self.emit(Action::Super { class }, at)),
+            Value::Operation(class) => Value::Operation(self.emit(Action::Super { class }, at)),
             _ => Value::Unknown,
         }
     }

@@ -1,4 +1,4 @@
-//! The steps of an expression, and its value.
+//! The operations of an expression, and its value.
 
 use ruff_python_ast::name::Name;
 use ruff_python_ast::visitor::{self, Visitor};
@@ -6,7 +6,7 @@ use ruff_python_ast::{self as ast, Comprehension, Expr, ExprCall, Pattern};
 use ruff_text_size::{Ranged, TextSize};
 
 use super::Action;
-use super::reader::{Owner, Reader};
+use super::reader::{OperationReader, Owner};
 use super::values::Value;
 use crate::python::semantic::ScopeId;
 use crate::python::stdlib::KnownClass;
@@ -18,7 +18,7 @@ const BUILTIN_FUNCTIONS: [&str; 12] = [
     "sorted", "sum",
 ];
 
-impl Reader<'_> {
+impl OperationReader<'_> {
     pub fn value(&mut self, expr: &Expr) -> Value {
         let value = match expr {
             Expr::Name(name) => self.name(name),
@@ -28,7 +28,9 @@ impl Reader<'_> {
             }
             Expr::Call(call) => self.call(call),
             Expr::Await(awaited) => match self.value(&awaited.value) {
-                Value::Step(step) => Value::Step(self.emit(Action::Await(step), expr.start())),
+                Value::Operation(operation) => {
+                    Value::Operation(self.emit(Action::Await(operation), expr.start()))
+                }
                 _ => Value::Unknown,
             },
             Expr::Subscript(subscript) => {
@@ -74,7 +76,8 @@ impl Reader<'_> {
     fn name(&mut self, name: &ast::ExprName) -> Value {
         if let Some(id) = self.index.binding(name) {
             let value = self.held_by(id);
-            let root = value.step().map_or(value, |step| Value::Step(self.root(step)));
+            let root =
+                value.operation().map_or(value, |operation| Value::Operation(self.root(operation)));
             if self.index.get(id).scope == ScopeId::MODULE
                 || matches!(self.action(root), Some(Action::Import(_) | Action::ImportFrom { .. }))
             {
@@ -92,7 +95,7 @@ impl Reader<'_> {
             return Value::Plain;
         }
         self.globals_read += 1;
-        Value::Step(self.emit(Action::Global(name.id.as_str().into()), name.start()))
+        Value::Operation(self.emit(Action::Global(name.id.as_str().into()), name.start()))
     }
 
     pub fn attribute(&mut self, owner: Value, name: &Name, at: TextSize) -> Value {
@@ -109,9 +112,11 @@ impl Reader<'_> {
         let is_mangled = self.method.is_some() && name.starts_with("__") && !name.ends_with("__");
         match owner {
             _ if is_mangled => {}
-            Value::Step(owner) if !self.assigned.contains(&(self.root(owner), name.clone())) => {
+            Value::Operation(owner)
+                if !self.assigned.contains(&(self.root(owner), name.clone())) =>
+            {
                 let action = Action::Attribute { owner: Some(owner), name: name.as_str().into() };
-                return Value::Step(self.emit(action, at));
+                return Value::Operation(self.emit(action, at));
             }
             Value::Unknown | Value::Unset if !self.probed.contains(name) => {
                 self.emit(Action::Attribute { owner: None, name: name.as_str().into() }, at);
@@ -160,13 +165,13 @@ impl Reader<'_> {
             self.value(&keyword.value);
         }
         let result = match callee {
-            Value::Step(callee) => {
+            Value::Operation(callee) => {
                 let positional = arguments.args.iter().filter(|it| !it.is_starred_expr()).count();
                 let (keywords, has_double_star) = keyword_names(&arguments.keywords);
                 let has_star = positional < arguments.args.len();
                 let action =
                     Action::Call { callee, positional, keywords, has_star, has_double_star };
-                Value::Step(self.emit(action, name_start(&call.func)))
+                Value::Operation(self.emit(action, name_start(&call.func)))
             }
             _ => Value::Unknown,
         };
@@ -216,7 +221,7 @@ impl Reader<'_> {
     }
 }
 
-impl<'e> Visitor<'e> for Reader<'_> {
+impl<'e> Visitor<'e> for OperationReader<'_> {
     fn visit_expr(&mut self, expr: &'e Expr) {
         self.value(expr);
     }

@@ -5,11 +5,11 @@ use ruff_text_size::Ranged;
 
 use super::Action;
 use super::expressions::{is_dotted, keyword_names, name_start};
-use super::reader::Reader;
+use super::reader::OperationReader;
 use super::values::Value;
 use crate::python::ModuleName;
 
-impl Reader<'_> {
+impl OperationReader<'_> {
     /// Reads the arguments and gives the result, if the callee is such a function.
     pub fn library_call(&mut self, call: &ExprCall, callee: Value) -> Option<Value> {
         let (arguments, keywords) = (&*call.arguments.args, &*call.arguments.keywords);
@@ -21,7 +21,7 @@ impl Reader<'_> {
             (("importlib", "import_module"), [name, package @ ..]) => {
                 let package = package.first().or(keywords.first().map(|it| &it.value));
                 let module = absolute(text(name)?, package.and_then(text))?;
-                Some(Value::Step(self.emit(Action::Import(module), name.start())))
+                Some(Value::Operation(self.emit(Action::Import(module), name.start())))
             }
             (("builtins", "__import__"), [name]) if keywords.is_empty() => {
                 let module = absolute(text(name)?, None)?;
@@ -45,7 +45,7 @@ impl Reader<'_> {
                 Some(Value::Unknown)
             }
             (("functools", "partial"), [function, rest @ ..]) => {
-                let callee = self.value(function).step();
+                let callee = self.value(function).operation();
                 self.read_arguments(rest, call);
                 if let Some(callee) = callee {
                     // The later call may add anything.

@@ -1,9 +1,9 @@
 //! What a module does with the names that it imports, as plain data.
 //!
-//! This knows no package. Each [`Step`] gives a value that later steps can
+//! This knows no package. Each [`Operation`] gives a value that later operations can
 //! refer to, so a list of them is evaluated in one pass.
 //!
-//! One `Reader` walks the statements in order, and a function's body after the scope around it.
+//! One `OperationReader` walks the statements in order, and a function's body after the scope around it.
 //! Where a name could have two values it has none, since a wrong value would give a false break.
 
 mod annotations;
@@ -25,20 +25,20 @@ use pep440_rs::Operator;
 
 use super::semantic::SemanticIndex;
 
-/// An index into [`Steps::steps`].
-pub type StepId = usize;
-/// An index into [`Steps::guards`].
+/// An index into [`Operations::operations`].
+pub type OperationId = usize;
+/// An index into [`Operations::guards`].
 pub type GuardId = usize;
 
-/// A step refers only to earlier steps, and so does the test of its guard.
+/// An operation refers only to earlier operations, and so does the test of its guard.
 #[derive(Debug, Default)]
-pub struct Steps {
-    pub steps: Vec<Step>,
+pub struct Operations {
+    pub operations: Vec<Operation>,
     pub guards: Vec<Guard>,
 }
 
 #[derive(Debug)]
-pub struct Step {
+pub struct Operation {
     pub action: Action,
     pub line: u32,
     /// From 1, in characters.
@@ -63,31 +63,31 @@ pub enum Action {
     Global(Box<str>),
     /// Reads an attribute. With no owner, the receiver's type is unknown.
     Attribute {
-        owner: Option<StepId>,
+        owner: Option<OperationId>,
         name: Box<str>,
     },
     /// A call, or the use of a decorator. `positional` leaves out starred arguments.
     Call {
-        callee: StepId,
+        callee: OperationId,
         positional: usize,
         keywords: Vec<Box<str>>,
         has_star: bool,
         has_double_star: bool,
     },
     /// An annotated name, or `self`.
-    InstanceOf(StepId),
+    InstanceOf(OperationId),
     /// `super()`, whose attributes come from the bases of the class.
     Super {
-        class: StepId,
+        class: OperationId,
     },
     /// The target of a `with`.
-    Enter(StepId),
-    Await(StepId),
+    Enter(OperationId),
+    Await(OperationId),
     /// A string literal that looks like `a.b.c` or `a.b:c`.
     Text(Box<str>),
 }
 
-/// Something that decides whether a step runs, or whether its failure matters.
+/// Something that decides whether an operation runs, or whether its failure matters.
 #[derive(Debug)]
 pub struct Guard {
     /// Always an earlier guard.
@@ -102,10 +102,10 @@ pub enum Test {
     /// In the body of a `try` or `suppress(...)`, with the last names of the exceptions. A bare
     /// `except` gives `BaseException`. A handler that raises again doesn't count.
     Catches(Vec<Box<str>>),
-    /// In a handler, which runs only if one of these steps fails.
-    Fallback { tried: Range<StepId> },
+    /// In a handler, which runs only if one of these operations fails.
+    Fallback { tried: Range<OperationId> },
     /// `hasattr`, or `getattr` with a default as a condition.
-    Has { owner: StepId, name: Box<str> },
+    Has { owner: OperationId, name: Box<str> },
     /// Under `TYPE_CHECKING`, or in an annotation that is never evaluated.
     TypeChecking,
     /// The version is compared as in a requirement. `VERSION[0] == 2` gives `EqualStar` and `2`.
@@ -116,15 +116,15 @@ pub enum Test {
 
 #[derive(Debug, Clone)]
 pub enum VersionOf {
-    /// The step that reads the version, such as the attribute in `pkg.__version__`.
-    Step(StepId),
+    /// The operation that reads the version, such as the attribute in `pkg.__version__`.
+    Operation(OperationId),
     /// The name as written in `importlib.metadata.version("name")`.
     Distribution(String),
     Python,
 }
 
 impl SemanticIndex<'_> {
-    pub fn steps(&self) -> Steps {
-        reader::Reader::new(self).read()
+    pub fn operations(&self) -> Operations {
+        reader::OperationReader::new(self).read()
     }
 }

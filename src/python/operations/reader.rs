@@ -1,4 +1,4 @@
-//! The state of a walk, and how it records steps and guards.
+//! The state of a walk, and how it records operations and guards.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -10,7 +10,7 @@ use ruff_text_size::TextSize;
 use super::conditions::Condition;
 use super::definitions::{Class, Function};
 use super::values::Value;
-use super::{Action, Guard, GuardId, Step, StepId, Steps, Test, VersionOf};
+use super::{Action, Guard, GuardId, Operation, OperationId, Operations, Test, VersionOf};
 use crate::python::last_part;
 use crate::python::semantic::{BindingId, SemanticIndex};
 
@@ -23,13 +23,13 @@ pub enum Owner {
     Function,
 }
 
-pub struct Reader<'a> {
+pub struct OperationReader<'a> {
     pub index: &'a SemanticIndex<'a>,
     /// The offsets of the bytes that don't start a character.
     continuation_bytes: Vec<u32>,
-    steps: Vec<Step>,
-    /// For each step, the one that starts its chain of attributes.
-    roots: Vec<StepId>,
+    operations: Vec<Operation>,
+    /// For each operation, the one that starts its chain of attributes.
+    roots: Vec<OperationId>,
     guards: Vec<Guard>,
     /// For each guard, what remains of it in a function that is called later, outside any `try`.
     lasting_guards: Vec<Option<GuardId>>,
@@ -46,7 +46,7 @@ pub struct Reader<'a> {
     pub method: Option<(usize, Value)>,
     pub waiting: VecDeque<Function<'a>>,
     /// The attributes that this module sets itself, by the root of their owner.
-    pub assigned: HashSet<(StepId, Name)>,
+    pub assigned: HashSet<(OperationId, Name)>,
     /// The names that `hasattr` asks of a receiver of unknown type.
     pub probed: HashSet<Name>,
     /// For each global or private name, the earliest feature test that it is read under. It is
@@ -62,7 +62,7 @@ pub struct Reader<'a> {
     pub features_read: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> OperationReader<'a> {
     pub fn new(index: &'a SemanticIndex<'a>) -> Self {
         let source = index.source;
         let mut continuation_bytes = Vec::new();
@@ -73,7 +73,7 @@ impl<'a> Reader<'a> {
         Self {
             index,
             continuation_bytes,
-            steps: Vec::new(),
+            operations: Vec::new(),
             roots: Vec::new(),
             guards: Vec::new(),
             lasting_guards: Vec::new(),
@@ -97,22 +97,27 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn read(mut self) -> Steps {
+    pub fn read(mut self) -> Operations {
         self.block(self.index.source.body);
         let mut bodies = Vec::new();
         while let Some(function) = self.waiting.pop_front() {
             let (definition, guard) = (function.definition, function.guard);
-            let (step, inner) = (self.steps.len(), self.guards.len());
+            let (operation, inner) = (self.operations.len(), self.guards.len());
             self.function_body(function);
-            bodies.push((definition, guard, step..self.steps.len(), inner..self.guards.len()));
+            bodies.push((
+                definition,
+                guard,
+                operation..self.operations.len(),
+                inner..self.guards.len(),
+            ));
         }
-        for (definition, guard, steps, inner) in bodies {
+        for (definition, guard, operations, inner) in bodies {
             // A test that came after the definition has the later id.
             if self.mentions.get(&definition.name.id).is_some_and(|&test| test > guard) {
-                self.doubt_body(guard, steps, inner);
+                self.doubt_body(guard, operations, inner);
             }
         }
-        Steps { steps: self.steps, guards: self.guards }
+        Operations { operations: self.operations, guards: self.guards }
     }
 
     /// Notes a read of what may be a function of this module.
@@ -123,24 +128,30 @@ impl<'a> Reader<'a> {
     }
 
     /// Puts a function that is only chosen by feature tests under an unknown test.
-    fn doubt_body(&mut self, outer: Option<GuardId>, steps: Range<StepId>, inner: Range<GuardId>) {
+    fn doubt_body(
+        &mut self,
+        outer: Option<GuardId>,
+        operations: Range<OperationId>,
+        inner: Range<GuardId>,
+    ) {
         let doubt = Some(self.guards.len());
         self.guards.push(Guard { outer, test: Test::Unknown, holds: true });
-        let of_steps = self.steps[steps].iter_mut().map(|step| &mut step.guard);
+        let of_operations =
+            self.operations[operations].iter_mut().map(|operation| &mut operation.guard);
         let of_guards = self.guards[inner].iter_mut().map(|guard| &mut guard.outer);
-        for guard in of_steps.chain(of_guards).filter(|guard| **guard == outer) {
+        for guard in of_operations.chain(of_guards).filter(|guard| **guard == outer) {
             *guard = doubt;
         }
     }
 
-    pub fn emit(&mut self, action: Action, at: TextSize) -> StepId {
-        let id = self.steps.len();
+    pub fn emit(&mut self, action: Action, at: TextSize) -> OperationId {
+        let id = self.operations.len();
         self.roots.push(match action {
             Action::Attribute { owner: Some(owner), .. } => self.roots[owner],
             _ => id,
         });
         let (line, column) = self.place(self.quotation.unwrap_or(at).into());
-        self.steps.push(Step { action, line, column, guard: self.guard });
+        self.operations.push(Operation { action, line, column, guard: self.guard });
         id
     }
 
@@ -153,16 +164,16 @@ impl<'a> Reader<'a> {
         (above as u32 + 1, characters(offset) - characters(start) + 1)
     }
 
-    pub fn next_step(&self) -> StepId {
-        self.steps.len()
+    pub fn next_operation(&self) -> OperationId {
+        self.operations.len()
     }
 
-    pub fn root(&self, step: StepId) -> StepId {
-        self.roots[step]
+    pub fn root(&self, operation: OperationId) -> OperationId {
+        self.roots[operation]
     }
 
     pub fn action(&self, value: Value) -> Option<&Action> {
-        Some(&self.steps[value.step()?].action)
+        Some(&self.operations[value.operation()?].action)
     }
 
     /// `("b", "c")` for what was imported as `a.b.c`, in any way. The owner may be empty.
@@ -170,7 +181,7 @@ impl<'a> Reader<'a> {
         let owner = match self.action(value) {
             Some(Action::ImportFrom { module, .. }) => last_part(module),
             Some(Action::Attribute { owner: Some(owner), .. }) => {
-                self.last_name(Value::Step(*owner))
+                self.last_name(Value::Operation(*owner))
             }
             _ => "",
         };
@@ -186,7 +197,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Puts the steps that follow under one more guard.
+    /// Puts the operations that follow under one more guard.
     pub fn assume(&mut self, test: Test, holds: bool) {
         let outer = self.guard;
         if matches!(test, Test::Unknown)
@@ -208,8 +219,8 @@ impl<'a> Reader<'a> {
         self.lasting_guards.push(lasting);
     }
 
-    pub fn is_unguarded(&self, step: StepId) -> bool {
-        self.steps[step].guard.is_none()
+    pub fn is_unguarded(&self, operation: OperationId) -> bool {
+        self.operations[operation].guard.is_none()
     }
 
     /// Whether the innermost guard is known to test a feature or a version.

@@ -5,11 +5,11 @@ use ruff_python_ast::visitor;
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::Ranged;
 
-use super::reader::{Owner, Reader};
+use super::reader::{OperationReader, Owner};
 use super::values::Value;
 use super::{Action, Test};
 
-impl<'a> Reader<'a> {
+impl<'a> OperationReader<'a> {
     /// Returns whether the block always leaves early. The guards of its early exits stay in force.
     pub fn block(&mut self, body: &'a [Stmt]) -> bool {
         body.iter().any(|statement| self.statement(statement))
@@ -56,7 +56,7 @@ impl<'a> Reader<'a> {
                 let value = self.value(&it.value);
                 if let Some(&Action::Call { callee, .. }) = self.action(value)
                     && let ("sys", "exit") | ("pytest", "skip") | (_, "skipTest") =
-                        self.last_names(Value::Step(callee))
+                        self.last_names(Value::Operation(callee))
                 {
                     return true;
                 }
@@ -72,20 +72,20 @@ impl<'a> Reader<'a> {
 
     fn import(&mut self, import: &ast::StmtImport) {
         for alias in &import.names {
-            let mut step = self.emit(Action::Import(alias.name.to_string()), alias.start());
+            let mut operation = self.emit(Action::Import(alias.name.to_string()), alias.start());
             if let (None, Some((top, _))) = (&alias.asname, alias.name.split_once('.')) {
                 let earlier = self.index.made_by(alias).and_then(|id| self.index.replaced(id));
                 let earlier = earlier.map_or(Value::Unset, |id| self.held_by(id));
-                step = match (earlier, self.action(earlier)) {
-                    (Value::Step(step), Some(Action::Import(module)))
-                        if module == top && self.is_unguarded(step) =>
+                operation = match (earlier, self.action(earlier)) {
+                    (Value::Operation(operation), Some(Action::Import(module)))
+                        if module == top && self.is_unguarded(operation) =>
                     {
-                        step
+                        operation
                     }
                     _ => self.emit(Action::Import(top.to_owned()), alias.start()),
                 };
             }
-            self.bind(alias, Value::Step(step));
+            self.bind(alias, Value::Operation(operation));
         }
     }
 
@@ -102,8 +102,8 @@ impl<'a> Reader<'a> {
                     name: name.to_owned(),
                     is_first: at == 0,
                 };
-                let step = self.emit(action, alias.start());
-                self.bind(alias, Value::Step(step));
+                let operation = self.emit(action, alias.start());
+                self.bind(alias, Value::Operation(operation));
             }
         }
     }
@@ -177,13 +177,13 @@ impl<'a> Reader<'a> {
     }
 
     pub fn set_attribute(&mut self, owner: Value, name: &Name, value: Value) {
-        let Value::Step(step) = owner else { return };
+        let Value::Operation(operation) = owner else { return };
         match self.method {
             Some((class, receiver)) if receiver == owner && self.field(owner, name).is_some() => {
                 self.classes[class].assign(name, value);
             }
             _ => {
-                self.assigned.insert((self.root(step), name.clone()));
+                self.assigned.insert((self.root(operation), name.clone()));
             }
         }
     }

@@ -1,19 +1,19 @@
 //! Each row is a module and what it does with the name `it`, spelled as an expression with guards.
 
-use super::{Action, StepId, Steps, Test, VersionOf};
+use super::{Action, OperationId, Operations, Test, VersionOf};
 use crate::python::{ModuleName, analyze};
 
-fn read(source: &str) -> Steps {
+fn read(source: &str) -> Operations {
     let name = ModuleName { dotted: "app.main".to_owned(), is_package: false };
-    analyze(source.as_bytes(), &name, |module| module.steps()).expect(source)
+    analyze(source.as_bytes(), &name, |module| module.operations()).expect(source)
 }
 
-fn spell(steps: &Steps, id: StepId) -> String {
-    let of = |earlier: &StepId| {
+fn spell(operations: &Operations, id: OperationId) -> String {
+    let of = |earlier: &OperationId| {
         assert!(*earlier < id);
-        spell(steps, *earlier)
+        spell(operations, *earlier)
     };
-    match &steps.steps[id].action {
+    match &operations.operations[id].action {
         Action::Import(module) => module.clone(),
         Action::ImportFrom { module, name, .. } => format!("{module}:{name}"),
         Action::ImportStar(module) => format!("{module}:*"),
@@ -36,15 +36,15 @@ fn spell(steps: &Steps, id: StepId) -> String {
     }
 }
 
-fn spell_test(steps: &Steps, test: &Test) -> String {
+fn spell_test(operations: &Operations, test: &Test) -> String {
     match test {
         Test::Catches(names) => format!("catches {}", names.join(",")),
-        Test::Fallback { tried } => format!("failed {}", spell(steps, tried.end - 1)),
-        Test::Has { owner, name } => format!("has {}.{name}", spell(steps, *owner)),
+        Test::Fallback { tried } => format!("failed {}", spell(operations, tried.end - 1)),
+        Test::Has { owner, name } => format!("has {}.{name}", spell(operations, *owner)),
         Test::TypeChecking => "typing".to_owned(),
         Test::Version { subject, operator, version } => {
             let subject = match subject {
-                VersionOf::Step(step) => spell(steps, *step),
+                VersionOf::Operation(operation) => spell(operations, *operation),
                 VersionOf::Distribution(name) => name.clone(),
                 VersionOf::Python => "Python".to_owned(),
             };
@@ -59,19 +59,19 @@ fn spell_test(steps: &Steps, test: &Test) -> String {
 fn check(rows: &[(&str, &str)]) {
     let mut wrong = Vec::new();
     for (source, expected) in rows {
-        let steps = read(&format!("import p\n{source}"));
+        let operations = read(&format!("import p\n{source}"));
         let mut uses = Vec::new();
-        for (id, step) in steps.steps.iter().enumerate() {
-            let mut text = spell(&steps, id);
+        for (id, operation) in operations.operations.iter().enumerate() {
+            let mut text = spell(&operations, id);
             let last = text.rsplit(['.', ':']).next().unwrap_or_default();
             let last = last.trim_end_matches('\'');
             if last != "it" && !last.starts_with("it(") {
                 continue;
             }
-            let mut next = step.guard;
-            while let Some(guard) = next.map(|id| &steps.guards[id]) {
+            let mut next = operation.guard;
+            while let Some(guard) = next.map(|id| &operations.guards[id]) {
                 let not = if guard.holds { "" } else { "not " };
-                text += &format!(" [{not}{}]", spell_test(&steps, &guard.test));
+                text += &format!(" [{not}{}]", spell_test(&operations, &guard.test));
                 next = guard.outer;
             }
             uses.push(text);
@@ -249,12 +249,12 @@ fn versions() {
 
 #[test]
 fn a_column_counts_characters() {
-    let steps = read("import p\n'é'; ü = 'ß', p.it");
-    let last = steps.steps.last().unwrap();
+    let operations = read("import p\n'é'; ü = 'ß', p.it");
+    let last = operations.operations.last().unwrap();
     assert_eq!((last.line, last.column), (2, 17));
 }
 
 #[test]
-fn builtins_and_plain_locals_give_no_steps() {
-    assert!(read("x = []\nx.append(len('a'.strip()))\nprint(x)").steps.is_empty());
+fn builtins_and_plain_locals_give_no_operations() {
+    assert!(read("x = []\nx.append(len('a'.strip()))\nprint(x)").operations.is_empty());
 }

@@ -2,8 +2,8 @@
 
 use ruff_python_ast::{ExprName, HasNodeIndex};
 
-use super::reader::Reader;
-use super::{Action, StepId};
+use super::reader::OperationReader;
+use super::{Action, OperationId};
 use crate::python::semantic::{BindingId, BindingKind};
 
 /// A name that may have more bindings than this holds no one value.
@@ -16,7 +16,7 @@ pub enum Value {
     Unset,
     /// A literal, a built-in or a local function, which no package has a part in.
     Plain,
-    Step(StepId),
+    Operation(OperationId),
     /// The result of a test, as an index into the reader's conditions.
     Condition(usize),
     /// An index into the reader's versions, and how many leading numbers were taken from it.
@@ -30,15 +30,15 @@ impl Value {
     /// It depends on a version or a feature, in a way that isn't understood.
     pub const FEATURE: Self = Self::Condition(0);
 
-    pub fn step(self) -> Option<StepId> {
+    pub fn operation(self) -> Option<OperationId> {
         match self {
-            Self::Step(step) => Some(step),
+            Self::Operation(operation) => Some(operation),
             _ => None,
         }
     }
 }
 
-impl Reader<'_> {
+impl OperationReader<'_> {
     pub fn bind(&mut self, node: &impl HasNodeIndex, value: Value) {
         if let Some(id) = self.index.made_by(node) {
             self.values[id.index()] = Some(value);

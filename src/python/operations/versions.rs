@@ -4,7 +4,7 @@ use pep440_rs::Operator;
 use ruff_python_ast::{CmpOp, Expr, ExprCall};
 
 use super::conditions::Condition;
-use super::reader::Reader;
+use super::reader::OperationReader;
 use super::values::Value;
 use super::{Action, Test, VersionOf};
 use crate::python::semantic::{mirrored, number, written_name};
@@ -26,13 +26,13 @@ const CONVERSIONS: [&str; 10] = [
 /// How many numbers a version's tuple is taken to have.
 const TUPLE_LENGTH: usize = 3;
 
-impl Reader<'_> {
-    /// Whether it is a step that reads a module's version.
+impl OperationReader<'_> {
+    /// Whether it is an operation that reads a module's version.
     pub fn is_version(&self, value: Value) -> bool {
         let (name, is_of_module) = match self.action(value) {
             Some(Action::ImportFrom { name, .. }) => (name.as_str(), true),
             Some(Action::Attribute { owner: Some(owner), name }) => {
-                (&**name, matches!(self.action(Value::Step(*owner)), Some(Action::Import(_))))
+                (&**name, matches!(self.action(Value::Operation(*owner)), Some(Action::Import(_))))
             }
             _ => return false,
         };
@@ -48,7 +48,7 @@ impl Reader<'_> {
             Value::Version { subject, parts } => return Some((subject, parts)),
             _ if !self.is_version(value) => return None,
             _ if self.last_names(value) == ("sys", "version_info") => VersionOf::Python,
-            _ => VersionOf::Step(value.step()?),
+            _ => VersionOf::Operation(value.operation()?),
         };
         self.versions.push(subject);
         Some((self.versions.len() - 1, None))

@@ -1,34 +1,32 @@
-//! The walk that builds the index: scopes, and the statements and expressions that bind names.
+//! The state of the walk that builds the index: its scopes, and what each name is bound to.
 
 use std::collections::VecDeque;
 
-use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{self as ast, Expr, ExprContext, HasNodeIndex, Pattern, Stmt};
+use ruff_python_ast::{self as ast, HasNodeIndex};
 use ruff_text_size::{Ranged, TextSize};
 
 use super::{
     Binding, BindingId, BindingKind, Guard, QualifiedName, Scope, ScopeId, ScopeKind, SemanticIndex,
 };
-use crate::python::dotted::top_level;
 use crate::python::syntax::parsed::ParsedModule;
 
 pub struct Builder<'a> {
     pub index: SemanticIndex<'a>,
-    scope: ScopeId,
+    pub scope: ScopeId,
     pub guard: u32,
     /// Each change to what is visible, with what it replaced, so that a branch or a scope can be
     /// taken back at the cost of only what it bound.
     pub changes: Vec<(&'a str, Option<BindingId>)>,
     /// A body is read once the scope around it is complete, as it is when the function is called.
-    waiting: VecDeque<(&'a ast::StmtFunctionDef, ScopeId)>,
+    pub waiting: VecDeque<(&'a ast::StmtFunctionDef, ScopeId)>,
     /// The names that this scope declares `global` or `nonlocal`, with their owners.
-    shared: foldhash::HashMap<&'a str, ScopeId>,
+    pub shared: foldhash::HashMap<&'a str, ScopeId>,
     /// Bindings for outer scopes, which must outlast this one.
-    escaping: Vec<BindingId>,
+    pub escaping: Vec<BindingId>,
     /// The names read here that no binding of this scope reached.
     free: Vec<&'a ast::ExprName>,
     /// Whether a later binding may make one of those local after all.
-    may_capture: bool,
+    pub may_capture: bool,
 }
 
 pub fn build<'a>(source: &'a ParsedModule<'a>) -> SemanticIndex<'a> {
@@ -85,12 +83,12 @@ pub fn mark(node: &impl HasNodeIndex, id: u32) {
 }
 
 impl<'a> Builder<'a> {
-    fn current(&mut self) -> &mut Scope<'a> {
+    pub fn current(&mut self) -> &mut Scope<'a> {
         &mut self.index.scopes[self.scope.0 as usize]
     }
 
     /// Gives the start of the scope's changes, for [`Self::leave`].
-    fn enter(&mut self, kind: ScopeKind, name: &'a str) -> usize {
+    pub fn enter(&mut self, kind: ScopeKind, name: &'a str) -> usize {
         let SemanticIndex { scopes, calls, literals, stores, .. } = &mut self.index;
         let [calls, literals, stores] =
             [calls.len(), literals.len(), stores.len()].map(|it| it..it);
@@ -108,7 +106,7 @@ impl<'a> Builder<'a> {
     }
 
     /// `escaping` is how many bindings were on their way out when the scope began.
-    fn leave(&mut self, start: usize, escaping: usize, outer: ScopeId) {
+    pub fn leave(&mut self, start: usize, escaping: usize, outer: ScopeId) {
         self.undo(start);
         self.scope = outer;
         for id in self.escaping.split_off(escaping) {
@@ -144,7 +142,7 @@ impl<'a> Builder<'a> {
         self.bind_in(self.shared.get(name).copied().unwrap_or(self.scope), name, node, kind)
     }
 
-    fn bind_in(
+    pub fn bind_in(
         &mut self,
         scope: ScopeId,
         name: &'a str,
@@ -226,7 +224,7 @@ impl<'a> Builder<'a> {
         BindingId(self.index.bindings.len() as u32 - 1)
     }
 
-    fn read(&mut self, name: &'a ast::ExprName) {
+    pub fn read(&mut self, name: &'a ast::ExprName) {
         let mut found = self.index.global(&name.id);
         let is_global = self.shared.get(&*name.id) == Some(&ScopeId::MODULE);
         // The code inside a class doesn't see the class's names.
@@ -281,267 +279,6 @@ impl<'a> Builder<'a> {
             self.function_bodies();
             self.close_lists();
             self.leave(start, escaping, outer);
-        }
-    }
-
-    /// Says whether the block always returns or raises.
-    pub fn block(&mut self, body: &'a [Stmt]) -> bool {
-        let mut exits = false;
-        for statement in body {
-            exits |= self.statement(statement);
-        }
-        exits
-    }
-
-    fn statement(&mut self, statement: &'a Stmt) -> bool {
-        mark(statement, self.guard);
-        match statement {
-            Stmt::If(it) => return self.if_statement(it),
-            Stmt::Try(it) => return self.try_statement(it),
-            Stmt::With(it) => return self.with_statement(it),
-            Stmt::Match(it) => self.match_statement(it),
-            Stmt::For(it) => {
-                self.visit_expr(&it.iter);
-                self.may_capture = true;
-                self.loop_statement(Some(&it.target), &it.body, &it.orelse);
-            }
-            Stmt::While(it) => {
-                self.visit_expr(&it.test);
-                self.may_capture = true;
-                self.loop_statement(None, &it.body, &it.orelse);
-            }
-            Stmt::FunctionDef(it) => self.function(it),
-            Stmt::ClassDef(it) => self.class(it),
-            Stmt::Import(it) => {
-                for alias in &it.names {
-                    let module =
-                        if alias.asname.is_some() { &alias.name } else { top_level(&alias.name) };
-                    self.import(alias.asname.as_deref().unwrap_or(module), alias, module, None);
-                }
-            }
-            Stmt::ImportFrom(it) => {
-                let module = self.index.source.module_of(it);
-                for alias in &it.names {
-                    self.index.postpones_annotations |=
-                        module == "__future__" && &alias.name == "annotations";
-                    match alias.asname.as_deref().unwrap_or(&alias.name) {
-                        "*" => self.index.stars.push((module.clone(), statement)),
-                        name => self.import(name, alias, &module, Some(&alias.name)),
-                    }
-                }
-            }
-            Stmt::Assign(it) => {
-                self.visit_expr(&it.value);
-                it.targets.iter().for_each(|target| self.assign(target, None, Some(&it.value)));
-            }
-            Stmt::AnnAssign(it) => {
-                it.value.iter().for_each(|value| self.visit_expr(value));
-                self.visit_annotation(&it.annotation);
-                match (&*it.target, it.value.as_deref()) {
-                    (Expr::Name(name), None) => {
-                        self.bind(&name.id, name, BindingKind::Annotation(&it.annotation));
-                    }
-                    (target, value) => self.assign(target, Some(&it.annotation), value),
-                }
-            }
-            Stmt::AugAssign(it) => {
-                self.visit_expr(&it.value);
-                self.visit_expr(&it.target);
-            }
-            Stmt::TypeAlias(it) => {
-                self.visit_expr(&it.value);
-                if let Expr::Name(name) = &*it.name {
-                    self.bind(&name.id, name, BindingKind::TypeAlias(it));
-                }
-            }
-            Stmt::Global(it) => {
-                self.shared.extend(it.names.iter().map(|it| (it.as_str(), ScopeId::MODULE)))
-            }
-            Stmt::Nonlocal(it) => {
-                for name in &it.names {
-                    let owner = self.index.global(name).map(|id| self.index.get(id).scope);
-                    self.shared.extend(owner.map(|owner| (name.as_str(), owner)));
-                }
-            }
-            Stmt::Expr(it) if self.index.is_prose(it) => {}
-            _ => visitor::walk_stmt(self, statement),
-        }
-        matches!(statement, Stmt::Return(_) | Stmt::Raise(_))
-    }
-
-    fn import(&mut self, name: &'a str, alias: &'a ast::Alias, module: &str, member: Option<&str>) {
-        let id = self.bind(name, alias, BindingKind::Import(alias));
-        let is_certain = self.index.guards[self.guard as usize].is_certain();
-        let target = Some(QualifiedName::imported(module, member, is_certain).into());
-        let binding = &mut self.index.bindings[id.index()];
-        (binding.possible, binding.target) = (Option::clone(&target), target);
-    }
-
-    fn assign(&mut self, target: &'a Expr, annotation: Option<&'a Expr>, value: Option<&'a Expr>) {
-        match target {
-            Expr::Name(name) => {
-                let id = self.bind(&name.id, name, BindingKind::Assignment { annotation, value });
-                value.into_iter().for_each(|value| self.alias(id, value));
-            }
-            Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
-                elts.iter().for_each(|item| self.assign(item, None, None));
-            }
-            Expr::Starred(rest) => self.assign(&rest.value, None, None),
-            _ => self.visit_expr(target),
-        }
-    }
-
-    /// Notes what a new binding's value is another name for.
-    pub fn alias(&mut self, id: BindingId, value: &'a Expr) {
-        let is_certain = self.index.guards[self.guard as usize].is_certain();
-        let is_assignment = matches!(self.index.get(id).kind, BindingKind::Assignment { .. });
-        let target = is_assignment.then(|| self.index.resolve(value)).flatten();
-        let possible = self.index.aliased(value).map(Into::into);
-        let binding = &mut self.index.bindings[id.index()];
-        binding.target = target.map(|it| if is_certain { it.into() } else { it.uncertain() });
-        binding.possible = possible.or(binding.possible.take());
-    }
-
-    fn function(&mut self, function: &'a ast::StmtFunctionDef) {
-        function.decorator_list.iter().for_each(|it| self.visit_expr(&it.expression));
-        for parameter in function.parameters.iter() {
-            parameter.default().into_iter().for_each(|it| self.visit_expr(it));
-            parameter.annotation().into_iter().for_each(|it| self.visit_annotation(it));
-        }
-        function.returns.iter().for_each(|it| self.visit_annotation(it));
-        self.waiting.push_back((function, self.scope));
-        self.bind(&function.name, &function.name, BindingKind::Function(function));
-    }
-
-    fn class(&mut self, class: &'a ast::StmtClassDef) {
-        class.decorator_list.iter().for_each(|it| self.visit_expr(&it.expression));
-        class.arguments.iter().for_each(|it| self.visit_arguments(it));
-        let (outer, shared) = (self.scope, std::mem::take(&mut self.shared));
-        let (start, escaping) = (self.enter(ScopeKind::Class, &class.name), self.escaping.len());
-        let inner = self.scope;
-        self.block(&class.body);
-        self.leave(start, escaping, outer);
-        self.shared = shared;
-        self.bind(&class.name, &class.name, BindingKind::Class(class, inner));
-    }
-
-    fn in_expression_scope(&mut self, kind: ScopeKind, visit: impl FnOnce(&mut Self)) {
-        let (outer, shared) = (self.scope, std::mem::take(&mut self.shared));
-        let (start, escaping) = (self.enter(kind, ""), self.escaping.len());
-        visit(self);
-        self.leave(start, escaping, outer);
-        self.shared = shared;
-    }
-
-    fn comprehension(&mut self, loops: &'a [ast::Comprehension], results: [Option<&'a Expr>; 2]) {
-        // Only the first iterable is evaluated in the scope around.
-        loops.iter().take(1).for_each(|first| self.visit_expr(&first.iter));
-        self.in_expression_scope(ScopeKind::Comprehension, |builder| {
-            for (at, each) in loops.iter().enumerate() {
-                let parts = [&each.iter, &each.target].into_iter().skip(usize::from(at == 0));
-                parts.chain(&each.ifs).for_each(|part| builder.visit_expr(part));
-            }
-            results.into_iter().flatten().for_each(|result| builder.visit_expr(result));
-        });
-    }
-
-    /// The innermost scope that is no comprehension.
-    fn statement_scope(&self) -> ScopeId {
-        let mut scope = self.scope;
-        while self.index.scope(scope).kind == ScopeKind::Comprehension {
-            scope = self.index.scope(scope).parent;
-        }
-        scope
-    }
-}
-
-impl<'a> Visitor<'a> for Builder<'a> {
-    /// Annotations are half of a generated module. Where all their names are the module's, they
-    /// are looked up only if a reader asks. A package's count as uses of its imports.
-    fn visit_annotation(&mut self, annotation: &'a Expr) {
-        let scope = self.index.scope(self.scope);
-        let is_method =
-            |&id: &BindingId| matches!(self.index.get(id).kind, BindingKind::Function(_));
-        let sees_only_globals = scope.kind == ScopeKind::Module
-            || (scope.kind == ScopeKind::Class
-                && scope.parent == ScopeId::MODULE
-                && scope.definitions.iter().take(8).all(is_method));
-        let source = self.index.source;
-        if !sees_only_globals
-            || source.name.is_package
-            || source.text_of(annotation).contains(['(', ':'])
-        {
-            self.visit_expr(annotation);
-        }
-    }
-
-    fn visit_expr(&mut self, expr: &'a Expr) {
-        match expr {
-            Expr::Name(name) => {
-                return match name.ctx {
-                    ExprContext::Store => _ = self.bind(&name.id, name, BindingKind::Incidental),
-                    ExprContext::Del => _ = self.bind(&name.id, name, BindingKind::Deletion),
-                    _ => self.read(name),
-                };
-            }
-            Expr::Attribute(ast::ExprAttribute { ctx: ExprContext::Store, .. })
-            | Expr::Subscript(ast::ExprSubscript { ctx: ExprContext::Store, .. }) => {
-                self.index.stores.push(expr);
-            }
-            Expr::Call(call) => self.index.calls.push(call),
-            Expr::StringLiteral(_) | Expr::BytesLiteral(_) => {
-                return self.index.literals.push(expr);
-            }
-            Expr::FString(_) => self.index.literals.push(expr),
-            Expr::Yield(_) | Expr::YieldFrom(_) => self.current().yields = true,
-            Expr::Named(named) => {
-                self.visit_expr(&named.value);
-                if let Expr::Name(name) = &*named.target {
-                    let id = match self.statement_scope() {
-                        scope if scope == self.scope => {
-                            self.bind(&name.id, name, BindingKind::Incidental)
-                        }
-                        scope => self.bind_in(scope, &name.id, name, BindingKind::Incidental),
-                    };
-                    self.alias(id, &named.value);
-                }
-                return;
-            }
-            Expr::Lambda(lambda) => {
-                let parameters = || lambda.parameters.iter().flat_map(|all| all.iter());
-                parameters().filter_map(|it| it.default()).for_each(|it| self.visit_expr(it));
-                self.may_capture = true;
-                return self.in_expression_scope(ScopeKind::Lambda, |builder| {
-                    for parameter in parameters() {
-                        builder.bind(
-                            parameter.name(),
-                            parameter.name(),
-                            BindingKind::Parameter(parameter.default()),
-                        );
-                    }
-                    builder.visit_expr(&lambda.body);
-                });
-            }
-            Expr::ListComp(ast::ExprListComp { generators, elt, .. })
-            | Expr::SetComp(ast::ExprSetComp { generators, elt, .. })
-            | Expr::Generator(ast::ExprGenerator { generators, elt, .. }) => {
-                return self.comprehension(generators, [Some(elt), None]);
-            }
-            Expr::DictComp(it) => {
-                return self.comprehension(&it.generators, [it.key.as_deref(), Some(&it.value)]);
-            }
-            _ => {}
-        }
-        visitor::walk_expr(self, expr);
-    }
-
-    fn visit_pattern(&mut self, pattern: &'a Pattern) {
-        visitor::walk_pattern(self, pattern);
-        if let Pattern::MatchAs(ast::PatternMatchAs { name: Some(name), .. })
-        | Pattern::MatchStar(ast::PatternMatchStar { name: Some(name), .. })
-        | Pattern::MatchMapping(ast::PatternMatchMapping { rest: Some(name), .. }) = pattern
-        {
-            self.bind(name, name, BindingKind::Incidental);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The semantic index of one module: its scopes, bindings and guards. Every reader asks it.
 //!
-//! One walk, in `builder` and `branches`, follows Python's rules of scope. It gives each name the
+//! One walk, in `statements` and `branches`, follows Python's rules of scope. It gives each name the
 //! [`Binding`] that reaches it, and each statement a [`Guard`], and keeps both as small ids in the
 //! tree's own nodes. `names` then says what an expression leads to, and `constants` whether a test
 //! holds.
@@ -9,6 +9,7 @@ mod branches;
 mod builder;
 mod constants;
 mod names;
+mod statements;
 
 use std::cell::OnceCell;
 use std::ops::Range;

@@ -12,7 +12,7 @@ use crate::python::flow::SiteKind::{
     CredentialPath, Decoded, Environment, Fetched, FileName, Import, LoadedAsLibrary, Opened,
     RunAsCode, RunAsProgram, Sent, SentHeader,
 };
-use crate::python::flow::Step;
+use crate::python::flow::Transfer;
 use crate::report::code;
 
 /// A source, and the sink that its data reaches.
@@ -114,12 +114,12 @@ pub fn gained<'a>(
 fn hidden_runs<'a>(program: &Program<'a>) -> Vec<Link<'a>> {
     let sources = program.spots(&[Fetched, Decoded]);
     let mut links = program.links(&sources, &[RunAsCode, LoadedAsLibrary], None);
-    links.extend(program.links(&sources, &[RunAsProgram], Some(Step::Trailing)));
+    links.extend(program.links(&sources, &[RunAsProgram], Some(Transfer::Trailing)));
     links
 }
 
 fn sent_secrets<'a>(program: &Program<'a>) -> Vec<Link<'a>> {
-    let (environment, barred) = (program.spots(&[Environment]), Some(Step::Item));
+    let (environment, barred) = (program.spots(&[Environment]), Some(Transfer::Item));
     let mut links = program.links(&environment, &[Sent, SentHeader], barred);
     // A client signs in with its credential file, so only other parts of a request count.
     links.extend(program.links(&feeding(program, CredentialPath, Opened), &[Sent], barred));
@@ -135,7 +135,7 @@ fn binaries<'a>(files: &'a [EntryFacts]) -> HashMap<&'a str, &'a str> {
 fn started_binaries<'a>(program: &Program<'a>, binaries: &HashMap<&str, &str>) -> Vec<Link<'a>> {
     let mut names = program.spots(&[FileName]);
     names.retain(|spot| binaries.contains_key(&*spot.site.name));
-    let mut links = program.links(&names, &[RunAsProgram], Some(Step::Trailing));
+    let mut links = program.links(&names, &[RunAsProgram], Some(Transfer::Trailing));
     links.extend(program.links(&names, &[LoadedAsLibrary, RunAsCode], None));
     if !links.is_empty() {
         let running = program.run_on_import();

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::adjacency::Adjacency;
 use crate::limits;
-use crate::python::flow::{Flows, Function, Site, SiteKind, Slot, Step};
+use crate::python::flow::{Flows, Function, Site, SiteKind, Slot, Transfer};
 
 pub struct Module<'a> {
     pub path: &'a str,
@@ -27,7 +27,7 @@ pub struct Spot<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Edge {
-    Within(Step),
+    Within(Transfer),
     IntoCall,
     OutOfCall,
     /// To or from a variable that outlives any call.
@@ -92,8 +92,12 @@ impl Graph {
     fn new(modules: &[Module], starts: &[usize]) -> Self {
         let mut graph = Self::default();
         for (module, start) in modules.iter().zip(starts) {
-            for &(from, to, step) in &module.flows.edges {
-                graph.edges.push((start + from as usize, start + to as usize, Edge::Within(step)));
+            for &(from, to, transfer) in &module.flows.edges {
+                graph.edges.push((
+                    start + from as usize,
+                    start + to as usize,
+                    Edge::Within(transfer),
+                ));
             }
             graph.node_count += module.flows.node_count as usize;
         }
@@ -162,7 +166,7 @@ impl Graph {
                 let Some((module, index)) = callee else {
                     for &(_, argument) in &call.arguments {
                         let argument = start + argument as usize;
-                        self.edges.push((argument, result, Edge::Within(Step::Whole)));
+                        self.edges.push((argument, result, Edge::Within(Transfer::Whole)));
                     }
                     continue;
                 };
@@ -175,8 +179,8 @@ impl Graph {
                     let (argument, parameter) =
                         (start + *argument as usize, starts[module] + parameter);
                     self.edges.push((argument, parameter, Edge::IntoCall));
-                    if let Some(step) = is_returned[parameter] {
-                        self.edges.push((argument, result, Edge::Within(step)));
+                    if let Some(transfer) = is_returned[parameter] {
+                        self.edges.push((argument, result, Edge::Within(transfer)));
                     }
                 }
             }
@@ -184,23 +188,23 @@ impl Graph {
     }
 
     /// For each node, whether all of its value or an item can reach one of the ends.
-    fn leading_to(&self, ends: Vec<usize>, more: Vec<(usize, usize)>) -> Vec<Option<Step>> {
+    fn leading_to(&self, ends: Vec<usize>, more: Vec<(usize, usize)>) -> Vec<Option<Transfer>> {
         let mut backwards: Vec<_> = more.into_iter().map(|(from, to)| (to, from, false)).collect();
         for &(from, to, edge) in &self.edges {
-            backwards.push((to, from, edge == Edge::Within(Step::Item)));
+            backwards.push((to, from, edge == Edge::Within(Transfer::Item)));
         }
         let adjacency = Adjacency::new(self.node_count, backwards.iter().map(|edge| edge.0));
         let mut reached = vec![None; self.node_count];
-        for step in [Step::Whole, Step::Item] {
+        for transfer in [Transfer::Whole, Transfer::Item] {
             let (mut seen, mut waiting) = (vec![false; self.node_count], ends.clone());
             while let Some(node) = waiting.pop() {
                 if std::mem::replace(&mut seen[node], true) {
                     continue;
                 }
-                reached[node].get_or_insert(step);
+                reached[node].get_or_insert(transfer);
                 for &edge in adjacency.leaving(node) {
                     let (_, from, is_item) = backwards[edge];
-                    if !is_item || step == Step::Item {
+                    if !is_item || transfer == Transfer::Item {
                         waiting.push(from);
                     }
                 }
@@ -225,7 +229,7 @@ impl<'a> Program<'a> {
     }
 
     /// For each node, whether all of its value or an item can reach one of the ends.
-    pub fn leading_to(&self, ends: Vec<usize>) -> Vec<Option<Step>> {
+    pub fn leading_to(&self, ends: Vec<usize>) -> Vec<Option<Transfer>> {
         self.graph().leading_to(ends, Vec::new())
     }
 
@@ -239,12 +243,12 @@ impl<'a> Program<'a> {
         spots
     }
 
-    /// Each sink that data from a source reaches without a `barred` step, and its nearest source.
+    /// Each sink that data from a source reaches without a `barred` transfer, and its nearest source.
     pub fn links(
         &self,
         sources: &[Spot<'a>],
         sinks: &[SiteKind],
-        barred: Option<Step>,
+        barred: Option<Transfer>,
     ) -> Vec<(Spot<'a>, Spot<'a>)> {
         let sinks = self.spots(sinks);
         if sources.is_empty() || sinks.is_empty() {
@@ -264,7 +268,7 @@ impl<'a> Program<'a> {
             for &edge in graph.forwards.leaving(node) {
                 let (_, to, edge) = graph.edges[edge];
                 let is_argument = match edge {
-                    Edge::Within(step) if Some(step) == barred => continue,
+                    Edge::Within(transfer) if Some(transfer) == barred => continue,
                     Edge::OutOfCall if is_argument => continue,
                     Edge::Within(_) => is_argument,
                     Edge::IntoCall => true,

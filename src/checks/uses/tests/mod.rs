@@ -42,7 +42,7 @@ fn found(old: &str, new: &str, user: &str) -> Vec<Found> {
         versions: Pair::new("1.0", "2.0"),
         module,
     };
-    judge(&site, &analyze(text.as_bytes(), module, |index| index.steps()).unwrap()).found
+    judge(&site, &analyze(text.as_bytes(), module, |index| index.operations()).unwrap()).found
 }
 
 /// Expects each finding of each user as its line, effect, object and parameter.
