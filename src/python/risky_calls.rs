@@ -22,8 +22,9 @@ pub enum Effect {
 /// Stands for whatever owns the function.
 const ANY: &str = "*";
 const HTTP_LIBRARIES: &str = "aiohttp httpx requests urllib3";
-/// The functions of those libraries count only on these, since a response has a `get` too.
-const HTTP_CLIENTS: &str = "AsyncClient Client ClientSession PoolManager Session api session";
+/// The functions of those libraries count only on owners that end so. A response has a `get` too.
+const HTTP_CLIENTS: [&str; 7] =
+    ["Client", "Manager", "Pool", "Session", "api", "from_url", "session"];
 
 /// Top-level modules, with the last names of their calls. An earlier row wins.
 #[rustfmt::skip]
@@ -90,7 +91,9 @@ pub fn effect(dotted: &str) -> Option<Effect> {
     let (root, owner) = (top_level(dotted), dotted.rsplit('.').nth(1));
     let &(effect, libraries) = rows.iter().find(|row| row.1 == ANY || is_among(row.1, root))?;
     let fits = match (libraries, owner) {
-        (HTTP_LIBRARIES, Some(owner)) => owner == root || is_among(HTTP_CLIENTS, owner),
+        (HTTP_LIBRARIES, Some(owner)) => {
+            owner == root || HTTP_CLIENTS.iter().any(|it| owner.ends_with(it))
+        }
         ("urllib", owner) => owner == Some("build_opener"),
         _ => true,
     };

@@ -1,4 +1,4 @@
-//! The model against the interpreter, on which names a module defines.
+//! What a name is bound to and whether a statement runs, as every check sees it.
 
 use std::collections::BTreeSet;
 use std::process::Command;
@@ -137,4 +137,94 @@ fn an_import_breaks_exactly_if_the_interpreter_lacks_the_name() {
         (is_defined || *is_decided).then(|| format!("defined: {is_defined}\n{source}"))
     }));
     assert!(wrong.is_empty(), "{} of {}:\n{}", wrong.len(), lines.len(), wrong.join("\n"));
+}
+
+/// The rules of the high and medium findings and regressions of a new `__init__.py`.
+fn alarms(source: &str) -> String {
+    let [old, new] = [("1", ""), ("2", source)]
+        .map(|(version, source)| WheelBuilder::new("kit", version).file("kit/__init__.py", source));
+    let report = Scene::new(&old, &new).run(&["--review", "--format=json"]).json();
+    let all = ["findings", "regressions"].iter().flat_map(|it| report[it].as_array().unwrap());
+    let serious = all.filter(|it| it["severity"] != "low");
+    Vec::from_iter(serious.map(|it| it["rule"].as_str().unwrap())).join(" ")
+}
+
+#[track_caller]
+fn assert_alarms(expected: &str, start: &str, sources: &[&str]) {
+    for source in sources {
+        assert_eq!(alarms(&format!("{start}{source}\n")), expected, "{source}");
+    }
+}
+
+#[test]
+fn hidden_code_is_found_whichever_binding_reaches_it() {
+    assert_alarms(
+        "exec-hidden-code",
+        "import base64\n",
+        &[
+            "def f(x):\n if x:\n  d = base64.b64decode(x)\n  def g(): exec(d)\n  return g",
+            "def f(x):\n try:\n  if x:\n   d = base64.b64decode(x)\n   raise KeyError\n except KeyError: exec(d)",
+            "def f(x):\n try:\n  if x:\n   d = base64.b64decode(x)\n   return\n finally: exec(d)",
+            "b = None\ndef load():\n global b\n import base64 as b\nload()\nexec(b.b64decode(x))",
+            "b64decode = None\nfrom base64 import *\nexec(b64decode(x))",
+            "try:\n import zlib as c\n 1 / 0\nexcept Exception: import base64 as c\nexec(c.b64decode(x))",
+            "eval = 1\ndel eval\neval(base64.b64decode(x))",
+            "f = lambda: exec(b.b64decode(x))\nimport base64 as b",
+        ],
+    );
+}
+
+#[test]
+fn a_call_counts_on_import_only_if_it_can_run_and_is_the_librarys() {
+    let start = "import subprocess, sys, typing\nfrom subprocess import run\n";
+    assert_alarms(
+        "import-time-call",
+        start,
+        &[
+            "def f():\n from asyncio import run\nrun(['a'])",
+            "first = True\nfor n in 1, 2:\n if first: first = False\n else: run(['a'])",
+            "if sys.version_info[:3] == (3, 11, 7): run(['a'])",
+            "if sys.argv: import os as m\nelse: import subprocess as m\nm.run(['a'])",
+            "def f(a: run(['a'])): pass",
+            "try: import urllib3\nexcept ImportError: pass\nurllib3.ProxyManager('a').request('GET', '/')",
+        ],
+    );
+    assert_alarms(
+        "",
+        start,
+        &[
+            "def run(x): pass\nrun(['a'])",
+            "if typing.TYPE_CHECKING: run(['a'])",
+            "if (2,) <= sys.version_info < (3,): run(['a'])",
+            "def f(subprocess): subprocess.run(['a'])\nf(1)",
+            "try: import requests\nexcept ImportError: pass\ns = requests.Session()\ns.headers.get('a')",
+        ],
+    );
+}
+
+#[test]
+fn an_import_is_needed_unless_it_may_be_skipped_or_its_error_caught() {
+    let start = "import contextlib, os, sys, typing\n";
+    assert_alarms(
+        "broken-import",
+        start,
+        &[
+            "if not typing.TYPE_CHECKING: import kit.gone",
+            "if sys.version_info >= (3,): import kit.gone",
+            "try: import kit.gone\nexcept KeyError: pass",
+            "try:\n os.getcwd()\n import kit.gone\nfinally: pass",
+            "with contextlib.suppress(KeyError): import kit.gone",
+        ],
+    );
+    assert_alarms(
+        "",
+        start,
+        &[
+            "try:\n get_ipython()\n import kit.gone\nexcept NameError: pass",
+            "with contextlib.suppress(KeyError):\n os.environ['A']\n import kit.gone",
+            "MISSING = (ImportError,)\ntry: import kit.gone\nexcept MISSING: pass",
+            "X = True\nglobals()['X'] = False\nif X: import kit.gone",
+            "PY3 = bool(0)\nif PY3: import kit.gone",
+        ],
+    );
 }

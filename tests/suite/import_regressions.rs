@@ -205,3 +205,12 @@ fn code_that_needs_a_newer_python() {
     }
     assert_eq!(found(&with(""), &with("from . import _new")), "high python-too-new:demo._new");
 }
+
+#[test]
+fn a_requirement_supplies_its_namespace_and_a_backport_only_its_own_module() {
+    let namespace = "Requires-Dist: zc.lockfile\n";
+    assert_eq!(found(&init(namespace, ""), &init(namespace, "import zc.lockfile")), "");
+    let source = "import playhouse\ntry: import cached_property\nexcept ImportError: pass\n";
+    let old = init("Requires-Dist: peewee\nRequires-Dist: cached-property\n", source);
+    assert_eq!(found(&old, &init("Requires-Dist: peewee\n", "import playhouse")), "");
+}

@@ -48,6 +48,10 @@ pub fn is_named_after(requirement: &Requirement, module: &str) -> bool {
     let (project, module) = (letters(&requirement.name), letters(module));
     let is_part = || project.contains(&module) || abbreviates(&module, &project);
     project == module
+        || requirement
+            .name
+            .split_once(['.', '-', '_'])
+            .is_some_and(|(namespace, _)| letters(namespace) == module)
         || project.strip_prefix("py") == Some(&module)
         || (module.len() >= SHORTEST_PART && is_part())
         || (project.len() >= SHORTEST_PART && module.starts_with(&project))

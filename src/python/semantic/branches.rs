@@ -10,7 +10,7 @@ use super::{BindingId, BindingKind, Guard, Reason, Runs};
 use crate::python::stdlib::KnownClass;
 
 /// The names that one branch bound, as they are at its end.
-type Bound<'a> = IndexMap<&'a str, BindingId, foldhash::fast::RandomState>;
+pub type Bound<'a> = IndexMap<&'a str, BindingId, foldhash::fast::RandomState>;
 
 impl Guard {
     fn maybe(mut self) -> Self {
@@ -59,7 +59,32 @@ impl<'a> Builder<'a> {
         let names = self.changes[start..].iter().map(|&(name, _)| name);
         let bound = names.filter_map(|name| Some((name, self.index.global(name)?))).collect();
         self.undo(start);
+        self.exited.extend(exits.then(|| Bound::clone(&bound)));
         (exits, bound)
+    }
+
+    /// Goes on where what the branches that exited since `start` bound may still hold: in a
+    /// handler, in `finally`, or in a closure.
+    pub fn join_exited(&mut self, start: usize, at: TextSize) {
+        if start < self.exited.len() {
+            let mut branches = vec![Bound::default()];
+            branches.extend_from_slice(&self.exited[start..]);
+            let is_own = |id: &mut BindingId| self.index.get(*id).scope == self.scope;
+            branches.iter_mut().for_each(|bound| bound.retain(|_, id| is_own(id)));
+            self.join(branches, at);
+        }
+    }
+
+    /// The guards of the imports that open a block, and of its rest. The rest may start with a
+    /// probe, as `get_ipython()` is, whose error skips all that follows.
+    fn attempt(&mut self, body: &'a [Stmt], guard: Guard, recovers: bool) -> (bool, Bound<'a>) {
+        let is_import = |it: &&Stmt| it.is_import_stmt() || it.is_import_from_stmt();
+        let (imports, rest) = body.split_at(body.iter().take_while(is_import).count());
+        let later = if recovers { guard.clone().catching(&["Exception"]) } else { guard.clone() };
+        self.branch(guard, |builder| {
+            builder.block(imports);
+            builder.guarded(later, |builder| builder.block(rest))
+        })
     }
 
     /// Goes on after one of these branches has run.
@@ -138,22 +163,32 @@ impl<'a> Builder<'a> {
         handlers().flat_map(|it| &it.type_).for_each(|classes| self.visit_expr(classes));
         let caught = Vec::from_iter(handlers().flat_map(|it| self.index.caught_by(it)));
         let guard = self.inner().catching(&caught);
-        let (mut exits, tried) = self.branch(guard, |builder| builder.block(&statement.body));
+        let exited = self.exited.len();
+        let (mut exits, tried) =
+            self.attempt(&statement.body, guard, !statement.handlers.is_empty());
         let resume =
             |builder: &mut Self| tried.iter().for_each(|(name, &id)| builder.show(name, id));
 
-        let mut handled = Vec::new();
-        for handler in handlers() {
-            let guard = self.inner().maybe().after_branches(statement.start(), handler.start());
-            let (exits, bound) = self.branch(guard, |builder| {
-                // The body may have got any distance.
-                builder.join(vec![tried.clone(), Bound::default()], handler.start());
-                if let Some(name) = &handler.name {
-                    builder.bind(name, name, BindingKind::Exception);
-                }
-                builder.block(&handler.body)
-            });
-            handled.extend((!exits).then_some(bound));
+        let mut handled: Vec<Bound> = Vec::new();
+        let (_, reached) = self.branch(self.inner(), |builder| {
+            // The body may have got any distance.
+            builder.join(vec![tried.clone(), Bound::default()], statement.start());
+            builder.join_exited(exited, statement.start());
+            for handler in handlers() {
+                let guard =
+                    builder.inner().maybe().after_branches(statement.start(), handler.start());
+                let (exits, bound) = builder.branch(guard, |builder| {
+                    if let Some(name) = &handler.name {
+                        builder.bind(name, name, BindingKind::Exception);
+                    }
+                    builder.block(&handler.body)
+                });
+                handled.extend((!exits).then_some(bound));
+            }
+            false
+        });
+        if let Some(first) = handled.first_mut() {
+            reached.into_iter().for_each(|(name, id)| _ = first.entry(name).or_insert(id));
         }
         let guard = if statement.handlers.is_empty() { self.inner() } else { self.inner().maybe() };
         let (_, completed) = self.branch(guard, |builder| {
@@ -161,14 +196,15 @@ impl<'a> Builder<'a> {
             exits |= builder.block(&statement.orelse);
             exits
         });
-        // What the body bound before it left is still there for `finally`.
-        let goes_on = !exits || !statement.finalbody.is_empty();
-        exits &= handled.is_empty();
         self.join(
-            goes_on.then_some(completed).into_iter().chain(handled).collect(),
+            (!exits).then_some(completed).into_iter().chain(handled.iter().cloned()).collect(),
             statement.end(),
         );
-        self.guarded(self.inner(), |builder| builder.block(&statement.finalbody)) || exits
+        if !statement.finalbody.is_empty() {
+            self.join_exited(exited, statement.end());
+        }
+        self.guarded(self.inner(), |builder| builder.block(&statement.finalbody))
+            || (exits && handled.is_empty())
     }
 
     pub fn with_statement(&mut self, statement: &'a ast::StmtWith) -> bool {
@@ -194,8 +230,10 @@ impl<'a> Builder<'a> {
         if !may_recover {
             return self.guarded(guard, |builder| builder.block(&statement.body));
         }
-        let (_, bound) = self.branch(guard, |builder| builder.block(&statement.body));
+        let exited = self.exited.len();
+        let (_, bound) = self.attempt(&statement.body, guard, true);
         self.join(vec![bound, Bound::default()], statement.end());
+        self.join_exited(exited, statement.end());
         false
     }
 

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use ruff_python_ast::{self as ast, HasNodeIndex};
 use ruff_text_size::{Ranged, TextSize};
 
+use super::branches::Bound;
 use super::{
     Binding, BindingId, BindingKind, Guard, QualifiedName, Scope, ScopeId, ScopeKind, SemanticIndex,
 };
@@ -23,6 +24,8 @@ pub struct Builder<'a> {
     pub shared: foldhash::HashMap<&'a str, ScopeId>,
     /// Bindings for outer scopes, which must outlast this one.
     pub escaping: Vec<BindingId>,
+    /// What the branches of this function that return or raise had bound.
+    pub exited: Vec<Bound<'a>>,
     /// The names read here that no binding of this scope reached.
     free: Vec<&'a ast::ExprName>,
     /// Whether a later binding may make one of those local after all.
@@ -43,19 +46,29 @@ pub fn build<'a>(source: &'a ParsedModule<'a>) -> SemanticIndex<'a> {
         stores: Vec::new(),
         unbound: Vec::new(),
         postpones_annotations: false,
-        is_top_level_done: false,
+        rivals: Default::default(),
+        risky_stars: Vec::new(),
         has_global_statement: declares_global(source.text),
         may_rebind_globals: Default::default(),
     };
-    let (changes, waiting, shared, escaping, free) = Default::default();
+    let (changes, waiting, shared, escaping, exited, free) = Default::default();
     let (scope, guard, may_capture) = (ScopeId::MODULE, 0, false);
-    let mut builder =
-        Builder { index, scope, guard, changes, waiting, shared, escaping, free, may_capture };
+    let mut builder = Builder {
+        index,
+        scope,
+        guard,
+        changes,
+        waiting,
+        shared,
+        escaping,
+        exited,
+        free,
+        may_capture,
+    };
     builder.enter(ScopeKind::Module, "");
     builder.block(source.body);
     builder.close_lists();
     let unbound = std::mem::take(&mut builder.free);
-    builder.index.is_top_level_done = true;
     if builder.index.has_global_statement {
         // What these bind, the other functions may read.
         let waiting = builder.waiting.make_contiguous();
@@ -73,9 +86,11 @@ pub fn build<'a>(source: &'a ParsedModule<'a>) -> SemanticIndex<'a> {
 }
 
 fn declares_global(text: &str) -> bool {
-    let starts_statement =
-        |at: usize| text[..at].trim_end_matches([' ', '\t']).ends_with(['\n', ':', ';']);
-    memchr::memmem::find_iter(text.as_bytes(), b"global ").any(starts_statement)
+    memchr::memmem::find_iter(text.as_bytes(), b"global").any(|at| {
+        let before = text[..at].trim_end_matches([' ', '\t']);
+        before.ends_with(['\n', ':', ';'])
+            && text[at + "global".len()..].starts_with([' ', '\t', '\\'])
+    })
 }
 
 pub fn mark(node: &impl HasNodeIndex, id: u32) {
@@ -257,6 +272,7 @@ impl<'a> Builder<'a> {
             (self.guard, self.may_capture) = (0, false);
             self.shared = Default::default();
             self.free.clear();
+            self.exited.clear();
             for (at, parameter) in function.parameters.iter().enumerate() {
                 let id = self.bind(
                     parameter.name(),
@@ -269,6 +285,9 @@ impl<'a> Builder<'a> {
                 }
             }
             self.block(&function.body);
+            if self.may_capture || !self.waiting.is_empty() {
+                self.join_exited(0, function.end());
+            }
             // A name that is bound anywhere in a function is local in all of it.
             for &name in self.free.iter().filter(|_| self.may_capture) {
                 let last = self.index.global(&name.id);

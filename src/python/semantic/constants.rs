@@ -1,16 +1,17 @@
-//! What can be told without running anything: whether a test holds, and what a handler catches.
+//! What can be told without running anything: whether a test holds.
 
 use std::cmp::Ordering;
+use std::ops::RangeInclusive;
 
 use ruff_python_ast::{self as ast, CmpOp, Expr};
 use ruff_text_size::Ranged;
 
-use super::{BindingKind, Runs, ScopeId, SemanticIndex, written_name};
+use super::{BindingKind, Runs, ScopeId, SemanticIndex};
 
 /// Names can stand for each other, and tests hold many parts. Only this many are looked at.
 const MOST_PARTS: usize = 64;
 /// The minor versions of Python 3 that a module is taken to run on.
-pub const PYTHONS: std::ops::RangeInclusive<u32> = 8..=40;
+pub const PYTHONS: RangeInclusive<u32> = 8..=40;
 
 /// The outcome of a test whenever the module is imported.
 #[derive(Clone, Copy)]
@@ -52,71 +53,76 @@ impl<'a> SemanticIndex<'a> {
     fn decision(&self, test: &Expr, parts: &mut usize) -> Option<Decision> {
         *parts = parts.checked_sub(1)?;
         let sure = |holds, reason| Some(Decision { holds, reason, is_assumed: false });
-        let assumed = |holds, reason| Some(Decision { holds, reason, is_assumed: true });
         match test {
             Expr::BooleanLiteral(literal) => sure(literal.value, Reason::Constant),
             Expr::NumberLiteral(_) => sure(number(test)? != 0, Reason::Constant),
             Expr::UnaryOp(not) if not.op.is_not() => {
                 self.decision(&not.operand, parts).map(|it| Decision { holds: !it.holds, ..it })
             }
-            Expr::BoolOp(operation) => {
-                let all =
-                    Vec::from_iter(operation.values.iter().map(|it| self.decision(it, parts)));
-                // Type checkers read the branch if only their flag keeps it from running.
-                let deciding = all.iter().flatten().filter(|it| it.holds == operation.op.is_or());
-                deciding.copied().max_by_key(|it| (!it.is_assumed, it.reason.runs())).or_else(
-                    || {
-                        let all: Vec<_> = all.iter().copied().collect::<Option<_>>()?;
-                        let is_assumed = all.iter().any(|it| it.is_assumed);
-                        Some(Decision {
-                            is_assumed,
-                            ..all.into_iter().min_by_key(|it| it.reason.runs())?
-                        })
-                    },
+            Expr::BoolOp(operation) => combined(
+                operation.values.iter().map(|it| self.decision(it, parts)),
+                operation.op.is_or(),
+            ),
+            Expr::Compare(compare) => {
+                let lefts = std::iter::once(&*compare.left).chain(&compare.comparators);
+                let links = lefts.zip(&compare.ops).zip(&compare.comparators);
+                combined(
+                    links.map(|((left, &operator), right)| self.comparison(left, operator, right)),
+                    false,
                 )
             }
-            Expr::Compare(compare) => {
-                let ([operator], [right]) = (&*compare.ops, &*compare.comparators) else {
-                    return None;
-                };
-                if let Some(holds) = self.compares_name(&compare.left, *operator, right) {
-                    return sure(holds, Reason::Script);
-                }
-                let on = |minors: std::ops::RangeInclusive<u32>| {
-                    let holds =
-                        self.compares_version(&compare.left, *operator, right, minors.clone());
-                    holds.or_else(|| {
-                        self.compares_version(right, mirrored(*operator), &compare.left, minors)
-                    })
-                };
-                let holds = on(PYTHONS)?;
-                let is_assumed = on(0..=*PYTHONS.start()).is_none();
-                Some(Decision { holds, reason: Reason::PythonVersion, is_assumed })
-            }
             Expr::Name(_) | Expr::Attribute(_) => {
-                let constant = self.constant(test).and_then(|value| self.decision(value, parts));
-                let constant = constant.map(|it| Decision {
-                    holds: it.holds,
-                    reason: match written_name(test) {
-                        "TYPE_CHECKING" | "MYPY" => Reason::Typing,
-                        _ => it.reason,
-                    },
-                    is_assumed: it.is_assumed || self.may_rebind_globals(),
-                });
-                constant.or_else(|| match self.last_name(test)? {
-                    "TYPE_CHECKING" | "MYPY" => {
-                        let is_standard =
-                            self.resolve(test).is_some_and(|it| it.root().starts_with("typing"));
-                        let is_assumed = !is_standard || self.may_rebind_globals();
-                        Some(Decision { holds: false, reason: Reason::Typing, is_assumed })
+                let (name, value) = (self.last_name(test)?, self.constant(test));
+                // Any other flag may be set by a loop, a function or another module.
+                if matches!(name, "TYPE_CHECKING" | "MYPY") {
+                    let is_standard = match value {
+                        Some(value)
+                            if !value.as_boolean_literal_expr().is_some_and(|it| !it.value) =>
+                        {
+                            return self.decision(value, parts);
+                        }
+                        Some(_) => true,
+                        None => self.root_module(test).is_some_and(|it| it.starts_with("typing")),
+                    };
+                    let is_assumed = !is_standard || self.may_rebind_globals();
+                    return Some(Decision { holds: false, reason: Reason::Typing, is_assumed });
+                }
+                match (name, value) {
+                    (_, Some(value)) => {
+                        let decision = self
+                            .decision(value, parts)
+                            .filter(|it| it.reason != Reason::Constant)?;
+                        Some(Decision {
+                            is_assumed: decision.is_assumed || self.may_rebind_globals(),
+                            ..decision
+                        })
                     }
-                    "PY2" => assumed(false, Reason::PythonVersion),
-                    "PY3" => assumed(true, Reason::PythonVersion),
+                    ("PY2" | "PY3", None) => Some(Decision {
+                        holds: name == "PY3",
+                        reason: Reason::PythonVersion,
+                        is_assumed: true,
+                    }),
                     _ => None,
-                })
+                }
             }
             _ => None,
         }
+    }
+
+    fn comparison(&self, left: &Expr, operator: CmpOp, right: &Expr) -> Option<Decision> {
+        if let Some(holds) = self.compares_name(left, operator, right) {
+            return Some(Decision { holds, reason: Reason::Script, is_assumed: false });
+        }
+        let on = |minors: RangeInclusive<u32>| {
+            let holds = self.compares_version(left, operator, right, minors.clone());
+            holds.or_else(|| self.compares_version(right, mirrored(operator), left, minors))
+        };
+        let holds = on(PYTHONS)?;
+        Some(Decision {
+            holds,
+            reason: Reason::PythonVersion,
+            is_assumed: on(0..=*PYTHONS.start()).is_none(),
+        })
     }
 
     /// Whether the test is true on older Pythons only, as `sys.version_info < (3, 11)` is.
@@ -147,22 +153,19 @@ impl<'a> SemanticIndex<'a> {
             .filter(|_| self.binding(name).is_some_and(|id| self.get(id).scope != ScopeId::MODULE))
     }
 
-    /// The one value of a module's variable. A flag may have been set by the time that a function
-    /// reads it, so there a literal doesn't count.
+    /// The one value of a module's variable.
     fn constant(&self, expr: &Expr) -> Option<&'a Expr> {
         let binding = self.get(self.binding(expr.as_name_expr()?)?);
         let BindingKind::Assignment { value: Some(value), .. } = binding.kind else { return None };
         let is_overridden = self.stars.last().is_some_and(|(_, star)| star.start() > binding.start);
-        let may_be_set =
-            value.is_literal_expr() && (self.is_top_level_done || self.has_global_statement);
-        (binding.scope == ScopeId::MODULE && !is_overridden && !may_be_set).then_some(value)
+        (binding.scope == ScopeId::MODULE && !is_overridden).then_some(value)
     }
 
     fn may_rebind_globals(&self) -> bool {
-        let words = ["globals", "vars(", "setattr", "__dict__", ".TYPE_CHECKING ="];
-        *self
-            .may_rebind_globals
-            .get_or_init(|| words.iter().any(|it| self.source.text.contains(it)))
+        let words =
+            ["globals", "locals", "vars(", "exec(", "setattr", "__dict__", ".TYPE_CHECKING ="];
+        let has_word = || words.iter().any(|it| self.source.text.contains(it));
+        self.has_global_statement || *self.may_rebind_globals.get_or_init(has_word)
     }
 
     /// `__name__ == "__main__"`, either way round.
@@ -206,15 +209,18 @@ impl<'a> SemanticIndex<'a> {
         subject: &Expr,
         operator: CmpOp,
         literal: &Expr,
-        minors: std::ops::RangeInclusive<u32>,
+        minors: RangeInclusive<u32>,
     ) -> Option<bool> {
         let wanted: Vec<u32> = match literal {
             Expr::Tuple(tuple) => tuple.elts.iter().map(number).collect::<Option<_>>()?,
             _ => vec![number(literal)?],
         };
         let part = self.version_part(subject)?;
+        // The outcome can only change at the micro version that is named.
+        let micros =
+            [0, wanted.get(2usize.wrapping_sub(part.start)).copied().unwrap_or(0), u32::MAX];
         let mut outcomes =
-            minors.flat_map(|minor| [[3, minor, 0, 0], [3, minor, 99, 0]]).map(|version| {
+            minors.flat_map(|minor| micros.map(|micro| [3, minor, micro, 0])).map(|version| {
                 let order = version.get(part.clone())?.cmp(&wanted);
                 Some(match operator {
                     CmpOp::Eq | CmpOp::NotEq => {
@@ -230,59 +236,17 @@ impl<'a> SemanticIndex<'a> {
         let first = outcomes.next()?;
         first.filter(|_| outcomes.all(|it| it == first))
     }
+}
 
-    /// The last names of the exceptions that a handler catches.
-    pub fn caught_by(&self, handler: &'a ast::ExceptHandlerExceptHandler) -> Vec<&str> {
-        let mut names = Vec::new();
-        match handler.type_.as_deref() {
-            Some(classes) => self.add_exceptions(classes, &mut names, &mut { MOST_PARTS }),
-            None => names.push("BaseException"),
-        }
-        names
-    }
-
-    /// The same for the manager of a `with`, such as `suppress(ImportError)`.
-    pub fn suppressed_by(&self, manager: &'a Expr) -> Vec<&str> {
-        let mut names = Vec::new();
-        if let Expr::Call(call) = manager
-            && matches!(
-                self.callee_name(manager),
-                "suppress" | "raises" | "assertRaises" | "assertRaisesRegex"
-            )
-        {
-            for classes in &call.arguments.args {
-                self.add_exceptions(classes, &mut names, &mut { MOST_PARTS });
-            }
-        }
-        names
-    }
-
-    fn add_exceptions<'s>(
-        &'s self,
-        classes: &'a Expr,
-        names: &mut Vec<&'s str>,
-        parts: &mut usize,
-    ) {
-        let Some(left) = parts.checked_sub(1) else { return names.push("") };
-        *parts = left;
-        let binding = classes.as_name_expr().and_then(|name| self.binding(name));
-        let mut kind = binding.map(|id| self.get(id).kind);
-        if let Some(BindingKind::Either(first, _)) = kind {
-            kind = Some(self.get(first).kind);
-        }
-        let inner: Vec<&'a Expr> = match (classes, kind) {
-            (Expr::Tuple(tuple), _) => tuple.elts.iter().collect(),
-            (Expr::Starred(starred), _) => vec![&starred.value],
-            (Expr::BinOp(sum), _) => vec![&sum.left, &sum.right],
-            (_, Some(BindingKind::Assignment { value: Some(value), .. }))
-                if !value.is_call_expr() =>
-            {
-                vec![value]
-            }
-            _ => return names.push(written_name(classes)),
-        };
-        inner.into_iter().for_each(|it| self.add_exceptions(it, names, parts));
-    }
+/// Of `or`, or else of `and`. Type checkers read a branch if only their flag keeps it from running.
+fn combined(parts: impl Iterator<Item = Option<Decision>>, is_or: bool) -> Option<Decision> {
+    let all = Vec::from_iter(parts);
+    let deciding = all.iter().flatten().filter(|it| it.holds == is_or);
+    deciding.copied().max_by_key(|it| (!it.is_assumed, it.reason.runs())).or_else(|| {
+        let all: Vec<_> = all.into_iter().collect::<Option<_>>()?;
+        let is_assumed = all.iter().any(|it| it.is_assumed);
+        Some(Decision { is_assumed, ..all.into_iter().min_by_key(|it| it.reason.runs())? })
+    })
 }
 
 pub fn mirrored(operator: CmpOp) -> CmpOp {

@@ -2,13 +2,15 @@
 //!
 //! One walk, in `statements` and `branches`, follows Python's rules of scope. It gives each name the
 //! [`Binding`] that reaches it, and each statement a [`Guard`], and keeps both as small ids in the
-//! tree's own nodes. `names` then says what an expression leads to, and `constants` whether a test
-//! holds.
+//! tree's own nodes. `names` then says what an expression leads to, `possible` what it
+//! could lead to at worst, and `constants` whether a test holds.
 
 mod branches;
 mod builder;
 mod constants;
+mod exceptions;
 mod names;
+mod possible;
 mod statements;
 
 use std::cell::OnceCell;
@@ -64,8 +66,10 @@ pub struct SemanticIndex<'a> {
     /// The names that are read and that nothing binds.
     unbound: Vec<&'a str>,
     pub(in crate::python) postpones_annotations: bool,
-    /// Whether the walk has gone on to the bodies of functions.
-    is_top_level_done: bool,
+    /// For each variable, the bindings that could lead to a risky call, one for each target.
+    rivals: HashMap<(ScopeId, &'a str), Vec<BindingId>>,
+    /// The places in `stars` of the modules that have a risky call, one for each.
+    risky_stars: Vec<usize>,
     /// By a search of the text, which may say so wrongly.
     has_global_statement: bool,
     may_rebind_globals: OnceCell<bool>,

@@ -1,8 +1,4 @@
-//! What an expression leads to.
-//!
-//! There are two answers. [`SemanticIndex::resolve`] gives what the author means, and follows only
-//! imports and plain aliases. [`SemanticIndex::resolve_possible`] gives what could run: it also
-//! sees through instances and `getattr`, and of several bindings takes the riskiest.
+//! What an expression leads to, as its author means it: through imports and plain aliases.
 
 use std::rc::Rc;
 
@@ -11,7 +7,6 @@ use ruff_python_ast::{self as ast, Expr};
 use super::{Binding, BindingId, BindingKind, ScopeId, ScopeKind, SemanticIndex};
 use crate::limits;
 use crate::python::dotted::{last_part, top_level};
-use crate::python::risky_calls;
 
 /// A longer name loses its middle, so that no chain of aliases can make many huge ones.
 const LONGEST_NAME: usize = 1000;
@@ -35,7 +30,7 @@ impl QualifiedName {
         name
     }
 
-    fn bare(name: &str) -> Self {
+    pub(super) fn bare(name: &str) -> Self {
         let mut dotted = String::with_capacity(name.len().min(LONGEST_NAME) + 32);
         dotted += &name[..name.floor_char_boundary(LONGEST_NAME)];
         if dotted.len() < name.len() {
@@ -44,7 +39,7 @@ impl QualifiedName {
         Self { dotted, module_end: 0, is_certain: true }
     }
 
-    fn push(&mut self, name: &str) {
+    pub(super) fn push(&mut self, name: &str) {
         if self.dotted.len() + name.len() > LONGEST_NAME {
             let last = &name[..name.floor_char_boundary(LONGEST_NAME / 2)];
             let root = &self.root()[..self.root().floor_char_boundary(LONGEST_NAME / 4)];
@@ -57,14 +52,6 @@ impl QualifiedName {
 
     pub(super) fn uncertain(&self) -> Rc<Self> {
         Rc::new(Self { is_certain: false, ..self.clone() })
-    }
-
-    pub(super) fn riskier<'n>(
-        a: &'n Option<Rc<Self>>,
-        b: &'n Option<Rc<Self>>,
-    ) -> &'n Option<Rc<Self>> {
-        let risk = |name: &Option<Rc<Self>>| name.as_ref().map(|it| risky_calls::risk(it.as_str()));
-        if b.is_some() && risk(b) > risk(a) { b } else { a }
     }
 
     /// With `builtins.open` as `open`.
@@ -188,7 +175,7 @@ impl<'a> SemanticIndex<'a> {
         self.own(self.get(id))
     }
 
-    fn own(&self, binding: &Binding) -> QualifiedName {
+    pub(super) fn own(&self, binding: &Binding) -> QualifiedName {
         let mut name = self.scope_name(binding.scope);
         name.push(binding.name);
         name
@@ -207,92 +194,6 @@ impl<'a> SemanticIndex<'a> {
 
     pub fn is_decorated(&self, function: &ast::StmtFunctionDef, name: &str) -> bool {
         function.decorator_list.iter().any(|it| self.callee_name(&it.expression) == name)
-    }
-
-    /// What could run if the expression were called. The result of a call counts as what was called,
-    /// so that a session's method is its class's.
-    pub fn resolve_possible(&self, expr: &Expr) -> Option<QualifiedName> {
-        self.possible_within(expr, limits::NAME_PARTS)
-    }
-
-    fn possible_within(&self, expr: &Expr, parts: usize) -> Option<QualifiedName> {
-        let parts = parts.checked_sub(1)?;
-        match expr {
-            Expr::Name(name) => Some(self.possible_name(name)),
-            Expr::Attribute(attribute) => {
-                let owner = self.possible_within(&attribute.value, parts);
-                let mut name = owner.unwrap_or_else(|| QualifiedName::bare(""));
-                name.push(&attribute.attr);
-                Some(name)
-            }
-            Expr::Call(call) => {
-                let callee = self.possible_within(&call.func, parts)?;
-                let text = |at: usize| {
-                    Some(call.arguments.args.get(at)?.as_string_literal_expr()?.value.to_str())
-                };
-                match callee.as_str() {
-                    "getattr" => {
-                        let mut name =
-                            self.possible_within(call.arguments.args.first()?, parts / 2)?;
-                        name.push(text(1)?);
-                        Some(name)
-                    }
-                    "__import__" | "importlib.import_module" => {
-                        Some(QualifiedName::imported(text(0)?, None, true))
-                    }
-                    _ => Some(callee),
-                }
-            }
-            _ => None,
-        }
-    }
-
-    fn possible_name(&self, name: &ast::ExprName) -> QualifiedName {
-        let Some(id) = self.binding(name) else {
-            let stars =
-                self.stars.iter().map(|(module, _)| module).filter(|it| risky_calls::risk(it) > 0);
-            let mut starred = stars
-                .take(limits::NAME_PARTS)
-                .map(|it| QualifiedName::imported(it, Some(&name.id), true));
-            let risky = starred.find(|it| risky_calls::effect(it.as_str()).is_some());
-            return risky.unwrap_or_else(|| QualifiedName::bare(&name.id));
-        };
-        // A function may be called at any time after it is defined.
-        let (binding, mut possible) = (self.get(id), &None);
-        for earlier in self.history(id).map(|id| self.get(id)) {
-            possible = QualifiedName::riskier(possible, &earlier.possible);
-            if earlier.start < name.range.start() {
-                break;
-            }
-        }
-        let is_definition =
-            matches!(binding.kind, BindingKind::Function(_) | BindingKind::Class(..));
-        match possible {
-            Some(possible) => QualifiedName::clone(possible),
-            None if is_definition || binding.scope == ScopeId::MODULE => self.own(binding),
-            None => QualifiedName::bare(""),
-        }
-    }
-
-    /// What a variable with this value is another name for, or an instance of.
-    pub fn aliased(&self, value: &Expr) -> Option<QualifiedName> {
-        if let Expr::Call(call) = value {
-            let callee = self.last_possible_name(&call.func)?;
-            let looks_up = matches!(callee, "getattr" | "__import__" | "import_module");
-            if !looks_up && !risky_calls::makes_an_instance(callee) {
-                return None;
-            }
-        }
-        self.resolve_possible(value).filter(|name| !name.root().is_empty())
-    }
-
-    /// The last part of [`Self::resolve_possible`] for a name or an attribute, which costs far less.
-    pub fn last_possible_name<'e>(&'e self, expr: &'e Expr) -> Option<&'e str> {
-        let Expr::Name(name) = expr else { return self.last_name(expr) };
-        let history = self.binding(name).into_iter().flat_map(|id| self.history(id));
-        let possible =
-            history.fold(&None, |best, id| QualifiedName::riskier(best, &self.get(id).possible));
-        Some(possible.as_ref().map_or(&name.id, |it| last_part(&it.dotted)))
     }
 
     /// `Optional` for `t.Optional`, and for a name imported from `typing.Optional`.

@@ -49,7 +49,7 @@ impl<'a> Builder<'a> {
                     self.index.postpones_annotations |=
                         module == "__future__" && &alias.name == "annotations";
                     match alias.asname.as_deref().unwrap_or(&alias.name) {
-                        "*" => self.index.stars.push((module.clone(), statement)),
+                        "*" => self.index.add_star(&module, statement),
                         name => self.import(name, alias, &module, Some(&alias.name)),
                     }
                 }
@@ -99,6 +99,7 @@ impl<'a> Builder<'a> {
         let target = Some(QualifiedName::imported(module, member, is_certain).into());
         let binding = &mut self.index.bindings[id.index()];
         (binding.possible, binding.target) = (Option::clone(&target), target);
+        self.index.note_rival(id);
     }
 
     fn assign(&mut self, target: &'a Expr, annotation: Option<&'a Expr>, value: Option<&'a Expr>) {
@@ -124,6 +125,7 @@ impl<'a> Builder<'a> {
         let binding = &mut self.index.bindings[id.index()];
         binding.target = target.map(|it| if is_certain { it.into() } else { it.uncertain() });
         binding.possible = possible.or(binding.possible.take());
+        self.index.note_rival(id);
     }
 
     fn function(&mut self, function: &'a ast::StmtFunctionDef) {

@@ -37,8 +37,13 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     let reaches = Pair::from_fn(|side| Reaches::of(evidence, side));
     let mut needs = Pair::from_fn(|side| third_party(evidence, side, &reaches[side]));
     // A dropped requirement that is named after no import may have supplied any of them.
+    let old_imports = sources(evidence.packages.old).flat_map(|(_, loading, _)| &loading.imports);
+    let imported: HashSet<_> = old_imports
+        .map(|it| top_level(&it.module))
+        .filter(|it| !stdlib::is_module(it) && !evidence.packages.old.has_module(it))
+        .collect();
     let dropped_unlike = (providers.old.required_beyond(&providers.new))
-        .any(|dropped| !needs.old.keys().any(|module| is_named_after(dropped, module)));
+        .any(|dropped| !imported.iter().any(|module| is_named_after(dropped, module)));
     for side in Side::BOTH {
         needs[side].retain(|module, _| !providers[side].supplies(module));
     }
