@@ -228,3 +228,28 @@ fn an_import_is_needed_unless_it_may_be_skipped_or_its_error_caught() {
         ],
     );
 }
+
+#[test]
+fn a_lazy_name_is_what_type_checkers_see_and_not_its_fallback() {
+    let init = "from typing import TYPE_CHECKING
+if TYPE_CHECKING:
+    from ._real import Widget
+def __getattr__(name):
+    try:
+        if is_installed():
+            from ._real import Widget
+            return Widget
+        raise ImportError
+    except ImportError:
+        from ._stand_in import Widget
+        return Widget
+";
+    let [old, new] = [("1", ", size"), ("2", "")].map(|(version, parameter)| {
+        WheelBuilder::new("kit", version)
+            .file("kit/__init__.py", format!("{init}__all__ = ['Widget']\n"))
+            .file("kit/_real.py", format!("class Widget:\n    def draw(self{parameter}): ...\n"))
+            .file("kit/_stand_in.py", "class Widget: ...\n")
+    });
+    let outcome = Scene::new(&old, &new).run(&["--fail-on=breaking", "--format=json"]);
+    outcome.assert_trips(&["parameter-removed:kit.Widget.draw:size"]);
+}

@@ -246,7 +246,13 @@ impl<'a> Interpreter<'a> {
                 Ok(()) => self.run(otherwise, frame),
                 Err(Exit::Raise { class, message }) => {
                     match handlers.iter().find(|handler| catches(handler, class)) {
-                        Some(handler) => self.run(&handler.body, frame),
+                        Some(handler) => match self.run(&handler.body, frame) {
+                            // A fallback doesn't say what the name is when all goes well.
+                            Err(Exit::Return(_)) if self.may_have_returned => {
+                                Err(Exit::Return(Value::Found(Resolution::Hidden)))
+                            }
+                            outcome => outcome,
+                        },
                         None => Err(Exit::Raise { class, message }),
                     }
                 }
