@@ -1,7 +1,5 @@
 //! A function, class or variable, with where it is defined.
 
-use std::hash::{Hash, Hasher};
-
 use super::module::ModuleId;
 use crate::python::interface::symbols::{Class, Definition, Symbol};
 
@@ -18,18 +16,11 @@ pub struct Object<'a> {
 }
 
 /// Within one package, two names mean one object if they lead to equal ids.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DefinitionId<'a> {
     line: u32,
     name: &'a str,
     path: &'a str,
-}
-
-/// The path is long, and seldom all that differs.
-impl Hash for DefinitionId<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.line, self.name).hash(state);
-    }
 }
 
 impl<'a> Object<'a> {
