@@ -253,3 +253,15 @@ def __getattr__(name):
     let outcome = Scene::new(&old, &new).run(&["--fail-on=breaking", "--format=json"]);
     outcome.assert_trips(&["parameter-removed:kit.Widget.draw:size"]);
 }
+
+#[test]
+fn an_alias_leads_to_a_class_and_not_to_its_stand_in() {
+    let [old, new] = [("1", ", size"), ("2", "")].map(|(version, parameter)| {
+        let source = format!(
+            "class _Dummy: ...\nclass Real:\n    def run(self{parameter}): ...\nif missing():\n    Real = _Dummy\nAlias = Real\n"
+        );
+        WheelBuilder::new("kit", version).file("kit/__init__.py", source)
+    });
+    let report = Scene::new(&old, &new).run(&["--sections=api", "--format=json"]).json();
+    assert_eq!(report["api"]["changes"][0]["names"].as_array().unwrap().len(), 2);
+}

@@ -221,11 +221,14 @@ impl<'a> Builder<'a> {
         }
         // One branch may leave the name to an outer scope.
         let own = if a.scope.0 >= b.scope.0 { a } else { b };
-        let stands_in = |it: &Binding| {
-            matches!(it.kind, BindingKind::Assignment { .. } | BindingKind::Deletion)
-                && it.target.is_none()
-        };
-        let target = if stands_in(a) { &b.target } else { &a.target };
+        // What is assigned in one branch only stands in for a definition or an import in the other.
+        let is_defined = matches!(
+            b.kind,
+            BindingKind::Function(_) | BindingKind::Class(..) | BindingKind::Either(..)
+        );
+        let stands_in = matches!(a.kind, BindingKind::Assignment { .. } | BindingKind::Deletion)
+            && (a.target.is_none() || (is_defined && b.target.is_none()));
+        let target = if stands_in { &b.target } else { &a.target };
         let merged = Binding {
             kind: BindingKind::Either(one, other),
             start,
