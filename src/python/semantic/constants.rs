@@ -77,7 +77,7 @@ impl<'a> SemanticIndex<'a> {
                 if matches!(name, "TYPE_CHECKING" | "MYPY") {
                     let is_standard = match value {
                         Some(value)
-                            if !value.as_boolean_literal_expr().is_some_and(|it| !it.value) =>
+                            if value.as_boolean_literal_expr().is_none_or(|it| it.value) =>
                         {
                             return self.decision(value, parts);
                         }
