@@ -8,6 +8,7 @@ use ruff_text_size::Ranged;
 
 use super::semantic::{Runs, SemanticIndex};
 use super::stdlib;
+use super::syntax::parsed::is_import;
 
 #[rustfmt::skip]
 const BUILTIN_TYPES: &[&str] = &[
@@ -54,7 +55,7 @@ impl<'i, 'a> Novelties<'i, 'a> {
     /// Reads a statement without the blocks inside it.
     pub fn statement(&mut self, statement: &'a Stmt) {
         let guard = self.index.guard(statement);
-        let is_import = matches!(statement, Stmt::Import(_) | Stmt::ImportFrom(_));
+        let is_import = is_import(statement);
         let is_caught =
             if is_import { guard.catches_import_errors } else { guard.catches_other_errors };
         self.is_guarded = is_caught || guard.is_assumed || guard.runs != Runs::Always;

@@ -2,10 +2,11 @@
 
 use ruff_python_ast::{CmpOp, Expr, ExprCall};
 
-use super::expressions::{leading_text, text_of};
+use super::expressions::leading_text;
 use super::tracer::{Texts, Tracer};
 use super::{Call, Node, SiteKind, Slot, Transfer, texts};
 use crate::python::risky_calls::{Effect, effect};
+use crate::python::syntax::parsed::literal_text;
 use crate::python::{last_part, stdlib, top_level};
 
 pub fn opens_its_argument(dotted: &str) -> bool {
@@ -154,7 +155,7 @@ impl<'a> Tracer<'a> {
             if let Expr::Tuple(pair) = address {
                 address = pair.elts.first().unwrap_or(address);
             }
-            if let Some(host) = text_of(address).filter(|text| texts::is_remote_host(text)) {
+            if let Some(host) = literal_text(address).filter(|text| texts::is_remote_host(text)) {
                 let host =
                     self.site(SiteKind::Host, address, &host.to_lowercase(), Texts::default());
                 self.connect(Some(host), Some(sent));
@@ -189,7 +190,7 @@ impl<'a> Tracer<'a> {
         }
         let fetched = self.request(visited);
         for pair in words.windows(2) {
-            if matches!(text_of(&pair[0]), Some("-o" | "-O" | "--output")) {
+            if matches!(literal_text(&pair[0]), Some("-o" | "-O" | "--output")) {
                 self.write_to(&pair[1], Some(fetched));
             }
         }
@@ -235,14 +236,14 @@ impl<'a> Tracer<'a> {
             }
             _ => {}
         }
-        if call.arguments.args.iter().filter_map(text_of).any(texts::is_public_key) {
+        if call.arguments.args.iter().filter_map(literal_text).any(texts::is_public_key) {
             return None;
         }
         let root = top_level(&visited.callee);
         if root.is_empty() || stdlib::is_module(root) {
             let arguments = self.all_arguments(&visited);
             let mut result = self.join(visited.receiver, arguments);
-            let template = method.and_then(|method| text_of(&method.value));
+            let template = method.and_then(|method| literal_text(&method.value));
             if template.is_some_and(texts::fixes_the_program) {
                 result = self.through(result, Transfer::Trailing);
             }

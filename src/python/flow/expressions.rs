@@ -7,21 +7,17 @@ use super::{Node, SiteKind, Transfer, effects, texts};
 use crate::packaging::file_name;
 use crate::python::fingerprint::fingerprint;
 use crate::python::stdlib;
-use crate::python::syntax::parsed::children;
+use crate::python::syntax::parsed::{children, literal_text};
 
 /// A longer literal is no path, URL or command.
 const LONGEST_NAME: usize = 2_000;
-
-pub fn text_of(expr: &Expr) -> Option<&str> {
-    Some(expr.as_string_literal_expr()?.value.to_str())
-}
 
 /// The literal that a string being built starts with.
 pub fn leading_text(expr: &Expr) -> Option<&str> {
     match expr {
         Expr::FString(text) => Some(&text.value.elements().next()?.as_literal()?.value),
-        Expr::BinOp(sum) => text_of(&sum.left),
-        _ => text_of(expr),
+        Expr::BinOp(sum) => literal_text(&sum.left),
+        _ => literal_text(expr),
     }
 }
 
@@ -102,7 +98,7 @@ impl<'a> Tracer<'a> {
     /// Any other expression holds all of its parts.
     fn combination(&mut self, expr: &'a Expr) -> Option<Node> {
         let parts = children(expr);
-        let is_public = parts.iter().copied().filter_map(text_of).any(texts::is_public_key);
+        let is_public = parts.iter().copied().filter_map(literal_text).any(texts::is_public_key);
         let mut value = self.values(parts);
         if is_public {
             return None;
@@ -132,11 +128,11 @@ impl<'a> Tracer<'a> {
 
     pub fn is_interpreted(&mut self, command: &'a [Expr]) -> bool {
         let Some(first) = command.first() else { return false };
-        let is_interpreter = match text_of(first) {
+        let is_interpreter = match literal_text(first) {
             Some(program) => texts::starts_interpreter(program),
             None => first.is_attribute_expr() && self.dotted(first) == "sys.executable",
         };
-        is_interpreter && !command.iter().any(|word| text_of(word) == Some("-m"))
+        is_interpreter && !command.iter().any(|word| literal_text(word) == Some("-m"))
     }
 
     fn comprehension(&mut self, expr: &'a Expr, loops: &'a [ast::Comprehension]) -> Option<Node> {

@@ -5,10 +5,10 @@
 use ruff_python_ast::{Expr, ExprCall};
 
 use super::behavior::encoded;
-use super::expressions::text_of;
 use super::texts::is_notable_text;
-use crate::python::risky_calls::{self, effect, has_clients};
+use crate::python::risky_calls::{self, has_clients};
 use crate::python::semantic::SemanticIndex;
+use crate::python::syntax::parsed::literal_text;
 use crate::python::top_level;
 
 /// What is done with such a module can be notable without a call that names it.
@@ -35,10 +35,10 @@ impl SemanticIndex<'_> {
     fn is_notable_call(&self, call: &ExprCall) -> bool {
         match self.last_possible_name(&call.func) {
             Some("__import__" | "import_module") => {
-                call.arguments.args.first().and_then(text_of).is_some_and(is_telling)
+                call.arguments.args.first().and_then(literal_text).is_some_and(is_telling)
             }
             Some(name) if !risky_calls::is_listed(name) => false,
-            _ => self.resolve_possible(&call.func).is_some_and(|it| effect(it.as_str()).is_some()),
+            _ => self.resolve_possible(&call.func).is_some_and(|it| it.is_risky_call()),
         }
     }
 }
@@ -50,7 +50,7 @@ fn is_notable_literal(literal: &Expr) -> bool {
             .elements()
             .filter_map(|it| it.as_literal())
             .any(|it| is_notable_text(&it.value)),
-        _ => text_of(literal).is_some_and(is_notable_text) || encoded(literal).is_some(),
+        _ => literal_text(literal).is_some_and(is_notable_text) || encoded(literal).is_some(),
     }
 }
 

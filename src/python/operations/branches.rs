@@ -9,6 +9,7 @@ use super::reader::OperationReader;
 use super::values::Value;
 use super::{Action, Test};
 use crate::python::semantic::written_name;
+use crate::python::syntax::parsed::{clauses, is_import};
 
 /// Code catches these to learn what a library offers.
 const PROBING_ERRORS: [&str; 4] =
@@ -17,17 +18,11 @@ const CATCH_ALLS: [&str; 2] = ["Exception", "BaseException"];
 
 impl<'a> OperationReader<'a> {
     pub fn if_statement(&mut self, statement: &'a ast::StmtIf) -> bool {
-        let mut clauses: Vec<(Option<&Expr>, &[Stmt])> =
-            vec![(Some(&statement.test), &statement.body)];
-        clauses.extend(statement.elif_else_clauses.iter().map(|it| (it.test.as_ref(), &*it.body)));
-        if clauses.last().is_some_and(|(test, _)| test.is_some()) {
-            clauses.push((None, &[]));
-        }
         let mut going_on = 0;
         // The guards before the first clause that goes on, and at the end of the last one.
         let (mut shared, mut last) = (self.guard, self.guard);
         let mut has_guarded_exit = false;
-        for (test, body) in clauses {
+        for (test, body, _) in clauses(statement) {
             let before = self.guard;
             if going_on == 0 {
                 shared = before;
@@ -207,10 +202,6 @@ fn gives_up(handler: &[Stmt]) -> bool {
         Some(Stmt::Expr(last)) => callee(&last.value, "exit"),
         _ => false,
     }
-}
-
-fn is_import(statement: &Stmt) -> bool {
-    matches!(statement, Stmt::Import(_) | Stmt::ImportFrom(_))
 }
 
 fn is_lone_import(body: &[Stmt]) -> bool {

@@ -8,6 +8,7 @@ use super::expressions::{is_dotted, keyword_names, name_start};
 use super::reader::OperationReader;
 use super::values::Value;
 use crate::python::ModuleName;
+use crate::python::syntax::parsed::literal_text;
 
 impl OperationReader<'_> {
     /// Reads the arguments and gives the result, if the callee is such a function.
@@ -20,11 +21,11 @@ impl OperationReader<'_> {
         match (function, arguments) {
             (("importlib", "import_module"), [name, package @ ..]) => {
                 let package = package.first().or(keywords.first().map(|it| &it.value));
-                let module = absolute(text(name)?, package.and_then(text))?;
+                let module = absolute(literal_text(name)?, package.and_then(literal_text))?;
                 Some(Value::Operation(self.emit(Action::Import(module), name.start())))
             }
             (("builtins", "__import__"), [name]) if keywords.is_empty() => {
-                let module = absolute(text(name)?, None)?;
+                let module = absolute(literal_text(name)?, None)?;
                 self.emit(Action::Import(module), name.start());
                 Some(Value::Unknown)
             }
@@ -70,10 +71,6 @@ impl OperationReader<'_> {
             self.value(argument);
         }
     }
-}
-
-fn text(expr: &Expr) -> Option<&str> {
-    Some(expr.as_string_literal_expr()?.value.to_str())
 }
 
 /// The module that `import_module(name, package)` imports.

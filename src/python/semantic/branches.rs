@@ -8,6 +8,7 @@ use ruff_text_size::{Ranged, TextSize};
 use super::builder::Builder;
 use super::{BindingId, BindingKind, Guard, Reason, Runs};
 use crate::python::stdlib::KnownClass;
+use crate::python::syntax::parsed::{clauses, is_import};
 
 /// The names that one branch bound, as they are at its end.
 pub type Bound<'a> = IndexMap<&'a str, BindingId, foldhash::fast::RandomState>;
@@ -75,11 +76,10 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// The guards of the imports that open a block, and of its rest. The rest may start with a
-    /// probe, as `get_ipython()` is, whose error skips all that follows.
+    /// Reads a block as a branch. If an error in it is recovered from, only the imports that open
+    /// it are sure to run: the rest may start with a probe, as `get_ipython()` is.
     fn attempt(&mut self, body: &'a [Stmt], guard: Guard, recovers: bool) -> (bool, Bound<'a>) {
-        let is_import = |it: &&Stmt| it.is_import_stmt() || it.is_import_from_stmt();
-        let (imports, rest) = body.split_at(body.iter().take_while(is_import).count());
+        let (imports, rest) = body.split_at(body.iter().take_while(|it| is_import(it)).count());
         let later = if recovers { guard.clone().catching(&["Exception"]) } else { guard.clone() };
         self.branch(guard, |builder| {
             builder.block(imports);
@@ -107,18 +107,12 @@ impl<'a> Builder<'a> {
     }
 
     pub fn if_statement(&mut self, statement: &'a ast::StmtIf) -> bool {
-        let mut clauses = vec![(Some(&*statement.test), &statement.body[..], statement.start())];
-        let later = statement.elif_else_clauses.iter();
-        clauses.extend(later.map(|it| (it.test.as_ref(), &it.body[..], it.start())));
-        if clauses.last().is_some_and(|(test, ..)| test.is_some()) {
-            clauses.push((None, &[], statement.end()));
-        }
         // What holds if every test so far has failed.
         let mut rest = self.inner();
         let outer = rest.runs;
         let (mut branches, mut fallbacks) = (Vec::new(), Vec::new());
         let mut first = None;
-        for (test, body, start) in clauses {
+        for (test, body, start) in clauses(statement) {
             let mut guard = rest.clone();
             if let Some(first) = first {
                 guard = guard.after_branches(first, start);
@@ -196,15 +190,13 @@ impl<'a> Builder<'a> {
             exits |= builder.block(&statement.orelse);
             exits
         });
-        self.join(
-            (!exits).then_some(completed).into_iter().chain(handled.iter().cloned()).collect(),
-            statement.end(),
-        );
+        let going_on = Vec::from_iter((!exits).then_some(completed).into_iter().chain(handled));
+        let always_exits = going_on.is_empty();
+        self.join(going_on, statement.end());
         if !statement.finalbody.is_empty() {
             self.join_exited(exited, statement.end());
         }
-        self.guarded(self.inner(), |builder| builder.block(&statement.finalbody))
-            || (exits && handled.is_empty())
+        self.guarded(self.inner(), |builder| builder.block(&statement.finalbody)) || always_exits
     }
 
     pub fn with_statement(&mut self, statement: &'a ast::StmtWith) -> bool {

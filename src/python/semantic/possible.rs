@@ -12,8 +12,13 @@ use super::{Binding, BindingId, BindingKind, QualifiedName, ScopeId, SemanticInd
 use crate::limits;
 use crate::python::dotted::{last_part, top_level};
 use crate::python::risky_calls;
+use crate::python::syntax::parsed::literal_text;
 
 impl QualifiedName {
+    pub(in crate::python) fn is_risky_call(&self) -> bool {
+        risky_calls::effect(self.as_str()).is_some()
+    }
+
     pub(super) fn riskier<'n>(
         a: &'n Option<Rc<Self>>,
         b: &'n Option<Rc<Self>>,
@@ -32,23 +37,18 @@ impl<'a> SemanticIndex<'a> {
             root = Some(name);
             self.possible_name(name)
         });
-        let is_risky = |name: &QualifiedName| risky_calls::effect(name.as_str()).is_some();
-        let Some(root) = root.filter(|_| !self.rivals.is_empty() || !self.risky_stars.is_empty())
-        else {
+        let Some(root) = root else { return likeliest };
+        let rivals = self.rivals_of(root);
+        if rivals.is_empty() || likeliest.as_ref().is_some_and(QualifiedName::is_risky_call) {
             return likeliest;
-        };
+        }
         let with = |rival: QualifiedName| {
             let lead = &mut |name: &ast::ExprName| {
                 if name.range == root.range { rival.clone() } else { self.possible_name(name) }
             };
             self.possible_within(expr, limits::NAME_PARTS, lead)
         };
-        let mut others = self.rivals_of(root).into_iter().filter_map(with);
-        likeliest
-            .as_ref()
-            .filter(|it| !is_risky(it))
-            .and_then(|_| others.find(is_risky))
-            .or(likeliest)
+        rivals.into_iter().filter_map(with).find(QualifiedName::is_risky_call).or(likeliest)
     }
 
     pub(super) fn add_star(&mut self, module: &str, statement: &'a Stmt) {
@@ -82,6 +82,9 @@ impl<'a> SemanticIndex<'a> {
     /// The risky things that a name could also stand for: through another branch, a later turn of
     /// a loop, a function that sets it, or `import *`.
     fn rivals_of(&self, name: &ast::ExprName) -> Vec<QualifiedName> {
+        if self.rivals.is_empty() && self.risky_stars.is_empty() {
+            return Vec::new();
+        }
         let binding = self.binding(name).map(|id| self.get(id));
         let is_sure = |it: &&Binding| {
             !matches!(it.kind, BindingKind::Either(..)) && it.start < name.range.start()
@@ -118,9 +121,7 @@ impl<'a> SemanticIndex<'a> {
             }
             Expr::Call(call) => {
                 let callee = self.possible_within(&call.func, parts, lead)?;
-                let text = |at: usize| {
-                    Some(call.arguments.args.get(at)?.as_string_literal_expr()?.value.to_str())
-                };
+                let text = |at: usize| literal_text(call.arguments.args.get(at)?);
                 match callee.as_str() {
                     "getattr" => {
                         let mut name =
@@ -175,10 +176,7 @@ impl<'a> SemanticIndex<'a> {
     /// `None` if only the full answer will do.
     pub fn last_possible_name<'e>(&'e self, expr: &'e Expr) -> Option<&'e str> {
         let Expr::Name(name) = expr else { return self.last_name(expr) };
-        let is_risky = |it: &QualifiedName| risky_calls::effect(it.as_str()).is_some();
-        if (!self.rivals.is_empty() || !self.risky_stars.is_empty())
-            && self.rivals_of(name).into_iter().any(|it| is_risky(&it))
-        {
+        if self.rivals_of(name).iter().any(QualifiedName::is_risky_call) {
             return None;
         }
         let history = self.binding(name).into_iter().flat_map(|id| self.history(id));

@@ -1,9 +1,9 @@
 //! A module's syntax tree, built with enough stack for its depth and within a bound on memory.
 
 use ruff_python_ast::visitor::{Visitor, walk_expr};
-use ruff_python_ast::{ExceptHandler, Expr, PythonVersion, Stmt, StmtImportFrom};
+use ruff_python_ast::{ExceptHandler, Expr, PythonVersion, Stmt, StmtIf, StmtImportFrom};
 use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxError};
-use ruff_text_size::Ranged;
+use ruff_text_size::{Ranged, TextSize};
 
 use super::nesting::{self, Size};
 use super::{budget, encoding, shallow};
@@ -91,6 +91,26 @@ impl<'a> ParsedModule<'a> {
     pub(in crate::python) fn module_of(&self, import: &StmtImportFrom) -> String {
         self.name.absolute(import.level, import.module.as_deref())
     }
+}
+
+/// The value of a string literal.
+pub(in crate::python) fn literal_text(expr: &Expr) -> Option<&str> {
+    Some(expr.as_string_literal_expr()?.value.to_str())
+}
+
+pub(in crate::python) fn is_import(statement: &Stmt) -> bool {
+    matches!(statement, Stmt::Import(_) | Stmt::ImportFrom(_))
+}
+
+/// The test, body and start of each clause. The last is an `else`, empty if none is written.
+pub(in crate::python) fn clauses(statement: &StmtIf) -> Vec<(Option<&Expr>, &[Stmt], TextSize)> {
+    let mut clauses = vec![(Some(&*statement.test), &statement.body[..], statement.start())];
+    let later = statement.elif_else_clauses.iter();
+    clauses.extend(later.map(|it| (it.test.as_ref(), &it.body[..], it.start())));
+    if clauses.last().is_some_and(|(test, ..)| test.is_some()) {
+        clauses.push((None, &[], statement.end()));
+    }
+    clauses
 }
 
 /// The expressions directly inside another.
