@@ -70,6 +70,12 @@ pub const FLOW_SPELLINGS: usize = 16;
 pub const FLOW_PARAMETERS: usize = 255;
 /// The body of a class inside more classes is not read. Python itself refuses such indentation.
 pub const CLASS_NESTING: usize = 100;
+/// What a class with a longer dotted name defines counts as that class's own code.
+pub const BLOCK_NAME: usize = 1_000;
+/// A line or a name that more added definitions share is not used to find where one moved.
+pub const MOVE_CANDIDATES: usize = 64;
+/// With more tokens in a rewrapped change, each of its lines is compared with one other.
+pub const REWRAPPED_TOKENS: usize = 4_000;
 /// Once a module's overloads have had this many parameters merged, later ones are not read.
 pub const OVERLOAD_PARAMETERS: usize = 1_000_000;
 /// What a module's `__getattr__` gives for a name is undecided if telling takes more steps.

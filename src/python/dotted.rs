@@ -8,6 +8,9 @@ pub struct ModuleName {
 }
 
 impl ModuleName {
+    /// For a file that can't be imported, such as a test or a script.
+    pub const NONE: Self = Self { dotted: String::new(), is_package: false };
+
     /// The absolute name of the module in its `from ..x import y`.
     pub fn absolute(&self, level: u32, module: Option<&str>) -> String {
         if level == 0 {

@@ -5,10 +5,12 @@
 //!
 //! - `symbols()`: what the module defines ([`interface`]) and needs on import ([`loading`]).
 //! - `flows()` and `behaviors()`: where its data can go, and what risky things it does ([`flow`]).
+//! - `blocks()`: its functions and classes, as lines that can be compared by syntax ([`blocks`]).
 //! - `operations()`: what it does with the names that it imports ([`operations`]).
 //!
 //! [`risky_calls`] and [`stdlib`] hold what is known of the libraries that names lead to.
 
+pub mod blocks;
 mod dotted;
 mod fingerprint;
 pub mod flow;

@@ -1,11 +1,11 @@
 //! How each definition is written: whether it has a docstring, and a fingerprint of its code.
 
-use ruff_python_ast::{Expr, Stmt};
+use ruff_python_ast::Stmt;
 use ruff_text_size::{Ranged, TextRange};
 
 use super::symbols::{Definition, Scope};
 use crate::python::fingerprint::fingerprint;
-use crate::python::syntax::parsed::{ParsedModule, blocks};
+use crate::python::syntax::parsed::{ParsedModule, blocks, is_placeholder};
 
 impl ParsedModule<'_> {
     /// Completes the symbols that were read from `body`.
@@ -30,7 +30,7 @@ impl ParsedModule<'_> {
             };
             let Some(symbol) = scope.get_mut(name.as_str()) else { continue };
             symbol.writing.is_documented |= inside.first().is_some_and(is_string);
-            if !inside.iter().all(is_placeholder) {
+            if inside.first().is_some_and(is_string) || !inside.iter().all(is_placeholder) {
                 let after_name = TextRange::new(name.end(), statement.end());
                 symbol.writing.fingerprint = Some(fingerprint(self.text_of(&after_name)));
             }
@@ -54,14 +54,4 @@ fn assigned_name(statement: &Stmt) -> Option<&str> {
 
 fn is_string(statement: &Stmt) -> bool {
     statement.as_expr_stmt().is_some_and(|statement| statement.value.is_string_literal_expr())
-}
-
-/// Unrelated definitions have such bodies in common.
-fn is_placeholder(statement: &Stmt) -> bool {
-    match statement {
-        Stmt::Pass(_) | Stmt::Raise(_) => true,
-        Stmt::Expr(statement) => statement.value.is_ellipsis_literal_expr(),
-        Stmt::Return(statement) => statement.value.as_deref().is_none_or(Expr::is_literal_expr),
-        _ => false,
-    }
 }

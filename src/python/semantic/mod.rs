@@ -239,6 +239,11 @@ impl<'a> SemanticIndex<'a> {
         self.get(id).previous.or(self.get(id).shadowed)
     }
 
+    /// The binding of an outer scope that it hides.
+    pub fn hidden_by(&self, id: BindingId) -> Option<BindingId> {
+        self.get(id).shadowed
+    }
+
     /// How often a variable is named, other than where it is first bound.
     pub fn mentions(&self, id: BindingId) -> u32 {
         self.get(self.get(id).first).mentions

@@ -33,6 +33,11 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     text.ok_or_else(|| refusal("but its bytes are not in that encoding"))
 }
 
+/// Where the name of the encoding ends, in a text that declares one.
+pub fn declared(text: &str) -> Option<usize> {
+    DECLARATION.find(text.as_bytes()).map(|found| found.end())
+}
+
 /// Python spells some names differently from the Encoding Standard.
 fn named(name: &str) -> Option<&'static Encoding> {
     let name = name.to_ascii_lowercase().replace('_', "-");

@@ -12,24 +12,20 @@ const STAMPS: [&str; 3] = ["__version__", "__version_info__", "__version_tuple__
 /// All that generated version files import.
 const HARMLESS_MODULES: [&str; 4] = ["__future__", "json", "typing", "typing_extensions"];
 
-const UNNAMED: ModuleName = ModuleName { dotted: String::new(), is_package: false };
-
 /// The line in `built` of the first statement that is not the source's. Comments, layout, line
 /// endings and a stamped version are no difference. Of what doesn't parse, every byte counts.
 pub fn first_difference(source: &[u8], built: &[u8]) -> Option<u32> {
-    let [source, built] = [source, built].map(with_unix_line_endings);
-    if source == built {
+    if lines(source).eq(lines(built)) {
         return None;
     }
-    let compared = parse(&source, &UNNAMED, |source| {
-        parse(&built, &UNNAMED, |built| differing_line(built, source.body, built.body, 1))
+    let compared = parse(source, &ModuleName::NONE, |source| {
+        parse(built, &ModuleName::NONE, |built| differing_line(built, source.body, built.body, 1))
     });
     compared.flatten().unwrap_or(Some(1))
 }
 
-fn with_unix_line_endings(text: &[u8]) -> Vec<u8> {
-    let kept = (0..text.len()).filter(|&at| !text[at..].starts_with(b"\r\n"));
-    kept.map(|at| text[at]).collect()
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line))
 }
 
 fn differing_line(
@@ -81,7 +77,7 @@ pub fn is_version_file(path: &str, code: &[u8], version: &str) -> bool {
     let is_plain = |module: &ParsedModule| module.body.iter().all(is_inert);
     name.is_some_and(is_version_module)
         && memchr::memmem::find(code, version.as_bytes()).is_some()
-        && parse(code, &UNNAMED, is_plain).unwrap_or(false)
+        && parse(code, &ModuleName::NONE, is_plain).unwrap_or(false)
 }
 
 fn is_inert(statement: &Stmt) -> bool {

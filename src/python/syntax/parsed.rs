@@ -1,5 +1,8 @@
 //! A module's syntax tree, built with enough stack for its depth and within a bound on memory.
 
+use std::borrow::Cow;
+
+use ruff_python_ast::token::Token;
 use ruff_python_ast::visitor::{Visitor, walk_expr};
 use ruff_python_ast::{ExceptHandler, Expr, PythonVersion, Stmt, StmtIf, StmtImportFrom};
 use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxError};
@@ -22,7 +25,10 @@ pub struct ParsedModule<'a> {
     pub(in crate::python) name: &'a ModuleName,
     pub(in crate::python) text: &'a str,
     pub(in crate::python) body: &'a [Stmt],
+    pub(in crate::python) tokens: &'a [Token],
     pub(in crate::python) newlines: Vec<u32>,
+    /// Whether bytes that are not in its encoding were replaced.
+    pub(in crate::python) is_lossy: bool,
     /// The syntax that Python 3.7, the oldest that the parser knows, doesn't have.
     pub(in crate::python) newer_syntax: &'a [UnsupportedSyntaxError],
 }
@@ -34,16 +40,22 @@ pub fn parse<T>(
     name: &ModuleName,
     read: impl FnOnce(&ParsedModule) -> T,
 ) -> Result<T, String> {
-    let text = encoding::decode(bytes)?;
+    let mut text = encoding::decode(bytes)?;
+    let is_lossy = matches!(&text, Cow::Owned(text) if text.contains(char::REPLACEMENT_CHARACTER));
+    // As Python does, so that a string over several lines has one value with either line ending.
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text = text.replace("\r\n", "\n").into();
+    }
     with_stack_for(&text, || {
         let newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
-        let source = ParsedModule { name, text: &text, body: &[], newlines, newer_syntax: &[] };
+        let (text, body, tokens, newer_syntax) = (&*text, &[][..], &[][..], &[][..]);
+        let source = ParsedModule { name, text, body, tokens, newlines, is_lossy, newer_syntax };
         let options = ParseOptions::from(Mode::Module).with_target_version(PythonVersion::PY37);
-        match ruff_python_parser::parse(&text, options) {
+        match ruff_python_parser::parse(text, options) {
             Ok(parsed) => {
                 let body = parsed.syntax().as_module().map_or(&[][..], |module| &module.body);
                 let newer_syntax = parsed.unsupported_syntax_errors();
-                Ok(read(&ParsedModule { body, newer_syntax, ..source }))
+                Ok(read(&ParsedModule { body, tokens: parsed.tokens(), newer_syntax, ..source }))
             }
             Err(error) => Err(format!("{SYNTAX_ERROR} at line {}", source.line(&error.location))),
         }
@@ -100,6 +112,16 @@ pub(in crate::python) fn literal_text(expr: &Expr) -> Option<&str> {
 
 pub(in crate::python) fn is_import(statement: &Stmt) -> bool {
     matches!(statement, Stmt::Import(_) | Stmt::ImportFrom(_))
+}
+
+/// Unrelated definitions have such bodies in common.
+pub(in crate::python) fn is_placeholder(statement: &Stmt) -> bool {
+    match statement {
+        Stmt::Pass(_) | Stmt::Raise(_) => true,
+        Stmt::Expr(statement) => statement.value.is_literal_expr(),
+        Stmt::Return(statement) => statement.value.as_deref().is_none_or(Expr::is_literal_expr),
+        _ => false,
+    }
 }
 
 /// The test, body and start of each clause. The last is an `else`, empty if none is written.
