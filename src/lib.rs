@@ -25,8 +25,8 @@
 //! # Ok::<(), whldiff::Error>(())
 //! ```
 //!
-//! [`Options::review`] adds the metadata, the API, findings and regressions. `compare_published` takes a
-//! project's name and two versions in place of paths.
+//! [`Options::review`] adds the metadata, the API, the definitions, findings and regressions.
+//! `compare_published` takes a project's name and two versions in place of paths.
 //!
 //! Two features are on by default: `index`, for published versions, and `cli`, for the command.
 //!
@@ -79,10 +79,11 @@ pub use options::{Algorithm, Gate, Options, Section, Whitespace};
 pub use pair::Side;
 pub use render::Format;
 pub use report::{
-    Api, ApiChange, Bump, Changelog, Conflict, DependencyChange, DependencyStatus, Effect,
-    EntryPointChange, Example, Extras, FieldChange, FileChange, FileKind, Finding, GateResult,
-    LeftOut, Metadata, Problem, RenameReason, Report, Rewrite, RewriteKind, SideKind, Status,
-    Summary, Transform, Use, UseSummary, WheelInfo, Withdrawal,
+    Api, ApiChange, Aspect, Bump, Changelog, Conflict, Definition, DefinitionKind,
+    DefinitionStatus, DependencyChange, DependencyStatus, Effect, EntryPointChange, Example,
+    Extras, FieldChange, FileChange, FileKind, Finding, GateResult, LeftOut, Metadata, Problem,
+    RenameReason, Report, Rewrite, RewriteKind, SideKind, Status, Summary, Transform, Use,
+    UseSummary, WheelInfo, Withdrawal,
 };
 pub use rule::{Impact, Severity};
 

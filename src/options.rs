@@ -15,8 +15,14 @@ use crate::rule::{Effect, Severity};
 pub struct Options {
     /// The parts of the report to work out and show.
     pub sections: BTreeSet<Section>,
-    /// List each repeated edit once, and take the lines that it explains out of the hunks.
+    /// Take repeated edits, layout and moved code out of the hunks, and list them once.
     pub fold: bool,
+    /// Fold those, and also what changes only comments, docstrings or annotations.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub code_only: bool,
+    /// Only these definitions, each whole, by dotted name. A `*` stands for any characters.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub objects: Vec<String>,
     /// Look inside gzip members, one-line JSON, UTF-16 text and native libraries.
     pub deep: bool,
     /// Only files under these paths or globs. Empty means all.
@@ -70,6 +76,8 @@ impl Default for Options {
         Self {
             sections: [Section::Files, Section::Hunks].into(),
             fold: false,
+            code_only: false,
+            objects: Vec::new(),
             deep: false,
             paths: Vec::new(),
             exclude: Vec::new(),
@@ -95,8 +103,8 @@ impl Default for Options {
 impl Options {
     /// What the command's `--review` asks for: every section, with `fold` and `deep`.
     pub fn review() -> Self {
-        use Section::{Api, Files, Findings, Hunks, Metadata, Regressions};
-        let sections = [Metadata, Api, Findings, Regressions, Files, Hunks].into();
+        use Section::{Api, Definitions, Files, Findings, Hunks, Metadata, Regressions};
+        let sections = [Metadata, Api, Definitions, Findings, Regressions, Files, Hunks].into();
         Self { sections, fold: true, deep: true, ..Self::default() }
     }
 
@@ -106,10 +114,17 @@ impl Options {
 
     /// Whether it asks for more than the diff, and so for the wheel that would be installed.
     pub(crate) fn judges(&self) -> bool {
-        let is_of_diff = |section: &Section| matches!(section, Section::Files | Section::Hunks);
+        let is_of_diff = |section: &Section| {
+            matches!(section, Section::Files | Section::Hunks | Section::Definitions)
+        };
         !self.fail_on.is_empty()
             || !self.used_by.is_empty()
             || !self.sections.iter().all(is_of_diff)
+    }
+
+    /// Whether the Python files are compared by their syntax too.
+    pub(crate) fn reads_definitions(&self) -> bool {
+        self.fold || self.shows(Section::Definitions) || !self.objects.is_empty()
     }
 
     /// Whether a section must be worked out, to be shown or for a gate.
@@ -137,6 +152,8 @@ pub enum Section {
     Uses,
     /// What worked in the old wheel and doesn't in the new.
     Regressions,
+    /// The functions, classes and modules that changed.
+    Definitions,
 }
 
 /// A condition that should fail a check. Each also trips on what it covers and could not read.

@@ -34,6 +34,9 @@ class ApiChange(TypedDict):
     was_deprecated: bool
 
 
+Aspect = Literal["code", "signature", "annotations", "docs", "layout"]
+
+
 Bump = Literal["major", "minor", "patch", "prerelease", "none", "downgrade"]
 
 
@@ -48,6 +51,26 @@ class Conflict(TypedDict):
     requirement: str
     user: str
     user_version: str
+
+
+class Definition(TypedDict):
+    additions: int
+    aspects: list[Aspect]
+    change: DefinitionStatus
+    deletions: int
+    kind: DefinitionKind
+    line: int
+    object: str
+    old_line: int | None
+    old_object: str | None
+    old_path: str | None
+    path: str
+
+
+DefinitionKind = Literal["function", "class", "module"]
+
+
+DefinitionStatus = Literal["added", "removed", "changed"]
 
 
 class DependencyChange(TypedDict):
@@ -188,7 +211,9 @@ class _Options(TypedDict):
 
 
 class Options(_Options, total=False):
+    code_only: bool
     diff_filter: str
+    objects: list[str]
     private: list[str]
 
 
@@ -210,10 +235,10 @@ class Rewrite(TypedDict):
     old: str | None
 
 
-RewriteKind = Literal["token", "line", "version", "line-ending", "record"]
+RewriteKind = Literal["token", "line", "version", "line-ending", "record", "layout", "moved", "docs", "annotations"]
 
 
-Section = Literal["metadata", "api", "findings", "files", "hunks", "uses", "regressions"]
+Section = Literal["metadata", "api", "findings", "files", "hunks", "uses", "regressions", "definitions"]
 
 
 Severity = Literal["high", "medium", "low"]
@@ -303,6 +328,7 @@ class _Report(TypedDict):
 
 class Report(_Report, total=False):
     api: Api | None
+    definitions: list[Definition] | None
     files: list[File]
     findings: list[Finding] | None
     metadata: Metadata | None
@@ -393,6 +419,26 @@ class ApiRow(TypedDict):
     rule: str | None
     verified: bool | None
     was_deprecated: bool | None
+
+
+class DefinitionsRow(TypedDict):
+    additions: int | None
+    aspects: str | None
+    change: str | None
+    deletions: int | None
+    error: str | None
+    error_code: str | None
+    kind: str | None
+    line: int | None
+    new_version: str | None
+    object: str | None
+    old_line: int | None
+    old_object: str | None
+    old_path: str | None
+    old_version: str | None
+    package: str | None
+    path: str | None
+    verified: bool | None
 
 
 class DependenciesRow(TypedDict):

@@ -3,6 +3,7 @@
 //! `user_code` lists the files that `uses` holds against both sides.
 
 pub mod api;
+pub mod definitions;
 pub mod findings;
 pub mod gates;
 pub mod metadata;

@@ -92,6 +92,10 @@ pub struct Args {
     #[arg(short = 'n', long, conflicts_with_all = ["word_diff", "color_words"], help_heading = OUTPUT)]
     pub line_numbers: bool,
 
+    /// Show old and new in two columns, as wide as the terminal or $COLUMNS
+    #[arg(short = 'y', long, conflicts_with_all = ["word_diff", "color_words", "listing"], help_heading = OUTPUT)]
+    pub side_by_side: bool,
+
     /// Show changed words in place of changed lines
     #[arg(long, value_name = "MODE", num_args = 0..=1, require_equals = true, default_missing_value = "plain")]
     #[arg(value_parser = one_of(values::WORD_DIFFS), help_heading = OUTPUT)]
@@ -218,6 +222,8 @@ impl Args {
             ));
         }
         let mut options = Options {
+            code_only: self.review.code_only,
+            objects: self.review.object.clone(),
             paths: self.paths.clone(),
             exclude: self.exclude.clone(),
             context: self.unified,
@@ -300,6 +306,11 @@ impl Args {
 
     /// A flag that no other format could honour.
     pub fn text_only_flag(&self) -> Option<&'static str> {
+        self.one_pair_flag().or(self.side_by_side.then_some("--side-by-side"))
+    }
+
+    /// One of those that has no place in a series.
+    pub fn one_pair_flag(&self) -> Option<&'static str> {
         first_set([
             (self.stat.is_some(), "--stat"),
             (self.shortstat, "--shortstat"),

@@ -37,6 +37,7 @@ use crate::index::lockfile;
 use crate::index::{Cache, Flags, Request, Settings};
 use crate::packaging::normalize_name;
 use crate::render::{self, Subject};
+use crate::report::{Report, UnknownObject};
 use args::Args;
 use exit::Exit;
 use output::Destinations;
@@ -91,6 +92,7 @@ fn compare_pair(args: &Args) -> Result<Exit> {
     let bars = Arc::new(Bars::new(args.quiet, Some(args.installed.labels())));
     let sides = engine::open(&request, index_flags(args, &engine), bars).map_err(or_locks)?;
     let compared = engine.compare(args.installed.in_order(sides), &Users::default())?;
+    compared.reports().try_for_each(Report::check_objects)?;
     destinations.write(&compared)?;
     // This follows the report, where neither a pager nor a long diff can hide what it says.
     let exit = exit::judge(&compared);
@@ -131,13 +133,24 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
     let mut exit = Exit::Complete;
     let mut notes = UseNotes::default();
     destinations.write_series(subject, !args.gates().is_empty(), |writers| {
+        // The names that no pair so far has had.
+        let mut unknown: Option<Vec<UnknownObject>> = None;
         engine.compare_each(&queue, |compared| {
+            if let Some(report) = compared.reports().next() {
+                let here = &report.unknown_objects;
+                UnknownObject::narrow(unknown.get_or_insert_with(|| here.clone()), here);
+            }
             bars.suspend(|| {
                 exit = exit.max(exit::judge(compared));
                 notes.add(compared);
-                writers.add(compared)
+                if compared.is_asked_for(&args.review.object) {
+                    writers.add(compared)
+                } else {
+                    Ok(())
+                }
             })
-        })
+        })?;
+        unknown.iter().flatten().next().map_or(Ok(()), |it| Err(it.error()))
     })?;
     notes.finish(args, exit);
     Ok(exit)

@@ -15,6 +15,8 @@ use crate::error::{Error, Result};
 use crate::render::{Format, Output, SeriesWriter, Style, Subject, WordDiff};
 
 const BUFFER: usize = 64 << 10;
+/// The width of `-y` where there is no terminal and no `COLUMNS`.
+const PIPED_COLUMNS: usize = 180;
 const STDOUT: &str = "to standard output";
 
 /// The files in the order given, and then standard output. The engine's outputs are in that order.
@@ -240,7 +242,10 @@ fn check_flags(args: &Args, outputs: &[Output]) -> Result<()> {
             return refuse(message, "add --format ndjson or --format csv");
         }
     }
-    if args.series.is_chosen() && (args.text_only_flag().is_some() || has(Format::Patch)) {
+    // Only the history of an object has hunks in its text.
+    let flag =
+        if args.review.object.is_empty() { args.text_only_flag() } else { args.one_pair_flag() };
+    if args.series.is_chosen() && (flag.is_some() || has(Format::Patch)) {
         return refuse(format!("{plain_diff} is for one pair"), "for many, try --rows files");
     }
     Ok(())
@@ -252,10 +257,14 @@ fn file_output(args: &Args, format: Format) -> Output {
         terminal_width: None,
         line_numbers: args.line_numbers,
         word_diff: args.word_diff(),
+        side_by_side: args.side_by_side.then(|| {
+            std::env::var("COLUMNS").ok().and_then(|it| it.parse().ok()).unwrap_or(PIPED_COLUMNS)
+        }),
         listing: args.listing(),
         adds_patch: args.patch,
         nul_terminated: args.nul_terminated,
         adds_verdicts: args.review.verdict,
+        is_of_objects: !args.review.object.is_empty(),
     };
     Output { format, style, rows: args.choices().rows_of(format) }
 }
@@ -268,6 +277,7 @@ fn stdout_output(args: &Args) -> Output {
     if stdout.is_terminal() {
         let width = terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
         output.style.terminal_width = Some(width);
+        output.style.side_by_side = args.side_by_side.then_some(width);
     }
     output
 }

@@ -36,9 +36,17 @@ pub struct ReviewArgs {
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of(values::SECTIONS))]
     pub sections: Vec<Section>,
 
-    /// List each repeated edit once, and leave the lines that it explains out of the hunks
+    /// Leave repeated edits, layout and moved code out of the hunks, and list them once
     #[arg(long, overrides_with = "no_fold")]
     pub fold: bool,
+
+    /// As --fold, and also leave out what changes only comments, docstrings or annotations
+    #[arg(long, overrides_with = "no_fold")]
+    pub code_only: bool,
+
+    /// Show only this function, class or module, whole: a dotted name, where * is any text; repeatable
+    #[arg(long, value_name = "NAME", value_parser = values::dotted_glob)]
+    pub object: Vec<String>,
 
     /// Show every changed line
     #[arg(long)]
@@ -99,9 +107,10 @@ impl ReviewArgs {
             review: self.review,
             verdict: self.verdict,
             sections: self.sections.clone(),
-            fold: values::first_set([(self.fold, true), (self.no_fold, false)]),
+            fold: values::first_set([(self.fold || self.code_only, true), (self.no_fold, false)]),
             deep: values::first_set([(self.deep, true), (self.no_deep, false)]),
             has_users: !self.used_by.is_empty() || self.dependents,
+            has_objects: !self.object.is_empty(),
             checks_source: self.source,
             ..Choices::default()
         }
@@ -113,6 +122,8 @@ impl ReviewArgs {
             self.sections.iter().any(|section| !matches!(section, Section::Files | Section::Hunks));
         values::first_set([
             (self.fold, "--fold"),
+            (self.code_only, "--code-only"),
+            (!self.object.is_empty(), "--object"),
             (self.deep, "--deep"),
             (self.review, "--review"),
             (self.verdict, "--verdict"),

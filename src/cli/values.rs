@@ -23,6 +23,7 @@ pub const FORMATS: &[(&str, Format)] = &[
 pub const SECTIONS: &[(&str, Section)] = &[
     ("metadata", Section::Metadata),
     ("api", Section::Api),
+    ("definitions", Section::Definitions),
     ("findings", Section::Findings),
     ("regressions", Section::Regressions),
     ("files", Section::Files),
@@ -56,6 +57,7 @@ pub const ROWS: &[(&str, RowKind)] = &[
     ("releases", RowKind::Releases),
     ("files", RowKind::Files),
     ("api", RowKind::Api),
+    ("definitions", RowKind::Definitions),
     ("dependencies", RowKind::Dependencies),
     ("findings", RowKind::Findings),
     ("regressions", RowKind::Regressions),

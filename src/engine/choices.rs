@@ -22,6 +22,8 @@ pub struct Choices {
     pub is_last_work: bool,
     /// Whether any code that uses the package was given.
     pub has_users: bool,
+    /// Whether only some definitions are asked for.
+    pub has_objects: bool,
     /// Whether a wheel is checked against its source, which the findings answer.
     pub checks_source: bool,
 }
@@ -41,9 +43,12 @@ impl Choices {
         let is_whole_json =
             matches!(output.format, Format::Json | Format::Ndjson) && output.rows.is_none();
         let mut options = Options { hashes: is_whole_json, ..shared.clone() };
-        if !output.is_plain_diff() {
+        if output.is_plain_diff() {
+            (options.code_only, options.objects) = (false, Vec::new());
+        } else {
             let asked = self.asked_sections(output.format);
             let reviews_files = self.is_review(output.format)
+                && !self.has_objects
                 && (asked.contains(&Section::Files) || asked.contains(&Section::Hunks));
             options.fold = self.fold.unwrap_or(reviews_files);
             options.deep = self.deep.unwrap_or(reviews_files);
@@ -81,6 +86,9 @@ impl Choices {
         if !self.sections.is_empty() {
             return self.sections.iter().copied().collect();
         }
+        if self.has_objects && !self.review && !self.verdict {
+            return [Section::Definitions, Section::Hunks].into();
+        }
         if self.asks_only_about_users(format) {
             // No use survives a wheel that can't be imported.
             return [Section::Uses, Section::Regressions].into();
@@ -97,6 +105,9 @@ impl Choices {
         if is_verdict {
             sections.remove(&Section::Files);
         }
+        if format == Format::Github {
+            sections.remove(&Section::Definitions);
+        }
         sections
     }
 
@@ -106,7 +117,7 @@ impl Choices {
         if let Some(rows) = output.rows {
             return of_rows(rows);
         }
-        if self.is_series && self.sections.is_empty() {
+        if self.is_series && self.sections.is_empty() && !self.has_objects {
             match output.format {
                 // The table ranks by risk, so it needs the whole analysis.
                 Format::Text => return of_rows(RowKind::Releases),

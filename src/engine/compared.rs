@@ -64,6 +64,12 @@ impl Compared {
             || self.reports().any(is_alarming)
     }
 
+    /// False if only some objects are asked for, and it is known that none of them changed.
+    pub fn is_asked_for(&self, objects: &[String]) -> bool {
+        let mut files = self.reports().flat_map(|report| &report.files);
+        objects.is_empty() || self.has_failed() || files.any(|file| !file.is_all_folded())
+    }
+
     pub fn reports(&self) -> impl Iterator<Item = &Report> {
         self.comparisons.iter().map(Comparison::report)
     }

@@ -52,6 +52,7 @@ pub fn compare_for_any_format(
     open: impl FnOnce() -> Result<Pair<Snapshot>>,
 ) -> Result<Comparison> {
     let mut view = View { options: options.clone(), shows_summary: true, shows_scores: true };
+    view.options.fold |= options.code_only;
     if !options.used_by.is_empty() {
         view.options.sections.insert(Section::Uses);
     }
@@ -60,7 +61,9 @@ pub fn compare_for_any_format(
         refuse_uses(&views)?;
     }
     let pipeline = Pipeline::new(options, views)?;
-    Ok(pipeline.run(open()?, &Users::default(), None)?.remove(0))
+    let comparison = pipeline.run(open()?, &Users::default(), None)?.remove(0);
+    comparison.report().check_objects()?;
+    Ok(comparison)
 }
 
 /// Says which of a release's wheels these options call for.

@@ -131,6 +131,11 @@ impl Package {
         }
     }
 
+    /// The dotted name of something at the top of its module.
+    pub fn defined_name(&self, object: Object) -> String {
+        format!("{}.{}", self.module_by_id(object.module).name, object.name)
+    }
+
     pub fn has_module(&self, name: &str) -> bool {
         self.module(name).is_some()
     }

@@ -10,8 +10,8 @@ use crate::diff::hunks::{FileDiff, Hunk, HunkSource, Line};
 use crate::error::{Error, Result};
 use crate::options::{Options, Section};
 use crate::report::{
-    Api, FileChange, Finding, GateResult, Metadata, Outcome, Problem, Report, Rewrite, Summary,
-    Use, UseSummary, WheelInfo,
+    Api, Definition, FileChange, Finding, GateResult, Metadata, Outcome, Problem, Report, Rewrite,
+    Summary, Use, UseSummary, WheelInfo,
 };
 use crate::text::escape;
 
@@ -33,13 +33,16 @@ struct JsonReport<'a> {
     /// With --fold: the edits that recur, the most frequent first.
     #[serde(skip_serializing_if = "Option::is_none")]
     rewrites: Option<Vec<&'a Rewrite>>,
-    /// With --fold: the version, line endings and RECORD, where they were folded.
+    /// With --fold: the version, line endings, RECORD, layout and the like, where they were folded.
     #[serde(skip_serializing_if = "Option::is_none")]
     noise: Option<Vec<&'a Rewrite>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     metadata: Option<&'a Metadata>,
     #[serde(skip_serializing_if = "Option::is_none")]
     api: Option<&'a Api>,
+    /// The functions, classes and modules that changed: changed code first, and tests last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    definitions: Option<&'a [Definition]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<&'a [Finding]>,
     /// What worked in the old wheel and doesn't in the new, the most serious first.
@@ -80,7 +83,7 @@ struct JsonHunk<'a> {
     old_lines: u32,
     new_start: u32,
     new_lines: u32,
-    /// Git's function context, or "".
+    /// Git's function context, or "". With the definitions, the one that has the first change.
     section: &'a str,
     /// Each line with its sign and without its final newline. Invalid UTF-8 appears as \xNN.
     #[schemars(with = "Vec<String>")]
@@ -183,6 +186,7 @@ impl<'a> JsonReport<'a> {
             noise: folded(true),
             metadata: report.shown_metadata(),
             api: report.shown_api(),
+            definitions: report.shown_definitions(),
             findings: report.shown_findings(),
             regressions: report.shown_regressions(),
             uses: report.shown_uses().map(|(uses, _)| uses),

@@ -80,7 +80,7 @@ pub fn withdrawal(withdrawal: &Withdrawal) -> String {
 }
 
 pub fn badge(file: &FileChange) -> &'static str {
-    match file.status {
+    match file.excerpt_status() {
         Status::Added => "ADDED",
         Status::Removed => "REMOVED",
         Status::Modified => "CHANGED",
@@ -174,6 +174,9 @@ pub fn instead_of_hunks(file: &FileChange) -> Option<String> {
     }
     if !file.edits.is_empty() {
         return None;
+    }
+    if file.excerpt.is_some() {
+        return Some("the same lines".to_owned());
     }
     let is_empty = file.sizes().into_iter().flatten().all(|size| size == 0);
     let reason = if file.same_content {
@@ -273,6 +276,10 @@ pub fn rewrite(rewrite: &Rewrite) -> String {
         RewriteKind::LineEnding if texts.new == "\n" => "line endings: CRLF → LF".to_owned(),
         RewriteKind::LineEnding => "line endings: LF → CRLF".to_owned(),
         RewriteKind::Record => "RECORD: the list of files and their hashes".to_owned(),
+        RewriteKind::Layout => "layout".to_owned(),
+        RewriteKind::Moved => "moved code".to_owned(),
+        RewriteKind::Docs => "comments and docstrings".to_owned(),
+        RewriteKind::Annotations => "annotations".to_owned(),
     }
 }
 

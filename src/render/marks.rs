@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::diff::hunks::{Line, LineKind};
 use crate::diff::text::align::Aligner;
-use crate::diff::text::words;
+use crate::diff::text::{rewrapped, words};
 use crate::limits;
 use crate::pair::{Pair, Side};
 
@@ -12,7 +12,17 @@ use crate::pair::{Pair, Side};
 pub fn partners(lines: &[Line]) -> Vec<Option<usize>> {
     let mut partners = vec![None; lines.len()];
     let mut aligner = Aligner::default();
-    let mut start = 0;
+    for (start, texts) in replacements(lines) {
+        for pair in aligner.align(texts.as_ref().map(Vec::as_slice)) {
+            let (old, new) = (start + pair.old, start + texts.old.len() + pair.new);
+            (partners[old], partners[new]) = (Some(new), Some(old));
+        }
+    }
+    partners
+}
+
+/// Each run of removed lines with the added ones after it, and where it starts.
+fn replacements<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = (usize, Pair<Vec<&'a [u8]>>)> {
     let same_change = |a: &Line, b: &Line| {
         matches!(
             (a.kind, b.kind),
@@ -20,21 +30,16 @@ pub fn partners(lines: &[Line]) -> Vec<Option<usize>> {
                 | (LineKind::Added, LineKind::Added)
         )
     };
-    for change in lines.chunk_by(same_change) {
-        let removed = change.iter().take_while(|line| line.kind == LineKind::Removed).count();
-        if removed > 0 {
-            let texts: Vec<&[u8]> = change.iter().map(|line| line.text).collect();
-            for pair in aligner.align(Pair::new(&texts[..removed], &texts[removed..])) {
-                let (old, new) = (start + pair.old, start + removed + pair.new);
-                (partners[old], partners[new]) = (Some(new), Some(old));
-            }
-        }
-        start += change.len();
-    }
-    partners
+    let mut end = 0;
+    lines.chunk_by(same_change).filter_map(move |change| {
+        end += change.len();
+        let (old, new) = change.split_at(change.partition_point(|it| it.kind == LineKind::Removed));
+        let texts = || Pair::new(old, new).map(|lines| lines.iter().map(|it| it.text).collect());
+        (!old.is_empty() && !new.is_empty()).then(|| (end - change.len(), texts()))
+    })
 }
 
-/// For each line, the byte ranges that differ from its partner.
+/// For each line, the byte ranges that differ from its partner, or from the text that was rewrapped.
 pub fn changed_words(lines: &[Line], partners: &[Option<usize>]) -> Vec<Vec<Range<usize>>> {
     let mut marks = vec![Vec::new(); lines.len()];
     for (index, &partner) in partners.iter().enumerate() {
@@ -55,6 +60,12 @@ pub fn changed_words(lines: &[Line], partners: &[Option<usize>]) -> Vec<Vec<Rang
         for side in Side::BOTH {
             let ranges = changes.iter().map(|change| change[side].clone());
             marks[pair[side]] = ranges.filter(|range| !range.is_empty()).collect();
+        }
+    }
+    for (start, texts) in replacements(lines).filter(|(_, it)| it.old.len() + it.new.len() > 2) {
+        let changes = rewrapped::changes(texts.as_ref().map(Vec::as_slice));
+        for (at, changes) in (start..).zip(changes.into_iter().flatten().flatten()) {
+            marks[at] = changes;
         }
     }
     marks

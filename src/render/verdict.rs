@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::outline::{list, needed_python};
+use super::outline::{definitions_sentence, list, needed_python};
 use super::summary::{Counts, Rank, Summary, Tone};
 use super::{labels, regressions};
 use crate::report::{Api, Bump, DependencyStatus, Finding, Metadata, Report, code};
@@ -24,9 +24,21 @@ pub struct Verdict {
 pub fn of(report: &Report) -> Option<Verdict> {
     let summary = Summary::shown(report);
     let mut sentences = sentences(report, &summary).into_iter();
-    let (_, tone, headline) = sentences.next()?;
+    let mut of_definitions = definitions_sentence(report);
+    let (_, tone, headline) = sentences.next().or_else(|| {
+        let unchanged = match report.options.objects.is_empty() {
+            true => "No definition changed.".to_owned(),
+            false => format!(
+                "No change in {}.",
+                list(report.options.objects.iter().map(|it| code(it)), 3)
+            ),
+        };
+        report.shown_definitions()?;
+        Some((ROUTINE, Tone::Plain, of_definitions.take().unwrap_or(unchanged)))
+    })?;
     let mut lines = vec![Vec::from_iter(sentences.map(|(.., sentence)| sentence)).join(" ")];
     lines.extend(api_counts(&summary.counts));
+    lines.extend(of_definitions);
     if summary.counts.has(Rank::Unreadable) {
         let members = summary.counts.phrase(Rank::Unreadable, "member");
         lines.push(format!("This report is incomplete: {members} could not be read."));

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Folds, Problem};
-use crate::pair::Pair;
+use super::{Folds, Passage, Problem, Structure};
+use crate::pair::{Pair, Side};
 
 /// A file that differs between the wheels. Each `old_` and `new_` field is empty on the side
 /// that lacks the file.
@@ -71,9 +71,26 @@ pub struct FileChange {
     pub(crate) edits: Arc<[Edit]>,
     #[serde(skip)]
     pub(crate) folds: Folds,
+    /// For Python that parses, if it is folded or its definitions are listed.
+    #[serde(skip)]
+    pub(crate) structure: Option<Arc<Structure>>,
+    /// Whether the header of a hunk names its definition, in place of git's function context.
+    #[serde(skip)]
+    pub(crate) names_definitions: bool,
+    /// If the row is of one definition in the file.
+    #[serde(skip)]
+    pub(crate) excerpt: Option<Arc<Excerpt>>,
     /// The symbols of a library, where they are too few to be worth inflating it again for.
     #[serde(skip)]
     pub(crate) listings: Option<Arc<Pair<Vec<u8>>>>,
+}
+
+/// A definition that is shown whole, as one hunk.
+#[derive(Debug)]
+pub struct Excerpt {
+    pub name: String,
+    /// It is empty on a side that lacks the definition.
+    pub window: Pair<Range<u32>>,
 }
 
 impl FileChange {
@@ -99,6 +116,45 @@ impl FileChange {
     /// Whether it is only counted, in one line with its like.
     pub(crate) fn is_only_recompressed(&self) -> bool {
         self.recompressed && self.status == Status::Modified && self.mode_change().is_none()
+    }
+
+    /// What happened to what the row shows: the definition if it is of one, else the file.
+    pub(crate) fn excerpt_status(&self) -> Status {
+        match self.excerpt.as_ref().map(|it| it.window.as_ref().map(Range::is_empty)) {
+            Some(Pair { old: true, new: false }) => Status::Added,
+            Some(Pair { old: false, new: true }) => Status::Removed,
+            Some(_) => Status::Modified,
+            None => self.status,
+        }
+    }
+
+    pub(crate) fn count_edits(&mut self) {
+        self.additions = self.edits.iter().map(|edit| edit.new.len() as u64).sum();
+        self.deletions = self.edits.iter().map(|edit| edit.old.len() as u64).sum();
+    }
+
+    /// Only folding shows a moved definition against its old self.
+    pub(crate) fn passages(&self) -> &[Passage] {
+        self.structure.as_ref().filter(|_| self.folds.most.is_some()).map_or(&[], |it| &it.passages)
+    }
+
+    /// Whether a passage shows this line, in this file or another.
+    pub(crate) fn is_relocated(&self, (side, line): (Side, u32)) -> bool {
+        let structure = self.structure.as_ref().filter(|_| self.folds.most.is_some());
+        structure.is_some_and(|it| it.relocated[side].binary_search(&line).is_ok())
+    }
+
+    /// Whether folding makes its hunks differ from git's.
+    pub(crate) fn has_folds(&self) -> bool {
+        let relocates = |it: &Structure| it.relocated.as_ref().into_iter().any(|it| !it.is_empty());
+        self.folded_lines > 0
+            || (self.folds.most.is_some() && self.structure.as_deref().is_some_and(relocates))
+    }
+
+    /// Whether any of its hunks is left to read, its own or a passage's.
+    pub(crate) fn has_lines_to_read(&self) -> bool {
+        let mut rows = self.passages().iter().flat_map(|passage| &passage.rows);
+        self.lines_left() > 0 || rows.any(|row| Some(row.class) > self.folds.most)
     }
 
     pub(crate) fn lines_left(&self) -> u64 {
@@ -199,5 +255,9 @@ pub struct Edit {
 impl Edit {
     pub fn new(old: Range<u32>, new: Range<u32>) -> Self {
         Self { old, new, opens_hunk: false }
+    }
+
+    pub fn on(&self, side: Side) -> &Range<u32> {
+        Pair::new(&self.old, &self.new)[side]
     }
 }

@@ -1,10 +1,11 @@
 //! The one model that every format renders. It is plain data, and holds all but the text of hunks.
 //!
 //! A [`Report`] has a [`FileChange`] for each changed file, and a part for each other section:
-//! [`Metadata`], [`Api`], [`Finding`], [`Use`] and [`Rewrite`]. What went wrong without stopping
-//! the comparison is a [`Problem`]. In a series each pair has an [`Outcome`], and perhaps no report.
+//! [`Metadata`], [`Api`], [`Definition`], [`Finding`], [`Use`] and [`Rewrite`]. What went wrong
+//! without stopping the comparison is a [`Problem`]. In a series each pair has an [`Outcome`], and perhaps no report.
 
 mod api;
+mod definition;
 mod file;
 mod finding;
 mod location;
@@ -12,6 +13,7 @@ mod metadata;
 mod outcome;
 mod problem;
 mod rewrite;
+mod structure;
 mod uses;
 mod withdrawal;
 
@@ -22,7 +24,9 @@ use serde::Serialize;
 
 pub(crate) use api::Wording;
 pub use api::{Api, ApiChange, Bump};
-pub(crate) use file::Edit;
+pub use definition::{Aspect, Definition, DefinitionKind, DefinitionStatus};
+pub(crate) use definition::{Audience, MOST_SUGGESTIONS, UnknownObject};
+pub(crate) use file::{Edit, Excerpt};
 pub use file::{FileChange, FileKind, RenameReason, Status, Transform};
 pub use finding::Finding;
 pub(crate) use finding::Gist;
@@ -35,6 +39,7 @@ pub(crate) use problem::Check;
 pub use problem::Problem;
 pub(crate) use rewrite::Folds;
 pub use rewrite::{Example, Rewrite, RewriteKind};
+pub(crate) use structure::{Heading, LineClass, Passage, PassageRow, Structure};
 pub use uses::{Conflict, Effect, Use, UseSummary};
 pub use withdrawal::Withdrawal;
 
@@ -58,6 +63,10 @@ pub struct Report {
     pub files: Vec<FileChange>,
     /// With [`Options::fold`]: what explains the folded lines, the most frequent first and noise last.
     pub rewrites: Option<Vec<Rewrite>>,
+    /// If they are shown. Changed code comes first, public before private, and tests last.
+    pub definitions: Option<Vec<Definition>>,
+    /// Those of [`Options::objects`] that lead nowhere.
+    pub(crate) unknown_objects: Vec<UnknownObject>,
     /// If it is shown or a gate needs it.
     pub metadata: Option<Metadata>,
     /// If it is shown or a gate needs it.
@@ -93,6 +102,8 @@ impl Report {
             summary: Summary::default(),
             files: Vec::new(),
             rewrites: None,
+            definitions: None,
+            unknown_objects: Vec::new(),
             metadata: None,
             api: None,
             findings: None,
@@ -177,6 +188,15 @@ impl Report {
 
     pub(crate) fn shown_metadata(&self) -> Option<&Metadata> {
         if self.options.shows(Section::Metadata) { self.metadata.as_ref() } else { None }
+    }
+
+    /// Fails if a name of [`Options::objects`] leads nowhere.
+    pub(crate) fn check_objects(&self) -> crate::error::Result<()> {
+        self.unknown_objects.first().map_or(Ok(()), |unknown| Err(unknown.error()))
+    }
+
+    pub(crate) fn shown_definitions(&self) -> Option<&[Definition]> {
+        self.definitions.as_deref()
     }
 
     pub(crate) fn shown_findings(&self) -> Option<&[Finding]> {

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::pair::Pair;
+use super::LineClass;
+use crate::pair::{Pair, Side};
 
 /// An edit that recurs across the release, or one kind of noise.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -38,11 +39,24 @@ pub enum RewriteKind {
     LineEnding,
     /// A line of the wheel's RECORD.
     Record,
+    /// Python that is only laid out otherwise.
+    Layout,
+    /// Python that only moved.
+    Moved,
+    /// With `--code-only`: comments and docstrings.
+    Docs,
+    /// With `--code-only`: annotations.
+    Annotations,
 }
 
 impl RewriteKind {
     pub(crate) fn is_noise(self) -> bool {
         !matches!(self, Self::Token | Self::Line)
+    }
+
+    /// Whether it is decided from the syntax trees.
+    pub(crate) fn is_of_syntax(self) -> bool {
+        self >= Self::Layout
     }
 }
 
@@ -54,10 +68,12 @@ pub struct Example {
     pub path: String,
     /// Its number in the new file, or in the old if it was removed.
     pub line: u32,
-    /// The line before.
+    /// The line before. The kinds that go by syntax quote none.
     pub old: Option<String>,
     /// The line after.
     pub new: Option<String>,
+    #[serde(skip)]
+    pub(crate) side: Side,
 }
 
 /// One file's folded lines, by index and in order.
@@ -66,4 +82,6 @@ pub struct Folds {
     pub lines: Pair<Vec<u32>>,
     /// Those of them that are one line before and after.
     pub pairs: Vec<Pair<u32>>,
+    /// The last class of Python lines that folds, if any does.
+    pub most: Option<LineClass>,
 }

@@ -8,6 +8,7 @@ use crate::support::builder::WheelBuilder;
 use crate::support::run::{Outcome, Scene, command};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const SESSION: &str = "class Session:\n    def send(self): ...\n";
 
 #[derive(Default)]
 struct Page {
@@ -101,6 +102,7 @@ fn project() -> Scene {
         let settings = format!("[project]\nname = '{name}'\nversion = '{version}'\n");
         scene.write(&format!("{folder}/pyproject.toml"), settings);
         scene.write(&format!("{folder}/{name}/core/__init__.py"), source(version));
+        scene.write(&format!("{folder}/{name}/__init__.py"), SESSION);
     }
     let installed = std::io::Cursor::new(release("requests", "2.31.0").bytes());
     let site = ".venv/lib/python3.12/site-packages";
@@ -126,7 +128,8 @@ fn source(version: &str) -> String {
 
 fn release(name: &str, version: &str) -> WheelBuilder {
     let module = format!("{name}/core/__init__.py");
-    WheelBuilder::new(name, version).with_record().file(&module, source(version))
+    let wheel = WheelBuilder::new(name, version).with_record().file(&module, source(version));
+    wheel.file(&format!("{name}/__init__.py"), SESSION)
 }
 
 fn assert_all_run(scripts: &[String]) {

@@ -3,8 +3,10 @@
 //! During the scan, each file's changed lines become its [`Candidates`]: every `LineChange` lists
 //! the `Pattern`s, found by `line_edits`, that turn its old line into its new one. [`fold`] then
 //! keeps a `Tally` of each pattern over all files. A pattern that recurs is a rewrite, and a line
-//! folds if all of its patterns are rewrites.
+//! folds if all of its patterns are rewrites. Python that is only laid out otherwise or moved has no
+//! part in that: `by_syntax` folds it afterwards.
 
+mod by_syntax;
 mod candidates;
 mod line_edits;
 
@@ -15,7 +17,7 @@ use foldhash::{HashMap, HashSet};
 pub use candidates::Candidates;
 
 use crate::pair::{Pair, Side};
-use crate::report::{Example, FileChange, Rewrite, RewriteKind};
+use crate::report::{Example, FileChange, LineClass, Rewrite, RewriteKind, Structure};
 use crate::text::escape::utf8;
 use candidates::{LineChange, Pattern, Sample};
 
@@ -38,12 +40,16 @@ struct Tally<'a> {
 /// One file's candidates, with the index of the tally for each of its patterns.
 struct TalliedFile<'a> {
     candidates: &'a Candidates,
+    /// The changes that the syntax doesn't explain.
+    changes: Vec<&'a LineChange>,
     tally_of: Vec<usize>,
 }
 
 /// Marks the folded lines of each file, and lists what explains them, the most frequent first.
-pub fn fold(files: &mut [FileChange], candidates: &[&Candidates]) -> Vec<Rewrite> {
-    let (mut tallies, tallied_files) = tally(candidates);
+/// Python's lines fold up to the class `most`.
+pub fn fold(files: &mut [FileChange], candidates: &[&Candidates], most: LineClass) -> Vec<Rewrite> {
+    let structures = files.iter().map(|file| file.structure.as_deref());
+    let (mut tallies, tallied_files) = tally(candidates.iter().copied().zip(structures));
     drop_rare_edits(&mut tallies, &tallied_files);
 
     for (file, tallied) in files.iter_mut().zip(&tallied_files) {
@@ -66,16 +72,38 @@ pub fn fold(files: &mut [FileChange], candidates: &[&Candidates]) -> Vec<Rewrite
     tallies.retain(|tally| tally.is_used);
     tallies
         .sort_by_key(|tally| (tally.pattern.kind.is_noise(), Reverse(tally.count), tally.pattern));
-    tallies.iter().map(|tally| rewrite(tally, files)).collect()
+    let mut rewrites = Vec::from_iter(tallies.iter().map(|tally| rewrite(tally, files)));
+    rewrites.extend(by_syntax::fold(files, most));
+    rewrites
 }
 
-fn tally<'a>(candidates: &[&'a Candidates]) -> (Vec<Tally<'a>>, Vec<TalliedFile<'a>>) {
+/// Whether a change is in Python that is the same but for its layout or its place. A new line
+/// ending has a kind of its own.
+fn is_same_code(change: &LineChange, candidates: &Candidates, structure: &Structure) -> bool {
+    let kind = |&pattern: &u32| candidates.patterns[pattern as usize].0.kind;
+    let is_same =
+        |side| change.lines[side].is_some_and(|it| structure.class(side, it) <= LineClass::Moved);
+    let mut kinds = candidates.patterns_of(change).iter().map(kind);
+    Side::BOTH.into_iter().any(is_same)
+        && (change.is_blocked || kinds.len() == 0 || kinds.any(|it| it != RewriteKind::LineEnding))
+}
+
+fn tally<'a, 's>(
+    all: impl Iterator<Item = (&'a Candidates, Option<&'s Structure>)>,
+) -> (Vec<Tally<'a>>, Vec<TalliedFile<'a>>) {
     let mut places: HashMap<&Pattern, usize> = HashMap::default();
     let mut tallies: Vec<Tally> = Vec::new();
     let mut files = Vec::new();
-    for (index, candidates) in candidates.iter().enumerate() {
+    for (index, (candidates, structure)) in all.enumerate() {
+        let is_left =
+            |it: &&LineChange| structure.is_none_or(|of| !is_same_code(it, candidates, of));
+        let changes = Vec::from_iter(candidates.changes.iter().filter(is_left));
+        let mut counts = vec![0; candidates.patterns.len()];
+        for &pattern in changes.iter().flat_map(|change| candidates.patterns_of(change)) {
+            counts[pattern as usize] += 1;
+        }
         let mut tally_of = Vec::new();
-        for (pattern, sample) in &candidates.patterns {
+        for ((pattern, sample), count) in candidates.patterns.iter().zip(counts) {
             let at = *places.entry(pattern).or_insert(tallies.len());
             if at == tallies.len() {
                 tallies.push(Tally {
@@ -89,17 +117,15 @@ fn tally<'a>(candidates: &[&'a Candidates]) -> (Vec<Tally<'a>>, Vec<TalliedFile<
                 });
             }
             let tally = &mut tallies[at];
-            tally.files += 1;
-            if tally.sample.is_mixed && !sample.is_mixed {
+            if count > 0 && (tally.count == 0 || (tally.sample.is_mixed && !sample.is_mixed)) {
                 tally.sample = sample;
                 tally.sample_file = index;
             }
+            tally.count += count;
+            tally.files += u64::from(count > 0);
             tally_of.push(at);
         }
-        for &pattern in &candidates.uses {
-            tallies[tally_of[pattern as usize]].count += 1;
-        }
-        files.push(TalliedFile { candidates, tally_of });
+        files.push(TalliedFile { candidates, changes, tally_of });
     }
     for tally in &mut tallies {
         tally.is_rewrite = match tally.pattern.kind {
@@ -160,10 +186,10 @@ impl<'a> TalliedFile<'a> {
 
     /// The changes that rewrites fully explain.
     fn folded(&self, tallies: &[Tally]) -> Vec<&'a LineChange> {
-        let changes = &self.candidates.changes;
+        let changes = || self.changes.iter().copied();
         // The lines, in order, that are explained as added or removed whole.
         let mut whole_lines = Pair::<Vec<u32>>::default();
-        for change in changes {
+        for change in changes() {
             if let Some((side, line)) = change.whole_line()
                 && self.is_explained(change, tallies)
             {
@@ -174,7 +200,7 @@ impl<'a> TalliedFile<'a> {
 
         let mut folded = Vec::new();
         let mut unexplained = Pair::<HashSet<u32>>::default();
-        for change in changes {
+        for change in changes() {
             let paired = change.lines.both();
             // One import swapped for another reads better as two lines than as an edit between them.
             if let Some(lines) = paired
@@ -206,6 +232,7 @@ fn rewrite(tally: &Tally, files: &[FileChange]) -> Rewrite {
     let example = Example {
         path: files[tally.sample_file].path.clone(),
         line: tally.sample.number,
+        side: if lines.new.is_some() { Side::New } else { Side::Old },
         old: lines.old,
         new: lines.new,
     };
@@ -227,7 +254,7 @@ mod tests {
                 candidates.push(Candidates::of_line(line.as_ref().map(|line| line.as_bytes())));
             }
         }
-        let (mut tallies, files) = tally(&Vec::from_iter(&candidates));
+        let (mut tallies, files) = tally(candidates.iter().map(|it| (it, None)));
         drop_rare_edits(&mut tallies, &files);
         files.iter().map(|file| file.folded(&tallies).len()).sum()
     }

@@ -47,7 +47,8 @@ pub struct Hunk<'a> {
     pub new_start: u32,
     /// How many new lines it covers.
     pub new_lines: u32,
-    /// Git's function context, or nothing.
+    /// Git's function context, or nothing. Where the definitions are listed, it names the one that
+    /// has the hunk's first change: `def Class.method`.
     pub section: &'a str,
     /// Its lines, with the removed before the added in each change.
     pub lines: Vec<Line<'a>>,
@@ -67,7 +68,7 @@ pub struct Line<'a> {
     pub text: &'a [u8],
     /// Whether the file ends here without a newline.
     pub missing_newline: bool,
-    /// Whether the report's rewrites fully explain it.
+    /// Whether the report's rewrites or its noise fully explain it.
     pub folded: bool,
 }
 
@@ -87,11 +88,7 @@ pub enum LineKind {
 }
 
 impl<'a> Hunk<'a> {
-    fn new(
-        ranges: Pair<Range<u32>>,
-        sections: &mut SectionFinder<'a>,
-        lines: Vec<Line<'a>>,
-    ) -> Self {
+    fn new(ranges: Pair<Range<u32>>, section: &'a str, lines: Vec<Line<'a>>) -> Self {
         let Pair { old, new } = ranges;
         let start = |range: &Range<u32>| range.start + u32::from(!range.is_empty());
         Self {
@@ -99,8 +96,36 @@ impl<'a> Hunk<'a> {
             old_lines: old.len() as u32,
             new_start: start(&new),
             new_lines: new.len() as u32,
-            section: sections.above(old.start),
+            section,
             lines,
+        }
+    }
+}
+
+impl<'a> Line<'a> {
+    /// `indices` count from 0, and `whole` has its line ending.
+    #[inline(always)]
+    fn new(kind: LineKind, indices: Pair<Option<u32>>, whole: &'a [u8]) -> Self {
+        let text = whole.strip_suffix(b"\n");
+        Self {
+            kind,
+            old_number: indices.old.map(|index| index + 1),
+            new_number: indices.new.map(|index| index + 1),
+            text: text.unwrap_or(whole),
+            missing_newline: text.is_none(),
+            folded: false,
+        }
+    }
+
+    pub(crate) fn numbers(&self) -> Pair<Option<u32>> {
+        Pair::new(self.old_number, self.new_number)
+    }
+
+    /// The side that its text is from, and its index there.
+    pub(crate) fn place(&self) -> (Side, u32) {
+        match self.new_number {
+            Some(number) => (Side::New, number - 1),
+            None => (Side::Old, self.old_number.map_or(0, |number| number - 1)),
         }
     }
 }
@@ -128,16 +153,39 @@ impl<'a> FileDiff<'a> {
     /// The hunks in order. A binary or unreadable file has none.
     pub fn hunks(&self) -> impl Iterator<Item = Hunk<'_>> {
         let mut sections = self.section_finder();
-        self.edit_groups().map(move |edits| self.hunk(edits, &mut sections))
+        self.edit_groups().map(move |edits| {
+            let ranges = self.with_context(edits);
+            let lines = self.lines_of(edits, &ranges);
+            let section = self.section(&lines, ranges.old.start, &mut sections);
+            Hunk::new(ranges, section, lines)
+        })
+    }
+
+    pub(crate) fn into_old_text(self) -> Lines {
+        self.texts.old
     }
 
     pub(crate) fn text(&self, side: Side) -> &[u8] {
         self.texts[side].bytes()
     }
 
-    /// Where the line with this number starts in its text.
-    pub(crate) fn line_start(&self, side: Side, number: u32) -> usize {
-        self.texts[side].start(number - 1)
+    /// Where the line with this index starts in its text.
+    pub(crate) fn line_start(&self, side: Side, index: u32) -> usize {
+        self.texts[side].start(index)
+    }
+
+    /// What follows the `@@` of a hunk with these lines, which starts at this old line.
+    fn section<'s>(&'s self, lines: &[Line], start: u32, git: &mut SectionFinder<'s>) -> &'s str {
+        let Some(structure) = self.file.structure.as_ref().filter(|_| self.file.names_definitions)
+        else {
+            return git.above(start);
+        };
+        let changes =
+            lines.iter().filter(|line| line.kind.is_change() && self.file.excerpt.is_none());
+        let first = changes.min_by_key(|line| (line.folded, line.text.trim_ascii().is_empty()));
+        let heading =
+            first.map(Line::place).and_then(|(side, index)| structure.heading(side, index));
+        heading.map_or("", |heading| &heading.title)
     }
 
     fn section_finder(&self) -> SectionFinder<'_> {
@@ -151,6 +199,9 @@ impl<'a> FileDiff<'a> {
 
     /// The lines that the hunk of these edits covers.
     fn with_context(&self, edits: &[Edit]) -> Pair<Range<u32>> {
+        if let Some(excerpt) = &self.file.excerpt {
+            return excerpt.window.clone();
+        }
         let (first, last) = (&edits[0], &edits[edits.len() - 1]);
         let before = self.context.min(first.old.start).min(first.new.start);
         let after = (self.context)
@@ -161,8 +212,8 @@ impl<'a> FileDiff<'a> {
         Pair::new(old, new)
     }
 
-    fn hunk<'s>(&'s self, edits: &[Edit], sections: &mut SectionFinder<'s>) -> Hunk<'s> {
-        let Pair { old, new } = self.with_context(edits);
+    fn lines_of(&self, edits: &[Edit], ranges: &Pair<Range<u32>>) -> Vec<Line<'_>> {
+        let Pair { old, new } = ranges;
         let mut lines = Vec::with_capacity(old.len() + new.len());
         let mut at = Pair::new(old.start, new.start);
         let end = Edit::new(old.end..old.end, new.end..new.end);
@@ -173,8 +224,7 @@ impl<'a> FileDiff<'a> {
             lines.extend(edit.new.clone().map(|n| self.line(LineKind::Added, None, Some(n))));
             at = Pair::new(edit.old.end, edit.new.end);
         }
-
-        Hunk::new(Pair::new(old, new), sections, lines)
+        lines
     }
 
     /// Where white space is ignored a context line has two texts, and git shows the new one.
@@ -185,19 +235,12 @@ impl<'a> FileDiff<'a> {
             (Some(old), None) => self.texts.old.get(old),
             (None, None) => &[],
         };
-        let text = whole.strip_suffix(b"\n");
-        Line {
-            kind,
-            old_number: old.map(|index| index + 1),
-            new_number: new.map(|index| index + 1),
-            text: text.unwrap_or(whole),
-            missing_newline: text.is_none(),
-            folded: match (old, new) {
-                (Some(old), None) => self.file.folds.lines.old.binary_search(&old).is_ok(),
-                (None, Some(new)) => self.file.folds.lines.new.binary_search(&new).is_ok(),
-                _ => false,
-            },
-        }
+        let folded = match (old, new) {
+            (Some(old), None) => self.file.folds.lines.old.binary_search(&old).is_ok(),
+            (None, Some(new)) => self.file.folds.lines.new.binary_search(&new).is_ok(),
+            _ => false,
+        };
+        Line { folded, ..Line::new(kind, Pair::new(old, new), whole) }
     }
 }
 

@@ -33,7 +33,8 @@ impl FileDiff<'_> {
         self.edit_groups().map(move |edits| {
             let ranges = self.with_context(edits);
             let runs = self.runs(edits, ranges.new.clone());
-            (Hunk::new(ranges, &mut sections, Vec::new()), runs)
+            let section = sections.above(ranges.old.start);
+            (Hunk::new(ranges, section, Vec::new()), runs)
         })
     }
 

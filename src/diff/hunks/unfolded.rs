@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{FileDiff, Hunk, Line, LineKind};
-use crate::pair::Pair;
-use crate::report::Edit;
+use crate::pair::{Pair, Side};
+use crate::report::{Edit, LineClass, Passage, PassageRow, Structure};
 
 /// A line in reading order, and how many lines of each text come before it.
 struct Placed<'a> {
@@ -12,28 +12,69 @@ struct Placed<'a> {
     before: Pair<u32>,
 }
 
+impl Placed<'_> {
+    fn after(&self) -> Pair<u32> {
+        Pair::from_fn(|side| self.line.numbers()[side].unwrap_or(self.before[side]))
+    }
+}
+
 impl FileDiff<'_> {
     /// A folded line remains only as context, in its new form. Line numbers stay true.
+    /// A definition that moved here and changed is shown against its old self.
     pub(crate) fn unfolded_hunks(&self) -> Vec<Hunk<'_>> {
-        let context = self.context as usize;
         let mut sections = self.section_finder();
         let mut hunks = Vec::new();
-        let mut whole_sections = self.section_finder();
         for edits in self.edit_groups().filter(|edits| !edits.iter().all(|it| self.is_folded(it))) {
-            let placed = self.place(&self.hunk(edits, &mut whole_sections));
-            let changes: Vec<usize> =
-                (0..placed.len()).filter(|&index| placed[index].line.kind.is_change()).collect();
+            let ranges = self.with_context(edits);
+            let lines = self.interleave(&self.lines_of(edits, &ranges));
+            let mut placed = place(lines, ranges.map(|it| it.start));
+            placed.retain(|it| {
+                it.line.kind == LineKind::Context || !self.file.is_relocated(it.line.place())
+            });
+            for (ranges, lines) in self.cut(&placed) {
+                let section = self.section(&lines, ranges.old.start, &mut sections);
+                hunks.push(Hunk::new(ranges, section, lines));
+            }
+        }
+        for passage in self.file.passages() {
+            let cut = self.cut(&place(self.passage_lines(passage), passage.starts)).into_iter();
+            hunks.extend(cut.map(|(ranges, lines)| Hunk::new(ranges, &passage.title, lines)));
+        }
+        hunks.sort_by_key(|hunk| hunk.new_start);
+        hunks
+    }
+
+    /// Each group of changes with its context.
+    fn cut<'a>(&self, placed: &[Placed<'a>]) -> Vec<(Pair<Range<u32>>, Vec<Line<'a>>)> {
+        let is_whole = self.file.excerpt.is_some();
+        let context = if is_whole { placed.len() } else { self.context as usize };
+        let follows = |a: &Placed, b: &Placed| {
+            let skipped = Pair::from_fn(|side| b.before[side].saturating_sub(a.after()[side]));
+            skipped.new == 0
+                && (skipped.old as usize <= 2 * context || b.line.kind == LineKind::Folded)
+        };
+        // Folded docs and moved code don't help to place a change.
+        let is_context = |placed: &&Placed| {
+            let class = |it: &Structure| it.class(Side::New, placed.before.new);
+            let class = self.file.structure.as_deref().map(class);
+            is_whole
+                || !placed.line.folded
+                || !matches!(class, Some(LineClass::Moved | LineClass::Docs))
+        };
+        let mut hunks = Vec::new();
+        for placed in placed.chunk_by(follows) {
+            let changes =
+                Vec::from_iter((0..placed.len()).filter(|&at| placed[at].line.kind.is_change()));
             for group in changes.chunk_by(|a, b| b - a <= 2 * context + 1) {
-                let shown = &placed[group[0].saturating_sub(context)
-                    ..placed.len().min(group[group.len() - 1] + context + 1)];
-                let (first, last) = (&shown[0], &shown[shown.len() - 1]);
-                let old = first.before.old..last.line.old_number.unwrap_or(last.before.old);
-                let new = first.before.new..last.line.new_number.unwrap_or(last.before.new);
-                hunks.push(Hunk::new(
-                    Pair::new(old, new),
-                    &mut sections,
-                    shown.iter().map(|placed| placed.line).collect(),
-                ));
+                let (start, end) = (group[0], group[group.len() - 1] + 1);
+                let above =
+                    placed[..start].iter().rev().take(context).take_while(is_context).count();
+                let below = placed[end..].iter().take(context).take_while(is_context).count();
+                let shown = &placed[start - above..end + below];
+                let ranges = Pair::from_fn(|side| {
+                    shown[0].before[side]..shown[shown.len() - 1].after()[side]
+                });
+                hunks.push((ranges, shown.iter().map(|placed| placed.line).collect()));
             }
         }
         hunks
@@ -49,44 +90,26 @@ impl FileDiff<'_> {
     }
 
     /// Puts each folded pair, as one line, between the removed and added lines around it.
-    fn place<'a>(&self, hunk: &Hunk<'a>) -> Vec<Placed<'a>> {
-        let mut placed = Vec::with_capacity(hunk.lines.len());
-        let start = |start: u32, lines: u32| start - u32::from(lines > 0);
-        let mut before =
-            Pair::new(start(hunk.old_start, hunk.old_lines), start(hunk.new_start, hunk.new_lines));
-        let mut push = |mut line: Line<'a>| {
-            if line.folded {
-                line.kind = LineKind::Folded;
-            }
-            if !line.folded || line.new_number.is_some() {
-                placed.push(Placed { line, before });
-            }
-            before = Pair::new(
-                line.old_number.unwrap_or(before.old),
-                line.new_number.unwrap_or(before.new),
-            );
-        };
-        for run in hunk.lines.chunk_by(|a, b| a.kind.is_change() && b.kind.is_change()) {
+    fn interleave<'a>(&self, lines: &[Line<'a>]) -> Vec<Line<'a>> {
+        let mut ordered = Vec::with_capacity(lines.len());
+        for run in lines.chunk_by(|a, b| a.kind.is_change() && b.kind.is_change()) {
             let (removed, rest) =
                 run.split_at(run.partition_point(|line| line.kind == LineKind::Removed));
             let mut added = rest.iter().copied().peekable();
             for &old in removed {
                 let Some(partner) = old.old_number.and_then(|number| self.partner_of(number))
                 else {
-                    push(old);
+                    ordered.push(old);
                     continue;
                 };
                 while let Some(new) = added.next_if(|new| new.new_number <= Some(partner)) {
-                    let old_number =
-                        if new.new_number == Some(partner) { old.old_number } else { None };
-                    push(Line { old_number, ..new });
+                    let old_number = old.old_number.filter(|_| new.new_number == Some(partner));
+                    ordered.push(Line { old_number, ..new });
                 }
             }
-            for new in added {
-                push(new);
-            }
+            ordered.extend(added);
         }
-        placed
+        ordered
     }
 
     /// The number of the new line that this old line folds into.
@@ -95,4 +118,34 @@ impl FileDiff<'_> {
         let at = pairs.binary_search_by_key(&(old_number - 1), |pair| pair.old).ok()?;
         Some(pairs[at].new + 1)
     }
+
+    fn passage_lines<'s>(&'s self, passage: &'s Passage) -> Vec<Line<'s>> {
+        let line = |row: &'s PassageRow| {
+            let (kind, whole) = match (row.lines.old, row.lines.new) {
+                (Some(_), Some(new)) => (LineKind::Context, self.texts.new.get(new)),
+                (None, Some(new)) => (LineKind::Added, self.texts.new.get(new)),
+                (_, None) => (LineKind::Removed, row.old_text.as_deref().unwrap_or_default()),
+            };
+            let folded = kind.is_change() && Some(row.class) <= self.file.folds.most;
+            Line { folded, ..Line::new(kind, row.lines, whole) }
+        };
+        passage.rows.iter().map(line).collect()
+    }
+}
+
+/// Drops the folded lines that were removed.
+fn place(lines: Vec<Line>, mut before: Pair<u32>) -> Vec<Placed> {
+    let mut placed = Vec::with_capacity(lines.len());
+    for mut line in lines {
+        let numbers = line.numbers();
+        before = Pair::from_fn(|side| numbers[side].map_or(before[side], |it| it - 1));
+        if line.folded {
+            line.kind = LineKind::Folded;
+        }
+        if !line.folded || line.new_number.is_some() {
+            placed.push(Placed { line, before });
+        }
+        before = Pair::from_fn(|side| numbers[side].unwrap_or(before[side]));
+    }
+    placed
 }

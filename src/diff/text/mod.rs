@@ -3,6 +3,7 @@
 //! [`Lines`] is a text with the place of each line. A [`LineDiffer`] turns two of them into edits:
 //! `engine` or `patience` matches the lines, and `grouping` decides which edits share a hunk. Inside
 //! one edit, [`align`] says which line became which, and [`words`] what changed between the two.
+//! Where lines were broken anew, [`rewrapped`] finds the changed tokens across them.
 //!
 //! Apart from those, a [`SignatureBuilder`] makes the [`Signature`]s whose [`Score`] decides renames.
 
@@ -14,6 +15,7 @@ pub mod json_layout;
 mod line_diff;
 mod lines;
 mod patience;
+pub mod rewrapped;
 mod signature;
 pub mod words;
 

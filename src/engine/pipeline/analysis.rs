@@ -12,7 +12,7 @@ use crate::checks::user_code::Users;
 use crate::checks::uses::{self, Answer, Upgrade};
 use crate::engine::scan::{Facts, Gap, Goals};
 use crate::options::Section;
-use crate::package::{Affected, ModuleFile, Package};
+use crate::package::{Affected, Package};
 use crate::pair::{Pair, Side};
 use crate::report::{Api, Check, Finding, Metadata, Problem, Report, WheelInfo, code};
 use crate::sides::snapshot::{Place, Snapshot};
@@ -35,9 +35,10 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// Takes from the facts only what goes into a report, and the modules.
+    /// Takes from the facts only what goes into a report.
     pub fn of(
         snapshots: Pair<&Snapshot>,
+        packages: &Pair<Arc<Package>>,
         facts: &mut Facts,
         goals: &Goals,
         users: &[&Users],
@@ -63,10 +64,9 @@ impl Analysis {
             analysis.changed_native_files =
                 facts.inspected.new.iter().filter(|file| file.is_native).count();
         }
-        let modules = take(&mut facts.modules);
         let add_symbols = || {
             if goals.symbols {
-                analysis.add_symbols(snapshots, packages(snapshots, modules), facts, goals, users);
+                analysis.add_symbols(snapshots, packages, facts, goals, users);
             }
         };
         let ((), findings) =
@@ -78,7 +78,7 @@ impl Analysis {
     fn add_symbols(
         &mut self,
         snapshots: Pair<&Snapshot>,
-        packages: Pair<Arc<Package>>,
+        packages: &Pair<Arc<Package>>,
         facts: &Facts,
         goals: &Goals,
         users: &[&Users],
@@ -111,7 +111,6 @@ impl Analysis {
             let upgrade = Upgrade { packages: packages.as_ref(), project, versions, max_file_size };
             self.uses = Some(uses::find(users, upgrade));
         }
-        goals.discard(packages);
     }
 
     /// Adds the findings that only another wheel of the release has.
@@ -177,7 +176,9 @@ impl Analysis {
     }
 }
 
-fn packages(snapshots: Pair<&Snapshot>, modules: Pair<Vec<ModuleFile>>) -> Pair<Arc<Package>> {
+/// Takes the modules from the facts.
+pub fn packages(snapshots: Pair<&Snapshot>, facts: &mut Facts) -> Pair<Arc<Package>> {
+    let modules = take(&mut facts.modules);
     let (old, new) = rayon::join(|| Package::new(modules.old), || Package::new(modules.new));
     let mut packages = Pair::new(old, new);
     for side in Side::BOTH {

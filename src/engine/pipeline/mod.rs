@@ -7,25 +7,29 @@
 
 mod analysis;
 mod comparison;
+mod objects;
 mod tables;
 
 use std::sync::Arc;
 
 pub use comparison::Comparison;
 
-use super::scan::{self, Goals};
-use crate::checks::gates;
+use super::scan::{self, Goals, Scan};
+use crate::checks::api::Private;
 use crate::checks::regressions;
 use crate::checks::user_code::Users;
+use crate::checks::{definitions, gates};
 use crate::diff::hunks::DiffConsumer;
 use crate::diff::pairing::{self, PathFilter, StatusFilter};
 use crate::diff::text::LineDiffer;
 use crate::error::Result;
 use crate::options::{Gate, Options, Section};
+use crate::package::Package;
 use crate::pair::Pair;
-use crate::report::{Problem, Report, WheelInfo};
+use crate::report::{LineClass, Problem, Report, WheelInfo};
 use crate::sides::snapshot::Snapshot;
 use analysis::Analysis;
+use objects::Asking;
 use tables::{Table, TableKind};
 
 /// What one output needs of a comparison.
@@ -40,9 +44,18 @@ pub struct View {
 impl View {
     /// `None` if it has no use for the changed files.
     fn table_kind(&self) -> Option<TableKind> {
-        let Options { deep, fold, .. } = self.options;
-        let needs_files = self.options.needs(Section::Files) || self.options.needs(Section::Hunks);
-        (needs_files || fold || self.shows_summary).then_some(TableKind { deep, fold })
+        let options = &self.options;
+        let needs_files = options.needs(Section::Files) || options.needs(Section::Hunks);
+        (needs_files || options.reads_definitions() || self.shows_summary).then(|| TableKind {
+            deep: options.deep,
+            fold: options.fold.then_some(if options.code_only {
+                LineClass::Annotations
+            } else {
+                LineClass::Moved
+            }),
+            lists_definitions: options.shows(Section::Definitions),
+            is_of_objects: !options.objects.is_empty(),
+        })
     }
 }
 
@@ -76,7 +89,8 @@ impl Pipeline {
             if let Some(kind) = view.table_kind() {
                 goals.stored_rows |= !kind.deep;
                 goals.opened_rows |= kind.deep;
-                goals.fold_candidates |= kind.fold;
+                goals.fold_candidates |= kind.fold.is_some() && !kind.is_of_objects;
+                goals.definitions |= view.options.reads_definitions();
             }
             goals.hashes |= view.options.hashes;
             goals.scores |= view.shows_scores;
@@ -86,7 +100,7 @@ impl Pipeline {
             goals.regressions |= view.options.needs(Section::Regressions);
             goals.uses |= view.options.needs(Section::Uses);
         }
-        goals.symbols = goals.api || goals.uses || goals.regressions;
+        goals.symbols = goals.api || goals.uses || goals.regressions || goals.definitions;
         goals.behaviors = goals.findings;
         goals.findings |= goals.regressions;
         let mut users = Users::open(&shared.used_by)?;
@@ -124,6 +138,7 @@ impl Pipeline {
     fn narrowed(&self, kept: &[Section]) -> Self {
         let narrowed = |view: &View| {
             let mut options = Options { fold: false, deep: false, ..view.options.clone() };
+            (options.code_only, options.objects) = (false, Vec::new());
             options.sections.retain(|section| kept.contains(section));
             View { options, shows_summary: view.shows_summary, shows_scores: false }
         };
@@ -171,16 +186,16 @@ impl Pipeline {
         consumer: Option<&dyn DiffConsumer>,
     ) -> Result<Vec<Report>> {
         let infos = Pair::in_parallel(|side| self.info(snapshots[side])).transpose()?;
-        let Shared { filter, statuses, differ, users } = &*self.shared;
+        let Shared { filter, differ, users, .. } = &*self.shared;
         let mut scan = scan::scan(snapshots, &self.goals, filter, differ, consumer);
         let caveats = caveats(snapshots)?;
         let mut facts = std::mem::take(&mut scan.facts);
-        let kinds: Vec<_> = self.views.iter().map(View::table_kind).collect();
+        let packages = analysis::packages(snapshots, &mut facts);
         let (tables, analysis) = rayon::join(
-            || Table::for_each_kind(&scan, &kinds, statuses),
-            || Analysis::of(snapshots, &mut facts, &self.goals, &[users, dependents]),
+            || self.tables(snapshots, packages.as_ref().map(|it| &**it), &mut scan),
+            || Analysis::of(snapshots, &packages, &mut facts, &self.goals, &[users, dependents]),
         );
-        self.goals.discard((scan, facts));
+        self.goals.discard((scan, facts, packages));
 
         let mut analysis = analysis;
         for fallback in &snapshots.new.fallbacks {
@@ -192,7 +207,8 @@ impl Pipeline {
                 Goals { findings: true, behaviors: true, max_file_size, ..Goals::default() };
             let sides = Pair::new(old, fallback);
             let mut facts = scan::scan(sides, &goals, filter, differ, None).facts;
-            analysis.add_fallback(Analysis::of(sides, &mut facts, &goals, &[]), &fallback.info);
+            let other = Analysis::of(sides, &Pair::default(), &mut facts, &goals, &[]);
+            analysis.add_fallback(other, &fallback.info);
         }
 
         let analyses = std::iter::repeat_n(analysis, self.views.len());
@@ -215,6 +231,35 @@ impl Pipeline {
             reports.push(report);
         }
         Ok(reports)
+    }
+
+    /// One for each view that has use for the changed files.
+    fn tables(
+        &self,
+        snapshots: Pair<&Snapshot>,
+        packages: Pair<&Package>,
+        scan: &mut Scan,
+    ) -> Vec<Option<Table>> {
+        let Shared { statuses, differ, .. } = &*self.shared;
+        let mut python = std::mem::take(&mut scan.python);
+        python.retain(|file| file.status.is_some_and(|status| statuses.admits(status)));
+        let definitions = definitions::conclude(python, packages, Private(&self.goals.private));
+        let kinds = Vec::from_iter(self.views.iter().map(View::table_kind));
+        let mut tables: Vec<Option<Table>> = Vec::new();
+        for (at, (view, kind)) in self.views.iter().zip(&kinds).enumerate() {
+            // A kind that recurs is folded only once.
+            let earlier = kinds[..at].iter().position(|earlier| earlier == kind);
+            tables.push(match (earlier, *kind) {
+                (Some(earlier), _) => tables[earlier].clone(),
+                (None, Some(kind)) if kind.is_of_objects => {
+                    let asking = Asking { snapshots, packages, options: &view.options, differ };
+                    Some(Table::of_excerpts(asking.excerpts(&definitions.list), kind))
+                }
+                (None, kind) => kind.map(|kind| Table::of(scan, &definitions, kind, statuses)),
+            });
+        }
+        self.goals.discard(definitions);
+        tables
     }
 
     fn info(&self, snapshot: &Snapshot) -> Result<WheelInfo> {

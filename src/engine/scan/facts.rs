@@ -1,5 +1,6 @@
 //! What the scan learned for the metadata, the API and the findings.
 
+use crate::checks::definitions::Source;
 use crate::checks::findings::{Departure, EntryFacts, Gain};
 use crate::checks::regressions::Library;
 use crate::options::Section;
@@ -44,6 +45,8 @@ pub struct SideFacts<'a> {
     /// Whether the other snapshot has an entry of the same name.
     pub has_namesake: bool,
     pub module: Option<ModuleFile>,
+    /// For the definitions. The visit's row takes it.
+    pub source: Option<Source>,
     pub inspected: Option<EntryFacts<'a>>,
     pub unchecked: Vec<Problem>,
     pub unparsed: Option<Problem>,

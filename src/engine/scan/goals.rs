@@ -7,6 +7,8 @@ pub struct Goals {
     /// Rows that look inside opaque files, as `--deep` does.
     pub opened_rows: bool,
     pub fold_candidates: bool,
+    /// The blocks of each changed Python file that has a row. They need the symbols too.
+    pub definitions: bool,
     /// The SHA-256 of each changed file.
     pub hashes: bool,
     /// Git's similarity index, even for a rename by version.

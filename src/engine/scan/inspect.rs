@@ -1,4 +1,4 @@
-//! Takes facts from a visit for the API and the findings, with one parse for both.
+//! Takes facts from a visit for the API, the definitions and the findings, with one parse for all.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use super::load::{Content, Loader};
 use super::record;
 use super::tracing::Tracing;
 use super::visit::Visit;
-use super::{declared, deferred};
+use super::{declared, deferred, modules};
 use crate::checks::findings::{EntryFacts, Untraced};
 use crate::checks::regressions::DEVELOPMENT_FOLDERS;
 use crate::diff::pairing::lone_tree;
@@ -17,6 +17,7 @@ use crate::options::Section;
 use crate::package::{Layout, ModuleFile, Role, Symbols};
 use crate::packaging::Record;
 use crate::pair::{Pair, Side};
+use crate::python::blocks::Blocks;
 use crate::python::{self, ModuleName};
 use crate::report::{Check, Problem};
 use crate::sides::snapshot::{Entry, Snapshot};
@@ -41,6 +42,7 @@ struct Task<'a> {
     /// Its name as a module, if it can be imported.
     module: Option<ModuleName>,
     for_api: bool,
+    for_definitions: bool,
     for_findings: bool,
     /// Whether the findings need only its hash, since a tree holds the same file.
     is_only_hashed: bool,
@@ -80,7 +82,7 @@ impl<'a> Inspector<'a> {
         (inspector, facts)
     }
 
-    pub fn inspect(&self, visit: &Visit<'a>) -> Vec<SideFacts<'a>> {
+    pub fn inspect(&self, visit: &Visit<'a>, for_definitions: bool) -> Vec<SideFacts<'a>> {
         let mut all: Vec<SideFacts> = Vec::new();
         let Some(layouts) = &self.layouts else { return all };
         // A file that moved is another module, so it is read afresh even if its bytes are the same.
@@ -98,6 +100,7 @@ impl<'a> Inspector<'a> {
                 visited: visit.found.entries,
                 has_namesake: visit.has_same_name(),
                 module: None,
+                source: None,
                 inspected: None,
                 unchecked: Vec::new(),
                 unparsed: None,
@@ -108,6 +111,10 @@ impl<'a> Inspector<'a> {
                 entry,
                 module: None,
                 for_api: false,
+                for_definitions: for_definitions
+                    && !is_shared
+                    && entry.later_copies == 0
+                    && has_python_name(entry),
                 for_findings,
                 is_only_hashed,
                 is_deferred,
@@ -141,7 +148,10 @@ impl<'a> Inspector<'a> {
                 let snapshot = self.loader.snapshots[side];
                 facts.unparsed = facts.module.as_ref().and_then(|it| unread(it, side, snapshot));
             }
-            if for_findings || facts.module.is_some() {
+            if task.for_definitions && facts.source.is_none() {
+                facts.source = Some(modules::source(entry, task.module.as_ref(), None));
+            }
+            if for_findings || facts.module.is_some() || facts.source.is_some() {
                 all.push(facts);
             }
         }
@@ -176,7 +186,7 @@ impl<'a> Inspector<'a> {
         task: &Task<'a>,
         facts: &mut SideFacts<'a>,
     ) -> Result<(), Problem> {
-        if !task.for_api && !task.for_findings {
+        if !task.for_api && !task.for_findings && !task.for_definitions {
             return Ok(());
         }
         let (side, entry) = (facts.side, task.entry);
@@ -209,12 +219,14 @@ impl<'a> Inspector<'a> {
                 self.tracing.as_ref().zip(inspected.as_mut())
             };
             let module = if task.for_api { facts.module.as_mut() } else { None };
+            let mut blocks = None;
             let shortfalls = match content {
                 Content::TooLarge(problem) => return Err(problem.clone()),
                 _ if entry.is_link => unparsed("is a link".to_owned(), module),
                 Content::Binary(_) => unparsed("is binary".to_owned(), module),
-                Content::Text(text) => parse(text, side, task, module, traced),
+                Content::Text(text) => parse(text, side, task, module, traced, &mut blocks),
             };
+            facts.source = blocks.map(|it| modules::source(entry, task.module.as_ref(), Some(it)));
             if task.for_findings && !task.is_only_hashed && side == Side::New {
                 for shortfall in shortfalls {
                     let message = format!("{} {shortfall}", entry.name);
@@ -234,9 +246,10 @@ fn parse(
     side: Side,
     task: &Task,
     mut module: Option<&mut ModuleFile>,
-    traced: Option<(&Tracing, &mut EntryFacts)>,
+    mut traced: Option<(&Tracing, &mut EntryFacts)>,
+    blocks: &mut Option<Blocks>,
 ) -> Vec<String> {
-    let unnamed = ModuleName { dotted: String::new(), is_package: false };
+    let unnamed = ModuleName::NONE;
     let name = task.module.as_ref().unwrap_or(&unnamed);
     if task.is_deferred
         && let Some(module) = module
@@ -245,18 +258,19 @@ fn parse(
         return Vec::new();
     }
     if module.is_none() {
-        match traced {
-            None => return Vec::new(),
-            Some((_, file)) if side == Side::Old => {
-                file.untraced = Some(Untraced { module: name.clone(), is_quiet: false });
-                return Vec::new();
-            }
-            Some(_) => {}
+        if let Some((_, file)) = traced.take_if(|_| side == Side::Old) {
+            file.untraced = Some(Untraced { module: name.clone(), is_quiet: false });
+        }
+        if traced.is_none() && !task.for_definitions {
+            return Vec::new();
         }
     }
     let parsed = python::analyze(text, name, |index| {
         if let Some(module) = &mut module {
             module.symbols = Symbols::Parsed(Ok(Arc::new(index.symbols())));
+        }
+        if task.for_definitions {
+            *blocks = index.blocks();
         }
         if let Some((tracing, file)) = traced {
             tracing.trace_or_defer(index, name, side, file);

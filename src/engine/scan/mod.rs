@@ -18,6 +18,7 @@ mod goals;
 mod inspect;
 mod libraries;
 mod load;
+mod modules;
 mod prefetch;
 mod record;
 mod row;
@@ -26,8 +27,10 @@ mod visit;
 
 pub use facts::{Facts, Gap};
 pub use goals::Goals;
+pub use modules::ModuleReader;
 pub use row::{Row, Rows};
 
+use crate::checks::definitions;
 use crate::diff::hunks::DiffConsumer;
 use crate::diff::pairing::{self, Match, PathFilter};
 use crate::diff::text::LineDiffer;
@@ -48,6 +51,8 @@ pub struct Scan<'a> {
     /// The other files that differ: added, removed, or renamed by content.
     pub unnamed: Vec<Rows>,
     pub rename_warnings: Vec<Problem>,
+    /// Those of both that are Python, if the definitions are wanted.
+    pub python: Vec<definitions::File>,
     /// Of all entries, whatever the filter.
     pub facts: Facts<'a>,
 }
@@ -98,12 +103,10 @@ pub fn scan<'a>(
     if goals.regressions {
         libraries::read(snapshots, &mut facts);
     }
-    Scan {
-        named: named.into_iter().flatten().collect(),
-        unnamed: unnamed.into_iter().flatten().collect(),
-        rename_warnings,
-        facts,
-    }
+    let [mut named, mut unnamed] =
+        [named, unnamed].map(|it| Vec::from_iter(it.into_iter().flatten()));
+    let python = named.iter_mut().chain(&mut unnamed).filter_map(|rows| Some(*rows.python.take()?));
+    Scan { python: python.collect(), named, unnamed, rename_warnings, facts }
 }
 
 struct Scanner<'s, 'a> {
@@ -126,8 +129,11 @@ impl<'a> Scanner<'_, 'a> {
         };
         ordered::collect(matches, weight, |found| {
             let visit = Visit::new(self.loader, found, self.hashes && with_rows);
-            let facts = self.inspector.inspect(&visit);
-            let rows = if with_rows { self.rows.make(visit) } else { None };
+            let mut facts =
+                self.inspector.inspect(&visit, with_rows && self.rows.goals.definitions);
+            let mut sources = Pair::default();
+            facts.iter_mut().for_each(|it| sources[it.side] = it.source.take());
+            let rows = if with_rows { self.rows.make(visit, sources) } else { None };
             (rows, facts)
         })
     }

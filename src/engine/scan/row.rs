@@ -4,12 +4,14 @@ use super::deep::{Opened, Opener};
 use super::goals::Goals;
 use super::load::{Content, Loaded, Loader};
 use super::visit::Visit;
+use crate::checks::definitions::{self, Source};
 use crate::diff::fold::Candidates;
 use crate::diff::hunks::{DiffConsumer, FileDiff};
 use crate::diff::pairing;
 use crate::diff::text::{LineDiffer, Lines, Score, equal_but_for_line_endings};
 use crate::pair::{Pair, Side};
 use crate::report::{FileChange, Problem, Status, Transform};
+use crate::sides::snapshot::Snapshot;
 
 /// Libraries this many times the size of their listings are not read again to show the hunks.
 const KEPT_LISTING_RATIO: u64 = 32;
@@ -18,6 +20,8 @@ pub struct Row {
     pub file: FileChange,
     pub candidates: Candidates,
     pub warning: Option<Problem>,
+    /// Until the definitions have had it.
+    old_text: Option<Lines>,
 }
 
 /// The rows of one file. An opaque file has two when outputs differ on `--deep`.
@@ -26,6 +30,7 @@ pub struct Rows {
     stored: Option<Box<Row>>,
     /// `None` unless there was something to look inside.
     opened: Option<Box<Row>>,
+    pub python: Option<Box<definitions::File>>,
 }
 
 impl Rows {
@@ -37,13 +42,13 @@ impl Rows {
     }
 
     fn only_stored(row: Row) -> Self {
-        Self { stored: Some(Box::new(row)), opened: None }
+        Self { stored: Some(Box::new(row)), opened: None, python: None }
     }
 }
 
 impl Row {
     fn without_lines(file: FileChange) -> Self {
-        Self { file, candidates: Candidates::default(), warning: None }
+        Self { file, candidates: Candidates::default(), warning: None, old_text: None }
     }
 
     fn failed(file: FileChange, problem: Problem) -> Self {
@@ -60,11 +65,26 @@ pub struct RowMaker<'a> {
 
 impl RowMaker<'_> {
     /// `None` if the file is unchanged.
-    pub fn make(&self, mut visit: Visit) -> Option<Rows> {
+    pub fn make(&self, visit: Visit, sources: Pair<Option<Source>>) -> Option<Rows> {
+        // Of a file that only one side has as Python, nothing can be said by syntax.
+        let is_python = Side::BOTH
+            .into_iter()
+            .all(|side| sources[side].is_some() == visit.entries[side].is_some());
+        let mut rows = self.rows(visit)?;
+        if let Some(row) = &mut rows.stored
+            && let old_text = row.old_text.take()
+            && is_python
+        {
+            rows.python = Some(definitions::scan(&row.file, sources, old_text).into());
+        }
+        Some(rows)
+    }
+
+    fn rows(&self, mut visit: Visit) -> Option<Rows> {
         if visit.is_unchanged() {
             return None;
         }
-        let mut file = self.describe(&visit)?;
+        let mut file = describe(self.loader.snapshots, &visit, self.score(&visit))?;
         if visit.same_content {
             return Some(Rows::only_stored(moved_row(file, visit.take(Side::New))));
         }
@@ -78,13 +98,14 @@ impl RowMaker<'_> {
             Err(problem) => return Some(Rows::only_stored(Row::failed(file, problem))),
         };
 
-        let mut rows = Rows { stored: None, opened: None };
+        let mut rows = Rows { stored: None, opened: None, python: None };
         let opener =
             Opener { loader: self.loader, entries: visit.entries, contents: contents.as_ref() };
         if self.goals.opened_rows
             && let Some(opened) = opener.open()
         {
-            rows.opened = Some(Box::new(self.opened_row(file.clone(), opened)));
+            rows.opened =
+                Some(Box::new(Row { old_text: None, ..self.opened_row(file.clone(), opened) }));
         }
         if self.goals.stored_rows || rows.opened.is_none() {
             let row = self.stored_row(file, contents);
@@ -97,53 +118,6 @@ impl RowMaker<'_> {
             }
         }
         Some(rows)
-    }
-
-    /// All that is known without the content.
-    fn describe(&self, visit: &Visit) -> Option<FileChange> {
-        let Visit { found, entries, same_content, .. } = *visit;
-        let (side, status) = match (entries.old, entries.new) {
-            (None, _) => (Side::New, Status::Added),
-            (_, None) => (Side::Old, Status::Removed),
-            _ if found.rename_reason.is_some() => (Side::New, Status::Renamed),
-            _ => (Side::New, Status::Modified),
-        };
-        let shown = entries[side]?;
-        let paths = entries.map(|entry| Some(entry?.name.clone()));
-        let sizes = entries.map(|entry| Some(entry?.size));
-        let modes = entries.map(|entry| Some(entry?.mode()));
-        // 100% promises equal content, which a score doesn't prove.
-        let percent = |score: Score| score.percent().min(if same_content { 100 } else { 99 });
-        Some(FileChange {
-            path: shown.name.clone(),
-            status,
-            old_path: paths.old,
-            new_path: paths.new,
-            old_size: sizes.old,
-            new_size: sizes.new,
-            old_sha256: None,
-            new_sha256: None,
-            old_mode: modes.old,
-            new_mode: modes.new,
-            kind: self.loader.snapshots[side].kind_of(&shown.name),
-            rename_reason: found.rename_reason,
-            similarity: found.score.map(percent),
-            binary: false,
-            transform: None,
-            recompressed: false,
-            additions: 0,
-            deletions: 0,
-            line_endings_only: false,
-            shadowed: shown.later_copies > 0,
-            error: None,
-            entries: found.entries,
-            same_content,
-            score: self.score(visit).map(percent),
-            edits: Default::default(),
-            folded_lines: 0,
-            folds: Default::default(),
-            listings: None,
-        })
     }
 
     fn score(&self, visit: &Visit) -> Option<Score> {
@@ -195,12 +169,11 @@ impl RowMaker<'_> {
         let lines = texts.map(Lines::new);
         let texts = lines.as_ref();
         let diff = self.differ.diff(texts);
-        file.additions = diff.edits.iter().map(|edit| edit.new.len() as u64).sum();
-        file.deletions = diff.edits.iter().map(|edit| edit.old.len() as u64).sum();
         file.line_endings_only = file.paths().both().is_some()
             && texts.old.bytes() != texts.new.bytes()
             && equal_but_for_line_endings(texts);
         file.edits = diff.edits.into();
+        file.count_edits();
 
         let mut row = Row::without_lines(file);
         if let Some(limit) = diff.passed_limit {
@@ -214,13 +187,67 @@ impl RowMaker<'_> {
             let versions = self.loader.snapshots.map(|snapshot| &*snapshot.info.version);
             row.candidates = Candidates::of(&row.file, texts, versions);
         }
-        if let Some(consumer) = self.consumer
-            && !row.file.edits.is_empty()
-        {
-            consumer.consume(&row.file, &FileDiff::new(lines, &row.file, self.goals.context));
+        let diff = FileDiff::new(lines, &row.file, self.goals.context);
+        if let Some(consumer) = self.consumer.filter(|_| !row.file.edits.is_empty()) {
+            consumer.consume(&row.file, &diff);
         }
+        row.old_text = Some(diff.into_old_text());
         row
     }
+}
+
+/// All that is known without the content.
+pub fn describe(
+    snapshots: Pair<&Snapshot>,
+    visit: &Visit,
+    score: Option<Score>,
+) -> Option<FileChange> {
+    let Visit { found, entries, same_content, .. } = *visit;
+    let (side, status) = match (entries.old, entries.new) {
+        (None, _) => (Side::New, Status::Added),
+        (_, None) => (Side::Old, Status::Removed),
+        _ if found.rename_reason.is_some() => (Side::New, Status::Renamed),
+        _ => (Side::New, Status::Modified),
+    };
+    let shown = entries[side]?;
+    let paths = entries.map(|entry| Some(entry?.name.clone()));
+    let sizes = entries.map(|entry| Some(entry?.size));
+    let modes = entries.map(|entry| Some(entry?.mode()));
+    // 100% promises equal content, which a score doesn't prove.
+    let percent = |score: Score| score.percent().min(if same_content { 100 } else { 99 });
+    Some(FileChange {
+        path: shown.name.clone(),
+        status,
+        old_path: paths.old,
+        new_path: paths.new,
+        old_size: sizes.old,
+        new_size: sizes.new,
+        old_sha256: None,
+        new_sha256: None,
+        old_mode: modes.old,
+        new_mode: modes.new,
+        kind: snapshots[side].kind_of(&shown.name),
+        rename_reason: found.rename_reason,
+        similarity: found.score.map(percent),
+        binary: false,
+        transform: None,
+        recompressed: false,
+        additions: 0,
+        deletions: 0,
+        line_endings_only: false,
+        shadowed: shown.later_copies > 0,
+        error: None,
+        entries: found.entries,
+        same_content,
+        score: score.map(percent),
+        edits: Default::default(),
+        folded_lines: 0,
+        folds: Default::default(),
+        structure: None,
+        names_definitions: false,
+        excerpt: None,
+        listings: None,
+    })
 }
 
 /// The row of a file of which only the path or mode changed, so that one side tells all.

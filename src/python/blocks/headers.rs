@@ -7,12 +7,14 @@ use ruff_text_size::{Ranged, TextRange};
 use super::reader::{Context, Reader};
 use super::{Block, BlockKind, Place, Role};
 use crate::python::semantic::{BindingKind, written_name};
-use crate::python::stdlib;
+use crate::python::stdlib::{self, KnownClass};
 use crate::python::syntax::parsed::is_placeholder;
 use crate::text::is_among;
 
 /// The standard bases and decorators that act on a class's annotations.
 const FIELD_MAKERS: [&str; 4] = ["NamedTuple", "TypedDict", "dataclass", "runtime_checkable"];
+/// The built-in decorators and bases that the table of standard classes leaves out.
+const BUILTINS: &str = "classmethod object property staticmethod";
 
 impl<'a> Reader<'a> {
     pub(super) fn function(&mut self, function: &'a ast::StmtFunctionDef, outer: Context) {
@@ -120,9 +122,7 @@ impl<'a> Reader<'a> {
 
     fn is_standard(&self, expr: &Expr) -> bool {
         self.index.resolve(expr).is_some_and(|name| match name.is_builtin() {
-            // A star import can supply any name.
-            true if self.index.stars.is_empty() => true,
-            true => is_among("classmethod object property staticmethod", name.as_str()),
+            true => is_among(BUILTINS, name.as_str()) || KnownClass::named(name.as_str()).is_some(),
             false => stdlib::is_module(name.root()) || name.root() == "typing_extensions",
         })
     }

@@ -23,8 +23,18 @@ pub struct Blocks {
     pub physical_lines: Vec<u64>,
     /// What the blocks read from outside themselves.
     pub free_names: Vec<FreeName>,
-    /// Each of the module's names, with a hash of the statements that bind it. In order of name.
-    pub globals: Vec<(Box<str>, u64)>,
+    /// In order of name.
+    pub globals: Vec<Global>,
+}
+
+/// A name that the module binds.
+#[derive(Clone)]
+pub struct Global {
+    pub name: Box<str>,
+    /// A hash of the statements that bind it.
+    pub statements: u64,
+    /// What it is imported as, if one import is all that binds it.
+    pub import: Option<Box<str>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -137,9 +147,8 @@ impl Blocks {
         &self.physical_lines[lines.start as usize..lines.end as usize]
     }
 
-    pub fn global(&self, name: &str) -> Option<u64> {
-        let at = self.globals.binary_search_by(|global| (*global.0).cmp(name)).ok()?;
-        Some(self.globals[at].1)
+    pub fn global(&self, name: &str) -> Option<&Global> {
+        Some(&self.globals[self.globals.binary_search_by(|it| (*it.name).cmp(name)).ok()?])
     }
 
     /// A block and all that are inside it.

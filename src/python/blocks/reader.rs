@@ -1,5 +1,6 @@
 //! The walk that cuts a module into logical lines, and gives each to its block.
 
+use std::collections::BTreeMap;
 use std::hash::Hasher;
 use std::ops::Range;
 
@@ -12,7 +13,7 @@ use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::comments::{Comments, docstring_hash};
 use super::encoding::{Encoder, digest};
-use super::{BLANK, Block, BlockKind, Blocks, FreeName, LogicalLine, Role};
+use super::{BLANK, Block, BlockKind, Blocks, FreeName, Global, LogicalLine, Role};
 use crate::python::semantic::{BindingKind, Runs, ScopeId, SemanticIndex};
 use crate::python::syntax::parsed::{is_import, literal_text};
 
@@ -359,8 +360,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn globals(&self) -> Vec<(Box<str>, u64)> {
-        let mut globals = std::collections::BTreeMap::<&str, u64>::new();
+    fn globals(&self) -> Vec<Global> {
+        let mut globals = BTreeMap::<&str, Global>::new();
         let place = |at: TextSize| self.running.partition_point(|line| line.0 <= at);
         let syntax =
             |lines: Range<usize>| digest(Vec::from_iter(self.running[lines].iter().map(|it| it.1)));
@@ -368,17 +369,28 @@ impl<'a> Reader<'a> {
             |range: TextRange| syntax(place(range.start()).saturating_sub(1)..place(range.end()));
         for &id in &self.index.scope(ScopeId::MODULE).definitions {
             let binding = self.index.get(id);
+            let import = self
+                .index
+                .target(binding)
+                .filter(|_| matches!(binding.kind, BindingKind::Import(_)))
+                .map(|it| it.as_str());
             let hash = match binding.kind {
-                BindingKind::Import(_) => digest(self.index.target(binding).map(|it| it.as_str())),
+                BindingKind::Import(_) => digest(import),
                 BindingKind::Function(it) => within(TextRange::new(it.name.start(), it.end())),
                 BindingKind::Class(it, _) => within(TextRange::new(it.name.start(), it.end())),
                 BindingKind::Annotation(_) => continue,
                 _ => within(TextRange::empty(binding.start)),
             };
-            let all = globals.entry(binding.name).or_default();
-            *all = digest((*all, hash));
+            let first = || Global {
+                name: binding.name.into(),
+                statements: 0,
+                import: import.map(Box::from),
+            };
+            let global = globals.entry(binding.name).or_insert_with(first);
+            global.statements = digest((global.statements, hash));
+            global.import.take_if(|it| Some(&**it) != import);
         }
-        globals.into_iter().map(|(name, hash)| (name.into(), hash)).collect()
+        globals.into_values().collect()
     }
 }
 

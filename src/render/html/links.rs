@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::pair::{Pair, Side};
 use crate::render::outline::Bullet;
-use crate::report::{Edit, FileChange, Location, Rewrite, RewriteKind};
+use crate::report::{FileChange, Location, Rewrite, RewriteKind};
 
 pub struct Link {
     /// The number of the file's section.
@@ -72,8 +72,7 @@ impl<'a> Links<'a> {
         let example = &rewrite.example;
         let section = |side| self.0.get(&(side, &*example.path));
         let &(number, _) = section(Side::New).or(section(Side::Old))?;
-        let side = if example.new.is_some() { Side::New } else { Side::Old };
-        Some(Link::new(number, side, example.line))
+        Some(Link::new(number, example.side, example.line))
     }
 }
 
@@ -86,7 +85,6 @@ impl Link {
 
 fn is_edited(file: &FileChange, lead: &Location) -> bool {
     let Some(index) = lead.line.checked_sub(1) else { return false };
-    let range = |edit: &Edit| Pair::new(&edit.old, &edit.new)[lead.side].clone();
-    let next = file.edits.partition_point(|edit| range(edit).end <= index);
-    file.edits.get(next).is_some_and(|edit| range(edit).contains(&index))
+    let next = file.edits.partition_point(|edit| edit.on(lead.side).end <= index);
+    file.edits.get(next).is_some_and(|edit| edit.on(lead.side).contains(&index))
 }

@@ -153,6 +153,6 @@ fn rewrite_spans(rewrite: &Rewrite) -> Vec<(String, bool)> {
         RewriteKind::Line if rewrite.old.is_none() => vec![words("line added: "), new],
         RewriteKind::Line => vec![words("line removed: "), old],
         RewriteKind::Version => vec![words("version: "), old, words(" → "), new],
-        RewriteKind::LineEnding | RewriteKind::Record => vec![words(&labels::rewrite(rewrite))],
+        _ => vec![words(&labels::rewrite(rewrite))],
     }
 }

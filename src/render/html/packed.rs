@@ -15,7 +15,7 @@ use toml_parser::lexer::TokenKind;
 
 use crate::diff::hunks::FileDiff;
 use crate::error::{Error, Result};
-use crate::pair::{Pair, Side};
+use crate::pair::Pair;
 use crate::render::{labels, marks, put};
 use crate::report::{FileChange, Transform};
 use crate::text::{Color, Colored, escape};
@@ -57,11 +57,8 @@ pub fn lines(file: &FileChange, diff: &FileDiff) -> Vec<u8> {
                 flags |= NO_NEWLINE;
             }
             out.extend([line.kind.sign(), b'0' + flags]);
-            let (side, number) = match line.new_number {
-                Some(number) => (Side::New, number),
-                None => (Side::Old, line.old_number.unwrap_or(1)),
-            };
-            let start = diff.line_start(side, number);
+            let (side, place) = line.place();
+            let start = diff.line_start(side, place);
             styled(&mut out, line.text, start, &colors[side], &words[index]);
             out.push(b'\n');
         }

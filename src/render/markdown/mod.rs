@@ -209,7 +209,7 @@ fn row(file: &FileChange) -> String {
 
 /// The smallest files are read first, and the rest are only counted once the room is gone.
 fn hunks(out: &Emitter) -> Result<Block> {
-    let changed = out.report.files.iter().filter(|file| file.lines_left() > 0);
+    let changed = out.report.files.iter().filter(|file| file.has_lines_to_read());
     let mut files: Vec<(usize, &FileChange)> = changed.enumerate().collect();
     files.sort_by_key(|(_, file)| file.lines_left());
     let mut entries = BTreeMap::new();
@@ -232,7 +232,9 @@ fn hunks(out: &Emitter) -> Result<Block> {
 fn file_hunks(file: &FileChange, diff: &FileDiff) -> String {
     let mut body = String::new();
     for hunk in diff.unfolded_hunks() {
-        body += &(labels::hunk_range(&hunk) + "\n");
+        let section = if file.names_definitions { visible(hunk.section) } else { String::new() };
+        body += format!("{} {section}", labels::hunk_range(&hunk)).trim_end();
+        body.push('\n');
         for line in &hunk.lines {
             body += &(labels::signed_line(line) + "\n");
         }

@@ -1,15 +1,17 @@
 //! The summary as titled lists of sentences, which text, Markdown and HTML each lay out.
 //!
-//! Each rank is one [`Topic`]. `uses`, `api`, `undecided` and `metadata` word its [`Bullet`]s.
+//! Each rank is one [`Topic`]. The other files here word its [`Bullet`]s.
 //! In a sentence, backticks enclose all that comes from a wheel or a user, and nothing else.
 
 mod api;
 mod bullet;
+mod definitions;
 mod metadata;
 mod undecided;
 mod uses;
 
 pub use bullet::{Bullet, list, spans};
+pub use definitions::sentence as definitions_sentence;
 pub use metadata::needed_python;
 
 use super::labels;
@@ -54,6 +56,7 @@ pub fn chosen_topics(report: &Report, most: usize, is_chosen: fn(Rank) -> bool) 
     let mut topics = Vec::from_iter(ranks.filter_map(|&rank| topic(report, &summary, rank, most)));
     let declared = report.shown_metadata().map(|metadata| metadata::topics(report, metadata, most));
     topics.extend(declared.into_iter().flatten().filter(|topic| is_chosen(topic.rank)));
+    topics.extend(is_chosen(Rank::Definitions).then(|| definitions::topic(report)).flatten());
     topics.sort_by_key(|topic| topic.rank);
     let accepted = GateResult::all_accepted(&report.gates);
     for bullet in topics.iter_mut().flat_map(|topic| &mut topic.bullets) {

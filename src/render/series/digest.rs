@@ -6,7 +6,7 @@ use crate::render::labels::{self, count};
 use crate::render::outline::{Bullet, needed_python};
 use crate::render::summary::{Counts, Rank, Summary, Tone};
 use crate::render::{gating, pythons, regressions};
-use crate::report::{Change, GateResult, Outcome, Report, code};
+use crate::report::{Change, DefinitionStatus, GateResult, Outcome, Report, code};
 use crate::text::cut;
 
 /// Characters of an error that a table shows.
@@ -47,6 +47,7 @@ impl Digest {
         let mut notes = Vec::from_iter(outcome.built_for.as_deref().map(code));
         notes.extend(gating::remarks(gates));
         notes.extend(ranked_notes(&summary, outcome, report));
+        notes.extend(report.filter(|it| !it.options.objects.is_empty()).map(object_note));
         notes.extend(report.filter(|it| !it.is_verified()).map(|_| "unverified".to_owned()));
         Self {
             number,
@@ -137,6 +138,24 @@ fn ranked_notes(summary: &Summary, outcome: &Outcome, report: Option<&Report>) -
     }
     notes.sort_by_key(|(rank, _)| *rank);
     notes.into_iter().map(|(_, note)| note).collect()
+}
+
+/// What happened to the definitions that were asked for.
+fn object_note(report: &Report) -> String {
+    let mut words = Vec::new();
+    for definition in
+        report.definitions.iter().flatten().filter(|it| !it.is_implied || !it.aspects.is_empty())
+    {
+        words.extend(match definition.change {
+            DefinitionStatus::Added => Some((0, "added")),
+            DefinitionStatus::Removed => Some((1, "removed")),
+            DefinitionStatus::Changed => definition.old_object.as_ref().map(|_| (2, "moved")),
+        });
+        words.extend(definition.aspects.iter().map(|&it| (3 + it as u8, it.name())));
+    }
+    words.sort_unstable();
+    words.dedup();
+    Vec::from_iter(words.into_iter().map(|(_, word)| word)).join(", ")
 }
 
 /// What kind of update it is, and why it was not compared.

@@ -16,9 +16,10 @@ pub use rows::RowKind;
 
 use super::gating::Ruling;
 use super::github::{self, Annotation};
-use super::{Emitter, Format, Output, Style, html, json, markdown};
+use super::{Emitter, Format, Output, Style, html, json, markdown, text};
 use crate::diff::hunks::HunkSource;
 use crate::error::{Error, Result};
+use crate::options::Section;
 use crate::report::{GateResult, Outcome, Report};
 use digest::Digest;
 
@@ -101,7 +102,7 @@ impl<'a> SeriesWriter<'a> {
                 Ok(())
             }
             (format, _) => {
-                let verdict = report.and_then(|report| self.verdict(report));
+                let verdict = compared.map(|it| self.verdict(it.0, it.1)).transpose()?.flatten();
                 let affected = report.map(affected::bullets).unwrap_or_default();
                 self.ruling.add(outcome, gates, report);
                 let digest = Digest::of(self.count, outcome, gates, report);
@@ -118,14 +119,23 @@ impl<'a> SeriesWriter<'a> {
         }
     }
 
-    fn verdict(&self, report: &Report) -> Option<String> {
-        match self.format {
+    fn verdict(&self, report: &Report, source: &dyn HunkSource) -> Result<Option<String>> {
+        Ok(match self.format {
+            Format::Text if self.style.is_of_objects && report.options.shows(Section::Hunks) => {
+                let mut out = table::text_title(report, &self.style).into_bytes();
+                text::file_sections(
+                    &mut Emitter { report, source, out: &mut out },
+                    &self.style,
+                    None,
+                )?;
+                Some(String::from_utf8_lossy(&out).into_owned())
+            }
             Format::Text if self.style.adds_verdicts => {
                 Some(table::text_verdict(report, &self.style))
             }
             Format::Markdown => markdown::pair_in_series(report, self.style.adds_verdicts),
             _ => None,
-        }
+        })
     }
 
     pub fn finish(mut self) -> Result<()> {

@@ -20,6 +20,7 @@ pub enum RowKind {
     Findings,
     Regressions,
     Uses,
+    Definitions,
 }
 
 /// `#` marks an integer and `?` a boolean. Each name is also the field's in the JSON report.
@@ -43,6 +44,9 @@ impl RowKind {
             Self::Dependencies => "id change name extra old new old_marker new_marker",
             Self::Findings | Self::Regressions => "id rule severity path #line message",
             Self::Uses => "id effect user path #line #column object message advice",
+            Self::Definitions => {
+                "object kind change old_object aspects path #line old_path #old_line #additions #deletions"
+            }
         }
     }
 
@@ -73,6 +77,7 @@ impl RowKind {
             Self::Findings => &[Section::Findings],
             Self::Regressions => &[Section::Regressions],
             Self::Uses => &[Section::Uses],
+            Self::Definitions => &[Section::Definitions],
         }
     }
 
@@ -101,6 +106,12 @@ impl RowKind {
             Self::Findings => all(report.findings.iter().flatten()),
             Self::Regressions => all(report.regressions.iter().flatten()),
             Self::Uses => all(report.uses.iter().flatten()),
+            Self::Definitions => all(report.definitions.iter().flatten().map(|definition| {
+                let mut record = json!(definition);
+                let aspects = definition.aspects.iter().map(|aspect| aspect.name());
+                record["aspects"] = json!(Vec::from_iter(aspects).join(","));
+                record
+            })),
         }
     }
 

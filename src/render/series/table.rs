@@ -51,8 +51,15 @@ fn text_lead(lead: Option<Lead>, palette: &Palette) -> String {
 
 pub fn text(digests: &[Digest], lead: Option<Lead>, style: &Style) -> String {
     let palette = Palette::new(style.color);
+    let headline = match digests.iter().filter(|it| it.figures.is_some()).count() {
+        0 if style.is_of_objects && digests.is_empty() => "No release changed it".to_owned(),
+        count if style.is_of_objects && count == digests.len() => {
+            format!("{} changed it", labels::count(count as u64, "release"))
+        }
+        _ => headline(digests),
+    };
     let mut text =
-        text_lead(lead, &palette) + &affected::text(digests, &palette) + &headline(digests) + "\n";
+        text_lead(lead, &palette) + &affected::text(digests, &palette) + &headline + "\n";
     if digests.is_empty() {
         return text;
     }
@@ -87,11 +94,17 @@ pub fn text(digests: &[Digest], lead: Option<Lead>, style: &Style) -> String {
     text
 }
 
+pub fn text_title(report: &Report, style: &Style) -> String {
+    format!(
+        "\n{}\n",
+        Palette::new(style.color).heading.paint(format!("== {}", labels::title(report)))
+    )
+}
+
 /// One pair's title, verdict and topics, to follow the table.
 pub fn text_verdict(report: &Report, style: &Style) -> String {
     let palette = Palette::new(style.color);
-    let title = palette.heading.paint(format!("== {}", labels::title(report)));
-    let mut text = format!("\n{title}\n").into_bytes();
+    let mut text = text_title(report, style).into_bytes();
     review::draw(&mut text, report, &palette, style.prose_width());
     String::from_utf8_lossy(&text).into_owned()
 }

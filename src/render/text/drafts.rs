@@ -37,12 +37,12 @@ fn key(file: &FileChange) -> RowKey {
 }
 
 impl Drafts {
-    /// Whether an output can be drawn ahead. Folding rules that out, since it follows the scan.
+    /// Whether an output can be drawn ahead. Folds and definitions are known only after the scan.
     pub fn suit(output: &Output, options: &Options) -> bool {
         output.format == Format::Text
             && output.style.listing.is_none()
             && options.shows(Section::Hunks)
-            && !options.fold
+            && !options.reads_definitions()
     }
 
     pub fn new(output: &Output) -> Self {

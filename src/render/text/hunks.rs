@@ -1,8 +1,8 @@
 //! Unified hunks.
 
 use super::paint::Palette;
-use super::{Style, clip, word_diff};
-use crate::diff::hunks::{FileDiff, Hunk, LineKind};
+use super::{Style, clip, side_by_side, word_diff};
+use crate::diff::hunks::{FileDiff, Hunk};
 use crate::render::{labels, marks, put};
 use crate::report::FileChange;
 use crate::text::escape;
@@ -17,22 +17,37 @@ pub fn draw(
     let is_decorated = style.color
         || style.line_numbers
         || style.terminal_width.is_some()
+        || style.side_by_side.is_some()
         || style.word_diff.is_some();
-    if !is_decorated && file.folded_lines == 0 {
+    if !is_decorated && file.folded_lines == 0 && file.structure.is_none() {
         return draw_bare(out, diff, palette);
     }
     let last_change = file.edits.last().map_or(0, |edit| edit.old.end.max(edit.new.end));
     // One digit to spare for the context after the last change.
     let number_width = (last_change.to_string().len() + 1).max(4);
     let mut clipped = false;
-    let hunks: Box<dyn Iterator<Item = Hunk>> = match file.folded_lines {
-        0 => Box::new(diff.hunks()),
-        _ => Box::new(diff.unfolded_hunks().into_iter()),
+    let mut hunks: Box<dyn Iterator<Item = Hunk>> = match file.has_folds() {
+        false => Box::new(diff.hunks()),
+        true => Box::new(diff.unfolded_hunks().into_iter()),
     };
-    for hunk in hunks {
+    let Some(first) = hunks.next() else {
+        return put!(
+            out,
+            "{}\n",
+            palette.faint.paint("(its changed code is shown where it moved to)")
+        );
+    };
+    // A file that one side lacks needs only one column, unless code has moved into it.
+    let columns =
+        style.side_by_side.filter(|_| file.paths().both().is_some() || !file.passages().is_empty());
+    for hunk in std::iter::once(first).chain(hunks) {
         header(out, &hunk, palette);
         if let Some(mode) = style.word_diff {
             word_diff::draw(out, &hunk, mode, palette);
+            continue;
+        }
+        if let Some(width) = columns {
+            clipped |= side_by_side::draw(out, &hunk, width, style, palette);
             continue;
         }
         let words = if style.color {
@@ -47,12 +62,7 @@ pub fn draw(
             if style.line_numbers {
                 palette.faint.push(out, labels::line_numbers(line, number_width).as_bytes());
             }
-            let (ink, word_ink) = match line.kind {
-                LineKind::Context => (&palette.plain, &palette.plain),
-                LineKind::Folded => (&palette.faint, &palette.faint),
-                LineKind::Removed => (&palette.removed, &palette.removed_word),
-                LineKind::Added => (&palette.added, &palette.added_word),
-            };
+            let (ink, word_ink) = palette.of_line(line.kind);
             if let Some(Some(shown)) = clips.get(index) {
                 ink.push(out, &[line.kind.sign()]);
                 clip::draw(out, line.text, shown, ink, palette);

@@ -10,6 +10,7 @@ mod listing;
 pub(super) mod paint;
 pub(super) mod review;
 mod rewrites;
+mod side_by_side;
 mod stat;
 mod word_diff;
 pub(super) mod wrap;
@@ -24,6 +25,7 @@ use crate::diff::hunks::FileDiff;
 use crate::error::Result;
 use crate::options::Section;
 use crate::report::{FileChange, Report, Status};
+use crate::text::escape::visible;
 use paint::Palette;
 
 /// With more changed lines than this, a reader at a terminal is told of `--review`.
@@ -37,6 +39,8 @@ pub struct Style {
     /// The terminal's width, if the text is for one.
     pub terminal_width: Option<usize>,
     pub word_diff: Option<WordDiff>,
+    /// The width of the two columns together, if old and new stand side by side.
+    pub side_by_side: Option<usize>,
     /// One of git's lists of files, in place of the report.
     pub listing: Option<Listing>,
     /// Git's `-p`.
@@ -45,6 +49,8 @@ pub struct Style {
     pub nul_terminated: bool,
     /// Whether each pair's verdict follows the table of a series.
     pub adds_verdicts: bool,
+    /// Whether a series has only the pairs in which certain definitions changed.
+    pub is_of_objects: bool,
 }
 
 impl Style {
@@ -86,13 +92,14 @@ pub fn write(out: &mut Emitter, style: &Style, drafts: Option<&Drafts>) -> Resul
     }
     out.write(head)?;
     if report.options.shows(Section::Hunks) {
-        file_sections(out, style, &palette, drafts)?;
+        file_sections(out, style, drafts)?;
     }
     let lines = report.summary.additions + report.summary.deletions;
     if style.terminal_width.is_some()
         && lines > LONG_DIFF
         && report.options.shows(Section::Hunks)
         && !report.options.fold
+        && report.options.objects.is_empty()
     {
         let hint = format!(
             "hint: {lines} lines changed; --review gives a verdict and folds the repeated edits"
@@ -102,14 +109,12 @@ pub fn write(out: &mut Emitter, style: &Style, drafts: Option<&Drafts>) -> Resul
     Ok(())
 }
 
-fn file_sections(
-    out: &mut Emitter,
-    style: &Style,
-    palette: &Palette,
-    drafts: Option<&Drafts>,
-) -> Result<()> {
+pub fn file_sections(out: &mut Emitter, style: &Style, drafts: Option<&Drafts>) -> Result<()> {
+    let palette = &Palette::new(style.color);
     let (report, source) = (out.report, out.source);
-    let is_shown = |file: &FileChange| !file.is_all_folded() && !file.is_only_recompressed();
+    let is_shown = |file: &FileChange| {
+        (file.has_lines_to_read() || !file.is_all_folded()) && !file.is_only_recompressed()
+    };
     let section = |file: &FileChange| match drafts.and_then(|drafts| drafts.take(file)) {
         Some(draft) => Ok(draft),
         None => Ok(file_section(file, &source.diff(file)?, style, palette)),
@@ -165,13 +170,17 @@ fn table(out: &mut Vec<u8>, report: &Report, palette: &Palette) {
 
 fn file_section(file: &FileChange, diff: &FileDiff, style: &Style, palette: &Palette) -> Vec<u8> {
     let mut out = Vec::with_capacity(256 + 160 * file.lines_left().min(1 << 16) as usize);
-    let ink = match file.status {
+    let ink = match file.excerpt_status() {
         Status::Added => &palette.added,
         Status::Removed => &palette.removed,
         Status::Modified | Status::Renamed => &palette.note,
     };
-    let (path, badge) = (palette.heading.paint(labels::path(file)), ink.paint(labels::badge(file)));
-    put!(&mut out, "\n{path} {badge}{}\n", bracketed(&labels::notes(file), palette));
+    let (mut name, mut notes) = (labels::path(file), labels::notes(file));
+    if let Some(excerpt) = &file.excerpt {
+        notes.insert(0, std::mem::replace(&mut name, visible(&excerpt.name)));
+    }
+    let (name, badge) = (palette.heading.paint(name), ink.paint(labels::badge(file)));
+    put!(&mut out, "\n{name} {badge}{}\n", bracketed(&notes, palette));
     match labels::instead_of_hunks(file) {
         Some(reason) => put!(&mut out, "{}\n", palette.faint.paint(format!("({reason})"))),
         None => hunks::draw(&mut out, file, diff, style, palette),

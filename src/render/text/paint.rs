@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 
+use crate::diff::hunks::LineKind;
 use crate::text::escape;
 
 pub struct Palette {
@@ -37,6 +38,16 @@ impl Palette {
             removed: ink(red),
             added_word: ink(green.invert()),
             removed_word: ink(red.invert()),
+        }
+    }
+
+    /// For a line of a hunk, and for its changed words.
+    pub fn of_line(&self, kind: LineKind) -> (&Ink, &Ink) {
+        match kind {
+            LineKind::Context => (&self.plain, &self.plain),
+            LineKind::Folded => (&self.faint, &self.faint),
+            LineKind::Removed => (&self.removed, &self.removed_word),
+            LineKind::Added => (&self.added, &self.added_word),
         }
     }
 }

@@ -1,0 +1,147 @@
+//! Lines up two versions of a block, and says what differs between them.
+
+use std::ops::Range;
+
+use crate::diff::text::diff_tokens;
+use crate::pair::{Pair, Side};
+use crate::python::blocks::{Block, BlockKind, Blocks, LogicalLine, Role};
+use crate::report::{Aspect, LineClass};
+
+/// One side's block, with its module.
+#[derive(Clone, Copy)]
+pub struct Version<'a> {
+    pub blocks: &'a Blocks,
+    pub block: &'a Block,
+}
+
+/// Places in the two blocks' logical lines.
+pub enum Step {
+    /// One line with the same syntax on each side, and what else differs in it, if anything.
+    Same(Pair<usize>, Option<LineClass>),
+    Differs(Pair<Range<usize>>),
+}
+
+/// What runs is lined up first, so that no comment can make a statement seem to have moved.
+/// `is_redirected` says whether a line that is written alike now means something else.
+pub fn align(
+    versions: Pair<Version>,
+    mut is_redirected: impl FnMut(Pair<usize>) -> bool,
+) -> Vec<Step> {
+    let lines = versions.map(|it| &it.block.lines[..]);
+    let running = common(lines, lines.map(|it| 0..it.len()), |role| role.runs());
+    let mut steps = Vec::with_capacity(lines.new.len());
+    let mut next = Pair::new(0, 0);
+    let mut step_to = |at: Pair<usize>, next: &mut Pair<usize>| {
+        if at != *next {
+            steps.push(Step::Differs(Pair::from_fn(|side| next[side]..at[side])));
+        }
+        if at.old < lines.old.len() {
+            let class =
+                if is_redirected(at) { Some(LineClass::Code) } else { difference(versions, at) };
+            steps.push(Step::Same(at, class));
+        }
+        *next = at.map(|it| it + 1);
+    };
+    for end in running.into_iter().chain([lines.map(<[_]>::len)]) {
+        if next.old < end.old && next.new < end.new {
+            for at in common(lines, Pair::from_fn(|side| next[side]..end[side]), |it| !it.runs()) {
+                step_to(at, &mut next);
+            }
+        }
+        step_to(end, &mut next);
+    }
+    steps
+}
+
+/// The longest common sequence of the chosen lines in these ranges.
+fn common(
+    lines: Pair<&[LogicalLine]>,
+    within: Pair<Range<usize>>,
+    is_chosen: fn(Role) -> bool,
+) -> Vec<Pair<usize>> {
+    let places = Pair::from_fn(|side| {
+        Vec::from_iter(within[side].clone().filter(|&at| is_chosen(lines[side][at].role)))
+    });
+    let keys = |side: Side| {
+        let lines = lines[side];
+        places[side].iter().map(move |&at| (lines[at].syntax, lines[at].role as u8))
+    };
+    let mut kept = Pair::from_fn(|side| Vec::from_iter(places[side].iter().copied().map(Some)));
+    if !keys(Side::Old).eq(keys(Side::New)) {
+        for edit in diff_tokens(Pair::from_fn(keys)) {
+            kept.old[edit.old.start as usize..edit.old.end as usize].fill(None);
+            kept.new[edit.new.start as usize..edit.new.end as usize].fill(None);
+        }
+    }
+    let Pair { old, new } = kept.map(|it| it.into_iter().flatten());
+    old.zip(new).map(|(old, new)| Pair::new(old, new)).collect()
+}
+
+fn difference(versions: Pair<Version>, at: Pair<usize>) -> Option<LineClass> {
+    let Pair { old, new } = Pair::from_fn(|side| &versions[side].block.lines[at[side]]);
+    if old.annotations != new.annotations {
+        let is_live = old.has_live_annotations || new.has_live_annotations;
+        Some(if is_live { LineClass::Code } else { LineClass::Annotations })
+    } else if old.comments != new.comments {
+        Some(LineClass::Docs)
+    } else {
+        let is_same =
+            versions.old.blocks.hashes(&old.physical) == versions.new.blocks.hashes(&new.physical);
+        (!is_same).then_some(LineClass::Layout)
+    }
+}
+
+/// The class of a line that the other side lacks.
+pub fn class_of(line: &LogicalLine) -> LineClass {
+    match line.role {
+        Role::Signature | Role::Code => LineClass::Code,
+        Role::Typing => LineClass::Annotations,
+        Role::Docs => LineClass::Docs,
+    }
+}
+
+/// `is_renamed` excuses the text of the header, which holds the name.
+pub fn aspects(versions: Pair<Version>, steps: &[Step], is_renamed: bool) -> Vec<Aspect> {
+    let mut found = Vec::new();
+    for step in steps {
+        match step {
+            Step::Same(_, None) => {}
+            Step::Same(at, Some(class)) => {
+                let Pair { old, new } = Pair::from_fn(|side| &versions[side].block.lines[at[side]]);
+                found.extend((old.annotations != new.annotations).then_some(Aspect::Annotations));
+                found.extend((old.comments != new.comments).then_some(Aspect::Docs));
+                let is_excused = is_renamed && new.role == Role::Signature;
+                found
+                    .extend((*class == LineClass::Layout && !is_excused).then_some(Aspect::Layout));
+            }
+            Step::Differs(ranges) => {
+                let lines = Pair::from_fn(|side| &versions[side].block.lines[ranges[side].clone()]);
+                found.extend(lines.into_iter().flatten().map(|line| match line.role {
+                    Role::Signature => Aspect::Signature,
+                    Role::Code => Aspect::Code,
+                    Role::Typing => Aspect::Annotations,
+                    Role::Docs => Aspect::Docs,
+                }));
+                // A statement that changed may have changed in these as well.
+                let of = |part: fn(&LogicalLine) -> u64| {
+                    let Pair { old, new } =
+                        lines.map(|it| it.iter().map(part).filter(|&it| it != 0));
+                    !old.eq(new)
+                };
+                found.extend(of(|line| line.annotations).then_some(Aspect::Annotations));
+                found.extend(of(|line| line.comments).then_some(Aspect::Docs));
+            }
+        }
+    }
+    let lengths = versions.map(|Version { blocks, block }| {
+        (0..block.lines.len()).map(move |at| blocks.with_blanks(block, at).len())
+    });
+    // The blank lines of a class or a module come and go with its members.
+    let is_function = versions.new.block.kind == BlockKind::Function;
+    if found.is_empty() && is_function && !is_renamed && !lengths.old.eq(lengths.new) {
+        found.push(Aspect::Layout);
+    }
+    found.sort_unstable();
+    found.dedup();
+    found
+}
