@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::LineClass;
 use crate::error::Error;
 use crate::pair::{Pair, Side};
 
@@ -52,9 +53,12 @@ pub struct Definition {
     /// The first name that leads elsewhere since it moved.
     #[serde(skip)]
     pub(crate) redirected: Option<Box<str>>,
-    /// Its first changed line, to link to.
+    /// The changed line to link to: the first of those that matter most.
     #[serde(skip)]
-    pub(crate) first_change: Option<(Side, u32)>,
+    pub(crate) first_change: Option<(LineClass, Side, u32)>,
+    /// The last line that was counted.
+    #[serde(skip)]
+    pub(crate) last_change: Option<(Side, u32)>,
 }
 
 /// What a definition is.

@@ -172,16 +172,15 @@ impl Ledger<'_> {
             changed.is_implied = has_same_home && !is_renamed && at.new.block > 0;
             (changed.aspects, changed.redirected) = (found.aspects, found.redirected);
             for side in Side::BOTH {
-                let real = found.marks[side].iter().filter(|mark| mark.1 > LineClass::Moved);
-                let lines = Vec::from_iter(real.flat_map(|(lines, class)| {
-                    let file = &self.0[at[side].file];
-                    let lines = match is_in_place {
-                        true => Vec::from_iter(file.changed(side, lines.clone())),
-                        false => Vec::from_iter(lines.clone()),
-                    };
-                    lines.into_iter().map(move |line| (*class, line))
-                }));
-                changed.count(side, lines);
+                let file = &self.0[at[side].file];
+                for (lines, class) in
+                    found.marks[side].iter().filter(|mark| mark.1 > LineClass::Moved)
+                {
+                    match is_in_place {
+                        true => changed.count(side, *class, file.changed(side, lines.clone())),
+                        false => changed.count(side, *class, lines.clone()),
+                    }
+                }
             }
             definition = Some(changed);
         }
@@ -240,9 +239,9 @@ impl Ledger<'_> {
                 definition.is_implied =
                     at.block > 0 && self.partner(side, self.parent(side, at)).is_none();
                 let (blocks, block) = (&self.half(side, at).blocks, self.block(side, at));
-                let lines = block.lines.iter().enumerate();
-                let lines = lines.flat_map(|(at, _)| blocks.with_blanks(block, at));
-                definition.count(side, lines.map(|line| (LineClass::Code, line)).collect());
+                for (at, line) in block.lines.iter().enumerate() {
+                    definition.count(side, class_of(line), blocks.with_blanks(block, at));
+                }
                 let marks = Vec::from_iter(
                     block.lines.iter().map(|it| (it.physical.clone(), class_of(it))),
                 );
@@ -314,6 +313,8 @@ pub fn title(block: &Block) -> Box<str> {
 impl Findings {
     /// For a block that git's diff has in one place, so that the diff serves as it is.
     fn note(&mut self, versions: Pair<Version>, steps: &[Step]) {
+        self.marks = versions.map(|it| Vec::with_capacity(it.block.lines.len()));
+        self.anchors.reserve(2 * steps.len());
         for step in steps {
             match step {
                 Step::Same(at, class) => {
@@ -323,7 +324,7 @@ impl Findings {
                         self.marks[side]
                             .push((lines[side].clone(), class.unwrap_or(LineClass::Layout)));
                     }
-                    if *class != Some(LineClass::Code) {
+                    if class.is_some_and(|it| it != LineClass::Code) {
                         self.anchors.push(lines.as_ref().map(|it| it.start));
                         self.anchors.push(lines.as_ref().map(|it| it.end - 1));
                     }
@@ -376,21 +377,21 @@ impl Definition {
             is_unparsed: block.is_none(),
             redirected: None,
             first_change: None,
+            last_change: None,
         }
     }
 
-    /// Takes one side's changed lines, in order. The old side comes first.
-    fn count(&mut self, side: Side, mut lines: Vec<(LineClass, u32)>) {
-        let first_code = lines.iter().find(|line| line.0 == LineClass::Code);
-        if let Some(&(_, line)) =
-            first_code.or(lines.first().filter(|_| self.first_change.is_none()))
-        {
-            self.first_change = Some((side, line + 1));
-        }
-        lines.dedup_by_key(|line| line.1);
-        match side {
-            Side::Old => self.deletions = lines.len() as u64,
-            Side::New => self.additions = lines.len() as u64,
+    /// Takes changed lines in order, with the old side's first.
+    fn count(&mut self, side: Side, class: LineClass, lines: impl Iterator<Item = u32>) {
+        // With `if a: b`, two logical lines share a physical one.
+        for line in lines {
+            if self.last_change.replace((side, line)) == Some((side, line)) {
+                continue;
+            }
+            *if side == Side::Old { &mut self.deletions } else { &mut self.additions } += 1;
+            if self.first_change.is_none_or(|first| (first.0, first.1) < (class, side)) {
+                self.first_change = Some((class, side, line + 1));
+            }
         }
     }
 }

@@ -38,9 +38,11 @@ use names::Names;
 pub struct Definitions {
     /// Changed code first, public before private, and tests last.
     pub list: Vec<Definition>,
-    /// By each file's entries.
-    pub structures: HashMap<Pair<Option<usize>>, Arc<Structure>>,
+    pub structures: Structures,
 }
+
+/// By each file's entries.
+pub type Structures = HashMap<Pair<Option<usize>>, Arc<Structure>>;
 
 /// Settles what needs no other file.
 pub fn scan(row: &FileChange, sources: Pair<Option<Source>>, old_text: Option<Lines>) -> File {
@@ -57,7 +59,10 @@ pub fn scan(row: &FileChange, sources: Pair<Option<Source>>, old_text: Option<Li
 }
 
 pub fn conclude(mut files: Vec<File>, packages: Pair<&Package>, private: Private) -> Definitions {
-    files.sort_by_cached_key(|file| file.halves.as_ref().map(|half| half.path.clone()));
+    files.sort_by_cached_key(|file| {
+        let Pair { old, new } = &file.halves;
+        if new.path.is_empty() { &old.path } else { &new.path }.clone()
+    });
     for (at, file) in files.iter_mut().enumerate() {
         for side in Side::BOTH {
             file.halves[side].partners.iter_mut().flatten().for_each(|partner| partner.file = at);
@@ -92,7 +97,7 @@ fn finish(mut files: Vec<File>, packages: Pair<&Package>, private: Private) -> D
             numbered.push((definition, at, place));
         }
     }
-    numbered.sort_by(|(a, ..), (b, ..)| rank(a).cmp(&rank(b)));
+    numbered.sort_by_cached_key(|(definition, file, _)| rank(definition, *file));
 
     let mut places = vec![Vec::new(); files.len()];
     for (sorted, &(_, file, place)) in numbered.iter().enumerate() {
@@ -139,7 +144,8 @@ fn is_public(definition: &Definition, package: &Package) -> bool {
     !has_private_part(name) && (!has_private_part(module) || enclosing(module).any(offers))
 }
 
-fn rank(it: &Definition) -> impl Ord {
+/// `file` is the place of its file, and those are in order of path.
+fn rank(it: &Definition, file: usize) -> impl Ord + use<> {
     let group = match it.change {
         DefinitionStatus::Changed if it.runs_otherwise() => 0,
         DefinitionStatus::Added => 1,
@@ -152,7 +158,7 @@ fn rank(it: &Definition) -> impl Ord {
         group,
         it.audience,
         is_module && group == 0,
-        &it.path,
+        file,
         it.line,
         !is_module,
     )

@@ -59,22 +59,26 @@ fn common(
     within: Pair<Range<usize>>,
     is_chosen: fn(Role) -> bool,
 ) -> Vec<Pair<usize>> {
-    let places = Pair::from_fn(|side| {
-        Vec::from_iter(within[side].clone().filter(|&at| is_chosen(lines[side][at].role)))
-    });
-    let keys = |side: Side| {
+    let chosen = |side: Side| {
         let lines = lines[side];
-        places[side].iter().map(move |&at| (lines[at].syntax, lines[at].role as u8))
+        within[side].clone().filter(move |&at| is_chosen(lines[at].role))
     };
-    let mut kept = Pair::from_fn(|side| Vec::from_iter(places[side].iter().copied().map(Some)));
+    let key = |side: Side, at: usize| (lines[side][at].syntax, lines[side][at].role as u8);
+    let keys = |side: Side| chosen(side).map(move |at| key(side, at));
+    let mut edits = Vec::new();
     if !keys(Side::Old).eq(keys(Side::New)) {
-        for edit in diff_tokens(Pair::from_fn(keys)) {
-            kept.old[edit.old.start as usize..edit.old.end as usize].fill(None);
-            kept.new[edit.new.start as usize..edit.new.end as usize].fill(None);
-        }
+        edits = diff_tokens(Pair::from_fn(|side| Vec::from_iter(keys(side)).into_iter()));
     }
-    let Pair { old, new } = kept.map(|it| it.into_iter().flatten());
-    old.zip(new).map(|(old, new)| Pair::new(old, new)).collect()
+    let kept = |side: Side| {
+        let mut edits = edits.iter().map(move |edit| edit.on(side)).peekable();
+        (0..).zip(chosen(side)).filter(move |&(count, _)| {
+            while edits.next_if(|edit| edit.end <= count).is_some() {}
+            edits.peek().is_none_or(|edit| count < edit.start)
+        })
+    };
+    let mut found = Vec::with_capacity(within.new.len());
+    found.extend(kept(Side::Old).zip(kept(Side::New)).map(|(old, new)| Pair::new(old.1, new.1)));
+    found
 }
 
 fn difference(versions: Pair<Version>, at: Pair<usize>) -> Option<LineClass> {

@@ -243,7 +243,7 @@ impl Pipeline {
         let Shared { statuses, differ, .. } = &*self.shared;
         let mut python = std::mem::take(&mut scan.python);
         python.retain(|file| file.status.is_some_and(|status| statuses.admits(status)));
-        let definitions = definitions::conclude(python, packages, Private(&self.goals.private));
+        let mut definitions = definitions::conclude(python, packages, Private(&self.goals.private));
         let kinds = Vec::from_iter(self.views.iter().map(View::table_kind));
         let mut tables: Vec<Option<Table>> = Vec::new();
         for (at, (view, kind)) in self.views.iter().zip(&kinds).enumerate() {
@@ -255,7 +255,15 @@ impl Pipeline {
                     let asking = Asking { snapshots, packages, options: &view.options, differ };
                     Some(Table::of_excerpts(asking.excerpts(&definitions.list), kind))
                 }
-                (None, kind) => kind.map(|kind| Table::of(scan, &definitions, kind, statuses)),
+                (None, Some(kind)) => {
+                    let is_last = kinds[at..].iter().flatten().all(|later| *later == kind);
+                    let list = &mut definitions.list;
+                    let list = kind
+                        .lists_definitions
+                        .then(|| if is_last { std::mem::take(list) } else { list.clone() });
+                    Some(Table::of(scan, &definitions.structures, list, kind, statuses))
+                }
+                (None, None) => None,
             });
         }
         self.goals.discard(definitions);

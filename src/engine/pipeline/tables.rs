@@ -1,7 +1,7 @@
 //! The table of changed files, from the scan's rows.
 
 use super::objects::Excerpts;
-use crate::checks::definitions::Definitions;
+use crate::checks::definitions::Structures;
 use crate::diff::fold::{self, Candidates};
 use crate::diff::pairing::StatusFilter;
 use crate::engine::scan::{Row, Scan};
@@ -33,7 +33,8 @@ pub struct Table {
 impl Table {
     pub fn of(
         scan: &Scan,
-        definitions: &Definitions,
+        structures: &Structures,
+        definitions: Option<Vec<Definition>>,
         kind: TableKind,
         statuses: &StatusFilter,
     ) -> Self {
@@ -50,11 +51,10 @@ impl Table {
         rows.sort_by_key(|row| row_order(&row.file));
         let mut files: Vec<FileChange> = rows.iter().map(|row| row.file.clone()).collect();
         for file in files.iter_mut().filter(|_| kind.fold.is_some() || kind.lists_definitions) {
-            file.structure = definitions.structures.get(&file.entries).cloned();
+            file.structure = structures.get(&file.entries).cloned();
         }
-        let mut table = Self { files, warnings, ..Self::default() };
+        let mut table = Self { files, definitions, warnings, ..Self::default() };
         table.fold(&Vec::from_iter(rows.iter().map(|row| &row.candidates)), kind);
-        table.definitions = kind.lists_definitions.then(|| definitions.list.clone());
         table.note_rewritten();
         table
     }

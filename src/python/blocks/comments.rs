@@ -107,8 +107,12 @@ fn is_within(blocks: &[Block], mut inner: usize, outer: usize) -> bool {
 
 /// Formatters indent a docstring anew and trim its lines, which `inspect.getdoc` doesn't show.
 pub fn docstring_hash(text: &str) -> u64 {
-    let mut lines = text.trim().split('\n').map(str::trim_ascii_end);
-    let indent = |line: &str| line.len() - line.trim_ascii_start().len();
+    let text = text.trim_ascii().as_bytes();
+    let mut start = 0;
+    let mut lines = memchr::memchr_iter(b'\n', text)
+        .chain([text.len()])
+        .map(move |end| text[std::mem::replace(&mut start, end + 1)..end].trim_ascii_end());
+    let indent = |line: &[u8]| line.len() - line.trim_ascii_start().len();
     let first = digest(lines.next());
     let margin = lines.clone().filter(|line| !line.is_empty()).map(indent).min().unwrap_or(0);
     lines.fold(first, |hash, line| digest((hash, line.get(margin..).unwrap_or_default())))

@@ -36,15 +36,20 @@ pub struct Encoder<'a> {
 }
 
 impl Hasher for Encoder<'_> {
+    #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        if !self.is_muted {
-            self.bytes.extend_from_slice(bytes);
-        }
+        self.bytes.extend_from_slice(bytes);
+    }
+
+    #[inline]
+    fn write_u8(&mut self, byte: u8) {
+        self.bytes.push(byte);
     }
 
     /// The discriminant of an enum.
+    #[inline]
     fn write_isize(&mut self, tag: isize) {
-        self.write(&[tag as u8]);
+        self.bytes.push(tag as u8);
     }
 
     fn finish(&self) -> u64 {
@@ -82,8 +87,9 @@ impl<'a> Encoder<'a> {
         if !self.is_muted {
             node(self);
         }
-        let was_muted = std::mem::replace(&mut self.is_muted, true);
+        let (was_muted, length) = (std::mem::replace(&mut self.is_muted, true), self.bytes.len());
         walk(self);
+        self.bytes.truncate(length);
         self.is_muted = was_muted;
     }
 
@@ -128,7 +134,10 @@ impl<'a> Visitor<'a> for Encoder<'a> {
             }
             Expr::StringLiteral(it) => {
                 self.put(it.value.to_str());
-                self.surrogates(it);
+                if !it.value.to_str().is_ascii() {
+                    self.surrogates(it);
+                }
+                return;
             }
             Expr::FString(_)
             | Expr::TString(_)
@@ -142,7 +151,10 @@ impl<'a> Visitor<'a> for Encoder<'a> {
                 };
                 return self.whole(node, |it| visitor::walk_expr(it, expr));
             }
-            Expr::Attribute(it) => self.name(&it.attr),
+            Expr::Attribute(it) => {
+                self.name(&it.attr);
+                return self.visit_expr(&it.value);
+            }
             Expr::Dict(it) => {
                 self.put(it.items.len());
                 it.items.iter().for_each(|item| self.put(item.key.is_some()));

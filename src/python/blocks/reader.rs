@@ -42,6 +42,9 @@ pub struct Reader<'a> {
     pub plain_classes: HashSet<TextSize>,
     free_names: IndexSet<FreeName, foldhash::fast::RandomState>,
     global_ids: HashMap<&'a str, u32>,
+    /// Of each name read on import: whether the module binds it by anything but an import.
+    is_own: HashMap<&'a str, bool>,
+    line: usize,
     /// The start and the syntax of each line that runs, in order.
     running: Vec<(TextSize, u64)>,
 }
@@ -53,8 +56,16 @@ impl<'a> SemanticIndex<'a> {
         if source.is_lossy {
             return None;
         }
-        let hash = |line: &str| if line.trim_ascii().is_empty() { BLANK } else { digest(line) };
-        let physical_lines: Vec<u64> = source.text.split_terminator('\n').map(hash).collect();
+        let hash =
+            |line: &[u8]| if line.trim_ascii_end().is_empty() { BLANK } else { digest(line) };
+        let mut physical_lines = Vec::with_capacity(source.newlines.len() + 1);
+        let mut start = 0;
+        let last =
+            (!source.text.ends_with('\n') && !source.text.is_empty()).then_some(source.text.len());
+        for end in source.newlines.iter().map(|&at| at as usize).chain(last) {
+            physical_lines.push(hash(&source.text.as_bytes()[start..end]));
+            start = end + 1;
+        }
         let mut reader = Reader {
             index: self,
             blocks: vec![Block::new("".into(), BlockKind::Module, 0)],
@@ -66,6 +77,8 @@ impl<'a> SemanticIndex<'a> {
             plain_classes: HashSet::default(),
             free_names: IndexSet::default(),
             global_ids: HashMap::default(),
+            is_own: HashMap::default(),
+            line: 0,
             running: Vec::new(),
         };
         let scope = BlockKind::Module;
@@ -82,7 +95,8 @@ impl<'a> SemanticIndex<'a> {
 
 impl Block {
     pub(super) fn new(name: Box<str>, kind: BlockKind, parent: usize) -> Self {
-        let (members, lines, reads, places, span) = Default::default();
+        let (members, places, span) = Default::default();
+        let (lines, reads) = (Vec::with_capacity(8), Vec::with_capacity(8));
         Self {
             name,
             kind,
@@ -264,11 +278,9 @@ impl<'a> Reader<'a> {
         if role != Role::Docs {
             self.syntax.put(context.depth);
         }
-        let source = self.index.source;
-        let [first, last] =
-            [range.start(), range.end()].map(|at| source.line(&TextRange::empty(at)));
+        let [first, last] = [range.start(), range.end()].map(|at| self.line_of(at));
         let line = LogicalLine {
-            physical: first - 1..last,
+            physical: first..last + 1,
             role,
             syntax: self.syntax.finish(),
             annotations: self.annotations.finish(),
@@ -284,19 +296,27 @@ impl<'a> Reader<'a> {
         self.annotations.clear();
     }
 
+    /// Counted from 0. The walk only ever goes forward.
+    fn line_of(&mut self, at: TextSize) -> u32 {
+        let later = &self.index.source.newlines[self.line..];
+        self.line += later.iter().take_while(|&&newline| newline < at.into()).count();
+        self.line as u32
+    }
+
     fn note_reads(&mut self, role: Role, context: Context) {
         let (index, kind) = (self.index, self.blocks[context.block].kind);
         let runs_on_import = kind != BlockKind::Function || role == Role::Signature;
         let mut is_sensitive = runs_on_import && self.syntax.has_call;
         if runs_on_import {
             let evaluated = self.annotations.names.iter().filter(|_| !index.postpones_annotations);
-            for name in self.syntax.names.iter().chain(evaluated) {
-                let is_own = |id| !matches!(index.get(id).kind, BindingKind::Import(_));
-                let is_read =
-                    name.ctx.is_load() && name.id != self.blocks[context.block].last_name();
-                if is_read
-                    && index.binding(name).or_else(|| index.global(&name.id)).is_some_and(is_own)
-                {
+            let is_own = |id| !matches!(index.get(id).kind, BindingKind::Import(_));
+            for name in self.syntax.names.iter().chain(evaluated).filter(|it| it.ctx.is_load()) {
+                let is_global = || index.global(&name.id).is_some_and(is_own);
+                let is_own = match index.made_by(*name) {
+                    Some(id) => is_own(id),
+                    None => *self.is_own.entry(&name.id).or_insert_with(is_global),
+                };
+                if is_own && name.id != self.blocks[context.block].last_name() {
                     self.read_on_import.insert(&name.id);
                     is_sensitive = true;
                 }

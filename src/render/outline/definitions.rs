@@ -79,6 +79,7 @@ fn name(definition: &Definition, shown: &str) -> Name {
     let own = if definition.change == DefinitionStatus::Removed { Side::Old } else { Side::New };
     let (side, line) = definition
         .first_change
+        .map(|(_, side, line)| (side, line))
         .filter(|_| definition.old_object.is_none() || definition.runs_otherwise())
         .unwrap_or((own, definition.line));
     let path =
