@@ -74,6 +74,8 @@ pub const CLASS_NESTING: usize = 100;
 pub const BLOCK_NAME: usize = 1_000;
 /// A line or a name that more added definitions share is not used to find where one moved.
 pub const MOVE_CANDIDATES: usize = 64;
+/// If `--object` asks for more definitions from one file, its whole module is shown.
+pub const OBJECTS_IN_FILE: usize = 200;
 /// With more tokens in a rewrapped change, each of its lines is compared with one other.
 pub const REWRAPPED_TOKENS: usize = 4_000;
 /// Once a module's overloads have had this many parameters merged, later ones are not read.

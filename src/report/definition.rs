@@ -50,9 +50,12 @@ pub struct Definition {
     /// Whether it is a module that doesn't parse, so that nothing more is known.
     #[serde(skip)]
     pub(crate) is_unparsed: bool,
-    /// The first name that leads elsewhere since it moved.
+    /// The names in it that lead elsewhere since it moved.
     #[serde(skip)]
-    pub(crate) redirected: Option<Box<str>>,
+    pub(crate) redirected: Vec<Box<str>>,
+    /// With `--object`: the name asked for, if only where that name leads has changed.
+    #[serde(skip)]
+    pub(crate) asked_as: Option<Box<str>>,
     /// The changed line to link to: the first of those that matter most.
     #[serde(skip)]
     pub(crate) first_change: Option<(LineClass, Side, u32)>,
@@ -147,7 +150,7 @@ impl UnknownObject {
 
 impl Definition {
     /// Whether its code or its signature changed.
-    pub(crate) fn runs_otherwise(&self) -> bool {
+    pub(crate) fn changes_code(&self) -> bool {
         self.aspects.first().is_some_and(|&aspect| aspect <= Aspect::Signature)
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Folds, Passage, Problem, Structure};
+use super::{Folds, MovedDiff, Problem, Structure};
 use crate::pair::{Pair, Side};
 
 /// A file that differs between the wheels. Each `old_` and `new_` field is empty on the side
@@ -134,11 +134,14 @@ impl FileChange {
     }
 
     /// Only folding shows a moved definition against its old self.
-    pub(crate) fn passages(&self) -> &[Passage] {
-        self.structure.as_ref().filter(|_| self.folds.most.is_some()).map_or(&[], |it| &it.passages)
+    pub(crate) fn moved_diffs(&self) -> &[MovedDiff] {
+        self.structure
+            .as_ref()
+            .filter(|_| self.folds.most.is_some())
+            .map_or(&[], |it| &it.moved_diffs)
     }
 
-    /// Whether a passage shows this line, in this file or another.
+    /// Whether a moved diff shows this line, in this file or another.
     pub(crate) fn is_relocated(&self, (side, line): (Side, u32)) -> bool {
         let structure = self.structure.as_ref().filter(|_| self.folds.most.is_some());
         structure.is_some_and(|it| it.relocated[side].binary_search(&line).is_ok())
@@ -151,9 +154,9 @@ impl FileChange {
             || (self.folds.most.is_some() && self.structure.as_deref().is_some_and(relocates))
     }
 
-    /// Whether any of its hunks is left to read, its own or a passage's.
+    /// Whether any of its hunks is left to read, its own or a moved diff's.
     pub(crate) fn has_lines_to_read(&self) -> bool {
-        let mut rows = self.passages().iter().flat_map(|passage| &passage.rows);
+        let mut rows = self.moved_diffs().iter().flat_map(|moved| &moved.rows);
         self.lines_left() > 0 || rows.any(|row| Some(row.class) > self.folds.most)
     }
 

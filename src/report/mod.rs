@@ -39,7 +39,7 @@ pub(crate) use problem::Check;
 pub use problem::Problem;
 pub(crate) use rewrite::Folds;
 pub use rewrite::{Example, Rewrite, RewriteKind};
-pub(crate) use structure::{Heading, LineClass, Passage, PassageRow, Structure};
+pub(crate) use structure::{Heading, LineClass, MovedDiff, MovedRow, Structure};
 pub use uses::{Conflict, Effect, Use, UseSummary};
 pub use withdrawal::Withdrawal;
 

@@ -15,8 +15,8 @@ pub struct Structure {
     /// In order. Only stretches that have changed lines are there.
     pub headings: Pair<Vec<Heading>>,
     /// The diffs of the definitions that moved here and changed, in order.
-    pub passages: Vec<Passage>,
-    /// The lines that some file's passage shows, in order.
+    pub moved_diffs: Vec<MovedDiff>,
+    /// The lines that some file's moved diff shows, in order.
     pub relocated: Pair<Vec<u32>>,
 }
 
@@ -42,18 +42,18 @@ pub struct Heading {
 
 /// A definition's lines beside those of its old self, which may be in another file.
 #[derive(Debug, Clone)]
-pub struct Passage {
+pub struct MovedDiff {
     pub title: Box<str>,
     pub starts: Pair<u32>,
-    pub rows: Vec<PassageRow>,
+    pub rows: Vec<MovedRow>,
 }
 
 #[derive(Debug, Clone)]
-pub struct PassageRow {
+pub struct MovedRow {
     /// An unchanged row has both.
     pub lines: Pair<Option<u32>>,
     pub class: LineClass,
-    /// For a removed line that is not in the old text of the passage's own file.
+    /// For a removed line that is not in the old text of the diff's own file.
     pub old_text: Option<Box<[u8]>>,
 }
 

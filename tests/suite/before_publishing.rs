@@ -41,6 +41,7 @@ fn a_forgotten_version_bump_is_a_high_regression() {
     This wheel needs a new version: `1.1` is already published with other code. No breaking changes
     found. Requirements unchanged. No new hooks, hidden code, processes or network use found.
     API: 1 added.
+    No function's code changed.
 
     Broken in this release
       - `demo-1.1.dist-info/METADATA`: Version `1.1` is already published with other code, in
@@ -48,6 +49,9 @@ fn a_forgotten_version_bump_is_a_high_regression() {
 
     Added
       - Added `demo.more` (demo/more.py:1)
+
+    Definitions
+      - Added `demo.more`
     old: demo-1.0-py3-none-any.whl
     failed regressions: already-published:demo
     exit 1

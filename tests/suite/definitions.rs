@@ -149,6 +149,21 @@ fn no_change_in_what_runs_ever_folds() {
                 "class A:\n    x\nclass B:\n    y\n    def f(s):\n        s.go()\n",
             ),
             ("print 'a'\n", "print  'a'\n"),
+            ("def f(): ...\nfrom . import n\n", "from . import n\ndef f(): ...\n"),
+            (
+                "from x import B\nclass A(B): ...\nclass C(B): ...\n",
+                "from x import B\nclass C(B): ...\nclass A(B): ...\n",
+            ),
+            (
+                "class M:\n    x: int\nclass A(M, Model): ...\n",
+                "class M:\n    x: str\nclass A(M, Model): ...\n",
+            ),
+            (
+                "class A:\n    x: int\nA = record(A)\n",
+                "class A:\n    x: int\n    y: int\nA = record(A)\n",
+            ),
+            ("def main(a: int): ...\nrun(main)\n", "def main(a: str): ...\nrun(main)\n"),
+            ("def f(x):\n    return len(x)\n", "def f(x):\n    len: int\n    return len(x)\n"),
         ],
     );
     assert_eq!(folded_by(b"x = '\xFF'\n", b"x = '\xFE'\n"), "nothing");
@@ -192,6 +207,65 @@ fn moved_code_has_changed_if_a_name_in_it_leads_elsewhere() {
         let text = whldiff(&package("1", &old), &package("1", &new), &["--fold"]);
         assert_eq!(text.contains("\n+    "), !aspects.is_empty(), "{text}");
     }
+}
+
+#[test]
+fn a_move_that_can_change_what_runs_leaves_lines_to_read() {
+    let read = "def f(a):\n    g(a)\n    return T\n";
+    for (stays, comes, moved, is_same) in [
+        ("T = 1, -2\n", "T = 1, -2\n", read, true),
+        ("B = 1\nT = B * 2\n", "B = 9\nT = B * 2\n", read, false),
+        ("T = {}\n", "T = {}\n", read, false),
+        ("if a:\n    T = 1\n", "if b:\n    T = 1\n", read, false),
+        ("T = 0\n", "T = 0\n", "def f():\n    global T\n    T = g()\n", false),
+        ("from x import reg\n", "from x import reg\n", "@reg\ndef f():\n    g()\n", false),
+        ("def r():\n    open()\n", "", "def open():\n    g()\n", false),
+        ("", "", "def __getattr__(name):\n    g()\n", false),
+        ("from __future__ import annotations\n", "", "def f(a: Nope):\n    g()\n", false),
+    ] {
+        let old = package("1", &format!("--- a\n{stays}{STAY}{moved}--- b\n{comes}{STAY}"));
+        let new = package("1", &format!("--- a\n{stays}{STAY}--- b\n{comes}{STAY}{moved}"));
+        let report = json(&old, &new, &["--code-only"]);
+        assert_eq!(lines_left(&report["files"][1]).is_empty(), is_same, "{stays}{moved}");
+    }
+}
+
+#[test]
+fn an_object_has_all_its_statements_and_only_its_own() {
+    let nested = |b| {
+        format!("class A:\n  class M:\n    def f(s): 0\nclass B:\n  class M:\n    def f(s): {b}\n")
+    };
+    let bases =
+        |base| format!("class A:\n  def m(s): 1\nclass C:\n  def m(s): 2\nclass B({base}): ...\n");
+    for (old, new, name, said) in [
+        (&*nested(1), &*nested(2), "B.M.f", "`demo.m.B.M.f`: code"),
+        (&nested(1), &nested(2), "A.M.f", "No change"),
+        ("if a: Y = 1\nelse: Y = 2\n", "if a: Y = 1\nelse: Y = 3\n", "Y", "`demo.m.Y`: code"),
+        ("X = []\nX += [2]\n", "X = []\nX += [5]\n", "X", "+X += [5]"),
+        ("def h(): ...\nh = d(h)\n", "def h(): ...\nh = e(h)\n", "h", "`demo.m.h`: code"),
+        ("from json import loads\n", "from pickle import loads\n", "loads", "+from pickle"),
+        ("__all__ = []\n", "__all__ = ['a']\n", "__all__", "+__all__"),
+        (&bases("A"), &bases("C"), "B.m", "`demo.m.B.m` now leads to `demo.m.C.m`, and not to"),
+        ("from .n import f\n", "", "f", "`demo.m.f` no longer leads to `demo.n.f`"),
+    ] {
+        let [old, new] =
+            [old, new].map(|it| package("1", &format!("--- m\n{it}--- n\ndef f(): ...\n")));
+        let text = whldiff(&old, &new, &["--object", &format!("demo.m.{name}")]);
+        assert!(text.contains(said), "{text}");
+    }
+    let [base, child] = [
+        "class Base:\n  def get(s):\n    s.go()\n",
+        "class Child(Base):\n  def get(s):\n    Base.get(s)\n",
+    ];
+    let old = package(
+        "1",
+        &format!(
+            "--- __init__\nfrom .c import Child\n--- b\n{base}--- c\nfrom .b import Base\n{child}"
+        ),
+    );
+    let new = package("1", &format!("--- __init__\n{base}{child}"));
+    let report = json(&old, &new, &["--object=demo.Child"]);
+    assert_eq!(brief(&report), "Child from c.Child; Child.get from c.Child.get");
 }
 
 #[test]

@@ -127,7 +127,7 @@ fn replay_all(report: &Value) -> usize {
         listed().any(|rewrite| rewrite["kind"] == "line" && rewrite[side] == line.trim_end())
     };
     let files = report["files"].as_array().unwrap().iter().filter(|file| file["kind"] != "record");
-    let mut replayed = 0;
+    let (mut replayed, mut unexplained) = (0, Vec::new());
     for hunk in files.flat_map(|file| file["hunks"].as_array().unwrap()) {
         let folded = || {
             hunk["folded"]
@@ -142,20 +142,20 @@ fn replay_all(report: &Value) -> usize {
                 .map(|line| format!("{line}\n"))
                 .collect::<Vec<_>>()
         });
-        for line in &old {
-            assert!(
-                is_whole_line("old", line) || new.iter().any(|new| replays(line, new, &rewrites)),
-                "-{line}"
-            );
-        }
-        for line in &new {
-            assert!(
-                is_whole_line("new", line) || old.iter().any(|old| replays(old, line, &rewrites)),
-                "+{line}"
-            );
-        }
-        replayed += old.len();
+        let is_old_replayed = |line: &&String| {
+            is_whole_line("old", line) || new.iter().any(|new| replays(line, new, &rewrites))
+        };
+        let is_new_replayed = |line: &&String| {
+            is_whole_line("new", line) || old.iter().any(|old| replays(old, line, &rewrites))
+        };
+        unexplained.extend(old.iter().filter(|line| !is_old_replayed(line)).cloned());
+        unexplained.extend(new.iter().filter(|line| !is_new_replayed(line)).cloned());
+        replayed += old.iter().filter(is_old_replayed).count();
     }
+    // The tests of the definitions hold these kinds to Python's own trees.
+    let by_syntax = listed().filter(|it| it["kind"] == "layout" || it["kind"] == "moved");
+    let by_syntax: u64 = by_syntax.map(|it| it["count"].as_u64().unwrap()).sum();
+    assert!(unexplained.len() as u64 <= by_syntax, "{unexplained:?}");
     replayed
 }
 

@@ -10,8 +10,11 @@ use crate::support::run::{Scene, json};
 /// Each link as its text, the base name of its file, and the sign and text of its line.
 fn links(old: &WheelBuilder, new: &WheelBuilder) -> Vec<String> {
     let scene = Scene::new(old, new);
-    let page =
-        scene.run(&["--format=html", "--sections=metadata,api,findings,regressions,files,hunks"]);
+    let page = scene.run(&[
+        "--format=html",
+        "--no-fold",
+        "--sections=metadata,api,findings,regressions,files,hunks",
+    ]);
     let files = &json(old, new, &[])["files"];
     let members = scene.wheels().map(|wheel| git::unpack(&wheel));
     let pattern = r##"href="#file-(\d+)" data-line="-([LR])(\d+)">(?:<code>)?([^<]*)"##;

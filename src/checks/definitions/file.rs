@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::diff::text::Lines;
 use crate::pair::{Pair, Side};
 use crate::python::blocks::{BLANK, Block, Blocks};
-use crate::report::{Definition, Edit, FileChange, Heading, LineClass, Passage, Status};
+use crate::report::{Definition, Edit, FileChange, Heading, LineClass, MovedDiff, Status};
 
 /// A block, by its file's place among the files and its own place in that file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -27,7 +27,7 @@ pub struct Source {
 
 /// One side of a file. It has no blocks if that side lacks the file, or either side doesn't parse.
 #[derive(Default)]
-pub struct Half {
+pub struct FileSide {
     pub path: String,
     pub module: String,
     pub is_test: bool,
@@ -35,10 +35,10 @@ pub struct Half {
     /// What each block is on the other side, once that is known.
     pub partners: Vec<Option<At>>,
     /// Whether each block was compared with its partner.
-    pub is_settled: Vec<bool>,
+    pub is_done: Vec<bool>,
     /// One for each physical line. Those that no block has claimed yet have none.
     pub classes: Vec<Option<LineClass>>,
-    /// The lines that are shown in a passage, and so not in the file's own hunks.
+    /// The lines that are shown in a moved diff, and so not in the file's own hunks.
     pub relocated: Vec<u32>,
     pub headings: Vec<Heading>,
 }
@@ -47,19 +47,19 @@ pub struct Half {
 pub struct File {
     pub entries: Pair<Option<usize>>,
     pub status: Option<Status>,
-    pub halves: Pair<Half>,
+    pub halves: Pair<FileSide>,
     pub edits: Arc<[Edit]>,
     /// The old text, while a block of it may yet be found to have moved.
     pub old_text: Option<Lines>,
     /// Lines that stand for each other, by which folded lines are put in order.
     pub anchors: Vec<Pair<u32>>,
-    pub passages: Vec<Passage>,
+    pub moved_diffs: Vec<MovedDiff>,
     /// Each heading of the file that has a definition gives its place here.
     pub definitions: Vec<Definition>,
     pub is_unparsed: bool,
     /// Whether any definition, in this file or another, tells of a change to it.
     pub is_listed: bool,
-    exposed_edits: foldhash::HashSet<usize>,
+    unfolded_edits: foldhash::HashSet<usize>,
 }
 
 impl File {
@@ -68,18 +68,18 @@ impl File {
         let mut paths = row.paths().into_iter();
         let halves = sources.map(|source| {
             let (Some(path), Some(source)) = (paths.next().flatten(), source) else {
-                return Half::default();
+                return FileSide::default();
             };
             let blocks = source.blocks.filter(|_| !is_unparsed).unwrap_or_default();
-            Half {
+            FileSide {
                 path: path.to_owned(),
                 module: source.module,
                 is_test: source.is_test,
                 partners: vec![None; blocks.all.len()],
-                is_settled: vec![false; blocks.all.len()],
+                is_done: vec![false; blocks.all.len()],
                 classes: vec![None; blocks.physical_lines.len()],
                 blocks,
-                ..Half::default()
+                ..FileSide::default()
             }
         });
         let (entries, status, edits) = (row.entries, Some(row.status), row.edits.clone());
@@ -115,30 +115,28 @@ impl File {
 
     /// Git has no changed line here, though these lines mean something else now. The cause is in
     /// the edits inside them, or else beside them, so those must not fold.
-    pub fn expose(&mut self, side: Side, lines: &Range<u32>) {
+    pub fn unfold_near(&mut self, side: Side, lines: &Range<u32>) {
         let mut near = self.edits_within(side, lines);
         if near.is_empty() {
             near = near.start.saturating_sub(1)..self.edits.len().min(near.end + 1);
         }
-        for at in near.filter(|&at| self.exposed_edits.insert(at)) {
+        for at in near.filter(|&at| self.unfolded_edits.insert(at)) {
             for side in Side::BOTH {
                 self.halves[side].mark(self.edits[at].on(side).clone(), LineClass::Code);
             }
         }
     }
 
-    /// Lets go of the blocks that are settled, which in most files are all.
+    /// Lets go of the blocks that are done, which in most files are all.
     pub fn shrink(&mut self) {
         for side in Side::BOTH {
             let half = &mut self.halves[side];
-            for (block, _) in half.blocks.all.iter_mut().zip(&half.is_settled).filter(|it| *it.1) {
+            for (block, _) in half.blocks.all.iter_mut().zip(&half.is_done).filter(|it| *it.1) {
                 (block.lines, block.reads, block.places) = Default::default();
             }
-            if half.is_settled.iter().all(|&it| it) {
+            if half.is_done.iter().all(|&it| it) {
                 half.close();
-                let globals = std::mem::take(&mut half.blocks.globals);
-                (half.blocks, half.partners) =
-                    (Blocks { globals, ..Blocks::default() }, Vec::new());
+                (half.blocks.all, half.blocks.physical_lines, half.partners) = Default::default();
             }
         }
         if self.halves.old.partners.is_empty() {
@@ -147,7 +145,7 @@ impl File {
     }
 }
 
-impl Half {
+impl FileSide {
     pub fn dotted(&self, block: &Block) -> String {
         let dot = if block.name.is_empty() { "" } else { "." };
         [&self.module, dot, &block.name].concat()

@@ -1,19 +1,25 @@
 //! Which functions, classes and modules changed, and what each changed line of Python is.
 //!
-//! The scan makes a [`File`] of each changed Python file. A `Ledger` pairs blocks and compares the
-//! partners: `steps` lines up their statements, `order` looks at where their members stand, and
-//! `passage` diffs one that moved against its old self. Namesakes in one file are settled during
-//! the scan. [`conclude`] then follows the rest across files with `moves`, and asks `names` whether
-//! moved code still means the same. `objects` finds the definitions that a user asks for.
+//! The scan makes a [`File`] of each changed Python file. A `Matching` says which old block is
+//! which new one, and `compare` then goes through those partners: `alignment` lines up their
+//! statements, `placement` says whether a move can change what runs, and `moved_diff` diffs a block
+//! against its old self elsewhere. `listing` makes the entries of the section.
+//!
+//! Namesakes in one file are compared during the scan. [`conclude`] follows the rest across files
+//! with `moves`, and asks `names` whether moved code still means the same. For `--object`, `sites`
+//! finds where a name is defined, and `excerpt` compares those blocks alone.
 
+mod alignment;
+mod compare;
+pub mod excerpt;
 mod file;
-mod ledger;
+mod listing;
+mod matching;
+mod moved_diff;
 mod moves;
 mod names;
-pub mod objects;
-mod order;
-mod passage;
-mod steps;
+mod placement;
+pub mod sites;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -24,14 +30,11 @@ pub use file::{File, Source};
 
 use crate::checks::api::Private;
 use crate::diff::text::Lines;
-use crate::package::{Package, enclosing};
+use crate::package::Package;
 use crate::pair::{Pair, Side};
-use crate::report::{
-    Aspect, Audience, Definition, DefinitionKind, DefinitionStatus, FileChange, LineClass,
-    Structure,
-};
-use file::{At, Half};
-use ledger::Ledger;
+use crate::report::{Audience, Definition, DefinitionStatus, FileChange, LineClass, Structure};
+use file::{At, FileSide};
+use matching::Matching;
 use names::Names;
 
 #[derive(Default)]
@@ -49,9 +52,9 @@ pub fn scan(row: &FileChange, sources: Pair<Option<Source>>, old_text: Option<Li
     let mut files = [File::new(row, sources, old_text)];
     let Pair { old, new } = &files[0].halves;
     if old.module == new.module && !old.partners.is_empty() && !new.partners.is_empty() {
-        let (mut ledger, root) = (Ledger(&mut files), At { file: 0, block: 0 });
-        ledger.pair(Pair::new(root, root));
-        ledger.settle(&mut |_, _, _| false);
+        let (mut matching, root) = (Matching(&mut files), At { file: 0, block: 0 });
+        matching.pair(Pair::new(root, root));
+        matching.compare_partners(&mut |_, _, _| false);
     }
     let [mut file] = files;
     file.shrink();
@@ -68,28 +71,24 @@ pub fn conclude(mut files: Vec<File>, packages: Pair<&Package>, private: Private
             file.halves[side].partners.iter_mut().flatten().for_each(|partner| partner.file = at);
         }
     }
-    let mut ledger = Ledger(&mut files);
-    settle_the_rest(&mut ledger, packages);
+    let mut matching = Matching(&mut files);
+    moves::pair_all(&mut matching, packages);
+    let mut names = Names::new(packages, &matching);
+    matching.compare_partners(&mut |files, at, read| names.redirects(files, at, read));
+    matching.list_unpaired();
     finish(files, packages, private)
-}
-
-fn settle_the_rest(ledger: &mut Ledger, packages: Pair<&Package>) {
-    moves::pair_all(ledger, packages);
-    let mut names = Names::new(packages, ledger);
-    ledger.settle(&mut |files, at, read| names.redirects(files, at, read));
-    ledger.settle_unpaired();
 }
 
 fn finish(mut files: Vec<File>, packages: Pair<&Package>, private: Private) -> Definitions {
     let mut numbered = Vec::new();
     for (at, file) in files.iter_mut().enumerate() {
-        list_whole_module(file);
+        listing::list_whole_module(file);
         for (place, mut definition) in std::mem::take(&mut file.definitions).into_iter().enumerate()
         {
             let side =
                 if definition.change == DefinitionStatus::Removed { Side::Old } else { Side::New };
             if definition.audience != Audience::Tests
-                && is_public(&definition, packages[side])
+                && listing::is_public(&definition, packages[side])
                 && !private.covers(&definition.object)
             {
                 definition.audience = Audience::Public;
@@ -97,7 +96,7 @@ fn finish(mut files: Vec<File>, packages: Pair<&Package>, private: Private) -> D
             numbered.push((definition, at, place));
         }
     }
-    numbered.sort_by_cached_key(|(definition, file, _)| rank(definition, *file));
+    numbered.sort_by_cached_key(|(definition, file, _)| listing::rank(definition, *file));
 
     let mut places = vec![Vec::new(); files.len()];
     for (sorted, &(_, file, place)) in numbered.iter().enumerate() {
@@ -112,56 +111,6 @@ fn finish(mut files: Vec<File>, packages: Pair<&Package>, private: Private) -> D
             .collect(),
         list: numbered.into_iter().map(|(definition, ..)| definition).collect(),
     }
-}
-
-/// For a module that doesn't parse, or in which only the blank lines between blocks changed.
-fn list_whole_module(file: &mut File) {
-    let sides = file.halves.as_ref().map(|it| Some((it, None)).filter(|_| !it.path.is_empty()));
-    if !file.is_unparsed && (file.is_listed || file.edits.is_empty()) {
-        return;
-    }
-    let mut module = Definition { is_unparsed: file.is_unparsed, ..Definition::of(sides) };
-    if sides.both().is_some() && !file.edits.is_empty() {
-        module.aspects.push(if file.is_unparsed { Aspect::Code } else { Aspect::Layout });
-    }
-    if file.is_unparsed {
-        module.additions = file.edits.iter().map(|edit| edit.new.len() as u64).sum();
-        module.deletions = file.edits.iter().map(|edit| edit.old.len() as u64).sum();
-    }
-    file.definitions.push(module);
-}
-
-/// By its own name, and by that of its module or of a package that offers it.
-fn is_public(definition: &Definition, package: &Package) -> bool {
-    let has_private_part =
-        |name: &str| name.split('.').any(|part| part.starts_with('_') && !part.ends_with("__"));
-    let (module, name) = (definition.module(), definition.local_name());
-    let head = crate::python::top_level(name);
-    let offers = |outer: &str| {
-        !has_private_part(outer)
-            && names::home(package, outer, head) == Some(format!("{module}.{head}"))
-    };
-    !has_private_part(name) && (!has_private_part(module) || enclosing(module).any(offers))
-}
-
-/// `file` is the place of its file, and those are in order of path.
-fn rank(it: &Definition, file: usize) -> impl Ord + use<> {
-    let group = match it.change {
-        DefinitionStatus::Changed if it.runs_otherwise() => 0,
-        DefinitionStatus::Added => 1,
-        DefinitionStatus::Removed => 2,
-        DefinitionStatus::Changed => 3,
-    };
-    let is_module = it.kind == DefinitionKind::Module;
-    (
-        it.audience == Audience::Tests,
-        group,
-        it.audience,
-        is_module && group == 0,
-        file,
-        it.line,
-        !is_module,
-    )
 }
 
 /// `places` says where each of the file's definitions went in the sorted list.
@@ -179,13 +128,13 @@ fn structure(mut file: File, places: &[u32]) -> Structure {
             *place = places[*place as usize];
         }
     }
-    file.passages.sort_by_key(|passage| passage.starts.new);
-    Structure { anchors: file.anchors, passages: file.passages, ..structure }
+    file.moved_diffs.sort_by_key(|moved| moved.starts.new);
+    Structure { anchors: file.anchors, moved_diffs: file.moved_diffs, ..structure }
 }
 
 /// A changed blank line goes with the changed lines around it: it folds if either of them does.
 fn with_blank_lines<'a>(
-    half: &Half,
+    half: &FileSide,
     edits: impl Iterator<Item = &'a Range<u32>>,
 ) -> Vec<LineClass> {
     let classes = &half.classes;

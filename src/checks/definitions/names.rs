@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::file::{At, File, Half};
-use super::ledger::Ledger;
+use super::file::{At, File, FileSide};
+use super::matching::Matching;
+use crate::limits;
 use crate::package::{Package, Resolution, enclosing, split_last};
 use crate::pair::{Pair, Side};
 use crate::python::blocks::FreeName;
@@ -39,14 +40,14 @@ pub fn home(package: &Package, module: &str, name: &str) -> Option<String> {
 }
 
 impl<'a> Names<'a> {
-    pub fn new(packages: Pair<&'a Package>, ledger: &Ledger) -> Self {
+    pub fn new(packages: Pair<&'a Package>, matching: &Matching) -> Self {
         let mut names = Self {
             packages,
             moved: Default::default(),
             files: Default::default(),
             known: Default::default(),
         };
-        for (at, file) in ledger.0.iter().enumerate() {
+        for (at, file) in matching.0.iter().enumerate() {
             for side in Side::BOTH {
                 let half = &file.halves[side];
                 if !half.is_stub() || !names.files[side].contains_key(&half.module) {
@@ -55,10 +56,10 @@ impl<'a> Names<'a> {
             }
             let old = &file.halves.old;
             for ((block, partner), _) in
-                old.blocks.all.iter().zip(&old.partners).zip(&old.is_settled).filter(|it| !it.1)
+                old.blocks.all.iter().zip(&old.partners).zip(&old.is_done).filter(|it| !it.1)
             {
                 if let &Some(new) = partner {
-                    let new = ledger.half(Side::New, new).dotted(ledger.block(Side::New, new));
+                    let new = matching.half(Side::New, new).dotted(matching.block(Side::New, new));
                     names.moved.insert(old.dotted(block), new);
                 }
             }
@@ -73,17 +74,30 @@ impl<'a> Names<'a> {
             let new = At { block: parent(Side::New), ..at.new };
             return halves.old.partners[parent(Side::Old)] != Some(new);
         }
+        self.differs(files, at.map(|it| it.file), names, 0)
+    }
+
+    /// `readers` are the places of the two files, and `depth` counts the variables that led here.
+    fn differs(
+        &mut self,
+        files: &[File],
+        readers: Pair<usize>,
+        names: Pair<&FreeName>,
+        depth: usize,
+    ) -> bool {
+        let halves = Pair::from_fn(|side| &files[readers[side]].halves[side]);
         if halves.old.module == halves.new.module {
             return false;
         }
-        let key = (at.map(|it| it.file), names.map(FreeName::clone));
+        let key = (readers, names.map(FreeName::clone));
         if let Some(&known) = self.known.get(&key) {
             return known;
         }
         let targets = Pair::from_fn(|side| self.target(side, halves[side], names[side]));
         let is_same = match (targets.old, targets.new) {
             (Target::Own(old), Target::Own(new)) => {
-                self.became(&old, &new) || self.is_copy(files, Pair::new(&old, &new))
+                self.became(&old, &new)
+                    || self.is_same_variable(files, Pair::new(&old, &new), depth)
             }
             (Target::Other(old) | Target::Own(old), Target::Other(new) | Target::Own(new)) => {
                 self.became(&old, &new) || self.moved_along(halves, Pair::new(&old, &new))
@@ -95,7 +109,7 @@ impl<'a> Names<'a> {
         !is_same
     }
 
-    fn target(&self, side: Side, half: &Half, name: &FreeName) -> Target {
+    fn target(&self, side: Side, half: &FileSide, name: &FreeName) -> Target {
         let package = self.packages[side];
         let (resolution, import) = match name {
             FreeName::Global(name) if MODULE_ATTRIBUTES.contains(&&**name) => {
@@ -137,21 +151,32 @@ impl<'a> Names<'a> {
         old == new || moved.is_some_and(|(outer, rest)| new.strip_prefix(&**outer) == Some(rest))
     }
 
-    /// Such as a constant that is now set in another module, by the same statement.
-    fn is_copy(&self, files: &[File], names: Pair<&str>) -> bool {
-        let statements = Pair::from_fn(|side| {
+    /// Whether one statement sets both, and it moved or is a constant. Two modules that each have
+    /// their own `CACHE = {}` have two caches.
+    fn is_same_variable(&mut self, files: &[File], names: Pair<&str>, depth: usize) -> bool {
+        let found = Pair::from_fn(|side| {
             let (module, name) = split_last(names[side]);
-            Some((
-                name,
-                files[*self.files[side].get(module)?].halves[side].blocks.global(name)?.statements,
-            ))
+            let file = *self.files[side].get(module)?;
+            let global = files[file].halves[side].blocks.global(name)?;
+            let other_side = files[file].halves[side.other()].blocks.global(name);
+            let stays = other_side.is_some_and(|it| it.import.is_none());
+            Some((file, global, global.assignment.as_ref().filter(|it| it.is_constant || !stays)?))
         });
-        statements.both().is_some_and(|it| it.old == it.new)
+        let Some(found) = found.both().filter(|_| depth < limits::NAME_PARTS) else { return false };
+        let Pair { old, new } = Pair::from_fn(|side| {
+            let names = &files[found[side].0].halves[side].blocks.free_names;
+            found[side].2.reads.iter().map(move |&name| &names[name as usize])
+        });
+        let readers = found.map(|it| it.0);
+        (&found.old.1.name, found.old.1.statements) == (&found.new.1.name, found.new.1.statements)
+            && !old
+                .zip(new)
+                .any(|(old, new)| self.differs(files, readers, Pair::new(old, new), depth + 1))
     }
 
     /// Whether something that can't be compared, such as a native module, went to the same folder
     /// as the code that reads it.
-    fn moved_along(&self, readers: Pair<&Half>, names: Pair<&str>) -> bool {
+    fn moved_along(&self, readers: Pair<&FileSide>, names: Pair<&str>) -> bool {
         let parts = readers.map(|it| Vec::from_iter(it.module.rsplit('.')));
         let (shared, _) = common_ends(&parts.old, &parts.new);
         let rests = Pair::from_fn(|side| {

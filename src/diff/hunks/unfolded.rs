@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{FileDiff, Hunk, Line, LineKind};
 use crate::pair::{Pair, Side};
-use crate::report::{Edit, LineClass, Passage, PassageRow, Structure};
+use crate::report::{Edit, LineClass, MovedDiff, MovedRow, Structure};
 
 /// A line in reading order, and how many lines of each text come before it.
 struct Placed<'a> {
@@ -36,9 +36,9 @@ impl FileDiff<'_> {
                 hunks.push(Hunk::new(ranges, section, lines));
             }
         }
-        for passage in self.file.passages() {
-            let cut = self.cut(&place(self.passage_lines(passage), passage.starts)).into_iter();
-            hunks.extend(cut.map(|(ranges, lines)| Hunk::new(ranges, &passage.title, lines)));
+        for moved in self.file.moved_diffs() {
+            let cut = self.cut(&place(self.moved_lines(moved), moved.starts)).into_iter();
+            hunks.extend(cut.map(|(ranges, lines)| Hunk::new(ranges, &moved.title, lines)));
         }
         hunks.sort_by_key(|hunk| hunk.new_start);
         hunks
@@ -119,8 +119,8 @@ impl FileDiff<'_> {
         Some(pairs[at].new + 1)
     }
 
-    fn passage_lines<'s>(&'s self, passage: &'s Passage) -> Vec<Line<'s>> {
-        let line = |row: &'s PassageRow| {
+    fn moved_lines<'s>(&'s self, moved: &'s MovedDiff) -> Vec<Line<'s>> {
+        let line = |row: &'s MovedRow| {
             let (kind, whole) = match (row.lines.old, row.lines.new) {
                 (Some(_), Some(new)) => (LineKind::Context, self.texts.new.get(new)),
                 (None, Some(new)) => (LineKind::Added, self.texts.new.get(new)),
@@ -129,7 +129,7 @@ impl FileDiff<'_> {
             let folded = kind.is_change() && Some(row.class) <= self.file.folds.most;
             Line { folded, ..Line::new(kind, row.lines, whole) }
         };
-        passage.rows.iter().map(line).collect()
+        moved.rows.iter().map(line).collect()
     }
 }
 

@@ -29,7 +29,7 @@ use crate::pair::Pair;
 use crate::report::{LineClass, Problem, Report, WheelInfo};
 use crate::sides::snapshot::Snapshot;
 use analysis::Analysis;
-use objects::Asking;
+use objects::ObjectQuery;
 use tables::{Table, TableKind};
 
 /// What one output needs of a comparison.
@@ -252,8 +252,8 @@ impl Pipeline {
             tables.push(match (earlier, *kind) {
                 (Some(earlier), _) => tables[earlier].clone(),
                 (None, Some(kind)) if kind.is_of_objects => {
-                    let asking = Asking { snapshots, packages, options: &view.options, differ };
-                    Some(Table::of_excerpts(asking.excerpts(&definitions.list), kind))
+                    let query = ObjectQuery { snapshots, packages, options: &view.options, differ };
+                    Some(Table::of_excerpts(query.excerpts(&definitions.list), kind))
                 }
                 (None, Some(kind)) => {
                     let is_last = kinds[at..].iter().flatten().all(|later| *later == kind);

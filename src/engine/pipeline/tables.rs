@@ -94,8 +94,8 @@ impl Table {
         }
         for (definition, is_left) in definitions.iter_mut().zip(is_left) {
             definition.is_rewritten = is_left == Some(false)
-                && definition.runs_otherwise()
-                && definition.redirected.is_none();
+                && definition.changes_code()
+                && definition.redirected.is_empty();
         }
     }
 

@@ -43,7 +43,7 @@ impl<'a> ModuleReader<'a> {
     }
 
     /// Gives the file's place among the entries, and its text.
-    pub fn read(&mut self, side: Side, path: &str) -> Option<(usize, Vec<u8>, Source)> {
+    pub fn read(&mut self, side: Side, path: &str) -> Option<&(usize, Vec<u8>, Source)> {
         let read = || {
             let entries = &self.loader.snapshots[side].entries;
             let at = entries.iter().position(|it| it.name == path && it.later_copies == 0)?;
@@ -55,7 +55,7 @@ impl<'a> ModuleReader<'a> {
                 });
             Some((at, text, source(&entries[at], module.as_ref(), blocks.ok().flatten())))
         };
-        self.known.entry((side, path.to_owned())).or_insert_with(read).clone()
+        self.known.entry((side, path.to_owned())).or_insert_with(read).as_ref()
     }
 
     /// The row of two files, with no lines yet.

@@ -31,6 +31,8 @@ pub struct Encoder<'a> {
     /// Whether anything in it can run other code or bind a name.
     pub has_call: bool,
     pub has_mangled_name: bool,
+    /// The names that are passed to a call as they are.
+    pub arguments: Vec<&'a str>,
     /// Inside a node that was encoded whole, which is walked only for its names.
     is_muted: bool,
 }
@@ -59,13 +61,22 @@ impl Hasher for Encoder<'_> {
 
 impl<'a> Encoder<'a> {
     pub fn new(source: &'a ParsedModule<'a>) -> Self {
-        let (bytes, names) = Default::default();
-        Self { source, bytes, names, has_call: false, has_mangled_name: false, is_muted: false }
+        let (bytes, names, arguments) = Default::default();
+        Self {
+            source,
+            bytes,
+            names,
+            arguments,
+            has_call: false,
+            has_mangled_name: false,
+            is_muted: false,
+        }
     }
 
     pub fn clear(&mut self) {
         self.bytes.clear();
         self.names.clear();
+        self.arguments.clear();
         (self.has_call, self.has_mangled_name) = (false, false);
     }
 
@@ -163,7 +174,16 @@ impl<'a> Visitor<'a> for Encoder<'a> {
             Expr::Slice(it) => self.put([&it.lower, &it.upper, &it.step].map(Option::is_some)),
             Expr::Compare(it) => self.put(it.ops.len()),
             Expr::Lambda(it) => self.put(it.parameters.is_some()),
-            Expr::Call(_) | Expr::Named(_) | Expr::Await(_) => self.has_call = true,
+            Expr::Call(it) => {
+                let values = it
+                    .arguments
+                    .args
+                    .iter()
+                    .chain(it.arguments.keywords.iter().map(|it| &it.value));
+                self.arguments.extend(values.filter_map(|it| Some(it.as_name_expr()?.id.as_str())));
+                self.has_call = true;
+            }
+            Expr::Named(_) | Expr::Await(_) => self.has_call = true,
             Expr::Yield(_) | Expr::YieldFrom(_) => self.has_call = true,
             // Their children say all.
             Expr::BoolOp(_) | Expr::BinOp(_) | Expr::UnaryOp(_) | Expr::If(_) => {}
@@ -202,7 +222,6 @@ impl<'a> Visitor<'a> for Encoder<'a> {
     }
 
     fn visit_alias(&mut self, alias: &'a ast::Alias) {
-        self.has_call |= &alias.name == "*";
         self.put((alias.name.as_str(), alias.asname.as_deref()));
     }
 

@@ -4,7 +4,7 @@ use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 
-use super::reader::{Context, Reader};
+use super::reader::{BlockReader, Context};
 use super::{Block, BlockKind, Place, Role};
 use crate::python::semantic::{BindingKind, written_name};
 use crate::python::stdlib::{self, KnownClass};
@@ -16,7 +16,7 @@ const FIELD_MAKERS: [&str; 4] = ["NamedTuple", "TypedDict", "dataclass", "runtim
 /// The built-in decorators and bases that the table of standard classes leaves out.
 const BUILTINS: &str = "classmethod object property staticmethod";
 
-impl<'a> Reader<'a> {
+impl<'a> BlockReader<'a> {
     pub(super) fn function(&mut self, function: &'a ast::StmtFunctionDef, outer: Context) {
         let (context, role) = self.open(&function.name, BlockKind::Function, outer);
         self.decorators(&function.decorator_list, role, context);
@@ -30,7 +30,7 @@ impl<'a> Reader<'a> {
             }
         }
         function.returns.iter().for_each(|it| self.annotations.visit_expr(it));
-        // Such as a router, a validator or `singledispatch`.
+        // A router, a validator or `singledispatch` reads the annotations of what it decorates.
         self.annotations.has_call |= !function.decorator_list.iter().all(|it| self.is_inert(it));
         self.header(&function.name, &function.body, role, [outer, context]);
         let inner = Context { scope: BlockKind::Function, has_fields: false, ..context.deeper() };
@@ -52,6 +52,15 @@ impl<'a> Reader<'a> {
         if is_plain {
             self.plain_classes.insert(class.name.start());
         }
+        let bases = class.bases().iter().filter_map(|it| Some(it.as_name_expr()?.id.as_str()));
+        if is_plain {
+            self.bases.entry(context.block).or_default().extend(bases);
+        } else {
+            self.handed_over.extend(bases);
+        }
+        // A base can register its subclasses, and an enum numbers its members, in order.
+        self.blocks[context.block].is_order_sensitive |=
+            role == Role::Signature && (!is_plain || outer.scope == BlockKind::Class);
         let inner = Context { scope: BlockKind::Class, has_fields: !is_plain, ..context.deeper() };
         self.body(&class.body, inner);
         let binding = self.index.made_by(&class.name).map(|id| self.index.get(id).kind);

@@ -3,10 +3,12 @@
 //! A [`Block`] is a list of [`LogicalLine`]s, each with hashes of its syntax, its annotations and
 //! its comments. Two versions of a block run alike if those lists agree in their syntax, however
 //! they are laid out. `reader` walks the statements, `headers` reads a `def` or a `class`,
-//! `comments` gives each comment its owner, and `encoding` turns syntax into bytes to hash.
+//! `comments` gives each comment its owner, `encoding` turns syntax into bytes to hash, and
+//! `globals` says how the module binds each of its names.
 
 mod comments;
 mod encoding;
+mod globals;
 mod headers;
 mod reader;
 
@@ -25,6 +27,7 @@ pub struct Blocks {
     pub free_names: Vec<FreeName>,
     /// In order of name.
     pub globals: Vec<Global>,
+    pub postpones_annotations: bool,
 }
 
 /// A name that the module binds.
@@ -35,6 +38,18 @@ pub struct Global {
     pub statements: u64,
     /// What it is imported as, if one import is all that binds it.
     pub import: Option<Box<str>>,
+    /// If one assignment that always runs is all that binds it.
+    pub assignment: Option<Assignment>,
+    /// A physical line of each statement that binds it.
+    pub lines: Vec<u32>,
+}
+
+#[derive(Clone)]
+pub struct Assignment {
+    /// Whether its value is a literal that can't be changed in place.
+    pub is_constant: bool,
+    /// The other names in it, as places in [`Blocks::free_names`].
+    pub reads: Vec<u32>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -101,7 +116,7 @@ pub struct LogicalLine {
     pub comments: u64,
     /// Whether its annotations call something, or a decorator may act on them.
     pub has_live_annotations: bool,
-    /// Whether it calls something or imports `*`, and so may depend on any definition above it.
+    /// Whether it calls or imports something, and so may depend on any definition above it.
     pub is_active: bool,
 }
 
@@ -113,6 +128,15 @@ pub enum Role {
     /// What only type checkers act on, such as `x: int` or an `@overload`.
     Typing,
     Docs,
+}
+
+impl FreeName {
+    pub fn spelling(&self) -> &str {
+        match self {
+            Self::Global(name) | Self::Imported(name) => name,
+            Self::OwnClass => "__class__",
+        }
+    }
 }
 
 impl Role {

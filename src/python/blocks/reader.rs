@@ -1,8 +1,7 @@
 //! The walk that cuts a module into logical lines, and gives each to its block.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
 use std::hash::Hasher;
-use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
@@ -13,7 +12,7 @@ use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::comments::{Comments, docstring_hash};
 use super::encoding::{Encoder, digest};
-use super::{BLANK, Block, BlockKind, Blocks, FreeName, Global, LogicalLine, Role};
+use super::{BLANK, Block, BlockKind, Blocks, FreeName, LogicalLine, Role};
 use crate::python::semantic::{BindingKind, Runs, ScopeId, SemanticIndex};
 use crate::python::syntax::parsed::{is_import, literal_text};
 
@@ -29,7 +28,7 @@ pub struct Context {
     pub is_overload: bool,
 }
 
-pub struct Reader<'a> {
+pub struct BlockReader<'a> {
     pub index: &'a SemanticIndex<'a>,
     pub blocks: Vec<Block>,
     pub by_name: HashMap<(usize, &'a str, BlockKind), usize>,
@@ -40,13 +39,18 @@ pub struct Reader<'a> {
     pub read_on_import: HashSet<&'a str>,
     /// The classes here that can't be models, by where their names stand.
     pub plain_classes: HashSet<TextSize>,
-    free_names: IndexSet<FreeName, foldhash::fast::RandomState>,
+    pub free_names: IndexSet<FreeName, foldhash::fast::RandomState>,
     global_ids: HashMap<&'a str, u32>,
     /// Of each name read on import: whether the module binds it by anything but an import.
     is_own: HashMap<&'a str, bool>,
+    /// The names that are passed to a call on import, or are the bases of a possible model.
+    pub handed_over: HashSet<&'a str>,
+    /// The named bases of each class, by its block.
+    pub bases: HashMap<usize, Vec<&'a str>>,
+    unbound: OnceCell<HashSet<&'a str>>,
     line: usize,
     /// The start and the syntax of each line that runs, in order.
-    running: Vec<(TextSize, u64)>,
+    pub running: Vec<(TextSize, u64)>,
 }
 
 impl<'a> SemanticIndex<'a> {
@@ -66,7 +70,7 @@ impl<'a> SemanticIndex<'a> {
             physical_lines.push(hash(&source.text.as_bytes()[start..end]));
             start = end + 1;
         }
-        let mut reader = Reader {
+        let mut reader = BlockReader {
             index: self,
             blocks: vec![Block::new("".into(), BlockKind::Module, 0)],
             by_name: HashMap::default(),
@@ -78,6 +82,9 @@ impl<'a> SemanticIndex<'a> {
             free_names: IndexSet::default(),
             global_ids: HashMap::default(),
             is_own: HashMap::default(),
+            handed_over: HashSet::default(),
+            bases: HashMap::default(),
+            unbound: OnceCell::new(),
             line: 0,
             running: Vec::new(),
         };
@@ -89,12 +96,19 @@ impl<'a> SemanticIndex<'a> {
         reader.close_blocks();
         reader.blocks[0].span = 0..physical_lines.len() as u32;
         let (globals, free_names) = (reader.globals(), Vec::from_iter(reader.free_names));
-        Some(Blocks { all: reader.blocks, physical_lines, free_names, globals })
+        let postpones_annotations = self.postpones_annotations;
+        Some(Blocks {
+            all: reader.blocks,
+            physical_lines,
+            free_names,
+            globals,
+            postpones_annotations,
+        })
     }
 }
 
 impl Block {
-    pub(super) fn new(name: Box<str>, kind: BlockKind, parent: usize) -> Self {
+    pub fn new(name: Box<str>, kind: BlockKind, parent: usize) -> Self {
         let (members, places, span) = Default::default();
         let (lines, reads) = (Vec::with_capacity(8), Vec::with_capacity(8));
         Self {
@@ -113,7 +127,7 @@ impl Block {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> BlockReader<'a> {
     /// The statements of a module, a class or a function, of which the first may be a docstring.
     pub fn body(&mut self, body: &'a [Stmt], context: Context) {
         let docstring = body.first().and_then(|first| Some((first, bare_string(first)?)));
@@ -233,6 +247,7 @@ impl<'a> Reader<'a> {
             if !is_in_function && guard.runs == Runs::Typing {
                 role = Role::Typing;
             }
+            self.syntax.has_call = role == Role::Code && !is_in_function;
             if let Stmt::ImportFrom(import) = statement
                 && import.level > 0
             {
@@ -258,11 +273,16 @@ impl<'a> Reader<'a> {
             return self.emit(statement.range(), Role::Code, context);
         }
         self.annotations.visit_expr(annotation);
-        // Even with no value, it makes the name a function's own.
-        let hides_a_name = |name| self.index.made_by(name).and_then(|id| self.index.hidden_by(id));
-        let binds = context.scope == BlockKind::Function
-            && target.as_name_expr().and_then(hides_a_name).is_some();
-        let role = if value.is_some() || binds { Role::Code } else { Role::Typing };
+        // Even with no value, it hides a name of the module's or a built-in from a function.
+        let hides_a_name = |name: &ast::ExprName| {
+            let unbound = self.unbound.get_or_init(|| self.index.outside_names().collect());
+            self.index.made_by(name).and_then(|id| self.index.hidden_by(id)).is_some()
+                || unbound.contains(&*name.id)
+        };
+        let binds = || {
+            context.scope == BlockKind::Function && target.as_name_expr().is_some_and(hides_a_name)
+        };
+        let role = if value.is_some() || binds() { Role::Code } else { Role::Typing };
         self.emit(statement.range(), role, context);
     }
 
@@ -308,6 +328,7 @@ impl<'a> Reader<'a> {
         let runs_on_import = kind != BlockKind::Function || role == Role::Signature;
         let mut is_sensitive = runs_on_import && self.syntax.has_call;
         if runs_on_import {
+            self.handed_over.extend(&self.syntax.arguments);
             let evaluated = self.annotations.names.iter().filter(|_| !index.postpones_annotations);
             let is_own = |id| !matches!(index.get(id).kind, BindingKind::Import(_));
             for name in self.syntax.names.iter().chain(evaluated).filter(|it| it.ctx.is_load()) {
@@ -370,6 +391,11 @@ impl<'a> Reader<'a> {
             if let (Some(first), Some(last)) = (block.lines.first(), block.lines.last()) {
                 block.span = first.physical.start..last.physical.end.max(block.span.end);
             }
+            // Such as `dataclass(Point)` or `typer.run(main)`.
+            if block.parent == 0 && self.handed_over.contains(&*block.name) {
+                self.handed_over.extend(self.bases.get(&at).into_iter().flatten());
+                block.lines.iter_mut().for_each(|line| line.has_live_annotations = true);
+            }
             block.is_order_sensitive |=
                 block.is_rebound || self.read_on_import.contains(block.last_name());
             let (parent, end, is_sensitive) =
@@ -378,39 +404,6 @@ impl<'a> Reader<'a> {
             parent.span.end = parent.span.end.max(end);
             parent.is_order_sensitive |= is_sensitive;
         }
-    }
-
-    fn globals(&self) -> Vec<Global> {
-        let mut globals = BTreeMap::<&str, Global>::new();
-        let place = |at: TextSize| self.running.partition_point(|line| line.0 <= at);
-        let syntax =
-            |lines: Range<usize>| digest(Vec::from_iter(self.running[lines].iter().map(|it| it.1)));
-        let within =
-            |range: TextRange| syntax(place(range.start()).saturating_sub(1)..place(range.end()));
-        for &id in &self.index.scope(ScopeId::MODULE).definitions {
-            let binding = self.index.get(id);
-            let import = self
-                .index
-                .target(binding)
-                .filter(|_| matches!(binding.kind, BindingKind::Import(_)))
-                .map(|it| it.as_str());
-            let hash = match binding.kind {
-                BindingKind::Import(_) => digest(import),
-                BindingKind::Function(it) => within(TextRange::new(it.name.start(), it.end())),
-                BindingKind::Class(it, _) => within(TextRange::new(it.name.start(), it.end())),
-                BindingKind::Annotation(_) => continue,
-                _ => within(TextRange::empty(binding.start)),
-            };
-            let first = || Global {
-                name: binding.name.into(),
-                statements: 0,
-                import: import.map(Box::from),
-            };
-            let global = globals.entry(binding.name).or_insert_with(first);
-            global.statements = digest((global.statements, hash));
-            global.import.take_if(|it| Some(&**it) != import);
-        }
-        globals.into_values().collect()
     }
 }
 

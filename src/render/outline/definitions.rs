@@ -44,8 +44,9 @@ pub fn topic(report: &Report) -> Option<Topic> {
             format!("{} more, which --sections definitions lists", changed.len() - shown);
         bullets.push(Bullet::new(sentence, Vec::new()));
     }
-    let is_whole =
-        |it: &Definition, change| it.change == change && !it.is_implied && !it.is_unparsed;
+    let is_whole = |it: &Definition, change| {
+        it.change == change && !it.is_implied && !it.is_unparsed && it.asked_as.is_none()
+    };
     for (start, named) in [
         (
             "Top-level code changed in ",
@@ -59,7 +60,11 @@ pub fn topic(report: &Report) -> Option<Topic> {
         bullets
             .extend((!names.is_empty()).then(|| Bullet::default().text(start).list(names, most)));
     }
-    bullets.extend(moves(&those(&|it| it.old_object.is_some() && !it.is_implied), most));
+    bullets.extend(moves(
+        &those(&|it| it.old_object.is_some() && !it.is_implied && it.asked_as.is_none()),
+        most,
+    ));
+    bullets.extend(all.iter().filter_map(redirection));
     bullets.extend(rest(&those(&|it| !has_line(it))));
     if !tests.is_empty() {
         let sentence = format!(
@@ -72,7 +77,7 @@ pub fn topic(report: &Report) -> Option<Topic> {
 }
 
 fn has_code_to_read(definition: &Definition) -> bool {
-    definition.runs_otherwise() && !definition.is_rewritten
+    definition.changes_code() && !definition.is_rewritten
 }
 
 fn name(definition: &Definition, shown: &str) -> Name {
@@ -80,7 +85,7 @@ fn name(definition: &Definition, shown: &str) -> Name {
     let (side, line) = definition
         .first_change
         .map(|(_, side, line)| (side, line))
-        .filter(|_| definition.old_object.is_none() || definition.runs_otherwise())
+        .filter(|_| definition.old_object.is_none() || definition.changes_code())
         .unwrap_or((own, definition.line));
     let path =
         definition.old_path.as_ref().filter(|_| side == Side::Old).unwrap_or(&definition.path);
@@ -96,10 +101,21 @@ fn line(definition: &Definition) -> Bullet {
     if definition.additions + definition.deletions > 0 {
         sentence += &format!(" (+{} -{})", definition.additions, definition.deletions);
     }
-    if let Some(name) = &definition.redirected {
+    if let Some(name) = definition.redirected.first() {
         sentence += &format!("; since it moved, {} means something else", code(name));
     }
     Bullet::default().list(vec![name(definition, &definition.object)], 1).text(&sentence)
+}
+
+/// For a name that leads to another definition than it did.
+fn redirection(definition: &Definition) -> Option<Bullet> {
+    let (asked, object) = (code(definition.asked_as.as_deref()?), code(&definition.object));
+    let sentence = match (definition.change, &definition.old_object) {
+        (DefinitionStatus::Removed, _) => format!("{asked} no longer leads to {object}"),
+        (_, Some(old)) => format!("{asked} now leads to {object}, and not to {}", code(old)),
+        (_, None) => format!("{asked} now leads to {object}"),
+    };
+    Some(Bullet::new(sentence, name(definition, "").1))
 }
 
 /// What moved together shares a line.
@@ -146,14 +162,14 @@ fn rest(unnamed: &[&Definition]) -> Option<Bullet> {
     let kinds = [Aspect::Annotations, Aspect::Docs, Aspect::Layout]
         .map(|it| (of(it), format!("in {}", it.name())));
     let counts = [(rewritten, "by the rewrites".to_owned())].into_iter().chain(kinds);
-    let counts = Vec::from_iter(
-        counts.filter(|it| it.0 > 0).map(|(count, how)| format!("{count} only {how}")),
-    );
-    (!counts.is_empty())
-        .then(|| Bullet::new(format!("Others changed: {}", list(counts, 4)), Vec::new()))
+    let counts = counts.filter(|it| it.0 > 0).enumerate().map(|(at, (number, how))| match at {
+        0 => format!("{} changed only {how}", count(number as u64, "definition")),
+        _ => format!("{number} only {how}"),
+    });
+    Some(list(counts, 4)).filter(|it| !it.is_empty()).map(|it| Bullet::new(it, Vec::new()))
 }
 
-/// Such as "the code of 3 functions changed, 2 were added and 1 was removed".
+/// Such as "3 functions changed in code, 2 added and 1 removed".
 fn tally(definitions: &[&Definition]) -> Option<String> {
     let functions = || definitions.iter().filter(|it| it.kind == DefinitionKind::Function);
     let with = |change| functions().filter(|it| it.change == change).count();
@@ -174,6 +190,9 @@ fn tally(definitions: &[&Definition]) -> Option<String> {
 /// The verdict's sentence, if any Python changed.
 pub fn sentence(report: &Report) -> Option<String> {
     let all = report.shown_definitions().filter(|all| !all.is_empty())?;
+    if !report.options.objects.is_empty() {
+        return Some(format!("{} changed.", count(report.files.len() as u64, "definition")));
+    }
     let own = Vec::from_iter(all.iter().filter(|it| it.audience != Audience::Tests));
     let mut sentence = tally(&own).unwrap_or_else(|| match own.iter().any(|it| it.is_unparsed) {
         true => "Some Python could not be parsed".to_owned(),
@@ -194,7 +213,7 @@ pub fn sentence(report: &Report) -> Option<String> {
         report.files.iter().filter(|it| it.kind == FileKind::Python && it.paths().both().is_some());
     let reformatted = changed.clone().filter(|it| files.get(&*it.path) == Some(&true)).count();
     let modules = changed.count();
-    if reformatted > 0 && report.options.objects.is_empty() {
+    if reformatted > 0 {
         let verb = if reformatted == 1 { "was" } else { "were" };
         let modules = count(modules as u64, "changed module");
         sentence += &format!("; {reformatted} of {modules} {verb} only reformatted");

@@ -38,8 +38,9 @@ pub fn draw(
         );
     };
     // A file that one side lacks needs only one column, unless code has moved into it.
-    let columns =
-        style.side_by_side.filter(|_| file.paths().both().is_some() || !file.passages().is_empty());
+    let columns = style
+        .side_by_side
+        .filter(|_| file.paths().both().is_some() || !file.moved_diffs().is_empty());
     for hunk in std::iter::once(first).chain(hunks) {
         header(out, &hunk, palette);
         if let Some(mode) = style.word_diff {

@@ -1,19 +1,12 @@
-//! The definitions that `--object` asks for: where each is on both sides, and its lines alone.
+//! Where the things that `--object` asks for are defined, on both sides.
 
-use std::collections::BTreeSet;
-use std::ops::Range;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::file::{At, File, Source};
-use super::ledger::Ledger;
-use super::{Definitions, finish, settle_the_rest};
-use crate::checks::api::Private;
-use crate::diff::text::Lines;
-use crate::package::{Mro, Object, Package, Resolution, Role, enclosing};
+use crate::package::{Mro, Object, Package, Resolution, Role, enclosing, split_last};
 use crate::pair::{Pair, Side};
-use crate::python::blocks::{Block, Blocks};
 use crate::python::interface::symbols;
 use crate::python::last_part;
-use crate::report::{Definition, DefinitionKind, DefinitionStatus, FileChange, MOST_SUGGESTIONS};
+use crate::report::{Definition, DefinitionStatus, MOST_SUGGESTIONS};
 use crate::text::wildcard;
 
 /// Where something is defined.
@@ -21,30 +14,35 @@ use crate::text::wildcard;
 pub struct Site {
     pub path: String,
     /// The end of its name in its module, such as `Class.method`. It is empty for the module.
-    name: String,
-    /// The line that sets it, if it is a variable.
-    variable: Option<u32>,
+    pub name: String,
+    /// One of its lines, if that is known. It tells apart the classes that have one last name.
+    pub line: Option<u32>,
+    pub is_variable: bool,
 }
 
-/// Each thing that a name or a glob leads to, on both sides. `changed` tells where things moved.
+/// Each thing that a name or a glob leads to on both sides, with the name that led there.
+/// `changed` tells where things moved.
 pub fn find(
     pattern: &str,
     packages: Pair<&Package>,
     changed: &[Definition],
-) -> BTreeSet<Pair<Option<Site>>> {
-    let mut found = BTreeSet::new();
+) -> BTreeMap<Pair<Option<Site>>, String> {
+    let mut moves = BTreeMap::new();
+    for sites in changed.iter().filter(|it| it.old_object.is_some()).map(sites_of) {
+        for side in Side::BOTH {
+            moves.extend(sites[side].clone().map(|it| ((side, it.path, it.name), sites.clone())));
+        }
+    }
+    let mut found = BTreeMap::new();
     let names: BTreeSet<String> = packages.into_iter().flat_map(|it| expand(pattern, it)).collect();
     for name in names {
-        let mut sites = packages.map(|package| site(package, &name));
-        for side in Side::BOTH {
-            if sites[side.other()].is_none()
-                && let Some(known) = changed.iter().find(|it| is_at(it, side, sites[side].as_ref()))
-            {
-                sites = sites_of(known);
-            }
-        }
+        let sites = packages.map(|package| site(package, &name));
+        let moved = |side: Side| {
+            let site = sites[side].clone().filter(|_| sites[side.other()].is_none())?;
+            moves.get(&(side, site.path, site.name)).cloned()
+        };
         if sites != Pair::default() {
-            found.insert(sites);
+            found.insert(Side::BOTH.into_iter().find_map(moved).unwrap_or(sites), name);
         }
     }
     if found.is_empty() || pattern.contains('*') {
@@ -54,7 +52,7 @@ pub fn find(
                 .flatten()
                 .any(|name| wildcard::matches(pattern, name))
         };
-        found.extend(changed.iter().filter(is_asked).map(sites_of));
+        found.extend(changed.iter().filter(is_asked).map(|it| (sites_of(it), it.object.clone())));
     }
     found
 }
@@ -99,31 +97,41 @@ fn resolve<'a>(package: &'a Package, dotted: &str) -> Option<(Resolution<'a>, Op
 }
 
 fn site(package: &Package, dotted: &str) -> Option<Site> {
-    match resolve(package, dotted)? {
-        (Resolution::Module(module), _) => {
-            let module = package.module(module)?;
-            let file =
-                module.source_file().or(module.files().iter().find(|it| it.role == Role::Stub))?;
-            Some(Site { path: file.path.clone(), name: String::new(), variable: None })
-        }
-        (Resolution::Object(object), owner) => {
-            // Beside its stub, it is the source that runs.
-            let top = owner.unwrap_or(object).name;
-            let source = package.module_by_id(object.module).source();
-            let source = source.filter(|(module, _)| module.names.contains_key(top));
+    let in_module = |module: &str, name: &str| {
+        let module = package.module(module)?;
+        let file =
+            module.source_file().or(module.files().iter().find(|it| it.role == Role::Stub))?;
+        Some(Site {
+            path: file.path.clone(),
+            name: name.to_owned(),
+            line: None,
+            is_variable: !name.is_empty(),
+        })
+    };
+    match resolve(package, dotted) {
+        Some((Resolution::Module(module), _)) => in_module(module, ""),
+        Some((Resolution::Object(object), owner)) => {
             let is_variable = matches!(&object.symbol.definition, symbols::Definition::Attribute(it) if it.getter.is_none());
-            let path = source.filter(|_| !is_variable).map_or(object.path, |(_, file)| &file.path);
+            // Beside its stub, it is the source that runs.
+            let source = package.module_by_id(object.module).source();
+            let source = source
+                .filter(|(module, _)| module.names.contains_key(owner.unwrap_or(object).name));
+            let path = source.map_or(object.path, |(_, file)| &file.path);
             let name = owner.map_or_else(
                 || object.name.to_owned(),
                 |it| format!("{}.{}", it.name, object.name),
             );
-            Some(Site {
-                path: path.to_owned(),
-                name,
-                variable: is_variable.then_some(object.symbol.line),
-            })
+            let line = (path == object.path).then_some(object.symbol.line);
+            Some(Site { path: path.to_owned(), name, line, is_variable })
         }
-        _ => None,
+        // What has no source here, such as an import from another project, has its statement.
+        _ => {
+            let (module, name) = split_last(dotted);
+            let entry = package.module(module)?;
+            let is_bound =
+                entry.binding(name).is_some() || (name == "__all__" && entry.exports().is_some());
+            in_module(module, name).filter(|_| is_bound)
+        }
     }
 }
 
@@ -131,7 +139,8 @@ fn sites_of(definition: &Definition) -> Pair<Option<Site>> {
     let site = |path: &str, dotted: &str, module: u32| Site {
         path: path.to_owned(),
         name: dotted.get(module as usize + 1..).unwrap_or_default().to_owned(),
-        variable: None,
+        line: None,
+        is_variable: false,
     };
     let Definition { object, old_object, path, old_path, module_lengths, change, .. } = definition;
     let old = old_path
@@ -141,14 +150,6 @@ fn sites_of(definition: &Definition) -> Pair<Option<Site>> {
         old,
         (*change != DefinitionStatus::Removed).then(|| site(path, object, module_lengths.new)),
     )
-}
-
-fn is_at(definition: &Definition, side: Side, site: Option<&Site>) -> bool {
-    let path =
-        if side == Side::Old { definition.old_path.as_ref() } else { Some(&definition.path) };
-    site.is_some_and(|site| {
-        path == Some(&site.path) && sites_of(definition)[side].as_ref() == Some(site)
-    })
 }
 
 /// The names that come nearest to one that leads nowhere.
@@ -186,72 +187,11 @@ pub fn nearest(
 }
 
 impl Site {
-    /// Leaves only its own blocks in the module. Gives their lines, or `None` if it isn't there.
-    pub fn cut_out(&self, blocks: &mut Blocks) -> Option<Range<u32>> {
-        if self.name.is_empty() {
-            return Some(blocks.all[0].span.clone());
-        }
-        let mut module = Block {
-            members: Vec::new(),
-            lines: Vec::new(),
-            reads: Vec::new(),
-            ..blocks.all[0].clone()
-        };
-        let is_named =
-            |it: &Block| it.name.strip_suffix(&self.name).is_some_and(|outer| outer.ends_with('.'));
-        let named = blocks.all.iter().position(|it| *it.name == self.name);
-        let Some(root) = named.or_else(|| blocks.all.iter().position(is_named)) else {
-            let line = self.variable?.checked_sub(1)?;
-            let mut lines = blocks.all.iter().flat_map(|block| &block.lines);
-            module.lines.push(lines.find(|it| it.physical.contains(&line))?.clone());
-            let span = module.lines[0].physical.clone();
-            blocks.all = vec![module];
-            return Some(span);
-        };
-        let mut kept = blocks.subtree(root);
-        kept.sort_unstable();
-        let place = |old: usize| kept.binary_search(&old).map_or(0, |at| at + 1);
-        let mut all = vec![module];
-        for &at in &kept {
-            let mut block = blocks.all[at].clone();
-            block.parent = place(block.parent);
-            block.members.iter_mut().for_each(|member| *member = place(*member));
-            all.push(block);
-        }
-        blocks.all = all;
-        Some(blocks.all[1].span.clone())
-    }
-
-    pub fn is_variable(&self) -> bool {
-        self.variable.is_some()
-    }
-
     pub fn dotted(&self, module: &str) -> String {
         [module, &self.name].join(".").trim_end_matches('.').to_owned()
     }
-}
 
-/// Compares two things that were cut out, whatever their names.
-pub fn compare(
-    row: &FileChange,
-    sources: Pair<Option<Source>>,
-    old_text: Lines,
-    packages: Pair<&Package>,
-) -> Definitions {
-    let mut files = vec![File::new(row, sources, Some(old_text))];
-    let counts = files[0].halves.as_ref().map(|it| it.blocks.all.len());
-    let is_whole = |side: Side| {
-        files[0].halves[side].blocks.all.first().is_some_and(|it| !it.members.is_empty())
-    };
-    let is_inner = Side::BOTH.into_iter().any(|side| counts[side] > 1 && !is_whole(side));
-    let mut ledger = Ledger(&mut files);
-    for block in 0..counts.old.min(counts.new).min(1 + usize::from(is_inner)) {
-        let at = At { file: 0, block };
-        ledger.pair(Pair::new(at, at));
+    pub fn whole_module(&self) -> Self {
+        Self { name: String::new(), line: None, is_variable: false, ..self.clone() }
     }
-    settle_the_rest(&mut ledger, packages);
-    let mut definitions = finish(files, packages, Private::default());
-    definitions.list.retain(|it| !is_inner || it.kind != DefinitionKind::Module);
-    definitions.list.iter_mut().for_each(|it| it.is_implied &= !is_inner);
-    definitions
 }

@@ -15,7 +15,7 @@ pub struct Version<'a> {
 }
 
 /// Places in the two blocks' logical lines.
-pub enum Step {
+pub enum Aligned {
     /// One line with the same syntax on each side, and what else differs in it, if anything.
     Same(Pair<usize>, Option<LineClass>),
     Differs(Pair<Range<usize>>),
@@ -26,19 +26,19 @@ pub enum Step {
 pub fn align(
     versions: Pair<Version>,
     mut is_redirected: impl FnMut(Pair<usize>) -> bool,
-) -> Vec<Step> {
+) -> Vec<Aligned> {
     let lines = versions.map(|it| &it.block.lines[..]);
     let running = common(lines, lines.map(|it| 0..it.len()), |role| role.runs());
     let mut steps = Vec::with_capacity(lines.new.len());
     let mut next = Pair::new(0, 0);
     let mut step_to = |at: Pair<usize>, next: &mut Pair<usize>| {
         if at != *next {
-            steps.push(Step::Differs(Pair::from_fn(|side| next[side]..at[side])));
+            steps.push(Aligned::Differs(Pair::from_fn(|side| next[side]..at[side])));
         }
         if at.old < lines.old.len() {
             let class =
                 if is_redirected(at) { Some(LineClass::Code) } else { difference(versions, at) };
-            steps.push(Step::Same(at, class));
+            steps.push(Aligned::Same(at, class));
         }
         *next = at.map(|it| it + 1);
     };
@@ -99,18 +99,19 @@ fn difference(versions: Pair<Version>, at: Pair<usize>) -> Option<LineClass> {
 pub fn class_of(line: &LogicalLine) -> LineClass {
     match line.role {
         Role::Signature | Role::Code => LineClass::Code,
+        Role::Typing if line.has_live_annotations && line.annotations != 0 => LineClass::Code,
         Role::Typing => LineClass::Annotations,
         Role::Docs => LineClass::Docs,
     }
 }
 
 /// `is_renamed` excuses the text of the header, which holds the name.
-pub fn aspects(versions: Pair<Version>, steps: &[Step], is_renamed: bool) -> Vec<Aspect> {
+pub fn aspects(versions: Pair<Version>, steps: &[Aligned], is_renamed: bool) -> Vec<Aspect> {
     let mut found = Vec::new();
     for step in steps {
         match step {
-            Step::Same(_, None) => {}
-            Step::Same(at, Some(class)) => {
+            Aligned::Same(_, None) => {}
+            Aligned::Same(at, Some(class)) => {
                 let Pair { old, new } = Pair::from_fn(|side| &versions[side].block.lines[at[side]]);
                 found.extend((old.annotations != new.annotations).then_some(Aspect::Annotations));
                 found.extend((old.comments != new.comments).then_some(Aspect::Docs));
@@ -118,7 +119,7 @@ pub fn aspects(versions: Pair<Version>, steps: &[Step], is_renamed: bool) -> Vec
                 found
                     .extend((*class == LineClass::Layout && !is_excused).then_some(Aspect::Layout));
             }
-            Step::Differs(ranges) => {
+            Aligned::Differs(ranges) => {
                 let lines = Pair::from_fn(|side| &versions[side].block.lines[ranges[side].clone()]);
                 found.extend(lines.into_iter().flatten().map(|line| match line.role {
                     Role::Signature => Aspect::Signature,

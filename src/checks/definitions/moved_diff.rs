@@ -2,31 +2,32 @@
 
 use std::ops::Range;
 
+use super::alignment::{Aligned, Version, class_of};
 use super::file::At;
-use super::ledger::{Ledger, title};
-use super::steps::{Step, Version, class_of};
+use super::listing::title;
+use super::matching::Matching;
 use crate::diff::text::diff_tokens;
 use crate::pair::{Pair, Side};
 use crate::python::blocks::{BLANK, Role};
-use crate::report::{Definition, LineClass, Passage, PassageRow};
+use crate::report::{Definition, LineClass, MovedDiff, MovedRow};
 
 /// A physical line, and what a change to it would be.
 type Line = (u32, LineClass);
 
-pub fn rows(versions: Pair<Version>, steps: &[Step], is_renamed: bool) -> Vec<PassageRow> {
+pub fn rows(versions: Pair<Version>, steps: &[Aligned], is_renamed: bool) -> Vec<MovedRow> {
     let mut rows = Vec::new();
     let mut next = Pair::new(0, 0);
     for step in steps {
         let (ranges, class) = match step {
-            Step::Same(at, Some(_))
+            Aligned::Same(at, Some(_))
                 if is_renamed && versions.new.block.lines[at.new].role == Role::Signature =>
             {
                 (at.map(|at| at..at + 1), Some(LineClass::Code))
             }
-            Step::Same(at, class) => {
+            Aligned::Same(at, class) => {
                 (at.map(|at| at..at + 1), (*class).max(Some(LineClass::Moved)))
             }
-            Step::Differs(ranges) => (ranges.clone(), None),
+            Aligned::Differs(ranges) => (ranges.clone(), None),
         };
         let lines = Pair::from_fn(|side| {
             let Version { blocks, block } = versions[side];
@@ -37,7 +38,7 @@ pub fn rows(versions: Pair<Version>, steps: &[Step], is_renamed: bool) -> Vec<Pa
                 for line in blocks.with_blanks(block, at) {
                     // With `if a: b`, two logical lines share a physical one.
                     if line >= next[side] {
-                        let is_gap = line >= own.physical.end && matches!(step, Step::Same(..));
+                        let is_gap = line >= own.physical.end && matches!(step, Aligned::Same(..));
                         lines.push((line, if is_gap { LineClass::Moved } else { class }));
                         next[side] = line + 1;
                     } else if let Some(shared) = lines.last_mut() {
@@ -54,13 +55,13 @@ pub fn rows(versions: Pair<Version>, steps: &[Step], is_renamed: bool) -> Vec<Pa
     rows
 }
 
-fn raise(rows: &mut [PassageRow], side: Side, line: u32, class: LineClass) {
+fn raise(rows: &mut [MovedRow], side: Side, line: u32, class: LineClass) {
     if let Some(row) = rows.iter_mut().rfind(|row| row.lines[side] == Some(line)) {
         row.class = row.class.max(class);
     }
 }
 
-fn diff(versions: Pair<Version>, lines: Pair<Vec<Line>>, rows: &mut Vec<PassageRow>) {
+fn diff(versions: Pair<Version>, lines: Pair<Vec<Line>>, rows: &mut Vec<MovedRow>) {
     let hashes = |side: Side| {
         lines[side].iter().map(move |line| versions[side].blocks.physical_lines[line.0 as usize])
     };
@@ -90,12 +91,12 @@ fn diff(versions: Pair<Version>, lines: Pair<Vec<Line>>, rows: &mut Vec<PassageR
         for side in Side::BOTH {
             while is_changed[side].get(at[side]) == Some(&true) {
                 let (line, class) = lines[side][at[side]];
-                rows.push(PassageRow { lines: Pair::only(side, line), class, old_text: None });
+                rows.push(MovedRow { lines: Pair::only(side, line), class, old_text: None });
                 at[side] += 1;
             }
         }
         let Some(same) = Pair::from_fn(|side| lines[side].get(at[side])).both() else { return };
-        rows.push(PassageRow {
+        rows.push(MovedRow {
             lines: same.map(|it| Some(it.0)),
             class: LineClass::Moved,
             old_text: None,
@@ -105,7 +106,7 @@ fn diff(versions: Pair<Version>, lines: Pair<Vec<Line>>, rows: &mut Vec<PassageR
 }
 
 /// What the rows make of the lines in the two files' own diffs.
-pub fn marks(rows: &[PassageRow]) -> Pair<Vec<(Range<u32>, LineClass)>> {
+pub fn marks(rows: &[MovedRow]) -> Pair<Vec<(Range<u32>, LineClass)>> {
     Pair::from_fn(|side| {
         let lines = rows.iter().filter_map(|row| Some((row.lines[side]?, row.class)));
         lines.map(|(line, class)| (line..line + 1, class)).collect()
@@ -113,11 +114,11 @@ pub fn marks(rows: &[PassageRow]) -> Pair<Vec<(Range<u32>, LineClass)>> {
 }
 
 /// Has the rows shown where the block is now, in place of its changed lines in both files.
-pub fn add(ledger: &mut Ledger, at: Pair<At>, definition: &Definition, all: Vec<PassageRow>) {
-    let Some(old_text) = &ledger.0[at.old.file].old_text else { return };
+pub fn add(matching: &mut Matching, at: Pair<At>, definition: &Definition, all: Vec<MovedRow>) {
+    let Some(old_text) = &matching.0[at.old.file].old_text else { return };
     let mut rows = Vec::with_capacity(all.len());
     for row in all {
-        let removed = |line, class| PassageRow {
+        let removed = |line, class| MovedRow {
             lines: Pair::only(Side::Old, line),
             class,
             old_text: Some(old_text.get(line).into()),
@@ -127,28 +128,28 @@ pub fn add(ledger: &mut Ledger, at: Pair<At>, definition: &Definition, all: Vec<
             (Some(old), new @ Some(_)) if row.class > LineClass::Moved => {
                 rows.extend([
                     removed(old, row.class),
-                    PassageRow { lines: Pair::new(None, new), ..row },
+                    MovedRow { lines: Pair::new(None, new), ..row },
                 ]);
             }
             _ => rows.push(row),
         }
     }
-    let block = ledger.block(Side::New, at.new);
+    let block = matching.block(Side::New, at.new);
     let origin = match &definition.old_object {
         Some(old) => format!("(was {old})"),
         None if at.old.file == at.new.file => "(moved)".to_owned(),
-        None => format!("(was in {})", ledger.half(Side::Old, at.old).path),
+        None => format!("(was in {})", matching.half(Side::Old, at.old).path),
     };
     let title = format!("{} {origin}", title(block)).trim_start().into();
     let starts = Pair::from_fn(|side| rows.iter().find_map(|row| row.lines[side]).unwrap_or(0));
     for side in Side::BOTH {
         // A header that must be seen to have moved already has its class.
-        let half = &mut ledger.0[at[side].file].halves[side];
+        let half = &mut matching.0[at[side].file].halves[side];
         for row in &rows {
             let is_shown_here =
                 |&line: &u32| row.lines.both().is_none() || half.classes[line as usize].is_none();
             half.relocated.extend(row.lines[side].filter(is_shown_here));
         }
     }
-    ledger.0[at.new.file].passages.push(Passage { title, starts, rows });
+    matching.0[at.new.file].moved_diffs.push(MovedDiff { title, starts, rows });
 }
