@@ -82,8 +82,21 @@ function showNamedReview() {
   }
 }
 
+/** A frame prints only what fits on one sheet, so the review is copied into this page meanwhile. */
+function copyReviewForPrint() {
+  const view = shownReview?.frame.contentWindow;
+  if (!view || document.getElementById("printed")) return;
+  view.dispatchEvent(new Event("beforeprint"));
+  const parts = [...view.document.querySelectorAll("head > style, body > :not(script)")];
+  const copy = Object.assign(make("div", "", ...parts.map((part) => document.importNode(part, true))), { id: "printed" });
+  Object.assign(document.body.dataset, view.document.body.dataset);
+  document.body.append(copy);
+}
+
 startTheme();
 startPlots();
+addEventListener("beforeprint", copyReviewForPrint);
+addEventListener("afterprint", () => document.getElementById("printed")?.remove());
 // A click on the bar above a review would otherwise take the keys from it.
 byId("review").addEventListener("mousedown", (event) => event.preventDefault());
 address.onChange(showNamedReview);

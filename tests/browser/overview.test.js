@@ -95,7 +95,7 @@ test("an address that names no review shows the overview", async (t) => {
 
 test("plots have labelled axes", async (t) => {
   const page = await open(t, "history");
-  assert.equal(await page.locator("figure circle").count(), 3 * 19);
+  assert.equal(await page.locator("figure .value").count(), 3 * 19);
   const labels = (axis) => page.locator(`figure.danger ${axis} > *`).allTextContents();
   assert.deepEqual(await labels(".y-axis"), ["10", "5", "0"]);
   assert.deepEqual(await labels(".x-axis"), ["2020-03-05", "Upload date", "2023-10-19"]);
@@ -113,7 +113,7 @@ test("a plot is one Tab stop, and arrows step through it", async (t) => {
 test("a click well above a mark opens it, and so does a second tap", async (t) => {
   const page = await open(t, "history", PHONE);
   const above = async (number) => {
-    const { x, y, width } = await page.locator(`.mark[data-number="${number}"] circle`).first().boundingBox();
+    const { x, y, width } = await page.locator(`.mark[data-number="${number}"] .value`).first().boundingBox();
     return [x + width / 2, y - 40];
   };
   await page.touchscreen.tap(...(await above(5)));
@@ -130,6 +130,42 @@ test("a click well above a mark opens it, and so does a second tap", async (t) =
   await page.waitForSelector("figure a:has-text('1.6 → 1.7')");
   await page.mouse.click(...(await above(7)));
   await untilFragment(page, /^#review-7\b/);
+});
+
+test("a mouse points without choosing, and a reload keeps the choice", async (t) => {
+  const page = await open(t, "history");
+  const link = page.locator("figure a").first();
+  for (let step = 0; step < 3; step++) await page.click("figure [aria-label='Previous release']");
+  const chosen = await link.textContent();
+  await page.locator('.mark[data-number="5"] .value').first().hover({ force: true });
+  assert.match(await page.textContent(".pointed-label"), /^1\.5 → 1\.6/);
+  const { x, y } = await link.boundingBox();
+  await page.mouse.move(x + 100, y + 10, { steps: 10 });
+  assert.equal(await link.textContent(), chosen);
+  await page.reload();
+  assert.equal(await link.textContent(), chosen);
+});
+
+test("a plot has the table's counts, and marks what is broken or was not compared", async (t) => {
+  const page = await open(t, "rough");
+  const labels = await page.$$eval("figure.danger .mark", (marks) => marks.map((mark) => `${mark.dataset.label} ${mark.textContent}`));
+  assert.deepEqual(labels, ["1 → 2: 1; a broken release !", "2 → 3: not compared ×", "3 → 4: not compared ×", "4 → 5: 0 "]);
+  assert.match(await page.textContent("tbody tr"), /1 breaking change/);
+  await page.locator(".mark.failed .value").first().click({ force: true });
+  assert.match(await page.textContent(new URL(page.url()).hash), /failed/);
+});
+
+test("a lock's answer names the packages that it doubts", async (t) => {
+  const page = await open(t, "used");
+  assert.match(await page.textContent(".answer h2"), /demo is broken for some or all users; absent is not checked/);
+});
+
+test("a review inside an overview prints whole", async (t) => {
+  const page = await open(t, "rough", { hash: "review-4" });
+  await untilInReview(page, ".line");
+  const sheets = (await page.pdf()).toString("latin1").match(/\/Type \/Page\b/g).length;
+  assert.ok(sheets > 8, String(sheets));
+  assert.equal(await page.locator("#printed").count(), 0);
 });
 
 for (const [name, colorScheme, options] of [["history", "light", {}], ["history", "dark", PHONE], ["lock", "dark", {}], ["lock", "light", PHONE]]) {

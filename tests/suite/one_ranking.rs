@@ -81,7 +81,7 @@ fn a_rename_is_one_break_in_prose_table_and_plot_and_the_gate_says_why_it_has_tw
     );
     assert_in_order(
         &run("--history demo --format=html"),
-        &["1.1: 2 (1 prominent, 1 less so)", "1 breaking change, 1 less prominent break"],
+        &["1.1: 1, and 1 less prominent", "1 breaking change, 1 less prominent break"],
     );
     assert_in_order(&run("--history demo --rows=releases"), &[r#""breaking":3,"#]);
 }

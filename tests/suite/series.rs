@@ -165,6 +165,28 @@ fn the_overview_page() {
     scene.write("new.txt", "demo==1.6\nadded==1\nnot-on-the-index==2\n");
     let lock = ["--lock", "old.txt", "new.txt", "-i", &server.index(), "-o", "lock.html"];
     Outcome::of(scene.command().args(lock));
+    let release =
+        |version, code: &str| WheelBuilder::new("demo", version).file("demo/__init__.py", code);
+    let long: String = (0..300).map(|n| format!("def f{n}():\n    return {n}\n")).collect();
+    let wheels =
+        [("1", "def a(): ...\n"), ("2", "import demo.gone\n"), ("3", ""), ("4", ""), ("5", &long)];
+    for (version, code) in wheels {
+        release(version, code).write_into(&scene.path("wheels"));
+    }
+    scene.write("wheels/demo-3-py3-none-any.whl", "no zip");
+    let on_disk = ["--no-index", "-f", "wheels", "-o"];
+    Outcome::of(scene.command().args(["--history", "demo"]).args(on_disk).arg("rough.html"));
+    scene.write("app.py", "import demo\n");
+    scene.write("old.txt", "demo==1\nabsent==1\n");
+    scene.write("new.txt", "demo==2\nabsent==2\n");
+    Outcome::of(
+        scene
+            .command()
+            .args(&lock[..3])
+            .args(["--used-by", "app.py"])
+            .args(on_disk)
+            .arg("used.html"),
+    );
     crate::browser::drive("overview", &scene.path(""));
 }
 

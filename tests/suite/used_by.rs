@@ -226,7 +226,7 @@ fn a_dependent_that_cannot_be_fetched_is_named() {
     scene.write("new.txt", "demo==2.0\nlost==1.0\n");
     let flags = "--lock old.txt new.txt --no-index -f wheels --dependents --format=markdown";
     let outcome = Outcome::of(scene.command().args(flags.split(' ')));
-    assert_says(&outcome, 0, &["1 checked only in part", "- `lost 1.0 ", "1 dependent not read"]);
+    assert_says(&outcome, 0, &["`demo` is checked only in part", "- `lost 1.0 ", "1 dependent not read"]);
     assert!(!outcome.stderr.contains("--used-by"), "{}", outcome.stderr);
 }
 

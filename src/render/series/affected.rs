@@ -1,14 +1,21 @@
 //! What opens a series when a user is given: the answer, then each package's affected lines.
 
+use std::collections::BTreeSet;
+
 use super::digest::Digest;
 use crate::render::labels::count;
 use crate::render::markdown::{self, fit::Block};
 use crate::render::outline::{self, Bullet};
-use crate::render::summary::{Counts, Rank, Tone};
+use crate::render::summary::{Rank, Tone};
 use crate::render::text::paint::Palette;
 use crate::render::text::review;
 use crate::report::{Report, code};
 use crate::text::escape::visible;
+
+type Test = fn(&Digest) -> bool;
+
+/// The packages that one clause of the answer names.
+const MOST_NAMES: usize = 3;
 
 /// One package's lines as a single list, so each that doesn't break says what it does.
 pub fn bullets(report: &Report) -> Vec<Bullet> {
@@ -27,7 +34,7 @@ pub fn bullets(report: &Report) -> Vec<Bullet> {
     bullets
 }
 
-/// Returns `None` if no user was given.
+/// A sentence as in `outline`, or `None` if no user was given.
 pub fn answer(digests: &[Digest]) -> Option<(Tone, String)> {
     let checked = digests.iter().filter_map(|it| it.counts.checked).map(|(uses, _)| uses);
     let checked = checked.reduce(|all, uses| all + uses)?;
@@ -45,24 +52,28 @@ pub fn answer(digests: &[Digest]) -> Option<(Tone, String)> {
         1 => (Tone::Danger, format!("1 of {updates} breaks code that you use")),
         broken => (Tone::Danger, format!("{broken} of {updates} break code that you use")),
     };
-    let unchecked =
-        digests.iter().filter(|it| it.figures.is_none() && it.outcome.may_hide_breaks());
-    let is_doubtful = |it: &&Counts| it.has(Rank::DoubtfulUses) && !it.has(Rank::BrokenUses);
-    for (number, caveat) in [
-        (
-            counts().filter(is_doubtful).count(),
-            if tone == Tone::Danger { "more may" } else { "may break your code" },
-        ),
-        (with(Rank::HighRegressions), "broken for some or all users"),
-        (with(Rank::Conflicts), "outside a dependent's requirement"),
-        (with(Rank::UnreadUsers), "checked only in part"),
-        (unchecked.count(), "not checked"),
-    ] {
-        if number > 0 {
-            answer += &format!("; {number} {caveat}");
-            if tone == Tone::Good {
-                tone = Tone::Warning;
-            }
+    let is_doubtful =
+        |it: &Digest| it.counts.has(Rank::DoubtfulUses) && !it.counts.has(Rank::BrokenUses);
+    let caveats: [(Test, &str); 5] = [
+        (is_doubtful, "may break your code"),
+        (|it| it.counts.has(Rank::HighRegressions), "broken for some or all users"),
+        (|it| it.counts.has(Rank::Conflicts), "outside a dependent's requirement"),
+        (|it| it.counts.has(Rank::UnreadUsers), "checked only in part"),
+        (|it| it.figures.is_none() && it.outcome.may_hide_breaks(), "not checked"),
+    ];
+    for (applies, caveat) in caveats {
+        let names = BTreeSet::from_iter(
+            digests.iter().filter(|it| applies(it)).map(|it| code(&it.outcome.package)),
+        );
+        let verb = match names.len() {
+            0 => continue,
+            _ if caveat.starts_with("may") => "",
+            1 => "is ",
+            _ => "are ",
+        };
+        answer += &format!("; {} {verb}{caveat}", outline::list(names, MOST_NAMES));
+        if tone == Tone::Good {
+            tone = Tone::Warning;
         }
     }
     Some((tone, answer))
@@ -75,7 +86,8 @@ fn packages(digests: &[Digest]) -> impl Iterator<Item = (String, &[Bullet])> {
 
 pub fn text(digests: &[Digest], palette: &Palette) -> String {
     let Some((tone, answer)) = answer(digests) else { return String::new() };
-    let mut text = palette.heading.paint(review::ink(tone, palette).paint(answer)) + "\n\n";
+    let mut text =
+        palette.heading.paint(review::ink(tone, palette).paint(visible(&answer))) + "\n\n";
     for (title, bullets) in packages(digests) {
         text += &format!("{}\n", palette.heading.paint(visible(&title)));
         for bullet in bullets {

@@ -5,7 +5,7 @@ use askama::Template;
 use super::Subject;
 use super::affected::answer;
 use super::digest::{Digest, headline};
-use super::plots::{Plot, plots};
+use super::plots::{Plot, State, key, plots};
 use crate::error::Result;
 use crate::render::gating::Lead;
 use crate::render::html::assets::{self, Assets};

@@ -120,7 +120,7 @@ pub fn markdown(digests: &[Digest], lead: Option<Lead>) -> String {
     let mut title = headline(digests);
     if let Some((_, answer)) = affected::answer(digests) {
         heading.insert_str(0, &format!("\n### {title}\n"));
-        title = answer;
+        title = markdown::sentence(&answer);
     }
     let verdicts = digests.iter().filter_map(|digest| digest.verdict.clone()).collect();
     // No row gives way to a verdict until the table alone fills nearly all the room.
