@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::Location;
 use crate::pair::Side;
 use crate::rule::Severity;
 
@@ -34,8 +35,8 @@ pub struct Gist {
     pub words: String,
     /// Whether the package can't be imported at all.
     pub stops_import: bool,
-    /// The wheel that holds its path.
-    pub side: Side,
+    /// Where the diff shows it.
+    pub lead: Location,
 }
 
 impl Finding {
@@ -43,8 +44,12 @@ impl Finding {
         self.severity == Severity::High && self.gist.as_ref().is_some_and(|gist| gist.stops_import)
     }
 
-    pub(crate) fn side(&self) -> Side {
-        self.gist.as_ref().map_or(Side::New, |gist| gist.side)
+    /// Where the diff shows it.
+    pub(crate) fn lead(&self) -> Location {
+        match &self.gist {
+            Some(gist) => gist.lead.clone(),
+            None => Location::new(Side::New, &self.path, self.line.unwrap_or(0)),
+        }
     }
 
     pub(crate) fn in_brief(&self) -> &str {

@@ -3,7 +3,8 @@
 use super::libraries::Library;
 use crate::package::{Affected, Package};
 use crate::packaging::Declarations;
-use crate::pair::Pair;
+use crate::pair::{Pair, Side};
+use crate::report::Location;
 use crate::sides::snapshot::Snapshot;
 
 pub struct Evidence<'a> {
@@ -25,6 +26,22 @@ impl Evidence<'_> {
     pub fn keeps_old_tags(&self) -> bool {
         let Pair { old, new } = self.snapshots.map(|side| &side.info);
         old.tags != new.tags && old.tags.iter().all(|tag| new.sibling_tags.contains(tag))
+    }
+
+    /// A line of a dist-info file such as `METADATA`, unless the side has no such lines.
+    pub fn declared_at(&self, side: Side, file: &str, line: u32) -> Option<Location> {
+        let path = self.snapshots[side].declaring_path(file);
+        self.snapshots[side].has_lines_in(&path).then(|| Location::new(side, &path, line))
+    }
+
+    /// The first `Tag` line of the new wheel that the old one lacks, or else the other way round.
+    pub fn changed_tag(&self) -> Option<Location> {
+        [Side::New, Side::Old].into_iter().find_map(|side| {
+            let tags = |side: Side| self.declared[side].wheel_headers.with_lines("Tag");
+            let is_changed = |tag| tags(side.other()).all(|(other, _)| other != tag);
+            let (_, line) = tags(side).find(|(tag, _)| is_changed(*tag))?;
+            self.declared_at(side, "WHEEL", line)
+        })
     }
 
     /// A source tree has no tags.

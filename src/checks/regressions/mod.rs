@@ -21,7 +21,7 @@ use rayon::prelude::*;
 
 use crate::package::Package;
 use crate::pair::Side;
-use crate::report::{Finding, Gist};
+use crate::report::{Finding, Gist, Location};
 use crate::rule::{Declaration, Level};
 use rules::{IMPORT_RULES, RULES};
 
@@ -49,19 +49,21 @@ pub fn find(evidence: &Evidence) -> Vec<Finding> {
         for regression in regressions {
             let holders = evidence.snapshots.map(|side| side.entry(&regression.path).is_some());
             let side = if holders.old && !holders.new { Side::Old } else { Side::New };
+            let line =
+                regression.line.filter(|_| evidence.snapshots[side].has_lines_in(&regression.path));
+            let own_place = || Location::new(side, &regression.path, line.unwrap_or(0));
+            let lead = regression.lead.unwrap_or_else(own_place);
             found.push(Finding {
                 id: format!("{}:{}", rule.id, regression.subject),
                 rule: rule.id,
                 severity: regression.severity.unwrap_or(rule.severity).max(rule.severity),
-                line: regression
-                    .line
-                    .filter(|_| evidence.snapshots[side].has_lines_in(&regression.path)),
+                line,
                 path: regression.path,
                 message: regression.message,
                 gist: Some(Gist {
                     words: regression.gist,
                     stops_import: regression.stops_import,
-                    side,
+                    lead,
                 }),
             });
         }

@@ -1,6 +1,7 @@
 //! A rule, and what it finds.
 
 use super::evidence::Evidence;
+use crate::report::Location;
 use crate::rule::Severity;
 
 pub struct Rule {
@@ -20,6 +21,8 @@ pub struct Regression {
     /// A member of the new wheel, or of the old one if it is gone.
     pub path: String,
     pub line: Option<u32>,
+    /// The line of the diff that shows it, if that is not `line`. It is often a removed one.
+    pub lead: Option<Location>,
     /// A clause of a few words for the verdict and a table, such as "`demo/a.py` no longer parses".
     pub gist: String,
     /// What is wrong and whom it hurts. It is shown after the path.
@@ -47,6 +50,10 @@ impl Regression {
 
     pub fn at(self, line: u32) -> Self {
         Self { line: Some(line), ..self }
+    }
+
+    pub fn shown_at(self, lead: Option<Location>) -> Self {
+        Self { lead, ..self }
     }
 
     pub fn lowered_to(self, severity: Severity) -> Self {

@@ -18,13 +18,20 @@ use crate::report::{
 /// rest get.
 const MOST_LINES: usize = 40;
 const MOST_NAMES: usize = 8;
+/// A page hides the end of a long list, so it has room for more lines.
+const MOST_LINES_ON_PAGE: usize = 500;
 
-pub fn topic(report: &Report) -> Option<Topic> {
+/// `most_on_page` is how many names a sentence lists, if the topic is for a page.
+pub fn topic(report: &Report, most_on_page: Option<usize>) -> Option<Topic> {
     let all = report.shown_definitions()?;
     let options = &report.options;
     let is_asked_for =
         !options.objects.is_empty() || options.sections.iter().eq([&Section::Definitions]);
-    let [most_lines, most] = if is_asked_for { [all.len(); 2] } else { [MOST_LINES, MOST_NAMES] };
+    let [most_lines, most] = match most_on_page {
+        _ if is_asked_for => [all.len(); 2],
+        Some(most) => [MOST_LINES_ON_PAGE, most],
+        None => [MOST_LINES, MOST_NAMES],
+    };
     let mut bullets = Vec::new();
     let (tests, own): (Vec<&Definition>, Vec<_>) =
         all.iter().partition(|it| it.audience == Audience::Tests && !is_asked_for);
@@ -40,8 +47,11 @@ pub fn topic(report: &Report) -> Option<Topic> {
     let shown = if changed.len() > most_lines + 1 { most_lines } else { changed.len() };
     bullets.extend(changed[..shown].iter().map(|it| line(it)));
     if shown < changed.len() {
-        let sentence =
-            format!("{} more, which --sections definitions lists", changed.len() - shown);
+        let more = changed.len() - shown;
+        let sentence = match most_on_page {
+            Some(_) => format!("{more} more changed in code"),
+            None => format!("{more} more, which --sections definitions lists"),
+        };
         bullets.push(Bullet::new(sentence, Vec::new()));
     }
     let is_whole = |it: &Definition, change| {

@@ -17,7 +17,7 @@ pub use metadata::needed_python;
 use super::labels;
 use super::summary::{Item, Rank, Summary, Tone};
 use crate::checks::gates::allow;
-use crate::report::{Finding, GateResult, Location, Report, code};
+use crate::report::{Finding, GateResult, Report, code};
 
 /// A titled list, such as the breaking changes.
 pub struct Topic {
@@ -50,13 +50,21 @@ pub fn topics(report: &Report, most: usize) -> Vec<Topic> {
     chosen_topics(report, most, |_| true)
 }
 
+/// For a page, where the definitions are the way into the diff. They follow only what breaks.
+pub fn page_topics(report: &Report, most: usize) -> Vec<Topic> {
+    let mut topics = chosen_topics(report, most, |rank| rank != Rank::Definitions);
+    let at = topics.partition_point(|topic| topic.rank <= Rank::MediumRegressions);
+    topics.splice(at..at, definitions::topic(report, Some(most)));
+    topics
+}
+
 pub fn chosen_topics(report: &Report, most: usize, is_chosen: fn(Rank) -> bool) -> Vec<Topic> {
     let summary = Summary::shown(report);
     let ranks = summary.items.keys().filter(|&&rank| is_chosen(rank));
     let mut topics = Vec::from_iter(ranks.filter_map(|&rank| topic(report, &summary, rank, most)));
     let declared = report.shown_metadata().map(|metadata| metadata::topics(report, metadata, most));
     topics.extend(declared.into_iter().flatten().filter(|topic| is_chosen(topic.rank)));
-    topics.extend(is_chosen(Rank::Definitions).then(|| definitions::topic(report)).flatten());
+    topics.extend(is_chosen(Rank::Definitions).then(|| definitions::topic(report, None)).flatten());
     topics.sort_by_key(|topic| topic.rank);
     let accepted = GateResult::all_accepted(&report.gates);
     for bullet in topics.iter_mut().flat_map(|topic| &mut topic.bullets) {
@@ -94,6 +102,6 @@ fn topic(report: &Report, summary: &Summary, rank: Rank, most: usize) -> Option<
 fn finding_bullet(report: &Report, finding: &Finding) -> Bullet {
     let place = labels::place(&finding.path, finding.line);
     let entry = code(&allow::entry_for(&allow::id_of(report, finding)));
-    let lead = Location::new(finding.side(), &finding.path, finding.line.unwrap_or(0));
-    Bullet::new(format!("{place}: {} ({entry})", finding.message), vec![lead]).about(&finding.id)
+    Bullet::new(format!("{place}: {} ({entry})", finding.message), vec![finding.lead()])
+        .about(&finding.id)
 }

@@ -1,6 +1,7 @@
 //! A wheel whose version is already published with other code.
 
 use super::{Evidence, Regression, Rule, Severity};
+use crate::pair::Side;
 use crate::report::{Problem, WheelInfo, code};
 
 pub const RULE: Rule = Rule {
@@ -15,7 +16,9 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     let Some(message) = message(wheel, code) else { return Vec::new() };
     let gist = format!("{} is already published with other code", code(&wheel.version));
     let path = evidence.snapshots.new.declaring_path("METADATA");
-    vec![Regression::new(&wheel.name, &path, gist, format!("Version {message}"))]
+    let stated = evidence.declared.new.headers.with_lines("Version").next();
+    let lead = stated.and_then(|(_, line)| evidence.declared_at(Side::New, "METADATA", line));
+    vec![Regression::new(&wheel.name, &path, gist, format!("Version {message}")).shown_at(lead)]
 }
 
 /// For a report that has no regressions to say it.

@@ -19,24 +19,26 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     let gained = commands.new.keys().filter(|name| !commands.old.contains_key(*name));
     let renumbered: HashSet<&str> = gained.filter_map(|name| before_version(name)).collect();
     let mut found = Vec::new();
-    for (name, path) in &commands.old {
+    for (name, (path, line)) in &commands.old {
         if !commands.new.contains_key(name)
             && !before_version(name).is_some_and(|start| renumbered.contains(start))
         {
             let gist = format!("the command {} is gone", code(name));
             let message = format!("The command {} is no longer installed", code(name));
-            found.push(Regression::new(*name, path, gist, message));
+            let lead = line.and_then(|it| evidence.declared_at(Side::Old, "entry_points.txt", it));
+            found.push(Regression::new(*name, path, gist, message).shown_at(lead));
         }
     }
     found
 }
 
-/// Each command, with the member that gives it.
-fn commands<'a>(evidence: &Evidence<'a>, side: Side) -> BTreeMap<&'a str, String> {
+/// Each command, with the member that gives it, and its line if it is an entry point.
+fn commands<'a>(evidence: &Evidence<'a>, side: Side) -> BTreeMap<&'a str, (String, Option<u32>)> {
     let mut commands = BTreeMap::new();
-    for (group, name) in evidence.declared[side].entry_points.keys() {
+    for ((group, name), (_, line)) in &evidence.declared[side].entry_points {
         if group == "console_scripts" || group == "gui_scripts" {
-            commands.insert(&**name, evidence.snapshots[side].declaring_path("entry_points.txt"));
+            let path = evidence.snapshots[side].declaring_path("entry_points.txt");
+            commands.insert(&**name, (path, Some(*line)));
         }
     }
     // Only a build tells which of a tree's files are scripts.
@@ -48,7 +50,7 @@ fn commands<'a>(evidence: &Evidence<'a>, side: Side) -> BTreeMap<&'a str, String
             && !name.contains('/')
         {
             let launcher = [".exe", ".bat", ".cmd"].iter().find_map(|end| name.strip_suffix(end));
-            commands.insert(launcher.unwrap_or(name), entry.name.clone());
+            commands.insert(launcher.unwrap_or(name), (entry.name.clone(), None));
         }
     }
     commands

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Evidence, Regression, Rule, Severity};
+use crate::pair::Side;
 use crate::report::code;
 
 pub const RULE: Rule = Rule {
@@ -18,7 +19,7 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     let gained: HashSet<_> = gained.map(|((group, _), (target, _))| (group, target)).collect();
     let path = evidence.snapshots.old.declaring_path("entry_points.txt");
     let mut found = Vec::new();
-    for (key @ (group, name), (target, _)) in points.old {
+    for (key @ (group, name), (target, line)) in points.old {
         if points.new.contains_key(key) || group == "console_scripts" || group == "gui_scripts" {
             continue;
         }
@@ -30,7 +31,8 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         let gist = format!("the entry point {} {fate}", code(name));
         let message = format!("The entry point {} of the group {} {fate}", code(name), code(group));
         let regression = Regression::new(format!("{group}:{name}"), &path, gist, message);
-        found.push(regression.lowered_to(severity));
+        let lead = evidence.declared_at(Side::Old, "entry_points.txt", *line);
+        found.push(regression.shown_at(lead).lowered_to(severity));
     }
     found
 }

@@ -1,9 +1,10 @@
 //! An extra that can no longer be asked for.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::{Evidence, Regression, Rule, Severity};
 use crate::packaging::{Declarations, Marker, normalize_name};
+use crate::pair::Side;
 use crate::report::code;
 
 pub const RULE: Rule = Rule {
@@ -36,8 +37,8 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
 
     let path = evidence.snapshots.new.declaring_path("METADATA");
     let mut found = Vec::new();
-    for name in extras.old.difference(&extras.new) {
-        if !useful.contains(name) {
+    for (name, &line) in &extras.old {
+        if extras.new.contains_key(name) || !useful.contains(name) {
             continue;
         }
         let gist = format!("the extra {} is gone", code(name));
@@ -45,16 +46,21 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
             format!("The extra {} is gone, so asking for it installs nothing more", code(name));
         let is_for_development = name.split('-').any(|word| FOR_DEVELOPMENT.contains(&word));
         let severity = if is_for_development { Severity::Low } else { Severity::Medium };
-        found.push(Regression::new(name, &path, gist, message).lowered_to(severity));
+        let lead = evidence.declared_at(Side::Old, "METADATA", line);
+        found.push(Regression::new(name, &path, gist, message).shown_at(lead).lowered_to(severity));
     }
     found
 }
 
-fn extras(declared: &Declarations) -> BTreeSet<String> {
-    let mut extras: BTreeSet<_> =
-        declared.headers.all("Provides-Extra").map(normalize_name).collect();
-    for (requirement, _) in declared.requirements() {
-        extras.extend(requirement.marker.extras().into_iter().map(str::to_owned));
+/// Each extra, with the line that provides it, or else its first requirement's.
+fn extras(declared: &Declarations) -> BTreeMap<String, u32> {
+    let provided = declared.headers.with_lines("Provides-Extra");
+    let mut extras: BTreeMap<_, _> =
+        provided.map(|(name, line)| (normalize_name(name), line)).collect();
+    for (requirement, line) in declared.requirements() {
+        for name in requirement.marker.extras() {
+            extras.entry(name.to_owned()).or_insert(line);
+        }
     }
     extras
 }

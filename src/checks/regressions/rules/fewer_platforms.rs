@@ -37,12 +37,8 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     };
     let tags = evidence.snapshots.map(|snapshot| code(&snapshot.info.tag_label));
     let message = format!("The tags are {}, and were {}, so {gist}", tags.new, tags.old);
-    vec![Regression::new(
-        "platform",
-        &evidence.snapshots.new.declaring_path("WHEEL"),
-        gist,
-        message,
-    )]
+    let path = evidence.snapshots.new.declaring_path("WHEEL");
+    vec![Regression::new("platform", &path, gist, message).shown_at(evidence.changed_tag())]
 }
 
 /// Whether a wheel for `new` installs wherever one for `old` did.

@@ -46,12 +46,8 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         _ => {
             let tags = evidence.snapshots.map(|snapshot| code(&snapshot.info.tag_label));
             let message = format!("The tags are {}, and were {}, so {gist}", tags.new, tags.old);
-            Regression::new(
-                "python",
-                &evidence.snapshots.new.declaring_path("WHEEL"),
-                gist,
-                message,
-            )
+            let path = evidence.snapshots.new.declaring_path("WHEEL");
+            Regression::new("python", &path, gist, message).shown_at(evidence.changed_tag())
         }
     };
     vec![regression]
