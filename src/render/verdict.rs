@@ -1,6 +1,8 @@
 //! The two or three lines that answer "can I upgrade?". They are sentences as in `outline`.
+//!
+//! Text and Markdown run them together. A page sets them out as a [`Row`] for each [`Subject`].
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::outline::{definitions_sentence, list, needed_python};
 use super::summary::{Counts, Rank, Summary, Tone};
@@ -10,7 +12,36 @@ use crate::report::{Api, Bump, DependencyStatus, Finding, Metadata, Report, code
 /// The rank of a sentence that only says how a section came out. These keep the order of `sentences`.
 const ROUTINE: Rank = Rank::LowRegressions;
 
-type Sentence = (Rank, Tone, String);
+/// What a sentence is about, in the order of the rows.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Subject {
+    Release,
+    Incomplete,
+    YourCode,
+    Regressions,
+    Api,
+    Code,
+    Requirements,
+    Findings,
+    Source,
+    Lines,
+}
+
+struct Sentence {
+    subject: Subject,
+    rank: Rank,
+    tone: Tone,
+    text: String,
+    /// How it reads beside its subject's label, if `text` would repeat that.
+    labelled: Option<String>,
+}
+
+/// All that the verdict says of one subject, apart from the headline.
+pub struct Row {
+    pub label: &'static str,
+    pub tone: Tone,
+    pub text: String,
+}
 
 pub struct Verdict {
     pub tone: Tone,
@@ -18,6 +49,39 @@ pub struct Verdict {
     pub headline: String,
     /// What follows it on its line, then the other lines.
     pub lines: Vec<String>,
+    /// The same as `lines`, by subject.
+    pub rows: Vec<Row>,
+}
+
+impl Subject {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Release => "Release",
+            Self::Incomplete => "Incomplete",
+            Self::YourCode => "Your code",
+            Self::Regressions => "Regressions",
+            Self::Api => "API",
+            Self::Code => "Code",
+            Self::Requirements => "Requirements",
+            Self::Findings => "Findings",
+            Self::Source => "Source",
+            Self::Lines => "Lines",
+        }
+    }
+
+    fn says(self, rank: Rank, tone: Tone, text: impl Into<String>) -> Sentence {
+        Sentence { subject: self, rank, tone, text: text.into(), labelled: None }
+    }
+
+    fn notes(self, text: impl Into<String>) -> Sentence {
+        self.says(ROUTINE, Tone::Plain, text)
+    }
+}
+
+impl Sentence {
+    fn labelled(self, text: String) -> Self {
+        Self { labelled: Some(text), ..self }
+    }
 }
 
 /// Returns `None` if the report shows no analysis.
@@ -25,7 +89,7 @@ pub fn of(report: &Report) -> Option<Verdict> {
     let summary = Summary::shown(report);
     let mut sentences = sentences(report, &summary).into_iter();
     let mut of_definitions = definitions_sentence(report);
-    let (_, tone, headline) = sentences.next().or_else(|| {
+    let Sentence { tone, text: headline, .. } = sentences.next().or_else(|| {
         let unchanged = match report.options.objects.is_empty() {
             true => "No definition changed.".to_owned(),
             false => format!(
@@ -34,23 +98,45 @@ pub fn of(report: &Report) -> Option<Verdict> {
             ),
         };
         report.shown_definitions()?;
-        Some((ROUTINE, Tone::Plain, of_definitions.take().unwrap_or(unchanged)))
+        Some(Subject::Code.notes(of_definitions.take().unwrap_or(unchanged)))
     })?;
-    let mut lines = vec![Vec::from_iter(sentences.map(|(.., sentence)| sentence)).join(" ")];
-    lines.extend(api_counts(&summary.counts));
-    lines.extend(of_definitions);
-    if summary.counts.has(Rank::Unreadable) {
-        let members = summary.counts.phrase(Rank::Unreadable, "member");
-        lines.push(format!("This report is incomplete: {members} could not be read."));
-    } else if report.rewrites.is_some() {
-        let files = labels::count(report.summary.files_changed, "file");
-        if report.summary.additions + report.summary.deletions > 0 {
-            lines.push(format!("{files} changed; {}.", labels::folded_total(report)));
-        } else if report.summary.files_changed > 0 {
-            lines.push(format!("{files} changed."));
-        }
+    let tallies = [
+        api_counts(&summary.counts),
+        of_definitions.map(|text| Subject::Code.notes(text)),
+        extent(report, &summary.counts),
+    ];
+    let mut lines = vec![Vec::from_iter(sentences.as_slice().iter().map(|it| &*it.text)).join(" ")];
+    lines.extend(tallies.iter().flatten().map(|it| it.text.clone()));
+    let rows = rows(sentences.chain(tallies.into_iter().flatten()));
+    Some(Verdict { tone, headline, lines, rows })
+}
+
+/// A row has the tone of its first sentence, which is its most important.
+fn rows(sentences: impl Iterator<Item = Sentence>) -> Vec<Row> {
+    let mut rows: BTreeMap<Subject, Row> = BTreeMap::new();
+    for Sentence { subject, tone, text, labelled, .. } in sentences {
+        let text = labelled.unwrap_or(text);
+        let first = Row { label: subject.label(), tone, text: text.clone() };
+        rows.entry(subject).and_modify(|row| row.text += &format!(" {text}")).or_insert(first);
     }
-    Some(Verdict { tone, headline, lines })
+    rows.into_values().collect()
+}
+
+/// How much there is to read, or that not all could be read.
+fn extent(report: &Report, counts: &Counts) -> Option<Sentence> {
+    if counts.has(Rank::Unreadable) {
+        let members = counts.phrase(Rank::Unreadable, "member");
+        let text = format!("This report is incomplete: {members} could not be read.");
+        return Some(Subject::Incomplete.says(Rank::Unreadable, Tone::Danger, text));
+    }
+    report.rewrites.as_ref()?;
+    let files = labels::count(report.summary.files_changed, "file");
+    if report.summary.additions + report.summary.deletions > 0 {
+        let folded = labels::folded_total(report);
+        let sentence = Subject::Lines.notes(format!("{files} changed; {folded}."));
+        return Some(sentence.labelled(format!("{folded}.")));
+    }
+    (report.summary.files_changed > 0).then(|| Subject::Lines.notes(format!("{files} changed.")))
 }
 
 /// The most important first.
@@ -60,30 +146,45 @@ fn sentences(report: &Report, summary: &Summary) -> Vec<Sentence> {
     all.extend(report.shown_api().map(|api| api_sentence(api, report, summary)));
     if let Some(metadata) = report.shown_metadata() {
         all.push(if report.unstated().any(|why| why.subject.as_deref() == Some("requirements")) {
-            (ROUTINE, Tone::Warning, "Requirements are unknown without a build.".to_owned())
+            Subject::Requirements
+                .says(ROUTINE, Tone::Warning, "Requirements are unknown without a build.")
+                .labelled("Unknown without a build.".to_owned())
         } else {
-            (ROUTINE, Tone::Plain, requirements(metadata))
+            requirements(metadata)
         });
     }
     all.extend(report.shown_findings().map(|_| findings_sentence(report, counts)));
-    for (rank, sentence, _) in regressions::in_brief(summary, report.shown_metadata()) {
-        all.push((rank, rank.tone(), sentence));
+    for (rank, text, faults) in regressions::in_brief(summary, report.shown_metadata()) {
+        let sentence = Subject::Regressions.says(rank, rank.tone(), text);
+        all.push(match rank {
+            Rank::MediumRegressions => sentence.labelled(format!("{}.", capitalized(faults))),
+            Rank::LowRegressions => sentence.labelled(format!("Minor: {faults}.")),
+            _ => sentence,
+        });
     }
     if let Some((tone, sentence)) = report.shown_findings().and_then(|it| source_match(report, it))
     {
         // It explains the findings, so it stays beside any that lead.
         let has_high = counts.has(Rank::HighFindings);
-        all.push((if has_high { Rank::HighFindings } else { Rank::Deprecated }, tone, sentence));
+        let rank = if has_high { Rank::HighFindings } else { Rank::Deprecated };
+        all.push(Subject::Source.says(rank, tone, sentence));
     }
     if all.is_empty() && report.shown_regressions().is_some() {
-        all.push((ROUTINE, Tone::Good, "No regressions found.".to_owned()));
+        all.push(Subject::Regressions.says(ROUTINE, Tone::Good, "No regressions found."));
     }
     if let Some(withdrawal) = report.new.withdrawn.as_ref().filter(|_| !all.is_empty()) {
         let sentence = format!("This release is {}.", labels::withdrawal(withdrawal));
-        all.push((Rank::Withdrawn, Tone::Danger, sentence));
+        all.push(Subject::Release.says(Rank::Withdrawn, Tone::Danger, sentence));
     }
-    all.sort_by_key(|(rank, ..)| *rank);
+    all.sort_by_key(|sentence| sentence.rank);
     all
+}
+
+fn capitalized(mut clause: String) -> String {
+    if let Some(first) = clause.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    clause
 }
 
 /// How a built side stands to the source of the same version.
@@ -140,7 +241,7 @@ fn use_sentences(counts: &Counts, project: &str) -> Vec<Sentence> {
     ];
     sentences
         .into_iter()
-        .filter_map(|(rank, applies, it)| applies.then_some((rank, tone, it)))
+        .filter_map(|(rank, applies, it)| applies.then(|| Subject::YourCode.says(rank, tone, it)))
         .collect()
 }
 
@@ -159,17 +260,21 @@ fn findings_sentence(report: &Report, counts: &Counts) -> Sentence {
         (Rank::LowFindings, "low"),
     ];
     let found = tally(severities.map(|(rank, label)| (counts.of(rank), label)));
-    let sentence = match (found, list(unchecked, 3).as_str()) {
+    let label = if found.is_some() { "Findings: " } else { "" };
+    let told = match (found, list(unchecked, 3).as_str()) {
         (None, "") => "No new hooks, hidden code, processes or network use found.".to_owned(),
         (None, unchecked) => format!("Could not check {unchecked}; nothing found in the rest."),
-        (Some(counts), "") => format!("Findings: {counts}."),
-        (Some(counts), unchecked) => format!("Findings: {counts}. Could not check {unchecked}."),
+        (Some(counts), "") => format!("{counts}."),
+        (Some(counts), unchecked) => format!("{counts}. Could not check {unchecked}."),
     };
-    if counts.has(Rank::HighFindings) {
-        let sentence = format!("Read the findings before you install. {sentence}");
-        return (Rank::HighFindings, Tone::Danger, sentence);
-    }
-    (ROUTINE, if counts.has(Rank::Unchecked) { Tone::Warning } else { Tone::Plain }, sentence)
+    let (rank, tone, advice) = if counts.has(Rank::HighFindings) {
+        (Rank::HighFindings, Tone::Danger, "Read the findings before you install. ")
+    } else {
+        (ROUTINE, if counts.has(Rank::Unchecked) { Tone::Warning } else { Tone::Plain }, "")
+    };
+    Subject::Findings
+        .says(rank, tone, format!("{advice}{label}{told}"))
+        .labelled(format!("{advice}{told}"))
 }
 
 fn api_sentence(api: &Api, report: &Report, summary: &Summary) -> Sentence {
@@ -185,7 +290,8 @@ fn api_sentence(api: &Api, report: &Report, summary: &Summary) -> Sentence {
     };
     let has = |rank| summary.items.contains_key(&rank);
     let (tone, sentence) = if has(Rank::Breaking) {
-        return (Rank::Breaking, Tone::Danger, format!("Breaking changes in {release}."));
+        let text = format!("Breaking changes in {release}.");
+        return Subject::Api.says(Rank::Breaking, Tone::Danger, text);
     } else if has(Rank::LesserBreaking) {
         (Tone::Warning, format!("Breaking changes in {release}, but none is prominent."))
     } else if has(Rank::Undecided) {
@@ -197,7 +303,7 @@ fn api_sentence(api: &Api, report: &Report, summary: &Summary) -> Sentence {
     } else {
         (Tone::Good, "No breaking changes found.".to_owned())
     };
-    (ROUTINE, tone, sentence)
+    Subject::Api.says(ROUTINE, tone, sentence)
 }
 
 /// `1 high and 2 low`, or `None` if every count is 0.
@@ -211,7 +317,7 @@ fn tally(counts: impl IntoIterator<Item = (usize, &'static str)>) -> Option<Stri
     if all == 0 { None } else { Some(list(present, all)) }
 }
 
-fn api_counts(counts: &Counts) -> Option<String> {
+fn api_counts(counts: &Counts) -> Option<Sentence> {
     use Rank::*;
     let [prominent, lesser] = [
         ([Breaking, Deprecated, Caution, Added, Undecided], "undecided"),
@@ -224,17 +330,18 @@ fn api_counts(counts: &Counts) -> Option<String> {
         let labels = ["breaking", "deprecated", "to use with care", "added", last];
         tally(ranks.into_iter().map(|rank| counts.of(rank)).zip(labels))
     });
-    match (prominent, lesser) {
+    let (label, told) = match (prominent, lesser) {
         (Some(prominent), Some(lesser)) => {
-            Some(format!("API: {prominent}. Less prominent: {lesser}."))
+            ("API:", format!("{prominent}. Less prominent: {lesser}."))
         }
-        (Some(prominent), None) => Some(format!("API: {prominent}.")),
-        (None, Some(lesser)) => Some(format!("API, less prominent: {lesser}.")),
-        (None, None) => None,
-    }
+        (Some(prominent), None) => ("API:", format!("{prominent}.")),
+        (None, Some(lesser)) => ("API,", format!("less prominent: {lesser}.")),
+        (None, None) => return None,
+    };
+    Some(Subject::Api.notes(format!("{label} {told}")).labelled(capitalized(told)))
 }
 
-fn requirements(metadata: &Metadata) -> String {
+fn requirements(metadata: &Metadata) -> Sentence {
     let python = needed_python(metadata).map(|sentence| sentence + ". ").unwrap_or_default();
     let statuses = [
         (DependencyStatus::Added, "added"),
@@ -247,11 +354,14 @@ fn requirements(metadata: &Metadata) -> String {
         (required().filter(|dependency| dependency.change == status).count(), label)
     });
     let extras = &metadata.extras;
-    if let Some(counts) = tally(counts) {
-        format!("{python}Requirements: {counts}.")
+    let (label, told) = if let Some(counts) = tally(counts) {
+        ("Requirements:", counts)
     } else if changed().next().is_none() && extras.added.is_empty() && extras.removed.is_empty() {
-        format!("{python}Requirements unchanged.")
+        ("Requirements", "unchanged".to_owned())
     } else {
-        format!("{python}Requirements changed only in extras.")
-    }
+        ("Requirements", "changed only in extras".to_owned())
+    };
+    let sentence = Subject::Requirements.notes(format!("{python}{label} {told}."));
+    // After a sentence on Python, the rest needs its own subject.
+    if python.is_empty() { sentence.labelled(capitalized(told) + ".") } else { sentence }
 }

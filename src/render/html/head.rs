@@ -10,13 +10,14 @@ use crate::options::{Options, Section, Whitespace};
 use crate::render::gating::{Lead, Ruling};
 use crate::render::labels;
 use crate::render::outline::{self, Topic};
-use crate::render::summary::Tone;
 use crate::render::verdict::{self, Verdict};
 use crate::report::{Report, Rewrite, RewriteKind};
 use crate::text::escape::visible;
 
 /// Names that one sentence lists.
 const MOST_NAMES: usize = 100;
+/// Items that a long list opens with.
+const FIRST_ITEMS: usize = 8;
 
 #[derive(Template)]
 #[template(path = "review/head.html")]
@@ -42,7 +43,7 @@ impl<'a> Head<'a> {
             assets: assets::REVIEW,
             lead: Ruling::of(report).lead(false),
             verdict: verdict::of(report),
-            topics: outline::topics(report, MOST_NAMES),
+            topics: outline::page_topics(report, MOST_NAMES),
             folders: folders::largest(&report.files),
             filters: filters(&report.options),
             links: if shows_hunks { Links::to(&report.files) } else { Links::default() },
@@ -51,6 +52,11 @@ impl<'a> Head<'a> {
             is_ordinary: report.summary.additions + report.summary.deletions <= ORDINARY_LINES,
         }
     }
+}
+
+/// How many of a list's items show at first. It isn't worth a click to see only a few more.
+fn first_items(&all: &usize) -> usize {
+    if all > FIRST_ITEMS + FIRST_ITEMS / 2 { FIRST_ITEMS } else { all }
 }
 
 /// A page gets passed on, so it says what it leaves out.

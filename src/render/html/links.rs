@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use crate::pair::{Pair, Side};
-use crate::render::outline::Bullet;
+use crate::render::outline::{Bullet, Topic};
+use crate::render::summary::Rank;
 use crate::report::{FileChange, Location, Rewrite, RewriteKind};
 
 pub struct Link {
@@ -39,7 +40,7 @@ impl<'a> Links<'a> {
     }
 
     /// To the first lead that was edited, or else the first whose file has a section.
-    pub fn best(&self, leads: &[Location]) -> Option<Link> {
+    fn best(&self, leads: &[Location]) -> Option<Link> {
         let shown =
             || leads.iter().filter_map(|lead| Some((lead, self.0.get(&(lead.side, &*lead.path))?)));
         let edited = shown().find(|(lead, (_, file))| is_edited(file, lead));
@@ -48,14 +49,21 @@ impl<'a> Links<'a> {
         Some(Link::new(number, lead.side, line))
     }
 
-    /// Where a bullet lists several names, each has a link of its own.
-    pub fn spans<'b>(&self, bullet: &'b Bullet) -> Vec<Span<'b>> {
-        let is_grouped = bullet.names.values().filter(|leads| !leads.is_empty()).count() > 1;
+    /// The link that follows a bullet. A definition's name is its link.
+    pub fn after(&self, topic: &Topic, bullet: &Bullet) -> Option<Link> {
+        self.best(&bullet.leads)
+            .filter(|_| topic.rank != Rank::Definitions || bullet.names.is_empty())
+    }
+
+    /// Where a bullet lists several names, each has a link of its own, and so has any definition.
+    pub fn spans<'b>(&self, topic: &Topic, bullet: &'b Bullet) -> Vec<Span<'b>> {
+        let has_links = topic.rank == Rank::Definitions
+            || bullet.names.values().filter(|leads| !leads.is_empty()).count() > 1;
         let mut spans = Vec::new();
         let mut at = 0;
         for (text, is_code) in bullet.sentence.split('`').zip([false, true].into_iter().cycle()) {
             // A name starts at its backtick.
-            let leads = if is_code && is_grouped { bullet.names.get(&(at - 1)) } else { None };
+            let leads = if is_code && has_links { bullet.names.get(&(at - 1)) } else { None };
             if !text.is_empty() {
                 spans.push(Span { text, is_code, link: leads.and_then(|leads| self.best(leads)) });
             }
