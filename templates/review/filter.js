@@ -1,12 +1,33 @@
 // Which files the filter lets through.
 
-/** A file's names must hold every word, and none that is typed with a `-` in front. @returns {(entry: Entry) => boolean} */
+/** @param {string} text */
+function literalPattern(text) {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/**
+ * A word with `*` or `?` must match the end of a path, from the start of a folder's or file's name.
+ * With a `/` in front it must match the whole path. Any other word can be anywhere in it.
+ * @param {string} word @returns {(names: string) => boolean}
+ */
+function wordTest(word) {
+  if (!/[*?]/.test(word)) return (names) => names.includes(word);
+  const glob = word.replace(/^\//, "").replaceAll("**/", "*");
+  const [first, ...others] = glob.split("*").map((piece) => piece.split("?").map(literalPattern).join("."));
+  // A lookahead is never tried again, so many stars can't make a long name slow.
+  const rest = others.map((piece, at) => (at < others.length - 1 ? `(?=(.*?${piece}))\\${at + 1}` : `.*${piece}`));
+  const pattern = new RegExp(`${word[0] === "/" ? "^" : "(?:^|/)"}${first}${rest.join("")}$`, "m");
+  return (names) => pattern.test(names);
+}
+
+/** A file's names must match every word, and none that is typed with a `-` in front. @returns {(entry: Entry) => boolean} */
 function fileFilter() {
   const words = state.filter.toLowerCase().split(/\s+/).filter((word) => word && word !== "-");
+  const tests = words.map((word) => ({ isWanted: word[0] !== "-", matches: wordTest(word.replace(/^-/, "")) }));
   const { status } = state;
   return (entry) =>
     (status === "unfolded" ? !entry.isAllFolded : !status || entry.status === status) &&
-    words.every((word) => (word[0] === "-" ? !entry.names.includes(word.slice(1)) : entry.names.includes(word)));
+    tests.every(({ isWanted, matches }) => matches(entry.names) === isWanted);
 }
 
 function shownEntries() {

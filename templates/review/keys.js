@@ -13,6 +13,11 @@ function fileInSight() {
   return state.current && isOnScreen(state.current.section) ? state.current : undefined;
 }
 
+/** @param {Mark} mark */
+function isMarked({ file, side, number }) {
+  return state.mark?.file === file && state.mark.side === side && state.mark.number === number;
+}
+
 /** Moves the mark by a line, or puts it on the first line in sight. @param {1 | -1} step */
 function stepThroughLines(step) {
   const file = fileInSight();
@@ -33,10 +38,10 @@ function toggleViewed() {
   if (file) markViewed(file, !state.viewed.has(file.path));
 }
 
-/** @param {string} id */
-function enterField(id) {
-  field(id).focus({ preventScroll: isOnScreen(field(id)) });
-  field(id).select();
+function enterFilter() {
+  const box = field("name-filter");
+  box.focus({ preventScroll: isOnScreen(box) });
+  box.select();
 }
 
 /** @param {HTMLElement} element */
@@ -45,6 +50,18 @@ function leaveField(element) {
   const file = fileInSight();
   const marked = file?.body.querySelector(".target");
   if (file) focusOn(marked instanceof HTMLElement ? marked : headerOf(file));
+  else if (summaryMatch) focusOn(/** @type {HTMLElement} */ (summaryMatch.marks[0].closest(".card :is(h2, dd, th, li, pre)")));
+}
+
+/** The browser counts what lies under a file's header or the floating search bar as in sight. */
+function uncoverFocus() {
+  const focused = document.activeElement;
+  if (!focused || focused.closest("nav, .file > header") || !main.contains(focused)) return;
+  const [{ top, bottom }, file] = [focused.getBoundingClientRect(), entryAround(focused)];
+  const above = file ? headerOf(file).getBoundingClientRect().bottom : 0;
+  const bar = document.querySelector("#finder.away.searching > div");
+  if (top < above) scrollBy(0, top - above - LINE_HEIGHT);
+  else if (bar && bottom > topOf(bar)) scrollBy(0, Math.min(bottom - topOf(bar) + LINE_HEIGHT, top - above));
 }
 
 /** @type {Record<string, (() => void) | undefined>} */
@@ -56,8 +73,8 @@ const KEYS = {
   J: () => stepThroughLines(1),
   K: () => stepThroughLines(-1),
   v: toggleViewed,
-  s: () => enterField("search"),
-  "/": () => enterField("name-filter"),
+  s: openSearch,
+  "/": enterFilter,
 };
 const SCROLLING_KEYS = [" ", "ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End", "Tab"];
 
@@ -78,7 +95,7 @@ function actionFor(event) {
   if (event.altKey || event.isComposing) return undefined;
   if (event.ctrlKey || event.metaKey) {
     // Pressed again in the box, it reaches the browser's find.
-    const leadsToSearch = event.key === "f" && event.target !== byId("search") && hasUndrawnLines();
+    const leadsToSearch = event.key === "f" && event.target !== byId("search") && hasUndrawnText();
     return leadsToSearch ? KEYS.s : undefined;
   }
   const typedIn = enclosing(event.target, "input[type=search], select");
@@ -89,6 +106,7 @@ function actionFor(event) {
 function startKeys() {
   addEventListener("keydown", (event) => {
     if (SCROLLING_KEYS.includes(event.key) && !enclosing(event.target, "nav")) heldSpot = undefined;
+    if (event.key === "Tab") setTimeout(uncoverFocus);
     const action = actionFor(event);
     if (!action) return;
     event.preventDefault();

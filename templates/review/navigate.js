@@ -35,20 +35,22 @@ async function goTo(file, mark, { push = false, takesFocus = true } = {}) {
   hold(match ? { ...spot, find: () => (match.isConnected ? match : spot.find()) } : spot);
 }
 
-/** Goes to a part of the page that is not a file. @param {string} id */
-function goToPart(id) {
+/** Goes to a part of the page that is not a file. @param {string} id @param {SummaryPlace} [place] Where the reader last was. */
+function goToPart(id, place) {
   moves++;
   const part = document.getElementById(id);
+  if (!part || place) update({ current: undefined, mark: undefined });
   hold(part ? { find: () => part, top: 0 } : undefined);
-  if (part) focusOn(part);
-  else update({ current: undefined, mark: undefined });
+  // After Back, the focus would stay in the diff.
+  if (part || enclosing(document.activeElement, "#diff")) focusOn(part ?? main);
+  if (place) returnToSummary(place);
 }
 
 /** @param {string} fragment */
 async function followAddress(fragment) {
   const { id, file, mark, narrowing } = readFragment(fragment);
   update(narrowing);
-  if (!file) return goToPart(id);
+  if (!file) return goToPart(id, rememberedSummary());
   const spot = rememberedSpot(file);
   const arrival = goTo(file, mark);
   if (!spot) return;
@@ -57,10 +59,12 @@ async function followAddress(fragment) {
   if (move === moves && !file.section.matches(".closed")) hold(spot);
 }
 
-/** Follows a link under the present filter and search. @param {string} fragment */
-function followLink(fragment) {
-  const { id, file, mark } = readFragment(fragment);
-  rememberPlace();
+/** Follows a link under the present search, and the present filter unless it has its own. @param {HTMLAnchorElement} link */
+function followLink(link) {
+  const { id, file, mark } = readFragment(link.hash.slice(1));
+  const { filter } = link.dataset;
+  rememberPlace(link);
+  if (filter) update({ filter, status: "", current: undefined });
   if (file) {
     goTo(file, mark, { push: true });
   } else {
@@ -99,7 +103,7 @@ function onClick(event) {
   if (link instanceof HTMLAnchorElement) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    followLink(link.hash.slice(1));
+    followLink(link);
   } else if (file && target instanceof HTMLInputElement) {
     markViewed(file, target.checked);
   } else if (file && target instanceof HTMLElement && target.matches(".more")) {
@@ -114,6 +118,9 @@ function startNavigation() {
   // Without a script, only files can be linked to.
   for (const link of document.querySelectorAll("a[data-line]")) {
     link.setAttribute("href", `${link.getAttribute("href")}${link.getAttribute("data-line")}`);
+  }
+  for (const link of document.querySelectorAll("a[data-filter]")) {
+    link.setAttribute("href", `#diff&${new URLSearchParams({ filter: link.getAttribute("data-filter") ?? "" })}`);
   }
   for (const layout of ["unified", "split"]) {
     byId(layout).addEventListener("click", () => keepingPlace(() => setLayout(layout === "split")));

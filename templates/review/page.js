@@ -7,6 +7,7 @@ async function startDiff() {
   startState();
   startFilter();
   startSearch();
+  startFinder();
   startScroll();
   startCopy();
   startKeys();
@@ -16,13 +17,20 @@ async function startDiff() {
 
 startTheme();
 addEventListener("beforeprint", () => {
-  document.querySelectorAll("details").forEach((details) => (details.open = true));
+  const closed = [...main.querySelectorAll(":is(.part, .rest):not([open])")];
+  const setOpen = (/** @type {boolean} */ isOpen) => closed.forEach((details) => details.toggleAttribute("open", isOpen));
+  setOpen(true);
+  addEventListener("afterprint", () => setOpen(false), { once: true });
 });
 addEventListener("load", () => {
   requestAnimationFrame(() =>
     setTimeout(() => {
+      startSummary();
       document.body.dataset.ready = "";
+      startRemembering();
+      const place = rememberedSummary();
       if (document.getElementById("diff")) startDiff();
+      else if (place) returnToSummary(place);
     }),
   );
 });

@@ -59,9 +59,13 @@ function lineInSight(file) {
   return line && isOnScreen(element) ? { mark: markOf(file, line), top: topOf(element) } : {};
 }
 
-/** The address names only a file or a marked line, which can be many screens from the line being read. */
-function rememberPlace() {
-  const { mark, top } = state.current ? lineInSight(state.current) : {};
+/**
+ * The address names only a file or a marked line, which can be many screens from the line being read.
+ * @param {Element} [followed] A link that the reader is leaving by.
+ */
+function rememberPlace(followed) {
+  if (!state.current) return address.remember({ summary: placeInSummary(followed) });
+  const { mark, top } = lineInSight(state.current);
   address.remember(mark && { id: mark.file.section.id, side: mark.side, number: mark.number, top });
 }
 
@@ -69,6 +73,22 @@ function rememberPlace() {
 function rememberedSpot(file) {
   const place = /** @type {{id: string, side: Side, number: number, top: number} | undefined} */ (address.recall());
   return place?.id === file.section.id ? spotOfLine({ file, side: place.side, number: place.number }, place.top) : undefined;
+}
+
+function rememberedSummary() {
+  return /** @type {{summary?: SummaryPlace} | undefined} */ (address.recall())?.summary;
+}
+
+function startRemembering() {
+  let pause = 0;
+  const rememberSoon = () => {
+    clearTimeout(pause);
+    pause = setTimeout(() => rememberPlace(), SCROLL_PAUSE);
+  };
+  addEventListener("scroll", rememberSoon);
+  addEventListener("toggle", rememberSoon, { capture: true });
+  // A new address, as after a key in the search, has nothing remembered.
+  stateListeners.push(rememberSoon);
 }
 
 /** On a narrow screen the tree stands above the files, so a reader who sees it is at no file. */
@@ -119,10 +139,5 @@ function onScrollOrResize() {
 function startScroll() {
   new ResizeObserver(onScrollOrResize).observe(document.body);
   addEventListener("scroll", onScrollOrResize);
-  let pause = 0;
-  addEventListener("scroll", () => {
-    clearTimeout(pause);
-    pause = setTimeout(rememberPlace, SCROLL_PAUSE);
-  });
   for (const type of ["wheel", "touchmove"]) addEventListener(type, () => (heldSpot = undefined), { passive: true });
 }

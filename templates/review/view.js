@@ -1,5 +1,12 @@
 // Draws the state. Each part is redrawn only when what it shows has changed.
 
+/** Whether the tree keeps the current file in sight, as it does until the reader handles it. */
+let treeFollows = false;
+/** The tree's folders get their true heights only on the screen, which is after a first jump. */
+const treeSizes = new ResizeObserver(() =>
+  requestAnimationFrame(() => treeFollows && state.current && !state.current.section.hidden && showInTree(state.current)),
+);
+
 /** @param {State} before */
 function render(before) {
   const changed = (/** @type {(keyof State)[]} */ ...keys) => keys.some((key) => state[key] !== before[key]);
@@ -20,6 +27,7 @@ function renderFilter() {
   const shown = shownEntries();
   byId("no-files").hidden = shown.length > 0 || entries.length === 0;
   drawTree(shown);
+  treeSizes.disconnect();
 }
 
 function renderViewed() {
@@ -54,7 +62,7 @@ function renderMark() {
   const line = element && lineDrawnAs.get(element);
   if (!line) return;
   element.classList.add("target");
-  if (state.search) drawText(element, line, searchPattern());
+  if (state.search && state.mark) drawText(element, line, Object.assign(searchPattern(), { lastIndex: Math.max(0, offsetOf(state.mark)) }));
 }
 
 /** @param {Entry | undefined} previous */
@@ -65,10 +73,13 @@ function renderCurrent(previous) {
   state.current.link.ariaCurrent = "true";
   state.current.section.classList.add("current");
   showInTree(state.current);
+  treeFollows = true;
+  for (const element of [byId("tree"), ...byId("tree").querySelectorAll(":scope > details")]) treeSizes.observe(element);
 }
 
 function startView() {
   byId("legend").hidden = entries.every(({ section }) => section.dataset.folded === "0");
   renderFilter();
   stateListeners.push(render);
+  for (const type of ["pointerdown", "wheel", "focusin"]) byId("tree").addEventListener(type, () => (treeFollows = false), { passive: true });
 }

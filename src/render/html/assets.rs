@@ -17,7 +17,7 @@ macro_rules! joined {
 }
 
 pub const REVIEW: Assets = Assets {
-    style: joined!("base.css", "review/summary.css", "review/diff.css"),
+    style: joined!("base.css", "review/summary.css", "review/diff.css", "review/finder.css"),
     script: joined!(
         "base.js",
         "review/lines.js",
@@ -30,7 +30,10 @@ pub const REVIEW: Assets = Assets {
         "review/scroll.js",
         "review/view.js",
         "review/navigate.js",
+        "review/summary.js",
+        "review/matches.js",
         "review/search.js",
+        "review/finder.js",
         "review/copy.js",
         "review/keys.js",
         "review/page.js"
