@@ -7,7 +7,10 @@ const part = (page, title) => page.locator(".part", { has: page.locator(`h2:text
 
 /** Follows a link, and waits until the marked line is on screen and holds the text. */
 async function leadsTo(page, link, text) {
-  await link.evaluate((element) => (element.closest("details").open = true));
+  await link.evaluate(function open(element) {
+    element.toggleAttribute("open", element.matches("details, .names"));
+    if (element.parentElement) open(element.parentElement);
+  });
   await link.click();
   await until(
     page,
@@ -48,7 +51,7 @@ for (const [name, start] of Object.entries({ django: /^Removed CryptPasswordHash
 for (const name of ["example", "requests", "django"]) {
   test(`the verdict and the sections count alike in ${name}, and no backtick shows`, async (t) => {
     const page = await open(t, name);
-    const line = await page.locator(".verdict p", { hasText: /^API/ }).textContent();
+    const line = await page.textContent('.rows dt:text-is("API") + dd');
     const [prominent, lesser = ""] = line.split(/less prominent/i);
     const titles = { breaking: "Breaking", to: "Use with care", deprecated: "Deprecated", added: "Added", undecided: "Undecided", in: "Annotations" };
     for (const [counts, suffix] of [[prominent, ""], [lesser, ", less prominent"]]) {

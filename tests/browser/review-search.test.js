@@ -4,22 +4,23 @@ const { test } = require("node:test");
 const { open, testInBoth, until } = require("./harness.js");
 const { fragment, press, untilInView, untilText, visiblePaths } = require("./review-helpers.js");
 
-testInBoth("Ctrl+F leads to a search that steps through every changed line", async (t) => {
+testInBoth("Ctrl+F leads to a search that steps through the summary and every changed line", async (t) => {
   const page = await open(t, "django");
   await press(page, "Control+f");
   await page.keyboard.type("is_dst");
-  await untilText(page, "#found", "17 lines in 4 files");
+  await until(page, () => document.querySelector("#found").textContent.endsWith("in the summary and 4 files"));
+  const found = await page.textContent("#found");
   const places = new Set();
-  for (let match = 1; match <= 17; match++) {
+  for (let match = 1; match <= parseInt(found); match++) {
     await press(page, "Enter");
-    await untilText(page, "#found", `${match} of 17 lines in 4 files`);
-    await untilInView(page, ".target .match");
-    assert.match(await page.textContent(".target:is(.added, .removed)"), /is_dst/);
-    places.add(await fragment(page));
+    await untilText(page, "#found", `${match} of ${found}`);
+    await untilInView(page, ".match");
+    assert.equal((await page.locator(".match").allTextContents()).join(""), "is_dst");
+    if (await page.locator(".target:is(.added, .removed) .match").count()) places.add(await fragment(page));
   }
   assert.equal(places.size, 17);
   await press(page, "Enter", "Shift+Enter", "Shift+Enter");
-  await untilText(page, "#found", "16 of 17 lines in 4 files");
+  await untilText(page, "#found", `${parseInt(found) - 1} of ${found}`);
 });
 
 test("the search reads folded lines across their colours, and says what the filter hides", async (t) => {
@@ -32,9 +33,9 @@ test("the search reads folded lines across their colours, and says what the filt
   assert.equal(await page.locator(".match").count(), 0);
   await page.fill("#search", "AMPLITUDE: measures.");
   await page.fill("#name-filter", "RECORD");
-  await untilText(page, "#found", "No changed line matches; the filter hides 1 line");
-  await page.fill("#search", "+0");
-  await untilText(page, "#found", "No changed line matches");
+  await untilText(page, "#found", "Nothing matches; the filter hides 1 match");
+  await page.fill("#search", "+0d");
+  await untilText(page, "#found", "Nothing matches");
 });
 
 test("the filter knows old names, excludes, and says when nothing is left", async (t) => {

@@ -3,19 +3,21 @@
 use regex::Regex;
 
 use crate::api_rules::package;
+use crate::browser::drive;
 use crate::support::builder::WheelBuilder;
 use crate::support::git;
-use crate::support::run::{Scene, json};
+use crate::support::run::{Scene, on_paths};
 
 /// Each link as its text, the base name of its file, and the sign and text of its line.
 fn links(old: &WheelBuilder, new: &WheelBuilder) -> Vec<String> {
-    let scene = Scene::new(old, new);
-    let page = scene.run(&[
-        "--format=html",
-        "--no-fold",
-        "--sections=metadata,api,findings,regressions,files,hunks",
-    ]);
-    let files = &json(old, new, &[])["files"];
+    links_in(&Scene::new(old, new), "--sections=metadata,api,findings,regressions,files,hunks")
+}
+
+fn links_in(scene: &Scene, sections: &str) -> Vec<String> {
+    let page = scene.run(&["--format=html", "--no-fold", sections]);
+    let report: serde_json::Value =
+        serde_json::from_str(scene.run(&["--format=json"]).text()).unwrap();
+    let files = &report["files"];
     let members = scene.wheels().map(|wheel| git::unpack(&wheel));
     let pattern = r##"href="#file-(\d+)" data-line="-([LR])(\d+)">(?:<code>)?([^<]*)"##;
     let describe = |link: regex::Captures| {
@@ -135,6 +137,7 @@ fn what_a_wheel_declares_leads_to_its_line() {
         "py2-none-any: WHEEL +Tag: py2-none-any",
         "see diff: WHEEL +Tag: py2-none-any",
         "see diff: entry_points.txt +run = demo:main",
+        "see diff: WHEEL +Tag: py2-none-any",
         "see diff: METADATA +Requires-Dist: fresh",
         "see diff: entry_points.txt +run = demo:main",
         "x: METADATA +Provides-Extra: x",
@@ -145,4 +148,51 @@ fn what_a_wheel_declares_leads_to_its_line() {
         "see diff: METADATA +Classifier: B",
     ];
     assert_eq!(links(&old, &new), expected);
+}
+
+#[test]
+fn a_regression_leads_to_the_line_that_was_lost() {
+    let old = package("")
+        .with_headers("Provides-Extra: fast\nRequires-Dist: a; extra == 'fast'\nRequires-Dist: b; extra == 'loose'\n")
+        .file("{info}/entry_points.txt", "[console_scripts]\nrun = demo:a\n[plugins]\nold = demo:b\n");
+    let scene = Scene::new(&old, &package("").with_tag("cp312-cp312-win_amd64"));
+    let mut found = links_in(&scene, "--sections=regressions,hunks");
+    found.sort();
+    let expected = [
+        "see diff: METADATA -Provides-Extra: fast",
+        "see diff: METADATA -Requires-Dist: b; extra == 'loose'",
+        "see diff: WHEEL +Tag: cp312-cp312-win_amd64",
+        "see diff: WHEEL +Tag: cp312-cp312-win_amd64",
+        "see diff: entry_points.txt -old = demo:b",
+        "see diff: entry_points.txt -run = demo:a",
+    ];
+    assert_eq!(found, expected);
+}
+
+#[test]
+#[ignore = "needs Chromium and Firefox"]
+fn finding_the_way_from_a_long_summary() {
+    let wheel = |word: &str, gone: usize, quote: char| {
+        let lines = |count: usize, line: &dyn Fn(usize) -> String| -> String {
+            (0..count).map(|n| line(n) + "\n").collect()
+        };
+        let folds = |n| match n % 20 {
+            0 => format!("print(x{gone}_{n})"),
+            _ => format!("print({quote}{n}{quote})"),
+        };
+        // Each change is its own, so that no rewrite folds it.
+        let work = |n| format!("def f{n}():\n    return {word}{n}({word}{n})");
+        let wheel = package(&lines(gone, &|n| format!("def gone{n}(): ...")))
+            .file("demo/work.py", lines(60, &work))
+            .file("demo/folds.py", lines(41, &folds))
+            .file("demo/prose.py", lines(200, &|n| format!("# {word:.3}_{n}")))
+            .file("demo/notes.txt", lines(200, &|n| format!("{word:.3}{n}")))
+            .file("demo/a b/c.py", lines(5, &|n| format!("print({word:.2}{n})")));
+        (0..80).fold(wheel, |wheel, n| {
+            wheel.file(&format!("demo/many/m{n}/part.py"), format!("print({word:.1}{n})\n"))
+        })
+    };
+    let scene = Scene::new(&wheel("once", 30, '\''), &wheel("twice", 0, '"'));
+    scene.write("long.html", on_paths(&scene.wheels(), &["--format=html"]).stdout);
+    drive("summary", &scene.path(""));
 }
