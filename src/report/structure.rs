@@ -1,8 +1,9 @@
 //! What the syntax trees say about the lines of one changed Python file.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::RewriteKind;
+use super::{Location, RewriteKind};
 use crate::pair::{Pair, Side};
 
 /// Lines are counted from 0.
@@ -38,6 +39,8 @@ pub struct Heading {
     pub title: Box<str>,
     /// Its place in the report's definitions, if it is listed under this file.
     pub definition: Option<u32>,
+    /// Where it is on the other side, if git's diff doesn't have it in one place.
+    pub other_end: Option<Arc<Location>>,
 }
 
 /// A definition's lines beside those of its old self, which may be in another file.

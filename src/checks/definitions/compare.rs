@@ -127,7 +127,7 @@ impl Matching<'_> {
         for side in Side::BOTH {
             self.write(side, at[side], &found.marks[side], is_in_place);
         }
-        self.list(at.map(Some), definition);
+        self.list(at.map(Some), definition, is_in_place);
     }
 
     fn write(&mut self, side: Side, at: At, marks: &[(Range<u32>, LineClass)], is_in_place: bool) {
@@ -189,7 +189,7 @@ impl Matching<'_> {
                     file.unfold_near(side, &span);
                 }
                 marks.into_iter().for_each(|(lines, class)| file.halves[side].mark(lines, class));
-                self.list(Pair::only(side, at), Some(definition));
+                self.list(Pair::only(side, at), Some(definition), true);
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The list of definitions: an entry for each block that changed, in the order of reading.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::file::{At, File, FileSide};
 use super::matching::Matching;
@@ -9,7 +10,7 @@ use crate::package::{Package, enclosing};
 use crate::pair::{Pair, Side};
 use crate::python::blocks::{Block, BlockKind};
 use crate::report::{
-    Aspect, Audience, Definition, DefinitionKind, DefinitionStatus, Heading, LineClass,
+    Aspect, Audience, Definition, DefinitionKind, DefinitionStatus, Heading, LineClass, Location,
 };
 
 impl Matching<'_> {
@@ -22,13 +23,23 @@ impl Matching<'_> {
     }
 
     /// Ends the work on a block: its definition is listed, and its changed lines get a heading.
-    pub fn list(&mut self, at: Pair<Option<At>>, definition: Option<Definition>) {
+    pub fn list(
+        &mut self,
+        at: Pair<Option<At>>,
+        definition: Option<Definition>,
+        is_in_place: bool,
+    ) {
         let Some(home) = at.new.or(at.old) else { return };
         let place = definition.map(|definition| {
             self.0[home.file].definitions.push(definition);
             self.0[home.file].definitions.len() as u32 - 1
         });
         for side in Side::BOTH {
+            let other_end = at[side.other()].filter(|_| !is_in_place).map(|at| {
+                let side = side.other();
+                let (path, line) = (&self.half(side, at).path, self.block(side, at).line());
+                Arc::new(Location::new(side, path, line))
+            });
             let Some(at) = at[side] else { continue };
             let (file, block) = (&self.0[at.file], self.block(side, at));
             let mut stretches: Vec<Range<u32>> = Vec::new();
@@ -47,6 +58,7 @@ impl Matching<'_> {
                 lines,
                 title: title.clone(),
                 definition,
+                other_end: other_end.clone(),
             });
             half.headings.extend(headings);
             half.is_done[at.block] = true;
