@@ -80,6 +80,8 @@ pub struct Example {
 #[derive(Debug, Clone, Default)]
 pub struct Folds {
     pub lines: Pair<Vec<u32>>,
+    /// Those of them that the rewrites explain, whatever their class.
+    pub rewritten: Pair<Vec<u32>>,
     /// Those of them that are one line before and after.
     pub pairs: Vec<Pair<u32>>,
     /// The last class of Python lines that folds, if any does.

@@ -66,6 +66,7 @@ pub fn fold(files: &mut [FileChange], candidates: &[&Candidates], most: LineClas
             lines.dedup();
             file.folded_lines += lines.len() as u64;
         }
+        file.folds.rewritten = file.folds.lines.clone();
         file.folds.pairs = folded.iter().filter_map(|change| change.lines.both()).collect();
     }
 
