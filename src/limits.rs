@@ -36,6 +36,8 @@ pub const WORD_DIFF_LINE: usize = 10_000;
 pub const WORD_DIFF_TOKENS: usize = 500;
 /// A larger file, or one with a line over `WORD_DIFF_LINE`, gets no syntax colours.
 pub const COLORED_SIZE: usize = 2 << 20;
+/// A page holds the lines outside the hunks for files of this many bytes in all.
+pub const WHOLE_FILES_SIZE: u64 = 4 * MIB;
 /// A terminal shows only the changed part of a longer line.
 pub const TERMINAL_LINE: usize = 2_000;
 /// The most that is read of a METADATA or WHEEL file to learn about the wheel.

@@ -4,6 +4,9 @@ const COLORS = ["", "keyword", "string", "comment", "constant", "definition"];
 /** Characters kept at each end of a stretch of a minified line, and added by each click. */
 const [CLIP_END, CLIP_STEP] = [300, 20000];
 
+/** Moves that are named under one button for folded lines. */
+const FOLDED_MOVES = 5;
+
 /** @type {WeakMap<Element, Line>} */
 const lineDrawnAs = new WeakMap();
 
@@ -43,8 +46,8 @@ function drawLine(line, sides) {
   if (!line) return make("div", "blank");
   const element = make("div", `line ${line.kind}`);
   lineDrawnAs.set(element, line);
-  element.classList.toggle("folded", Boolean(line.flags & FOLDED));
-  if (line.flags & FOLDED) element.title = "Folded: the rewrites explain this line";
+  element.classList.toggle("folded", isFoldedLine(line));
+  if (isFoldedLine(line)) element.title = `Folded: ${foldReason(line)}`;
   element.classList.toggle("unended", Boolean(line.flags & NO_NEWLINE));
   for (const side of sides) {
     const number = element.appendChild(make("span", "number"));
@@ -56,11 +59,52 @@ function drawLine(line, sides) {
   return element;
 }
 
+/** The moves of these lines that are not `named` yet, which they then are. @param {Line[]} lines @param {Set<string>} named */
+function newMoves(lines, named) {
+  return lines.flatMap(({ move, text }) => (move && !named.has(move) && shownText(text).trim() && named.add(move) ? [move] : []));
+}
+
+/** @param {string} move */
+function drawMove(move) {
+  const at = move.indexOf(" ");
+  const words = move.slice(at + 1);
+  return make("div", "move", at ? Object.assign(make("a", "", words), { href: `#${move.slice(0, at)}` }) : words);
+}
+
 /** @param {Row[]} rows @param {boolean} isSplit */
 function drawRows(rows, isSplit) {
-  const header = (/** @type {string} */ range) => make("div", "range", range);
-  if (!isSplit) return inOneColumn(rows).map((line) => (typeof line === "string" ? header(line) : drawLine(line, ["old", "new"])));
-  return rows.map((row) => (row.range ? header(row.range) : make("div", "row", drawLine(row.old, ["old"]), drawLine(row.new, ["new"]))));
+  const named = new Set();
+  const moves = (/** @type {Line[]} */ lines) => newMoves(lines, named).map(drawMove);
+  /** @type {HTMLElement[]} */
+  const elements = [];
+  /** @type {Row[]} */
+  const waiting = [];
+  const drawWaiting = () => {
+    const hunk = waiting.splice(0);
+    if (isSplit) {
+      for (const row of hunk) elements.push(...moves(changedLines(row)), make("div", "row", drawLine(row.old, ["old"]), drawLine(row.new, ["new"])));
+    } else {
+      for (const line of inOneColumn(hunk)) if (typeof line !== "string") elements.push(...moves([line]), drawLine(line, ["old", "new"]));
+    }
+  };
+  for (const row of rows) {
+    if (row.range === undefined) {
+      waiting.push(row);
+    } else {
+      drawWaiting();
+      elements.push(drawGap(row));
+    }
+  }
+  drawWaiting();
+  return elements;
+}
+
+/** The button for folded rows, and the moves that the rows below don't name. @param {Row[]} rows @param {Row[]} below */
+function drawFolded(rows, below) {
+  const lines = rows.flatMap(changedLines);
+  const moves = newMoves(lines, new Set(newMoves(below.flatMap(changedLines), new Set())));
+  const others = moves.length > FOLDED_MOVES ? [make("div", "move", `and ${counted(moves.length - FOLDED_MOVES, "more move")}`)] : [];
+  return [foldButton(lines.length), ...moves.slice(0, FOLDED_MOVES).map(drawMove), ...others];
 }
 
 /** @param {number} count @param {string} noun */

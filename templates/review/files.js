@@ -6,10 +6,15 @@
  * @property {string} path
  * @property {string} names Its old and new path, in lower case.
  * @property {string} status
+ * @property {string} digest It changes with the file's content.
+ * @property {number[][]} foldCounts Each value of its changed lines' flags, with how many have it.
  * @property {boolean} isAllFolded
  * @property {number} height An estimate for its lines, in pixels.
  * @property {HTMLAnchorElement} link Its place in the tree.
+ * @property {HTMLElement} [definitions] What stands under that link, once it is drawn.
  * @property {HTMLElement} body
+ * @property {Row[]} hunks Its rows before any gap was expanded. Empty until it is loaded.
+ * @property {string[]} otherLines The packed lines outside its hunks, if the page has them.
  * @property {Block[]} blocks Empty until it is loaded.
  * @property {Promise<void>} [loaded]
  * @property {string} [text] Its hunks without styles, once they have been searched.
@@ -45,17 +50,24 @@ function onceNear(element, action) {
   nearness.observe(element);
 }
 
+/** @param {number} left How many lines a file has left to read. */
+function estimatedHeight(left) {
+  return LINE_HEIGHT * (left ? Math.min(2 * left + 7, 1000) : 2);
+}
+
 /** @param {HTMLElement} section */
 function addEntry(section) {
-  const { path = "", oldPath = "", status = "", left, folded } = section.dataset;
+  const { path = "", oldPath = "", status = "", digest = "", folds = "", left, folded } = section.dataset;
   const isAllFolded = left === "0" && folded !== "0";
   const link = make("a", `${status} ${isAllFolded ? "all-folded" : ""}`, path.slice(path.lastIndexOf("/") + 1));
   Object.assign(link, { href: `#${section.id}`, title: oldPath ? `${oldPath} → ${path}` : path });
-  const height = LINE_HEIGHT * (left === "0" ? 2 : Math.min(2 * Number(left) + 7, 1000));
+  const height = estimatedHeight(Number(left));
   if (left !== "0") section.style.setProperty("--height", `${height}px`);
   const names = `${path}\n${oldPath}`.toLowerCase();
+  const foldCounts = folds.split(" ").filter(Boolean).map((word) => word.split(":").map(Number));
+  const body = make("div", "lines");
   /** @type {Entry} */
-  const entry = { section, path, names, status, isAllFolded, height, link, body: make("div", "lines"), blocks: [] };
+  const entry = { section, path, names, status, digest, foldCounts, isAllFolded, height, link, body, hunks: [], otherLines: [], blocks: [] };
   entries.push(entry);
   entryById.set(section.id, entry);
   onceNear(section, () => prepare(entry));
@@ -82,32 +94,43 @@ async function packedText(entry) {
   return packed ? unpack(packed) : "";
 }
 
-/** Gives a file its controls and lines. One with nothing left to read stays packed. @param {Entry} entry */
+/** Gives a file its controls and lines. One with nothing left to read stays packed, unless it has moves to name. @param {Entry} entry */
 async function prepare(entry) {
   const { section, body } = entry;
   if (!section.querySelector("label")) {
     const box = Object.assign(make("input", ""), { type: "checkbox", checked: state.viewed.has(entry.path) });
     const toTree = Object.assign(make("a", "to-tree", "Files"), { href: "#diff" });
-    headerOf(entry).append(make("label", "", box, " Viewed"), toTree);
-    if (entry.isAllFolded) body.append(foldButton(Number(section.dataset.folded)));
+    const whole = section.querySelector(".other-lines") ? [wholeFileButton(entry)] : [];
+    headerOf(entry).append(make("span", "controls", ...whole, make("label", "", box, " Viewed"), toTree));
     if (section.querySelector(".packed")) section.append(body);
   }
-  if (!entry.isAllFolded) await load(entry);
+  if (!entry.isAllFolded) return load(entry);
+  if (!body.hasChildNodes()) body.append(foldButton(Number(section.dataset.folded)));
+  if (hasLinesOf(entry, "moved")) await load(entry, { staysFolded: true });
 }
 
 /** @param {Entry} entry */
-function load(entry) {
-  return (entry.loaded ??= packedText(entry).then((text) => {
-    const rows = readRows(text);
-    entry.blocks = (entry.isAllFolded ? [{ isFolded: false, rows }] : findRuns(rows)).flatMap(blocksOf);
-    entry.body.replaceChildren(...entry.blocks.map((block) => block.element));
-    if (entry.blocks.length) drawBlock(entry.blocks[0]);
+function load(entry, { staysFolded = false } = {}) {
+  const others = entry.section.querySelector(".other-lines");
+  return (entry.loaded ??= Promise.all([packedText(entry), others && unpack(others)]).then(([text, otherLines]) => {
+    entry.otherLines = otherLines?.split("\n") ?? [];
+    // Without the lines of its gaps, a file has nothing to expand.
+    entry.hunks = readRows(text).flatMap((row) => (otherLines || !row.gap ? [row] : row.range ? [{ range: row.range }] : []));
+    layOut(entry, entry.isAllFolded && !staysFolded ? [{ isFolded: false, rows: entry.hunks }] : findRuns(entry.hunks));
+    if (state.mark?.file === entry) revealLine(state.mark);
   }));
 }
 
-/** @param {Run} run @returns {Block[]} */
-function blocksOf({ isFolded, rows }) {
-  if (isFolded) return [{ isFolded, rows, element: make("div", "block", foldButton(rows.flatMap(changedLines).length)) }];
+/** Replaces all of a file's blocks. @param {Entry} entry @param {Run[]} runs */
+function layOut(entry, runs) {
+  entry.blocks = runs.flatMap((run, at) => blocksOf(run, runs[at + 1]));
+  entry.body.replaceChildren(...entry.blocks.map((block) => block.element));
+  if (entry.blocks.length) drawBlock(entry.blocks[0]);
+}
+
+/** @param {Run} run @param {Run} [next] @returns {Block[]} */
+function blocksOf({ isFolded, rows }, next) {
+  if (isFolded) return [{ isFolded, rows, element: make("div", "block", ...drawFolded(rows, next?.rows ?? [])) }];
   /** @type {Block[]} */
   const blocks = [];
   for (const row of rows) {
@@ -134,9 +157,9 @@ function drawBlock({ element, rows }) {
   if (!element.hasChildNodes()) element.append(...drawRows(rows, state.isSplit));
 }
 
-/** Opens a folded block, and gives the first of those that take its place. @param {Entry} entry @param {Block} block */
-function unfold(entry, block) {
-  const blocks = blocksOf({ isFolded: false, rows: block.rows });
+/** Shows a block's rows, or others, and gives the first block that takes its place. @param {Entry} entry @param {Block} block */
+function unfold(entry, block, rows = block.rows) {
+  const blocks = blocksOf({ isFolded: false, rows });
   entry.blocks.splice(entry.blocks.indexOf(block), 1, ...blocks);
   block.element.replaceWith(...blocks.map(({ element }) => element));
   drawBlock(blocks[0]);
@@ -148,11 +171,16 @@ function rowsOf(entry) {
   return entry.blocks.flatMap((block) => block.rows);
 }
 
-/** A line's element, unfolded and drawn if need be. @param {Mark} mark @returns {HTMLElement | undefined} */
+/** @param {Mark} mark */
+function blockWith({ file, side, number }) {
+  return file.blocks.find(({ rows }) => rows.some((row) => row[side]?.[side] === number));
+}
+
+/** A line's element, expanded, unfolded and drawn if need be. @param {Mark} mark @returns {HTMLElement | undefined} */
 function revealLine(mark) {
   const { file, side, number } = mark;
-  const block = file.blocks.find(({ rows }) => rows.some((row) => row[side]?.[side] === number));
-  if (!block) return undefined;
+  const block = blockWith(mark);
+  if (!block) return expandAround(mark) ? revealLine(mark) : undefined;
   if (block.isFolded) {
     unfold(file, block);
     return revealLine(mark);

@@ -7,15 +7,27 @@
  * @property {number} new
  * @property {number} flags
  * @property {string} text
+ * @property {string} [move] Where its definition moved to or from: a fragment, a space, and words.
  *
- * @typedef {{range?: string, old?: Line, new?: Line}} Row A hunk's header, or up to two lines.
+ * @typedef {object} Row Up to two lines, or what stands between two hunks.
+ * @property {Line} [old]
+ * @property {Line} [new]
+ * @property {string} [range] The header of the hunk below. It can be empty.
+ * @property {Gap} [gap] The lines that it stands in for.
+ * @property {boolean} [isExpanded] Whether it came out of a gap.
+ *
  * @typedef {"old" | "new"} Side
  * @typedef {{isFolded: boolean, rows: Row[]}} Run
  */
 
-const [FOLDED, PAIRED, NO_NEWLINE] = [1, 2, 4];
+const [REWRITTEN, PAIRED, NO_NEWLINE, CLASS_SHIFT] = [1, 2, 4, 3];
 /** Rows kept in sight on each side of a change that is left to read. */
 const CONTEXT = 3;
+
+/** @param {string} source @param {Line["kind"]} kind @param {number} oldNumber @param {number} newNumber @returns {Line} */
+function readLine(source, kind, oldNumber, newNumber) {
+  return { kind, old: oldNumber, new: newNumber, flags: source.charCodeAt(1) - "0".charCodeAt(0), text: source.slice(2) };
+}
 
 /** @param {string} packed */
 function readRows(packed) {
@@ -27,26 +39,29 @@ function readRows(packed) {
     pairUp(change.removed, change.added, rows);
     change = { removed: [], added: [] };
   };
-  let [oldNumber, newNumber] = [0, 0];
+  let [oldNumber, newNumber, outside, move] = [1, 1, 0, ""];
   for (const source of packed.split("\n").slice(0, -1)) {
-    const range = /^@@ -(\d+)\S* \+(\d+)/.exec(source);
+    if (source[0] === ">") {
+      move = source.slice(2);
+      continue;
+    }
+    const range = /^@@ -(\d+)(,0)?\S* \+(\d+)(,0)?\S*( @@)?/.exec(source);
     const kind = source[0] === "-" ? "removed" : source[0] === "+" ? "added" : "context";
     if (kind === "context") endChange();
     if (range) {
-      [oldNumber, newNumber] = [Number(range[1]), Number(range[2])];
-      rows.push({ range: source });
+      // A side without lines names the line before.
+      const [oldStart, newStart] = [1, 3].map((group) => Number(range[group]) + (range[group + 1] ? 1 : 0));
+      const [count, isLast] = [newStart - newNumber, !range[5]];
+      // Where changes are ignored, the old side can have more or fewer lines.
+      const old = oldStart - oldNumber === count ? oldNumber : 0;
+      const gap = count > 0 ? { old, new: newNumber, count, index: outside, isLast } : undefined;
+      if (gap || !isLast) rows.push({ range: isLast ? "" : source, gap });
+      [oldNumber, newNumber, outside] = [oldStart, newStart, outside + (gap?.count ?? 0)];
       continue;
     }
-    /** @type {Line} */
-    const line = {
-      kind,
-      old: kind === "added" ? 0 : oldNumber++,
-      new: kind === "removed" ? 0 : newNumber++,
-      flags: Number(source[1]),
-      text: source.slice(2),
-    };
+    const line = readLine(source, kind, kind === "added" ? 0 : oldNumber++, kind === "removed" ? 0 : newNumber++);
     if (kind === "context") rows.push({ old: line, new: line });
-    else change[kind].push(line);
+    else change[kind].push(Object.assign(line, { move }));
   }
   endChange();
   return rows;
@@ -73,18 +88,19 @@ function changedLines(row) {
 
 /** @param {Row} row */
 function hasFolded(row) {
-  return changedLines(row).some((line) => line.flags & FOLDED);
+  return changedLines(row).some(isFoldedLine);
 }
 
 /** Splits rows into those worth reading and those that hold only folded lines. @param {Row[]} rows */
 function findRuns(rows) {
   const isShown = rows.map(() => false);
   rows.forEach((row, at) => {
-    if (changedLines(row).every((line) => line.flags & FOLDED)) return;
+    if (changedLines(row).every(isFoldedLine)) return;
     isShown.fill(true, Math.max(0, at - CONTEXT), at + CONTEXT + 1);
   });
+  rows.forEach((row, at) => (isShown[at] ||= Boolean(row.isExpanded)));
   // A header goes with the line under it.
-  rows.forEach((row, at) => row.range && (isShown[at] = isShown[at + 1] && isShown[at + CONTEXT]));
+  rows.forEach((row, at) => row.range && (isShown[at] = Boolean(isShown[at + 1] && (isShown[at + CONTEXT] ?? true))));
 
   /** @type {Run[]} */
   const runs = [];

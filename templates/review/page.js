@@ -5,6 +5,7 @@ async function startDiff() {
   startGroups();
   startView();
   startState();
+  startFolds();
   startFilter();
   startSearch();
   startScroll();

@@ -116,7 +116,7 @@ function stepThroughMatches(step) {
 
 /** Whether the browser's own find would miss changed lines. */
 function hasUndrawnLines() {
-  return !IS_ORDINARY || byId("sections").querySelector(".file[hidden], .closed, .lines:empty, .lines button") !== null;
+  return !IS_ORDINARY || byId("sections").querySelector(".file[hidden], .closed, .lines:empty, .more, .line button") !== null;
 }
 
 function startSearch() {

@@ -9,6 +9,7 @@
  * @property {string} filter
  * @property {string} status
  * @property {string} search
+ * @property {string} fold The kinds that fold, such as `layout,moved` or `none`. It is empty for those that did at first.
  * @property {boolean} isSplit
  * @property {Set<string>} viewed Paths.
  * @property {Set<Entry>} reopened Files that a link has opened, viewed or not.
@@ -21,6 +22,7 @@ let state = {
   filter: "",
   status: "",
   search: "",
+  fold: "",
   isSplit: false,
   viewed: new Set(),
   reopened: new Set(),
@@ -28,8 +30,7 @@ let state = {
 /** @type {((before: State) => void)[]} */
 const stateListeners = [];
 
-const VIEWED_KEY = `viewed ${document.body.dataset.report}`;
-const PARAMETERS = /** @type {const} */ (["filter", "status", "search"]);
+const PARAMETERS = /** @type {const} */ (["filter", "status", "search", "fold"]);
 
 /** @param {Partial<State>} change */
 function update(change) {
@@ -38,7 +39,7 @@ function update(change) {
   for (const listener of stateListeners) listener(before);
 }
 
-/** Reads `file-3`, `file-3-L10` or `file-3-R12`, then any `&filter=…&status=…&search=…`. @param {string} fragment */
+/** Reads `file-3`, `file-3-L10` or `file-3-R12`, then any `&filter=…&status=…&search=…&fold=…`. @param {string} fragment */
 function readFragment(fragment) {
   const [id, ...rest] = fragment.split("&");
   const parameters = new URLSearchParams(rest.join("&"));
@@ -46,15 +47,15 @@ function readFragment(fragment) {
   const file = entryById.get(fileId);
   /** @type {Mark | undefined} */
   const mark = file && column ? { file, side: column === "L" ? "old" : "new", number: Number(number) } : undefined;
-  const [filter, status, search] = PARAMETERS.map((name) => parameters.get(name) ?? "");
+  const [filter, status, search, fold] = PARAMETERS.map((name) => parameters.get(name) ?? "");
   const isKnown = [...byId("status-filter").querySelectorAll("option")].some(({ value }) => value === status);
-  return { id, file, mark, narrowing: { filter, status: isKnown ? status : "", search } };
+  return { id, file, mark, narrowing: { filter, status: isKnown ? status : "", search, fold } };
 }
 
 /** The fragment for the state, or for another place under the same filter. */
 function fragmentOf(place = placeInState()) {
   const parameters = new URLSearchParams(PARAMETERS.filter((name) => state[name]).map((name) => [name, state[name]]));
-  return parameters.size ? `${place}&${parameters}` : place;
+  return parameters.size ? `${place}&${String(parameters).replaceAll("%2C", ",")}` : place;
 }
 
 function placeInState() {
@@ -69,17 +70,21 @@ function updateWithAddress(change, { push = false } = {}) {
   address.write(fragmentOf(), { push });
 }
 
-/** Without storage, the marks are those of this visit. */
+/** A mark is stored under its file's digest, so it lasts for as long as that file's two sides do. */
 function storedMarks() {
-  return new Set(stored.get(VIEWED_KEY)?.split("\n").filter(Boolean) ?? state.viewed);
+  const isViewed = (/** @type {Entry} */ { digest, path }) => {
+    const mark = stored.get(`viewed ${digest}`);
+    // Without storage, the marks are those of this visit.
+    return mark === null ? state.viewed.has(path) : mark === "1";
+  };
+  return new Set(entries.filter(isViewed).map(({ path }) => path));
 }
 
 /** @param {Entry} entry @param {boolean} isViewed */
 function setViewed(entry, isViewed) {
-  // Another tab may have stored marks since they were last read.
-  const viewed = storedMarks();
+  const viewed = new Set(state.viewed);
   viewed[isViewed ? "add" : "delete"](entry.path);
-  stored.set(VIEWED_KEY, [...viewed].join("\n"));
+  for (const { digest } of entries.filter(({ path }) => path === entry.path)) stored.set(`viewed ${digest}`, isViewed ? "1" : "0");
   update({ viewed, reopened: new Set([...state.reopened].filter((other) => other !== entry)) });
 }
 
@@ -91,5 +96,5 @@ function setLayout(isSplit) {
 
 function startState() {
   update({ viewed: storedMarks(), isSplit: stored.get("layout") === "split" });
-  stored.onChange((key) => key === VIEWED_KEY && update({ viewed: storedMarks() }));
+  stored.onChange((key) => key.startsWith("viewed ") && update({ viewed: storedMarks() }));
 }

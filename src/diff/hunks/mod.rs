@@ -161,6 +161,19 @@ impl<'a> FileDiff<'a> {
         })
     }
 
+    /// The lines of the new text that no hunk has, in order.
+    pub(crate) fn lines_outside_hunks(&self) -> impl Iterator<Item = Line<'_>> {
+        let (mut at, end) = (0, self.line_count(Side::New));
+        let hunks = self.edit_groups().map(|edits| self.with_context(edits).new);
+        let gaps = hunks.chain(std::iter::once(end..end));
+        gaps.flat_map(move |hunk| std::mem::replace(&mut at, hunk.end)..hunk.start)
+            .map(|index| self.line(LineKind::Context, None, Some(index)))
+    }
+
+    pub(crate) fn line_count(&self, side: Side) -> u32 {
+        self.texts[side].count()
+    }
+
     pub(crate) fn into_old_text(self) -> Lines {
         self.texts.old
     }

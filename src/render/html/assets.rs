@@ -23,6 +23,8 @@ pub const REVIEW: Assets = Assets {
         "review/lines.js",
         "review/draw.js",
         "review/files.js",
+        "review/gaps.js",
+        "review/folds.js",
         "review/groups.js",
         "review/state.js",
         "review/filter.js",

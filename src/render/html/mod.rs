@@ -1,13 +1,17 @@
 //! The review page: one file, streamed as a head, a section for each changed file, and a foot.
 //!
 //! Each of the three is a template in templates/review/. [`Head`] lays out the verdict, the topics
-//! and the bars of [`folders`]. A [`FileSection`] holds a file's hunks as [`packed`] text, which the
+//! and the bars of [`folders`]. A [`section`] holds a file's hunks as [`packed`] text, which the
 //! page's script draws when it is needed. [`Assets`] are the style and script, with their policy.
 
 pub mod assets;
+mod definitions;
 mod folders;
+mod folds;
 mod links;
 mod packed;
+mod section;
+mod whole_files;
 
 use askama::Template;
 
@@ -16,20 +20,18 @@ use super::outline::{self, Topic};
 use super::summary::Tone;
 use super::verdict::{self, Verdict};
 use super::{Emitter, labels};
-use crate::diff::hunks::{Hunk, LineKind};
 use crate::error::{Error, Result};
 use crate::options::{Options, Section, Whitespace};
-use crate::report::{FileChange, Report, Rewrite, RewriteKind};
+use crate::report::{Report, Rewrite, RewriteKind};
 use crate::text::escape::visible;
 use assets::Assets;
 use folders::Folder;
 use links::Links;
 pub use packed::pack;
+use section::Sections;
 
 /// Up to this many changed lines, a report's hunks are also there as plain HTML.
 const ORDINARY_LINES: u64 = 20_000;
-/// A file whose hunks have more bytes than this never gets plain HTML.
-const ORDINARY_FILE: usize = 1 << 20;
 /// Names that one sentence lists.
 const MOST_NAMES: usize = 100;
 
@@ -50,20 +52,12 @@ struct Head<'a> {
 }
 
 #[derive(Template)]
-#[template(path = "review/file.html")]
-struct FileSection<'a> {
-    number: usize,
-    file: &'a FileChange,
-    packed: String,
-    /// For a reader without JavaScript.
-    plain: Option<Vec<Hunk<'a>>>,
-}
-
-#[derive(Template)]
 #[template(path = "review/foot.html")]
 struct Foot {
     assets: Assets,
     shows_hunks: bool,
+    /// The kinds of fold that are switched on at first.
+    folds: &'static str,
 }
 
 pub fn write(out: &mut Emitter) -> Result<()> {
@@ -71,17 +65,14 @@ pub fn write(out: &mut Emitter) -> Result<()> {
     let (shows_hunks, is_ordinary) = (head.shows_hunks, head.is_ordinary);
     out.write(draw(&head)?)?;
     if shows_hunks {
+        let sections = Sections::new(out.report, out.source, is_ordinary);
         out.each_file(
             |file| !file.is_only_recompressed(),
-            |index, file, diff| {
-                let lines = packed::lines(file, diff);
-                let has_plain = is_ordinary && lines.len() <= ORDINARY_FILE;
-                let plain = if has_plain { Some(diff.hunks().collect()) } else { None };
-                draw(&FileSection { number: index + 1, file, packed: packed::pack(&lines)?, plain })
-            },
+            |index, file, diff| draw(&sections.of(index, file, diff)?),
         )?;
     }
-    out.write(draw(&Foot { assets: assets::REVIEW, shows_hunks })?)
+    let folds = folds::at_first(&out.report.options);
+    out.write(draw(&Foot { assets: assets::REVIEW, shows_hunks, folds })?)
 }
 
 pub fn draw(template: &impl Template) -> Result<Vec<u8>> {

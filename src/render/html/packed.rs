@@ -1,6 +1,9 @@
 //! A file's hunks in the compact form that templates/review/lines.js reads.
 //!
-//! A hunk starts with its `@@` line. Each other line is its sign, a digit of flags, and its text.
+//! A hunk starts with its `@@` line. Each of its lines is a sign, `0` plus its flags, and its text.
+//! A last `@@` line, with no closing `@@`, gives the ends of both texts. After `>0` comes a note on
+//! where the changed lines that follow moved to or from, which is empty if they didn't.
+//!
 //! The wheel's controls are spelled out, which frees the bytes from `STYLE` up to switch styles.
 //! `SPELLED` comes before each such spelling, so that a copy can hold the character itself.
 
@@ -13,15 +16,16 @@ use flate2::Compression;
 use flate2::write::DeflateEncoder;
 use toml_parser::lexer::TokenKind;
 
-use crate::diff::hunks::FileDiff;
+use super::folds;
+use crate::diff::hunks::{FileDiff, Line};
 use crate::error::{Error, Result};
-use crate::pair::Pair;
+use crate::pair::{Pair, Side};
 use crate::render::{labels, marks, put};
 use crate::report::{FileChange, Transform};
 use crate::text::{Color, Colored, escape};
 use crate::{limits, python};
 
-const FOLDED: u8 = 1;
+// The other flags come from `folds`.
 /// The nth such removed line of a change became its nth such added line.
 const PAIRED: u8 = 2;
 const NO_NEWLINE: u8 = 4;
@@ -38,32 +42,62 @@ pub fn pack(bytes: &[u8]) -> Result<String> {
         .map_err(Error::from_writer)
 }
 
-pub fn lines(file: &FileChange, diff: &FileDiff) -> Vec<u8> {
-    let colors = Pair::from_fn(|side| colors(&file.path, file.transform, diff.text(side)));
-    let mut out = Vec::new();
-    for hunk in diff.hunks() {
-        put!(&mut out, "{} {}\n", labels::hunk_range(&hunk), escape::visible(hunk.section));
-        let partners = marks::partners(&hunk.lines);
-        let words = marks::changed_words(&hunk.lines, &partners);
-        for (index, line) in hunk.lines.iter().enumerate() {
-            let mut flags = 0;
-            if line.folded {
-                flags |= FOLDED;
-            }
-            if partners[index].is_some() {
-                flags |= PAIRED;
-            }
-            if line.missing_newline {
-                flags |= NO_NEWLINE;
-            }
-            out.extend([line.kind.sign(), b'0' + flags]);
-            let (side, place) = line.place();
-            let start = diff.line_start(side, place);
-            styled(&mut out, line.text, start, &colors[side], &words[index]);
-            out.push(b'\n');
-        }
+/// Writes the lines of one file.
+pub struct Packer<'a> {
+    file: &'a FileChange,
+    diff: &'a FileDiff<'a>,
+    colors: Pair<Vec<Colored>>,
+}
+
+impl<'a> Packer<'a> {
+    pub fn new(file: &'a FileChange, diff: &'a FileDiff<'a>) -> Self {
+        let colors = Pair::from_fn(|side| colors(&file.path, file.transform, diff.text(side)));
+        Self { file, diff, colors }
     }
-    out
+
+    /// `move_note` says where a changed line's definition moved to or from, if it did.
+    pub fn hunks(&self, move_note: impl Fn(Side, u32) -> String) -> Vec<u8> {
+        let mut out = Vec::new();
+        let mut last_note = String::new();
+        for hunk in self.diff.hunks() {
+            put!(&mut out, "{} {}\n", labels::hunk_range(&hunk), escape::visible(hunk.section));
+            let partners = marks::partners(&hunk.lines);
+            let words = marks::changed_words(&hunk.lines, &partners);
+            for (at, line) in hunk.lines.iter().enumerate() {
+                let mut flags = if partners[at].is_some() { PAIRED } else { 0 };
+                if line.kind.is_change() {
+                    let (side, index) = line.place();
+                    flags |= folds::flags(self.file, side, index);
+                    let note = move_note(side, index);
+                    if note != last_note {
+                        put!(&mut out, ">0{note}\n");
+                        last_note = note;
+                    }
+                }
+                self.push_line(&mut out, line, flags, &words[at]);
+            }
+        }
+        // Outside an excerpt, the two sides need not be the same.
+        if self.file.excerpt.is_none() {
+            let ends = Pair::from_fn(|side| self.diff.line_count(side));
+            put!(&mut out, "@@ -{},0 +{},0\n", ends.old, ends.new);
+        }
+        out
+    }
+
+    pub fn lines_outside_hunks(&self) -> Vec<u8> {
+        let mut out = Vec::new();
+        self.diff.lines_outside_hunks().for_each(|line| self.push_line(&mut out, &line, 0, &[]));
+        out
+    }
+
+    fn push_line(&self, out: &mut Vec<u8>, line: &Line, flags: u8, words: &[Range<usize>]) {
+        let ending = if line.missing_newline { NO_NEWLINE } else { 0 };
+        out.extend([line.kind.sign(), b'0' + (flags | ending)]);
+        let (side, index) = line.place();
+        styled(out, line.text, self.diff.line_start(side, index), &self.colors[side], words);
+        out.push(b'\n');
+    }
 }
 
 /// `colors` are ranges of the whole text, in which the line starts at `start`.
