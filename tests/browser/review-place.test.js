@@ -56,7 +56,7 @@ testInBoth("two tabs add to each other's marks", async (t) => {
 
 test("stored marks are read, and a link opens a viewed file without unmarking it", async (t) => {
   const page = await open(t, "example");
-  await page.evaluate(() => localStorage.setItem(`whldiff viewed ${document.body.dataset.report}`, "\ntidewatch/predict.py"));
+  await page.evaluate(() => localStorage.setItem(`whldiff viewed ${document.querySelector("[data-path='tidewatch/predict.py']").dataset.digest}`, "1"));
   await page.reload();
   await page.waitForSelector(".closed[data-path='tidewatch/predict.py']");
   await page.click("li:has-text('in_feet') a");

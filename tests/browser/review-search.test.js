@@ -57,6 +57,6 @@ testInBoth("the filter survives a reload, and gives way to a link into a hidden 
   await page.click("li:has-text('in_feet') a");
   await untilInView(page, ".target");
   assert.equal(await page.inputValue("#name-filter"), "");
-  assert.equal(await page.locator("#tree a").count(), 11);
+  assert.equal(await page.locator("#tree a:not(.definitions a)").count(), 11);
   assert.equal(await page.textContent("#progress"), "11 of 11 files shown, 0 viewed");
 });

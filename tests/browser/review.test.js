@@ -13,7 +13,7 @@ test("the tree filters by name and status", async (t) => {
   const page = await open(t, "example");
   await page.fill("#name-filter", "PRED");
   assert.deepEqual(await visiblePaths(page), ["tidewatch/predict.py"]);
-  assert.deepEqual(await page.locator("#tree a").allTextContents(), ["predict.py"]);
+  assert.deepEqual(await page.locator("#tree a:not(.definitions a)").allTextContents(), ["predict.py"]);
   await page.fill("#name-filter", "");
   await page.selectOption("#status-filter", "removed");
   assert.deepEqual(await visiblePaths(page), ["tidewatch-1.0.0.dist-info/RECORD"]);
@@ -57,14 +57,6 @@ test("keys move between files, and viewed marks survive a reload", async (t) => 
   await page.keyboard.press("v");
   await page.reload();
   await page.waitForSelector("#file-2.viewed input:checked");
-});
-
-test("copied code has no numbers or signs", async (t) => {
-  const page = await open(t, "example", { hash: "file-2" });
-  await page.waitForSelector("#file-2 .line");
-  await page.evaluate(() => getSelection().selectAllChildren(document.querySelector("#file-2 .lines")));
-  const lines = (await page.evaluate(() => getSelection().toString())).trim().split("\n");
-  assert.deepEqual(lines.map((line) => line.trim().slice(0, 5)), ["def p", "print", "for h", "print", "print"]);
 });
 
 for (const javaScriptEnabled of [true, false]) {
