@@ -163,7 +163,7 @@ function stepThroughMatches(step) {
 
 /** Whether the browser's own find would miss anything that the page's search reads. */
 function hasUndrawnText() {
-  return !IS_ORDINARY || main.querySelector(".names:not([open]), .file[hidden], .closed, .lines:empty, .lines button") !== null;
+  return !IS_ORDINARY || main.querySelector(".names:not([open]), .file[hidden], .closed, .lines:empty, .more, .line button") !== null;
 }
 
 function startSearch() {

@@ -29,11 +29,14 @@ pub fn source(entry: &Entry, module: Option<&ModuleName>, blocks: Option<Blocks>
     }
 }
 
+/// A file's place among the entries, its text, and its blocks.
+type ReadModule = (usize, Vec<u8>, Source);
+
 /// Parses each file once, however many of its definitions are asked for.
 pub struct ModuleReader<'a> {
     loader: Loader<'a>,
     layouts: Pair<Layout>,
-    known: HashMap<(Side, String), Option<(usize, Vec<u8>, Source)>>,
+    known: HashMap<(Side, String), Option<ReadModule>>,
 }
 
 impl<'a> ModuleReader<'a> {
@@ -42,8 +45,7 @@ impl<'a> ModuleReader<'a> {
         Self { loader, layouts: snapshots.map(layout), known: HashMap::default() }
     }
 
-    /// Gives the file's place among the entries, and its text.
-    pub fn read(&mut self, side: Side, path: &str) -> Option<&(usize, Vec<u8>, Source)> {
+    pub fn read(&mut self, side: Side, path: &str) -> Option<&ReadModule> {
         let read = || {
             let entries = &self.loader.snapshots[side].entries;
             let at = entries.iter().position(|it| it.name == path && it.later_copies == 0)?;
