@@ -363,5 +363,10 @@ fn requirements(metadata: &Metadata) -> Sentence {
     };
     let sentence = Subject::Requirements.notes(format!("{python}{label} {told}."));
     // After a sentence on Python, the rest needs its own subject.
-    if python.is_empty() { sentence.labelled(capitalized(told) + ".") } else { sentence }
+    let subject = if python.is_empty() {
+        String::new()
+    } else {
+        format!("{python}Packages{} ", &label["Requirements".len()..])
+    };
+    sentence.labelled(capitalized(subject + &told) + ".")
 }

@@ -93,8 +93,10 @@ function renderFolds() {
     if (entry && changed.has(entry)) noteFolds(/** @type {Element} */ (link.parentElement), entry);
   }
   renderSwitches();
-  // "With something to read" now means other files.
-  if (state.status) for (const part of [renderFilter, renderProgress, renderResults]) part();
+  // "With something to read" now means other files, and the list of files has other words.
+  if (state.status) for (const part of [renderFilter, renderProgress]) part();
+  summaryItems = undefined;
+  if (state.search) searchQueue = runSearch();
   sizeGroups();
   renderMark();
   renderCurrent(undefined);
@@ -105,14 +107,16 @@ function renderSwitches() {
   const { left, folded } = countFolds(entries, foldedKinds);
   byId("left-to-read").textContent = `${counted(left, "line")} left to read`;
   byId("legend").hidden = folded === 0;
+  const row = document.querySelector(".lines-left");
+  if (row && folded + left > 0) row.textContent = `${folded} of ${counted(folded + left, "changed line").replace(/\D(?=\d)/g, "")} folded, ${left} left to read.`;
 }
 
 /** @param {number} kinds */
 function switchFolds(kinds) {
   const spot = state.current && !isAtStackedTree() ? spotInSight(state.current) : undefined;
   const names = kindsIn(kinds).map(({ name }) => name);
-  // A marked line would keep its fold open.
-  updateWithAddress({ fold: kinds === FIRST_KINDS ? "" : names.join(",") || "none", mark: undefined });
+  // A marked line would keep a new fold open.
+  updateWithAddress({ fold: kinds === FIRST_KINDS ? "" : names.join(",") || "none", mark: kinds & ~foldedKinds ? undefined : state.mark });
   hold(spot);
 }
 

@@ -1,7 +1,7 @@
 // Takes the reader to a file or line, and answers clicks.
 
-/** Counts moves, so that one which had to wait gives way to a later one. */
-let moves = 0;
+/** Counts navigations, so that one which had to wait gives way to a later one. */
+let navigations = 0;
 
 /** @param {HTMLElement} element */
 function focusOn(element) {
@@ -14,7 +14,7 @@ function focusOn(element) {
  * @param {Entry} file @param {Mark} [mark]
  */
 async function goTo(file, mark, { push = false, takesFocus = true } = {}) {
-  const move = ++moves;
+  const navigation = ++navigations;
   prepare(file);
   const unhide = file.section.hidden ? { filter: "", status: "" } : {};
   const reopened = mark ? new Set(state.reopened).add(file) : state.reopened;
@@ -24,7 +24,7 @@ async function goTo(file, mark, { push = false, takesFocus = true } = {}) {
   if (!mark) return;
   await load(file);
   const line = nearestLine(rowsOf(file), mark.side, mark.number);
-  if (move !== moves || !line) return;
+  if (navigation !== navigations || !line) return;
   renderMark();
   // A line that is in no hunk leads to the nearest, which is not marked.
   const spot = spotOfLine({ ...mark, number: line[mark.side] }, innerHeight * 0.3);
@@ -37,7 +37,7 @@ async function goTo(file, mark, { push = false, takesFocus = true } = {}) {
 
 /** Goes to a part of the page that is not a file. @param {string} id @param {SummaryPlace} [place] Where the reader last was. */
 function goToPart(id, place) {
-  moves++;
+  navigations++;
   const part = document.getElementById(id);
   if (!part || place) update({ current: undefined, mark: undefined });
   hold(part ? { find: () => part, top: 0 } : undefined);
@@ -54,9 +54,9 @@ async function followAddress(fragment) {
   const spot = rememberedSpot(file);
   const arrival = goTo(file, mark);
   if (!spot) return;
-  const move = moves;
+  const navigation = navigations;
   await Promise.all([arrival, load(file)]);
-  if (move === moves && !file.section.matches(".closed")) hold(spot);
+  if (navigation === navigations && !file.section.matches(".closed")) hold(spot);
 }
 
 /** Follows a link under the present search, and the present filter unless it has its own. @param {HTMLAnchorElement} link */
@@ -77,7 +77,7 @@ function followLink(link) {
 function markViewed(file, isViewed) {
   const top = Math.max(0, topOf(file.section));
   const hadFocus = file.body.contains(document.activeElement);
-  moves++;
+  navigations++;
   setViewed(file, isViewed);
   updateWithAddress({ current: file });
   if (hadFocus) focusOn(headerOf(file));

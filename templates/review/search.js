@@ -29,7 +29,7 @@ async function runSearch() {
     sliceEnd = performance.now() + SEARCH_SLICE;
   };
   await nextSlice();
-  summaryItems ??= Array.from(main.querySelectorAll(".verdict > h2, .rows dd, .folders a, .card li, .quote"), (item) => ({ item: /** @type {HTMLElement} */ (item) }));
+  summaryItems ??= Array.from(main.querySelectorAll(".verdict > h2, .rows dd:not(.lines-left), .folders a, .card li, .quote"), (item) => ({ item: /** @type {HTMLElement} */ (item) }));
   for (const searched of summaryItems) {
     if (performance.now() > sliceEnd) await nextSlice();
     if (search !== searches) return;
@@ -64,7 +64,7 @@ function renderResults(number) {
   const hidden = total([...(found?.files ?? [])]) - total(files);
   const matches = (/** @type {number} */ count) => `${count.toLocaleString("en")} ${count === 1 ? "match" : "matches"}`;
   const places = [items.length && "the summary", files.length && counted(files.length, "file")].filter(Boolean);
-  let text = all ? `${matches(all)} in ${places.join(" and ")}` : "Nothing matches";
+  let text = all ? `${matches(all)} in ${places.join(" and ")}` : "Nothing matches in the summary or the changed lines";
   if (number !== undefined) text = `${(number + 1).toLocaleString("en")} of ${text}`;
   if (hidden) text += `; the filter hides ${matches(hidden)}`;
   byId("found").textContent = found ? text : "Searching…";
@@ -142,7 +142,7 @@ function markInSummary(item, which) {
     uncover(mark);
     return mark;
   });
-  moves++;
+  navigations++;
   updateWithAddress({ current: undefined, mark: undefined });
   // A list or a quote can scroll by itself.
   marks[0].scrollIntoView({ block: "center" });
@@ -158,7 +158,7 @@ function unmarkSummary() {
 /** @param {1 | -1} step */
 function stepThroughMatches(step) {
   const search = searches;
-  searchQueue = searchQueue.then(() => (search === searches ? goToMatch(step) : undefined));
+  searchQueue = searchQueue.then(() => (search === searches ? goToMatch(step) : undefined)).catch(reportError);
 }
 
 /** Whether the browser's own find would miss anything that the page's search reads. */

@@ -78,7 +78,6 @@ function renderCurrent(previous) {
 }
 
 function startView() {
-  byId("legend").hidden = entries.every(({ section }) => section.dataset.folded === "0");
   renderFilter();
   stateListeners.push(render);
   for (const type of ["pointerdown", "wheel", "focusin"]) byId("tree").addEventListener(type, () => (treeFollows = false), { passive: true });

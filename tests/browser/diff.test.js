@@ -142,3 +142,13 @@ test("an edit drops the viewed mark of its own file, and of no other", async (t)
   await edited.waitForSelector(".file.viewed");
   assert.deepEqual(await edited.$$eval(".file.viewed", (files) => files.map((it) => it.dataset.path)), ["demo/long.py"]);
 });
+
+test("the verdict's count and the search follow a switch", async (t) => {
+  const page = await open(t, "example", { hash: "diff&search=left to read" });
+  const before = await page.textContent(".lines-left");
+  await page.uncheck("#folds >> text=rewrites");
+  assert.notEqual(await page.textContent(".lines-left"), before);
+  await page.focus("#search");
+  for (let step = 0; step < 6; step++) await page.keyboard.press("Enter");
+  assert.match(await page.textContent("#found"), /^(\d+ of \d+|Nothing|\d+ match)/);
+});

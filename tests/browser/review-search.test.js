@@ -33,9 +33,9 @@ test("the search reads folded lines across their colours, and says what the filt
   assert.equal(await page.locator(".match").count(), 0);
   await page.fill("#search", "AMPLITUDE: measures.");
   await page.fill("#name-filter", "RECORD");
-  await untilText(page, "#found", "Nothing matches; the filter hides 1 match");
+  await untilText(page, "#found", "Nothing matches in the summary or the changed lines; the filter hides 1 match");
   await page.fill("#search", "+0d");
-  await untilText(page, "#found", "Nothing matches");
+  await untilText(page, "#found", "Nothing matches in the summary or the changed lines");
 });
 
 test("the filter knows old names, excludes, and says when nothing is left", async (t) => {

@@ -17,7 +17,7 @@ macro_rules! joined {
 }
 
 pub const REVIEW: Assets = Assets {
-    style: joined!("base.css", "review/summary.css", "review/diff.css", "review/finder.css"),
+    style: joined!("base.css", "review/summary.css", "review/diff.css", "review/search-bar.css"),
     script: joined!(
         "base.js",
         "review/lines.js",
@@ -35,7 +35,7 @@ pub const REVIEW: Assets = Assets {
         "review/summary.js",
         "review/matches.js",
         "review/search.js",
-        "review/finder.js",
+        "review/search-bar.js",
         "review/copy.js",
         "review/keys.js",
         "review/page.js"

@@ -16,10 +16,9 @@ mod whole_files;
 
 use askama::Template;
 
+use super::Emitter;
 use super::summary::Tone;
-use super::{Emitter, labels};
 use crate::error::{Error, Result};
-use crate::text::escape::visible;
 use assets::Assets;
 use head::Head;
 pub use packed::pack;

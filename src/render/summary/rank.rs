@@ -113,7 +113,7 @@ impl Rank {
             Metadata => ("Metadata", "change"),
             Undecided => ("Undecided", "item"),
             Added => ("Added", "change"),
-            Definitions => ("Definitions", "definition"),
+            Definitions => ("Definitions", "change"),
             LowRegressions => ("Minor regressions", "regression"),
             LowFindings => ("Low-risk findings", "finding"),
             Changelog => ("Changelog", "line"),

@@ -5,7 +5,7 @@ const FINDER_HEIGHT = 90;
 
 let isFinderDue = false;
 
-/** Away from its place, finder.css floats the bar while it is in use. */
+/** Away from its place, search-bar.css floats the bar while it is in use. */
 function placeFinder() {
   const finder = byId("finder");
   const top = topOf(finder);
