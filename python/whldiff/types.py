@@ -29,6 +29,7 @@ class ApiChange(TypedDict):
     parameter: str | None
     path: str
     prominent: bool
+    renamed_to: str | None
     rule: str
     side: Side
     was_deprecated: bool

@@ -57,6 +57,9 @@ pub struct ApiChange {
     pub old: Option<String>,
     /// What is there now.
     pub new: Option<String>,
+    /// On the removal of something that was renamed or moved: its new name.
+    #[serde(default)]
+    pub renamed_to: Option<String>,
     /// A sentence for people, with code in backticks.
     pub message: String,
     /// Equal for changes that a reader wants on one line.

@@ -144,7 +144,7 @@ test("an edit drops the viewed mark of its own file, and of no other", async (t)
 });
 
 test("the verdict's count and the search follow a switch", async (t) => {
-  const page = await open(t, "example", { hash: "diff&search=left to read" });
+  const page = await open(t, "kinds", { hash: "diff&search=left to read" });
   const before = await page.textContent(".lines-left");
   await page.uncheck("#folds >> text=rewrites");
   assert.notEqual(await page.textContent(".lines-left"), before);

@@ -44,6 +44,7 @@ mod lock_files;
 mod misleading;
 mod network;
 mod odd_wheels;
+mod one_fact;
 mod one_ranking;
 mod overwriting;
 mod packaging_regressions;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::private::Private;
-use super::rules::{Difference, ObjectKind, existence};
+use super::rules::Difference;
 use crate::limits;
 use crate::package::{Object, describe_limit};
 use crate::pair::Side;
@@ -180,7 +180,6 @@ impl<'a> Changes<'a> {
         };
         self.found.retain(|_, seen| keep_public(seen));
         self.doubts.retain(|_, seen| keep_public(seen));
-        self.drop_modules_known_by_their_exports();
         for ((place, supplier), Sightings { names, leads }) in self.doubts {
             let name = names.first().map_or("", |name| &name.text);
             let message = format!("{} is gone, unless {supplier} supplies it", code(name));
@@ -195,18 +194,6 @@ impl<'a> Changes<'a> {
             changes.push(Found { difference, side, place, names, leads });
         }
         (changes, self.unknown)
-    }
-
-    /// A new module whose objects are announced under shorter names is no further news.
-    fn drop_modules_known_by_their_exports(&mut self) {
-        let added = |it: &Difference| it.rule == existence::ADDED.id;
-        let is_module =
-            |it: &Difference| it.texts.new.as_deref() == Some(ObjectKind::Module.label());
-        let objects = self.found.keys().filter(|(.., it)| added(it) && !is_module(it));
-        let announced: BTreeSet<_> = objects.map(|(_, place, _)| place.path).collect();
-        self.found.retain(|(_, place, it), _| {
-            !(added(it) && is_module(it) && announced.contains(place.path))
-        });
     }
 }
 

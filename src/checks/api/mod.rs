@@ -31,6 +31,7 @@ use crate::rule::Impact;
 pub fn compare(
     packages: Pair<&Package>,
     affected: &Affected,
+    project: &str,
     versions: Pair<&str>,
     readmes: Pair<&str>,
     private: Private,
@@ -38,7 +39,7 @@ pub fn compare(
     let walked = walk::walk(packages, affected, versions, private);
     let unmatched_private = private.unmatched(packages, &walked);
     let (found, unknown) = walked.finish(private);
-    let changes = wording::describe(found, packages, affected, readmes);
+    let changes = wording::describe(found, packages, affected, readmes, project);
     let step = match changes.first().map(|change| change.impact) {
         Some(Impact::Breaking) => Bump::Major,
         Some(_) => Bump::Minor,

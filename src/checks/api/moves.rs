@@ -44,6 +44,7 @@ pub fn join(changes: &mut [ApiChange], routes: Pair<&Routes>, affected: &Affecte
             let owners = names.map(|name| split_last(name).0);
             change.wording = wording(names, travellers[&(owners.old, owners.new)] > 1);
             change.message = change.wording.message();
+            change.renamed_to = Some(destination.clone());
         }
     }
 }

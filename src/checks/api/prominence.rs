@@ -56,7 +56,9 @@ impl<'a> Prominence<'a> {
         let module_name = split_last(route.module).1;
         let is_in_readme = self.readme_names.contains(route.head.unwrap_or(module_name))
             && (depth == 0 || self.readme_names.contains(module_name));
-        if is_backstage(route.module, depth) && !(is_in_readme && depth > 0) {
+        if (is_backstage(route.module, depth) && !(is_in_readme && depth > 0))
+            || (!is_in_readme && self.is_borrowed(&route))
+        {
             return None;
         }
         let rank = Rank {
@@ -87,6 +89,25 @@ impl<'a> Prominence<'a> {
             }
         }
         depth
+    }
+
+    /// Whether a package imports it only for its own code, from elsewhere or from private helpers.
+    fn is_borrowed(&self, route: &Route) -> bool {
+        let Some(head) =
+            route.head.filter(|head| self.routes.package.is_for_own_use(route.module, head))
+        else {
+            return false;
+        };
+        let Some(Definition::Import(source)) =
+            route.entry.binding(head).map(|it| &it.symbol.definition)
+        else {
+            return false;
+        };
+        let is_helper =
+            |name: &str| HELPER_NAMES.contains(&name) || BACKSTAGE_WORDS.contains(&name);
+        let is_outside = !enclosing(&source.module).any(|outer| outer == route.module);
+        (is_outside && route.module.contains('.'))
+            || split_last(&source.module).1.strip_prefix('_').is_some_and(is_helper)
     }
 
     /// Whether it is inside a package of helpers whose `__all__` passes over it and its module.

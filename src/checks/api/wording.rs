@@ -12,7 +12,9 @@ use super::prominence::{Prominence, Rank};
 use super::route::Routes;
 use super::rules::existence;
 use crate::package::{Affected, Package, split_last};
+use crate::packaging::normalize_name;
 use crate::pair::{Pair, Side};
+use crate::python::top_level;
 use crate::report::{ApiChange, Wording};
 use crate::rule::Impact;
 
@@ -21,10 +23,11 @@ pub fn describe(
     packages: Pair<&Package>,
     affected: &Affected,
     readmes: Pair<&str>,
+    project: &str,
 ) -> Vec<ApiChange> {
     let routes = packages.map(|package| Routes { package });
     let mut changes: Vec<ApiChange> =
-        found.into_par_iter().filter_map(|found| change(found, routes.as_ref())).collect();
+        found.into_par_iter().filter_map(|found| change(found, routes.as_ref(), project)).collect();
     moves::join(&mut changes, routes.as_ref(), affected);
 
     let prominence = Pair::from_fn(|side| Prominence::new(&routes[side], readmes[side]));
@@ -59,10 +62,10 @@ fn rank<'a>(change: &'a ApiChange, prominence: &Pair<Prominence<'a>>) -> Option<
     change.names.iter().filter_map(|name| prominence[side].rank(name, is_deprecated)).max()
 }
 
-fn change(found: Found, routes: Pair<&Routes>) -> Option<ApiChange> {
+fn change(found: Found, routes: Pair<&Routes>, project: &str) -> Option<ApiChange> {
     let Found { difference, side, place, names, leads } = found;
     let rule = difference.rule;
-    let object = written_name(&names, routes[side])?.to_owned();
+    let object = written_name(&names, routes[side], project)?.to_owned();
     let id = match &difference.parameter {
         Some(parameter) => format!("{rule}:{object}:{parameter}"),
         None => format!("{rule}:{object}"),
@@ -105,6 +108,7 @@ fn change(found: Found, routes: Pair<&Routes>) -> Option<ApiChange> {
         parameter: difference.parameter,
         old: difference.texts.old,
         new: difference.texts.new,
+        renamed_to: difference.renamed_to,
         group: String::new(),
         side,
         path,
@@ -115,9 +119,13 @@ fn change(found: Found, routes: Pair<&Routes>) -> Option<ApiChange> {
     })
 }
 
-/// The shortest name that is no alias. A member is named under the class that defines it, unless
-/// only a subclass of that class is at the top of the package.
-fn written_name<'a>(names: &'a BTreeSet<PublicName>, routes: &Routes<'a>) -> Option<&'a str> {
+/// The shortest name that is no alias, in the package that is named as the project is. A member is
+/// named under the class that defines it, unless only a subclass of that class is at the top.
+fn written_name<'a>(
+    names: &'a BTreeSet<PublicName>,
+    routes: &Routes<'a>,
+    project: &str,
+) -> Option<&'a str> {
     if names.len() == 1 {
         return Some(&names.first()?.text);
     }
@@ -125,7 +133,8 @@ fn written_name<'a>(names: &'a BTreeSet<PublicName>, routes: &Routes<'a>) -> Opt
         let route = routes.of(&name.text);
         let is_top_level = route.as_ref().is_some_and(|route| !route.module.contains('.'));
         let is_alias = route.is_some_and(|route| route.is_alias());
-        (!is_top_level, name.is_inherited, name.dots, is_alias)
+        let is_projects = normalize_name(top_level(&name.text)) == project;
+        (!is_top_level, name.is_inherited, !is_projects, name.dots, is_alias)
     });
     Some(&best?.text)
 }

@@ -72,7 +72,14 @@ fn licence_words(text: &str) -> Words {
     let text = text.to_lowercase();
     let words = text.split(|c: char| !c.is_alphanumeric() && !"+.".contains(c));
     let words = words.map(|word| word.trim_end_matches(".0"));
-    words.filter(|word| !word.is_empty() && !FILLER.contains(word)).map(str::to_owned).collect()
+    // A copyright's years move on while the terms stay.
+    let is_year = |word: &str| {
+        word.trim_end_matches('.').parse().is_ok_and(|it: u32| (1970..2100).contains(&it))
+    };
+    words
+        .filter(|word| !word.is_empty() && !FILLER.contains(word) && !is_year(word))
+        .map(str::to_owned)
+        .collect()
 }
 
 fn classified_licence(classifier: &str) -> Option<Words> {
@@ -93,7 +100,8 @@ mod tests {
     #[test]
     fn only_a_value_that_the_other_wheel_states_too_is_restated() {
         let bsd = "Classifier: License :: OSI Approved :: BSD License\n";
-        let cases: [(&str, &str, &[&str]); 9] = [
+        let cases: [(&str, &str, &[&str]); 10] = [
+            ("License: MIT (c) 2011-2023 A\n", "License: MIT (c) 2011-2024 A\n", &[]),
             ("License: BSD-3-Clause\n", bsd, &[]),
             ("License: Apache 2.0\n", "License-Expression: Apache-2.0\n", &[]),
             ("Author: A B\nAuthor-email: a@b\n", "Author-email: A B <a@b>\n", &[]),

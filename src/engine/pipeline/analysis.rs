@@ -90,7 +90,14 @@ impl Analysis {
             let compare_api = || {
                 let readmes =
                     facts.declared.as_ref().map(|declared| declared.headers.description());
-                api::compare(packages, &affected, versions, readmes, api::Private(&goals.private))
+                api::compare(
+                    packages,
+                    &affected,
+                    &snapshots.new.info.name,
+                    versions,
+                    readmes,
+                    api::Private(&goals.private),
+                )
             };
             let find_regressions = || {
                 regressions::find(&Evidence {

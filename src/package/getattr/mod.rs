@@ -157,7 +157,7 @@ impl<'a> Interpreter<'a> {
             Exit::Raise { .. } if self.may_have_returned => undecided,
             Exit::Return(value) => {
                 let target = match (value, self.matched.take()) {
-                    (Value::Found(target), _) => target,
+                    (Value::Found(target) | Value::Looked(target), _) => target,
                     (Value::Module(module), _) => Resolution::Module(module),
                     (Value::Unknown, Some(entry)) => self.named_by(&entry, module, name),
                     (_, Some(_)) => Resolution::Hidden,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::calls::raised;
 use super::{Exit, Frame, Interpreter};
-use crate::package::Resolution;
+use crate::package::{Object, Resolution};
 use crate::python::GAP;
 use crate::python::interface::sketch::{Routine, Table, Term};
 use crate::python::interface::symbols::{Definition, Reference};
@@ -23,6 +23,8 @@ pub enum Value<'a> {
     /// The globals of a module.
     Namespace(&'a str),
     Found(Resolution<'a>),
+    /// What `globals()` holds under a name that was made from the one asked for. It isn't `None`.
+    Looked(Resolution<'a>),
 }
 
 pub type Outcome<'a> = Result<Value<'a>, Exit<'a>>;
@@ -223,6 +225,13 @@ impl<'a> Interpreter<'a> {
             (Value::Table(table, _), None) if self.is_survey => self.survey(table),
             (Value::Namespace(module), Some(key)) => {
                 let value = self.global(module, key);
+                let entry = self.package.module(module).filter(|it| it.has_at_run_time(key));
+                let is_none = |it: Object| matches!(&it.symbol.definition, Definition::Attribute(it) if it.value.as_ref().is_some_and(|it| &*it.text == "None"));
+                if entry.is_some_and(|it| !it.binding(key).is_some_and(is_none))
+                    && matches!(value, Some(Value::Unknown | Value::Found(_)))
+                {
+                    return Ok((Some(true), Value::Looked(self.package.find_bound(module, key))));
+                }
                 return Ok((Some(value.is_some()), value.unwrap_or(Value::Unknown)));
             }
             _ => {}

@@ -53,6 +53,7 @@ pub struct Difference {
     pub impact: Impact,
     /// Whether another difference's message tells of this one, so that prose leaves it out.
     pub is_implied: bool,
+    pub renamed_to: Option<String>,
     pub parameter: Option<String>,
     pub texts: Pair<Option<String>>,
     /// The message, where `{items}` is the parameter or object, and `{owners}` is what has it.
@@ -71,6 +72,7 @@ impl Difference {
             rule: rule.id,
             impact,
             is_implied: false,
+            renamed_to: None,
             parameter: None,
             texts: Pair::default(),
             template: template.to_owned(),

@@ -10,8 +10,9 @@ pub const RULE: Declaration = Declaration {
 };
 
 pub fn check(subject: &Subject) -> Vec<Difference> {
-    let changed = subject.kept_parameters().filter_map(|(parameters, _)| {
-        let defaults = differing(parameters.map(|parameter| &parameter.default))?;
+    let changed = subject.kept_parameters().filter_map(|(parameters, places)| {
+        let defaults = differing(parameters.map(|parameter| &parameter.default))
+            .filter(|_| !subject.is_superseded(places))?;
         let difference =
             Difference::new(&RULE, Impact::Caution, "Changed the default of {items} in {owners}");
         Some(difference.of(&parameters.new.name).showing(defaults.map(|default| &*default.text)))

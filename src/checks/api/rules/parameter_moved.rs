@@ -25,7 +25,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
             }
             _ => places.old != places.new,
         };
-        has_moved && parameters.new.kind.is_positional()
+        has_moved && parameters.new.kind.is_positional() && !subject.is_superseded(*places)
     });
     let (intruders, mut moved): (Vec<_>, Vec<_>) =
         moved.partition(|(parameters, _)| parameters.old.kind == ParameterKind::KeywordOnly);

@@ -77,6 +77,7 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
             .unwrap_or_default();
         let difference = Difference {
             texts: Pair::only(Side::Old, format!("{name}{default}")),
+            renamed_to: new_name.map(|&name| name.to_owned()),
             ..Difference::new(&RULE, impact, &template).of(name)
         };
         differences.push(match &parameter.deprecation {

@@ -51,5 +51,6 @@ fn is_alike(old: &Parameter, new: &Parameter) -> bool {
         && !old.kind.is_variadic()
         && !both.into_iter().any(|parameter| parameter.name.starts_with('_'))
         && differing(both.map(|parameter| &parameter.default)).is_none()
-        && (shares_word || differing(both.map(|parameter| &parameter.annotation)).is_none())
+        // Calls by position give a required one the same argument, whatever its new type.
+&& (shares_word || (old.is_required && old.kind.is_positional()) || differing(both.map(|parameter| &parameter.annotation)).is_none())
 }

@@ -74,6 +74,24 @@ impl<'a, 'p> Subject<'a, 'p> {
         })
     }
 
+    /// Whether a new parameter took this one's position and default, and left its name deprecated.
+    /// Old calls then work as they did, by position and by keyword.
+    pub fn is_superseded(&self, places: Pair<usize>) -> bool {
+        let Some(Pair { old, new }) = self.functions.map(|both| both.map(|it| &it.parameters))
+        else {
+            return false;
+        };
+        let was = &old[places.old];
+        new[places.new].deprecation.is_some()
+            && was.kind.is_positional()
+            && new.get(places.old).is_some_and(|heir| {
+                heir.kind.is_positional()
+                    && self.places.contains(&Pair::only(Side::New, places.old))
+                    && (was.is_required
+                        || differing(Pair::new(&was.default, &heir.default)).is_none())
+            })
+    }
+
     /// The parameters that only one side has, but for optional private ones.
     pub fn parameters_only_in(&self, side: Side) -> impl Iterator<Item = &'a Parameter> {
         let alone = self.places.iter().filter(move |places| places[side.other()].is_none());

@@ -50,7 +50,14 @@ pub fn lazy_packages(old: &str, new: &str) -> Pair<Package> {
 }
 
 fn compared(packages: Pair<&Package>, affected: &Affected) -> Api {
-    compare(packages, affected, Pair::new("1.0", "2.0"), Pair::default(), Private::default())
+    compare(
+        packages,
+        affected,
+        "demo",
+        Pair::new("1.0", "2.0"),
+        Pair::default(),
+        Private::default(),
+    )
 }
 
 /// Compares only the affected names, as a run does.

@@ -12,6 +12,7 @@ fn prominent_with(source: &str, readme: &str) -> String {
     let report = compare(
         packages.as_ref(),
         &Affected::between(packages.as_ref()),
+        "demo",
         Pair::new("1.0", "2.0"),
         Pair::new(readme, ""),
         Private::default(),

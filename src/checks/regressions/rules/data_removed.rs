@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Evidence, Regression, Rule, Severity};
 use crate::checks::regressions::members::{DEVELOPMENT_FOLDERS, is_licence};
+use crate::package::{ModuleRef, Package};
 use crate::packaging::file_name;
+use crate::python::interface::symbols::Definition;
 use crate::report::code;
 use crate::sides::snapshot::{Entry, Snapshot};
 
@@ -63,16 +65,18 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     let new_paths = snapshots.new.installed().map(|entry| entry.install_path());
     let bundles: HashSet<String> =
         new_paths.filter_map(|path| versioned_folder(&path).map(str::to_owned)).collect();
+    let is_typed = snapshots.new.installed().any(|entry| entry.name.ends_with("/py.typed"));
     let mut found = Vec::new();
     for (kind, entries) in lost {
-        // A file isn't missed if it took another format, left with the code that read it, or
-        // belonged to another version of something bundled.
+        // A file isn't missed if it took another format, left with the code that read it, belonged
+        // to another version of something bundled, or was a stub whose types moved into its module.
         let is_missed = |entry: &Entry| {
             let path = entry.install_path();
             let mut folders = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
             let owner = folders.find(|folder| packages.old.contains(*folder));
             owner.is_none_or(|owner| packages.new.contains(owner))
                 && !added.contains(&without_extensions(&path))
+                && !(is_typed && has_types_inline(evidence.packages.new, &path))
                 && !versioned_folder(&path).is_some_and(|start| bundles.contains(start))
         };
         let Some(first) = entries.iter().find(|entry| is_missed(entry)) else { continue };
@@ -90,14 +94,32 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
                 format!("All {count} {files} are gone, this one among them"),
             ),
         };
-        let is_typed_inline = kind == "pyi"
-            && snapshots.new.installed().any(|entry| entry.name.ends_with("/py.typed"));
-        let is_minor = is_typed_inline || FOR_BUILDING.contains(&&*kind);
+        let is_minor = (kind == "pyi" && is_typed) || FOR_BUILDING.contains(&&*kind);
         let severity = if is_minor { Severity::Low } else { Severity::Medium };
         let regression = Regression::new(format!(".{kind}"), &first.name, gist, message);
         found.push(regression.lowered_to(severity));
     }
     found
+}
+
+/// Whether the module that a stub described has annotations itself, or no function to annotate.
+fn has_types_inline(package: &Package, stub: &str) -> bool {
+    let Some(stem) = stub.strip_suffix(".pyi") else { return false };
+    let module = package.module(&stem.trim_end_matches("/__init__").replace('/', "."));
+    let Some((source, _)) = module.and_then(ModuleRef::source) else { return false };
+    let members = source.names.values().flat_map(|symbol| match &symbol.definition {
+        Definition::Class(class) => Vec::from_iter(class.members.values()),
+        _ => vec![symbol],
+    });
+    let mut functions = members
+        .filter_map(
+            |it| if let Definition::Function(it) = &it.definition { Some(it) } else { None },
+        )
+        .peekable();
+    functions.peek().is_none()
+        || functions.any(|it| {
+            it.returns.is_some() || it.parameters.iter().any(|it| it.annotation.is_some())
+        })
 }
 
 /// The extension in lower case, if the member is data that the installed package may need.
