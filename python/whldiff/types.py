@@ -349,12 +349,16 @@ class ReleasesRow(TypedDict):
     broken_uses: int | None
     caution: int | None
     change: str | None
+    code_lines: int | None
     complete: bool | None
     deletions: int | None
     deprecated: int | None
     error: str | None
     error_code: str | None
     files_changed: int | None
+    functions_added: int | None
+    functions_changed: int | None
+    functions_removed: int | None
     high_findings: int | None
     lock_change: str | None
     low_findings: int | None
@@ -369,6 +373,8 @@ class ReleasesRow(TypedDict):
     old_version: str | None
     package: str | None
     prominent_breaking: int | None
+    python_additions: int | None
+    python_deletions: int | None
     regressions: int | None
     removed: int | None
     renamed: int | None
@@ -416,6 +422,7 @@ class ApiRow(TypedDict):
     parameter: str | None
     path: str | None
     prominent: bool | None
+    renamed_to: str | None
     rule: str | None
     verified: bool | None
     was_deprecated: bool | None

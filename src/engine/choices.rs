@@ -53,6 +53,12 @@ impl Choices {
             options.fold = self.fold.unwrap_or(reviews_files);
             options.deep = self.deep.unwrap_or(reviews_files);
             options.sections = self.fitted_sections(asked, output);
+            if output.rows == Some(RowKind::Releases) {
+                // Its last columns count functions, and the lines that --code-only leaves.
+                options.sections.insert(Section::Definitions);
+                options.code_only |= !self.has_objects;
+                options.fold |= options.code_only;
+            }
             options.hides_lesser_regressions = self.asks_only_about_users(output.format);
             let has_room = matches!(output.rows, None | Some(RowKind::Releases));
             if (self.has_users && has_room) || self.gates_unread_users(shared) {

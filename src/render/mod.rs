@@ -28,7 +28,7 @@ use std::io::Write;
 pub use labels::{count, left_out};
 pub use recognition::is_report;
 pub use rules::list_rules;
-pub use series::{RowKind, SeriesWriter, Subject};
+pub use series::{RowKind, SeriesWriter, Subject, rows};
 pub use text::{Drafts, Listing, StatSize, Style, WordDiff};
 
 use crate::diff::hunks::{FileDiff, HunkSource};

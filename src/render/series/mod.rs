@@ -7,7 +7,7 @@ mod affected;
 mod digest;
 mod overview;
 mod plots;
-mod rows;
+pub mod rows;
 mod table;
 
 use std::io::Write;
@@ -66,7 +66,7 @@ impl<'a> SeriesWriter<'a> {
             count: 0,
         };
         let opening = match (format, rows) {
-            (Format::Csv, Some(kind)) => rows::csv_header(kind)?,
+            (_, Some(kind)) => rows::header(kind, format)?,
             (Format::Html, _) => overview::head(&writer.subject)?,
             (Format::Json, _) => b"[".into(),
             _ => Vec::new(),
@@ -88,8 +88,9 @@ impl<'a> SeriesWriter<'a> {
         self.count += 1;
         let report = compared.map(|(report, _)| report);
         match (self.format, self.rows) {
-            (Format::Csv, Some(kind)) => self.write(&rows::csv(kind, outcome, gates, report)?),
-            (Format::Ndjson, Some(kind)) => self.write(&rows::ndjson(kind, outcome, gates, report)),
+            (format, Some(kind)) => {
+                self.write(&rows::encode(kind, format, kind.rows(outcome, gates, report))?)
+            }
             (Format::Ndjson, None) => json::write_outcome(outcome, gates, compared, &mut self.out)
                 .and_then(|()| self.write(b"\n")),
             (Format::Json, _) => {

@@ -6,8 +6,12 @@ use serde_json::{Value, json};
 use crate::error::{Error, Result};
 use crate::options::Section;
 use crate::packaging::allows_breaking;
+use crate::render::Format;
 use crate::render::summary::{Rank, Summary};
-use crate::report::{Effect, GateResult, Outcome, Report};
+use crate::report::{
+    Definition, DefinitionKind, DefinitionStatus, Effect, FileChange, FileKind, GateResult,
+    Outcome, Report,
+};
 use crate::rule::Impact;
 use crate::text::escape::visible;
 
@@ -22,6 +26,9 @@ pub enum RowKind {
     Uses,
     Definitions,
 }
+
+/// One cell for each column.
+pub type Row = Vec<Value>;
 
 /// `#` marks an integer and `?` a boolean. Each name is also the field's in the JSON report.
 const SHARED_COLUMNS: &str = "package old_version new_version error error_code";
@@ -50,6 +57,21 @@ impl RowKind {
         }
     }
 
+    /// Those that follow `verified`, which must keep its place.
+    fn later_columns(self) -> &'static str {
+        match self {
+            Self::Releases => {
+                "#python_additions #python_deletions #code_lines #functions_changed #functions_added #functions_removed"
+            }
+            Self::Api => "renamed_to",
+            _ => "",
+        }
+    }
+
+    pub fn column_names(self) -> impl Iterator<Item = &'static str> {
+        self.columns().map(|(name, _)| name)
+    }
+
     /// Each name with its JSON type.
     fn columns(self) -> impl Iterator<Item = (&'static str, &'static str)> {
         let typed = |column: &'static str| match column.split_at(1) {
@@ -57,8 +79,8 @@ impl RowKind {
             ("?", name) => (name, "boolean"),
             _ => (column, "string"),
         };
-        let own = self.own_columns().split_whitespace();
-        SHARED_COLUMNS.split(' ').chain(own).chain(["?verified"]).map(typed)
+        let groups = [SHARED_COLUMNS, self.own_columns(), "?verified", self.later_columns()];
+        groups.into_iter().flat_map(str::split_whitespace).map(typed)
     }
 
     /// What a report must hold to fill them.
@@ -87,7 +109,7 @@ impl RowKind {
             "title": "whldiff row",
             "type": "object",
             "properties": self.columns().map(|(name, kind)| (name, json!({"type": [kind, "null"]}))).collect::<Value>(),
-            "required": self.columns().map(|(name, _)| name).collect::<Value>(),
+            "required": self.column_names().collect::<Value>(),
         })
     }
 
@@ -116,12 +138,12 @@ impl RowKind {
     }
 
     /// A pair that failed gives one row of any kind, so that no dashboard loses it silently.
-    fn rows(
+    pub fn rows(
         self,
         outcome: &Outcome,
         gates: &[GateResult],
         report: Option<&Report>,
-    ) -> Vec<Vec<Value>> {
+    ) -> Vec<Row> {
         let records = match report {
             Some(report) => self.records(report),
             None if self == Self::Releases || outcome.error.is_some() => vec![json!({})],
@@ -202,16 +224,44 @@ fn release(report: &Report) -> Value {
     for (name, total) in json!(report.summary).as_object().into_iter().flatten() {
         record[name] = total.clone();
     }
+    count_python(report, &mut record);
     record
 }
 
-pub fn ndjson(
-    kind: RowKind,
-    outcome: &Outcome,
-    gates: &[GateResult],
-    report: Option<&Report>,
-) -> Vec<u8> {
-    let line = |row: Vec<Value>| {
+fn count_python(report: &Report, record: &mut Value) {
+    let lines = |of: fn(&FileChange) -> u64| {
+        json!(report.files.iter().filter(|it| it.kind == FileKind::Python).map(of).sum::<u64>())
+    };
+    record["python_additions"] = lines(|file| file.additions);
+    record["python_deletions"] = lines(|file| file.deletions);
+    if report.options.code_only {
+        record["code_lines"] = lines(|file| file.additions + file.deletions - file.folded_lines);
+    }
+    if let Some(definitions) = &report.definitions {
+        let functions = |is_counted: fn(&Definition) -> bool| {
+            let all = definitions.iter().filter(|it| it.kind == DefinitionKind::Function);
+            json!(all.filter(|it| is_counted(it)).count())
+        };
+        record["functions_changed"] = functions(Definition::changes_code);
+        record["functions_added"] = functions(|it| it.change == DefinitionStatus::Added);
+        record["functions_removed"] = functions(|it| it.change == DefinitionStatus::Removed);
+    }
+}
+
+/// What a table starts with, even if it has no rows.
+pub fn header(kind: RowKind, format: Format) -> Result<Vec<u8>> {
+    match format {
+        Format::Csv => to_csv([kind.column_names().map(str::to_owned).collect()]),
+        _ => Ok(Vec::new()),
+    }
+}
+
+pub fn encode(kind: RowKind, format: Format, rows: Vec<Row>) -> Result<Vec<u8>> {
+    if format == Format::Csv { csv(rows) } else { Ok(ndjson(kind, rows)) }
+}
+
+fn ndjson(kind: RowKind, rows: Vec<Row>) -> Vec<u8> {
+    let line = |row: Row| {
         let fields: Vec<String> = kind
             .columns()
             .zip(row)
@@ -219,19 +269,10 @@ pub fn ndjson(
             .collect();
         format!("{{{}}}\n", fields.join(","))
     };
-    kind.rows(outcome, gates, report).into_iter().map(line).collect::<String>().into()
+    rows.into_iter().map(line).collect::<String>().into()
 }
 
-pub fn csv_header(kind: RowKind) -> Result<Vec<u8>> {
-    to_csv([kind.columns().map(|(name, _)| name.to_owned()).collect()])
-}
-
-pub fn csv(
-    kind: RowKind,
-    outcome: &Outcome,
-    gates: &[GateResult],
-    report: Option<&Report>,
-) -> Result<Vec<u8>> {
+fn csv(rows: Vec<Row>) -> Result<Vec<u8>> {
     let cell = |value: Value| match value {
         Value::Null => String::new(),
         // A spreadsheet would run it as a formula.
@@ -241,11 +282,7 @@ pub fn csv(
         Value::String(text) => visible(&text),
         other => other.to_string(),
     };
-    to_csv(
-        kind.rows(outcome, gates, report)
-            .into_iter()
-            .map(|row| row.into_iter().map(cell).collect()),
-    )
+    to_csv(rows.into_iter().map(|row| row.into_iter().map(cell).collect()))
 }
 
 fn to_csv(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>> {
