@@ -1,7 +1,7 @@
 //! The command line. These doc comments are the text of `--help`, and summary.txt is that of `-h`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser};
 use clap_complete::Shell;
@@ -51,13 +51,17 @@ pub struct Args {
     #[arg(long, value_parser = one_of(values::FORMATS), help_heading = OUTPUT)]
     pub format: Option<Format>,
 
-    /// Write to FILE, whole or not at all; repeat it for several formats, each named by its extension; add --review to get the API in JSON too
+    /// Write to FILE, whole or not at all; repeat it for several formats, each named by its extension; add --review to get the API in JSON too; DIR/ gets a table for each kind of --rows
     #[arg(short, long, value_name = "FILE", help_heading = OUTPUT)]
     pub output: Vec<PathBuf>,
 
-    /// Write NDJSON or CSV as flat rows of this kind
-    #[arg(long, value_name = "KIND", value_parser = one_of(values::ROWS), help_heading = OUTPUT)]
+    /// Write NDJSON or CSV as flat rows of this kind; with -o DIR/, of several, joined by commas
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = one_of(values::ROWS), help_heading = OUTPUT)]
     pub rows: Vec<RowKind>,
+
+    /// With -o DIR/, keep the pairs that are there and add the rest
+    #[arg(long, help_heading = OUTPUT)]
+    pub resume: bool,
 
     /// Show only a bar of changed lines for each file; as in git, =WIDTH[,NAME_WIDTH[,COUNT]] sizes it
     #[arg(long, value_name = "WIDTH", num_args = 0..=1, require_equals = true, default_missing_value = "0")]
@@ -260,13 +264,18 @@ impl Args {
         Ok(options)
     }
 
-    /// One kind serves every output, so a second would be lost.
-    pub fn check_rows(&self) -> Result<()> {
+    /// The `-o` that names a folder of tables.
+    pub fn folder(&self) -> Option<&Path> {
+        self.output.iter().map(PathBuf::as_path).find(|name| values::is_folder(name))
+    }
+
+    /// A file or a stream has room for only one kind of rows.
+    pub fn check_one_kind(&self) -> Result<()> {
         if self.rows.iter().all(|kind| *kind == self.rows[0]) {
             return Ok(());
         }
-        let message = "--rows names several kinds, but a run writes only one";
-        Err(Error::usage(message, "run whldiff once for each kind"))
+        let message = "--rows names several kinds, but a file or standard output holds only one";
+        Err(Error::usage(message, "write them to a folder alone, as in `-o tables/`"))
     }
 
     pub fn choices(&self) -> Choices {

@@ -19,6 +19,7 @@ mod progress;
 mod review_args;
 mod series_args;
 mod sink;
+mod tables;
 mod use_notes;
 mod values;
 
@@ -31,7 +32,7 @@ use clap::CommandFactory;
 
 use crate::checks::user_code::Users;
 use crate::engine::series::{Queue, Series};
-use crate::engine::{self, Choices, Engine};
+use crate::engine::{self, Choices, Engine, Event};
 use crate::error::{Error, Result};
 use crate::index::lockfile;
 use crate::index::{Cache, Flags, Request, Settings};
@@ -42,6 +43,7 @@ use args::Args;
 use exit::Exit;
 use output::Destinations;
 use progress::Bars;
+use tables::Tables;
 use use_notes::UseNotes;
 
 const SERIES_PURGE_MILLISECONDS: std::ffi::c_long = 10;
@@ -57,8 +59,8 @@ pub fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result<Exit> {
-    args.check_rows()?;
     if args.print_schema {
+        args.check_one_kind()?;
         let (format, choices) = (args.default_format(), args.choices());
         return print(render::schema(format, choices.is_series, choices.rows_of(format)));
     }
@@ -73,7 +75,7 @@ fn run(args: &Args) -> Result<Exit> {
     if args.index.cache_info || args.index.clear_cache {
         return manage_cache(args);
     }
-    match args.series.series(&args.inputs, &args.review)? {
+    match args.series.series(&args.inputs, &args.review, args.folder().is_some())? {
         Some(series) => compare_series(args, &series),
         None => compare_pair(args),
     }
@@ -93,6 +95,9 @@ fn compare_pair(args: &Args) -> Result<Exit> {
     let sides = engine::open(&request, index_flags(args, &engine), bars).map_err(or_locks)?;
     let compared = engine.compare(args.installed.in_order(sides), &Users::default())?;
     compared.reports().try_for_each(Report::check_objects)?;
+    if let Some(layout) = &destinations.folder {
+        Tables::open(layout, args)?.write_one(&compared)?;
+    }
     destinations.write(&compared)?;
     // This follows the report, where neither a pager nor a long diff can hide what it says.
     let exit = exit::judge(&compared);
@@ -113,7 +118,7 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
             let name = words.first().map(|name| normalize_name(name));
             (Vec::new(), Subject::History(name.unwrap_or_default()))
         }
-        Series::Batch(file) => (vec![file], Subject::Updates),
+        Series::Batch(file, _) => (vec![file], Subject::Updates),
         Series::Built(wheels) => (wheels.iter().map(AsRef::as_ref).collect(), Subject::BuiltWheels),
     };
     start_threads(args.jobs, false)?;
@@ -126,16 +131,22 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
         _ => Vec::new(),
     };
     let bars = Arc::new(Bars::new(args.quiet, None));
-    let queue = Queue::new(series, index_flags(args, &engine), bars.clone())?;
+    let mut queue = Queue::new(series, index_flags(args, &engine), bars.clone())?;
     inputs.extend(included.iter().map(|file| &**file).chain(queue.local_paths()));
     destinations.spare(args, &inputs)?;
+    let mut tables = destinations.folder.as_ref().map(|it| Tables::open(it, args)).transpose()?;
+    let has_skipped = tables.as_mut().is_some_and(|tables| tables.take_over(&mut queue));
 
     let mut exit = Exit::Complete;
     let mut notes = UseNotes::default();
     destinations.write_series(subject, !args.gates().is_empty(), |writers| {
         // The names that no pair so far has had.
         let mut unknown: Option<Vec<UnknownObject>> = None;
-        engine.compare_each(&queue, |compared| {
+        engine.compare_each(&queue, |event| {
+            let Event::Row(compared) = event else {
+                return tables.as_mut().map_or(Ok(()), Tables::finish_job);
+            };
+            tables.iter_mut().for_each(|tables| tables.add(compared));
             if let Some(report) = compared.reports().next() {
                 let here = &report.unknown_objects;
                 UnknownObject::narrow(unknown.get_or_insert_with(|| here.clone()), here);
@@ -150,9 +161,14 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
                 }
             })
         })?;
-        unknown.iter().flatten().next().map_or(Ok(()), |it| Err(it.error()))
+        // A pair that was skipped may have had the name.
+        unknown.iter().flatten().find(|_| !has_skipped).map_or(Ok(()), |it| Err(it.error()))
     })?;
-    notes.finish(args, exit);
+    tables.map(Tables::write).transpose()?;
+    // The notes are about the whole series, such as an allowed id that no pair needed.
+    if !has_skipped {
+        notes.finish(args, exit);
+    }
     Ok(exit)
 }
 

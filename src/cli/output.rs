@@ -9,6 +9,7 @@ use super::actions_log::{guard, is_stdout_a_file};
 use super::args::Args;
 use super::pager::Pager;
 use super::sink::Sink;
+use super::tables::Layout;
 use super::values;
 use crate::engine::Compared;
 use crate::error::{Error, Result};
@@ -19,11 +20,13 @@ const BUFFER: usize = 64 << 10;
 const PIPED_COLUMNS: usize = 180;
 const STDOUT: &str = "to standard output";
 
-/// The files in the order given, and then standard output. The engine's outputs are in that order.
+/// The files in the order given, then standard output, then the tables of a folder. The engine's
+/// outputs are in that order.
 pub struct Destinations<'a> {
     /// Each name is as the user typed it.
     files: Vec<(&'a Path, Output)>,
     stdout: Option<Output>,
+    pub folder: Option<Layout<'a>>,
     may_page: bool,
 }
 
@@ -35,6 +38,9 @@ impl<'a> Destinations<'a> {
         for name in &args.output {
             if name.as_os_str() == "-" {
                 uses_stdout = true;
+                continue;
+            }
+            if values::is_folder(name) {
                 continue;
             }
             // One --format can't describe several files, so there each extension speaks first.
@@ -55,21 +61,38 @@ impl<'a> Destinations<'a> {
             files.push((&**name, file_output(args, format.unwrap_or(args.default_format()))));
         }
         let stdout = uses_stdout.then(|| stdout_output(args));
-        let destinations = Self { files, stdout, may_page: !args.no_pager };
+        let others = Vec::from_iter(files.iter().map(|(_, output)| output).chain(&stdout));
+        if others.iter().any(|output| output.rows.is_some()) {
+            args.check_one_kind()?;
+        }
+        let folder = Layout::plan(args, others.len())?;
+        let destinations = Self { files, stdout, folder, may_page: !args.no_pager };
         check_flags(args, &destinations.outputs())?;
         Ok(destinations)
     }
 
     /// Fails if an output would replace a file that the run reads.
     pub fn spare(&self, args: &Args, inputs: &[&Path]) -> Result<()> {
-        super::overwriting::check(args, inputs, &self.files)
+        let tables = self.folder.iter().flat_map(Layout::files);
+        super::overwriting::check(
+            args,
+            inputs,
+            &Vec::from_iter(self.files.iter().cloned().chain(tables)),
+        )
     }
 
     pub fn outputs(&self) -> Vec<Output> {
-        self.files.iter().map(|(_, output)| output).chain(&self.stdout).cloned().collect()
+        let tables = self.folder.iter().flat_map(Layout::files).map(|(_, output)| output);
+        self.files
+            .iter()
+            .map(|(_, output)| output)
+            .chain(&self.stdout)
+            .cloned()
+            .chain(tables)
+            .collect()
     }
 
-    pub fn write(self, compared: &Compared) -> Result<()> {
+    pub fn write(&self, compared: &Compared) -> Result<()> {
         if self.outputs().iter().any(Output::is_bare)
             && let Some(note) = compared.reports().find_map(crate::render::left_out)
         {
@@ -112,7 +135,7 @@ impl<'a> Destinations<'a> {
     /// Keeps every output open while `produce` adds pair after pair. With gates, every pair must be
     /// judged, even when no reader is left.
     pub fn write_series(
-        self,
+        &self,
         subject: Subject,
         has_gates: bool,
         produce: impl FnOnce(&mut SeriesWriters) -> Result<()>,
@@ -120,7 +143,7 @@ impl<'a> Destinations<'a> {
         let sinks =
             self.files.iter().map(|(name, _)| Sink::open(name)).collect::<Result<Vec<_>>>()?;
         let write = || {
-            let must_finish = has_gates || !sinks.is_empty();
+            let must_finish = has_gates || !sinks.is_empty() || self.folder.is_some();
             let mut writers = SeriesWriters { subject, must_finish, named: Vec::new() };
             for ((name, output), sink) in self.files.iter().zip(&sinks) {
                 writers.start(

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::review_args::ReviewArgs;
-use crate::engine::series::{LockUsers, Series, wheels_among};
+use crate::engine::series::{LockUsers, NameAlone, Series, wheels_among};
 use crate::error::{Error, Result};
 use crate::pair::Pair;
 
@@ -20,7 +20,7 @@ pub struct SeriesArgs {
     #[arg(long)]
     history: bool,
 
-    /// Compare the pair on each line of FILE; - is standard input
+    /// Compare the pair, or the history NAME FROM..TO, on each line of FILE; - is standard input
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", conflicts_with = "inputs")]
     batch: Option<PathBuf>,
 
@@ -47,6 +47,7 @@ impl SeriesArgs {
         &'a self,
         inputs: &'a [OsString],
         review: &ReviewArgs,
+        has_folder: bool,
     ) -> Result<Option<Series<'a>>> {
         let users = if !review.dependents {
             LockUsers::None
@@ -61,7 +62,9 @@ impl SeriesArgs {
             LockUsers::PublishedDependents
         };
         if let Some(file) = &self.batch {
-            return Ok(Some(Series::Batch(file)));
+            // Tables that got only the last pair each night would miss releases.
+            let name_alone = if has_folder { NameAlone::History } else { NameAlone::LastPair };
+            return Ok(Some(Series::Batch(file, name_alone)));
         }
         if self.built {
             return Ok(Some(Series::Built(wheels_among(inputs)?)));

@@ -91,6 +91,15 @@ pub fn look_up<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
     table.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, value)| value)
 }
 
+pub fn name_of(kind: RowKind) -> &'static str {
+    ROWS.iter().find(|(_, known)| *known == kind).expect("every kind has a name").0
+}
+
+/// Whether it is a folder, or is spelled as one.
+pub fn is_folder(name: &Path) -> bool {
+    name != "-" && (name.to_string_lossy().ends_with(std::path::is_separator) || name.is_dir())
+}
+
 pub fn format_of(file: &Path) -> Option<Format> {
     const OTHER_EXTENSIONS: &[(&str, Format)] = &[
         ("txt", Format::Text),

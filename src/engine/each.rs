@@ -11,6 +11,13 @@ use crate::pair::Pair;
 use crate::report::{Change, Effect, Outcome, Problem};
 use crate::sides::snapshot::Snapshot;
 
+/// What a series hands to its caller.
+pub enum Event<'a> {
+    Row(&'a Compared),
+    /// The job of the rows before has no more. Only a lock's job can have several.
+    JobDone,
+}
+
 /// One run through a queue.
 struct Run<'a> {
     engine: &'a Engine,
@@ -25,7 +32,7 @@ impl Engine {
     pub fn compare_each(
         &self,
         queue: &Queue,
-        mut take: impl FnMut(&Compared) -> Result<()>,
+        mut take: impl FnMut(Event) -> Result<()>,
     ) -> Result<()> {
         let needs = |section| self.pipeline.views().iter().any(|it| it.options.needs(section));
         let wants = Wants {
@@ -42,8 +49,9 @@ impl Engine {
                 Some(Err(error)) => run.without_report(outcome.failed(&error)),
                 None => run.without_report(outcome),
             };
-            take(&compared)?;
-            run.compare_gained(job, &compared, &mut take)
+            take(Event::Row(&compared))?;
+            run.compare_gained(job, &compared, &mut |gained| take(Event::Row(gained)))?;
+            take(Event::JobDone)
         })
     }
 }

@@ -18,6 +18,8 @@ pub mod series;
 
 pub use choices::Choices;
 pub use compared::Compared;
+#[cfg(feature = "cli")]
+pub use each::Event;
 #[cfg(feature = "index")]
 pub use published::{IndexOptions, compare_published, open};
 

@@ -77,8 +77,8 @@ fn two_kinds_of_rows_are_refused() {
     let scene = Scene::new(&release(1), &release(2));
     let outcome = scene.run(&["--rows=api", "-o", "api.csv", "--rows=files", "-o", "files.csv"]);
     insta::assert_snapshot!(outcome.transcript(), @"
-    error: --rows names several kinds, but a run writes only one
-      hint: run whldiff once for each kind
+    error: --rows names several kinds, but a file or standard output holds only one
+      hint: write them to a folder alone, as in `-o tables/`
     exit 2
     ");
     assert!(!scene.path("api.csv").exists());

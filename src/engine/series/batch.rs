@@ -1,21 +1,54 @@
-//! A file with one comparison on each line.
+//! A file with one comparison, or one history, on each line.
 
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::{Job, Queue};
+use super::history::{self, Span};
+use super::parallel::a_few_at_once;
+use super::{Job, NameAlone, Queue};
 use crate::error::Result;
-use crate::index::Request;
 use crate::index::lockfile::read_text;
+use crate::index::{Index, Origin, Request};
+use crate::packaging::{is_project_name, normalize_name};
 use crate::pair::Pair;
 use crate::report::Outcome;
 use crate::text::redact::redact_path;
 
 /// A line that makes no sense becomes a failed job, so that the rest still run.
-pub fn jobs(path: &Path) -> Result<Vec<Job>> {
+pub fn jobs(index: &Index, path: &Path, name_alone: NameAlone) -> Result<(Vec<Job>, Vec<Span>)> {
     let text = read_text(path)?;
-    let lines = text.lines().map(words).filter(|words| !words.is_empty());
-    Ok(lines.map(|words| job(&words)).collect())
+    let lines = Vec::from_iter(text.lines().map(words).filter(|words| !words.is_empty()));
+    let of_line = |words: &Vec<String>| match as_history(words, name_alone) {
+        None => (vec![job(words)], None),
+        Some(arguments) => match history::jobs(index, &arguments) {
+            Ok((jobs, span)) => (jobs, Some(span)),
+            Err(error) => {
+                let outcome = Outcome::of(&arguments[0], Pair::default());
+                (vec![Job::new(outcome.failed(&error), None)], None)
+            }
+        },
+    };
+    let (jobs, spans): (Vec<_>, Vec<_>) = a_few_at_once(&lines, of_line).into_iter().unzip();
+    Ok((jobs.into_iter().flatten().collect(), spans.into_iter().flatten().collect()))
+}
+
+/// The name and perhaps the range, if the line asks for a history.
+fn as_history(words: &[String], name_alone: NameAlone) -> Option<Vec<String>> {
+    match (request(words), words) {
+        (Ok(Request { old: None, new: Origin::Published(name, None) }), _) => {
+            (name_alone == NameAlone::History).then(|| vec![name])
+        }
+        (Err(_), [name, range])
+            if is_project_name(name) && range.contains("..") && !range.contains(['/', '\\']) =>
+        {
+            Some(vec![normalize_name(name), range.clone()])
+        }
+        _ => None,
+    }
+}
+
+fn request(words: &[String]) -> Result<Request> {
+    Request::parse(&words.iter().map(OsString::from).collect::<Vec<_>>())
 }
 
 impl Queue {
@@ -48,7 +81,7 @@ fn words(line: &str) -> Vec<String> {
 }
 
 fn job(words: &[String]) -> Job {
-    let request = Request::parse(&words.iter().map(OsString::from).collect::<Vec<_>>());
+    let request = request(words);
     let line = words.iter().map(|word| redact_path(word)).collect::<Vec<_>>().join(" ");
     let claims = match &request {
         Ok(Request { old, new }) => {

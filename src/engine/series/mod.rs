@@ -11,6 +11,7 @@ mod batch;
 mod built;
 mod dependents;
 mod history;
+mod key;
 mod lock;
 mod parallel;
 mod suppliers;
@@ -31,14 +32,23 @@ use crate::sides::input;
 use crate::sides::snapshot::Snapshot;
 pub use built::wheels_among;
 use dependents::Dependents;
+use history::Span;
+pub use key::Key;
 
 pub enum Series<'a> {
     Lock(Pair<&'a Path>, LockUsers),
     /// A project's name, and perhaps a range of versions.
     History(Vec<String>),
-    Batch(&'a Path),
+    Batch(&'a Path, NameAlone),
     /// Wheels on disk, each against its own platform's last release.
     Built(Vec<PathBuf>),
+}
+
+/// What a line of a batch means if it is only a project's name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NameAlone {
+    LastPair,
+    History,
 }
 
 /// Which packages of the new lock are users of the changed ones.
@@ -62,6 +72,10 @@ pub struct Job {
 impl Job {
     fn new(outcome: Outcome, request: Option<Request>) -> Self {
         Self { outcome, request, locked: Pair::default() }
+    }
+
+    pub fn is_of_history(&self) -> bool {
+        matches!(self.request, Some(Request { new: Origin::Release(_), .. }))
     }
 
     /// Its entries, if they are of one published version.
@@ -89,6 +103,8 @@ type Fetched = (Outcome, Option<Result<Pair<Snapshot>>>);
 
 pub struct Queue {
     jobs: Vec<Job>,
+    /// The histories that the jobs are of.
+    spans: Vec<Span>,
     /// How many are fetched ahead of their turn.
     ahead: usize,
     index: Index,
@@ -111,6 +127,7 @@ impl Queue {
     pub fn new(series: &Series, flags: Flags, progress: Arc<dyn Progress>) -> Result<Self> {
         let open = |settings| Index::new(settings, progress.clone());
         let (mut dependents, mut new_lock) = (None, Vec::new());
+        let mut spans = Vec::new();
         let mut ahead = limits::PAIRS_AHEAD;
         let (index, jobs) = match series {
             Series::Lock(paths, users) => {
@@ -130,16 +147,32 @@ impl Queue {
             }
             Series::History(words) => {
                 let index = open(Settings::resolve(flags)?)?;
-                let jobs = history::jobs(&index, words)?;
+                let (jobs, span) = history::jobs(&index, words)?;
+                spans.push(span);
                 (index, jobs)
             }
-            Series::Batch(file) => (open(Settings::resolve(flags)?)?, batch::jobs(file)?),
+            Series::Batch(file, name_alone) => {
+                let index = open(Settings::resolve(flags)?)?;
+                let jobs;
+                (jobs, spans) = batch::jobs(&index, file, *name_alone)?;
+                (index, jobs)
+            }
             Series::Built(wheels) => (
                 open(Settings::resolve(flags)?)?,
                 wheels.iter().map(|path| built::job(path)).collect(),
             ),
         };
-        Ok(Self { jobs, ahead, index, new_lock, dependents, progress })
+        Ok(Self { jobs, spans, ahead, index, new_lock, dependents, progress })
+    }
+
+    /// Asks of each job, in order, whether it is to be done.
+    pub fn retain(&mut self, is_due: impl FnMut(&Job) -> bool) {
+        self.jobs.retain(is_due);
+    }
+
+    /// Whether both versions are within a history whose releases were listed.
+    pub fn covers(&self, package: &str, versions: Pair<Option<&str>>) -> bool {
+        self.spans.iter().any(|span| span.covers(package, versions))
     }
 
     /// Fetches the packages that require this one, if they were asked for.

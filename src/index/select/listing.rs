@@ -32,6 +32,11 @@ impl Index {
         Ok(self.project(name)?.regular(self.settings.pre).cloned().collect())
     }
 
+    /// The lowest version that is still listed, even if it is yanked.
+    pub fn oldest_version(&self, name: &str) -> Result<Option<pep440_rs::Version>> {
+        Ok(self.project(name)?.first().map(|release| release.version.clone()))
+    }
+
     /// The files of all these places together. Unlike in pip, a place that fails is an error: it
     /// may have the project, and what another has under that name may be a stranger's.
     pub(in crate::index) fn project_at(
