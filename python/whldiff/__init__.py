@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
 from . import types
-from ._arguments import spell
+from ._arguments import batch_text, spell
 from ._binary import find_whldiff_bin
 from ._errors import WhldiffError, WhldiffWarning
 from ._notebook import ReportWithPage
@@ -22,7 +22,15 @@ from ._run import run
 if TYPE_CHECKING:
     from ._arguments import Input, Option
 
-__all__ = ["WhldiffError", "WhldiffWarning", "compare", "find_whldiff_bin", "rows", "types"]
+__all__ = [
+    "WhldiffError",
+    "WhldiffWarning",
+    "columns",
+    "compare",
+    "find_whldiff_bin",
+    "rows",
+    "types",
+]
 
 _ONE_PAIR_ONLY = "compare() takes one pair; for many, call rows()"
 
@@ -67,6 +75,10 @@ def rows(
 ) -> list[types.ApiRow]: ...
 @overload
 def rows(
+    kind: Literal["definitions"], *inputs: Input, **options: Option
+) -> list[types.DefinitionsRow]: ...
+@overload
+def rows(
     kind: Literal["dependencies"], *inputs: Input, **options: Option
 ) -> list[types.DependenciesRow]: ...
 @overload
@@ -87,14 +99,22 @@ def rows(kind: str, *inputs: Input, **options: Option) -> list[Any]:
     """The flat rows of `--rows KIND`, for one pair or, with an option such as `lock`, many.
 
     `pandas.DataFrame` takes them as they are. If any pair fails, `WhldiffError` is raised,
-    and its `partial` has every row.
+    and its `partial` has every row. `batch` is a file, or a list of its lines.
     """
-    arguments = spell(inputs, options)
+    batch = batch_text(options.get("batch"))
+    arguments = spell(inputs, options if batch is None else {**options, "batch": "-"})
     table = None
     with TemporaryDirectory(prefix="whldiff-") as folder:
         data = Path(folder, "rows.ndjson")
-        finished = run([f"--rows={kind}", f"--output={data}", *arguments])
+        finished = run([f"--rows={kind}", f"--output={data}", *arguments], batch or b"")
         if data.exists():
             table = [json.loads(line) for line in data.read_bytes().splitlines()]
     finished.check(table)
     return cast("list[Any]", table)
+
+
+def columns(kind: str) -> list[str]:
+    """The columns of `rows(kind)` in their order, which a result with no rows can't show."""
+    finished = run(["--print-schema", "--no-config", f"--rows={kind}"])
+    finished.check(finished.stdout)
+    return list(json.loads(finished.stdout)["required"])

@@ -10,7 +10,7 @@ from ._errors import WhldiffError
 
 if TYPE_CHECKING:
     Input = Union[str, os.PathLike[str]]
-    Option = Union[bool, int, Input, Iterable[Input], None]
+    Option = Union[bool, int, Input, Iterable[Union[Input, Iterable[Input]]], None]
 
 # The module chooses these itself.
 _OUTPUT_OPTIONS = ("format", "output", "rows")
@@ -25,6 +25,33 @@ def spell(inputs: Iterable[Input], options: Mapping[str, Option]) -> list[str]:
             arguments += _flags(name, value)
     paths = _words("paths", options.get("paths"))
     return [*arguments, "--", *paths] if paths else arguments
+
+
+def batch_text(batch: Option) -> bytes | None:
+    """The file that a list stands for, or None if `batch` is no list.
+
+    A string in it is a line, and a tuple is the words of one.
+    """
+    if isinstance(batch, (str, os.PathLike)) or not isinstance(batch, Iterable):
+        return None
+    lines = [_batch_line(item) for item in batch]
+    if isinstance(batch, (set, frozenset)):
+        lines.sort()
+    return os.fsencode("\n".join(lines))
+
+
+def _batch_line(item: Input | Iterable[Input]) -> str:
+    if isinstance(item, str):
+        return item
+    words = [item] if isinstance(item, os.PathLike) or not isinstance(item, Iterable) else item
+    return " ".join(_quoted(_input(word)) for word in words)
+
+
+def _quoted(word: str) -> str:
+    quote = "'" if '"' in word else '"'
+    if any(character in word for character in (quote, "\n", "\r")):
+        raise WhldiffError(f"{word!r} can't be in a batch; give that pair to rows() by itself")
+    return f"{quote}{word}{quote}"
 
 
 def _input(value: Input) -> str:

@@ -19,6 +19,7 @@ _ROUTINE = ("old: ", "new: ", "copy: ", "release: ", "failed ")
 class Run:
     code: int
     messages: list[str]
+    stdout: bytes
 
     def check(self, result: object) -> None:
         """Raises for a failure, and warns of anything else that the command said."""
@@ -31,11 +32,11 @@ class Run:
             warnings.warn(message.removeprefix("warning: "), WhldiffWarning, stacklevel=3)
 
 
-def run(arguments: list[str]) -> Run:
+def run(arguments: list[str], stdin: bytes = b"") -> Run:
     try:
         process = subprocess.run(
             [find_whldiff_bin(), *arguments],
-            stdin=subprocess.DEVNULL,
+            input=stdin,
             capture_output=True,
             # Jupyter forces colour on for the programs that it starts.
             env={**os.environ, "NO_COLOR": "1"},
@@ -44,4 +45,5 @@ def run(arguments: list[str]) -> Run:
     except (OSError, ValueError) as error:
         raise WhldiffError(f"cannot run whldiff: {error}") from error
     lines = [line.decode(errors="replace") for line in process.stderr.splitlines()]
-    return Run(process.returncode, [line for line in lines if not line.startswith(_ROUTINE)])
+    messages = [line for line in lines if not line.startswith(_ROUTINE)]
+    return Run(process.returncode, messages, process.stdout)

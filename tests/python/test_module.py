@@ -98,6 +98,19 @@ class Results(unittest.TestCase):
             [row] = whldiff.rows("releases", "tidewatch", history=True, **index)
         self.assertEqual(row["additions"], report["summary"]["additions"])
 
+    def test_a_batch_can_be_a_list(self) -> None:
+        shutil.copy("new.whl", "it's #new.whl")
+        batch: list[Any] = ["old.whl new.whl", ("old.whl", Path("it's #new.whl"))]
+        self.assertEqual(whldiff.rows("api", batch=batch), whldiff.rows("api", *PAIR) * 2)
+        with self.assertRaisesRegex(WhldiffError, "can't be in a batch"):
+            whldiff.rows("api", batch=[("old.whl", "a\nb.whl")])
+
+    def test_an_empty_result_has_columns(self) -> None:
+        frame = pandas.DataFrame(whldiff.rows("api", batch=[]), columns=whldiff.columns("api"))
+        self.assertEqual((len(frame), list(frame)), (0, list(whldiff.rows("api", *PAIR)[0])))
+        with self.assertRaisesRegex(WhldiffError, "releases"):
+            whldiff.columns("release")
+
     def test_a_warning_reaches_the_caller(self) -> None:
         with self.assertWarnsRegex(WhldiffWarning, "absent.py") as caught:
             whldiff.rows("files", *PAIR, paths="absent.py")
