@@ -43,6 +43,7 @@ mod lock_changes;
 mod lock_files;
 mod misleading;
 mod network;
+mod nightly;
 mod odd_wheels;
 mod one_fact;
 mod one_ranking;
