@@ -21,4 +21,6 @@ pub mod sketch;
 pub mod sketching;
 mod stored;
 pub mod symbols;
+pub mod synopsis;
 pub mod traits;
+pub mod version;

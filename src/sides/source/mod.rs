@@ -13,6 +13,7 @@ mod layout;
 mod paths;
 mod pyproject;
 mod tar;
+mod version;
 
 pub use archive::{open_tar, open_zip};
 pub use compression::Compression;
@@ -71,6 +72,10 @@ pub fn tree(
         (places, generated::list(&files, &pyproject, &layout))
     };
     entries.iter_mut().zip(places).for_each(|(entry, place)| entry.place = place);
+    if info.version.is_empty() {
+        let files = Files { project: info.name.clone(), ..Files::new(&*store, &entries) };
+        info.version = version::dynamic(&files, &pyproject).unwrap_or_default();
+    }
     Snapshot {
         stated_metadata,
         generated,
