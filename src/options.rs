@@ -69,6 +69,9 @@ pub struct Options {
     /// Show only the high regressions. Gates still judge them all.
     #[serde(skip)]
     pub(crate) hides_lesser_regressions: bool,
+    /// Work out what release notes need beyond the sections.
+    #[serde(skip)]
+    pub(crate) notes: bool,
 }
 
 impl Default for Options {
@@ -96,6 +99,7 @@ impl Default for Options {
             spans_projects: false,
             hashes: true,
             hides_lesser_regressions: false,
+            notes: false,
         }
     }
 }

@@ -7,6 +7,7 @@ pub mod definitions;
 pub mod findings;
 pub mod gates;
 pub mod metadata;
+pub mod notes;
 pub mod regressions;
 pub mod user_code;
 pub mod uses;

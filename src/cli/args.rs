@@ -278,7 +278,8 @@ impl Args {
     }
 
     pub fn default_format(&self) -> Format {
-        self.format.unwrap_or(if self.rows.is_empty() { Format::Text } else { Format::Ndjson })
+        let plain = if self.review.notes { Format::Markdown } else { Format::Text };
+        self.format.unwrap_or(if self.rows.is_empty() { plain } else { Format::Ndjson })
     }
 
     pub fn gates(&self) -> Vec<Gate> {

@@ -15,6 +15,7 @@ pub enum Exit {
 pub fn judge(compared: &Compared) -> Exit {
     messages::outcome(&compared.outcome);
     messages::problems(compared);
+    messages::remarks_on_notes(compared);
     for gate in &compared.gates {
         for id in &gate.ids {
             messages::tripped(gate.name, id);

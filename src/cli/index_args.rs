@@ -103,6 +103,7 @@ impl IndexArgs {
                 ..Target::default()
             },
             pre: self.pre,
+            next_version: None,
             first_release: self.first_release,
             cert: self.cert.clone(),
             cache_dir: self.cache_dir.clone(),

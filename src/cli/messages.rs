@@ -8,7 +8,7 @@ use anstyle::{AnsiColor, Style};
 use crate::checks::gates;
 use crate::engine::Compared;
 use crate::error::Error;
-use crate::render::count;
+use crate::render::{self, count};
 use crate::report::{Outcome, Problem, Report};
 use crate::text::escape::visible_in_log;
 
@@ -61,6 +61,13 @@ pub fn problems(compared: &Compared) {
         {
             problem(unread, compared);
         }
+    }
+}
+
+pub fn remarks_on_notes(compared: &Compared) {
+    let report = compared.reports().find(|report| report.notes.is_some());
+    for remark in report.into_iter().flat_map(render::remarks_on_notes) {
+        note("note", &remark);
     }
 }
 

@@ -158,6 +158,7 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
 
 fn index_flags(args: &Args, engine: &Engine) -> Flags {
     let mut flags = args.index.flags();
+    flags.next_version.clone_from(&args.review.next_version);
     engine.aim(&mut flags.target);
     flags
 }

@@ -230,6 +230,9 @@ fn check_flags(args: &Args, outputs: &[Output]) -> Result<()> {
                 "drop it, or use --format text",
             );
         }
+        if args.review.notes && !has(Format::Markdown) {
+            return refuse("--notes writes only Markdown".to_owned(), "write it with -o notes.md");
+        }
         if let Some(flag) = args.review.analysis_flag()
             && outputs.iter().all(Output::is_plain_diff)
         {
@@ -265,6 +268,7 @@ fn file_output(args: &Args, format: Format) -> Output {
         nul_terminated: args.nul_terminated,
         adds_verdicts: args.review.verdict,
         is_of_objects: !args.review.object.is_empty(),
+        prefers_notes: args.review.notes,
     };
     Output { format, style, rows: args.choices().rows_of(format) }
 }

@@ -9,6 +9,22 @@ use crate::engine::Choices;
 use crate::error::{Error, Result};
 use crate::options::{Gate, Section};
 
+/// Notes have fixed contents, and are about the releases of one project.
+const NOT_WITH_NOTES: [&str; 12] = [
+    "review",
+    "verdict",
+    "sections",
+    "object",
+    "code_only",
+    "rows",
+    "used_by",
+    "dependents",
+    "source",
+    "lock",
+    "batch",
+    "built",
+];
+
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Review")]
 pub struct ReviewArgs {
@@ -19,6 +35,14 @@ pub struct ReviewArgs {
     /// Show the review without its rewrites, files and hunks; for many pairs, after their table
     #[arg(long)]
     pub verdict: bool,
+
+    /// Write release notes for the package's users, as Markdown; with --history, for each release
+    #[arg(long, conflicts_with_all = NOT_WITH_NOTES)]
+    pub notes: bool,
+
+    /// The version that a checkout will be released as, or that of a new side that states none
+    #[arg(long, value_name = "VERSION", conflicts_with_all = ["lock", "history", "batch", "built", "source"])]
+    pub next_version: Option<pep440_rs::Version>,
 
     /// Check the wheel of NAME [VERSION] against its sdist, and show the findings
     #[arg(long, conflicts_with_all = ["lock", "history", "batch"])]
@@ -127,6 +151,7 @@ impl ReviewArgs {
             (self.deep, "--deep"),
             (self.review, "--review"),
             (self.verdict, "--verdict"),
+            (self.notes, "--notes"),
             (!self.used_by.is_empty(), "--used-by"),
             (self.dependents, "--dependents"),
             (analyses, "--sections"),

@@ -45,6 +45,10 @@ impl Choices {
         let mut options = Options { hashes: is_whole_json, ..shared.clone() };
         if output.is_plain_diff() {
             (options.code_only, options.objects) = (false, Vec::new());
+        } else if output.is_notes() {
+            options.sections = [Section::Metadata, Section::Api, Section::Definitions].into();
+            // Folding tells a clean-up across the package from a fix.
+            (options.notes, options.fold) = (true, true);
         } else {
             let asked = self.asked_sections(output.format);
             let reviews_files = self.is_review(output.format)

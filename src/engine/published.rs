@@ -101,8 +101,11 @@ pub fn open(
     progress: Arc<dyn Progress>,
 ) -> Result<Pair<Snapshot>> {
     // Two files need no settings, so a broken pip.conf can't get in their way.
-    if let Some(paths) = request.as_paths() {
-        return input::open_pair(paths);
-    }
-    Index::new(Settings::resolve(flags)?, progress)?.fetch(request)
+    let next_version = flags.next_version.clone();
+    let mut sides = match request.as_paths() {
+        Some(paths) => input::open_pair(paths)?,
+        None => Index::new(Settings::resolve(flags)?, progress)?.fetch(request)?,
+    };
+    input::set_next_version(&mut sides.new, next_version.as_ref())?;
+    Ok(sides)
 }

@@ -34,3 +34,8 @@ pub fn top_level(dotted: &str) -> &str {
 pub fn last_part(dotted: &str) -> &str {
     dotted.bytes().rposition(|byte| byte == b'.').map_or(dotted, |at| &dotted[at + 1..])
 }
+
+/// Whether a part of the name starts with an underscore, and is not one such as `__init__`.
+pub fn is_private(dotted: &str) -> bool {
+    dotted.split('.').any(|part| part.starts_with('_') && !part.ends_with("__"))
+}

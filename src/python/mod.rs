@@ -23,7 +23,7 @@ pub mod stdlib;
 pub mod syntax;
 mod version_needs;
 
-pub use dotted::{ModuleName, last_part, top_level};
+pub use dotted::{ModuleName, is_private, last_part, top_level};
 pub use fingerprint::fingerprint;
 pub use interface::deprecation::is_deprecation_category;
 pub use interface::expression::modern_name;

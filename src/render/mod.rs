@@ -12,6 +12,7 @@ mod json;
 mod labels;
 mod markdown;
 mod marks;
+mod notes;
 mod outline;
 mod patch;
 mod pythons;
@@ -26,6 +27,7 @@ mod verdict;
 use std::io::Write;
 
 pub use labels::{count, left_out};
+pub use notes::remarks as remarks_on_notes;
 pub use recognition::is_report;
 pub use rules::list_rules;
 pub use series::{RowKind, SeriesWriter, Subject};
@@ -48,7 +50,7 @@ pub enum Format {
     Html,
     /// For `git apply`.
     Patch,
-    /// Release notes that fit a pull-request comment.
+    /// A review that fits a pull-request comment.
     Markdown,
     /// One line of JSON for each pair.
     Ndjson,
@@ -81,6 +83,10 @@ impl Output {
         self.format == Format::Patch || (self.format == Format::Text && is_in_text)
     }
 
+    pub fn is_notes(&self) -> bool {
+        self.format == Format::Markdown && self.style.prefers_notes
+    }
+
     /// Whether it is rows alone, with no place for a remark.
     pub fn is_bare(&self) -> bool {
         self.rows.is_some() || (self.format == Format::Text && self.style.listing.is_some())
@@ -103,6 +109,7 @@ pub fn render(
     let mut out = Emitter { report, source, out };
     match output.format {
         Format::Text => text::write(&mut out, &output.style, drafts)?,
+        Format::Markdown if output.is_notes() => out.write(notes::text(report))?,
         Format::Markdown => markdown::write(&mut out)?,
         Format::Github => {
             let annotations = github::annotations(&report.outcome(), &report.gates, Some(report));

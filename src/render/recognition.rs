@@ -5,7 +5,7 @@ use regex::bytes::{Regex, RegexSet};
 use super::{Format, Listing, Output};
 
 /// What only a report starts with.
-const OPENINGS: [&str; 12] = [
+const OPENINGS: [&str; 13] = [
     // A page.
     r#"\A<!DOCTYPE html>\n(.*\n){3}<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-"#,
     // JSON, of one pair or many, and rows.
@@ -17,6 +17,8 @@ const OPENINGS: [&str; 12] = [
     r"\A## .*( → .*|, first release)\n(\n(\*\*|<details|### Hunks\n)|\z)",
     r"\A## .* \((source|folder|installed)\)( → .*)?\n",
     r"(?m)^(##+ )?\d+ (update|built wheel)s?(, .*)?\n(\z|\n(\| )?Package )",
+    // The notes of one release and nothing else, since a changelog may start with pasted notes.
+    r"\A## .*\n\n(Changes since .*|First release)\.\n(\n|### .*\n|- .*\n)*.*\z",
     // --stat, --numstat and --name-status.
     r"\A( .*\|.*\n)*( \.\.\.\n)? \d+ files? changed",
     r"\A((\d+\t\d+|-\t-)\t.*\n)+(\z|\ndiff --git )",

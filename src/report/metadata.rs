@@ -38,6 +38,15 @@ pub struct Changelog {
     pub text: String,
     /// How many more lines they have, when `text` was cut.
     pub omitted_lines: u64,
+    /// The words of the entries, also of the lines that were cut.
+    #[serde(skip)]
+    pub(crate) words: BTreeSet<String>,
+    /// Versions whose numbers leave room for a release between them, which has no entry.
+    #[serde(skip)]
+    pub(crate) gaps: Vec<Pair<String>>,
+    /// The new version, if only earlier ones have entries.
+    #[serde(skip)]
+    pub(crate) missing_version: Option<String>,
 }
 
 /// The values of one field that only one side has.

@@ -10,6 +10,7 @@ mod file;
 mod finding;
 mod location;
 mod metadata;
+mod notes;
 mod outcome;
 mod problem;
 mod rewrite;
@@ -34,6 +35,7 @@ pub(crate) use location::Location;
 pub use metadata::{
     Changelog, DependencyChange, DependencyStatus, EntryPointChange, Extras, FieldChange, Metadata,
 };
+pub(crate) use notes::{Introduction, Notes, Update};
 pub(crate) use outcome::{Change, Outcome};
 pub(crate) use problem::Check;
 pub use problem::Problem;
@@ -67,6 +69,8 @@ pub struct Report {
     pub definitions: Option<Vec<Definition>>,
     /// Those of [`Options::objects`] that lead nowhere.
     pub(crate) unknown_objects: Vec<UnknownObject>,
+    /// If it is written as release notes.
+    pub(crate) notes: Option<Notes>,
     /// If it is shown or a gate needs it.
     pub metadata: Option<Metadata>,
     /// If it is shown or a gate needs it.
@@ -104,6 +108,7 @@ impl Report {
             rewrites: None,
             definitions: None,
             unknown_objects: Vec::new(),
+            notes: None,
             metadata: None,
             api: None,
             findings: None,

@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
+use pep440_rs::Version;
+
 use super::disk;
 use super::snapshot::Snapshot;
 use super::source::{self, Compression};
 use super::wheel::{self, Refusal, Zip};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::pair::Pair;
+use crate::report::SideKind;
 
 pub fn open(path: &Path) -> Result<Snapshot> {
     open_as(path, path)
@@ -17,6 +20,22 @@ pub fn open_pair(paths: Pair<&Path>) -> Result<Pair<Snapshot>> {
     let mut sides = Pair::in_parallel(|side| open(paths[side])).transpose()?;
     line_up(paths.map(Some), &mut sides)?;
     Ok(sides)
+}
+
+/// Gives the new side the version of `--next-version`. A folder's own gives way to it, since a
+/// checkout often keeps its last version until the release.
+pub fn set_next_version(new: &mut Snapshot, next: Option<&Version>) -> Result<()> {
+    let (info, Some(next)) = (&mut new.info, next) else { return Ok(()) };
+    let is_checkout = info.kind == SideKind::Folder && new.dist_info.is_empty();
+    if is_checkout || info.version.is_empty() {
+        info.version = next.to_string();
+    } else if info.version.parse::<Version>().ok().as_ref() != Some(next) {
+        return Err(Error::usage(
+            format!("--next-version is {next}, but {} is version {}", info.filename, info.version),
+            "leave it out; it is for a checkout, or an archive that states no version",
+        ));
+    }
+    Ok(())
 }
 
 /// An installed copy needs the wheel that it is compared with, to undo what its installer did.

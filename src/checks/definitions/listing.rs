@@ -9,6 +9,7 @@ use super::names;
 use crate::package::{Package, enclosing};
 use crate::pair::{Pair, Side};
 use crate::python::blocks::{Block, BlockKind};
+use crate::python::is_private;
 use crate::report::{
     Aspect, Audience, Definition, DefinitionKind, DefinitionStatus, Heading, LineClass, Location,
 };
@@ -149,15 +150,12 @@ pub fn list_whole_module(file: &mut File) {
 
 /// By its own name, and by that of its module or of a package that offers it.
 pub fn is_public(definition: &Definition, package: &Package) -> bool {
-    let has_private_part =
-        |name: &str| name.split('.').any(|part| part.starts_with('_') && !part.ends_with("__"));
     let (module, name) = (definition.module(), definition.local_name());
     let head = crate::python::top_level(name);
     let offers = |outer: &str| {
-        !has_private_part(outer)
-            && names::home(package, outer, head) == Some(format!("{module}.{head}"))
+        !is_private(outer) && names::home(package, outer, head) == Some(format!("{module}.{head}"))
     };
-    !has_private_part(name) && (!has_private_part(module) || enclosing(module).any(offers))
+    !is_private(name) && (!is_private(module) || enclosing(module).any(offers))
 }
 
 /// `file` is the place of its file, and those are in order of path.

@@ -25,6 +25,13 @@ static VERSION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("{before}{version}")).expect("the pattern is valid")
 });
 
+static UNRELEASED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)^\W*(unreleased|upcoming|next( release)?\W*$|in development)")
+        .expect("the pattern is valid")
+});
+/// A version that starts with a number this high is a date.
+const FIRST_YEAR: u64 = 1990;
+
 pub fn is_changelog(path: &str) -> bool {
     let name = file_name(path).to_ascii_lowercase();
     let (stem, extension) = name.split_once('.').unwrap_or((&name, "txt"));
@@ -34,8 +41,18 @@ pub fn is_changelog(path: &str) -> bool {
 /// The entries for the versions after the old one, up to the new one.
 ///
 /// A text that has no heading for either version is some other project's, or no changelog.
-pub fn entries_between(path: &str, text: &str, versions: Pair<&str>) -> Option<Changelog> {
-    let Pair { old, new } = versions.map(|version| Version::from_str(version).ok()).both()?;
+/// A checkout may not have its next version yet, so all that is after the old one counts there,
+/// with what stands under "Unreleased".
+pub fn entries_between(
+    path: &str,
+    text: &str,
+    versions: Pair<&str>,
+    is_checkout: bool,
+) -> Option<Changelog> {
+    let Pair { old, new } = versions.map(|version| Version::from_str(version).ok());
+    let old = old?;
+    let is_open = is_checkout && new.as_ref().is_none_or(|new| *new == old);
+    let new = if is_open { old.clone() } else { new? };
     let lines: Vec<&str> = text.lines().collect();
     let headings = headings(&lines);
     // A pre-release's entries often stand under the version that it leads to.
@@ -47,10 +64,12 @@ pub fn entries_between(path: &str, text: &str, versions: Pair<&str>) -> Option<C
         return None;
     }
     let mut ranges: Vec<Range<usize>> = Vec::new();
+    let is_between = |version: &Version| {
+        *version > old && (is_open || *version <= new || (is_new(version) && new.any_prerelease()))
+    };
+    let is_pending = |heading: &Heading| is_checkout && UNRELEASED.is_match(heading.title);
     for (at, heading) in headings.iter().enumerate() {
-        let Some(version) = &heading.version else { continue };
-        let is_wanted =
-            *version > old && (*version <= new || (is_new(version) && new.any_prerelease()));
+        let is_wanted = heading.version.as_ref().is_some_and(is_between) || is_pending(heading);
         let is_quoted = ranges.last().is_some_and(|range| range.contains(&heading.line));
         if is_wanted && !is_quoted {
             // Some tools give a patch release a lower heading, which ends the entry all the same.
@@ -62,17 +81,50 @@ pub fn entries_between(path: &str, text: &str, versions: Pair<&str>) -> Option<C
             ranges.push(heading.line..end);
         }
     }
-    quote(path, &lines, &ranges)
+    let mut changelog = quote(path, &lines, &ranges)?;
+    let versions = headings.iter().filter_map(|heading| heading.version.as_ref());
+    let mut quoted = Vec::from_iter(versions.filter(|it| is_between(it)).cloned());
+    if !is_open && !quoted.iter().any(is_new) && !headings.iter().any(is_pending) {
+        changelog.missing_version = Some(new.to_string());
+    }
+    quoted.extend([old, new]);
+    changelog.gaps = gaps(quoted);
+    Some(changelog)
+}
+
+/// The neighbours among these versions whose numbers skip one, as 1.2 and 1.4 do.
+fn gaps(mut versions: Vec<Version>) -> Vec<Pair<String>> {
+    versions.sort();
+    let skips = |pair: &&[Version]| {
+        let number = |side: usize, at: usize| pair[side].release().get(at).copied().unwrap_or(0);
+        let length = pair[1].release().len();
+        let Some(step) = (0..length).find(|&at| number(0, at) != number(1, at)) else {
+            return false;
+        };
+        // After a step the second number starts at 0 or, as in 24.1, at 1. Dates skip freely.
+        let skips_later = (step + 1..length).any(|at| number(1, at) > u64::from(at == 1));
+        number(1, 0) < FIRST_YEAR && (number(1, step).abs_diff(number(0, step)) > 1 || skips_later)
+    };
+    let pairs = versions.windows(2).filter(skips);
+    pairs.map(|pair| Pair::new(pair[0].to_string(), pair[1].to_string())).collect()
 }
 
 /// The list under a heading such as "Release Information", unless the old description had it too.
-pub fn latest_entry(path: &str, descriptions: Pair<&str>) -> Option<Changelog> {
+pub fn latest_entry(
+    path: &str,
+    descriptions: Pair<&str>,
+    versions: Pair<&str>,
+) -> Option<Changelog> {
     let lines: Pair<Vec<&str>> = descriptions.map(|text| text.lines().collect());
     let section = unversioned_section(&lines.new)?;
     let entry = &lines.new[section.clone()];
     let is_old = unversioned_section(&lines.old).is_some_and(|old| lines.old[old] == *entry);
     let has_list = entry.iter().any(|line| line.starts_with("- ") || line.starts_with("* "));
-    if is_old || !has_list { None } else { quote(path, &lines.new, &[section]) }
+    if is_old || !has_list {
+        return None;
+    }
+    let gaps = gaps(versions.into_iter().filter_map(|it| it.parse().ok()).collect());
+    Some(Changelog { gaps, ..quote(path, &lines.new, &[section])? })
 }
 
 fn unversioned_section(lines: &[&str]) -> Option<Range<usize>> {
@@ -103,7 +155,17 @@ fn quote(path: &str, lines: &[&str], ranges: &[Range<usize>]) -> Option<Changelo
         kept += 1;
     }
     let omitted_lines = (quoted.len() - kept) as u64;
-    Some(Changelog { path: path.to_owned(), line, text, omitted_lines })
+    let words =
+        quoted.iter().flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    Some(Changelog {
+        path: path.to_owned(),
+        line,
+        text,
+        omitted_lines,
+        words: words.map(str::to_owned).collect(),
+        gaps: Vec::new(),
+        missing_version: None,
+    })
 }
 
 struct Heading<'a> {
@@ -191,7 +253,7 @@ mod tests {
             ("2.0 *today*\n  * a\n\n1.0 *earlier*\n  * b", "2.0 *today*\n  * a\n"),
             ("## 1.0\na", ""),
         ] {
-            let found = entries_between("CHANGES", text, Pair::new("1.0", "2.0"));
+            let found = entries_between("CHANGES", text, Pair::new("1.0", "2.0"), false);
             assert_eq!(found.map(|found| found.text).unwrap_or_default(), expected, "{text}");
         }
     }
@@ -200,15 +262,15 @@ mod tests {
     fn an_entry_without_a_version_is_quoted_if_it_is_new() {
         let [old, new] =
             ["a", "b"].map(|item| format!("# P\n## Release Information\n- {item}\n## End"));
-        let found = latest_entry("METADATA", Pair::new(&old, &new)).unwrap();
+        let found = latest_entry("METADATA", Pair::new(&old, &new), Pair::new("1", "2")).unwrap();
         assert_eq!((found.line, &*found.text), (2, "## Release Information\n- b\n"));
-        assert!(latest_entry("METADATA", Pair::new(&new, &new)).is_none());
+        assert!(latest_entry("METADATA", Pair::new(&new, &new), Pair::new("1", "2")).is_none());
     }
 
     #[test]
     fn a_long_entry_is_cut_at_a_line() {
         let text = format!("## 2.0\n{}", "- an item\n".repeat(2000));
-        let found = entries_between("NEWS", &text, Pair::new("1", "2")).unwrap();
+        let found = entries_between("NEWS", &text, Pair::new("1", "2"), false).unwrap();
         assert_eq!((found.text.lines().count(), found.omitted_lines), (1200, 801));
     }
 }

@@ -18,7 +18,7 @@ use super::scan::{self, Goals, Scan};
 use crate::checks::api::Private;
 use crate::checks::regressions;
 use crate::checks::user_code::Users;
-use crate::checks::{definitions, gates};
+use crate::checks::{definitions, gates, notes};
 use crate::diff::hunks::DiffConsumer;
 use crate::diff::pairing::{self, PathFilter, StatusFilter};
 use crate::diff::text::LineDiffer;
@@ -195,6 +195,7 @@ impl Pipeline {
             || self.tables(snapshots, packages.as_ref().map(|it| &**it), &mut scan),
             || Analysis::of(snapshots, &packages, &mut facts, &self.goals, &[users, dependents]),
         );
+        let for_notes = self.views.iter().any(|it| it.options.notes).then(|| packages.clone());
         self.goals.discard((scan, facts, packages));
 
         let mut analysis = analysis;
@@ -224,6 +225,10 @@ impl Pipeline {
                 report.summary.left_out = pairing::left_out(snapshots);
             }
             analysis.add_to(&mut report);
+            if let Some(packages) = for_notes.as_ref().filter(|_| view.options.notes) {
+                let packages = packages.as_ref().map(|it| &**it);
+                report.notes = Some(notes::gather(&report, snapshots, packages));
+            }
             if !view.options.needs(Section::Regressions) {
                 report.warnings.extend(regressions::reused_version_warning(&report.new));
             }

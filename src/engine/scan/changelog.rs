@@ -6,11 +6,12 @@ use super::load::Loader;
 use crate::checks::metadata::changelog;
 use crate::limits;
 use crate::pair::{Pair, Side};
-use crate::report::{Changelog, Problem};
+use crate::report::{Changelog, Problem, SideKind};
 
 /// The new entries from a changelog file, or else from the description in METADATA.
 pub fn find(loader: Loader, warnings: &mut Vec<Problem>) -> Option<Changelog> {
     let versions = loader.snapshots.map(|snapshot| &*snapshot.info.version);
+    let is_checkout = loader.snapshots.new.info.kind == SideKind::Folder;
     let entries = loader.snapshots.new.entries.iter();
     let mut files: Vec<_> = entries
         .filter(|entry| {
@@ -26,7 +27,7 @@ pub fn find(loader: Loader, warnings: &mut Vec<Problem>) -> Option<Changelog> {
             continue;
         };
         let text = UTF_8.decode(text).0;
-        if let Some(found) = changelog::entries_between(&entry.name, &text, versions) {
+        if let Some(found) = changelog::entries_between(&entry.name, &text, versions, is_checkout) {
             return Some(found);
         }
     }
@@ -38,6 +39,6 @@ pub fn find(loader: Loader, warnings: &mut Vec<Problem>) -> Option<Changelog> {
     let path = &written.new?.name;
     let bytes = Pair::from_fn(|side| loader.bytes(side, written[side]).unwrap_or_default());
     let texts = bytes.as_ref().map(|bytes| UTF_8.decode(bytes).0);
-    changelog::entries_between(path, &texts.new, versions)
-        .or_else(|| changelog::latest_entry(path, Pair::new(&texts.old, &texts.new)))
+    changelog::entries_between(path, &texts.new, versions, is_checkout)
+        .or_else(|| changelog::latest_entry(path, Pair::new(&texts.old, &texts.new), versions))
 }

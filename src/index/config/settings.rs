@@ -31,6 +31,7 @@ pub struct Flags {
     pub target: Target,
     pub pre: bool,
     pub first_release: bool,
+    pub next_version: Option<pep440_rs::Version>,
     pub cert: Option<PathBuf>,
     pub trusted_hosts: Vec<String>,
     pub cache_dir: Option<PathBuf>,
@@ -61,6 +62,7 @@ pub struct Settings {
     pub(in crate::index) pre: bool,
     /// Whether having no earlier release is no error.
     pub(in crate::index) first_release: bool,
+    pub(in crate::index) next_version: Option<pep440_rs::Version>,
     pub cache_dir: Option<PathBuf>,
     pub cache_limit: u64,
     pub(in crate::index) offline: bool,
@@ -143,6 +145,7 @@ impl Settings {
             ignored_codes: ignored_codes(uv),
             target: target(&flags.target, pip)?,
             first_release: flags.first_release,
+            next_version: flags.next_version.clone(),
             // pip's `pre` is about installing. Here it would hide a release candidate's breaks from a gate.
             pre: flags.pre,
             offline: flags.offline,

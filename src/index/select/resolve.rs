@@ -33,9 +33,13 @@ impl Index {
     pub fn fetch(&self, request: &Request) -> Result<Pair<Snapshot>> {
         let origins = Pair::new(request.old.as_ref(), Some(&request.new));
         // Files first, so that a mistyped path fails before any download starts.
-        let files = origins
+        let mut files = origins
             .map(|origin| origin.and_then(Origin::path).map(input::open).transpose())
             .transpose()?;
+        if let Some(new) = &mut files.new {
+            // The version decides which release comes before it.
+            input::set_next_version(new, self.settings.next_version.as_ref())?;
+        }
         let linked = at_once(|side| match origins[side] {
             Some(Origin::Link(link)) => self.open_side(link).map(Some),
             _ => Ok(None),

@@ -1,4 +1,4 @@
-//! Release notes that fit a pull-request comment.
+//! A review that fits a pull-request comment.
 //!
 //! All that comes from a wheel goes in code spans, where nothing becomes a link, mention or tag.
 //! This file writes the head and a [`Block`] of entries for each topic, and [`fit`] cuts the blocks
@@ -45,7 +45,7 @@ pub fn write(out: &mut Emitter) -> Result<()> {
 }
 
 /// A name or version, bare if it can't be taken for markup or an address.
-fn word(text: &str) -> String {
+pub fn word(text: &str) -> String {
     let is_tame = text.chars().all(|c| c.is_ascii_alphanumeric() || "-.+".contains(c))
         && !text.to_lowercase().contains("www.")
         && text.len() < 100;

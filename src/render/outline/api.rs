@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Bullet;
+use super::{Bullet, UNCUT};
 use crate::pair::Side;
 use crate::render::labels;
 use crate::report::{ApiChange, Wording, code};
 use crate::text::cut;
 
+pub const WAS_DEPRECATED: &str = ", deprecated since the old release";
 const REMOVAL_RULES: [&str; 2] = ["object-removed", "parameter-removed"];
 /// Bytes of a package's advice that a bullet shows.
 const LONGEST_QUOTE: usize = 300;
@@ -62,7 +63,7 @@ fn bullet(group: &[&ApiChange], most: usize) -> Bullet {
         _ => items_and_owners(group, most),
     };
     if first.was_deprecated {
-        bullet = bullet.text(", deprecated since the old release");
+        bullet = bullet.text(WAS_DEPRECATED);
     }
     bullet.ids = group.iter().map(|change| change.id.clone()).collect();
     bullet.place = Some(place(first));
@@ -85,7 +86,8 @@ fn items_and_owners(group: &[&ApiChange], most: usize) -> Bullet {
     let (start, middle, end) = group[0].wording.parts();
     let mut bullet = Bullet::default().text(start).list(items.collect(), most).text(middle);
     if let Some(end) = end {
-        bullet = bullet.list(owners.collect(), most.min(MOST_OWNERS)).text(end);
+        let most = if most == UNCUT { most } else { most.min(MOST_OWNERS) };
+        bullet = bullet.list(owners.collect(), most).text(end);
     }
     bullet
 }

@@ -4,6 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::report::Location;
 
+/// As the most names that a list may have: all of them.
+pub const UNCUT: usize = usize::MAX / 2;
+
 #[derive(Default)]
 pub struct Bullet {
     pub sentence: String,

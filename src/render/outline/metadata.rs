@@ -119,7 +119,7 @@ fn offered_extras(metadata: &Metadata, file: &InfoFile, most: usize) -> Vec<Bull
 }
 
 fn changelog_topic(changelog: &Changelog) -> Option<Topic> {
-    let Changelog { path, line, text, omitted_lines } = changelog;
+    let Changelog { path, line, text, omitted_lines, .. } = changelog;
     let mut sentence = format!("Quoted from {}", code(&format!("{path}:{line}")));
     let mut quote: Vec<String> = text.lines().map(str::to_owned).collect();
     let count = quote.len();
@@ -128,8 +128,20 @@ fn changelog_topic(changelog: &Changelog) -> Option<Topic> {
         sentence += &format!(", which has {omitted} on these releases");
         quote.push(format!("… cut here, before {omitted}"));
     }
+    sentence.extend(changelog_gaps(changelog).map(|gaps| format!(". It {gaps}")));
     let bullets = vec![Bullet::new(sentence, vec![Location::new(Side::New, path, *line)])];
     Some(Topic { quote, ..Topic::new(Rank::Changelog, count, bullets)? })
+}
+
+/// Such as "has no entry for `1.3`", if the entries may skip releases.
+pub fn changelog_gaps(changelog: &Changelog) -> Option<String> {
+    let between = changelog
+        .gaps
+        .iter()
+        .map(|gap| format!("for any release between {} and {}", code(&gap.old), code(&gap.new)));
+    let own = changelog.missing_version.iter().map(|version| format!("for {}", code(version)));
+    let gaps = Vec::from_iter(between.chain(own)).join(", nor ");
+    (!gaps.is_empty()).then(|| format!("has no entry {gaps}"))
 }
 
 /// A long value shows where it differs from the most alike of `others`.
@@ -186,12 +198,17 @@ fn values(subject: &str, names: Pair<Vec<Name>>, can_replace: bool, most: usize)
     }
 }
 
-fn dependency(change: &DependencyChange) -> String {
+/// The requirement as each side writes it, as code.
+pub fn requirements(change: &DependencyChange) -> Pair<String> {
     let sides = Pair::new((&change.old, &change.old_marker), (&change.new, &change.new_marker));
-    let Pair { old, new } = sides.map(|(demand, marker)| {
+    sides.map(|(demand, marker)| {
         let marker = marker.as_ref().map(|marker| format!("; {marker}")).unwrap_or_default();
         code(&format!("{}{}{marker}", change.name, demand.as_deref().unwrap_or_default()))
-    });
+    })
+}
+
+fn dependency(change: &DependencyChange) -> String {
+    let Pair { old, new } = requirements(change);
     let extra =
         change.extra.as_ref().map(|extra| format!(" (extra {})", code(extra))).unwrap_or_default();
     match change.change {

@@ -10,9 +10,10 @@ mod metadata;
 mod undecided;
 mod uses;
 
-pub use bullet::{Bullet, list, spans};
+pub use api::{WAS_DEPRECATED, bullets as api_bullets};
+pub use bullet::{Bullet, UNCUT, list, spans};
 pub use definitions::sentence as definitions_sentence;
-pub use metadata::needed_python;
+pub use metadata::{changelog_gaps, needed_python, requirements};
 
 use super::labels;
 use super::summary::{Item, Rank, Summary, Tone};

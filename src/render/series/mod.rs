@@ -16,7 +16,7 @@ pub use rows::RowKind;
 
 use super::gating::Ruling;
 use super::github::{self, Annotation};
-use super::{Emitter, Format, Output, Style, html, json, markdown, text};
+use super::{Emitter, Format, Output, Style, html, json, markdown, notes, text};
 use crate::diff::hunks::HunkSource;
 use crate::error::{Error, Result};
 use crate::options::Section;
@@ -46,6 +46,8 @@ pub struct SeriesWriter<'a> {
     out: Box<dyn Write + 'a>,
     digests: Vec<Digest>,
     annotations: Vec<Annotation>,
+    /// The notes of each release so far, the newest first.
+    notes: Vec<String>,
     ruling: Ruling,
     count: usize,
 }
@@ -62,6 +64,7 @@ impl<'a> SeriesWriter<'a> {
             out,
             digests: Vec::new(),
             annotations: Vec::new(),
+            notes: Vec::new(),
             ruling: Ruling::default(),
             count: 0,
         };
@@ -99,6 +102,10 @@ impl<'a> SeriesWriter<'a> {
             (Format::Github, _) => {
                 self.ruling.add(outcome, gates, report);
                 self.annotations.extend(github::annotations(outcome, gates, report));
+                Ok(())
+            }
+            (Format::Markdown, _) if self.style.prefers_notes => {
+                self.notes.insert(0, notes::section(outcome, report));
                 Ok(())
             }
             (format, _) => {
@@ -146,6 +153,7 @@ impl<'a> SeriesWriter<'a> {
         let closing = match self.format {
             Format::Json => b"\n]\n".into(),
             Format::Text => table::text(&self.digests, lead, &self.style).into(),
+            Format::Markdown if self.style.prefers_notes => self.notes.join("\n").into(),
             Format::Markdown => table::markdown(&self.digests, lead).into(),
             Format::Github => github::text(lead, std::mem::take(&mut self.annotations)).into(),
             Format::Html => overview::foot(&self.subject, &self.digests, lead)?,

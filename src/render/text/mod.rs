@@ -51,6 +51,8 @@ pub struct Style {
     pub adds_verdicts: bool,
     /// Whether a series has only the pairs in which certain definitions changed.
     pub is_of_objects: bool,
+    /// Whether Markdown is release notes, in place of a review.
+    pub prefers_notes: bool,
 }
 
 impl Style {
