@@ -22,7 +22,7 @@ from ._run import run
 if TYPE_CHECKING:
     from ._arguments import Input, Option
 
-__all__ = ["WhldiffError", "WhldiffWarning", "compare", "find_whldiff_bin", "rows", "types"]
+__all__ = ["WhldiffError", "WhldiffWarning", "compare", "find_whldiff_bin", "notes", "rows", "types"]
 
 _ONE_PAIR_ONLY = "compare() takes one pair; for many, call rows()"
 
@@ -51,6 +51,17 @@ def compare(old: Input, new: Input | None = None, *more: Input, **options: Optio
             report._page = page.read_bytes().decode()
     finished.check(report)
     return cast("types.Report", report)
+
+
+def notes(*inputs: Input, **options: Option) -> str:
+    """The Markdown of `--notes`, for one pair or, with `history`, for each release."""
+    arguments = spell(inputs, options)
+    with TemporaryDirectory(prefix="whldiff-") as folder:
+        file = Path(folder, "notes.md")
+        finished = run(["--notes", f"--output={file}", *arguments])
+        text = file.read_bytes().decode() if file.exists() else None
+    finished.check(text)
+    return cast("str", text)
 
 
 @overload
