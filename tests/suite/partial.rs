@@ -227,18 +227,23 @@ fn every_format_says_that_it_is_unverified() {
         (pair, "--format=json", "\"verified\":false"),
         (pair, "--format=ndjson", "\"verified\":false"),
         (pair, "--rows=api", "\"verified\":false"),
-        (pair, "--format=csv", ",false"),
+        (pair, "--format=csv", "false"),
         (lock, "--format=text", "unverified"),
         (lock, "--format=markdown", "unverified"),
         (lock, "--format=html", "unverified</td>"),
         (lock, "--format=ndjson", "\"verified\":false"),
-        (lock, "--format=csv", ",false"),
+        (lock, "--format=csv", "false"),
     ] {
         let outcome = run_in(&scene, &[&inputs[..], &[&index, "--partial", flag]].concat());
         assert_eq!(outcome.code, 0, "{flag}: {}", outcome.stderr);
         let text = outcome.text().replace("\": ", "\":");
-        let is_csv = flag == "--format=csv";
-        let is_marked = if is_csv { text.trim_end().ends_with(mark) } else { text.contains(mark) };
+        let is_marked = if flag == "--format=csv" {
+            let mut rows = csv::Reader::from_reader(text.as_bytes());
+            let column = rows.headers().unwrap().iter().position(|it| it == "verified").unwrap();
+            rows.records().last().unwrap().unwrap()[column] == *mark
+        } else {
+            text.contains(mark)
+        };
         assert!(is_marked, "{inputs:?} {flag}: {text:.2000}");
         assert_eq!(outcome.stderr.matches("the report on demo is unverified").count(), 1);
     }
