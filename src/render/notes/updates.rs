@@ -22,21 +22,28 @@ struct Contents<'a> {
 }
 
 pub fn add(report: &Report, lines: &mut Lines) {
-    let mut by_class = BTreeMap::<_, Vec<&Update>>::new();
+    let mut areas_of = BTreeMap::<_, BTreeSet<&str>>::new();
     for update in untold(report) {
-        by_class.entry((&update.module, top_level(&update.name))).or_default().push(update);
+        let areas = areas_of.entry((&*update.module, &*update.name)).or_default();
+        areas.extend(update.area.as_deref());
+    }
+    // A line's areas must hold for every name on it.
+    let mut by_class = BTreeMap::<_, Vec<&str>>::new();
+    for ((module, name), areas) in areas_of {
+        by_class.entry((module, top_level(name), areas)).or_default().push(name);
     }
     // A class has a line of its own if several of its members changed. The rest share their module's.
     let mut by_owner = BTreeMap::<_, Contents>::new();
-    for ((module, class), updates) in by_class {
-        let class = if updates.iter().all(|it| it.name == updates[0].name) { "" } else { class };
-        let contents = by_owner.entry(dotted(module, class)).or_default();
-        for update in updates {
-            match update.name[class.len()..].trim_start_matches('.') {
+    for ((module, class, areas), names) in by_class {
+        let is_nameless = class.is_empty() && !areas.is_empty();
+        let class = if names.len() == 1 { "" } else { class };
+        let key = (dotted(module, class), is_nameless, areas.clone());
+        let contents = by_owner.entry(key).or_insert(Contents { areas, ..Contents::default() });
+        for name in names {
+            match name[class.len()..].trim_start_matches('.') {
                 "" => contents.has_owner = !class.is_empty(),
                 member => _ = contents.members.insert(member),
             }
-            contents.areas.extend(update.area.as_deref());
         }
     }
     // "Updated the internals" is worth a line only where there is nothing better.
@@ -46,7 +53,7 @@ pub fn add(report: &Report, lines: &mut Lines) {
     }
     // Owners in which the same members changed share a line, as a client and its async twin do.
     let mut alike = IndexMap::<_, Vec<&str>, foldhash::fast::RandomState>::default();
-    for (owner, contents) in &by_owner {
+    for ((owner, ..), contents) in &by_owner {
         alike.entry(contents).or_default().push(owner);
     }
     for (contents, owners) in alike {
