@@ -195,3 +195,55 @@ fn what_has_no_place_in_notes_is_refused() {
     scene.run(&["--notes", "--next-version=2"]).assert_ends(2, "is version 1.1");
     scene.run(&["--notes", "--next-version=soon"]).assert_ends(2, "invalid value 'soon'");
 }
+
+#[test]
+fn private_code_is_named_only_beside_what_relies_on_it() {
+    let release = |n: u8| {
+        package(&format!(
+            "from . import _parser\ndef load(): return _parser.parse()\ndef dump(): return {n}\n"
+        ))
+        .file("demo/_parser.py", format!("def parse(): return {n}\n"))
+        .file("demo/_timer.py", format!("def tick(): return {n}\n"))
+    };
+    assert_snapshot!(notes(&release(1), &release(2)).text(), @"
+    ## demo 1.1
+
+    Changes since 1.0.
+
+    ### Changed
+
+    - Updated `demo.dump`
+    - Updated `demo.load`, with changes to the `parser` code
+    - Updated the internals of `demo`, with changes to the `timer` code
+    ");
+}
+
+#[test]
+fn a_linters_rewrite_is_no_update_but_a_fix_that_looks_like_one_is() {
+    let lists = |old: &str, new: &str| {
+        let [old, new] = [old, new].map(|it| package(&format!("def f(a, b):\n    {it}\n")));
+        notes(&old, &new).text().contains("Updated `demo.f`")
+    };
+    let catching = |end: &str| format!("try: a()\n    except OSError{end}");
+    for (old, new) in [
+        ("return '%s=%r' % (a, b)", "return f'{a}={b!r}'"),
+        ("return '{}!'.format(a)", "return f'{a}!'"),
+        ("raise KeyError('no')", "msg = 'no'\n    raise KeyError(msg)"),
+        ("a()\n    return None", "a()"),
+        (&catching(": raise KeyError"), &catching(" as e: raise KeyError from e")),
+    ] {
+        assert!(!lists(old, new), "{new}");
+    }
+    for (old, new) in [
+        ("return '%s=%s' % (a, b)", "return f'{b}={a}'"),
+        ("return '%s' % a", "return f'{a!r}'"),
+        ("return '%s' % a", "return '%s' % (a,)"),
+        ("return '%d' % a", "return '%s' % a"),
+        ("return '{a}'", "return f'{a}'"),
+        ("raise KeyError('no')", "msg = 'none'\n    raise KeyError(msg)"),
+        ("if a: return None\n    b()", "if a: pass\n    b()"),
+        (&catching(": return e"), &catching(" as e: return e")),
+    ] {
+        assert!(lists(old, new), "{new}");
+    }
+}

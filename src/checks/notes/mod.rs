@@ -7,7 +7,7 @@ mod callers;
 mod public;
 mod sources;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::checks::api::Private;
 use crate::package::Package;
@@ -98,15 +98,21 @@ fn changed_sites<'a>(report: &'a Report, old: &Snapshot, sources: &'a Sources) -
     let told = changes.filter(|it| it.rule == "value-changed");
     let told = BTreeSet::from_iter(told.map(|it| (&*it.path, last_part(&it.object))));
     let mut sites = Vec::new();
+    let mut old_files = BTreeMap::new();
     for definition in changed {
         let module = definition.module();
+        let path = definition.old_path.as_deref().unwrap_or_default();
+        let before = old_files.entry(path).or_insert_with(|| {
+            sources::read_file(old, path, report.options.max_file_size).unwrap_or_default()
+        });
         if definition.kind != DefinitionKind::Module || definition.is_unparsed {
-            sites.push(Site { module, name: definition.local_name() });
+            let site = Site { module, name: definition.local_name() };
+            let both = before.get(site.name).zip(sources.get(site));
+            if !both.is_some_and(|(old, new)| new.code.is_restyling_of(old.code)) {
+                sites.push(site);
+            }
             continue;
         }
-        let path = definition.old_path.as_deref().unwrap_or_default();
-        let before =
-            sources::read_file(old, path, report.options.max_file_size).unwrap_or_default();
         for (name, now) in sources.file(&definition.path).into_iter().flatten() {
             let values = before.get(name).and_then(|it| it.value).zip(now.value);
             // Every release has another version, whatever the variable is called.

@@ -16,6 +16,7 @@ pub mod parameter_tests;
 pub mod reader;
 pub mod records;
 pub mod references;
+mod restyling;
 pub mod shapes;
 pub mod sketch;
 pub mod sketching;

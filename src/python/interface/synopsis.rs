@@ -9,6 +9,7 @@ use ruff_python_ast::comparable::ComparableExpr;
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Expr, ParameterWithDefault, Stmt, StmtFunctionDef};
 
+use super::restyling::Code;
 use crate::python::syntax::parsed::{ParsedModule, blocks};
 
 /// By name inside the module, such as `Class.method`. The module's own has an empty name.
@@ -32,6 +33,7 @@ pub struct Synopsis {
     pub classes: Vec<Mention>,
     /// A hash of a variable's values, which layout doesn't change.
     pub value: Option<u64>,
+    pub code: Code,
 }
 
 impl ParsedModule<'_> {
@@ -50,6 +52,7 @@ impl ParsedModule<'_> {
                     let it = all.entry(inner(&function.name)).or_default();
                     it.headers.push(self.line(statement)..=self.line(&function.name));
                     it.summary = it.summary.take().or_else(|| summary(&function.body));
+                    it.code.add(statement);
                     it.signature = self.call_signature(function, !class.is_empty());
                     Mentions(&mut it.mentions).visit_stmt(statement);
                 }
@@ -58,6 +61,7 @@ impl ParsedModule<'_> {
                     let it = all.entry(name.clone()).or_default();
                     it.headers.push(self.line(statement)..=self.line(&definition.name));
                     it.summary = summary(&definition.body);
+                    it.code.add(statement);
                     it.classes.extend(definition.bases().iter().filter_map(mention));
                     it.mentions.extend(it.classes.iter().cloned());
                     self.add_synopses(&definition.body, &name, all);
