@@ -74,9 +74,10 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
             let path = entry.install_path();
             let mut folders = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
             let owner = folders.find(|folder| packages.old.contains(*folder));
+            let is_inlined = is_typed && has_types_inline(evidence.packages.new, &path);
             owner.is_none_or(|owner| packages.new.contains(owner))
                 && !added.contains(&without_extensions(&path))
-                && !(is_typed && has_types_inline(evidence.packages.new, &path))
+                && !is_inlined
                 && !versioned_folder(&path).is_some_and(|start| bundles.contains(start))
         };
         let Some(first) = entries.iter().find(|entry| is_missed(entry)) else { continue };
