@@ -129,3 +129,27 @@ fn stubs_are_missed_unless_their_types_moved_inline() {
         assert_eq!(report["regressions"].as_array().unwrap().len(), count, "{source}");
     }
 }
+
+#[test]
+fn another_spelling_of_a_class_is_no_change() {
+    let between = |old: &str, new: &str| ids(&package(old), &package(new));
+    let read_only = "class C:\n @property\n def x(self): return 1";
+    let made = "class C:\n def __new__(cls):\n  it = object.__new__(cls)\n  it.x = 1\n  return it";
+    for (one, other) in [
+        ("class C(tuple): ...", "from typing import Tuple\nclass C(Tuple[int, str]): ..."),
+        ("class C(dict): ...", "import typing as t\nclass C(t.Dict[int, str]): ..."),
+        (
+            "from collections import deque as _d\nclass C(_d): ...",
+            "from typing import Deque\nclass C(Deque[int]): ...",
+        ),
+        (read_only, "class C:\n x = property(lambda self: 1)"),
+        (read_only, "class C:\n x = property(lambda self: 1, None, doc='x')"),
+        (made, &format!("{made}\n x: int")),
+    ] {
+        assert_eq!([between(one, other), between(other, one)].concat(), [""; 0], "{other}");
+    }
+    let writable = "class C:\n x = property(len, fset=print)";
+    assert_eq!(between(writable, "class C:\n x = property(len)"), ["setter-removed:C.x"]);
+    let listed = "from typing import List\nclass C(List[int]): ...";
+    assert!(between("class C(tuple): ...", listed).iter().any(|it| it.starts_with("base-removed")));
+}

@@ -1,9 +1,12 @@
 //! Classes: their bases, and the attributes that their methods set.
 
+use std::collections::BTreeSet;
+
 use ruff_python_ast::{Expr, Stmt, StmtClassDef, StmtFunctionDef};
 
+use super::expression::modern_name;
 use super::reader::SymbolReader;
-use super::symbols::{Attribute, Class, Definition, Limit, Presence, Symbol};
+use super::symbols::{Attribute, Class, Definition, Limit, Presence, Reference, Symbol};
 use crate::limits;
 use crate::python::semantic::ScopeId;
 use crate::python::syntax::parsed::blocks;
@@ -31,7 +34,8 @@ impl<'a> SymbolReader<'a> {
                 continue;
             }
             let base = base.as_subscript_expr().map_or(base, |generic| &generic.value);
-            class.bases.push(self.index.resolve(base).and_then(|name| self.followed(&name)));
+            let base = self.index.resolve(base).and_then(|name| self.followed(&name));
+            class.bases.push(base.map(run_time_class));
         }
         // A decorator that only looks like one of attrs may write an `__init__` of any shape.
         let has_unknown_init = class.record.is_none()
@@ -98,8 +102,14 @@ impl<'a> SymbolReader<'a> {
         };
         let mut statements: Vec<&Stmt> = method.body.iter().collect();
         let mut targets: Vec<&Expr> = Vec::new();
+        let mut receivers = BTreeSet::from([receiver.name().as_str()]);
         while let Some(statement) = statements.pop() {
             match statement {
+                // `__new__` makes the instance itself, and returns it.
+                Stmt::Return(it) if method.name.as_str() == "__new__" => {
+                    receivers
+                        .extend(it.value.iter().filter_map(|it| Some(&*it.as_name_expr()?.id)));
+                }
                 Stmt::Assign(assign) => targets.extend(&assign.targets),
                 Stmt::AnnAssign(assign) => targets.push(&assign.target),
                 _ => statements.extend(blocks(statement).flatten()),
@@ -112,7 +122,7 @@ impl<'a> SymbolReader<'a> {
                     if attribute
                         .value
                         .as_name_expr()
-                        .is_some_and(|name| name.id == receiver.name().as_str()) =>
+                        .is_some_and(|name| receivers.contains(&*name.id)) =>
                 {
                     self.add_member(&attribute.attr, self.source.line(target), presence);
                     if let Some(class) = self.classes.last_mut() {
@@ -130,4 +140,16 @@ impl<'a> SymbolReader<'a> {
             member.presence = presence;
         }
     }
+}
+
+/// A class that derives from `typing.Tuple[int]` derives from `tuple`.
+fn run_time_class(base: Reference) -> Reference {
+    let name = modern_name(base.last_name());
+    let module = match name {
+        _ if base.module != "typing" => return base,
+        "list" | "dict" | "set" | "frozenset" | "tuple" | "type" | "str" => "builtins",
+        "deque" | "defaultdict" => "collections",
+        _ => return base,
+    };
+    Reference { module: module.to_owned(), path: vec![name.to_owned()] }
 }

@@ -7,7 +7,7 @@ use ruff_text_size::TextRange;
 use super::expression::is_literal;
 use super::namespace::{is_name, statements};
 use super::reader::SymbolReader;
-use super::symbols::{Attribute, Definition, Module, Presence, Reference, Scope, Symbol};
+use super::symbols::{Attribute, Definition, Module, Presence, Reference, Scope, Storage, Symbol};
 use crate::python::semantic::{Binding, BindingKind, Runs, ScopeId, SemanticIndex};
 
 /// The functions that make a logger or a type variable.
@@ -214,9 +214,26 @@ impl<'a> SymbolReader<'a> {
         let call = value.and_then(Expr::as_call_expr).filter(|_| self.classes.is_empty());
         let made_by = call.and_then(|call| self.reference_of(&call.func)).map(Box::new);
         let annotation = annotation.map(|annotation| self.annotation(annotation));
+        let storage = value.map_or(Storage::Variable, |value| self.storage_of(value));
         let value = value.filter(|value| is_literal(value)).map(|value| self.value(value));
-        let attribute = Attribute { annotation, value, alias, made_by, ..Attribute::default() };
+        let attribute = Attribute { annotation, value, storage, alias, made_by, getter: None };
         self.bind(name, node, Definition::Attribute(attribute), deprecation);
+    }
+
+    /// `x = property(get)` in a class makes what `@property` does.
+    fn storage_of(&self, value: &Expr) -> Storage {
+        let Expr::Call(call) = value else { return Storage::Variable };
+        if self.classes.is_empty() || self.index.callee_name(value) != "property" {
+            return Storage::Variable;
+        }
+        let is_unpacked = call.arguments.args.iter().any(Expr::is_starred_expr)
+            || call.arguments.keywords.iter().any(|it| it.arg.is_none());
+        let setter = call.arguments.find_argument_value("fset", 1);
+        if is_unpacked || setter.is_some_and(|it| !it.is_none_literal_expr()) {
+            Storage::Property
+        } else {
+            Storage::ReadOnlyProperty
+        }
     }
 
     fn is_all(&self, expr: &Expr) -> bool {
