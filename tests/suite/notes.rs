@@ -230,6 +230,8 @@ fn a_linters_rewrite_is_no_update_but_a_fix_that_looks_like_one_is() {
         ("return '{}!'.format(a)", "return f'{a}!'"),
         ("raise KeyError('no')", "msg = 'no'\n    raise KeyError(msg)"),
         ("a()\n    return None", "a()"),
+        ("a.x = b", "a.x: int = typing.cast(int, b)"),
+        ("class C(object): x = 1", "class C: x = 1"),
         (&catching(": raise KeyError"), &catching(" as e: raise KeyError from e")),
     ] {
         assert!(!lists(old, new), "{new}");

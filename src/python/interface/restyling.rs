@@ -7,7 +7,7 @@ use ruff_python_ast::comparable::{ComparableExpr, ComparableStmt};
 use ruff_python_ast::visitor::transformer::{self, Transformer};
 use ruff_python_ast::{
     ConversionFlag, ExceptHandler, Expr, ExprContext, ExprName, InterpolatedStringElement,
-    Operator, Parameter, Stmt,
+    Operator, Parameter, Stmt, StmtAssign,
 };
 
 /// Hashes of a definition's code.
@@ -54,7 +54,20 @@ impl Transformer for Unstyle {
                 }
                 tidy!(it.body);
             }
-            Stmt::ClassDef(it) => tidy!(it.body),
+            Stmt::ClassDef(it) => {
+                it.arguments.take_if(|it| {
+                    it.keywords.is_empty() && it.args.iter().all(|base| is_named(base, "object"))
+                });
+                tidy!(it.body);
+            }
+            // A class's annotations may be fields, and so only those of attributes are dropped.
+            Stmt::AnnAssign(it) if it.target.is_attribute_expr() => {
+                if let Some(value) = it.value.take() {
+                    let (range, node_index) = Default::default();
+                    let targets = vec![(*it.target).clone()];
+                    *statement = Stmt::Assign(StmtAssign { targets, value, range, node_index });
+                }
+            }
             Stmt::With(it) => tidy!(it.body),
             Stmt::For(it) => tidy!(it.body, it.orelse),
             Stmt::While(it) => tidy!(it.body, it.orelse),
@@ -83,6 +96,13 @@ impl Transformer for Unstyle {
 
     fn visit_expr(&self, expression: &mut Expr) {
         transformer::walk_expr(self, expression);
+        if let Expr::Call(call) = expression
+            && let [_, value] = &*call.arguments.args
+            && is_typing_cast(&call.func)
+        {
+            *expression = value.clone();
+            return;
+        }
         let Some((template, values)) = formatted(expression) else { return };
         let values = Vec::from_iter(values.into_iter().map(ComparableExpr::from));
         *expression = Expr::Name(ExprName {
@@ -92,6 +112,17 @@ impl Transformer for Unstyle {
             node_index: Default::default(),
         });
     }
+}
+
+fn is_named(expression: &Expr, name: &str) -> bool {
+    expression.as_name_expr().is_some_and(|it| it.id == name)
+}
+
+/// A bare `cast` may be that of `ctypes` or of an SQL library.
+fn is_typing_cast(function: &Expr) -> bool {
+    function
+        .as_attribute_expr()
+        .is_some_and(|it| it.attr.as_str() == "cast" && is_named(&it.value, "typing"))
 }
 
 /// Drops `pass` and docstrings, and puts a message that was named only to be raised into its call.
@@ -106,7 +137,7 @@ fn tidy(block: impl IntoIterator<Item = Stmt>) -> impl Iterator<Item = Stmt> {
             && let Some(Expr::Call(call)) = raise.exc.as_deref_mut()
             && let Some(first) = call.arguments.args.first_mut()
             && let Some((name, value)) = kept.last().and_then(super::synopsis::assignment)
-            && first.as_name_expr().is_some_and(|it| it.id == name)
+            && is_named(first, name)
         {
             *first = value.clone();
             kept.pop();
