@@ -203,6 +203,8 @@ fn private_code_is_named_only_beside_what_relies_on_it() {
             "from . import _parser\ndef load(): return _parser.parse()\ndef dump(): return {n}\n"
         ))
         .file("demo/_parser.py", format!("def parse(): return {n}\n"))
+        .file("demo/_speed.c", format!("int n = {n};\n"))
+        .file("demo/page.js", format!("let n = {n};\n"))
         .file("demo/_timer.py", format!("def tick(): return {n}\n"))
     };
     assert_snapshot!(notes(&release(1), &release(2)).text(), @"
@@ -215,6 +217,7 @@ fn private_code_is_named_only_beside_what_relies_on_it() {
     - Updated `demo.dump`
     - Updated `demo.load`, with changes to the `parser` code
     - Updated the internals of `demo`, with changes to the `timer` code
+    - Updated `demo/page.js`
     ");
 }
 

@@ -99,7 +99,7 @@ fn line(owners: &[&str], contents: &Contents) -> String {
     }
 }
 
-/// Data and compiled code often change with a rebuild, so they are named only where no Python changed.
+/// Compiled code and generated C change with any rebuild, so they are named only if nothing else is.
 fn add_files(report: &Report, lines: &mut Lines) {
     let mut others = Vec::new();
     for file in report.files.iter().filter(|file| file.kind != FileKind::Metadata) {
@@ -109,10 +109,17 @@ fn add_files(report: &Report, lines: &mut Lines) {
             && !file.path.ends_with(".pyi")
             && !file.is_only_recompressed()
         {
-            others.push(code(&file.path));
+            others.push(file);
         }
     }
-    if lines.0.is_empty() && !others.is_empty() {
-        lines.add(Heading::Changed, format!("Updated {}", list(others, MOST_PARTS)));
+    if !lines.0.is_empty() {
+        others.retain(|file| {
+            let is_c = [".c", ".cpp", ".h"].iter().any(|it| file.path.ends_with(it));
+            file.kind == FileKind::Data && file.status == Status::Modified && !is_c
+        });
+    }
+    if !others.is_empty() {
+        let paths = list(others.iter().map(|file| code(&file.path)), MOST_PARTS);
+        lines.add(Heading::Changed, format!("Updated {paths}"));
     }
 }
