@@ -1,14 +1,15 @@
 //! Code without the choices of style that linters rewrite, so that notes can leave such edits out.
 
-use std::hash::BuildHasher;
-
-use foldhash::fast::FixedState;
 use ruff_python_ast::comparable::{ComparableExpr, ComparableStmt};
 use ruff_python_ast::visitor::transformer::{self, Transformer};
 use ruff_python_ast::{
     ConversionFlag, ExceptHandler, Expr, ExprContext, ExprName, InterpolatedStringElement,
     Operator, Parameter, Stmt, StmtAssign,
 };
+
+use super::namespace::is_name;
+use super::synopsis::assignment;
+use crate::python::fingerprint;
 
 /// Hashes of a definition's code.
 #[derive(Clone, Copy, Default)]
@@ -20,8 +21,7 @@ pub struct Code {
 impl Code {
     /// Adds a statement that defines it. A class counts without its methods and inner classes.
     pub fn add(&mut self, definition: &Stmt) {
-        let hash =
-            |before, it: &Stmt| FixedState::default().hash_one((before, ComparableStmt::from(it)));
+        let hash = |before, it: &Stmt| fingerprint((before, ComparableStmt::from(it)));
         let mut copy = definition.clone();
         if let Stmt::ClassDef(class) = &mut copy {
             class.body.retain(|it| !it.is_function_def_stmt() && !it.is_class_def_stmt());
@@ -56,7 +56,7 @@ impl Transformer for Unstyle {
             }
             Stmt::ClassDef(it) => {
                 it.arguments.take_if(|it| {
-                    it.keywords.is_empty() && it.args.iter().all(|base| is_named(base, "object"))
+                    it.keywords.is_empty() && it.args.iter().all(|base| is_name(base, "object"))
                 });
                 tidy!(it.body);
             }
@@ -106,7 +106,7 @@ impl Transformer for Unstyle {
         let Some((template, values)) = formatted(expression) else { return };
         let values = Vec::from_iter(values.into_iter().map(ComparableExpr::from));
         *expression = Expr::Name(ExprName {
-            id: FixedState::default().hash_one((template, values)).to_string().into(),
+            id: fingerprint((template, values)).to_string().into(),
             ctx: ExprContext::Load,
             range: Default::default(),
             node_index: Default::default(),
@@ -114,15 +114,11 @@ impl Transformer for Unstyle {
     }
 }
 
-fn is_named(expression: &Expr, name: &str) -> bool {
-    expression.as_name_expr().is_some_and(|it| it.id == name)
-}
-
 /// A bare `cast` may be that of `ctypes` or of an SQL library.
 fn is_typing_cast(function: &Expr) -> bool {
     function
         .as_attribute_expr()
-        .is_some_and(|it| it.attr.as_str() == "cast" && is_named(&it.value, "typing"))
+        .is_some_and(|it| it.attr.as_str() == "cast" && is_name(&it.value, "typing"))
 }
 
 /// Drops `pass` and docstrings, and puts a message that was named only to be raised into its call.
@@ -136,8 +132,8 @@ fn tidy(block: impl IntoIterator<Item = Stmt>) -> impl Iterator<Item = Stmt> {
         if let Stmt::Raise(raise) = &mut statement
             && let Some(Expr::Call(call)) = raise.exc.as_deref_mut()
             && let Some(first) = call.arguments.args.first_mut()
-            && let Some((name, value)) = kept.last().and_then(super::synopsis::assignment)
-            && is_named(first, name)
+            && let Some((name, value)) = kept.last().and_then(assignment)
+            && is_name(first, name)
         {
             *first = value.clone();
             kept.pop();

@@ -1,15 +1,14 @@
 //! What release notes need of a module. Only they read it, so it is kept apart from the symbols.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
 
-use foldhash::fast::FixedState;
 use ruff_python_ast::comparable::ComparableExpr;
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Expr, ParameterWithDefault, Stmt, StmtFunctionDef};
 
 use super::restyling::Code;
+use crate::python::fingerprint;
 use crate::python::syntax::parsed::{ParsedModule, blocks};
 
 /// By name inside the module, such as `Class.method`. The module's own has an empty name.
@@ -73,7 +72,7 @@ impl ParsedModule<'_> {
                         Mentions(&mut it.mentions).visit_expr(value);
                         if class.is_empty() {
                             let values = (it.value, ComparableExpr::from(value));
-                            it.value = Some(FixedState::default().hash_one(values));
+                            it.value = Some(fingerprint(values));
                             it.classes
                                 .extend(value.as_call_expr().and_then(|it| mention(&it.func)));
                         }
