@@ -207,6 +207,7 @@ impl Gate {
             Self::Uses(Effect::Breaks) => "uses",
             Self::Uses(Effect::MayBreak) => "uses=may-break",
             Self::Uses(Effect::Deprecated) => "uses=deprecated",
+            Self::Uses(Effect::Changed) => "uses=changed",
         }
     }
 

@@ -82,4 +82,6 @@ pub enum Effect {
     MayBreak,
     /// It still works, and the new wheel warns of it.
     Deprecated,
+    /// It still runs, but a default that it relies on has another value.
+    Changed,
 }

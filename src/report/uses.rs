@@ -1,5 +1,7 @@
 //! Which lines of the user's own code the upgrade affects.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -64,6 +66,25 @@ pub struct UseSummary {
     pub unread: Vec<Problem>,
     /// The users whose requirement the new version is outside of.
     pub conflicts: Vec<Conflict>,
+    #[serde(skip)]
+    pub(crate) reached: Reached,
+}
+
+/// What the users' code touches in the package, in either version.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Reached {
+    /// The modules that it imports.
+    pub modules: BTreeSet<String>,
+    /// The functions, classes and variables that it names or calls, as they are named where they
+    /// are defined.
+    pub definitions: BTreeSet<String>,
+}
+
+impl Reached {
+    pub fn extend(&mut self, other: Self) {
+        self.modules.extend(other.modules);
+        self.definitions.extend(other.definitions);
+    }
 }
 
 /// A user's requirement that the new version doesn't meet.

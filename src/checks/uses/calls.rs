@@ -229,7 +229,7 @@ pub fn changes(targets: Pair<&Target>, call: &Arguments) -> Vec<Verdict> {
                 let (before, after) = (code(&before.text), code(&after.text));
                 let message =
                     format!("The default of {quoted} in {shown} changed from {before} to {after}.");
-                verdicts.push(old.verdict(Effect::MayBreak, Some(name), message));
+                verdicts.push(old.verdict(Effect::Changed, Some(name), message));
             }
         } else if let Some(warning) = new.deprecation_of(name) {
             if old.deprecation_of(name).is_none() {

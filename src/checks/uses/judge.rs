@@ -15,7 +15,7 @@ use crate::pair::{Pair, Side};
 use crate::python::ModuleName;
 use crate::python::interface::symbols::Limit;
 use crate::python::operations::{Action, Operation, OperationId, Operations};
-use crate::report::Effect;
+use crate::report::{Effect, Reached};
 
 /// One module of a user, between two versions of a wheel.
 pub struct Site<'a> {
@@ -48,6 +48,7 @@ pub struct Judged {
     pub found: Vec<Found>,
     /// How many uses of the changed wheel were checked.
     pub uses: usize,
+    pub reached: Reached,
     pub limits_reached: BTreeSet<Limit>,
 }
 
@@ -87,6 +88,7 @@ struct Judge<'a> {
     lost_modules: BTreeSet<String>,
     /// The line and name of each use.
     uses: BTreeSet<(u32, String)>,
+    reached: Reached,
     /// Whether each line that has an operation runs with the new wheel.
     lines: BTreeMap<u32, Runs>,
     found: Vec<Found>,
@@ -109,6 +111,7 @@ pub fn judge(site: &Site, operations: &Operations) -> Judged {
         imports_wheel: false,
         lost_modules: BTreeSet::new(),
         uses: BTreeSet::new(),
+        reached: Reached::default(),
         lines: BTreeMap::new(),
         found: Vec::new(),
     };
@@ -127,6 +130,7 @@ pub fn judge(site: &Site, operations: &Operations) -> Judged {
     Judged {
         found: judge.found,
         uses: judge.uses.len(),
+        reached: judge.reached,
         limits_reached: site.limits_reached.take(),
     }
 }
@@ -177,6 +181,9 @@ impl<'a> Judge<'a> {
             self.found.push(Found { effect, line, column, object, parameter, message, advice });
         }
         for side in Side::BOTH {
+            if runs[side] != Runs::No {
+                self.site.world(side).note_reached(&values[side], &mut self.reached);
+            }
             if runs[side] == Runs::No && values[side].has_failed() {
                 values[side].kind = Kind::Unreached;
             }

@@ -11,6 +11,7 @@ mod judge;
 mod members;
 mod names;
 mod overrides;
+mod reached;
 mod reading;
 mod reexports;
 mod search;

@@ -123,6 +123,7 @@ fn record(file: &UserFile, parsed: &Parsed, judged: Judged, project: &str, answe
     }
     let count = judged.uses.max(judged.found.len()) as u64;
     answer.summary.uses += count;
+    answer.summary.reached.extend(judged.reached);
     answer.summary.files += u64::from(count > 0);
     if judged.found.is_empty() {
         return;

@@ -21,6 +21,7 @@ pub enum Rank {
     Conflicts,
     UnreadUsers,
     DeprecatedUses,
+    ChangedUses,
     /// That the user's code uses the package at all.
     Used,
     Breaking,
@@ -65,6 +66,7 @@ impl Rank {
             Effect::Breaks => Self::BrokenUses,
             Effect::MayBreak => Self::DoubtfulUses,
             Effect::Deprecated => Self::DeprecatedUses,
+            Effect::Changed => Self::ChangedUses,
         }
     }
 
@@ -104,6 +106,7 @@ impl Rank {
             Conflicts => ("Requirements not met", "requirement"),
             UnreadUsers => ("Not checked", "item"),
             DeprecatedUses => ("Deprecated in your code", "line"),
+            ChangedUses => ("Changed defaults", "line"),
             Breaking => ("Breaking", "change"),
             MediumRegressions => ("Regressions", "regression"),
             Deprecated => ("Deprecated", "change"),
