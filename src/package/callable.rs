@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::{Mro, Object, Package, Resolution};
 use crate::limits::CALLS_FOLLOWED;
-use crate::python::interface::body_facts::{Callee, Forward, Outcome, Returned};
+use crate::python::interface::body_facts::{
+    Body, Callee, Forward, Outcome, Passing, Returned, Wrapper,
+};
 use crate::python::interface::symbols::{Definition, Function, Parameter, ParameterKind};
 
 #[derive(Clone, Copy)]
@@ -33,9 +35,30 @@ impl<'a, 'l> Callable<'a, 'l> {
         self.class.is_some()
     }
 
-    fn follow(self, callee: &'a Callee) -> Option<Self> {
+    pub fn follow(self, callee: &'a Callee) -> Option<Self> {
         let class = self.class.filter(|_| !matches!(callee, Callee::Named(_)));
         Self::of(self.package, target(self.package, Some(self.object), self.class, callee)?, class)
+    }
+
+    /// The fingerprints of its decorators that may change how it is called.
+    pub fn opaque_wrappers(self) -> impl Iterator<Item = u64> {
+        let wrappers = self.function.body.wrappers.iter();
+        wrappers
+            .filter(move |it| self.package.passing_decorator(it).is_none())
+            .map(|it| it.fingerprint)
+    }
+
+    /// Whether a keyword that it doesn't name goes on to a function that does, or that reads it.
+    pub fn hands_on(self, keyword: &str) -> bool {
+        let next = |it: &Self| {
+            let body = &it.function.body;
+            let forward = body.forward.as_ref().map(|forward| &forward.callee);
+            it.follow(body.rest_goes_to.as_deref().or(forward)?)
+        };
+        std::iter::successors(Some(self), next).take(CALLS_FOLLOWED).any(|it| {
+            it.function.body.keywords_read.contains(keyword)
+                || it.function.parameters.iter().any(|parameter| *parameter.name == *keyword)
+        })
     }
 
     pub fn outcome(self) -> Outcome {
@@ -66,7 +89,8 @@ impl<'a, 'l> Callable<'a, 'l> {
     /// Its parameters, with `*args` and `**kwargs` replaced by those that they are passed on to.
     /// `None` if it passes nothing on to a function that can be read.
     pub fn effective_parameters(self) -> Option<Vec<Parameter>> {
-        let is_plain = |it: &Self| !it.function.is_overloaded && !it.function.body.is_wrapped;
+        let is_plain =
+            |it: &Self| !it.function.is_overloaded && it.opaque_wrappers().next().is_none();
         let mut chain = self.forwarded_to();
         chain.truncate(chain.iter().take_while(|it| is_plain(it)).count());
         let last = chain.pop().filter(|_| !self.function.is_overloaded)?;
@@ -108,6 +132,19 @@ impl<'a, 'l> Callable<'a, 'l> {
             ..parameter.clone()
         };
         function.parameters.iter().map(placed).collect()
+    }
+}
+
+impl Package {
+    /// The body of a decorator that leaves the arguments of what it decorates alone.
+    pub fn passing_decorator<'a>(&'a self, wrapper: &'a Wrapper) -> Option<&'a Body> {
+        let mut decorator = target(self, None, None, wrapper.callee.as_ref()?)?;
+        let mut wanted = if wrapper.is_called { Passing::Factory } else { Passing::Decorator };
+        if decorator.as_class().is_some() && wrapper.is_called {
+            (decorator, wanted) = (self.definition(decorator, "__call__", 0)?, Passing::Decorator);
+        }
+        let body = &Callable::of(self, decorator, None)?.function.body;
+        (body.passing == Some(wanted)).then_some(body)
     }
 }
 

@@ -128,7 +128,7 @@ impl<'a> Mro<'a> {
             match class.record {
                 Some(record) if record.hash || (record.eq && record.frozen) => return Some(true),
                 Some(record) if record.eq => return Some(false),
-                _ if class.traits.is_decorated && class.record.is_none() => return None,
+                _ if !class.traits.decorators.is_empty() && class.record.is_none() => return None,
                 _ if class.members.contains_key("__eq__") => return Some(false),
                 _ => {}
             }
@@ -157,7 +157,9 @@ impl<'a> Mro<'a> {
     pub fn surely_lacks(&self, method: &str) -> bool {
         self.has_only_marker_bases()
             && !self.defines(method)
-            && !self.all().any(|class| class.traits.is_decorated && class.record.is_none())
+            && !self
+                .all()
+                .any(|class| !class.traits.decorators.is_empty() && class.record.is_none())
     }
 
     pub fn is_frozen(&self) -> bool {
@@ -229,7 +231,7 @@ impl<'a> Mro<'a> {
         let is_plain = |class: &Class| {
             let traits = &class.traits;
             class.record.is_none()
-                && !traits.is_decorated
+                && traits.decorators.is_empty()
                 && traits.metaclass.as_ref().is_none_or(|meta| meta.last_name() == "ABCMeta")
         };
         self.all().all(is_plain)

@@ -163,7 +163,7 @@ impl<'a> Search<'a> {
         for notice in &body.notices {
             let Some(theirs) = self.warning(notice, function) else { continue };
             let advice = notice.deprecation.advice.clone().or(theirs.advice);
-            let deprecation = Deprecation { advice, ..notice.deprecation };
+            let deprecation = Deprecation { advice, ..notice.deprecation.clone() };
             // A wrapper that warns only at times is about the keywords that its decorator names.
             let is_decorator = matches!(notice.signal, Signal::Decorator(_));
             if notice.parameters.is_empty() || (is_decorator && !theirs.is_partial) {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::python::interface::symbols::{
-    Assigned, Attribute, Class, Definition, Deprecation, Expression, Function, Parameter, Record,
-    Shape, Symbol, Traits, TypeAlias,
+    Assigned, Attribute, Class, Definition, Deprecation, Expression, Function, Overload, Parameter,
+    Record, Shape, Symbol, Traits, TypeAlias,
 };
 
 pub fn same_symbol(a: &Symbol, b: &Symbol) -> bool {
@@ -31,16 +31,23 @@ fn all<I: IntoIterator<IntoIter: ExactSizeIterator>>(
 }
 
 fn same_deprecation(a: &Option<Deprecation>, b: &Option<Deprecation>) -> bool {
-    all(a, b, |a, b| (&a.advice, a.is_partial) == (&b.advice, b.is_partial))
+    all(a, b, |a, b| (&a.advice, a.is_partial, &a.when) == (&b.advice, b.is_partial, &b.when))
 }
 
 fn same_function(a: &Function, b: &Function) -> bool {
     (a.is_async, a.is_overloaded, a.source.is_some())
         == (b.is_async, b.is_overloaded, b.source.is_some())
         && all(&a.parameters, &b.parameters, same_parameter)
-        && all(&a.overloads, &b.overloads, |a, b| all(&**a, &**b, same_parameter))
+        && all(&a.overloads, &b.overloads, same_overload)
+        && all(&a.implementation, &b.implementation, same_overload)
+        && all(&a.builds, &b.builds, |a, b| same_symbol(a, b))
         && all(&a.returns, &b.returns, same_expression)
         && (&a.returned, &a.body) == (&b.returned, &b.body)
+}
+
+fn same_overload(a: &Arc<Overload>, b: &Arc<Overload>) -> bool {
+    all(&a.parameters, &b.parameters, same_parameter)
+        && all(&a.returns, &b.returns, same_expression)
 }
 
 fn same_parameter(a: &Parameter, b: &Parameter) -> bool {
@@ -62,8 +69,9 @@ pub fn same_class(a: &Class, b: &Class) -> bool {
 }
 
 fn same_traits(a: &Traits, b: &Traits) -> bool {
-    let flags =
-        |it: &Traits| (it.frozen_setting, it.is_final, it.is_runtime_checkable, it.is_decorated);
+    let flags = |it: &Traits| {
+        (it.frozen_setting, it.is_final, it.is_runtime_checkable, it.decorators.is_empty())
+    };
     (&a.metaclass, flags(a)) == (&b.metaclass, flags(b))
         && (&a.abstract_members, &a.final_members) == (&b.abstract_members, &b.final_members)
         && (&a.unbound, &a.set_by_methods) == (&b.unbound, &b.set_by_methods)

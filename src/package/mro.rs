@@ -125,7 +125,7 @@ impl<'a> Mro<'a> {
             }
 
             self.ancestors.insert(base.last_name());
-            let known = match package.resolve(base) {
+            let known = match package.resolve_class(base) {
                 Resolution::Object(
                     parent @ Object {
                         symbol: Symbol { definition: Definition::Class(class), .. },

@@ -26,7 +26,11 @@ impl<'a> References<'a> {
             Definition::Import(target) | Definition::Alias(target) => self.named.push(target),
             Definition::Function(function) => {
                 self.parameters(&function.parameters);
-                function.overloads.iter().for_each(|overload| self.parameters(&**overload));
+                function
+                    .overloads
+                    .iter()
+                    .for_each(|overload| self.parameters(&overload.parameters));
+                function.builds.iter().for_each(|class| self.definition(&class.definition));
                 self.annotation(function.returns.as_ref());
                 self.named.extend(&function.returned);
                 self.body(&function.body);

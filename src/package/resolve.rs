@@ -131,8 +131,26 @@ impl Package {
     }
 
     pub fn class_at<'a>(&'a self, reference: &'a Reference) -> Option<Object<'a>> {
-        let Resolution::Object(object) = self.resolve(reference) else { return None };
+        let Resolution::Object(object) = self.resolve_class(reference) else { return None };
         object.as_class().and(Some(object))
+    }
+
+    /// As [`Package::resolve`], but `Name = build()` is the class that the function builds.
+    pub(super) fn resolve_class<'a>(&'a self, reference: &'a Reference) -> Resolution<'a> {
+        match self.resolve(reference) {
+            Resolution::Object(object) => Resolution::Object(self.built(object).unwrap_or(object)),
+            other => other,
+        }
+    }
+
+    /// The class in a variable, if a function of the wheel builds it. It has the variable's name.
+    pub fn built<'a>(&'a self, variable: Object<'a>) -> Option<Object<'a>> {
+        let Definition::Attribute(attribute) = &variable.symbol.definition else { return None };
+        let Resolution::Object(maker) = self.resolve(attribute.made_by.as_deref()?) else {
+            return None;
+        };
+        let Definition::Function(function) = &maker.symbol.definition else { return None };
+        Some(Object { symbol: function.builds.as_deref()?, path: maker.path, ..variable })
     }
 
     fn submodule(&self, module: &str, name: &str) -> Option<Resolution<'_>> {

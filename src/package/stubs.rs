@@ -86,6 +86,7 @@ fn complete_function(function: &mut Function, written: &Function, path: &Arc<str
     function.source = Some((path.clone(), line));
     function.body = written.body.clone();
     function.is_overloaded = written.is_overloaded;
+    function.implementation.clone_from(&written.implementation);
 }
 
 /// A function that a stub spells out while its source imports it.

@@ -15,6 +15,7 @@ mod dotted;
 mod fingerprint;
 pub mod flow;
 pub mod interface;
+pub mod literal;
 pub mod loading;
 pub mod operations;
 pub mod risky_calls;
@@ -25,7 +26,7 @@ mod version_needs;
 
 pub use dotted::{ModuleName, is_private, last_part, top_level};
 pub use fingerprint::fingerprint;
-pub use interface::deprecation::is_deprecation_category;
+pub use interface::deprecation::{is_deprecation_category, name_words};
 pub use interface::expression::modern_name;
 pub use interface::message::GAP;
 pub use semantic::{PYTHONS, SemanticIndex, analyze};

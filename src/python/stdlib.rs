@@ -80,6 +80,30 @@ impl KnownClass {
     }
 }
 
+/// What the arguments of a generic collection in an annotation are.
+#[derive(Clone, Copy)]
+pub enum Collection {
+    /// The first is the type of its items.
+    Items,
+    Mapping,
+    Tuple,
+}
+
+impl Collection {
+    pub fn named(name: &str) -> Option<Self> {
+        match super::modern_name(name) {
+            "list" | "set" | "frozenset" | "deque" | "Sequence" | "MutableSequence"
+            | "Collection" | "Iterable" | "Iterator" | "Generator" | "AsyncIterable"
+            | "AsyncIterator" | "AsyncGenerator" => Some(Self::Items),
+            "dict" | "defaultdict" | "OrderedDict" | "Mapping" | "MutableMapping" => {
+                Some(Self::Mapping)
+            }
+            "tuple" => Some(Self::Tuple),
+            _ => None,
+        }
+    }
+}
+
 pub fn is_module(name: &str) -> bool {
     static MODULES: LazyLock<HashSet<&str>> =
         LazyLock::new(|| TABLE.lines().take(1).flat_map(|names| names.split(' ')).collect());

@@ -10,6 +10,7 @@ use super::parameter_tests::{Condition, is_direct, is_given, is_omitted};
 use super::reader::SymbolReader;
 use super::symbols::Deprecation;
 use crate::python::dotted::top_level;
+use crate::python::literal::ArgumentTest;
 use crate::python::semantic::{BindingId, SemanticIndex};
 use crate::python::syntax::parsed::blocks;
 use crate::python::syntax::parsed::children;
@@ -43,9 +44,13 @@ impl<'a> SymbolReader<'a> {
             is_placeholder: is_empty,
             may_refuse_extras: variadics.into_iter().flatten().any(|(_, mentions)| mentions > 0),
             notices: self.declared_notices(node),
+            passing: self.passing(node, is_bound),
+            // A generator's body doesn't run when it is called.
+            refusals: if scope.yields { Box::default() } else { self.refusals(node) },
             ..Body::default()
         };
         self.read_kind(node, is_bound, &mut body);
+        body.adds_members = body.passing.is_some() && self.adds_members(node);
         if node.parameters.kwarg.is_some() {
             let texts = index.literals[scope.literals.clone()].iter();
             let texts = texts.filter_map(|it| Some(it.as_string_literal_expr()?.value.to_str()));
@@ -54,6 +59,8 @@ impl<'a> SymbolReader<'a> {
         let mut reader = BodyReader { reader: self, index, node, receiver, passed_on, body };
         let calls = index.calls[scope.calls.clone()].iter();
         reader.body.own_calls = calls.filter_map(|call| reader.own_call(call)).collect();
+        reader.body.delegates = node.name.as_str() == "__getattr__"
+            && index.calls[scope.calls.clone()].iter().any(|call| reader.asks_another(call));
         let result = node.body.last().and_then(|last| last.as_return_stmt()?.value.as_deref());
         reader.body.returns_receiver = reader.body.receiver == Receiver::Instance
             && result.is_some_and(|it| reader.is_receiver(it));
@@ -79,6 +86,19 @@ impl<'a> BodyReader<'_, 'a> {
     fn is_receiver(&self, expr: &Expr) -> bool {
         let binding = expr.as_name_expr().and_then(|name| self.index.binding(name));
         binding.zip(self.receiver).is_some_and(|(it, own)| self.index.is_same_variable(it, own))
+    }
+
+    /// Whether a call may look a name up on something other than the receiver.
+    fn asks_another(&self, call: &ExprCall) -> bool {
+        let is_own = |owner: &Expr| {
+            self.is_receiver(owner)
+                || matches!(self.index.callee_name(owner), "super" | "object" | "type")
+        };
+        match (&*call.func, self.index.callee_name(&call.func)) {
+            (Expr::Attribute(method), "__getattr__" | "__getattribute__") => !is_own(&method.value),
+            (_, "getattr") => call.arguments.args.first().is_some_and(|it| !is_own(it)),
+            (_, name) => name.contains("getattr"),
+        }
     }
 
     /// Other than the receiver.
@@ -138,7 +158,13 @@ impl<'a> BodyReader<'_, 'a> {
     fn branches(&mut self, branch: &'a StmtIf, outer: &mut Condition<'a>) {
         let first = self.tested(&branch.test, outer);
         self.block(&branch.body, &first);
-        let otherwise = Condition { is_partial: !is_omitted(&branch.test), ..first };
+        let mut tests = outer.tests.clone();
+        if let ([(name, ArgumentTest::None)], false) =
+            (&first.tests[tests.len()..], branch.test.is_bool_op_expr())
+        {
+            tests.push((name, ArgumentTest::NotNone));
+        }
+        let otherwise = Condition { is_partial: !is_omitted(&branch.test), tests, ..first };
         for clause in &branch.elif_else_clauses {
             let inner = clause.test.as_ref().map(|test| self.tested(test, outer));
             self.block(&clause.body, inner.as_ref().unwrap_or(&otherwise));
@@ -179,7 +205,11 @@ impl<'a> BodyReader<'_, 'a> {
         let asks_for_key = test.as_compare_expr().is_some_and(|it| it.ops[..] == [CmpOp::In])
             && !names.iter().any(|name| Some(name.id.as_str()) == kwargs);
         let is_indirect = outer.is_indirect || (!parameters.is_empty() && !is_direct(test));
-        Condition { is_indirect, ..outer.within(parameters, asks_for_key || !is_given(test)) }
+        let tests = self.reader.argument_tests(test, self.node);
+        Condition {
+            is_indirect,
+            ..outer.within(parameters, tests, asks_for_key || !is_given(test))
+        }
     }
 
     /// A call that stands alone has a condition, since it may be there to warn.
@@ -202,6 +232,13 @@ impl<'a> BodyReader<'_, 'a> {
         let last = call.arguments.args.last().and_then(Expr::as_starred_expr);
         let args = last.is_some_and(|last| is_passed_on(0, &last.value));
         let kwargs = keywords.iter().any(|it| it.arg.is_none() && is_passed_on(1, &it.value));
+        let own_kwargs = self.node.parameters.kwarg.as_ref().map(|it| it.name.as_str());
+        if !kwargs
+            && own_kwargs.is_some()
+            && keywords.iter().any(|it| it.arg.is_none() && name_of(&it.value) == own_kwargs)
+        {
+            self.body.rest_goes_to = self.callee(call).map(Box::new);
+        }
         if alone.is_none() && passed.clone().next().is_none() && !args && !kwargs {
             return;
         }
@@ -243,8 +280,12 @@ impl<'a> BodyReader<'_, 'a> {
                 && words(text).take(3).any(|word| word == self.node.name.as_str()));
         if is_about_whole || !parameters.is_empty() {
             let line = self.reader.source.line(call);
-            let deprecation =
-                Deprecation { line, advice, is_partial: condition.is_partial && !is_about_whole };
+            let is_partial = condition.is_partial && !is_about_whole;
+            let mut tests = condition.tests.iter().rev();
+            let when =
+                tests.find(|(name, _)| matches!(&parameters[..], [only] if **only == **name));
+            let when = when.map(|(_, test)| test.clone().into());
+            let deprecation = Deprecation { line, advice, is_partial, when };
             self.body.notices.push(Notice { signal, parameters, deprecation });
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::symbols::{Deprecation, Reference};
+use crate::python::literal::ArgumentTest;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Body {
@@ -17,6 +18,17 @@ pub struct Body {
     pub is_placeholder: bool,
     /// Whether it has a decorator that may change how it is called.
     pub is_wrapped: bool,
+    /// Those decorators, unless it is a property.
+    pub wrappers: Box<[Wrapper]>,
+    /// Whether it is a decorator that leaves the arguments alone.
+    pub passing: Option<Passing>,
+    /// Whether such a decorator may give a class members.
+    pub adds_members: bool,
+    /// Whether it is a `__getattr__` that asks another object.
+    pub delegates: bool,
+    pub refusals: Box<[Refusal]>,
+    /// What gets its `**kwargs` after it has looked into them.
+    pub rest_goes_to: Option<Box<Callee>>,
     /// Whether it mentions its `*args` or `**kwargs`, or always raises, and so may refuse them.
     pub may_refuse_extras: bool,
     pub forward: Option<Box<Forward>>,
@@ -47,6 +59,29 @@ impl Body {
         });
         found.map(|notice| notice.deprecation.clone())
     }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Wrapper {
+    /// Of the decorator with its arguments.
+    pub fingerprint: u64,
+    pub callee: Option<Callee>,
+    pub is_called: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Passing {
+    Decorator,
+    /// Calling it gives the decorator.
+    Factory,
+}
+
+/// Something for which a function only raises.
+#[derive(Debug, PartialEq)]
+pub struct Refusal {
+    /// A parameter or keyword, or `**` for any further one. `None` for every call.
+    pub argument: Option<(Box<str>, ArgumentTest)>,
+    pub advice: Option<Box<str>>,
 }
 
 /// What a method is given before its arguments.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use ruff_python_ast::{Expr, Stmt, StmtClassDef, StmtFunctionDef};
 
 use super::expression::modern_name;
+use super::namespace::is_name;
 use super::reader::SymbolReader;
 use super::symbols::{Attribute, Class, Definition, Limit, Presence, Reference, Symbol};
 use crate::limits;
@@ -112,6 +113,19 @@ impl<'a> SymbolReader<'a> {
                 }
                 Stmt::Assign(assign) => targets.extend(&assign.targets),
                 Stmt::AnnAssign(assign) => targets.push(&assign.target),
+                Stmt::Expr(it) => {
+                    if let Expr::Call(call) = &*it.value
+                        && let [owner, Expr::StringLiteral(name), _] = &*call.arguments.args
+                        && is_name(&call.func, "setattr")
+                        && is_name(owner, receiver.name())
+                    {
+                        self.add_member(
+                            name.value.to_str(),
+                            self.source.line(name),
+                            Presence::Incidental,
+                        );
+                    }
+                }
                 _ => statements.extend(blocks(statement).flatten()),
             }
         }

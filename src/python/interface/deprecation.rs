@@ -19,7 +19,7 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The words of a name in `snake_case` or `CamelCase`, in lower case.
-fn name_words(name: &str) -> Vec<String> {
+pub fn name_words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for letter in name.chars() {
         if letter.is_uppercase() {
@@ -139,7 +139,7 @@ impl<'a> SymbolReader<'a> {
 
     fn deprecation_at(&self, decorator: &Expr) -> Deprecation {
         let advice = decorator.as_call_expr().and_then(|it| self.advice(it));
-        Deprecation { line: self.source.line(decorator), advice, is_partial: false }
+        Deprecation { line: self.source.line(decorator), advice, is_partial: false, when: None }
     }
 
     /// What a function's decorators and docstring say, or may say.
@@ -238,6 +238,7 @@ impl<'a> SymbolReader<'a> {
                     line: self.source.line(call),
                     advice,
                     is_partial: false,
+                    when: None,
                 });
             }
         }

@@ -74,8 +74,10 @@ impl SymbolReader<'_> {
                     .any(|word| matches!(word, "If" | "When" | "Passing" | "must" | "value"));
             let line = self.source.line(docstring) + at as u32;
             let advice = one_line(&text.join(" "));
-            directives
-                .push(Directive { about, deprecation: Deprecation { line, advice, is_partial } });
+            directives.push(Directive {
+                about,
+                deprecation: Deprecation { line, advice, is_partial, when: None },
+            });
         }
         directives
     }

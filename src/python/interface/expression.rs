@@ -12,6 +12,7 @@ use super::reader::SymbolReader;
 use super::symbols::{Expression, Shape};
 use crate::limits;
 use crate::python::fingerprint::fingerprint;
+use crate::python::literal::literal_type;
 use crate::python::syntax::nesting;
 
 impl<'a> SymbolReader<'a> {
@@ -55,7 +56,7 @@ impl<'a> SymbolReader<'a> {
     }
 
     pub fn literal_meaning(&self, value: &Expr) -> u64 {
-        fingerprint(("Literal", self.value_meaning(value)))
+        literal_type(self.value_meaning(value))
     }
 
     pub fn union(&self, expr: &Expr) -> Vec<u64> {

@@ -8,7 +8,7 @@ use ruff_python_ast::{AnyParameterRef, ExprLambda, Parameters, StmtFunctionDef};
 use super::body_facts::{Body, Outcome, Receiver};
 use super::reader::SymbolReader;
 use super::symbols::{
-    Attribute, Definition, Expression, Function, Limit, Parameter, ParameterKind, Storage,
+    Attribute, Definition, Expression, Function, Limit, Overload, Parameter, ParameterKind, Storage,
 };
 use crate::limits;
 
@@ -94,32 +94,36 @@ impl<'a> SymbolReader<'a> {
             let body = Arc::new(body);
             let parameters = self.parameters(&node.parameters, is_method && !is_static, &node.name);
             let mut forms = overloads.as_ref().map(|it| it.overloads.clone()).unwrap_or_default();
-            if is_overload {
-                forms.push(parameters.as_slice().into());
-            }
+            let form = || {
+                Arc::new(Overload {
+                    parameters: parameters.as_slice().into(),
+                    returns: returns.clone(),
+                })
+            };
+            forms.extend(is_overload.then(form));
+            let is_open = parameters.iter().any(|parameter| parameter.kind.is_variadic());
+            let implementation = (overloads.is_some() && !is_overload && is_open).then(form);
             let function = Function {
                 parameters,
                 returns,
                 returns_line: node.returns.as_deref().map(|returns| self.source.line(returns)),
-                returned: Vec::new(),
-                source: None,
                 is_async: node.is_async,
                 is_overloaded: is_overload,
-                overloads: Vec::new(),
-                deprecated_keywords: BTreeMap::new(),
                 body: body.clone(),
+                ..Function::default()
             };
             let function = match overloads {
                 Some(overloads) if is_overload => merge(overloads, function),
                 // An implementation that takes anything says less than its overloads do.
-                Some(overloads)
-                    if function.parameters.iter().any(|parameter| parameter.kind.is_variadic()) =>
-                {
-                    overloads
-                }
+                Some(overloads) if is_open => overloads,
                 _ => function,
             };
-            Definition::Function(Box::new(Function { overloads: forms, body, ..function }))
+            Definition::Function(Box::new(Function {
+                overloads: forms,
+                implementation,
+                body,
+                ..function
+            }))
         };
         self.bind(&node.name, &node.name, definition, deprecation);
     }
@@ -127,6 +131,7 @@ impl<'a> SymbolReader<'a> {
     /// The properties of generated code all do the same. A body that may lead to a warning is
     /// known by its address, so it is never shared.
     fn shared_getter(&mut self, body: Body) -> Arc<Body> {
+        let body = Body { wrappers: Box::default(), ..body };
         if !body.notices.is_empty() || !body.handovers.is_empty() {
             return Arc::new(body);
         }
@@ -147,8 +152,8 @@ impl<'a> SymbolReader<'a> {
     }
 
     /// What kind of callable its keywords, decorators and return type make it.
-    pub fn read_kind(&self, node: &StmtFunctionDef, is_bound: bool, body: &mut Body) {
-        let mut decorated = None;
+    pub fn read_kind(&self, node: &'a StmtFunctionDef, is_bound: bool, body: &mut Body) {
+        let (mut decorated, mut wrappers) = (None, Vec::new());
         if is_bound {
             body.receiver = Receiver::Instance;
         }
@@ -160,9 +165,10 @@ impl<'a> SymbolReader<'a> {
                 "coroutine" => decorated = Some(Outcome::Coroutine),
                 "staticmethod" | "abstractmethod" | "overload" | "override" | "final"
                 | "deprecated" | "cache" | "lru_cache" | "wraps" => {}
-                _ => body.is_wrapped = true,
+                _ => wrappers.push(self.wrapper(&decorator.expression)),
             }
         }
+        (body.is_wrapped, body.wrappers) = (!wrappers.is_empty(), wrappers.into());
         let annotated = node.returns.as_deref().and_then(|returns| {
             let outermost = returns.as_subscript_expr().map_or(returns, |generic| &generic.value);
             match self.index.last_name(outermost)? {

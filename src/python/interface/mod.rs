@@ -1,5 +1,6 @@
 //! What a module offers: its definitions and their signatures, as data that outlives the tree.
 
+mod argument_tests;
 pub mod body;
 pub mod body_facts;
 pub mod class;
@@ -9,10 +10,12 @@ pub mod documentation;
 pub mod expression;
 pub mod factories;
 pub mod function;
+mod makers;
 pub mod message;
 pub mod module;
 pub mod namespace;
 pub mod parameter_tests;
+mod patches;
 pub mod reader;
 pub mod records;
 pub mod references;

@@ -25,6 +25,8 @@ impl SemanticIndex<'_> {
         reader.module.body = reader.top_level_calls().into();
         self.source.note_writing(body, &mut reader.module.names);
         reader.indirect_names();
+        reader.note_spelled();
+        reader.note_patches();
         reader.note_used_imports();
         reader.module.loading = self.loading().into();
         settle(&mut reader.module.names);
@@ -84,6 +86,8 @@ impl<'a> SymbolReader<'a> {
                 self.sketch_function(function);
                 self.function(function);
                 self.note_returned(function);
+                self.note_built_class(function);
+                self.note_dynamic_function(function);
             }
             BindingKind::Class(class, scope) => self.class(class, scope),
             BindingKind::Import(_) => self.bind_to(binding, Definition::Import),

@@ -2,6 +2,7 @@
 
 use ruff_python_ast::{CmpOp, Expr};
 
+use super::argument_tests::Tested;
 use super::deprecation::words;
 
 /// A test that involves more parameters than this is about none of them.
@@ -13,6 +14,8 @@ pub struct Condition<'a> {
     pub is_conditional: bool,
     /// The parameters that decide it.
     pub parameters: Vec<&'a str>,
+    /// What some of them are known to meet.
+    pub tests: Vec<Tested<'a>>,
     /// Whether it takes more than that an argument is passed.
     pub is_partial: bool,
     /// Whether it asks what an argument has or does.
@@ -20,7 +23,14 @@ pub struct Condition<'a> {
 }
 
 impl<'a> Condition<'a> {
-    pub fn within(&self, mut parameters: Vec<&'a str>, is_partial: bool) -> Self {
+    pub fn within(
+        &self,
+        mut parameters: Vec<&'a str>,
+        tests: Vec<Tested<'a>>,
+        is_partial: bool,
+    ) -> Self {
+        let room = PARAMETERS_TESTED.saturating_sub(self.tests.len());
+        let tests = self.tests.iter().cloned().chain(tests.into_iter().take(room)).collect();
         parameters.extend(&self.parameters);
         parameters.sort_unstable();
         parameters.dedup();
@@ -30,6 +40,7 @@ impl<'a> Condition<'a> {
         Self {
             is_conditional: true,
             parameters,
+            tests,
             is_partial: is_partial || self.is_partial,
             ..*self
         }

@@ -87,7 +87,9 @@ impl Class {
                 Definition::Class(inner) => inner.make_mut().visit_places(line, writing),
                 Definition::Function(function) => {
                     function.returns_line.iter_mut().for_each(&mut *line);
-                    let overloads = function.overloads.iter_mut().flat_map(Arc::make_mut);
+                    let overloads =
+                        function.overloads.iter_mut().chain(&mut function.implementation);
+                    let overloads = overloads.flat_map(|it| &mut Arc::make_mut(it).parameters);
                     function
                         .parameters
                         .iter_mut()

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
-use super::body_facts::Body;
+use super::body_facts::{Body, Wrapper};
 use super::stored::StoredClass;
+use crate::python::literal::ArgumentTest;
 
 /// In the order of the names once it is read. Sort it again after adding to it.
 pub type Scope = IndexMap<Box<str>, Symbol, RandomState>;
@@ -28,11 +29,22 @@ pub struct Module {
     /// The imports of an `__init__.py` that its own code uses.
     pub used_imports: BTreeSet<Box<str>>,
     pub sketch: super::sketch::Sketch,
+    /// If it has dynamic code, in a class too: the names that its strings and keywords spell.
+    pub spelled: Option<BTreeSet<Box<str>>>,
+    pub patches: Vec<Patch>,
     pub deprecation: Option<Deprecation>,
     /// The calls of its top level that may warn.
     pub body: Arc<Body>,
     pub loading: Arc<crate::python::loading::Loading>,
     pub limits_reached: BTreeSet<Limit>,
+}
+
+/// An attribute that a module sets on something other than `self`.
+#[derive(Debug, Clone)]
+pub struct Patch {
+    /// `None` if it is a function's variable.
+    pub owner: Option<Reference>,
+    pub name: Box<str>,
 }
 
 /// A bound in `limits` that left part of an API unread.
@@ -86,6 +98,8 @@ pub struct Deprecation {
     pub advice: Option<Box<str>>,
     /// Whether only some values of a parameter are deprecated.
     pub is_partial: bool,
+    /// What such a value must meet, if that is understood.
+    pub when: Option<Arc<ArgumentTest>>,
 }
 
 /// When a name exists.
@@ -145,11 +159,21 @@ pub struct Function {
     pub is_async: bool,
     /// Whether this is `@overload`s merged into one signature.
     pub is_overloaded: bool,
-    /// The parameters of each `@overload`.
-    pub overloads: Vec<Arc<[Parameter]>>,
+    pub overloads: Vec<Arc<Overload>>,
+    /// What it takes when it runs, if `parameters` are merged overloads and that is known.
+    pub implementation: Option<Arc<Overload>>,
+    /// The class that it defines and returns.
+    pub builds: Option<Box<Symbol>>,
     /// The keywords that it still takes, with a warning, though no parameter has their names.
     pub deprecated_keywords: BTreeMap<Box<str>, Deprecation>,
     pub body: Arc<Body>,
+}
+
+/// One of several signatures of a function.
+#[derive(Debug, Clone)]
+pub struct Overload {
+    pub parameters: Box<[Parameter]>,
+    pub returns: Option<Arc<Expression>>,
 }
 
 #[derive(Debug, Clone)]
@@ -257,8 +281,8 @@ pub struct Traits {
     pub frozen_setting: Option<bool>,
     pub is_final: bool,
     pub is_runtime_checkable: bool,
-    /// Whether it has a decorator that may add members.
-    pub is_decorated: bool,
+    /// Those of its decorators that may add members.
+    pub decorators: Vec<Wrapper>,
 }
 
 #[derive(Debug, Clone)]

@@ -10,19 +10,19 @@ use super::symbols::{Assigned, Class};
 
 impl<'a> SymbolReader<'a> {
     /// Completes a class whose body has been read.
-    pub fn read_traits(&self, node: &StmtClassDef, class: &mut Class) {
+    pub fn read_traits(&self, node: &'a StmtClassDef, class: &mut Class) {
         let traits = &mut class.traits;
         for decorator in &node.decorator_list {
             match self.index.callee_name(&decorator.expression) {
                 "final" => traits.is_final = true,
                 "runtime_checkable" | "runtime" => traits.is_runtime_checkable = true,
-                "total_ordering" | "deprecated" => {}
+                "total_ordering" | "deprecated" | "type_check_only" => {}
                 "add_metaclass" => {
                     let call = decorator.expression.as_call_expr();
                     let metaclass = call.and_then(|call| call.arguments.args.first());
                     traits.metaclass = metaclass.and_then(|name| self.reference_of(name));
                 }
-                _ => traits.is_decorated = true,
+                _ => traits.decorators.push(self.wrapper(&decorator.expression)),
             }
         }
         for base in node.bases() {

@@ -22,11 +22,15 @@ pub fn check(subject: &Subject) -> Vec<Difference> {
     {
         return Vec::new();
     }
-    let mut forms: Vec<&[Parameter]> = new.overloads.iter().map(|form| &**form).collect();
+    let mut forms: Vec<&[Parameter]> = new.overloads.iter().map(|form| &*form.parameters).collect();
     if forms.is_empty() {
         forms.push(&new.parameters);
     }
-    let lost = old.overloads.iter().find(|old| !forms.iter().any(|new| covers(subject, new, old)));
+    let lost = old
+        .overloads
+        .iter()
+        .map(|form| &form.parameters)
+        .find(|old| !forms.iter().any(|new| covers(subject, new, old)));
     let Some(lost) = lost else { return Vec::new() };
     let spell = |parameter: &Parameter| match &parameter.annotation {
         Some(annotation) => format!("{}: {}", parameter.name, annotation.text),
