@@ -72,6 +72,7 @@ mod summary_links;
 mod unchecked;
 mod unseen;
 mod use_accuracy;
+mod use_kinds;
 mod used_by;
 mod user_files;
 mod verdict;

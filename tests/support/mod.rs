@@ -1,4 +1,5 @@
 pub mod builder;
+pub mod cases;
 pub mod corpus;
 pub mod docs;
 pub mod git;

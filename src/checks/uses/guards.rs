@@ -115,6 +115,13 @@ impl<'a> Guards<'a> {
         })
     }
 
+    /// Whether it is in a handler, which may be there for another version.
+    pub fn is_in_fallback(&self, guard: Option<GuardId>) -> bool {
+        let guards = &self.operations.guards;
+        let mut chain = std::iter::successors(guard, |&id| guards[id].outer).map(|id| &guards[id]);
+        chain.any(|guard| guard.holds && matches!(guard.test, Test::Fallback { .. }))
+    }
+
     fn test(&self, test: &Test, side: Side, values: &[Pair<Value<'a>>]) -> Runs {
         match test {
             Test::Catches(_) => Runs::Yes,
@@ -123,7 +130,7 @@ impl<'a> Guards<'a> {
             Test::Fallback { tried } => self.fails(tried.clone(), side, values),
             Test::Has { owner, name } => {
                 let Some(owner) = values.get(*owner) else { return Runs::Maybe };
-                match self.site.world(side).attribute(&owner[side], name) {
+                match &self.site.attribute(owner.as_ref(), name)[side] {
                     Value { kind: Kind::Failed(_), .. } => Runs::No,
                     value if value.exists() => Runs::Yes,
                     _ => Runs::Maybe,
@@ -174,11 +181,11 @@ impl<'a> Guards<'a> {
         let is_sure =
             operations.iter().zip(values).all(|(operation, value)| match operation.action {
                 // A call that binds can still raise anything else.
-                Action::Call { .. } => {
+                Action::Call(_) => {
                     let caught = self.attempts(operation.guard).next().unwrap_or_default();
                     value[side].exists() && caught.iter().all(|name| is_among(LOOKUP_ERRORS, name))
                 }
-                Action::Text(_) => true,
+                Action::Text(_) | Action::Either(..) => true,
                 _ => value[side].exists(),
             });
         if is_sure && !operations.is_empty() { Runs::No } else { Runs::Maybe }

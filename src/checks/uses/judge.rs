@@ -6,16 +6,18 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::calls::{self, Arguments};
+use super::cases::Cases;
 use super::guards::{Guards, Runs};
+use super::guesses::{Guesser, Question};
+use super::steps::{Evaluation, Step};
+use super::subclasses;
 use super::values::{Failure, Kind, Value, World};
-use super::{names, subclasses};
-use crate::package::Package;
+use crate::package::{Object, Package, split_last};
 use crate::pair::{Pair, Side};
 use crate::python::ModuleName;
 use crate::python::interface::symbols::Limit;
 use crate::python::operations::{Action, Operation, OperationId, Operations};
-use crate::report::{Effect, Reached};
+use crate::report::{Effect, Reached, code};
 
 /// One module of a user, between two versions of a wheel.
 pub struct Site<'a> {
@@ -53,6 +55,7 @@ pub struct Judged {
 }
 
 /// What an operation would come to if nothing guarded it.
+#[derive(Clone)]
 pub struct Verdict {
     pub effect: Effect,
     pub object: String,
@@ -79,11 +82,17 @@ impl<'a> Site<'a> {
 
 struct Judge<'a> {
     site: &'a Site<'a>,
+    operations: &'a Operations,
     guards: Guards<'a>,
     /// Those of the operations so far.
     values: Vec<Pair<Value<'a>>>,
+    /// What stands for an operation's value where that is one of several, or not fully known.
+    cases: BTreeMap<OperationId, Cases<'a>>,
+    /// For each operation, the class of the last instance that its value was got from.
+    origins: Vec<Option<Object<'a>>>,
     awaited: BTreeSet<OperationId>,
-    imports_wheel: bool,
+    /// The wheel's modules that this file imports.
+    imported: BTreeSet<&'a str>,
     /// The modules that this file imports, and that only the old wheel has.
     lost_modules: BTreeSet<String>,
     /// The line and name of each use.
@@ -94,21 +103,16 @@ struct Judge<'a> {
     found: Vec<Found>,
 }
 
-/// An operation on both sides, before its guards are heard.
-struct Evaluation<'a> {
-    values: Pair<Value<'a>>,
-    verdicts: Vec<Verdict>,
-    /// The wheel's name that it uses, if it uses one.
-    used: Option<String>,
-}
-
 pub fn judge(site: &Site, operations: &Operations) -> Judged {
     let mut judge = Judge {
         site,
+        operations,
         guards: Guards::new(site, operations),
         values: Vec::with_capacity(operations.operations.len()),
+        cases: BTreeMap::new(),
+        origins: Vec::new(),
         awaited: BTreeSet::new(),
-        imports_wheel: false,
+        imported: BTreeSet::new(),
         lost_modules: BTreeSet::new(),
         uses: BTreeSet::new(),
         reached: Reached::default(),
@@ -119,14 +123,23 @@ pub fn judge(site: &Site, operations: &Operations) -> Judged {
         if let Action::Await(awaited) = operation.action {
             judge.awaited.insert(awaited);
         }
-        judge.imports_wheel |= imported(operation).is_some_and(|it| site.world(Side::Old).owns(it));
+        judge.imported.extend(imported(operation).filter(|it| site.world(Side::Old).owns(it)));
     }
     for operation in &operations.operations {
         judge.operation(operation);
     }
+    if !judge.imported.is_empty() {
+        judge.guess();
+    }
     judge.found.extend(subclasses::check(site, &judge.lines));
     let mut seen = BTreeSet::new();
     judge.found.retain(|it| seen.insert((it.line, it.object.clone(), it.parameter.clone())));
+    // Once a call breaks, its warnings and defaults are no news.
+    let broken = judge.found.iter().filter(|it| it.effect == Effect::Breaks);
+    let broken = BTreeSet::from_iter(broken.map(|it| (it.line, it.object.clone())));
+    judge.found.retain(|it| {
+        it.effect <= Effect::MayBreak || !broken.contains(&(it.line, it.object.clone()))
+    });
     Judged {
         found: judge.found,
         uses: judge.uses.len(),
@@ -149,7 +162,14 @@ impl<'a> Judge<'a> {
         let runs = self.guards.runs(operation.guard, &self.values);
         let line = self.lines.entry(operation.line).or_insert(Runs::No);
         *line = runs.new.max(*line);
-        let Evaluation { mut values, mut verdicts, used } = self.evaluate(operation);
+        let Evaluation { mut values, mut verdicts, used } = self.evaluate(&operation.action);
+        verdicts.extend(self.unloaded(operation, &values));
+        if let (Action::ImportFrom { .. }, Kind::Module(module)) =
+            (&operation.action, values.old.kind)
+            && self.site.world(Side::Old).owns(module)
+        {
+            self.imported.insert(module);
+        }
         self.uses.extend(used.map(|name| (operation.line, name)));
         let caught = match values.new.kind {
             Kind::Failed(failure) => self.guards.catcher(operation.guard, failure),
@@ -173,12 +193,8 @@ impl<'a> Judge<'a> {
         {
             verdicts.clear();
         }
-        for Verdict { mut effect, object, parameter, message, advice } in verdicts {
-            if effect == Effect::Breaks && (runs.new == Runs::Maybe || is_swallowed) {
-                effect = Effect::MayBreak;
-            }
-            let Operation { line, column, .. } = *operation;
-            self.found.push(Found { effect, line, column, object, parameter, message, advice });
+        for verdict in verdicts {
+            self.report(operation, verdict, runs.new == Runs::Maybe || is_swallowed);
         }
         for side in Side::BOTH {
             if runs[side] != Runs::No {
@@ -189,6 +205,140 @@ impl<'a> Judge<'a> {
             }
         }
         self.values.push(values);
+    }
+
+    fn report(&mut self, operation: &Operation, verdict: Verdict, is_doubtful: bool) {
+        let Verdict { effect, object, parameter, message, advice } = verdict;
+        let effect = if is_doubtful { effect.max(Effect::MayBreak) } else { effect };
+        let Operation { line, column, .. } = *operation;
+        self.found.push(Found { effect, line, column, object, parameter, message, advice });
+    }
+
+    fn step(&self, id: OperationId) -> Step<'_, 'a> {
+        Step { site: self.site, values: &self.values, is_awaited: self.awaited.contains(&id) }
+    }
+
+    fn cases_of(&self, id: OperationId) -> Cases<'a> {
+        self.cases.get(&id).cloned().unwrap_or_else(|| Cases::only(&self.values[id]))
+    }
+
+    /// Works out the next operation, and notes its cases and its origin.
+    fn evaluate(&mut self, action: &'a Action) -> Evaluation<'a> {
+        let (id, operand, unknown) = (self.values.len(), action.operand(), Pair::default());
+        let (evaluation, cases) = match (action, operand.and_then(|it| self.cases.get(&it))) {
+            (&Action::Either(one, other), _) => {
+                let mut cases = Cases::default();
+                [one, other].into_iter().for_each(|it| cases.join(self.cases_of(it)));
+                (Evaluation::default(), Some(cases))
+            }
+            (_, Some(cases)) => {
+                let (evaluation, cases) = cases.evaluate(self.step(id), action);
+                // One sure value needs no cases, unless they mend it.
+                let is_plain =
+                    evaluation.values.old.exists() && !evaluation.values.new.has_failed();
+                let cases =
+                    if is_plain { Cases::of(self.site, &evaluation.values) } else { Some(cases) };
+                (evaluation, cases)
+            }
+            (_, None) => {
+                let operand = operand.map_or(&unknown, |it| &self.values[it]);
+                let evaluation = self.step(id).evaluate(action, operand.as_ref());
+                let cases = Cases::of(self.site, &evaluation.values);
+                (evaluation, cases)
+            }
+        };
+        let cases = cases.filter(|it| !it.all.is_empty());
+        let old = cases.as_ref().map_or(&evaluation.values.old, |it| &it.all[0].old);
+        let earlier = if let Action::Either(one, other) = *action {
+            vec![one, other]
+        } else {
+            Vec::from_iter(operand)
+        };
+        let own = old
+            .kind
+            .instance_class()
+            .filter(|it| self.site.world(Side::Old).defines(*it) && !it.name.starts_with('_'));
+        self.origins.push(own.or_else(|| earlier.into_iter().find_map(|it| self.origins[it])));
+        self.cases.extend(cases.map(|it| (id, it)));
+        evaluation
+    }
+
+    /// A submodule that is read as an attribute, and that the file's imports no longer load.
+    fn unloaded(&self, operation: &Operation, values: &Pair<Value<'a>>) -> Option<Verdict> {
+        let (Action::Attribute { .. }, Kind::Module(module)) = (&operation.action, values.new.kind)
+        else {
+            return None;
+        };
+        let (Pair { old, new }, (parent, name)) =
+            (self.site.packages, split_last(&values.new.name));
+        let owner = new.module(parent).filter(|_| module == values.new.name)?;
+        let starts = || self.imported.iter().copied();
+        let is_lost = !owner.has_at_run_time(name)
+            && !owner.has_getattr()
+            && owner.opacity().is_none()
+            && !new.may_load(starts(), module)
+            && old.may_load(starts(), module);
+        let message = format!("Importing {} no longer loads {}.", code(parent), code(module));
+        let advice = Some(format!("Add `import {module}`."));
+        is_lost.then(|| Verdict { advice, ..Verdict::new(Effect::MayBreak, module, message) })
+    }
+
+    /// Judges the attributes of receivers of unknown type, once all else that the file does is known.
+    fn guess(&mut self) {
+        let all = &self.operations.operations;
+        let mut siblings = BTreeMap::<u64, BTreeSet<&str>>::new();
+        let mut calls = BTreeMap::new();
+        for (id, Operation { action, .. }) in all.iter().enumerate() {
+            match action {
+                Action::Attribute { name, receiver: Some(it), .. } => {
+                    _ = siblings.entry(it.key).or_default().insert(name)
+                }
+                Action::Call(call) => _ = calls.entry(call.callee).or_insert((id, action, call)),
+                _ => {}
+            }
+        }
+        let (guesser, none) = (
+            Guesser::new(
+                self.site,
+                self.imported.clone(),
+                self.values.iter().chain(self.cases.values().flat_map(|it| &it.all)),
+            ),
+            BTreeSet::new(),
+        );
+        for (id, operation) in all.iter().enumerate() {
+            let Action::Attribute { owner, name, receiver } = &operation.action else { continue };
+            let is_unknown = |&owner: &OperationId| {
+                let kind = self.values[owner].old.kind;
+                matches!(kind, Kind::Unknown | Kind::Opaque | Kind::Undecided(_))
+                    && !self.cases.contains_key(&owner)
+            };
+            let runs = self.guards.runs(operation.guard, &self.values);
+            if !owner.as_ref().is_none_or(is_unknown)
+                || runs.new == Runs::No
+                || self.operations.expected.contains(name)
+                || self.guards.is_in_fallback(operation.guard)
+            {
+                continue;
+            }
+            let call = calls.get(&id);
+            let question = Question {
+                read: &operation.action,
+                name,
+                call: call.map(|it| (it.1, it.2)),
+                receiver: receiver.as_ref().map(|it| &*it.last_name),
+                siblings: receiver.as_ref().map_or(&none, |it| &siblings[&it.key]),
+                origin: owner.and_then(|it| self.origins[it]),
+            };
+            let Some(verdict) = guesser.answer(self.step(call.map_or(id, |it| it.0)), &question)
+            else {
+                continue;
+            };
+            let failure =
+                if verdict.parameter.is_some() { Failure::Call } else { Failure::Attribute };
+            if self.guards.catcher(operation.guard, failure).is_none() {
+                self.report(operation, verdict, runs.new == Runs::Maybe);
+            }
+        }
     }
 
     /// Whether the user is ready for the absence of a name that can't be decided.
@@ -220,110 +370,5 @@ impl<'a> Judge<'a> {
             }
             _ => false,
         }
-    }
-
-    fn each(&self, make: impl Fn(World<'a>, Side) -> Value<'a>) -> Pair<Value<'a>> {
-        Pair::from_fn(|side| make(self.site.world(side), side))
-    }
-
-    fn evaluate(&self, operation: &'a Operation) -> Evaluation<'a> {
-        let derived = |from: OperationId, make: fn(Kind<'a>) -> Option<Kind<'a>>| {
-            let values = self.values[from].as_ref();
-            let values = values.map(|from| make(from.kind).map_or(from.beyond(), Value::from));
-            Evaluation { values, verdicts: Vec::new(), used: None }
-        };
-        match &operation.action {
-            Action::Import(module) | Action::ImportStar(module) => {
-                self.lookup(self.each(|world, _| world.import(module)), None)
-            }
-            Action::ImportFrom { module, name, .. } => {
-                self.lookup(self.each(|world, _| world.import_from(module, name)), None)
-            }
-            Action::Global(name) => {
-                let module = &self.site.module.dotted;
-                self.lookup(self.each(|world, _| world.global(module, name, Failure::Name)), None)
-            }
-            Action::Attribute { owner, name } => self.attribute(*owner, name),
-            Action::Call { callee, positional, keywords, has_star, has_double_star } => {
-                let call = Arguments {
-                    positional: *positional,
-                    keywords,
-                    has_star: *has_star,
-                    has_double_star: *has_double_star,
-                    is_awaited: self.awaited.contains(&self.values.len()),
-                };
-                self.call(self.values[*callee].as_ref(), &call)
-            }
-            Action::InstanceOf(class) => derived(*class, |kind| match kind {
-                Kind::Class(class) => Some(Kind::Instance { class, is_exact: false }),
-                _ => None,
-            }),
-            Action::Super { class } => derived(*class, |kind| match kind {
-                Kind::Class(class) => Some(Kind::Super(class)),
-                _ => None,
-            }),
-            Action::Await(awaited) => derived(*awaited, |kind| match kind {
-                Kind::Awaitable(class) => Some(Kind::Instance { class, is_exact: false }),
-                _ => None,
-            }),
-            Action::Enter(manager) => {
-                let managers = self.values[*manager].as_ref();
-                self.lookup(self.each(|world, side| world.enter(managers[side])), Some(managers))
-            }
-            Action::Text(text) => {
-                let mut evaluation = self.lookup(self.each(|world, _| world.text(text)), None);
-                // A string may be anything, and fails nowhere by itself.
-                evaluation.verdicts.retain(|it| it.effect == Effect::Breaks);
-                if !evaluation.values.old.exists() {
-                    (evaluation.verdicts, evaluation.used) = (Vec::new(), None);
-                }
-                for verdict in &mut evaluation.verdicts {
-                    verdict.effect = Effect::MayBreak;
-                }
-                Evaluation { values: Pair::default(), ..evaluation }
-            }
-        }
-    }
-
-    /// An operation that asks for a name.
-    fn lookup(&self, values: Pair<Value<'a>>, owners: Option<Pair<&Value<'a>>>) -> Evaluation<'a> {
-        let verdicts = Vec::from_iter(names::compare(self.site, values.as_ref(), owners));
-        let is_use = |it: &&Value| !it.name.is_empty() && !it.is_relayed && !it.has_failed();
-        let used = values.as_ref().into_iter().find(is_use);
-        Evaluation { used: used.map(|value| value.name.clone()), values, verdicts }
-    }
-
-    fn attribute(&self, owner: Option<OperationId>, name: &str) -> Evaluation<'a> {
-        let unknown = Pair::default();
-        let owners = owner.map_or(&unknown, |owner| &self.values[owner]).as_ref();
-        let values = self.each(|world, side| world.attribute(owners[side], name));
-        let mut evaluation = self.lookup(values, Some(owners));
-        if self.imports_wheel
-            && owners.into_iter().all(|it| matches!(it.kind, Kind::Unknown | Kind::Opaque))
-        {
-            evaluation.verdicts.extend(names::on_unknown_receiver(self.site, name));
-        }
-        evaluation
-    }
-
-    fn call(&self, callees: Pair<&Value<'a>>, call: &Arguments) -> Evaluation<'a> {
-        let targets = Pair::from_fn(|side| self.site.world(side).target(callees[side], call));
-        let targets = targets.as_ref().map(Option::as_ref);
-        let binds = targets.map(|target| target.is_none_or(|target| target.binds(call)));
-        let mut values = self.each(|world, side| match binds[side] {
-            true => world.result(callees[side]),
-            false => Kind::Failed(Failure::Call).into(),
-        });
-        let verdicts = match (targets.old, targets.new) {
-            (old, Some(new)) if !binds.new => calls::refusals(old, new, call),
-            (Some(old), Some(new)) if binds.old => calls::changes(Pair::new(old, new), call),
-            (Some(_), None) => Vec::from_iter(calls::uncallable(callees)),
-            _ => Vec::new(),
-        };
-        if binds.new && verdicts.iter().any(|verdict| verdict.effect == Effect::Breaks) {
-            values.new = Kind::Unknown.into();
-        }
-        let used = targets.old.map(|target| target.name.trim_end_matches(".__init__").to_owned());
-        Evaluation { values, verdicts, used }
     }
 }

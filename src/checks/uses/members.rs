@@ -2,8 +2,8 @@
 
 use super::values::{Failure, Kind, Value, World};
 use crate::package::{Mro, Object, Resolution, enclosing};
-use crate::python::interface::body_facts::{Outcome, Receiver};
-use crate::python::interface::symbols::{Definition, Expression, Presence, Reference, Shape};
+use crate::python::interface::body_facts::Receiver;
+use crate::python::interface::symbols::{Definition, Presence, Reference};
 use crate::python::stdlib::KnownClass;
 use crate::text::is_among;
 
@@ -18,6 +18,7 @@ impl<'a> World<'a> {
         let class = match owner.kind {
             Kind::Module(module) => return self.global(module, name, Failure::Attribute),
             Kind::Class(class) | Kind::Super(class) | Kind::Instance { class, .. } => class,
+            Kind::Container(container) => return container.method(name).into(),
             _ => return owner.beyond(),
         };
         let Some(mro) = self.mro(class) else { return owner.beyond() };
@@ -42,10 +43,16 @@ impl<'a> World<'a> {
             first_base?.member(name).filter(|_| !is_generated)
         });
         if let Some(member) = found {
-            if mro.only_declares(name) || member.symbol.presence == Presence::Typing {
-                return Kind::Unknown.into();
-            }
             let mut value = self.value_of(member);
+            if mro.only_declares(name) || member.symbol.presence == Presence::Typing {
+                // Its type still tells what it holds, if it is there.
+                return if matches!(value.kind, Kind::Container(_)) {
+                    value.kind
+                } else {
+                    Kind::Unknown
+                }
+                .into();
+            }
             match &member.symbol.definition {
                 Definition::Function(function) => {
                     let is_bound = match name {
@@ -55,8 +62,12 @@ impl<'a> World<'a> {
                     };
                     value.kind = Kind::Method { function: member, class, is_bound };
                 }
-                // On the class, a field or a property is not yet its value.
-                Definition::Attribute(_) if !is_bound => value.kind = Kind::Opaque,
+                // On the class, a field or a property is not yet its value, but a table is.
+                Definition::Attribute(_)
+                    if !is_bound && !matches!(value.kind, Kind::Container(_)) =>
+                {
+                    (value.kind, value.classes) = (Kind::Opaque, Vec::new());
+                }
                 _ => {}
             }
             return value;
@@ -137,73 +148,6 @@ impl<'a> World<'a> {
         Some(format!("{}.{name}", enclosing(home).filter(offers).last().unwrap_or(home)))
     }
 
-    /// What has this annotation. Being optional makes no difference to its members.
-    pub fn instance(self, annotation: Option<&'a Expression>) -> Kind<'a> {
-        match annotation.and_then(only_name).and_then(|name| self.package.class_at(name)) {
-            Some(class) => Kind::Instance { class, is_exact: false },
-            None => Kind::Opaque,
-        }
-    }
-
-    /// What a call gives, if it binds.
-    pub fn result(self, callee: &Value<'a>) -> Value<'a> {
-        let (function, receiver) = match callee.kind {
-            Kind::Class(class) => {
-                let mro = Mro::of(self.package, class).unwrap_or_default();
-                let is_exact = mro.definitions("__new__").next().is_none();
-                return Kind::Instance { class, is_exact }.into();
-            }
-            Kind::Function(function) => (function, None),
-            Kind::Method { function, class, .. } => (function, Some(class)),
-            Kind::Initializer { .. } => return Kind::Opaque.into(),
-            _ => return callee.beyond(),
-        };
-        let Definition::Function(function) = &function.symbol.definition else {
-            return Kind::Opaque.into();
-        };
-        let returns = function.returns.as_deref();
-        if let Some(Outcome::ContextManager | Outcome::AsyncContextManager) = function.body.outcome
-            && let Some(Shape::Named(_, arguments)) = returns.and_then(|it| it.shape.as_ref())
-            && let Some(Shape::Named(target, _)) = arguments.first()
-        {
-            return self.package.class_at(target).map_or(Kind::Opaque, Kind::Manager).into();
-        }
-        let gives_receiver = (function.body.returns_receiver && function.body.returned.len() < 2)
-            || returns.and_then(only_name).is_some_and(|name| name.last_name() == "Self");
-        let kind = match receiver {
-            Some(class) if gives_receiver => Kind::Instance { class, is_exact: false },
-            _ => self.instance(returns),
-        };
-        match (kind, function.body.outcome) {
-            (Kind::Instance { class, .. }, Some(Outcome::Coroutine)) => Kind::Awaitable(class),
-            (_, None) => kind,
-            _ => Kind::Opaque,
-        }
-        .into()
-    }
-
-    /// The target of a `with` or an `async with`.
-    pub fn enter(self, manager: &Value<'a>) -> Value<'a> {
-        match manager.kind {
-            Kind::Instance { .. } => {}
-            Kind::Manager(class) => return Kind::Instance { class, is_exact: false }.into(),
-            _ => return manager.beyond(),
-        }
-        let mut method = self.attribute(manager, "__enter__");
-        if !method.exists() {
-            let other = self.attribute(manager, "__aenter__");
-            if other.exists() {
-                method = other;
-            }
-        }
-        let kind = match (method.kind, self.result(&method).kind) {
-            (Kind::Failed(_), _) => method.kind,
-            (_, Kind::Awaitable(class)) => Kind::Instance { class, is_exact: false },
-            (_, kind) => kind,
-        };
-        Value { kind, ..method }
-    }
-
     /// Whether a class that derives from this one has the member.
     pub fn has_subclass_with(self, class: Object<'a>, member: &str) -> bool {
         let owners = self.package.owners_of(member).into_iter();
@@ -214,25 +158,11 @@ impl<'a> World<'a> {
     /// Whether a decorator or a metaclass may give the class members, or change how it is called.
     pub fn is_made_by_code(self, class: Object<'a>) -> bool {
         let mro = Mro::of(self.package, class).unwrap_or_default();
+        let may_add = |it| self.package.passing_decorator(it).is_none_or(|body| body.adds_members);
         mro.classes.iter().any(|(class, _)| {
             let metaclass = class.traits.metaclass.as_ref().map(Reference::last_name);
-            (class.traits.is_decorated && class.record.is_none())
+            (class.record.is_none() && class.traits.decorators.iter().any(may_add))
                 || metaclass.is_some_and(|name| name != "ABCMeta")
         })
     }
-}
-
-/// The one name in an annotation, apart from `None` and type arguments.
-pub fn only_name(annotation: &Expression) -> Option<&Reference> {
-    let mut shapes = vec![annotation.shape.as_ref()?];
-    let mut only = None;
-    while let Some(shape) = shapes.pop() {
-        match shape {
-            Shape::Union(members) => shapes.extend(members),
-            Shape::Members(members) if **members == [Expression::NONE] => {}
-            Shape::Named(name, _) if only.is_none() => only = Some(&**name),
-            _ => return None,
-        }
-    }
-    only
 }

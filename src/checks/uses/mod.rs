@@ -3,10 +3,17 @@
 //! [`find`] skims every file. `reexports` parses only those that could hand the wheel on
 //! to others, and so learns which files to check. `search` takes those a `Batch` at a time: it lays
 //! their modules over each side's package, and has the `judge` run each file's operations against both.
+//!
+//! One operation is a `Step` on a `Value` of each side. `members`, `results` and `targets` say what it
+//! gives with one version, and `names`, `calls` and `dynamic` what the difference comes to. `cases`
+//! does so for a value that is one of several, and `guesses` for one that is unknown.
 
 mod batch;
 mod calls;
+mod cases;
+mod dynamic;
 mod guards;
+mod guesses;
 mod judge;
 mod members;
 mod names;
@@ -14,11 +21,15 @@ mod overrides;
 mod reached;
 mod reading;
 mod reexports;
+mod results;
 mod search;
 mod skim;
+mod steps;
 mod subclasses;
+mod targets;
 #[cfg(test)]
 mod tests;
+mod types;
 mod values;
 
 use std::collections::BTreeMap;

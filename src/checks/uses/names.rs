@@ -1,16 +1,11 @@
 //! What becomes of a name: whether it is still there, and whether it is now deprecated.
 
 use super::judge::{Site, Verdict};
-use super::values::{Failure, Kind, Value, World};
-use crate::package::{Object, split_last};
+use super::values::{Failure, Kind, Value};
+use crate::package::split_last;
 use crate::pair::Pair;
 
-use crate::python::stdlib::KnownClass;
 use crate::report::{Effect, code};
-
-/// A receiver of unknown type is likelier to be one of these than one of the wheel's.
-const COMMON_TYPES: &str = "OSError bytes collections.OrderedDict collections.deque
-    datetime.datetime dict float int io.TextIOWrapper list logging.Logger set str threading.Thread";
 
 /// `owners` are what it is an attribute of, if it is one.
 pub fn compare<'a>(
@@ -72,7 +67,7 @@ fn removal<'a>(
     let (owner, member) = split_last(name);
     let worlds = Pair::from_fn(|side| site.world(side));
     let removed = format!("{} was removed", code(name));
-    let classes = owners.and_then(|owners| owners.map(class_of).both());
+    let classes = owners.and_then(|owners| owners.map(|it| it.kind.class()).both());
     let Some(classes) = classes else {
         // Both stubs have the name, and nothing shows that the old code ever did.
         let is_unproven = site.packages.into_iter().all(|it| it.is_only_in_stub(owner, member));
@@ -95,44 +90,4 @@ fn removal<'a>(
         }
         _ => (Effect::Breaks, removed + "."),
     }
-}
-
-fn class_of<'a>(value: &Value<'a>) -> Option<Object<'a>> {
-    match value.kind {
-        Kind::Class(class) | Kind::Super(class) | Kind::Instance { class, .. } => Some(class),
-        _ => None,
-    }
-}
-
-/// A member that a public class has lost, and that nothing else in sight has.
-pub fn on_unknown_receiver(site: &Site, member: &str) -> Option<Verdict> {
-    let Pair { old, new } = Pair::from_fn(|side| site.world(side));
-    let is_public = |class: &Object| !class.name.starts_with('_');
-    let is_wheels =
-        |world: World, class: &Object| world.owns(world.package.module_by_id(class.module).name);
-    let is_kept =
-        |owners: Vec<Object>| owners.iter().any(|it| is_public(it) || !is_wheels(new, it));
-    let mut common = COMMON_TYPES.split_whitespace().filter_map(KnownClass::named);
-    // A class in an unchanged module keeps its members, so those are searched last.
-    let owners = old.package.changed_owners_of(member);
-    if owners.is_empty()
-        || member.starts_with("__")
-        || is_kept(new.package.changed_owners_of(member))
-        || common.any(|class| class.has(member))
-        || is_kept(new.package.owners_of(member))
-    {
-        return None;
-    }
-    owners.into_iter().filter(|it| is_public(it) && is_wheels(old, it)).find_map(|class| {
-        let class = old.shortest_name(class)?;
-        let name = format!("{class}.{member}");
-        let (before, after) = (old.text(&name), new.text(&name));
-        // If the whole class is gone, the receiver is something else.
-        let is_lost = matches!(after.kind, Kind::Failed(_)) && after.name == name;
-        if !before.exists() || !is_lost {
-            return None;
-        }
-        let message = format!("{} was removed, and this may be a use of it.", code(&name));
-        Some(Verdict { advice: before.advice, ..Verdict::new(Effect::MayBreak, &name, message) })
-    })
 }

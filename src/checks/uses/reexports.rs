@@ -132,7 +132,10 @@ fn add_references<'a>(definition: &'a Definition, references: &mut Vec<&'a Refer
     let mut declared: Option<&Expression> = None;
     match definition {
         Definition::Import(target) | Definition::Alias(target) => references.push(target),
-        Definition::Function(function) => declared = function.returns.as_deref(),
+        Definition::Function(function) => {
+            declared = function.returns.as_deref();
+            references.extend(&function.returned);
+        }
         Definition::Attribute(attribute) => {
             declared = attribute.annotation.as_deref();
             references.extend(attribute.made_by.as_deref());

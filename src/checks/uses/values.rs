@@ -3,10 +3,14 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use super::targets::Arguments;
+use super::types::Container;
 use crate::checks::api::advice::advising_part;
 use crate::limits;
 use crate::package::{ModuleRef, Mro, Object, Package, Resolution, enclosing, split_last};
-use crate::python::interface::symbols::{Attribute, Definition, Deprecation, Limit, Reference};
+use crate::python::interface::symbols::{
+    Attribute, Definition, Deprecation, Limit, Reference, Shape,
+};
 use crate::python::stdlib::KnownClass;
 use crate::python::top_level;
 use crate::text::is_among;
@@ -40,6 +44,8 @@ pub struct Value<'a> {
     pub advice: Option<String>,
     /// Whether a statement of the user binds it, which is then the one to blame.
     pub is_relayed: bool,
+    /// The wheel's classes in a union.
+    pub classes: Vec<Object<'a>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -69,6 +75,15 @@ pub enum Kind<'a> {
     Awaitable(Object<'a>),
     /// Entering it gives an instance of this class.
     Manager(Object<'a>),
+    /// An instance of one of [`Value::classes`], or unless it is closed, of some other class.
+    Union {
+        is_closed: bool,
+    },
+    Container(Container<'a>),
+    /// A method of a container that gives this other one.
+    View(Container<'a>),
+    /// A method of a container that gives one item.
+    Getter(&'a Shape),
     /// It exists, and its type is unknown.
     Opaque,
     /// It has nothing to do with the wheel.
@@ -90,6 +105,21 @@ pub enum Failure {
     Attribute,
     Name,
     Call,
+}
+
+impl<'a> Kind<'a> {
+    pub fn instance_class(&self) -> Option<Object<'a>> {
+        let Self::Instance { class, .. } = self else { return None };
+        Some(*class)
+    }
+
+    /// The class in which its attributes are looked up.
+    pub fn class(self) -> Option<Object<'a>> {
+        match self {
+            Self::Class(class) | Self::Super(class) | Self::Instance { class, .. } => Some(class),
+            _ => None,
+        }
+    }
 }
 
 impl<'a> Value<'a> {
@@ -114,7 +144,7 @@ impl<'a> Value<'a> {
     pub fn beyond(&self) -> Self {
         Self::from(match self.kind {
             Kind::Failed(_) | Kind::Unreached => Kind::Unreached,
-            Kind::Foreign => Kind::Foreign,
+            Kind::Foreign | Kind::Container(Container::Plain) => Kind::Foreign,
             _ => Kind::Unknown,
         })
     }
@@ -256,22 +286,29 @@ impl<'a> World<'a> {
     }
 
     pub fn value_of(self, object: Object<'a>) -> Value<'a> {
-        let kind = match &object.symbol.definition {
-            Definition::Class(_) => Kind::Class(object),
-            Definition::Function(_) => Kind::Function(object),
-            Definition::Attribute(Attribute { annotation: None, made_by: Some(maker), .. })
-                if !self.defines(object) && !object.symbol.is_conditional =>
-            {
-                let class = self.package.class_at(maker);
-                class.map_or(Kind::Opaque, |class| self.result(&Kind::Class(class).into()).kind)
-            }
-            Definition::Attribute(variable) => self.instance(variable.annotation.as_deref()),
-            Definition::Import(_) | Definition::Alias(_) => Kind::Opaque,
-        };
-        let mut value = Value { definition: Some(object), ..kind.into() };
+        let value =
+            match &object.symbol.definition {
+                Definition::Class(_) => Kind::Class(object).into(),
+                Definition::Function(_) => Kind::Function(object).into(),
+                Definition::Attribute(Attribute {
+                    annotation: None, made_by: Some(maker), ..
+                }) if !object.symbol.is_conditional => self.made(object, maker).into(),
+                Definition::Attribute(variable) => self.annotated(variable.annotation.as_deref()),
+                Definition::Import(_) | Definition::Alias(_) => Kind::Opaque.into(),
+            };
+        let mut value = Value { definition: Some(object), ..value };
         self.note_limits_of(self.package.module_by_id(object.module));
         value.note(self.package.deprecation(object).as_ref());
         value
+    }
+
+    /// What a module's variable holds, which a call made.
+    fn made(self, variable: Object<'a>, maker: &'a Reference) -> Kind<'a> {
+        match (self.package.built(variable), self.package.class_at(maker)) {
+            (Some(class), _) => Kind::Class(class),
+            (_, Some(class)) => self.result(&Kind::Class(class).into(), &Arguments::unknown()).kind,
+            _ => Kind::Opaque,
+        }
     }
 
     /// The wheel's name for what a reference reaches through the user's imports and aliases.

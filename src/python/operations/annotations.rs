@@ -7,6 +7,7 @@ use super::reader::OperationReader;
 use super::values::Value;
 use super::{Action, OperationId, Test};
 use crate::python::interface::expression::{arguments, unquoted};
+use crate::python::stdlib::Collection;
 
 #[derive(Clone, Copy)]
 enum Promise {
@@ -15,12 +16,17 @@ enum Promise {
     Instance(OperationId),
     /// `type[X]`.
     Class(OperationId),
+    /// Instances of either class.
+    Either(OperationId, OperationId),
+    /// A collection of instances of this class, and whether they are a dictionary's values.
+    Holding(OperationId, bool),
 }
 
 impl Promise {
     fn or(self, other: Self) -> Self {
         match (self, other) {
             (Self::None, only) | (only, Self::None) => only,
+            (Self::Instance(one), Self::Instance(other)) => Self::Either(one, other),
             _ => Self::Unknown,
         }
     }
@@ -35,9 +41,15 @@ impl OperationReader<'_> {
         }
         let promise = self.promise(annotation);
         self.guard = outer;
+        let mut instance = |class| self.emit(Action::InstanceOf(class), annotation.start());
         match promise {
-            Promise::Instance(class) => {
-                Value::Operation(self.emit(Action::InstanceOf(class), annotation.start()))
+            Promise::Instance(class) => Value::Operation(instance(class)),
+            Promise::Either(one, other) => {
+                let (one, other) = (instance(one), instance(other));
+                self.join(one, other)
+            }
+            Promise::Holding(class, is_mapping) => {
+                Value::Holding { item: instance(class), is_mapping }
             }
             Promise::Class(class) => Value::Operation(class),
             Promise::Unknown | Promise::None => Value::Unknown,
@@ -89,12 +101,20 @@ impl OperationReader<'_> {
     fn generic(&mut self, generic: &ExprSubscript) -> Promise {
         let origin = self.value(&generic.value);
         let name = self.builtin(&generic.value).unwrap_or(self.last_name(origin)).to_owned();
-        let mut union = Promise::None;
+        let (mut union, mut last) = (Promise::None, Promise::Unknown);
         for (index, argument) in arguments(generic).iter().enumerate() {
             if name == "Literal" || (name == "Annotated" && index > 0) {
                 self.value(argument);
             } else {
-                union = union.or(self.promise(argument));
+                last = self.promise(argument);
+                union = union.or(last);
+            }
+        }
+        if let Promise::Instance(item) = last {
+            match (Collection::named(&name), arguments(generic).len()) {
+                (Some(Collection::Items), 1) => return Promise::Holding(item, false),
+                (Some(Collection::Mapping), 2) => return Promise::Holding(item, true),
+                _ => {}
             }
         }
         match (name.as_str(), union) {

@@ -152,8 +152,7 @@ impl<'a> OperationReader<'a> {
     }
 
     pub fn for_loop(&mut self, statement: &'a ast::StmtFor) {
-        self.value(&statement.iter);
-        self.assign(&statement.target, Value::Unknown);
+        self.iterate(&statement.iter, &statement.target);
         self.optional_block(&[], &statement.body);
         self.optional_block(&[], &statement.orelse);
     }

@@ -1,6 +1,5 @@
 //! What the outcome of a test says about features and versions.
 
-use ruff_python_ast::name::Name;
 use ruff_python_ast::{CmpOp, Expr, ExprBoolOp, ExprCompare};
 
 use super::Test;
@@ -165,17 +164,14 @@ impl OperationReader<'_> {
             None => true,
         };
         let name = name.as_string_literal_expr().map(|name| name.value.to_str());
+        self.expected.extend(name.map(Box::from));
         match (owner, name) {
             (_, Some(name)) if self.field(owner, name).is_some() => Value::Unknown,
             (Value::Operation(owner), Some(name)) if is_false_if_missing => {
                 self.keep(Condition::of(Test::Has { owner, name: name.into() }))
             }
             (Value::Operation(_), _) => Value::FEATURE,
-            (_, Some(name)) => {
-                self.probed.insert(Name::new(name));
-                Value::Unknown
-            }
-            (_, None) => Value::Unknown,
+            _ => Value::Unknown,
         }
     }
 }

@@ -5,10 +5,10 @@ use ruff_python_ast::name::Name;
 use ruff_python_ast::{self as ast, Decorator, Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 
-use super::expressions::name_start;
+use super::calls::name_start;
 use super::reader::{OperationReader, Owner};
 use super::values::Value;
-use super::{Action, GuardId, OperationId, Test};
+use super::{Action, Argument, Call, GuardId, OperationId, Test};
 use crate::python::semantic::written_name;
 use crate::python::syntax::parsed::blocks;
 
@@ -109,14 +109,9 @@ impl<'a> OperationReader<'a> {
                     condition.if_false
                 });
             } else if let Value::Operation(callee) = self.value(&decorator.expression) {
-                let call = Action::Call {
-                    callee,
-                    positional: 1,
-                    keywords: Vec::new(),
-                    has_star: false,
-                    has_double_star: false,
-                };
-                self.emit(call, name_start(&decorator.expression));
+                let call =
+                    Call { callee, positional: vec![Argument::default()], ..Call::default() };
+                self.emit(Action::Call(call), name_start(&decorator.expression));
             }
         }
         unless_skipped
@@ -189,7 +184,8 @@ impl<'a> OperationReader<'a> {
             Owner::Module => self.own_name(name),
             Owner::Class(outer) if self.classes[outer].operation.is_some() => {
                 let owner = self.classes[outer].operation;
-                let member = Action::Attribute { owner, name: name.as_str().into() };
+                let member =
+                    Action::Attribute { owner, name: name.as_str().into(), receiver: None };
                 Value::Operation(self.emit(member, name.start()))
             }
             _ => Value::Unknown,

@@ -2,13 +2,14 @@
 
 use ruff_python_ast::name::Name;
 use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{self as ast, Comprehension, Expr, ExprCall, Pattern};
+use ruff_python_ast::{self as ast, Comprehension, Expr, Pattern};
 use ruff_text_size::{Ranged, TextSize};
 
-use super::Action;
 use super::reader::{OperationReader, Owner};
 use super::values::Value;
-use crate::python::semantic::ScopeId;
+use super::{Action, Receiver};
+use crate::python::fingerprint;
+use crate::python::semantic::{ScopeId, written_name};
 use crate::python::stdlib::KnownClass;
 
 /// The built-in functions that tests commonly call. The built-in classes are known otherwise.
@@ -24,7 +25,13 @@ impl OperationReader<'_> {
             Expr::Name(name) => self.name(name),
             Expr::Attribute(attribute) => {
                 let owner = self.value(&attribute.value);
-                self.attribute(owner, &attribute.attr.id, attribute.attr.start())
+                self.use_result(&attribute.value);
+                self.attribute(
+                    owner,
+                    Some(&attribute.value),
+                    &attribute.attr.id,
+                    attribute.attr.start(),
+                )
             }
             Expr::Call(call) => self.call(call),
             Expr::Await(awaited) => match self.value(&awaited.value) {
@@ -33,11 +40,7 @@ impl OperationReader<'_> {
                 }
                 _ => Value::Unknown,
             },
-            Expr::Subscript(subscript) => {
-                let owner = self.value(&subscript.value);
-                self.value(&subscript.slice);
-                self.version_slice(owner, &subscript.slice).unwrap_or(Value::Unknown)
-            }
+            Expr::Subscript(subscript) => self.subscript(subscript),
             Expr::Named(named) => {
                 let value = self.value(&named.value);
                 self.assign(&named.target, value);
@@ -98,7 +101,13 @@ impl OperationReader<'_> {
         Value::Operation(self.emit(Action::Global(name.id.as_str().into()), name.start()))
     }
 
-    pub fn attribute(&mut self, owner: Value, name: &Name, at: TextSize) -> Value {
+    pub fn attribute(
+        &mut self,
+        owner: Value,
+        spelled: Option<&Expr>,
+        name: &Name,
+        at: TextSize,
+    ) -> Value {
         if let Some(part) = self.version_attribute(owner, name) {
             return part;
         }
@@ -110,72 +119,39 @@ impl OperationReader<'_> {
         }
         // In a class, Python adds the class's name to such a name.
         let is_mangled = self.method.is_some() && name.starts_with("__") && !name.ends_with("__");
-        match owner {
-            _ if is_mangled => {}
+        let owner = match owner {
+            _ if is_mangled => return Value::Unknown,
             Value::Operation(owner)
                 if !self.assigned.contains(&(self.root(owner), name.clone())) =>
             {
-                let action = Action::Attribute { owner: Some(owner), name: name.as_str().into() };
-                return Value::Operation(self.emit(action, at));
+                Some(owner)
             }
-            Value::Unknown | Value::Unset if !self.probed.contains(name) => {
-                self.emit(Action::Attribute { owner: None, name: name.as_str().into() }, at);
-            }
-            _ => {}
+            Value::Unknown | Value::Unset if !self.expected.contains(name.as_str()) => None,
+            _ => return Value::Unknown,
+        };
+        let receiver = spelled.map(|it| self.receiver_of(it));
+        let read = self.emit(Action::Attribute { owner, name: name.as_str().into(), receiver }, at);
+        owner.map_or(Value::Unknown, |_| Value::Operation(read))
+    }
+
+    fn receiver_of(&self, whole: &Expr) -> Receiver {
+        let mut named = whole;
+        while let Expr::Call(ast::ExprCall { func: inner, .. })
+        | Expr::Subscript(ast::ExprSubscript { value: inner, .. }) = named
+        {
+            named = inner;
         }
-        Value::Unknown
+        let key = match std::ptr::eq(named, whole) {
+            true => fingerprint((self.bodies, self.index.source.text_of(whole))),
+            false => fingerprint(self.next_operation()),
+        };
+        Receiver { last_name: written_name(named).into(), key }
     }
 
     /// The name, if the expression is one that nothing in this module binds.
     pub fn builtin<'e>(&self, expr: &'e Expr) -> Option<&'e str> {
         let name = expr.as_name_expr()?;
         self.index.binding(name).is_none().then_some(&name.id)
-    }
-
-    fn call(&mut self, call: &ExprCall) -> Value {
-        let arguments = &call.arguments;
-        let builtin = self.builtin(&call.func);
-        match (builtin, &*arguments.args) {
-            (Some("super"), []) => return self.implicit_super(call.start()),
-            (Some("super"), [class, _]) => return self.explicit_super(class),
-            (Some("getattr"), [owner, Expr::StringLiteral(name)]) => {
-                let owner = self.value(owner);
-                return self.attribute(owner, &Name::new(name.value.to_str()), name.start());
-            }
-            (Some("hasattr"), [owner, name]) => return self.probe(owner, name, None),
-            (Some("getattr"), [owner, name, default]) => {
-                return self.probe(owner, name, Some(default));
-            }
-            (Some("setattr"), [owner, Expr::StringLiteral(name), value]) => {
-                let (owner, value) = (self.value(owner), self.value(value));
-                self.set_attribute(owner, &Name::new(name.value.to_str()), value);
-                return Value::Unset;
-            }
-            _ => {}
-        }
-        let callee = self.value(&call.func);
-        if let Some(value) = self.library_call(call, callee) {
-            return value;
-        }
-        let mut last = Value::Unknown;
-        for argument in &arguments.args {
-            last = self.value(argument);
-        }
-        for keyword in &arguments.keywords {
-            self.value(&keyword.value);
-        }
-        let result = match callee {
-            Value::Operation(callee) => {
-                let positional = arguments.args.iter().filter(|it| !it.is_starred_expr()).count();
-                let (keywords, has_double_star) = keyword_names(&arguments.keywords);
-                let has_star = positional < arguments.args.len();
-                let action =
-                    Action::Call { callee, positional, keywords, has_star, has_double_star };
-                Value::Operation(self.emit(action, name_start(&call.func)))
-            }
-            _ => Value::Unknown,
-        };
-        self.version_call(call, callee, last).unwrap_or(result)
     }
 
     fn conditional(&mut self, choice: &ast::ExprIf) -> Value {
@@ -205,8 +181,7 @@ impl OperationReader<'_> {
     fn comprehension(&mut self, loops: &[Comprehension], key: Option<&Expr>, item: &Expr) -> Value {
         let outer = self.guard;
         for each in loops {
-            self.value(&each.iter);
-            self.assign(&each.target, Value::Unknown);
+            self.iterate(&each.iter, &each.target);
             for test in &each.ifs {
                 let condition = self.condition(test);
                 self.assume_all(&condition.if_true);
@@ -215,9 +190,9 @@ impl OperationReader<'_> {
         if let Some(key) = key {
             self.value(key);
         }
-        self.value(item);
+        let item = self.value(item).operation();
         self.guard = outer;
-        Value::Plain
+        item.map_or(Value::Plain, |item| Value::Holding { item, is_mapping: key.is_some() })
     }
 }
 
@@ -237,34 +212,6 @@ impl<'e> Visitor<'e> for OperationReader<'_> {
         if let Some(name) = captured {
             self.bind(name, Value::Unknown);
         }
-    }
-}
-
-/// The keywords of a call, those in `**{"a": 1}` included, and whether it may have others.
-pub fn keyword_names(keywords: &[ast::Keyword]) -> (Vec<Box<str>>, bool) {
-    let (mut names, mut has_others) = (Vec::new(), false);
-    for keyword in keywords {
-        match (&keyword.arg, &keyword.value) {
-            (Some(name), _) => names.push(name.as_str().into()),
-            (None, Expr::Dict(dict)) => {
-                for key in dict.iter_keys() {
-                    match key.and_then(Expr::as_string_literal_expr) {
-                        Some(name) => names.push(name.value.to_str().into()),
-                        None => has_others = true,
-                    }
-                }
-            }
-            (None, _) => has_others = true,
-        }
-    }
-    (names, has_others)
-}
-
-/// Where the last name of a callee starts. In a chain of many lines, Python blames that line too.
-pub fn name_start(callee: &Expr) -> TextSize {
-    match callee {
-        Expr::Attribute(attribute) => attribute.attr.start(),
-        _ => callee.start(),
     }
 }
 

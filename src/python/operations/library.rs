@@ -3,10 +3,11 @@
 use ruff_python_ast::{Expr, ExprCall};
 use ruff_text_size::Ranged;
 
-use super::Action;
-use super::expressions::{is_dotted, keyword_names, name_start};
+use super::calls::name_start;
+use super::expressions::is_dotted;
 use super::reader::OperationReader;
 use super::values::Value;
+use super::{Action, Call};
 use crate::python::ModuleName;
 use crate::python::syntax::parsed::literal_text;
 
@@ -41,34 +42,26 @@ impl OperationReader<'_> {
                 if call.arguments.find_keyword("create").is_none() =>
             {
                 let owner = self.value(owner);
-                self.attribute(owner, &name.value.to_str().into(), name.start());
-                self.read_arguments(rest, call);
+                self.attribute(owner, None, &name.value.to_str().into(), name.start());
+                self.arguments(rest, keywords);
                 Some(Value::Unknown)
             }
             (("functools", "partial"), [function, rest @ ..]) => {
                 let callee = self.value(function).operation();
-                self.read_arguments(rest, call);
+                let given = self.arguments(rest, keywords).0;
                 if let Some(callee) = callee {
                     // The later call may add anything.
-                    let action = Action::Call {
-                        callee,
-                        positional: rest.iter().filter(|it| !it.is_starred_expr()).count(),
-                        keywords: keyword_names(keywords).0,
-                        has_star: true,
-                        has_double_star: true,
-                    };
-                    self.emit(action, name_start(function));
+                    let call = Call { callee, has_star: true, has_double_star: true, ..given };
+                    self.emit(Action::Call(call), name_start(function));
                 }
                 Some(Value::Unknown)
             }
+            // Code asks for a signature to learn what this version takes.
+            (("inspect", "signature" | "getfullargspec" | "getargspec"), _) => {
+                self.arguments(arguments, keywords);
+                Some(Value::FEATURE)
+            }
             _ => None,
-        }
-    }
-
-    fn read_arguments(&mut self, positional: &[Expr], call: &ExprCall) {
-        for argument in positional.iter().chain(call.arguments.keywords.iter().map(|it| &it.value))
-        {
-            self.value(argument);
         }
     }
 }

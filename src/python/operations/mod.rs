@@ -4,11 +4,14 @@
 //! refer to, so a list of them is evaluated in one pass.
 //!
 //! One `OperationReader` walks the statements in order, and a function's body after the scope around it.
-//! Where a name could have two values it has none, since a wrong value would give a false break.
+//! Where a name could be either of two imports it is neither, since a wrong value would give a false
+//! break.
 
 mod annotations;
 mod branches;
+mod calls;
 mod conditions;
+mod containers;
 mod definitions;
 mod expressions;
 mod library;
@@ -19,10 +22,12 @@ mod tests;
 mod values;
 mod versions;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use pep440_rs::Operator;
 
+use super::literal::Literal;
 use super::semantic::SemanticIndex;
 
 /// An index into [`Operations::operations`].
@@ -35,6 +40,8 @@ pub type GuardId = usize;
 pub struct Operations {
     pub operations: Vec<Operation>,
     pub guards: Vec<Guard>,
+    /// The attributes that the module sets or asks for, on any object.
+    pub expected: BTreeSet<Box<str>>,
 }
 
 #[derive(Debug)]
@@ -65,15 +72,21 @@ pub enum Action {
     Attribute {
         owner: Option<OperationId>,
         name: Box<str>,
+        receiver: Option<Receiver>,
     },
-    /// A call, or the use of a decorator. `positional` leaves out starred arguments.
-    Call {
-        callee: OperationId,
-        positional: usize,
-        keywords: Vec<Box<str>>,
-        has_star: bool,
-        has_double_star: bool,
+    /// A call, or the use of a decorator.
+    Call(Call),
+    /// `owner[key]`
+    Item {
+        owner: OperationId,
+        key: Argument,
     },
+    /// What a loop over it gives.
+    Element(OperationId),
+    /// The item at this place of what is unpacked.
+    Part(OperationId, usize),
+    /// A variable after branches that each give it a value.
+    Either(OperationId, OperationId),
     /// An annotated name, or `self`.
     InstanceOf(OperationId),
     /// `super()`, whose attributes come from the bases of the class.
@@ -85,6 +98,51 @@ pub enum Action {
     Await(OperationId),
     /// A string literal that looks like `a.b.c` or `a.b:c`.
     Text(Box<str>),
+}
+
+impl Action {
+    /// The operation whose value it works on.
+    pub fn operand(&self) -> Option<OperationId> {
+        match *self {
+            Self::Attribute { owner, .. } => owner,
+            Self::Call(Call { callee: it, .. })
+            | Self::Item { owner: it, .. }
+            | Self::Super { class: it }
+            | Self::Element(it)
+            | Self::Part(it, _)
+            | Self::InstanceOf(it)
+            | Self::Enter(it)
+            | Self::Await(it) => Some(it),
+            _ => None,
+        }
+    }
+}
+
+/// How the code spells what it reads an attribute of.
+#[derive(Debug)]
+pub struct Receiver {
+    /// `query` for `db.query(a)[0]`.
+    pub last_name: Box<str>,
+    /// The same for the same variable or attribute in one function.
+    pub key: u64,
+}
+
+#[derive(Debug, Default)]
+pub struct Call {
+    pub callee: OperationId,
+    /// Without starred arguments.
+    pub positional: Vec<Argument>,
+    pub keywords: Vec<(Box<str>, Argument)>,
+    pub has_star: bool,
+    pub has_double_star: bool,
+    /// Whether its result is assigned, or has an attribute read.
+    pub is_result_used: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Argument {
+    pub literal: Option<Literal>,
+    pub operation: Option<OperationId>,
 }
 
 /// Something that decides whether an operation runs, or whether its failure matters.

@@ -1,11 +1,12 @@
 //! The state of a walk, and how it records operations and guards.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
+use ruff_python_ast::Expr;
 use ruff_python_ast::name::Name;
-use ruff_text_size::TextSize;
+use ruff_text_size::{Ranged, TextSize};
 
 use super::conditions::Condition;
 use super::definitions::{Class, Function};
@@ -47,8 +48,12 @@ pub struct OperationReader<'a> {
     pub waiting: VecDeque<Function<'a>>,
     /// The attributes that this module sets itself, by the root of their owner.
     pub assigned: HashSet<(OperationId, Name)>,
-    /// The names that `hasattr` asks of a receiver of unknown type.
-    pub probed: HashSet<Name>,
+    /// The attributes that it sets or that `hasattr` asks for, on any receiver.
+    pub expected: BTreeSet<Box<str>>,
+    /// How many bodies of functions have been begun.
+    pub bodies: usize,
+    /// Where the last call ends.
+    pub last_call: TextSize,
     /// For each global or private name, the earliest feature test that it is read under. It is
     /// `None` if it is also read under none.
     mentions: HashMap<Name, Option<GuardId>>,
@@ -87,7 +92,9 @@ impl<'a> OperationReader<'a> {
             method: None,
             waiting: VecDeque::new(),
             assigned: HashSet::default(),
-            probed: HashSet::default(),
+            expected: BTreeSet::new(),
+            bodies: 0,
+            last_call: TextSize::default(),
             mentions: HashMap::default(),
             quotation: None,
             has_star_import: false,
@@ -103,6 +110,7 @@ impl<'a> OperationReader<'a> {
         while let Some(function) = self.waiting.pop_front() {
             let (definition, guard) = (function.definition, function.guard);
             let (operation, inner) = (self.operations.len(), self.guards.len());
+            self.bodies += 1;
             self.function_body(function);
             bodies.push((
                 definition,
@@ -117,7 +125,7 @@ impl<'a> OperationReader<'a> {
                 self.doubt_body(guard, operations, inner);
             }
         }
-        Operations { operations: self.operations, guards: self.guards }
+        Operations { operations: self.operations, guards: self.guards, expected: self.expected }
     }
 
     /// Notes a read of what may be a function of this module.
@@ -153,6 +161,25 @@ impl<'a> OperationReader<'a> {
         let (line, column) = self.place(self.quotation.unwrap_or(at).into());
         self.operations.push(Operation { action, line, column, guard: self.guard });
         id
+    }
+
+    /// The value of either operation. It stands where the second does.
+    pub fn join(&mut self, one: OperationId, other: OperationId) -> Value {
+        let (id, Operation { line, column, guard, .. }) =
+            (self.operations.len(), &self.operations[other]);
+        let (line, column, guard) = (*line, *column, *guard);
+        self.roots.push(id);
+        self.operations.push(Operation { action: Action::Either(one, other), line, column, guard });
+        Value::Operation(id)
+    }
+
+    /// Notes that the expression which was just read has its value used, if it is a call.
+    pub fn use_result(&mut self, expr: &Expr) {
+        if expr.end() == self.last_call
+            && let Some(Operation { action: Action::Call(call), .. }) = self.operations.last_mut()
+        {
+            call.is_result_used = true;
+        }
     }
 
     fn place(&self, offset: u32) -> (u32, u32) {

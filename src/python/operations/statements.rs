@@ -7,7 +7,7 @@ use ruff_text_size::Ranged;
 
 use super::reader::{OperationReader, Owner};
 use super::values::Value;
-use super::{Action, Test};
+use super::{Action, Call, Test};
 
 impl<'a> OperationReader<'a> {
     /// Returns whether the block always leaves early. The guards of its early exits stay in force.
@@ -54,7 +54,7 @@ impl<'a> OperationReader<'a> {
             Stmt::Expr(it) if it.value.is_string_literal_expr() => {}
             Stmt::Expr(it) => {
                 let value = self.value(&it.value);
-                if let Some(&Action::Call { callee, .. }) = self.action(value)
+                if let Some(&Action::Call(Call { callee, .. })) = self.action(value)
                     && let ("sys", "exit") | ("pytest", "skip") | (_, "skipTest") =
                         self.last_names(Value::Operation(callee))
                 {
@@ -111,7 +111,9 @@ impl<'a> OperationReader<'a> {
     /// The value of an expression, marked as a flag if a feature or a version went into it.
     fn assigned_value(&mut self, expr: &Expr) -> Value {
         let before = self.features_read;
-        match self.value(expr) {
+        let value = self.value(expr);
+        self.use_result(expr);
+        match value {
             Value::Unknown | Value::Plain if self.features_read > before => Value::FEATURE,
             Value::Plain if expr.is_boolean_literal_expr() && self.is_in_feature_test() => {
                 Value::FEATURE
@@ -167,8 +169,16 @@ impl<'a> OperationReader<'a> {
             Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
                 let is_feature = matches!(value, Value::Condition(_) | Value::Version { .. })
                     || self.is_version(value);
-                for item in elts {
-                    self.assign(item, if is_feature { Value::FEATURE } else { Value::Unknown });
+                let whole = value.operation().filter(|_| !elts.iter().any(Expr::is_starred_expr));
+                for (at, item) in elts.iter().enumerate() {
+                    let part = match whole {
+                        _ if is_feature => Value::FEATURE,
+                        Some(whole) => {
+                            Value::Operation(self.emit(Action::Part(whole, at), item.start()))
+                        }
+                        None => Value::Unknown,
+                    };
+                    self.assign(item, part);
                 }
             }
             Expr::Starred(starred) => self.assign(&starred.value, Value::Plain),
@@ -177,6 +187,7 @@ impl<'a> OperationReader<'a> {
     }
 
     pub fn set_attribute(&mut self, owner: Value, name: &Name, value: Value) {
+        self.expected.insert(name.as_str().into());
         let Value::Operation(operation) = owner else { return };
         match self.method {
             Some((class, receiver)) if receiver == owner && self.field(owner, name).is_some() => {

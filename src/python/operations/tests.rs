@@ -1,6 +1,6 @@
 //! Each row is a module and what it does with the name `it`, spelled as an expression with guards.
 
-use super::{Action, OperationId, Operations, Test, VersionOf};
+use super::{Action, Call, OperationId, Operations, Test, VersionOf};
 use crate::python::{ModuleName, analyze};
 
 fn read(source: &str) -> Operations {
@@ -18,13 +18,17 @@ fn spell(operations: &Operations, id: OperationId) -> String {
         Action::ImportFrom { module, name, .. } => format!("{module}:{name}"),
         Action::ImportStar(module) => format!("{module}:*"),
         Action::Global(name) => format!(":{name}"),
-        Action::Attribute { owner, name } => {
+        Action::Attribute { owner, name, .. } => {
             format!("{}.{name}", owner.as_ref().map_or("?".to_owned(), of))
         }
-        Action::Call { callee, positional, keywords, has_star, has_double_star } => {
-            let mut arguments = vec!["_"; *positional];
+        Action::Item { owner, .. } => format!("{}[]", of(owner)),
+        Action::Element(all) => format!("each({})", of(all)),
+        Action::Part(whole, at) => format!("{}[{at}]", of(whole)),
+        Action::Either(one, other) => format!("({}|{})", of(one), of(other)),
+        Action::Call(Call { callee, positional, keywords, has_star, has_double_star, .. }) => {
+            let mut arguments = vec!["_"; positional.len()];
             arguments.extend(has_star.then_some("*"));
-            arguments.extend(keywords.iter().map(|keyword| &**keyword));
+            arguments.extend(keywords.iter().map(|keyword| &*keyword.0));
             arguments.extend(has_double_star.then_some("**"));
             format!("{}({})", of(callee), arguments.join(","))
         }
@@ -109,7 +113,7 @@ fn names_follow_pythons_scopes() {
         ("def f(p): p.it", "?.it"),
         ("def f(p=p.it): ...", "p.it"),
         ("lambda p: p.it\np.it", "?.it; p.it"),
-        ("[p.it for p in p.a.it]\np.it", "p.a.it; ?.it; p.it"),
+        ("[p.it for p in p.a.it]\np.it", "p.a.it; each(p.a.it).it; p.it"),
         ("for p in x: p.it", "?.it"),
         ("def f(x):\n for _ in x:\n  p.it\n  p = x", "?.it"),
         ("def f(x):\n match x:\n  case [p]: p.it", "?.it"),
@@ -123,10 +127,10 @@ fn names_follow_pythons_scopes() {
 }
 
 #[test]
-fn a_name_with_two_values_has_none() {
+fn a_name_may_have_two_instances_but_not_two_imports() {
     check(&[
-        ("if x: c = p.A()\nelse: c = p.B()\nc.it", "?.it"),
-        ("c = p.A()\nfor _ in x: c = p.B()\nc.it", "?.it"),
+        ("if x: c = p.A()\nelse: c = p.B()\nc.it", "(p.A()|p.B()).it"),
+        ("c = p.A()\nfor _ in x: c = p.B()\nc.it", "(p.B()|p.A()).it"),
         ("def f(x):\n c = p.A()\n if x:\n  c = p.B()\n  return\n c.it", "p.A().it"),
         ("def f(x):\n c = p.A()\n if x: c = p.B()\n else: c.it", "p.A().it"),
         ("try: from p import a, b\nexcept ImportError: from q import a, b\na.it", "?.it"),
@@ -163,7 +167,10 @@ fn annotations() {
             "<p.C>.it; <p.C>.it; <p.C>.it",
         ),
         ("import typing as t\ndef f(a: t.Optional['p.C']): a.it", "<p.C>.it"),
-        ("def f(a: p.C | p.D, b: list[p.C], *c: p.C): a.it, b.it, c.it", "?.it; ?.it"),
+        (
+            "def f(a: p.C | p.D, b: list[p.C], *c: p.C): a.it, b[0].it, c.it",
+            "(<p.C>|<p.D>).it; <p.C>.it",
+        ),
         ("def f(a: type[p.C]): a.it", "p.C.it"),
         ("def f() -> p.it: ...", "p.it"),
         ("def f() -> list['p.it']: ...", "p.it [typing]"),

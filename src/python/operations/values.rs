@@ -17,6 +17,11 @@ pub enum Value {
     /// A literal, a built-in or a local function, which no package has a part in.
     Plain,
     Operation(OperationId),
+    /// A collection whose items, or a dictionary whose values, are what this operation gives.
+    Holding {
+        item: OperationId,
+        is_mapping: bool,
+    },
     /// The result of a test, as an index into the reader's conditions.
     Condition(usize),
     /// An index into the reader's versions, and how many leading numbers were taken from it.
@@ -36,6 +41,12 @@ impl Value {
             _ => None,
         }
     }
+}
+
+/// Whether it gives a value that the code works with, and not a module, class or function.
+fn is_instance(action: &Action) -> bool {
+    matches!(action, Action::Either(..))
+        || (action.operand().is_some() && !matches!(action, Action::Attribute { .. }))
 }
 
 impl OperationReader<'_> {
@@ -73,7 +84,7 @@ impl OperationReader<'_> {
     }
 
     /// The value of a name that may have either.
-    pub fn either(&self, first: Value, second: Value) -> Value {
+    pub fn either(&mut self, first: Value, second: Value) -> Value {
         match (first, second) {
             _ if first == second => first,
             (Value::Unset, other) | (other, Value::Unset) => other,
@@ -81,6 +92,10 @@ impl OperationReader<'_> {
             | (_, Value::Condition(_) | Value::Version { .. }) => Value::FEATURE,
             _ => match (self.action(first), self.action(second)) {
                 (Some(Action::Import(one)), Some(Action::Import(other))) if one == other => first,
+                (Some(one), Some(other)) if is_instance(one) && is_instance(other) => first
+                    .operation()
+                    .zip(second.operation())
+                    .map_or(Value::Unknown, |(a, b)| self.join(a, b)),
                 _ => Value::Unknown,
             },
         }

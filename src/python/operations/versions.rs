@@ -31,7 +31,7 @@ impl OperationReader<'_> {
     pub fn is_version(&self, value: Value) -> bool {
         let (name, is_of_module) = match self.action(value) {
             Some(Action::ImportFrom { name, .. }) => (name.as_str(), true),
-            Some(Action::Attribute { owner: Some(owner), name }) => {
+            Some(Action::Attribute { owner: Some(owner), name, .. }) => {
                 (&**name, matches!(self.action(Value::Operation(*owner)), Some(Action::Import(_))))
             }
             _ => return false,

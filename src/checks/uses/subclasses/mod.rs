@@ -120,6 +120,15 @@ impl<'a> Checker<'a> {
                 _ if !self.is_in_wheel(old) => continue,
                 Resolution::Module(_) => (Effect::Breaks, NO_CLASS),
                 Resolution::Object(new) => match &new.symbol.definition {
+                    Definition::Class(_)
+                        if is_closed_enum(self.site.packages.new, new)
+                            && !is_closed_enum(self.site.packages.old, old) =>
+                    {
+                        (
+                            Effect::Breaks,
+                            "is now an enum with members, so nothing can derive from it",
+                        )
+                    }
                     Definition::Class(after)
                         if after.traits.is_final && !before.traits.is_final =>
                     {
@@ -161,7 +170,7 @@ impl<'a> Checker<'a> {
         }
         // A class with subclasses may never be instantiated itself.
         let has_subclasses = self.all_bases().contains(&new.object().id());
-        let is_sure = !has_subclasses && !traits.is_decorated && !old.has_unknown_base;
+        let is_sure = !has_subclasses && traits.decorators.is_empty() && !old.has_unknown_base;
         let effect = if is_sure { Effect::Breaks } else { Effect::MayBreak };
         for name in missing {
             let asking =
@@ -282,6 +291,11 @@ impl<'a> Checker<'a> {
         }
         callers
     }
+}
+
+fn is_closed_enum(package: &Package, class: Object) -> bool {
+    Mro::of(package, class)
+        .is_some_and(|it| it.ancestors.contains("Enum") && !it.class().traits.assigned.is_empty())
 }
 
 const NO_CLASS: &str = "is no longer a class, so nothing can derive from it";

@@ -16,7 +16,7 @@ fn a_call_must_bind_and_mean_the_same() {
         ("a", "a, *, b", "*x", "2 Breaks lib.f(b)"),
         ("a, b=1", "a, c=1, b=1", "1, 2", "2 Breaks lib.f(b)"),
         ("a, b=1", "a, c=1, b=1", "1, b=2", ""),
-        ("a=1", "a=2", "", "2 MayBreak lib.f(a)"),
+        ("a=1", "a=2", "", "2 Changed lib.f(a)"),
         ("a=1", "a=2", "3", ""),
         ("a=_UNSET", "a=2", "", ""),
         ("a=1", "**rest", "a=1", "2 MayBreak lib.f(a)"),
