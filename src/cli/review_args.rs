@@ -52,7 +52,7 @@ pub struct ReviewArgs {
     #[arg(long, value_name = "PATH")]
     pub used_by: Vec<PathBuf>,
 
-    /// With --lock, do the same for each locked package that requires a changed one
+    /// With --lock, do the same for the locked packages, as far as your imports load them
     #[arg(long)]
     pub dependents: bool,
 

@@ -56,10 +56,8 @@ impl SeriesArgs {
                 "--dependents needs --lock",
                 "run `whldiff --lock OLD NEW --dependents`, or give a dependent's wheel to --used-by",
             ));
-        } else if review.used_by.is_empty() {
-            LockUsers::Dependents
         } else {
-            LockUsers::PublishedDependents
+            LockUsers::Dependents
         };
         if let Some(file) = &self.batch {
             // Tables that got only the last pair each night would miss releases.

@@ -65,7 +65,12 @@ impl Run<'_> {
         match (outcome.change, &job.locked.old) {
             (Some(Change::Added), _) => self.inspect(sides),
             (Some(Change::Removed), Some(package)) => self.compare_removed(package, outcome, sides),
-            _ => self.engine.compare(sides, &self.queue.dependents_of(outcome)),
+            _ => {
+                let Engine { shared, pipeline, .. } = self.engine;
+                let user = (!shared.used_by.is_empty()).then(|| pipeline.users());
+                let dependents = self.queue.dependents_of(outcome, user, shared.max_file_size);
+                self.engine.compare(sides, &dependents)
+            }
         }
     }
 

@@ -24,9 +24,6 @@ pub struct Link {
     pub yanked: Option<bool>,
     pub yank_reason: Option<String>,
     pub upload_time: Option<String>,
-    /// Whether the index says that it serves the METADATA beside the file.
-    #[serde(default)]
-    pub has_metadata: bool,
     /// `None` unless an index listed it, or if the cache is from before this was kept.
     #[serde(default)]
     pub has_provenance: Option<bool>,

@@ -43,9 +43,6 @@ struct JsonFile {
     yanked: Option<Yanked>,
     upload_time: Option<String>,
     size: Option<u64>,
-    /// A flag or a table of hashes (PEP 714).
-    #[serde(default)]
-    core_metadata: serde_json::Value,
     /// A URL, or null (PEP 740).
     #[serde(default)]
     provenance: serde_json::Value,
@@ -140,7 +137,6 @@ fn parse_json(body: &[u8], url: &Url) -> Result<Page> {
             yanked: Some(yanked),
             yank_reason,
             upload_time: file.upload_time,
-            has_metadata: file.core_metadata == true || file.core_metadata.is_object(),
             has_provenance: Some(file.provenance.as_str().is_some_and(|url| !url.is_empty())),
             ..link
         })
@@ -186,9 +182,6 @@ fn parse_html(body: &[u8], url: &Url) -> Result<Page> {
                     yanked,
                     yank_reason,
                     upload_time: attribute("data-upload-time"),
-                    has_metadata: attribute("data-core-metadata")
-                        .or_else(|| attribute("data-dist-info-metadata"))
-                        .is_some_and(|value| value != "false"),
                     has_provenance: Some(
                         attribute("data-provenance").is_some_and(|url| !url.is_empty()),
                     ),

@@ -14,6 +14,7 @@ pub mod blocks;
 mod dotted;
 mod fingerprint;
 pub mod flow;
+mod imported;
 pub mod interface;
 pub mod loading;
 pub mod operations;
@@ -25,6 +26,7 @@ mod version_needs;
 
 pub use dotted::{ModuleName, is_private, last_part, top_level};
 pub use fingerprint::fingerprint;
+pub use imported::Imported;
 pub use interface::deprecation::is_deprecation_category;
 pub use interface::expression::modern_name;
 pub use interface::message::GAP;

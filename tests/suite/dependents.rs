@@ -1,12 +1,11 @@
-//! `--dependents`: which packages of a lock count as users, and what is fetched to learn that.
+//! `--dependents`: which packages of a lock count as users, and which of their files are judged.
 
 use serde_json::Value;
 
 use crate::support::builder::WheelBuilder;
+use crate::support::locks::{ON_DISK, compare_on_disk, scene};
 use crate::support::run::{Outcome, Scene};
-use crate::support::server::{Server, index_of, response};
-
-const ON_DISK: [&str; 3] = ["--no-index", "-f", "wheels"];
+use crate::support::server::{Server, index_of};
 
 fn lib(version: &str) -> WheelBuilder {
     WheelBuilder::new("lib", version).file("lib.py", format!("def f{}(): ...\n", &version[..1]))
@@ -26,9 +25,9 @@ fn wheels() -> Vec<WheelBuilder> {
         user("app", "Lib (>=1)"),
         user("other", "unrelated"),
         user("capped", "lib<2"),
-        user("optional", "lib; extra == 'x'"),
+        user("optional", "lib<2; extra == 'x'"),
         user("asking", "optional[x]"),
-        user("dated", "lib; python_version < '3.9'"),
+        user("dated", "lib<2; python_version < '3.9'"),
     ]
 }
 
@@ -53,12 +52,87 @@ fn broken_users(report: &Value) -> Vec<&str> {
     uses.iter().map(|it| it["user"].as_str().unwrap()).collect()
 }
 
-fn paths(server: &Server) -> Vec<String> {
-    server.requests().into_iter().map(|request| request.path).collect()
+/// Each use of `lib`, as its effect and place, when `others` stay in the lock or go from `@` 1 to 2.
+fn uses(
+    wheels: &[WheelBuilder],
+    others: &str,
+    app: &[(&str, &str)],
+    flags: &[&str],
+) -> Vec<String> {
+    let lock = format!("lib==@.0\n{others}");
+    let scene = scene(wheels, &lock.replace('@', "1"), &lock.replace('@', "2"));
+    app.iter().for_each(|(name, source)| scene.write(&format!("app/{name}"), source));
+    let user: &[&str] = if app.is_empty() { &[] } else { &["--used-by", "app"] };
+    let rows = compare_on_disk(&scene, &[user, flags, &["--format=json"]].concat()).json();
+    let row = rows.as_array().unwrap().iter().find(|row| row["package"] == "lib").unwrap();
+    let place = |it: &Value| format!("{} {}:{}", it["effect"], it["path"], it["line"]);
+    row["report"]["uses"].as_array().unwrap().iter().map(|it| place(it).replace('"', "")).collect()
+}
+
+const ASKED: &[&str] = &["--dependents"];
+const BROKEN: &str = "from lib import f1\n";
+
+#[test]
+fn only_what_is_loaded_is_judged() {
+    let init = "from . import core, tests\nfrom typing import TYPE_CHECKING\n\
+        if TYPE_CHECKING:\n    from . import hints\n'import dep.extra'\n";
+    let mut dep = WheelBuilder::new("dep", "1.0").file("dep/__init__.py", init);
+    for name in ["core", "extra", "hints", "test_core", "tests/__init__", "../examples/demo"] {
+        dep = dep.file(&format!("dep/{name}.py").replace("dep/../", ""), BROKEN);
+    }
+    let front = WheelBuilder::new("front", "1.0").file("front.py", "import dep\n");
+    let wheels = [lib("1.0"), lib("2.0"), dep, front];
+    let judged = |app: &[(&str, &str)]| {
+        let uses = uses(&wheels, "dep==1.0\nfront==1.0", app, ASKED);
+        uses.join(" ").replace("breaks dep/", "").replace(".py:1", "")
+    };
+    assert_eq!(judged(&[]), "core extra hints");
+    assert_eq!(judged(&[("a.py", "import os")]), "");
+    assert_eq!(judged(&[("a.py", "import front")]), "core");
+    assert_eq!(judged(&[("a.py", "import front"), ("front.py", "")]), "");
+    assert_eq!(judged(&[("a.py", "def f():\n    from dep import extra")]), "core extra");
+    assert_eq!(judged(&[("a.py", "APPS = ['dep.extra.Config']")]), "core extra");
 }
 
 #[test]
-fn a_lock_with_a_graph_leads_to_no_request_for_other_packages() {
+fn an_upgraded_dependent_answers_only_for_what_it_surely_imports() {
+    let lib = |version, source| WheelBuilder::new("lib", version).file("lib.py", source);
+    let init = "import os; import lib\nfrom lib import (g,\n  f1)\nlib.g(1)\n\
+        try:\n    from . import legacy\nexcept ImportError: pass\n";
+    let dep =
+        WheelBuilder::new("dep", "1").file("dep/__init__.py", init).file("dep/legacy.py", BROKEN);
+    let wheels = [
+        lib("1.0", "def f1(): ...\ndef g(a, b=1): ...\n"),
+        lib("2.0", "def g(a, b=2): ...\n"),
+        dep.with_version("2"),
+        dep,
+    ];
+    assert_eq!(uses(&wheels, "dep==1", &[], ASKED).len(), 3);
+    for app in [&[][..], &[("a.py", "import dep")]] {
+        assert_eq!(uses(&wheels, "dep==@", app, ASKED), ["breaks dep/__init__.py:3"]);
+    }
+}
+
+#[test]
+fn the_users_own_lines_are_the_same_with_the_flag() {
+    let dep = WheelBuilder::new("dep", "1.0").file("dep.py", "import lib\n");
+    let wheels = [lib("1.0"), lib("2.0"), dep];
+    let app = [("a.py", "from dep import lib as relayed\nrelayed.f1()\nimport lib\nlib.f1()\n")];
+    for flags in [&[], ASKED] {
+        assert_eq!(uses(&wheels, "dep==1.0", &app, flags), ["breaks app/a.py:4"]);
+    }
+}
+
+#[test]
+fn a_package_that_does_not_declare_it_is_checked_and_each_is_fetched_once() {
+    let server = Server::new(index_of(&wheels()));
+    let report = report("app==1.0\nlib==@\nother==1.0\n", &["--index-url", &server.index()]);
+    assert_eq!(broken_users(&report), ["app", "other"]);
+    assert_eq!(server.downloads(), 4);
+}
+
+#[test]
+fn a_package_that_cannot_be_fetched_is_named_only_if_the_graph_leads_on() {
     let toml = |head: &str, key: &str, edge: &str| {
         let package =
             |name, version| format!("[[{key}]]\nname = '{name}'\nversion = '{version}'\n");
@@ -73,37 +147,9 @@ fn a_lock_with_a_graph_leads_to_no_request_for_other_packages() {
         toml("lock-version = '1.0'", "packages", "dependencies = [{name = 'lib'}]"),
         "app==1.0\n  # via -r in\nlib==@\n  # via\n  #   app\nother==1.0  # via -r in\n".to_owned(),
     ] {
-        let server = Server::new(index_of(&wheels()));
-        assert_eq!(broken_users(&report(&lock, &["--index-url", &server.index()])), ["app"]);
-        assert!(!paths(&server).iter().any(|path| path.contains("other")), "{lock}");
-        assert_eq!(server.downloads(), 3, "{lock}");
-    }
-}
-
-#[test]
-fn served_metadata_saves_the_download_of_other_packages() {
-    for is_served in [true, false] {
-        let index = index_of(&wheels());
-        let server = Server::new(move |request| {
-            let answer = index(request);
-            if request.path.starts_with("/simple/") {
-                let page = String::from_utf8(answer).unwrap();
-                let page = page.split_once("\r\n\r\n").unwrap().1;
-                let page = page.replace("<a ", "<a data-core-metadata='true' ");
-                return response(200, &[("Content-Type", "text/html")], page);
-            }
-            match request.path.strip_suffix("-1.0-py3-none-any.whl.metadata") {
-                Some(_) if !is_served => response(200, &[], "<h1>Log in</h1>"),
-                Some("/files/app") => response(200, &[], "Name: app\nRequires-Dist: lib\n"),
-                Some("/files/other") => response(200, &[], "Name: other\n"),
-                _ => answer,
-            }
-        });
-        let report = report("app==1.0\nlib==@\nother==1.0\n", &["--index-url", &server.index()]);
-        assert_eq!(broken_users(&report), ["app"]);
-        let count = |file: &str| paths(&server).iter().filter(|path| path.ends_with(file)).count();
-        assert_eq!(count("app-1.0-py3-none-any.whl"), 1);
-        assert_eq!(count("other-1.0-py3-none-any.whl"), usize::from(!is_served));
+        let lock = lock.replace("other", "unrelated").replace("app", "lost");
+        let unread = report(&lock, &ON_DISK)["use_summary"]["unread"].to_string();
+        assert!(unread.contains("lost 1.0") && !unread.contains("unrelated"), "{lock}: {unread}");
     }
 }
 
@@ -118,7 +164,12 @@ fn extras_and_markers_decide_who_requires_it() {
     ];
     for (others, flags, expected) in cases {
         let report = report(&format!("lib==@\n{others}\n"), &[&ON_DISK, flags].concat());
-        assert_eq!(broken_users(&report), expected, "{others} {flags:?}");
+        let conflicts = report["use_summary"]["conflicts"].as_array().unwrap();
+        assert_eq!(
+            Vec::from_iter(conflicts.iter().map(|it| &it["user"])),
+            expected,
+            "{others} {flags:?}"
+        );
     }
 }
 

@@ -24,6 +24,7 @@ impl UserFile {
             return Err("is over --max-file-size".to_owned());
         }
         let bytes = match &self.origin {
+            _ if self.excerpt.is_some() => Ok(self.excerpt.as_deref().unwrap_or_default().to_vec()),
             Origin::Wheel(wheel, at) => wheel.store.read(&wheel.entries[*at]),
             _ => std::fs::read(&self.place),
         };

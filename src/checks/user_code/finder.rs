@@ -23,7 +23,7 @@ impl<'a> Finder<'a> {
     pub fn new(files: &[&'a UserFile]) -> Self {
         let (by_path, by_name, last_names) = Default::default();
         let mut finder = Self { by_path, by_name, last_names };
-        for (at, file) in files.iter().enumerate() {
+        for (at, file) in files.iter().enumerate().filter(|(_, file)| file.excerpt.is_none()) {
             let (Some(folder), Some(stem)) = (file.place.parent(), file.place.file_stem()) else {
                 continue;
             };

@@ -185,7 +185,18 @@ impl Folder {
             }
         };
         let (place, is_neighbour) = (place.into(), false);
-        users.files.push(UserFile { path, name, owner, size, is_neighbour, place, depth, origin });
+        users.files.push(UserFile {
+            path,
+            name,
+            owner,
+            size,
+            is_neighbour,
+            place,
+            depth,
+            origin,
+            imports: None,
+            excerpt: None,
+        });
     }
 
     /// How far above a file the folder that holds its outermost package is, or else 1.

@@ -5,11 +5,13 @@
 //! distribution owns a file there.
 //! `naming` gives each file its name as a module, and a [`Finder`] says which file an import means.
 //! [`Code`] is a file's Python source, which for a notebook is put together from its cells.
+//! `loaded` picks the files of a lock's packages that are judged as dependents.
 
 mod code;
 mod finder;
 mod folder;
 mod installed;
+mod loaded;
 mod magics;
 mod naming;
 mod notebook;
@@ -20,10 +22,12 @@ use std::sync::Arc;
 
 pub use code::Code;
 pub use finder::Finder;
+pub use loaded::loaded;
 
 use crate::error::{Error, Result};
 use crate::python::ModuleName;
-use crate::report::{Conflict, Problem};
+use crate::python::syntax::skim::Import;
+use crate::report::{Conflict, Effect, Problem, Use};
 use crate::sides::input;
 use crate::sides::snapshot::Snapshot;
 
@@ -37,6 +41,7 @@ pub struct Users {
 }
 
 /// A module, a script or a notebook.
+#[derive(Clone)]
 pub struct UserFile {
     /// As the report shows it.
     pub path: String,
@@ -45,6 +50,10 @@ pub struct UserFile {
     pub size: u64,
     /// Whether it only lies beside a file that was named, and so is followed but not checked.
     pub is_neighbour: bool,
+    /// What it seems to import, if it was skimmed beforehand.
+    pub imports: Option<Arc<[Import]>>,
+    /// The part of its source that is judged, if not all is.
+    excerpt: Option<Arc<[u8]>>,
     /// Its absolute path. The members of a wheel are in a folder named after the wheel.
     place: PathBuf,
     /// How many folders above it its absolute imports start.
@@ -52,6 +61,7 @@ pub struct UserFile {
     origin: Origin,
 }
 
+#[derive(Clone)]
 enum Origin {
     /// A project's file, with the folder that was named.
     Project(Arc<Path>),
@@ -91,6 +101,15 @@ impl Users {
         Ok(users)
     }
 
+    /// Of an excerpt, only a break is told. It is one whatever version the file ran with before.
+    pub fn drop_unfounded(&self, uses: &mut Vec<Use>) {
+        let excerpts = self.files.iter().filter(|file| file.excerpt.is_some());
+        let owners: HashSet<&String> =
+            excerpts.flat_map(|it| &it.owner).map(|it| &it.name).collect();
+        let is_of_excerpt = |it: &Use| it.user.as_ref().is_some_and(|user| owners.contains(user));
+        uses.retain(|it| it.effect == Effect::Breaks || !is_of_excerpt(it));
+    }
+
     /// Those that are no members of a wheel.
     pub fn files_on_disk(self) -> impl Iterator<Item = PathBuf> {
         self.files
@@ -120,6 +139,8 @@ impl Users {
                     owner: Some(owner.clone()),
                     size: entry.size,
                     is_neighbour: false,
+                    imports: None,
+                    excerpt: None,
                     place: Path::new(&wheel.info.filename).join(member),
                     depth: member.components().count(),
                     origin: Origin::Wheel(wheel.clone(), at),

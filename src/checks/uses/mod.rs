@@ -30,6 +30,7 @@ use crate::pair::Pair;
 use crate::report::{Problem, Use, UseSummary, code};
 
 /// The two versions of the wheel that is used.
+#[derive(Clone, Copy)]
 pub struct Upgrade<'a> {
     pub packages: Pair<&'a Arc<Package>>,
     pub project: &'a str,
@@ -70,13 +71,14 @@ pub fn find(users: &[&Users], upgrade: Upgrade) -> Answer {
         }
     };
     let mut answer = Answer::default();
-    let mut files = Vec::new();
+    // Each group is searched alone, so that a dependent's modules never join the user's own.
     for users in users {
-        files.extend(users.files.iter().filter(|file| !is_the_wheels_own(file)));
+        let files = Vec::from_iter(users.files.iter().filter(|file| !is_the_wheels_own(file)));
         answer.summary.unread.extend_from_slice(&users.unread);
         answer.summary.conflicts.extend_from_slice(&users.conflicts);
+        search::search(&files, upgrade, &mut answer);
+        users.drop_unfounded(&mut answer.uses);
     }
-    search::search(&files, upgrade, &mut answer);
     answer.summary.unread.sort_by(|a, b| a.path.cmp(&b.path));
     answer
         .uses

@@ -43,19 +43,26 @@ pub fn skim_all<'a>(
         });
         skimmed.push(Skimmed::new(file, shadowed.clone(), packages));
     }
-    skimmed.par_iter_mut().for_each(|skimmed| match skimmed.file.read(max_file_size) {
-        Ok(code) => {
-            let mut visible = roots.iter().filter(|root| !skimmed.shadowed.contains(root));
-            skimmed.names_wheel = visible.any(|root| skim::has_word(&code.source, root));
+    skimmed.par_iter_mut().for_each(|skimmed| {
+        let mut visible = roots.iter().filter(|root| !skimmed.shadowed.contains(root));
+        if let Some(imports) = &skimmed.file.imports {
+            let is_root = |it: &skim::Import| it.level == 0 && roots.contains(&it.module);
+            skimmed.names_wheel = imports.iter().any(is_root);
+            return;
         }
-        Err(cause) => skimmed.fault = Some(cause),
+        match skimmed.file.read(max_file_size) {
+            Ok(code) => skimmed.names_wheel = visible.any(|it| skim::has_word(&code.source, it)),
+            Err(cause) => skimmed.fault = Some(cause),
+        }
     });
     // Most packages of a lock are named nowhere, and then no import can lead to them.
     if skimmed.iter().any(|file| file.names_wheel) {
         let finder = Finder::new(files);
         skimmed.par_iter_mut().for_each(|skimmed| {
-            if let Ok(code) = skimmed.file.read(max_file_size) {
-                skimmed.note_imports(&code.source, files, &finder, packages);
+            if let Some(imports) = &skimmed.file.imports {
+                skimmed.note_imports(imports, files, &finder, packages);
+            } else if let Ok(code) = skimmed.file.read(max_file_size) {
+                skimmed.note_imports(&skim::imports(&code.source), files, &finder, packages);
             }
         });
     }
@@ -80,14 +87,14 @@ impl<'a> Skimmed<'a> {
 
     fn note_imports(
         &mut self,
-        source: &[u8],
+        imports: &[skim::Import],
         files: &[&'a UserFile],
         finder: &Finder,
         packages: Pair<&Package>,
     ) {
-        for import in skim::imports(source) {
+        for import in imports {
             let Some(at) = finder.find(self.file, import.level, &import.module) else { continue };
-            let name = absolute(&self.name, &import);
+            let name = absolute(&self.name, import);
             let is_standard = import.level == 0 && stdlib::is_module(top_level(&name));
             if !name.is_empty() && !is_standard && !self.means_wheel(&name, packages) {
                 let usual = &files[at].name.dotted;

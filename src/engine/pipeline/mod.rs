@@ -160,6 +160,11 @@ impl Pipeline {
         self.goals.is_last_work = is_last_work;
     }
 
+    /// The code that the options name.
+    pub fn users(&self) -> &Users {
+        &self.shared.users
+    }
+
     pub fn views(&self) -> &[View] {
         &self.views
     }

@@ -1,7 +1,7 @@
-//! The packages of the new lock that require a changed one, as its users.
+//! The packages of the new lock, as users of each changed one.
 //!
-//! The lock's own graph says who they are. A package that it says nothing of is looked up, once for
-//! the whole run and only if some pair is compared.
+//! A package can import one that it doesn't declare, so all are fetched: once for the whole run, and
+//! only if some pair is compared. `user_code::loaded` then picks the files to judge.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
@@ -9,24 +9,26 @@ use std::sync::OnceLock;
 use pep440_rs::{Version, VersionSpecifiers};
 
 use super::parallel::a_few_at_once;
-use crate::checks::user_code::Users;
+use crate::checks::user_code::{Distribution, UserFile, Users, loaded};
 use crate::error::{Error, Result};
 use crate::index::lockfile::LockedPackage;
 use crate::index::{Index, declarations_of};
-use crate::packaging::{Declarations, Marker, Requirement};
+use crate::packaging::{Marker, Requirement};
+use crate::pair::Pair;
 use crate::report::{Conflict, Problem};
 use crate::sides::snapshot::Snapshot;
 
 pub struct Dependents {
     /// In order of name, with one entry for each version.
     packages: Vec<Package>,
-    /// Whether `--used-by` stands for the lock's editable and local packages.
-    has_own_code: bool,
+    files: OnceLock<Vec<UserFile>>,
 }
 
 struct Package {
     entry: LockedPackage,
-    /// What its METADATA requires, or why that is unknown.
+    /// Whether the old lock lacks this version.
+    is_new: bool,
+    /// What its METADATA requires, or why it could not be fetched.
     requirements: OnceLock<Result<Vec<Requirement>>>,
 }
 
@@ -34,80 +36,96 @@ struct Package {
 type Extras<'a> = BTreeSet<(&'a str, &'a str)>;
 
 impl Dependents {
-    pub fn new(lock: &[LockedPackage], has_own_code: bool) -> Self {
+    pub fn new(locks: &Pair<Vec<LockedPackage>>) -> Self {
         let mut merged: BTreeMap<_, LockedPackage> = BTreeMap::new();
-        for entry in lock {
+        for entry in &locks.new {
             // PDM repeats a package for each extra, and a requirements file for each include.
             let known =
                 merged.entry((&entry.name, &entry.version)).or_insert_with(|| entry.clone());
             known.edges.merge(&entry.edges);
         }
-        let packages =
-            merged.into_values().map(|entry| Package { entry, requirements: OnceLock::new() });
-        Self { packages: packages.collect(), has_own_code }
+        let old = BTreeSet::from_iter(locks.old.iter().map(|it| (&it.name, it.parsed_version())));
+        let package = |entry: LockedPackage| {
+            let is_new = !old.contains(&(&entry.name, entry.parsed_version()));
+            Package { entry, is_new, requirements: OnceLock::new() }
+        };
+        Self { packages: merged.into_values().map(package).collect(), files: OnceLock::new() }
     }
 
-    /// The users of a package that the new lock has at this version.
-    pub fn of(&self, index: &Index, name: &str, version: &str) -> Users {
+    /// The users of a package that the new lock has at this version. `user` is the same each time,
+    /// and stands for the lock's editable and local packages.
+    pub fn of(
+        &self,
+        index: &Index,
+        (name, version): (&str, &str),
+        user: Option<&Users>,
+        max_size: u64,
+    ) -> Users {
+        let files = self.files.get_or_init(|| self.load(index, user, max_size));
+        let mut users = Users { files: files.clone(), ..Users::default() };
         let (locked, others): (Vec<&Package>, Vec<&Package>) =
             self.packages.iter().partition(|package| package.entry.name == name);
-        let (mut requiring, mut unknown) = (Vec::new(), Vec::new());
-        for package in others {
-            match package.is_known_to_require(name, &locked) {
-                _ if self.has_own_code && package.entry.is_folder() => {}
-                Some(true) => requiring.push(package),
-                Some(false) => {}
-                None => unknown.push(package),
-            }
-        }
-        let unasked: Vec<_> = unknown.iter().filter(|it| it.requirements.get().is_none()).collect();
-        a_few_at_once(&unasked, |package| _ = package.requirements(index));
-
-        let mut users = Users::default();
-        let extras = self.extras(index);
-        for package in unknown {
-            match package.requirements(index) {
-                Ok(all) if package.applying(all, name, index, &extras).is_empty() => {}
-                Ok(_) => requiring.push(package),
-                Err(cause) => users.unread.push(package.problem(cause)),
-            }
-        }
-        requiring.sort_by_key(|package| &package.entry.name);
-
         let versions: Vec<Version> =
             locked.iter().filter_map(|it| it.entry.parsed_version()).collect();
-        let fetched = a_few_at_once(&requiring, |package| package.fetch(index));
-        for (package, fetched) in requiring.into_iter().zip(fetched) {
-            let (wheel, requirements) = match fetched {
-                Ok(fetched) => fetched,
-                Err(cause) => {
-                    users.unread.push(package.problem(&cause));
+        let extras = self.extras(index);
+        for package in others {
+            let requirements = match package.requirements.get() {
+                Some(Ok(requirements)) => requirements,
+                _ if user.is_some() && package.entry.is_folder() => continue,
+                Some(Err(cause)) if self.may_lead_to(package, name) => {
+                    users.unread.push(package.problem(cause));
                     continue;
                 }
+                _ => continue,
             };
-            let applying = package.applying(&requirements, name, index, &extras);
+            let applying = package.applying(requirements, name, index, &extras);
             let unmet = version.parse().map_or(Vec::new(), |version| unmet_by(&applying, &version));
             // A lock with several versions of a package gives each dependent one that suits it.
-            if !unmet.is_empty()
-                && versions.iter().any(|other| unmet_by(&applying, other).is_empty())
-            {
+            if !unmet.is_empty() && versions.iter().any(|it| unmet_by(&applying, it).is_empty()) {
+                users.files.retain(|file| !file.owner.as_ref().is_some_and(|it| package.is(it)));
                 continue;
             }
             users.conflicts.extend(unmet.into_iter().map(|requirement| Conflict {
                 user: package.entry.name.clone(),
-                user_version: wheel.info.version.clone(),
+                user_version: package.entry.version.clone().unwrap_or_default(),
                 requirement,
             }));
-            users.add_wheel(wheel);
         }
         users
     }
 
-    /// Those that the lock asks for, and those that the packages which were looked up ask for.
+    fn load(&self, index: &Index, user: Option<&Users>, max_size: u64) -> Vec<UserFile> {
+        let mut locked = Users::default();
+        let fetched = a_few_at_once(&self.packages, |package| package.fetch(index));
+        for (package, fetched) in self.packages.iter().zip(fetched) {
+            package.requirements.get_or_init(|| {
+                let (wheel, requirements) = fetched?;
+                locked.add_wheel(wheel);
+                Ok(requirements)
+            });
+        }
+        let stayed = || self.packages.iter().filter(|package| !package.is_new);
+        loaded(locked, user, |owner| !stayed().any(|package| package.is(owner)), max_size)
+    }
+
+    /// Whether a package may require `name`, also through others.
+    fn may_lead_to(&self, package: &Package, name: &str) -> bool {
+        let mut due = vec![package];
+        let mut unreached = Vec::from_iter(&self.packages);
+        while let Some(package) = due.pop() {
+            if package.entry.name == name {
+                return true;
+            }
+            due.extend(unreached.extract_if(.., |other| package.may_require(&other.entry)));
+        }
+        false
+    }
+
+    /// Those that the lock asks for, and those that its packages ask for.
     fn extras(&self, index: &Index) -> Extras<'_> {
         let mut due = Vec::new();
         let mut declared: BTreeMap<&str, Vec<&Requirement>> = BTreeMap::new();
-        for Package { entry, requirements } in &self.packages {
+        for Package { entry, requirements, .. } in &self.packages {
             due.push((&*entry.name, ""));
             due.extend(entry.edges.extras.iter().map(|extra| (&*entry.name, &**extra)));
             if let Some(Ok(requirements)) = requirements.get() {
@@ -131,40 +149,30 @@ impl Dependents {
 }
 
 impl Package {
-    /// `locked` holds the entries of the package `name`. `None` if the lock doesn't say.
-    fn is_known_to_require(&self, name: &str, locked: &[&Package]) -> Option<bool> {
-        let edges = &self.entry.edges;
-        if let Some(requires) = &edges.requires {
-            return Some(requires.contains(name));
-        }
-        let mut comments = locked.iter().map(|package| package.entry.edges.required_by.as_ref());
-        if comments.clone().flatten().any(|names| names.contains(&self.entry.name)) {
-            return Some(true);
-        }
-        // A line without a `via` comment may have been added by hand.
-        (edges.required_by.is_some() && comments.all(|names| names.is_some())).then_some(false)
+    fn is(&self, owner: &Distribution) -> bool {
+        self.entry.name == owner.name && self.entry.parsed_version() == owner.version.parse().ok()
     }
 
-    fn requirements(&self, index: &Index) -> &Result<Vec<Requirement>> {
-        self.requirements
-            .get_or_init(|| self.get(|entry| index.locked_declarations(entry).map(requirements_in)))
+    /// True unless the lock's graph, or else its own METADATA, says otherwise.
+    fn may_require(&self, other: &LockedPackage) -> bool {
+        let edges = &self.entry.edges;
+        match (&edges.requires, &other.edges.required_by, self.requirements.get()) {
+            (Some(requires), ..) => requires.contains(&other.name),
+            // A line without a `via` comment may have been added by hand.
+            (_, Some(names), _) if edges.required_by.is_some() => names.contains(&self.entry.name),
+            (.., Some(Ok(requirements))) => requirements.iter().any(|it| it.name == other.name),
+            _ => true,
+        }
     }
 
     fn fetch(&self, index: &Index) -> Result<(Snapshot, Vec<Requirement>)> {
-        self.get(|entry| {
-            let mut wheel = index.locked_wheel(entry)?;
-            let requirements = requirements_in(declarations_of(&wheel)?);
-            wheel.store.close_file();
-            Ok((wheel, requirements))
-        })
-    }
-
-    fn get<T>(&self, fetch: impl FnOnce(&LockedPackage) -> Result<T>) -> Result<T> {
         if let Some(obstacle) = &self.entry.obstacle {
-            let message = format!("it is {obstacle}");
-            return Err(Error::input(message, "give its code to --used-by"));
+            return Err(Error::input(format!("it is {obstacle}"), "give its code to --used-by"));
         }
-        fetch(&self.entry)
+        let mut wheel = index.locked_wheel(&self.entry)?;
+        let requirements = declarations_of(&wheel)?.requirements().map(|it| it.0).collect();
+        wheel.store.close_file();
+        Ok((wheel, requirements))
     }
 
     /// Its requirements of the package `name` that may apply.
@@ -187,10 +195,6 @@ impl Package {
         let problem = Problem::new("user-not-read", message).about(name.clone());
         Problem { is_failure: cause.is_failed_fetch(), ..problem }
     }
-}
-
-fn requirements_in(declarations: Declarations) -> Vec<Requirement> {
-    declarations.requirements().map(|(requirement, _)| requirement).collect()
 }
 
 /// Of requirements for different Pythons or platforms, it is enough that the version meets one.

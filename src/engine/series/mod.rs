@@ -56,8 +56,6 @@ pub enum NameAlone {
 pub enum LockUsers {
     None,
     Dependents,
-    /// Without the editable and local ones, whose code the caller names itself.
-    PublishedDependents,
 }
 
 pub struct Job {
@@ -118,7 +116,7 @@ pub struct Queue {
 #[cfg(fuzzing)]
 pub fn fuzz_locks(old: &Path, new: &Path) {
     if let Ok(locks) = Pair::new(old, new).map(lockfile::read).transpose() {
-        Dependents::new(&locks.new, false);
+        Dependents::new(&locks);
         lock::jobs(&locks);
     }
 }
@@ -132,10 +130,7 @@ impl Queue {
         let (index, jobs) = match series {
             Series::Lock(paths, users) => {
                 let locks = paths.map(lockfile::read).transpose()?;
-                if *users != LockUsers::None {
-                    let has_own_code = *users == LockUsers::PublishedDependents;
-                    dependents = Some(Dependents::new(&locks.new, has_own_code));
-                }
+                dependents = (*users == LockUsers::Dependents).then(|| Dependents::new(&locks));
                 let settings = Settings::for_locks(flags, &locks)?;
                 // A partial download takes many connections of its own.
                 if !settings.partial {
@@ -175,11 +170,11 @@ impl Queue {
         self.spans.iter().any(|span| span.covers(package, versions))
     }
 
-    /// Fetches the packages that require this one, if they were asked for.
-    pub fn dependents_of(&self, outcome: &Outcome) -> Users {
+    /// The other packages of the lock, as users of this one, if they were asked for.
+    pub fn dependents_of(&self, outcome: &Outcome, user: Option<&Users>, max_size: u64) -> Users {
         match (&self.dependents, &outcome.new_version) {
             (Some(dependents), Some(version)) => {
-                dependents.of(&self.index, &outcome.package, version)
+                dependents.of(&self.index, (&outcome.package, version), user, max_size)
             }
             _ => Users::default(),
         }

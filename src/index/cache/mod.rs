@@ -2,7 +2,6 @@
 //!
 //! ```text
 //! whldiff-v1/pages/KEY          a page's links, status and ETag, as JSON
-//! whldiff-v1/pages/KEY.metadata a wheel's METADATA, as a JSON string
 //! whldiff-v1/wheels/KEY/SHA256  a wheel or sdist, named by its own hash so that damage shows
 //! whldiff-v1/partial/           files being written, each renamed into place when whole
 //! whldiff-v1/lock               shared by the runs that use the cache: see `eviction`
@@ -127,22 +126,10 @@ impl Cache {
         self.store_json(&stored, &self.page_path(url))
     }
 
-    pub(in crate::index) fn metadata(&self, link: &Link) -> Option<String> {
-        serde_json::from_str(&self.read_text(&self.metadata_path(link))?).ok()
-    }
-
     fn read_text(&self, path: &Path) -> Option<String> {
         self.lease.begin(&self.root);
         self.lease.note_use(path);
         fs::read_to_string(path).ok()
-    }
-
-    pub(in crate::index) fn store_metadata(&self, link: &Link, text: &str) -> Result<()> {
-        self.store_json(&text, &self.metadata_path(link))
-    }
-
-    fn metadata_path(&self, link: &Link) -> PathBuf {
-        self.root.join("pages").join(&link.cache_key).with_extension("metadata")
     }
 
     fn page_path(&self, url: &Url) -> PathBuf {

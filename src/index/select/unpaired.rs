@@ -1,17 +1,14 @@
-//! One package of a lock on its own: its wheel, or only what that declares.
-
-use std::io::Read;
+//! One package of a lock on its own: its wheel, and what that declares.
 
 use super::project::Release;
 use super::sdists;
 use super::wheels::{Candidate, choose, fallbacks};
 use crate::error::{Error, Result};
 use crate::index::Index;
-use crate::index::http::client::Failure;
 use crate::index::link::Link;
 use crate::index::lockfile::LockedPackage;
 use crate::limits;
-use crate::packaging::{Declarations, Target, WheelName, normalize_name};
+use crate::packaging::{Declarations, Target, WheelName};
 use crate::pair::Pair;
 use crate::report::{Check, Problem};
 use crate::sides::snapshot::Snapshot;
@@ -22,7 +19,10 @@ impl Index {
     }
 
     pub fn locked_wheel(&self, package: &LockedPackage) -> Result<Snapshot> {
-        self.open(&best_link(&self.locked_release(package)?, self.target())?)
+        let release = self.locked_release(package)?;
+        // A package that is only for other platforms is read too.
+        let anywhere = |_| best_link(&release, &Target::default());
+        self.open(&best_link(&release, self.target()).or_else(anywhere)?)
     }
 
     /// Its wheel or else its sdist.
@@ -82,47 +82,6 @@ impl Index {
         let better = package.wheels.iter().map(|wheel| &wheel.filename).find(is_better)?;
         let message = format!("{better} would be installed, and was not read: no index offers it");
         Some(Problem::new("wheel-not-found", message).hiding(Check::OF_FILES))
-    }
-
-    /// Its METADATA, without a download of the wheel where the index serves that apart (PEP 658).
-    pub fn locked_declarations(&self, package: &LockedPackage) -> Result<Declarations> {
-        let link = best_link(&self.locked_release(package)?, self.target())?;
-        match self.served_declarations(&link, &package.name) {
-            Some(declarations) => Ok(declarations),
-            None => declarations_of(&self.open(&link)?),
-        }
-    }
-
-    /// A failure here costs nothing, since the wheel holds the same file.
-    fn served_declarations(&self, link: &Link, name: &str) -> Option<Declarations> {
-        if let Some(text) = self.cache.metadata(link) {
-            return Some(Declarations::parse(text.as_bytes(), b""));
-        }
-        let mut url = link.url.clone()?;
-        // A lock's own URL comes with no word on whether the file is there.
-        let may_be_served = link.has_metadata || link.yanked.is_none();
-        if !may_be_served || self.settings.offline || url.scheme() == "file" {
-            return None;
-        }
-        url.set_path(&format!("{}.metadata", url.path()));
-        let fetched = self.client.get(&url, &[], |reply| {
-            let mut bytes = Vec::new();
-            let mut body = reply.response.into_body().into_reader().take(limits::METADATA_SIZE);
-            body.read_to_end(&mut bytes).map_err(|error| Failure::of_transfer(&url, error))?;
-            Ok(bytes)
-        });
-        let bytes = fetched.ok()??;
-        let declarations = Declarations::parse(&bytes, b"");
-        // A login page is no package without requirements.
-        if bytes.len() as u64 == limits::METADATA_SIZE
-            || normalize_name(declarations.headers.first("Name")?) != name
-        {
-            return None;
-        }
-        if link.checksum.is_some() {
-            let _ = self.cache.store_metadata(link, &String::from_utf8_lossy(&bytes));
-        }
-        Some(declarations)
     }
 }
 
