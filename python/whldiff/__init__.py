@@ -42,7 +42,7 @@ def compare(old: Input, new: Input | None = None, *more: Input, **options: Optio
     It is that of `--review`, unless `sections`, `verdict` or `source` chooses another.
     A tripped gate is under "gates". Any failure raises `WhldiffError`.
     """
-    if any(options.get(name) for name in ("lock", "history", "batch", "built")):
+    if any(options.get(name) for name in ("lock", "history", "batch", "built", "outdated")):
         raise WhldiffError(_ONE_PAIR_ONLY)
     if not any(options.get(name) for name in ("sections", "verdict", "source")):
         options.setdefault("review", True)

@@ -27,6 +27,10 @@ pub fn settle(mut args: Args) -> Result<Args> {
         args.review.settings_files.push(config.file.clone());
         apply(config, &mut args)?;
     }
+    if args.review.used_by.is_empty() {
+        let user = super::outdated::default_user(&args);
+        args.review.used_by.extend(user);
+    }
     Ok(args)
 }
 
@@ -178,6 +182,7 @@ fn has_use_for_users(args: &Args) -> bool {
         || review.verdict
         || review.sections.contains(&Section::Uses)
         || args.series.is_chosen()
+        || args.series.outdated.is_some()
         || formats(args).iter().any(|format| !matches!(format, Format::Text | Format::Patch));
     is_report && !is_only_a_look(args)
 }

@@ -13,11 +13,11 @@ use crate::sides::snapshot::Snapshot;
 #[command(next_help_heading = "Installed copies")]
 pub struct InstalledArgs {
     /// Compare the installed copy of NAME with VERSION, a wheel, or else the latest release
-    #[arg(long, conflicts_with_all = ["lock", "history", "batch", "source"])]
+    #[arg(long, group = "in_environment", conflicts_with_all = ["lock", "history", "batch", "source"])]
     installed: bool,
 
-    /// Where --installed looks [default: $VIRTUAL_ENV, then .venv]
-    #[arg(long, value_name = "DIR", requires = "installed")]
+    /// Where --installed and --outdated look [default: $VIRTUAL_ENV, then .venv]
+    #[arg(long, value_name = "DIR", requires = "in_environment")]
     environment: Option<PathBuf>,
 }
 
@@ -64,7 +64,11 @@ impl InstalledArgs {
         if self.installed { installed::in_order(sides) } else { sides }
     }
 
-    fn folder(&self) -> PathBuf {
+    pub fn names_environment(&self) -> bool {
+        self.environment.is_some()
+    }
+
+    pub fn folder(&self) -> PathBuf {
         let active = std::env::var_os("VIRTUAL_ENV").filter(|path| !path.is_empty());
         self.environment.clone().or(active.map(PathBuf::from)).unwrap_or_else(|| ".venv".into())
     }

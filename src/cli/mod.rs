@@ -11,6 +11,7 @@ mod exit;
 mod index_args;
 mod installed_args;
 mod messages;
+mod outdated;
 mod output;
 mod overwriting;
 mod pager;
@@ -37,7 +38,7 @@ use crate::error::{Error, Result};
 use crate::index::lockfile;
 use crate::index::{Cache, Flags, Request, Settings};
 use crate::packaging::normalize_name;
-use crate::render::{self, Subject};
+use crate::render::{self, Output, Subject};
 use crate::report::{Report, UnknownObject};
 use args::Args;
 use exit::Exit;
@@ -59,6 +60,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> Result<Exit> {
+    if args.print_schema && args.series.outdated.is_some() {
+        return print(render::outdated::schema());
+    }
     if args.print_schema {
         args.check_one_kind()?;
         let (format, choices) = (args.default_format(), args.choices());
@@ -74,6 +78,9 @@ fn run(args: &Args) -> Result<Exit> {
     }
     if args.index.cache_info || args.index.clear_cache {
         return manage_cache(args);
+    }
+    if let Some(lock) = &args.series.outdated {
+        return outdated::run(args, lock.as_deref());
     }
     match args.series.series(&args.inputs, &args.review, args.folder().is_some())? {
         Some(series) => compare_series(args, &series),
@@ -134,12 +141,21 @@ fn compare_series(args: &Args, series: &Series) -> Result<Exit> {
     let mut queue = Queue::new(series, index_flags(args, &engine), bars.clone())?;
     inputs.extend(included.iter().map(|file| &**file).chain(queue.local_paths()));
     destinations.spare(args, &inputs)?;
+    let outlook = match series {
+        Series::History(words) => {
+            outdated::in_history(args, words, &queue, &destinations.outputs())?
+        }
+        _ => None,
+    };
     let mut tables = destinations.folder.as_ref().map(|it| Tables::open(it, args)).transpose()?;
     let has_skipped = tables.as_mut().is_some_and(|tables| tables.take_over(&mut queue));
 
     let mut exit = Exit::Complete;
     let mut notes = UseNotes::default();
-    destinations.write_series(subject, !args.gates().is_empty(), |writers| {
+    let closing = |output: &Output| {
+        outlook.iter().map(|it| render::outdated::after_history(it, output)).collect()
+    };
+    destinations.write_series(subject, !args.gates().is_empty(), closing, |writers| {
         // The names that no pair so far has had.
         let mut unknown: Option<Vec<UnknownObject>> = None;
         engine.compare_each(&queue, |event| {

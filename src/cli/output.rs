@@ -132,12 +132,34 @@ impl<'a> Destinations<'a> {
         })
     }
 
+    /// For a report that is one short text.
+    pub fn write_each(&self, text: impl Fn(&Output) -> Result<String>) -> Result<()> {
+        let sinks = self.files.iter().map(|(name, _)| Sink::open(name));
+        self.end_with(sinks.collect::<Result<_>>()?, text)
+    }
+
+    /// Writes each output's last text, and commits the files.
+    fn end_with(&self, sinks: Vec<Sink>, text: impl Fn(&Output) -> Result<String>) -> Result<()> {
+        let write = |out: &mut dyn Write, output| {
+            let written = out.write_all(text(output)?.as_bytes());
+            written.and_then(|()| out.flush()).map_err(Error::from_writer)
+        };
+        for ((name, output), sink) in self.files.iter().zip(&sinks) {
+            let written = write(&mut guard(sink.file(), sink.is_file(), output), output);
+            written.map_err(|error| error.writing_to(name.display()))?;
+        }
+        sinks.into_iter().try_for_each(Sink::commit)?;
+        let Some(output) = &self.stdout else { return Ok(()) };
+        finish_stdout(write(&mut guard(io::stdout(), is_stdout_a_file(), output), output))
+    }
+
     /// Keeps every output open while `produce` adds pair after pair. With gates, every pair must be
-    /// judged, even when no reader is left.
+    /// judged, even when no reader is left. `closing` gives the text that follows the last pair.
     pub fn write_series(
         &self,
         subject: Subject,
         has_gates: bool,
+        closing: impl Fn(&Output) -> String,
         produce: impl FnOnce(&mut SeriesWriters) -> Result<()>,
     ) -> Result<()> {
         let sinks =
@@ -163,7 +185,7 @@ impl<'a> Destinations<'a> {
             writers.finish()
         };
         match write() {
-            Ok(()) => sinks.into_iter().try_for_each(Sink::commit),
+            Ok(()) => self.end_with(sinks, |output| Ok(closing(output))),
             // The only reader has seen enough.
             Err(error) if is_closed_pipe(&error) => Ok(()),
             Err(error) => Err(error),

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::options::{Gate, Section};
 
 /// Notes have fixed contents, and are about the releases of one project.
-const NOT_WITH_NOTES: [&str; 12] = [
+const NOT_WITH_NOTES: [&str; 13] = [
     "review",
     "verdict",
     "sections",
@@ -23,6 +23,7 @@ const NOT_WITH_NOTES: [&str; 12] = [
     "lock",
     "batch",
     "built",
+    "outdated",
 ];
 
 #[derive(Debug, clap::Args)]

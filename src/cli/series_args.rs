@@ -1,8 +1,9 @@
-//! `--lock`, `--history`, `--batch` and `--built`.
+//! `--lock`, `--history`, `--batch`, `--built` and `--outdated`.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::outdated::NOT_WITH_OUTDATED;
 use super::review_args::ReviewArgs;
 use crate::engine::series::{LockUsers, NameAlone, Series, wheels_among};
 use crate::error::{Error, Result};
@@ -27,6 +28,10 @@ pub struct SeriesArgs {
     /// Compare each wheel, as in dist/*.whl, with its own platform's last release
     #[arg(long, conflicts_with_all = ["source", "installed"])]
     built: bool,
+
+    /// For each pinned package, find the highest release that breaks none of your lines [default: the project's lock, or else its environment]
+    #[arg(long, value_name = "LOCK", group = "in_environment", conflicts_with_all = NOT_WITH_OUTDATED)]
+    pub outdated: Option<Option<PathBuf>>,
 }
 
 impl SeriesArgs {

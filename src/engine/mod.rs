@@ -4,11 +4,14 @@
 //! The [`Engine`] gives each output a view with its format's defaults. Each pair that it then
 //! compares becomes a [`Compared`], which knows its gates and can write any of the outputs.
 //! `published` fetches the pairs that aren't on disk, and `each` goes through a series.
+//! `outdated` searches a package's later releases for the highest that suits the user.
 
 mod choices;
 mod compared;
 #[cfg(feature = "index")]
 mod each;
+#[cfg(feature = "index")]
+mod outdated;
 pub mod pipeline;
 #[cfg(feature = "index")]
 mod published;
@@ -20,6 +23,8 @@ pub use choices::Choices;
 pub use compared::Compared;
 #[cfg(feature = "cli")]
 pub use each::Event;
+#[cfg(feature = "cli")]
+pub use outdated::Search;
 #[cfg(feature = "index")]
 pub use published::{IndexOptions, compare_published, open};
 

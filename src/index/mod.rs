@@ -36,6 +36,7 @@ pub use select::request::{Origin, Request};
 pub use select::unpaired::declarations_of;
 
 use crate::error::Result;
+use crate::packaging::PythonVersion;
 use crate::progress::Progress;
 use http::client::Client;
 use keyed_mutex::KeyedMutex;
@@ -73,5 +74,10 @@ impl Index {
             pages: KeyedMutex::default(),
             emptied: KeyedMutex::default(),
         })
+    }
+
+    /// The Python that was asked for, else the project's, else the one in use.
+    pub fn python_or(&self, projects: Option<PythonVersion>) -> Option<PythonVersion> {
+        self.settings.target.python.or(projects).or_else(config::interpreter::version)
     }
 }

@@ -1,5 +1,7 @@
 //! How well a wheel's tags suit a platform and a Python version.
 
+use pep440_rs::{Version, VersionSpecifiers};
+
 use super::platform::Platform;
 use super::wheel_name::WheelName;
 
@@ -58,6 +60,16 @@ impl PythonVersion {
         Some([self.major.into(), self.minor?.into()])
     }
 
+    /// Whether some release of this version meets a `Requires-Python`. pip ignores one that it can't read.
+    pub fn meets(self, required: &str) -> bool {
+        let (Ok(required), Some([major, minor])) =
+            (required.parse::<VersionSpecifiers>(), self.parts())
+        else {
+            return true;
+        };
+        (0..100).any(|patch| required.contains(&Version::new([major, minor, patch])))
+    }
+
     /// Whether some build of this version can install a wheel with this tag.
     pub fn may_install(self, tag: &str) -> bool {
         let mut parts = tag.split('-');
@@ -93,14 +105,19 @@ impl PythonVersion {
     }
 }
 
+impl std::fmt::Display for PythonVersion {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.minor {
+            Some(minor) => write!(f, "{}.{minor}", self.major),
+            None => write!(f, "{}", self.major),
+        }
+    }
+}
+
 impl std::fmt::Display for Target {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.python {
-            Some(PythonVersion { major, minor: Some(minor) }) => {
-                write!(f, "Python {major}.{minor} on ")?
-            }
-            Some(PythonVersion { major, minor: None }) => write!(f, "Python {major} on ")?,
-            None => {}
+        if let Some(python) = self.python {
+            write!(f, "Python {python} on ")?;
         }
         if self.platforms.is_empty() {
             f.write_str("this platform")

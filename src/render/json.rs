@@ -15,7 +15,7 @@ use crate::report::{
 };
 use crate::text::escape;
 
-const SCHEMA_VERSION: u32 = 1;
+pub const SCHEMA_VERSION: u32 = 1;
 
 /// What changed between two Python wheels. A section that wasn't asked for is absent.
 #[derive(Serialize, JsonSchema)]

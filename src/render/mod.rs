@@ -30,7 +30,7 @@ pub use labels::{count, left_out};
 pub use notes::remarks as remarks_on_notes;
 pub use recognition::is_report;
 pub use rules::list_rules;
-pub use series::{RowKind, SeriesWriter, Subject, rows};
+pub use series::{RowKind, SeriesWriter, Subject, outdated, rows};
 pub use text::{Drafts, Listing, StatSize, Style, WordDiff};
 
 use crate::diff::hunks::{FileDiff, HunkSource};

@@ -12,6 +12,7 @@ mod location;
 mod metadata;
 mod notes;
 mod outcome;
+mod outdated;
 mod problem;
 mod rewrite;
 mod structure;
@@ -37,6 +38,7 @@ pub use metadata::{
 };
 pub(crate) use notes::{Introduction, Notes, Update};
 pub(crate) use outcome::{Change, Outcome};
+pub(crate) use outdated::{Obstacle, Outdated, Outlook, OutlookStatus, Reason};
 pub(crate) use problem::Check;
 pub use problem::Problem;
 pub(crate) use rewrite::Folds;

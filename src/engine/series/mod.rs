@@ -5,7 +5,7 @@
 //! jobs' wheels a few at a time.
 //!
 //! For a lock, `dependents` finds the packages that use each changed one, and `suppliers` those
-//! that take a removed one's place.
+//! that take a removed one's place. `pins` finds the versions that a project has before any update.
 
 mod batch;
 mod built;
@@ -14,6 +14,7 @@ mod history;
 mod key;
 mod lock;
 mod parallel;
+mod pins;
 mod suppliers;
 
 use std::collections::VecDeque;
@@ -23,7 +24,7 @@ use std::sync::Arc;
 use crate::checks::user_code::Users;
 use crate::error::Result;
 use crate::index::lockfile::{self, LockedPackage};
-use crate::index::{Flags, GainedWheel, Gains, Index, Origin, Request, Settings};
+use crate::index::{Flags, GainedWheel, Gains, Index, Origin, Release, Request, Settings};
 use crate::limits;
 use crate::pair::Pair;
 use crate::progress::Progress;
@@ -34,6 +35,8 @@ pub use built::wheels_among;
 use dependents::Dependents;
 use history::Span;
 pub use key::Key;
+pub use parallel::a_few_at_once;
+pub use pins::Pins;
 
 pub enum Series<'a> {
     Lock(Pair<&'a Path>, LockUsers),
@@ -158,6 +161,21 @@ impl Queue {
             ),
         };
         Ok(Self { jobs, spans, ahead, index, new_lock, dependents, progress })
+    }
+
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// Those of a history, oldest first.
+    pub fn releases(&self) -> Vec<Release> {
+        let requests = || self.jobs.iter().flat_map(|job| &job.request);
+        let first = requests().take(1).flat_map(|request| &request.old);
+        let release = |origin: &Origin| match origin {
+            Origin::Release(release) => Some(release.clone()),
+            _ => None,
+        };
+        first.chain(requests().map(|request| &request.new)).filter_map(release).collect()
     }
 
     /// Asks of each job, in order, whether it is to be done.

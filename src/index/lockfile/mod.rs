@@ -26,6 +26,11 @@ use crate::error::{Error, Result};
 use crate::pair::Pair;
 
 pub fn read(path: &Path) -> Result<Vec<LockedPackage>> {
+    Ok(read_with_text(path)?.0)
+}
+
+/// With its text too, since a pipe can be read only once.
+pub fn read_with_text(path: &Path) -> Result<(Vec<LockedPackage>, String)> {
     let text = read_text(path)?;
     // A command that fails inside `<(…)` leaves an empty pipe, and every package would look new.
     if text.is_empty() && !path.is_file() && path != Path::new("/dev/null") {
@@ -34,7 +39,7 @@ pub fn read(path: &Path) -> Result<Vec<LockedPackage>> {
             "check the command that feeds it; for no packages, give /dev/null",
         ));
     }
-    parse(path, &text)
+    Ok((parse(path, &text)?, text))
 }
 
 /// The files that two requirements files include. None may belong to both: it would stand for its

@@ -3,7 +3,7 @@
 
 use std::str::FromStr;
 
-use pep440_rs::VersionSpecifier;
+use pep440_rs::{Version, VersionSpecifier};
 use url::Url;
 
 use super::project::{Project, Release};
@@ -55,6 +55,24 @@ impl Index {
             ));
         }
         Ok(release)
+    }
+
+    /// The regular releases after a locked one, oldest first, from where the lock got it.
+    pub fn releases_after(&self, package: &LockedPackage) -> Result<Vec<Release>> {
+        let pinned = package.parsed_version().ok_or_else(|| {
+            let version = package.version.as_deref().unwrap_or_default();
+            Error::input(
+                format!("{version} is no version of {}", package.name),
+                "correct the lock file",
+            )
+        })?;
+        let project = self.locked_project(package)?;
+        let public = |version: &Version| version.clone().without_local();
+        let later =
+            project.regular(self.settings.pre).filter(|it| public(&it.version) > public(&pinned));
+        let mut later = Vec::from_iter(later.map(|it| project.same_build(it, &pinned).clone()));
+        later.dedup_by(|a, b| a.version == b.version);
+        Ok(later)
     }
 
     /// For a package whose files have URLs in the lock.

@@ -5,6 +5,7 @@
 
 mod affected;
 mod digest;
+pub mod outdated;
 mod overview;
 mod plots;
 pub mod rows;
