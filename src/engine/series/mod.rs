@@ -5,7 +5,7 @@
 //! jobs' wheels a few at a time.
 //!
 //! For a lock, `dependents` finds the packages that use each changed one, and `suppliers` those
-//! that take a removed one's place.
+//! that take a removed one's place. `pins` finds the versions that a project has before any update.
 
 mod batch;
 mod built;
@@ -14,6 +14,7 @@ mod history;
 mod key;
 mod lock;
 mod parallel;
+mod pins;
 mod suppliers;
 
 use std::collections::VecDeque;
@@ -23,7 +24,7 @@ use std::sync::Arc;
 use crate::checks::user_code::Users;
 use crate::error::Result;
 use crate::index::lockfile::{self, LockedPackage};
-use crate::index::{Flags, GainedWheel, Gains, Index, Origin, Request, Settings};
+use crate::index::{Flags, GainedWheel, Gains, Index, Origin, Release, Request, Settings};
 use crate::limits;
 use crate::pair::Pair;
 use crate::progress::Progress;
@@ -34,6 +35,8 @@ pub use built::wheels_among;
 use dependents::Dependents;
 use history::Span;
 pub use key::Key;
+pub use parallel::a_few_at_once;
+pub use pins::Pins;
 
 pub enum Series<'a> {
     Lock(Pair<&'a Path>, LockUsers),
@@ -56,8 +59,6 @@ pub enum NameAlone {
 pub enum LockUsers {
     None,
     Dependents,
-    /// Without the editable and local ones, whose code the caller names itself.
-    PublishedDependents,
 }
 
 pub struct Job {
@@ -118,7 +119,7 @@ pub struct Queue {
 #[cfg(fuzzing)]
 pub fn fuzz_locks(old: &Path, new: &Path) {
     if let Ok(locks) = Pair::new(old, new).map(lockfile::read).transpose() {
-        Dependents::new(&locks.new, false);
+        Dependents::new(&locks);
         lock::jobs(&locks);
     }
 }
@@ -132,10 +133,7 @@ impl Queue {
         let (index, jobs) = match series {
             Series::Lock(paths, users) => {
                 let locks = paths.map(lockfile::read).transpose()?;
-                if *users != LockUsers::None {
-                    let has_own_code = *users == LockUsers::PublishedDependents;
-                    dependents = Some(Dependents::new(&locks.new, has_own_code));
-                }
+                dependents = (*users == LockUsers::Dependents).then(|| Dependents::new(&locks));
                 let settings = Settings::for_locks(flags, &locks)?;
                 // A partial download takes many connections of its own.
                 if !settings.partial {
@@ -165,6 +163,21 @@ impl Queue {
         Ok(Self { jobs, spans, ahead, index, new_lock, dependents, progress })
     }
 
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// Those of a history, oldest first.
+    pub fn releases(&self) -> Vec<Release> {
+        let requests = || self.jobs.iter().flat_map(|job| &job.request);
+        let first = requests().take(1).flat_map(|request| &request.old);
+        let release = |origin: &Origin| match origin {
+            Origin::Release(release) => Some(release.clone()),
+            _ => None,
+        };
+        first.chain(requests().map(|request| &request.new)).filter_map(release).collect()
+    }
+
     /// Asks of each job, in order, whether it is to be done.
     pub fn retain(&mut self, is_due: impl FnMut(&Job) -> bool) {
         self.jobs.retain(is_due);
@@ -175,11 +188,11 @@ impl Queue {
         self.spans.iter().any(|span| span.covers(package, versions))
     }
 
-    /// Fetches the packages that require this one, if they were asked for.
-    pub fn dependents_of(&self, outcome: &Outcome) -> Users {
+    /// The other packages of the lock, as users of this one, if they were asked for.
+    pub fn dependents_of(&self, outcome: &Outcome, user: Option<&Users>, max_size: u64) -> Users {
         match (&self.dependents, &outcome.new_version) {
             (Some(dependents), Some(version)) => {
-                dependents.of(&self.index, &outcome.package, version)
+                dependents.of(&self.index, (&outcome.package, version), user, max_size)
             }
             _ => Users::default(),
         }
