@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 use super::public::PublicNames;
-use super::sources::{Site, Sources};
+use crate::checks::sources::{Site, Sources};
 use crate::python::last_part;
 use crate::report::Update;
 

@@ -1,15 +1,15 @@
 //! The facts that only release notes need: what each addition is, and where users meet changed code.
 //!
-//! `sources` reads each module's synopses, and says where a name in its code leads. `public` gives a
-//! definition the name that users write, and `callers` goes from private code to such names.
+//! `public` gives a definition the name that users write, and `callers` goes from private code to
+//! such names.
 
 mod callers;
 mod public;
-mod sources;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::checks::api::Private;
+use crate::checks::sources::{self, Site, Sources};
 use crate::package::Package;
 use crate::pair::Pair;
 use crate::python::{is_private, last_part};
@@ -20,7 +20,6 @@ use crate::report::{
 use crate::sides::snapshot::Snapshot;
 use callers::Callers;
 use public::PublicNames;
-use sources::{Site, Sources};
 
 /// One edit that is repeated in more definitions than this is a clean-up, and no fix.
 const MOST_REWRITTEN: usize = 8;

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
-use super::sources::{Site, Sources};
 use crate::checks::api::Private;
+use crate::checks::sources::{Site, Sources};
 use crate::python::{is_private, top_level};
 use crate::report::Update;
 
