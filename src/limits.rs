@@ -78,6 +78,9 @@ pub const BLOCK_NAME: usize = 1_000;
 pub const MOVE_CANDIDATES: usize = 64;
 /// If `--object` asks for more definitions from one file, its whole module is shown.
 pub const OBJECTS_IN_FILE: usize = 200;
+/// Within a wheel's own code, no more ancestors of a class are searched for a method, and no more
+/// stubs are passed on the way to a name's source.
+pub const SOURCE_STEPS: usize = 64;
 /// With more tokens in a rewrapped change, each of its lines is compared with one other.
 pub const REWRAPPED_TOKENS: usize = 4_000;
 /// Once a module's overloads have had this many parameters merged, later ones are not read.

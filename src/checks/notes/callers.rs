@@ -30,7 +30,7 @@ impl<'a> Callers<'a> {
         }
         let mut of = HashMap::<_, Vec<_>>::default();
         for (site, synopsis) in sources.all() {
-            for mention in &synopsis.mentions {
+            for mention in &synopsis.references.mentions {
                 // A name of one word, such as `get`, is as likely a method of a built-in type.
                 let method =
                     mention.1.as_deref().filter(|it| it.contains('_') && !it.ends_with("__"));

@@ -6,10 +6,10 @@
 mod callers;
 mod public;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use crate::checks::api::Private;
-use crate::checks::sources::{self, Site, Sources};
+use crate::checks::sources::{Site, Sources};
 use crate::package::Package;
 use crate::pair::Pair;
 use crate::python::{is_private, last_part};
@@ -31,7 +31,10 @@ const VAGUE_AREAS: [&str; 12] = [
 ];
 
 pub fn gather(report: &Report, snapshots: Pair<&Snapshot>, packages: Pair<&Package>) -> Notes {
-    let sources = Sources::read(snapshots.new, packages.new, report.options.max_file_size);
+    let both = Sources::both(snapshots, packages, report.options.max_file_size);
+    let Pair { old, new: sources } = both.map(Sources::hashing_code);
+    packages.new.parse_all();
+    sources.read_ahead(packages.new.modules.keys().map(String::as_str));
     let changes = report.api.iter().flat_map(|api| &api.changes);
     let introductions = changes
         .filter(|change| change.rule == "object-added")
@@ -42,7 +45,7 @@ pub fn gather(report: &Report, snapshots: Pair<&Snapshot>, packages: Pair<&Packa
     let names = PublicNames::of(&sources, private);
     let callers = Callers::of(&sources);
     let mut updates = BTreeSet::new();
-    for site in changed_sites(report, snapshots.old, &sources) {
+    for site in changed_sites(report, &old, &sources) {
         if let Some(update) = names.get(site).filter(|_| !sources.is_variable(site)) {
             updates.insert(update);
             continue;
@@ -81,7 +84,7 @@ fn introduction(change: &ApiChange, sources: &Sources) -> Option<Introduction> {
 }
 
 /// The functions, classes and top-level variables that both sides have, and that may act otherwise.
-fn changed_sites<'a>(report: &'a Report, old: &Snapshot, sources: &'a Sources) -> Vec<Site<'a>> {
+fn changed_sites<'a>(report: &'a Report, old: &Sources, sources: &'a Sources) -> Vec<Site<'a>> {
     let runs_otherwise = |it: &&Definition| {
         it.change == DefinitionStatus::Changed
             && it.changes_code()
@@ -97,23 +100,20 @@ fn changed_sites<'a>(report: &'a Report, old: &Snapshot, sources: &'a Sources) -
     let told = changes.filter(|it| it.rule == "value-changed");
     let told = BTreeSet::from_iter(told.map(|it| (&*it.path, last_part(&it.object))));
     let mut sites = Vec::new();
-    let mut old_files = BTreeMap::new();
     for definition in changed {
         let module = definition.module();
         let path = definition.old_path.as_deref().unwrap_or_default();
-        let before = old_files.entry(path).or_insert_with(|| {
-            sources::read_file(old, path, report.options.max_file_size).unwrap_or_default()
-        });
+        let before = |name: &str| old.file(path)?.get(name);
         if definition.kind != DefinitionKind::Module || definition.is_unparsed {
             let site = Site { module, name: definition.local_name() };
-            let both = before.get(site.name).zip(sources.get(site));
+            let both = before(site.name).zip(sources.get(site));
             if !both.is_some_and(|(old, new)| new.code.is_restyling_of(old.code)) {
                 sites.push(site);
             }
             continue;
         }
         for (name, now) in sources.file(&definition.path).into_iter().flatten() {
-            let values = before.get(name).and_then(|it| it.value).zip(now.value);
+            let values = before(name).and_then(|it| it.value).zip(now.value);
             // Every release has another version, whatever the variable is called.
             let is_trivial = name.ends_with("__") || name.to_lowercase().contains("version");
             if values.is_some_and(|(old, new)| old != new)

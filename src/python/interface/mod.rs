@@ -9,6 +9,7 @@ pub mod documentation;
 pub mod expression;
 pub mod factories;
 pub mod function;
+pub mod mentions;
 pub mod message;
 pub mod module;
 pub mod namespace;

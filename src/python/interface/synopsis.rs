@@ -1,21 +1,19 @@
-//! What release notes need of a module. Only they read it, so it is kept apart from the symbols.
+//! What each definition of a module says and refers to. Few runs need it, so it is kept apart from
+//! the symbols.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use ruff_python_ast::comparable::ComparableExpr;
-use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Expr, ParameterWithDefault, Stmt, StmtFunctionDef};
 
+use super::mentions::{Mention, References, mention};
 use super::restyling::Code;
 use crate::python::fingerprint;
 use crate::python::syntax::parsed::{ParsedModule, blocks};
 
 /// By name inside the module, such as `Class.method`. The module's own has an empty name.
 pub type Synopses = BTreeMap<String, Synopsis>;
-
-/// A name, and the attribute that is taken from it. `f().x` gives an empty name and `x`.
-pub type Mention = (String, Option<String>);
 
 /// A module, class, function or top-level variable, in brief.
 #[derive(Default)]
@@ -26,8 +24,7 @@ pub struct Synopsis {
     pub signature: Option<String>,
     /// The first sentence of its docstring.
     pub summary: Option<String>,
-    /// What its own code refers to.
-    pub mentions: BTreeSet<Mention>,
+    pub references: References,
     /// A class's bases, or what is called to make a variable's value.
     pub classes: Vec<Mention>,
     /// A hash of a variable's values, which layout doesn't change.
@@ -36,14 +33,15 @@ pub struct Synopsis {
 }
 
 impl ParsedModule<'_> {
-    pub fn synopses(&self) -> Synopses {
+    /// Hashing each definition's [`Code`] takes most of the time, so it is done only if asked for.
+    pub fn synopses(&self, hashes_code: bool) -> Synopses {
         let own = Synopsis { summary: summary(self.body), ..Synopsis::default() };
         let mut all = Synopses::from([(String::new(), own)]);
-        self.add_synopses(self.body, "", &mut all);
+        self.add_synopses(self.body, "", hashes_code, &mut all);
         all
     }
 
-    fn add_synopses(&self, body: &[Stmt], class: &str, all: &mut Synopses) {
+    fn add_synopses(&self, body: &[Stmt], class: &str, hashes_code: bool, all: &mut Synopses) {
         let inner = |name: &str| [class, name].join(if class.is_empty() { "" } else { "." });
         for statement in body {
             match statement {
@@ -51,25 +49,29 @@ impl ParsedModule<'_> {
                     let it = all.entry(inner(&function.name)).or_default();
                     it.headers.push(self.line(statement)..=self.line(&function.name));
                     it.summary = it.summary.take().or_else(|| summary(&function.body));
-                    it.code.add(statement);
+                    if hashes_code {
+                        it.code.add(statement);
+                    }
                     it.signature = self.call_signature(function, !class.is_empty());
-                    Mentions(&mut it.mentions).visit_stmt(statement);
+                    it.references.add_function(self, statement, &function.parameters);
                 }
                 Stmt::ClassDef(definition) => {
                     let name = inner(&definition.name);
                     let it = all.entry(name.clone()).or_default();
                     it.headers.push(self.line(statement)..=self.line(&definition.name));
                     it.summary = summary(&definition.body);
-                    it.code.add(statement);
+                    if hashes_code {
+                        it.code.add(statement);
+                    }
                     it.classes.extend(definition.bases().iter().filter_map(mention));
-                    it.mentions.extend(it.classes.iter().cloned());
-                    self.add_synopses(&definition.body, &name, all);
+                    it.references.mentions.extend(it.classes.iter().cloned());
+                    self.add_synopses(&definition.body, &name, hashes_code, all);
                 }
                 _ => {
                     if let Some((name, value)) = assignment(statement) {
                         let owner = if class.is_empty() { name } else { class };
                         let it = all.entry(owner.to_owned()).or_default();
-                        Mentions(&mut it.mentions).visit_expr(value);
+                        it.references.add_value(self, value);
                         if class.is_empty() {
                             let values = (it.value, ComparableExpr::from(value));
                             it.value = Some(fingerprint(values));
@@ -78,7 +80,7 @@ impl ParsedModule<'_> {
                         }
                     }
                     for block in blocks(statement) {
-                        self.add_synopses(block, class, all);
+                        self.add_synopses(block, class, hashes_code, all);
                     }
                 }
             }
@@ -122,31 +124,6 @@ pub(super) fn assignment(statement: &Stmt) -> Option<(&str, &Expr)> {
         _ => return None,
     };
     Some((&target.as_name_expr()?.id, value))
-}
-
-fn mention(expression: &Expr) -> Option<Mention> {
-    match expression {
-        Expr::Name(name) => Some((name.id.to_string(), None)),
-        Expr::Attribute(it) => {
-            let name = it.value.as_name_expr().map(|name| name.id.to_string());
-            Some((name.unwrap_or_default(), Some(it.attr.to_string())))
-        }
-        Expr::Subscript(generic) => mention(&generic.value),
-        _ => None,
-    }
-}
-
-struct Mentions<'a>(&'a mut BTreeSet<Mention>);
-
-impl Visitor<'_> for Mentions<'_> {
-    fn visit_annotation(&mut self, _: &Expr) {}
-
-    fn visit_expr(&mut self, expression: &Expr) {
-        if !expression.is_subscript_expr() {
-            self.0.extend(mention(expression));
-        }
-        visitor::walk_expr(self, expression);
-    }
 }
 
 fn summary(body: &[Stmt]) -> Option<String> {
