@@ -82,7 +82,7 @@ pub use report::{
     Api, ApiChange, Aspect, Bump, Changelog, Conflict, Definition, DefinitionKind,
     DefinitionStatus, DependencyChange, DependencyStatus, Effect, EntryPointChange, Example,
     Extras, FieldChange, FileChange, FileKind, Finding, GateResult, LeftOut, Metadata, Problem,
-    RenameReason, Report, Rewrite, RewriteKind, SideKind, Status, Summary, Transform, Use,
+    RenameReason, Report, Rewrite, RewriteKind, SideKind, Status, Summary, Transform, Usage, Use,
     UseSummary, WheelInfo, Withdrawal,
 };
 pub use rule::{Impact, Severity};

@@ -78,6 +78,8 @@ pub const BLOCK_NAME: usize = 1_000;
 pub const MOVE_CANDIDATES: usize = 64;
 /// If `--object` asks for more definitions from one file, its whole module is shown.
 pub const OBJECTS_IN_FILE: usize = 200;
+/// A definition counts as used if it is at most this many calls from one that the user's code names.
+pub const USED_CALLS: usize = 3;
 /// Within a wheel's own code, no more ancestors of a class are searched for a method, and no more
 /// stubs are passed on the way to a name's source.
 pub const SOURCE_STEPS: usize = 64;

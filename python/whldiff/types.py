@@ -66,6 +66,7 @@ class Definition(TypedDict):
     old_object: str | None
     old_path: str | None
     path: str
+    used: Usage | None
 
 
 DefinitionKind = Literal["function", "class", "module"]
@@ -88,7 +89,7 @@ class DependencyChange(TypedDict):
 DependencyStatus = Literal["added", "removed", "changed"]
 
 
-Effect = Literal["breaks", "may-break", "deprecated"]
+Effect = Literal["breaks", "may-break", "deprecated", "changed"]
 
 
 class EntryPointChange(TypedDict):
@@ -271,6 +272,9 @@ class Summary(_Summary, total=False):
 Transform = Literal["gunzip", "pretty-json", "gunzip-pretty-json", "symbols", "utf-16"]
 
 
+Usage = Literal["directly", "indirectly"]
+
+
 class Use(TypedDict):
     advice: str | None
     column: int
@@ -446,6 +450,7 @@ class DefinitionsRow(TypedDict):
     old_version: str | None
     package: str | None
     path: str | None
+    used: str | None
     verified: bool | None
 
 

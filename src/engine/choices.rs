@@ -64,14 +64,17 @@ impl Choices {
                 options.fold |= options.code_only;
             }
             options.hides_lesser_regressions = self.asks_only_about_users(output.format);
-            let has_room = matches!(output.rows, None | Some(RowKind::Releases));
+            let has_room =
+                matches!(output.rows, None | Some(RowKind::Releases | RowKind::Definitions));
             if (self.has_users && has_room) || self.gates_unread_users(shared) {
                 options.sections.insert(Section::Uses);
             }
         }
         // The table of a series gives the extent of each pair.
         let shows_summary = is_whole_json || (self.is_series && self.verdict);
-        View { options, shows_summary, shows_scores: output.shows_scores() }
+        let is_read = output.format == Format::Text && output.style.listing.is_none();
+        let leads_with_used = is_read || output.format == Format::Html;
+        View { options, shows_summary, shows_scores: output.shows_scores(), leads_with_used }
     }
 
     /// Whether a gate trips on the user's unread files, which only the search for uses finds.

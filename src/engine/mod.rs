@@ -53,7 +53,12 @@ pub fn compare_for_any_format(
     options: &Options,
     open: impl FnOnce() -> Result<Pair<Snapshot>>,
 ) -> Result<Comparison> {
-    let mut view = View { options: options.clone(), shows_summary: true, shows_scores: true };
+    let mut view = View {
+        options: options.clone(),
+        shows_summary: true,
+        shows_scores: true,
+        leads_with_used: false,
+    };
     view.options.fold |= options.code_only;
     if !options.used_by.is_empty() {
         view.options.sections.insert(Section::Uses);
@@ -109,7 +114,12 @@ impl Engine {
             if choices.gates_unread_users(&shared) {
                 options.sections.insert(Section::Uses);
             }
-            views.push(View { options, shows_summary: false, shows_scores: false });
+            views.push(View {
+                options,
+                shows_summary: false,
+                shows_scores: false,
+                leads_with_used: false,
+            });
         }
         if !choices.has_users {
             refuse_uses(&views)?;

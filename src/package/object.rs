@@ -1,5 +1,7 @@
 //! A function, class or variable, with where it is defined.
 
+use std::collections::VecDeque;
+
 use super::module::ModuleId;
 use crate::python::interface::symbols::{Class, Definition, Symbol};
 
@@ -31,6 +33,20 @@ impl<'a> Object<'a> {
     pub fn as_class(self) -> Option<&'a Class> {
         let Definition::Class(class) = &self.symbol.definition else { return None };
         Some(class)
+    }
+
+    /// Its name inside its module, such as `Class.method`. `top` is what that module binds.
+    pub fn local_name(self, top: impl Iterator<Item = Self>) -> Option<String> {
+        let Some(class) = self.class else { return Some(self.name.to_owned()) };
+        let mut due = VecDeque::from([(String::new(), Vec::from_iter(top))]);
+        while let Some((prefix, scope)) = due.pop_front() {
+            if let Some(found) = scope.iter().find(|it| std::ptr::eq(it.symbol, class)) {
+                return Some(format!("{prefix}{}.{}", found.name, self.name));
+            }
+            let classes = scope.into_iter().filter(|it| it.as_class().is_some());
+            due.extend(classes.map(|it| (format!("{prefix}{}.", it.name), it.members().collect())));
+        }
+        None
     }
 
     /// What the body of this class binds to a name.

@@ -36,6 +36,8 @@ pub struct Definition {
     pub additions: u64,
     /// Lines removed from its old self, other than by layout.
     pub deletions: u64,
+    /// How the user's code reaches it, if a user was given and its code or signature changed.
+    pub used: Option<Usage>,
     /// How long the name of its module is, in `object` and in `old_object`.
     #[serde(skip)]
     pub(crate) module_lengths: Pair<u32>,
@@ -107,6 +109,17 @@ pub enum Aspect {
     Layout,
 }
 
+/// How the user's code reaches a definition.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Usage {
+    /// It names or calls it.
+    Directly,
+    /// Through a few calls inside the package.
+    Indirectly,
+}
+
 /// Whom a definition is for, with the widest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Audience {
@@ -152,6 +165,11 @@ impl Definition {
     /// Whether its code or its signature changed.
     pub(crate) fn changes_code(&self) -> bool {
         self.aspects.first().is_some_and(|&aspect| aspect <= Aspect::Signature)
+    }
+
+    /// Sorts what is used directly first, and what isn't used last.
+    pub(crate) fn usage_order(&self) -> (bool, Option<Usage>) {
+        (self.used.is_none(), self.used)
     }
 
     pub(crate) fn module(&self) -> &str {

@@ -25,7 +25,7 @@ use serde::Serialize;
 
 pub(crate) use api::Wording;
 pub use api::{Api, ApiChange, Bump};
-pub use definition::{Aspect, Definition, DefinitionKind, DefinitionStatus};
+pub use definition::{Aspect, Definition, DefinitionKind, DefinitionStatus, Usage};
 pub(crate) use definition::{Audience, MOST_SUGGESTIONS, UnknownObject};
 pub(crate) use file::{Edit, Excerpt};
 pub use file::{FileChange, FileKind, RenameReason, Status, Transform};
@@ -63,6 +63,7 @@ pub struct Report {
     /// Totals over `files`.
     pub summary: Summary,
     /// The changed files in path order, with the dist-info folder last.
+    // Text and the page put those with used definitions first.
     pub files: Vec<FileChange>,
     /// With [`Options::fold`]: what explains the folded lines, the most frequent first and noise last.
     pub rewrites: Option<Vec<Rewrite>>,
@@ -84,6 +85,8 @@ pub struct Report {
     pub uses: Option<Vec<Use>>,
     /// How much of that code was checked. It is there whenever `uses` is.
     pub use_summary: Option<UseSummary>,
+    /// How many changed functions that code reaches.
+    pub(crate) used_functions: usize,
     /// One for each of [`Options::fail_on`].
     pub gates: Vec<GateResult>,
     /// Members that the analysis could not read, and that no row reports.
@@ -116,6 +119,7 @@ impl Report {
             regressions: None,
             uses: None,
             use_summary: None,
+            used_functions: 0,
             gates: Vec::new(),
             unread: Vec::new(),
             unparsed: Vec::new(),
@@ -133,6 +137,12 @@ impl Report {
     /// Whether every member could be read and diffed.
     pub fn is_complete(&self) -> bool {
         self.errors().next().is_none()
+    }
+
+    /// How many functions whose code or signature changed are reached by the user's code, directly
+    /// or through a few calls. It needs the uses to be shown, and no filter of files narrows it.
+    pub fn changed_functions_reached(&self) -> usize {
+        self.used_functions
     }
 
     /// Why it is incomplete: one problem for each member that could not be read or diffed.

@@ -75,15 +75,18 @@ pub struct UseSummary {
 pub(crate) struct Reached {
     /// The modules that it imports.
     pub modules: BTreeSet<String>,
-    /// The functions, classes and variables that it names or calls, as they are named where they
-    /// are defined.
-    pub definitions: BTreeSet<String>,
+    /// The functions, classes and variables that it names or calls: the module that defines each,
+    /// and its name there, such as `Class.method`.
+    pub definitions: BTreeSet<(String, String)>,
+    /// Those of them that are classes of which it has an instance.
+    pub instances: BTreeSet<(String, String)>,
 }
 
 impl Reached {
     pub fn extend(&mut self, other: Self) {
         self.modules.extend(other.modules);
         self.definitions.extend(other.definitions);
+        self.instances.extend(other.instances);
     }
 }
 

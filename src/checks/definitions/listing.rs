@@ -104,6 +104,7 @@ impl Definition {
             old_line: sides.old.map(|(_, block)| block.map_or(1, Block::line)),
             additions: 0,
             deletions: 0,
+            used: None,
             module_lengths: sides.map(|it| it.map_or(half, |it| it.0).module.len() as u32),
             audience: if half.is_test { Audience::Tests } else { Audience::Private },
             is_implied: false,

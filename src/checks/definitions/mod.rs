@@ -7,7 +7,8 @@
 //!
 //! Namesakes in one file are compared during the scan. [`conclude`] follows the rest across files
 //! with `moves`, and asks `names` whether moved code still means the same. For `--object`, `sites`
-//! finds where a name is defined, and `excerpt` compares those blocks alone.
+//! finds where a name is defined, and `excerpt` compares those blocks alone. `reach` says which
+//! definitions a user's code leads to.
 
 mod alignment;
 mod compare;
@@ -19,6 +20,7 @@ mod moved_diff;
 mod moves;
 mod names;
 mod placement;
+pub mod reach;
 pub mod sites;
 
 use std::ops::Range;

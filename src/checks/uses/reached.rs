@@ -1,7 +1,7 @@
 //! Which of the wheel's modules and definitions an operation touches.
 
 use super::values::{Kind, Value, World};
-use crate::package::Mro;
+use crate::package::{Mro, Object};
 use crate::report::Reached;
 
 impl<'a> World<'a> {
@@ -11,16 +11,21 @@ impl<'a> World<'a> {
         {
             reached.modules.insert(module.to_owned());
         }
-        let constructor = match value.kind {
-            Kind::Instance { class, is_exact: true } | Kind::Initializer { class, .. } => {
-                Mro::of(self.package, class).and_then(|mro| mro.definitions("__init__").next())
-            }
-            _ => None,
+        let name = |object: Object<'a>| {
+            let module = self.defines(object).then(|| self.package.module_by_id(object.module))?;
+            Some((module.name.to_owned(), object.local_name(module.bindings())?))
         };
-        for object in value.definition.into_iter().chain(constructor) {
-            if self.defines(object) {
-                reached.definitions.insert(self.package.defined_name(object));
-            }
-        }
+        reached.definitions.extend(value.definition.and_then(name));
+        let (class, is_made) = match value.kind {
+            Kind::Instance { class, is_exact } => (class, is_exact),
+            Kind::Initializer { class, .. } => (class, true),
+            _ => return,
+        };
+        let Some(mro) = Mro::of(self.package, class) else { return };
+        // The user's own class stands for the nearest of its bases that is the wheel's.
+        let class = mro.classes.iter().find_map(|(_, class)| name(*class));
+        let constructor = mro.definitions("__init__").next().filter(|_| is_made);
+        reached.definitions.extend(class.clone().into_iter().chain(constructor.and_then(name)));
+        reached.instances.extend(class);
     }
 }

@@ -9,6 +9,7 @@ mod analysis;
 mod comparison;
 mod objects;
 mod tables;
+mod used;
 
 use std::sync::Arc;
 
@@ -31,6 +32,7 @@ use crate::sides::snapshot::Snapshot;
 use analysis::Analysis;
 use objects::ObjectQuery;
 use tables::{Table, TableKind};
+use used::UsedDefinitions;
 
 /// What one output needs of a comparison.
 pub struct View {
@@ -39,6 +41,8 @@ pub struct View {
     pub shows_summary: bool,
     /// Whether it shows git's similarity index for renames by version.
     pub shows_scores: bool,
+    /// Whether the files with definitions that the user's code reaches come first.
+    pub leads_with_used: bool,
 }
 
 impl View {
@@ -140,7 +144,7 @@ impl Pipeline {
             let mut options = Options { fold: false, deep: false, ..view.options.clone() };
             (options.code_only, options.objects) = (false, Vec::new());
             options.sections.retain(|section| kept.contains(section));
-            View { options, shows_summary: view.shows_summary, shows_scores: false }
+            View { options, shows_scores: false, ..*view }
         };
         let views: Vec<View> = self.views.iter().map(narrowed).collect();
         let Goals { context, max_file_size, hashes, .. } = self.goals;
@@ -195,7 +199,8 @@ impl Pipeline {
             || self.tables(snapshots, packages.as_ref().map(|it| &**it), &mut scan),
             || Analysis::of(snapshots, &packages, &mut facts, &self.goals, &[users, dependents]),
         );
-        let for_notes = self.views.iter().any(|it| it.options.notes).then(|| packages.clone());
+        let reads_again = self.goals.uses || self.views.iter().any(|it| it.options.notes);
+        let kept = reads_again.then(|| packages.clone());
         self.goals.discard((scan, facts, packages));
 
         let mut analysis = analysis;
@@ -225,7 +230,7 @@ impl Pipeline {
                 report.summary.left_out = pairing::left_out(snapshots);
             }
             analysis.add_to(&mut report);
-            if let Some(packages) = for_notes.as_ref().filter(|_| view.options.notes) {
+            if let Some(packages) = kept.as_ref().filter(|_| view.options.notes) {
                 let packages = packages.as_ref().map(|it| &**it);
                 report.notes = Some(notes::gather(&report, snapshots, packages));
             }
@@ -234,6 +239,14 @@ impl Pipeline {
             }
             report.gates = gates::check(&report.outcome(), Some(&report), &report.options);
             reports.push(report);
+        }
+        if let Some(packages) = &kept {
+            let (packages, max_file_size) =
+                (packages.as_ref().map(|it| &**it), self.goals.max_file_size);
+            UsedDefinitions { snapshots, packages, differ, max_file_size }.add_to(&mut reports);
+        }
+        for (report, _) in reports.iter_mut().zip(&self.views).filter(|it| it.1.leads_with_used) {
+            used::put_files_first(report);
         }
         Ok(reports)
     }

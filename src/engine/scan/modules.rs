@@ -46,18 +46,22 @@ impl<'a> ModuleReader<'a> {
     }
 
     pub fn read(&mut self, side: Side, path: &str) -> Option<&ReadModule> {
-        let read = || {
-            let entries = &self.loader.snapshots[side].entries;
-            let at = entries.iter().position(|it| it.name == path && it.later_copies == 0)?;
-            let text = self.loader.bytes(side, Some(&entries[at])).ok()?;
-            let module = self.layouts[side].module(&entries[at].install_path()).map(|it| it.0);
-            let blocks =
-                python::analyze(&text, module.as_ref().unwrap_or(&ModuleName::NONE), |it| {
-                    it.blocks()
-                });
-            Some((at, text, source(&entries[at], module.as_ref(), blocks.ok().flatten())))
-        };
-        self.known.entry((side, path.to_owned())).or_insert_with(read).as_ref()
+        let key = (side, path.to_owned());
+        if !self.known.contains_key(&key) {
+            self.known.insert(key.clone(), self.read_once(side, path));
+        }
+        self.known[&key].as_ref()
+    }
+
+    /// Keeps nothing, and so can be called on many threads.
+    pub fn read_once(&self, side: Side, path: &str) -> Option<ReadModule> {
+        let entries = &self.loader.snapshots[side].entries;
+        let at = entries.iter().position(|it| it.name == path && it.later_copies == 0)?;
+        let text = self.loader.bytes(side, Some(&entries[at])).ok()?;
+        let module = self.layouts[side].module(&entries[at].install_path()).map(|it| it.0);
+        let blocks =
+            python::analyze(&text, module.as_ref().unwrap_or(&ModuleName::NONE), |it| it.blocks());
+        Some((at, text, source(&entries[at], module.as_ref(), blocks.ok().flatten())))
     }
 
     /// The row of two files, with no lines yet.

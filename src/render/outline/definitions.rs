@@ -11,7 +11,7 @@ use crate::render::labels::count;
 use crate::render::summary::Rank;
 use crate::report::{
     Aspect, Audience, Definition, DefinitionKind, DefinitionStatus, FileKind, Location, Report,
-    code,
+    Usage, code,
 };
 
 /// Beside other sections: how many changed definitions get a line, and how many names or lines the
@@ -40,10 +40,11 @@ pub fn topic(report: &Report, most_on_page: Option<usize>) -> Option<Topic> {
     };
 
     let has_line = |it: &Definition| match options.objects.is_empty() {
-        true => has_code_to_read(it) && it.kind != DefinitionKind::Module,
+        true => it.used.is_some() || (has_code_to_read(it) && it.kind != DefinitionKind::Module),
         false => !it.aspects.is_empty(),
     };
-    let changed = those(&has_line);
+    let mut changed = those(&has_line);
+    changed.sort_by_key(|it| it.usage_order());
     let shown = if changed.len() > most_lines + 1 { most_lines } else { changed.len() };
     bullets.extend(changed[..shown].iter().map(|it| line(it)));
     if shown < changed.len() {
@@ -114,7 +115,15 @@ fn line(definition: &Definition) -> Bullet {
     if let Some(name) = definition.redirected.first() {
         sentence += &format!("; since it moved, {} means something else", code(name));
     }
-    Bullet::default().list(vec![name(definition, &definition.object)], 1).text(&sentence)
+    sentence += match definition.used {
+        Some(Usage::Directly) => "; your code uses it",
+        Some(Usage::Indirectly) => "; your code reaches it",
+        None => "",
+    };
+    let name = name(definition, &definition.object);
+    let place = name.1.first().filter(|_| definition.used.is_some());
+    let place = place.map(|it| format!("{}:{}", it.path, it.line));
+    Bullet { place, ..Bullet::default().list(vec![name], 1).text(&sentence) }
 }
 
 /// For a name that leads to another definition than it did.

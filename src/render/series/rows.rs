@@ -64,6 +64,7 @@ impl RowKind {
                 "#python_additions #python_deletions #code_lines #functions_changed #functions_added #functions_removed"
             }
             Self::Api => "renamed_to",
+            Self::Definitions => "used",
             _ => "",
         }
     }
