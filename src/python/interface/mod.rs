@@ -11,6 +11,7 @@ pub mod expression;
 pub mod factories;
 pub mod function;
 mod makers;
+pub mod mentions;
 pub mod message;
 pub mod module;
 pub mod namespace;
