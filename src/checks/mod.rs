@@ -9,5 +9,6 @@ pub mod gates;
 pub mod metadata;
 pub mod notes;
 pub mod regressions;
+pub mod replacements;
 pub mod user_code;
 pub mod uses;

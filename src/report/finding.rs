@@ -37,11 +37,19 @@ pub struct Gist {
     pub stops_import: bool,
     /// Where the diff shows it.
     pub lead: Location,
+    /// The modules that fail to load because of it. Empty if it hurts whoever installs the wheel.
+    pub failing_modules: Vec<String>,
+    /// Whether a user was given, and none of its imports loads one of those modules.
+    pub is_unreached: bool,
 }
 
 impl Finding {
     pub(crate) fn stops_import(&self) -> bool {
         self.severity == Severity::High && self.gist.as_ref().is_some_and(|gist| gist.stops_import)
+    }
+
+    pub(crate) fn is_unreached(&self) -> bool {
+        self.gist.as_ref().is_some_and(|gist| gist.is_unreached)
     }
 
     /// Where the diff shows it.

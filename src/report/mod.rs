@@ -42,6 +42,7 @@ pub use problem::Problem;
 pub(crate) use rewrite::Folds;
 pub use rewrite::{Example, Rewrite, RewriteKind};
 pub(crate) use structure::{Heading, LineClass, MovedDiff, MovedRow, Structure};
+pub(crate) use uses::OwnShare;
 pub(crate) use uses::Reached;
 pub use uses::{Conflict, Effect, Use, UseSummary};
 pub use withdrawal::Withdrawal;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Problem;
+use super::{ApiChange, Problem};
 pub use crate::rule::Effect;
 
 /// One affected place in the user's code.
@@ -41,7 +41,28 @@ pub struct Use {
     pub(crate) source: String,
 }
 
+impl ApiChange {
+    /// Each name under which a use can meet it, spelled as by [`Use::written_name`].
+    pub(crate) fn affected_names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().chain([&self.object]).map(|name| name.trim_end_matches(".__init__"))
+    }
+}
+
 impl Use {
+    /// What is used. A call of a constructor names the class.
+    pub(crate) fn written_name(&self) -> &str {
+        self.object.trim_end_matches(".__init__")
+    }
+
+    /// The place in a notebook that the message opens with, such as `cell 2, line 1`, and the rest.
+    pub(crate) fn cell_and_cause(&self) -> (Option<&str>, &str) {
+        let placed = self.message.strip_prefix("In ").filter(|rest| rest.starts_with("cell "));
+        match placed.and_then(|rest| rest.split_once(": ")) {
+            Some((cell, cause)) => (Some(cell), cause),
+            None => (None, &self.message),
+        }
+    }
+
     /// The id of a use in the file `path`, which `user` may hold.
     pub(crate) fn id_of(
         user: Option<&str>,
@@ -68,6 +89,19 @@ pub struct UseSummary {
     pub conflicts: Vec<Conflict>,
     #[serde(skip)]
     pub(crate) reached: Reached,
+    #[serde(skip)]
+    pub(crate) own: OwnShare,
+}
+
+/// How much of the totals is about the code that the user named. The rest is about dependents.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct OwnShare {
+    pub uses: u64,
+    pub files: u64,
+    /// How many of the report's affected uses. They come first.
+    pub affected: usize,
+    /// How many of `unread`. They come first.
+    pub unread: usize,
 }
 
 /// What the users' code touches in the package, in either version.

@@ -44,6 +44,11 @@ impl Evidence<'_> {
         })
     }
 
+    /// The new wheel's top-level modules. They stand for a fault that any import of it may meet.
+    pub fn roots(&self) -> impl Iterator<Item = &String> {
+        self.packages.new.modules.keys().filter(|name| !name.contains('.'))
+    }
+
     /// A source tree has no tags.
     pub fn has_tree(&self) -> bool {
         self.snapshots.into_iter().any(Snapshot::is_tree)

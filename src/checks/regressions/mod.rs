@@ -15,6 +15,7 @@ mod suspects;
 pub use evidence::Evidence;
 pub use libraries::{Library, library_stem, native_names};
 pub use members::DEVELOPMENT_FOLDERS;
+pub use reach::mark_unreached;
 pub use rules::reused_version_warning;
 
 use rayon::prelude::*;
@@ -64,6 +65,8 @@ pub fn find(evidence: &Evidence) -> Vec<Finding> {
                     words: regression.gist,
                     stops_import: regression.stops_import,
                     lead,
+                    failing_modules: regression.failing_modules,
+                    is_unreached: false,
                 }),
             });
         }

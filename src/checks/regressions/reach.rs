@@ -8,6 +8,7 @@ use crate::packaging::normalize_name;
 use crate::pair::Side;
 use crate::python::interface::symbols::Definition;
 use crate::python::loading::{Import, Loading};
+use crate::report::Finding;
 
 /// The names of folders and modules that users don't import, though they could.
 #[rustfmt::skip]
@@ -91,6 +92,26 @@ impl<'a> Reaches<'a> {
     pub fn redirects_imports(&self) -> bool {
         let mut sources = sources(self.package);
         sources.any(|(name, it, _)| it.redirects_imports && self.get(name) == Reach::Package)
+    }
+}
+
+/// Marks each regression whose failing modules stay unloaded when a user imports these dotted
+/// names. A name that is no module loads the modules above it.
+pub fn mark_unreached<'a>(
+    regressions: &mut [Finding],
+    package: &'a Package,
+    imported: impl Iterator<Item = &'a String>,
+) {
+    let gists = regressions.iter_mut().filter_map(|regression| regression.gist.as_mut());
+    let gists = Vec::from_iter(gists.filter(|gist| !gist.failing_modules.is_empty()));
+    // Following imports parses modules, which most wheels give no cause for.
+    if gists.is_empty() {
+        return;
+    }
+    let mut reaches = Reaches { package, modules: HashMap::default() };
+    imported.for_each(|module| reaches.follow(module, Reach::Module));
+    for gist in gists {
+        gist.is_unreached = gist.failing_modules.iter().all(|it| reaches.get(it) == Reach::None);
     }
 }
 

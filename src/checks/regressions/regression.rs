@@ -30,6 +30,8 @@ pub struct Regression {
     /// If it is less serious than its rule.
     pub severity: Option<Severity>,
     pub stops_import: bool,
+    /// The modules that fail to load because of it. Empty if it hurts whoever installs the wheel.
+    pub failing_modules: Vec<String>,
 }
 
 impl Regression {
@@ -58,6 +60,10 @@ impl Regression {
 
     pub fn lowered_to(self, severity: Severity) -> Self {
         Self { severity: Some(severity), ..self }
+    }
+
+    pub fn failing_in(self, modules: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self { failing_modules: modules.into_iter().map(|it| it.to_string()).collect(), ..self }
     }
 
     /// Says whether the package can't be imported at all, on any Python that it claims.

@@ -8,13 +8,14 @@ use crate::checks::api;
 use crate::checks::findings::{self, SnapshotFacts};
 use crate::checks::metadata;
 use crate::checks::regressions::{self, Evidence};
+use crate::checks::replacements;
 use crate::checks::user_code::Users;
 use crate::checks::uses::{self, Answer, Upgrade};
 use crate::engine::scan::{Facts, Gap, Goals};
 use crate::options::Section;
 use crate::package::{Affected, Package};
 use crate::pair::{Pair, Side};
-use crate::report::{Api, Check, Finding, Metadata, Problem, Report, WheelInfo, code};
+use crate::report::{Api, Check, Finding, Metadata, OwnShare, Problem, Report, WheelInfo, code};
 use crate::sides::snapshot::{Place, Snapshot};
 
 #[derive(Clone, Default)]
@@ -35,7 +36,8 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// Takes from the facts only what goes into a report.
+    /// Takes from the facts only what goes into a report. The first of `users` is the user's own
+    /// code, and the others are dependents.
     pub fn of(
         snapshots: Pair<&Snapshot>,
         packages: &Pair<Arc<Package>>,
@@ -84,40 +86,53 @@ impl Analysis {
         users: &[&Users],
     ) {
         let versions = snapshots.map(|snapshot| &*snapshot.info.version);
+        let project = &*snapshots.new.info.name;
+        let wheels = packages.as_ref().map(|package| &**package);
+        let compare_api = |affected: &Affected| {
+            let readmes = facts.declared.as_ref().map(|declared| declared.headers.description());
+            api::compare(wheels, affected, project, versions, readmes, api::Private(&goals.private))
+        };
         if goals.api || goals.regressions {
-            let packages = packages.as_ref().map(|package| &**package);
-            let affected = Affected::between(packages);
-            let compare_api = || {
-                let readmes =
-                    facts.declared.as_ref().map(|declared| declared.headers.description());
-                api::compare(
-                    packages,
-                    &affected,
-                    &snapshots.new.info.name,
-                    versions,
-                    readmes,
-                    api::Private(&goals.private),
-                )
-            };
+            let affected = Affected::between(wheels);
             let find_regressions = || {
                 regressions::find(&Evidence {
                     snapshots,
                     declared: facts.declared.as_ref(),
                     libraries: facts.libraries.as_ref().map(Vec::as_slice),
-                    packages,
+                    packages: wheels,
                     affected: &affected,
                 })
             };
             (self.api, self.regressions) = rayon::join(
-                || goals.api.then(compare_api),
+                || goals.api.then(|| compare_api(&affected)),
                 || goals.regressions.then(find_regressions),
             );
         }
-        if goals.uses {
-            let (project, max_file_size) = (&*snapshots.new.info.name, goals.max_file_size);
-            let upgrade = Upgrade { packages: packages.as_ref(), project, versions, max_file_size };
-            self.uses = Some(uses::find(users, upgrade));
+        if !goals.uses {
+            return;
         }
+        // Dependents are judged apart, so that they can't change what is said of the user's code.
+        let (own, dependents) = users.split_at(users.len().min(1));
+        let [mut answer, theirs] = [own, dependents].map(|users| {
+            let (packages, max_file_size) = (packages.as_ref(), goals.max_file_size);
+            uses::find(users, Upgrade { packages, project, versions, max_file_size })
+        });
+        if let Some(found) = &mut self.regressions {
+            let summaries = [&answer.summary, &theirs.summary];
+            let imported = summaries
+                .into_iter()
+                .flat_map(|it| it.reached.modules.iter().chain(&it.reached.definitions));
+            // A file of the user's that was not read may import anything.
+            if answer.summary.unread.is_empty() {
+                regressions::mark_unreached(found, wheels.new, imported);
+            }
+        }
+        add_dependents(&mut answer, theirs);
+        if answer.uses.iter().any(replacements::is_wanted) {
+            let api = self.api.get_or_insert_with(|| compare_api(&Affected::between(wheels)));
+            replacements::add(&mut answer.uses, api);
+        }
+        self.uses = Some(answer);
     }
 
     /// Adds the findings that only another wheel of the release has.
@@ -165,6 +180,11 @@ impl Analysis {
         }
         if report.options.needs(Section::Regressions) {
             report.regressions = self.regressions;
+            if report.uses.is_none() {
+                // Another output of the run has a user, but this one speaks to everyone.
+                let gists = report.regressions.iter_mut().flatten().flat_map(|it| &mut it.gist);
+                gists.for_each(|gist| gist.is_unreached = false);
+            }
             let hiding = |problem: Problem| problem.hiding(&[Check::Regressions]);
             report.warnings.extend(self.unchecked_libraries.into_iter().map(hiding));
         }
@@ -181,6 +201,18 @@ impl Analysis {
             }
         }
     }
+}
+
+/// What the user's code reaches stays its own.
+fn add_dependents(answer: &mut Answer, theirs: Answer) {
+    let all = &mut answer.summary;
+    let (affected, unread) = (answer.uses.len(), all.unread.len());
+    all.own = OwnShare { uses: all.uses, files: all.files, affected, unread };
+    all.uses += theirs.summary.uses;
+    all.files += theirs.summary.files;
+    all.unread.extend(theirs.summary.unread);
+    all.conflicts.extend(theirs.summary.conflicts);
+    answer.uses.extend(theirs.uses);
 }
 
 /// Takes the modules from the facts.

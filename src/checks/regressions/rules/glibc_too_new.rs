@@ -34,5 +34,5 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     if faulty.len() > 1 {
         message += &format!("; {} native files in all need more than that", faulty.len());
     }
-    vec![Regression::new("glibc", &worst.entry.name, gist, message)]
+    vec![Regression::new("glibc", &worst.entry.name, gist, message).failing_in(evidence.roots())]
 }

@@ -44,7 +44,10 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
             worst.insert(stem, (severity, Regression::new(stem, file, gist, message)));
         }
     }
-    worst.into_values().map(|(severity, regression)| regression.lowered_to(severity)).collect()
+    worst
+        .into_values()
+        .map(|(severity, regression)| regression.failing_in(evidence.roots()).lowered_to(severity))
+        .collect()
 }
 
 /// What tells whether a library may come from somewhere else.

@@ -71,7 +71,9 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     }
     // One result for each target, at the importer that hurts most.
     let mut worst: BTreeMap<&str, (Reach, &Fault)> = BTreeMap::new();
+    let mut importers: HashMap<&str, Vec<&str>> = HashMap::default();
     for fault in &faults {
+        importers.entry(&fault.target).or_default().push(fault.importer);
         let reach = reaches.get(fault.importer);
         let known = worst.entry(&fault.target).or_insert((reach, fault));
         if reach > known.0 {
@@ -135,7 +137,9 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         let gist = format!("{} imports {name}, which the wheel lacks", code(fault.path));
         let message =
             format!("imports {name}, which the wheel lacks, so importing {victim} fails{unless}");
-        let regression = Regression::new(target, fault.path, gist, message).at(fault.line);
+        let regression = Regression::new(target, fault.path, gist, message)
+            .at(fault.line)
+            .failing_in(&importers[target]);
         let stops_import = reach == Reach::Package && severity == Severity::High;
         found.push(regression.lowered_to(severity).stopping_import(stops_import));
     }

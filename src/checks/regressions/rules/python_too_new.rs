@@ -79,7 +79,10 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
             code(victim)
         );
         found.push(
-            Regression::new(module, path, gist, message).at(novelty.line).lowered_to(severity),
+            Regression::new(module, path, gist, message)
+                .at(novelty.line)
+                .failing_in([module])
+                .lowered_to(severity),
         );
     }
     found

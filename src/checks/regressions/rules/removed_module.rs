@@ -46,7 +46,8 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         let fact = format!("imports {}, which Python 3.{since} removed", code(module));
         let gist = format!("{} {fact}", code(path));
         let message = format!("{fact}, so importing the package fails there{unless}");
-        found.push(Regression::new(module, path, gist, message).at(line).lowered_to(severity));
+        let regression = Regression::new(module, path, gist, message).at(line);
+        found.push(regression.failing_in(evidence.roots()).lowered_to(severity));
     }
     found
 }

@@ -86,7 +86,9 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         let message = format!(
             "imports {name}, which {status}, so importing {victim} fails in a fresh environment{doubt}"
         );
-        let regression = Regression::new(module, need.path, gist, message).at(need.line);
+        let regression = Regression::new(module, need.path, gist, message)
+            .at(need.line)
+            .failing_in([need.importer]);
         found.push(regression.lowered_to(severity).stopping_import(severity == Severity::High));
     }
     found

@@ -40,7 +40,7 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         let verb = if did_parse { "no longer parses" } else { "doesn't parse" };
         let gist = format!("{} {verb}", code(path));
         let message = format!("{cause}, so importing {} fails", code(reaches.victim(name)));
-        let mut regression = Regression::new(name, path, gist, message);
+        let mut regression = Regression::new(name, path, gist, message).failing_in([name]);
         regression.line = cause.rsplit(' ').next().and_then(|line| line.parse().ok());
         found.push(regression.lowered_to(severity).stopping_import(reach == Reach::Package));
     }
