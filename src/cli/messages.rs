@@ -1,7 +1,8 @@
 //! Standard error. Messages quote wheels and file names, so each is made visible first.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::Write;
+use std::sync::Mutex;
 
 use anstyle::{AnsiColor, Style};
 
@@ -19,6 +20,14 @@ const HINT: Style = AnsiColor::Cyan.on_default();
 fn say(style: Style, label: &str, message: &str) {
     // With standard error gone, there is no one left to tell.
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", visible_in_log(message));
+}
+
+/// For what each pair of a series would repeat, such as a file of the user's that doesn't parse.
+fn say_once(style: Style, label: &str, message: &str) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if SAID.lock().is_ok_and(|mut said| said.insert(format!("{label}: {message}"))) {
+        say(style, label, message);
+    }
 }
 
 pub fn note(label: &str, message: &str) {
@@ -51,7 +60,7 @@ pub fn problems(compared: &Compared) {
             say(style, label, &error.message);
         }
     }
-    // The user's files are the same for every pair, so `UseNotes` names each once.
+    // `UseNotes` names the user's files, with a gate or without one.
     let paths: HashSet<_> =
         compared.reports().flat_map(Report::unchecked).map(|it| &it.path).collect();
     for (_, unread) in compared.gates.iter().flat_map(|gate| &gate.unread) {
@@ -74,15 +83,15 @@ pub fn remarks_on_notes(compared: &Compared) {
 /// A failed fetch is an error if a gate needed it.
 pub fn problem(problem: &Problem, compared: &Compared) {
     if problem.is_failure && compared.gates.iter().any(|gate| gate.has_failed()) {
-        say(ERROR, "error", &problem.message);
+        say_once(ERROR, "error", &problem.message);
     } else {
-        warning(&problem.message);
+        say_once(WARNING, "warning", &problem.message);
     }
 }
 
 /// The id is ready for --allow.
 pub fn tripped(gate: &str, id: &str) {
-    say(ERROR, &format!("failed {gate}"), &gates::allow::entry_for(id));
+    say_once(ERROR, &format!("failed {gate}"), &gates::allow::entry_for(id));
 }
 
 /// A gate that passes must say what it could not judge.

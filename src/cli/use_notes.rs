@@ -1,7 +1,5 @@
 //! What standard error says of the user's code: all that an answer or a gate left unchecked.
 
-use std::collections::BTreeSet;
-
 use super::args::Args;
 use super::exit::Exit;
 use super::messages;
@@ -15,8 +13,7 @@ pub struct UseNotes {
     /// The packages whose uses were looked for.
     searched: Vec<String>,
     is_any_used: bool,
-    /// Why each file or dependent was not read.
-    unread: BTreeSet<String>,
+    is_any_used_by_dependents: bool,
     policy: PolicyNotes,
 }
 
@@ -25,13 +22,12 @@ impl UseNotes {
         self.policy.add(compared);
         let package = &compared.outcome.package;
         for report in compared.reports() {
-            let (Some(uses), Some(summary)) = (&report.uses, &report.use_summary) else { continue };
+            let Some(summary) = &report.use_summary else { continue };
             self.searched.push(package.clone());
-            self.is_any_used |= summary.uses > 0 || !uses.is_empty();
+            self.is_any_used |= summary.own.uses > 0;
+            self.is_any_used_by_dependents |= summary.uses > summary.own.uses;
             for problem in &summary.unread {
-                if self.unread.insert(problem.message.clone()) {
-                    messages::problem(problem, compared);
-                }
+                messages::problem(problem, compared);
             }
             break;
         }
@@ -50,7 +46,7 @@ impl UseNotes {
             ));
         }
         let has_gate = gates.iter().any(|gate| matches!(gate, Gate::Uses(_)));
-        if is_unused && has_gate && exit == Exit::Complete {
+        if is_unused && !self.is_any_used_by_dependents && has_gate && exit == Exit::Complete {
             messages::note("note", "the gate passed without seeing any use");
         }
     }
