@@ -3,6 +3,8 @@
 //! What trips a gate is an error, and what else a reader must act on is a warning. Each is one
 //! line, so nothing from a wheel can start a command of its own.
 
+use std::collections::HashSet;
+
 use super::gating::{self, Concern, Lead};
 use super::summary::{Rank, Tone};
 use crate::checks::gates::allow;
@@ -61,10 +63,18 @@ pub fn annotations(
 
 fn is_worth_warning(concern: &Concern, has_users: bool) -> bool {
     // With a user given, a break that it doesn't meet is no cause for alarm.
-    concern.rank <= Rank::MediumRegressions && !(concern.rank == Rank::Breaking && has_users)
+    concern.rank <= Rank::MediumRegressions
+        && concern.rank != Rank::DatedDependents
+        && !(concern.rank == Rank::Breaking && has_users)
 }
 
-pub fn text(lead: Option<Lead>, mut annotations: Vec<Annotation>) -> String {
+/// `answer` is about the user's code, and is empty if none was given.
+pub fn text(answer: String, lead: Option<Lead>, mut annotations: Vec<Annotation>) -> String {
+    // An annotation's last line is its id.
+    let mut unread = HashSet::new();
+    annotations.retain(|it| {
+        !it.rank.is_some_and(Rank::is_unread_user) || unread.insert(it.lines.last().cloned())
+    });
     if let Some(lead) = lead {
         annotations.insert(0, Annotation::of_gates(lead));
     }
@@ -75,6 +85,9 @@ pub fn text(lead: Option<Lead>, mut annotations: Vec<Annotation>) -> String {
         let line =
             format!("GitHub shows {MOST_SHOWN} of a kind. This step's log has {hidden} more.");
         annotations.push(Annotation::general(Level::Notice, vec![line]));
+    }
+    if !answer.is_empty() {
+        annotations.insert(0, Annotation::general(Level::Notice, vec![answer]));
     }
     annotations.iter().map(Annotation::command).collect()
 }
@@ -97,7 +110,10 @@ impl Annotation {
     fn of(group: &[&Concern], outcome: &Outcome) -> Self {
         let Concern { id, rank, release, user_line, gates, .. } = group[0];
         let (level, title) = if gates.is_empty() {
-            (Level::Warning, release.clone())
+            (
+                if *rank == Rank::ChangedUses { Level::Notice } else { Level::Warning },
+                release.clone(),
+            )
         } else {
             (Level::Error, format!("{release} fails {}", gates.join(" and ")))
         };

@@ -2,9 +2,10 @@
 //!
 //! An [`Output`] is a [`Format`] with its choices of display. [`render`] writes one pair through an
 //! `Emitter`, which draws files in parallel and writes them in order; a [`SeriesWriter`] takes
-//! many pairs. `summary` ranks and counts what was found, and `gating`, `labels`, `outline` and
-//! `verdict` hold the wording that formats share.
+//! many pairs. `summary` ranks and counts what was found, and `answer`, `gating`, `labels`,
+//! `outline` and `verdict` hold the wording that formats share.
 
+mod answer;
 mod gating;
 mod github;
 mod html;
@@ -113,7 +114,10 @@ pub fn render(
         Format::Markdown => markdown::write(&mut out)?,
         Format::Github => {
             let annotations = github::annotations(&report.outcome(), &report.gates, Some(report));
-            out.write(github::text(gating::Ruling::of(report).lead(false), annotations))?;
+            let counts = summary::Summary::shown(report).counts;
+            let answer = answer::clauses(&[&counts], answer::Scope::Package(&report.new.name));
+            let answer = Vec::from_iter(answer.into_iter().map(|it| it.text)).join(" ");
+            out.write(github::text(answer, gating::Ruling::of(report).lead(false), annotations))?;
         }
         Format::Html => html::write(&mut out)?,
         Format::Patch => patch::write(&mut out, output.style.terminal_width.is_some())?,

@@ -17,7 +17,12 @@ const LONGEST_NAME: usize = 80;
 pub fn in_brief(summary: &Summary, metadata: Option<&Metadata>) -> Vec<(Rank, String, String)> {
     let is_python_told = metadata.and_then(needed_python).is_some();
     let mut told = Vec::new();
-    for rank in [Rank::HighRegressions, Rank::MediumRegressions, Rank::LowRegressions] {
+    for rank in [
+        Rank::HighRegressions,
+        Rank::UnreachedRegressions,
+        Rank::MediumRegressions,
+        Rank::LowRegressions,
+    ] {
         let mut alike = summary.findings(rank);
         if rank == Rank::LowRegressions && is_python_told {
             alike.retain(|regression| regression.rule != "fewer-pythons");
@@ -28,13 +33,16 @@ pub fn in_brief(summary: &Summary, metadata: Option<&Metadata>) -> Vec<(Rank, St
             Rank::MediumRegressions => ("Regressions", ""),
             Rank::LowRegressions if alike.len() == 1 => ("Minor regression", ""),
             Rank::LowRegressions => ("Minor regressions", ""),
+            Rank::UnreachedRegressions => {
+                ("This wheel is broken in code that you don't import", "broken elsewhere: ")
+            }
             _ if first.stops_import() => ("This wheel can't be imported", "can't be imported: "),
             _ if first.rule == "already-published" => {
                 ("This wheel needs a new version", "broken: ")
             }
             _ => ("This wheel fails for some users", "broken: "),
         };
-        let faults = named(&alike, if rank == Rank::HighRegressions { 1 } else { MOST_FAULTS });
+        let faults = named(&alike, if rank < Rank::MediumRegressions { 1 } else { MOST_FAULTS });
         told.push((rank, format!("{opening}: {faults}."), format!("{label}{faults}")));
     }
     told

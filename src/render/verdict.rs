@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::answer::{self, Scope};
 use super::outline::{definitions_sentence, list, needed_python};
 use super::summary::{Counts, Rank, Summary, Tone};
 use super::{labels, regressions};
@@ -142,7 +143,9 @@ fn extent(report: &Report, counts: &Counts) -> Option<Sentence> {
 /// The most important first.
 fn sentences(report: &Report, summary: &Summary) -> Vec<Sentence> {
     let counts = &summary.counts;
-    let mut all = use_sentences(counts, &report.new.name);
+    let clauses = answer::clauses(&[counts], Scope::Package(&report.new.name)).into_iter();
+    let mut all =
+        Vec::from_iter(clauses.map(|it| Subject::YourCode.says(it.rank, it.tone, it.text)));
     all.extend(report.shown_api().map(|api| api_sentence(api, report, summary)));
     if let Some(metadata) = report.shown_metadata() {
         all.push(if report.unstated().any(|why| why.subject.as_deref() == Some("requirements")) {
@@ -202,47 +205,6 @@ fn source_match(report: &Report, findings: &[Finding]) -> Option<(Tone, String)>
     } else {
         (Tone::Good, "The Python matches the source.".to_owned())
     })
-}
-
-/// The answer about the user's code, and then what it leaves to say.
-fn use_sentences(counts: &Counts, project: &str) -> Vec<Sentence> {
-    use Rank::*;
-    let Some((uses, files)) = counts.checked else { return Vec::new() };
-    let seen = format!("{} in {}", labels::count(uses, "use"), labels::count(files, "file"));
-    let lines = |rank| counts.phrase(rank, "line");
-    let (broken, doubtful) = (counts.of(BrokenUses), counts.of(DoubtfulUses));
-    let has_doubt = [Conflicts, UnreadUsers, MediumRegressions].iter().any(|&it| counts.has(it));
-    let (tone, answer) = match (broken, doubtful) {
-        (1, _) => (Tone::Danger, "1 line of your code breaks.".to_owned()),
-        (2.., _) => (Tone::Danger, format!("{} of your code break.", lines(BrokenUses))),
-        (0, 1..) => (Tone::Warning, format!("{} of your code may break.", lines(DoubtfulUses))),
-        _ if counts.has(Used) => {
-            (if has_doubt { Tone::Warning } else { Tone::Good }, format!("No break in {seen}."))
-        }
-        _ => (Tone::Warning, format!("No use of {} was found in your code.", code(project))),
-    };
-    let rank = if broken > 0 { BrokenUses } else { DoubtfulUses };
-    let outside = counts.phrase(Conflicts, "requirement");
-    let sentences = [
-        (rank, true, answer),
-        (rank, broken > 0 && doubtful > 0, format!("{doubtful} more may.")),
-        (rank, broken + doubtful > 0, format!("Checked {seen}.")),
-        (Conflicts, counts.has(Conflicts), format!("The new version is outside {outside}.")),
-        (
-            UnreadUsers,
-            counts.has(UnreadUsers),
-            format!("Could not read {}.", counts.unread_users()),
-        ),
-        (
-            DeprecatedUses,
-            counts.has(DeprecatedUses),
-            format!("Newly deprecated: {}.", lines(DeprecatedUses)),
-        ),
-    ];
-    sentences
-        .into_iter()
-        .filter_map(|(rank, applies, it)| applies.then(|| Subject::YourCode.says(rank, tone, it)))
-        .collect()
 }
 
 /// What was found, and what was not looked at.

@@ -77,7 +77,7 @@ function showNamedReview() {
     openReview(number, packed);
   } else if (previous) {
     const link = `a[href="#review-${previous.number}"]`;
-    if (!reviewOpener?.matches(link)) reviewOpener = document.querySelector(`table ${link}`);
+    if (!reviewOpener?.matches(link)) reviewOpener = document.querySelector(`:is(table, .quiet) ${link}`);
     reviewOpener?.focus();
   }
 }

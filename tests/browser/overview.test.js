@@ -157,7 +157,7 @@ test("a plot has the table's counts, and marks what is broken or was not compare
 
 test("a lock's answer names the packages that it doubts", async (t) => {
   const page = await open(t, "used");
-  assert.match(await page.textContent(".answer h2"), /demo is broken for some or all users; absent is not checked/);
+  assert.match(await page.textContent(".answer"), /demo is broken .*absent is not checked/s);
 });
 
 test("a review inside an overview prints whole", async (t) => {

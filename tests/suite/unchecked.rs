@@ -263,10 +263,11 @@ fn a_removed_package_breaks_its_users_unless_another_supplies_it() {
         compare_on_disk(&scene, &["--used-by=app.py", "--fail-on=uses"])
     };
     let user = "from demo import f";
-    run("demo other", "other", user).assert_ends(1, "app.py:1  `demo` was removed");
+    run("demo other", "other", user)
+        .assert_ends(1, "`demo` was removed. (demo 1.0)\n      app.py:1");
     run("demo", "stunted", user).assert_ends(1, "`demo.f` was removed");
-    run("demo", "other fork", user).assert_ends(0, "no break in 1 use");
-    run("demo other fork", "other fork", user).assert_ends(0, "no break in 1 use");
+    run("demo", "other fork", user).assert_ends(0, "No break in 1 use");
+    run("demo other fork", "other fork", user).assert_ends(0, "No break in 1 use");
     run("demo other", "other", "import other").assert_ends(0, "removed");
     run("demo other", "other", "try: import demo\nexcept ImportError: pass")
         .assert_ends(0, "removed");

@@ -154,7 +154,7 @@ fn the_page_shows_the_line_and_links_to_the_diff() {
     let page = scene("from demo import compare\n").run(&["--used-by", "app", "--format=html"]);
     let link = "<a href=\"#file-1\" data-line=\"-L7\">";
     let phrases =
-        ["1 line of your code breaks.", "app/main.py:1", link, ">from demo import compare<"];
+        ["1 line of your code breaks.", link, "app/main.py:1", ">from demo import compare<"];
     assert_says(&page, 0, &phrases);
 }
 
@@ -162,8 +162,8 @@ fn the_page_shows_the_line_and_links_to_the_diff() {
 fn a_users_text_stays_text() {
     let scene = scene("");
     scene.write("app/<b>`@x\x1b[2J.py", "from demo import compare  # </pre><script>\x1b\n");
-    assert_says(&with(&scene, &[]), 0, &["\n  app/<b>`@x^[[2J.py:1  "]);
-    assert_says(&with(&scene, &["--format=markdown"]), 0, &["\n- `app/<b>'@x^[[2J.py:1`: "]);
+    assert_says(&with(&scene, &[]), 0, &["\n      app/<b>`@x^[[2J.py:1  "]);
+    assert_says(&with(&scene, &["--format=markdown"]), 0, &["\n  - `app/<b>'@x^[[2J.py:1`\n"]);
     let page = with(&scene, &["--format=html"]);
     assert_says(&page, 0, &["&#60;b&#62;`@x^[[2J.py:1", "&#60;/pre&#62;&#60;script&#62;^["]);
     assert!(!page.stdout.contains(&0x1b));
@@ -197,10 +197,10 @@ fn a_lock_opens_with_the_broken_lines() {
 
 #[test]
 fn a_lock_is_ordered_by_the_answer_in_markdown_and_the_page() {
-    let answer = "1 of 3 updates breaks code that you use";
-    let markdown = ["## ", answer, "- `app/main.py:4`: ", "| `demo` |", "| `unused` |"];
+    let answer = "2 lines of your code break, and 1 more may";
+    let markdown = ["## ", answer, "- `app/main.py:4`", "| `demo` |", "(removed), `unused`"];
     assert_says(&lock(AFFECTED, &["--format=markdown"]), 0, &markdown);
-    let rows = ["danger\"><th scope=\"row\">demo<", "plain\"><th scope=\"row\">unused<"];
+    let rows = ["danger\"><th scope=\"row\">demo<", "\">unused</a></p>"];
     assert_says(
         &lock(AFFECTED, &["--format=html"]),
         0,
@@ -226,11 +226,7 @@ fn a_dependent_that_cannot_be_fetched_is_named() {
     scene.write("new.txt", "demo==2.0\nlost==1.0\n");
     let flags = "--lock old.txt new.txt --no-index -f wheels --dependents --format=markdown";
     let outcome = Outcome::of(scene.command().args(flags.split(' ')));
-    assert_says(
-        &outcome,
-        0,
-        &["`demo` is checked only in part", "- `lost 1.0 ", "1 dependent not read"],
-    );
+    assert_says(&outcome, 0, &["Could not fully read 1 dependent.", "- `lost 1.0 "]);
     assert!(!outcome.stderr.contains("--used-by"), "{}", outcome.stderr);
 }
 

@@ -24,7 +24,7 @@ pub struct Concern {
     pub user_line: Option<(String, u32)>,
     /// The gates that it trips.
     pub gates: Vec<&'static str>,
-    /// Only an API change has one. It is equal for the same change to several objects.
+    /// Equal for the same API change to several objects, and for the callers of a changed default.
     pub likeness: Option<String>,
     /// Whether it is the new name of a rename, which the summary doesn't count.
     pub is_implied: bool,
@@ -47,7 +47,10 @@ impl Concern {
     /// The sentence for a group of `size` that it leads, after the user's line if it has one.
     pub fn sentence_for(&self, size: usize) -> String {
         match &self.user_line {
-            Some((path, line)) => format!("{}: {}", place(path, Some(*line)), self.sentence),
+            Some((path, line)) => {
+                let others = if size > 1 { format!(" and {} more", size - 1) } else { "".into() };
+                format!("{}{others}: {}", place(path, Some(*line)), self.sentence)
+            }
             None if size > 1 => format!("{}, and {} like it", self.sentence, size - 1),
             None => self.sentence.clone(),
         }
@@ -155,7 +158,8 @@ fn of_use(used: &Use, rank: Rank) -> Concern {
         }
         None => user_line = Some((used.path.clone(), used.line)),
     }
-    Concern { user_line, ..Concern::new(&used.id, rank, &sentence) }
+    let likeness = (rank == Rank::ChangedUses).then(|| used.cell_and_cause().1.to_owned());
+    Concern { user_line, likeness, ..Concern::new(&used.id, rank, &sentence) }
 }
 
 fn place(path: &str, line: Option<u32>) -> String {

@@ -30,6 +30,8 @@ pub struct Ruling {
     applied: BTreeSet<&'static str>,
     /// What trips a gate, the most important first.
     objections: Vec<Concern>,
+    /// The ids of the unread files and dependents among them, which many pairs can repeat.
+    unread_users: BTreeSet<String>,
     accepted: usize,
     has_allow_list: bool,
     has_excused_breaks: bool,
@@ -70,8 +72,9 @@ impl Ruling {
             }
         }
         if gates.iter().any(|gate| !gate.ids.is_empty()) {
-            let all = concerns(outcome, gates, report).into_iter();
-            self.objections.extend(all.filter(|concern| !concern.gates.is_empty()));
+            let mut all = concerns(outcome, gates, report);
+            all.retain(|it| !it.rank.is_unread_user() || self.unread_users.insert(it.id.clone()));
+            self.objections.extend(all.into_iter().filter(|concern| !concern.gates.is_empty()));
             self.objections.sort_by_key(|concern| concern.rank);
         }
         self.accepted += GateResult::all_accepted(gates).len();

@@ -17,12 +17,23 @@ pub struct Block {
     claims: Vec<usize>,
     /// How many entries it has, with those that were left out beforehand.
     total: usize,
+    /// The bytes that it gets before the rest is shared out.
+    reserved: usize,
 }
 
 impl Block {
     pub fn section(title: &'static str, entries: Vec<String>) -> Self {
         let (open, total) = (format!("\n### {title}\n\n"), entries.len());
-        Self { title, open, entries, close: "", weight: 1, claims: (0..total).collect(), total }
+        Self {
+            title,
+            open,
+            entries,
+            close: "",
+            weight: 1,
+            claims: (0..total).collect(),
+            total,
+            reserved: 0,
+        }
     }
 
     pub fn collapsed(title: &'static str, summary: &str, entries: Vec<String>) -> Self {
@@ -41,6 +52,12 @@ impl Block {
         Self { weight: self.weight * times, ..self }
     }
 
+    /// Gives way to no other block. If it alone is too long, nested items go before outer ones.
+    pub fn before_all(mut self) -> Self {
+        self.claims.sort_by_key(|&place| self.entries[place].starts_with(' '));
+        Self { reserved: LIMIT, ..self }
+    }
+
     /// Keeps its small entries rather than its early ones. `left_out` more are known not to fit.
     pub fn smallest_first(mut self, left_out: usize) -> Self {
         self.claims.sort_by_key(|&place| self.entries[place].len());
@@ -51,7 +68,7 @@ impl Block {
     /// As many entries as fit in `share` bytes for each unit of its weight. One that would not fit
     /// even alone doesn't keep later ones out.
     fn kept(&self, share: usize) -> Vec<&str> {
-        let room = share * self.weight;
+        let room = self.reserved.max(share * self.weight);
         let mut places = Vec::new();
         let mut size = 0;
         for &place in &self.claims {
@@ -95,6 +112,11 @@ pub fn join(head: &str, blocks: &[Block]) -> String {
     if fits(head, blocks) {
         return document(head, blocks, LIMIT);
     }
+    let mut blocks = blocks.to_vec();
+    let frames: usize = blocks.iter().map(|block| block.open.len() + block.close.len()).sum();
+    let room = (LIMIT - NOTICE).saturating_sub(head.len() + frames);
+    blocks.iter_mut().for_each(|block| block.reserved = block.reserved.min(room));
+    let blocks = &blocks[..];
     let shares: Vec<usize> = (0..=LIMIT).step_by(64).collect();
     let too_large =
         shares.partition_point(|&share| document(head, blocks, share).len() <= LIMIT - NOTICE);

@@ -23,6 +23,8 @@ use fit::Block;
 
 /// How many names one line lists. Each is tried in turn, until the analysis fits.
 const MOST_NAMES: [usize; 3] = [100, 20, 6];
+/// Bytes of a topic past which the affected lines of a file share one item.
+const LONGEST_AIRY_LIST: usize = fit::LIMIT / 4 * 3;
 
 pub fn write(out: &mut Emitter) -> Result<()> {
     let report = out.report;
@@ -97,19 +99,34 @@ fn summary(topic: &Topic) -> String {
     format!("{}: {}", topic.title, topic.count)
 }
 
-pub fn entry(entry: &Bullet) -> String {
-    let mut text = entry.placed_sentence();
-    if let Some(line) = &entry.user_line {
-        text = format!("{}: {text}", code(&line.place));
-    }
+fn entry(entry: &Bullet) -> String {
+    let text = entry.placed_sentence();
     match &entry.advice {
         Some(advice) => bullet(&format!("{}: {advice}", text.trim_end_matches('.'))),
         None => bullet(&text),
     }
 }
 
+/// A bullet, and a nested item for each of its lines, or for each file if `is_dense`. The first of
+/// those is part of the bullet's own entry, so that no cut leaves a cause without a place.
+fn entries_of(bullet: &Bullet, is_dense: bool) -> Vec<String> {
+    let mut cause = entry(bullet);
+    let mut entries = Vec::new();
+    for lines in bullet.user_lines.chunk_by(|a, b| is_dense && a.file == b.file) {
+        let mut item = sentence(&code(&lines[0].place())) + &lines[0].remark;
+        item.extend(lines[1..].iter().map(|line| format!(", {}{}", line.number, line.remark)));
+        entries.push(format!("{}  - {item}\n", std::mem::take(&mut cause)));
+    }
+    if entries.is_empty() { vec![cause] } else { entries }
+}
+
 fn entries(topic: &Topic) -> Vec<String> {
-    let mut entries: Vec<String> = topic.bullets.iter().map(entry).collect();
+    let all =
+        |is_dense| Vec::from_iter(topic.bullets.iter().flat_map(|it| entries_of(it, is_dense)));
+    let mut entries = all(false);
+    if entries.iter().map(String::len).sum::<usize>() > LONGEST_AIRY_LIST {
+        entries = all(true);
+    }
     if !topic.quote.is_empty() {
         let lines = topic.quote.iter().map(|line| visible_line(line.as_bytes()) + "\n");
         entries.push(format!("\n{}", fenced("text", &lines.collect::<String>())));
@@ -122,12 +139,15 @@ fn entries(topic: &Topic) -> Vec<String> {
 /// and nothing if it has none.
 pub fn pair_in_series(report: &Report, is_whole: bool) -> Option<String> {
     let mut topics = outline::topics(report, MOST_NAMES[1]);
+    // The affected lines stand above the table.
+    topics.retain(|topic| !topic.rank.is_about_uses());
     if !is_whole {
-        // The affected lines stand above the table.
-        topics.retain(|topic| !topic.rank.is_about_uses());
         topics.retain(|topic| {
             topic.tone == Tone::Danger
-                || matches!(topic.rank, Rank::MediumRegressions | Rank::LesserBreaking)
+                || matches!(
+                    topic.rank,
+                    Rank::UnreachedRegressions | Rank::MediumRegressions | Rank::LesserBreaking
+                )
         });
         if topics.is_empty() {
             return None;
@@ -141,19 +161,26 @@ pub fn pair_in_series(report: &Report, is_whole: bool) -> Option<String> {
     Some(text)
 }
 
-fn analysis(report: &Report, most: usize) -> Vec<Block> {
-    let block = |topic: Topic| {
-        let block = if topic.is_closed() {
-            Block::collapsed(topic.title, &summary(&topic), entries(&topic))
-        } else {
-            Block::section(topic.title, entries(&topic))
-        };
-        if topic.tone == Tone::Danger { block.weighted(8) } else { block }
+pub fn block(topic: &Topic) -> Block {
+    let block = if topic.is_closed() {
+        Block::collapsed(topic.title, &summary(topic), entries(topic))
+    } else {
+        Block::section(topic.title, entries(topic))
     };
+    match topic.rank {
+        Rank::BrokenUses => block.before_all(),
+        // The user's own lines outweigh even a break in a dependent.
+        Rank::DoubtfulUses | Rank::DeprecatedUses => block.weighted(16),
+        _ if topic.tone == Tone::Danger => block.weighted(8),
+        _ => block,
+    }
+}
+
+fn analysis(report: &Report, most: usize) -> Vec<Block> {
     let warnings =
         report.errors().chain(&report.warnings).map(|problem| bullet(&code(&problem.message)));
     outline::topics(report, most)
-        .into_iter()
+        .iter()
         .map(block)
         .chain([Block::section("Warnings", warnings.collect())])
         .collect()

@@ -7,7 +7,7 @@ use crate::report::Location;
 /// As the most names that a list may have: all of them.
 pub const UNCUT: usize = usize::MAX / 2;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Bullet {
     pub sentence: String,
     /// The lines that may show what it is about, or the first such thing. The likeliest is first.
@@ -18,17 +18,28 @@ pub struct Bullet {
     pub place: Option<String>,
     /// What the package says to do, as code.
     pub advice: Option<String>,
-    /// The line of the user's code that it is about, which comes before the sentence.
-    pub user_line: Option<UserLine>,
+    /// The lines of the user's code that it affects, which follow the sentence.
+    pub user_lines: Vec<UserLine>,
     /// The ids of what it tells of.
     pub ids: Vec<String>,
 }
 
-/// Both fields are the user's own text, and are never read as markup.
+/// `file` and `source` are the user's own text, and are never read as markup.
+#[derive(Clone)]
 pub struct UserLine {
-    /// `path:line`, after the distribution that holds it, if one does.
-    pub place: String,
+    /// The path, after the distribution that holds it, if one does.
+    pub file: String,
+    pub number: u32,
+    /// What follows the place, such as a notebook's cell in brackets.
+    pub remark: String,
     pub source: String,
+    pub id: String,
+}
+
+impl UserLine {
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.file, self.number)
+    }
 }
 
 /// Code in a sentence, and its leads.
@@ -52,6 +63,9 @@ impl Bullet {
     }
 
     pub(super) fn mark(&mut self, accepted: &HashSet<&str>) {
+        for line in self.user_lines.iter_mut().filter(|it| accepted.contains(it.id.as_str())) {
+            line.remark += " (accepted)";
+        }
         match self.ids.iter().filter(|id| accepted.contains(id.as_str())).count() {
             0 => {}
             all if all == self.ids.len() => self.sentence += " (accepted)",

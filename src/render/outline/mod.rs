@@ -11,7 +11,7 @@ mod undecided;
 mod uses;
 
 pub use api::{WAS_DEPRECATED, bullets as api_bullets};
-pub use bullet::{Bullet, UNCUT, list, spans};
+pub use bullet::{Bullet, UNCUT, UserLine, list, spans};
 pub use definitions::sentence as definitions_sentence;
 pub use metadata::{changelog_gaps, needed_python, requirements};
 
@@ -21,6 +21,7 @@ use crate::checks::gates::allow;
 use crate::report::{Finding, GateResult, Report, code};
 
 /// A titled list, such as the breaking changes.
+#[derive(Clone)]
 pub struct Topic {
     pub rank: Rank,
     pub title: &'static str,
@@ -42,7 +43,7 @@ impl Topic {
 
     /// Whether it is only a count until the reader opens it, in a format that can do so.
     pub fn is_closed(&self) -> bool {
-        self.rank >= Rank::LesserBreaking
+        self.rank >= Rank::LesserBreaking || self.rank == Rank::DatedDependents
     }
 }
 
@@ -92,9 +93,7 @@ fn topic(report: &Report, summary: &Summary, rank: Rank, most: usize) -> Option<
     bullets.extend(uses::bullets(uses, report));
     bullets.extend(undecided::bullets(&unknown, most));
     let mut topic = Topic::new(rank, count, bullets)?;
-    if rank == Rank::UnreadUsers {
-        topic.count = summary.counts.unread_users();
-    } else if lines > count {
+    if lines > count {
         topic.count += &format!(", and {} counted above", lines - count);
     }
     Some(topic)

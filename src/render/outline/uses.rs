@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::bullet::{Bullet, UserLine};
 use crate::pair::Side;
-use crate::report::{ApiChange, Conflict, Location, Report, Use, code};
+use crate::render::labels::count;
+use crate::report::{ApiChange, Conflict, Effect, Location, Report, Use, code};
 use crate::text::cut;
 
 /// Bytes of a package's advice, or of a user's line, that a bullet shows.
@@ -15,32 +16,39 @@ pub fn count_lines(uses: &[&Use]) -> usize {
     BTreeSet::from_iter(uses.iter().map(|used| (&used.user, &used.path, used.line))).len()
 }
 
-/// The lines with one cause stand together, so that it is told once. The user's own come first.
+/// One bullet for each cause, in the order of their first lines.
 pub fn bullets(mut uses: Vec<&Use>, report: &Report) -> Vec<Bullet> {
-    fn cause(used: &Use) -> (&str, Option<&str>) {
-        (&used.message, used.advice.as_deref())
-    }
     uses.sort_by_key(|used| (&used.user, &used.path, used.line, used.column));
-    let mut first_places = HashMap::new();
-    for (place, used) in uses.iter().enumerate() {
-        first_places.entry(cause(used)).or_insert(place);
-    }
-    uses.sort_by_key(|used| first_places[&cause(used)]);
-    uses.dedup_by_key(|used| (cause(used), &used.user, &used.path, used.line));
-
-    let causes = LazyCell::new(|| Causes::of(report));
-    let mut bullets = Vec::new();
-    for alike in uses.chunk_by(|a, b| cause(a) == cause(b)) {
-        let first = alike[0];
-        let mut told = Bullet::new(first.message.clone(), causes.leads(first)).about(&first.id);
-        told.advice = first.advice.as_ref().map(|advice| code(&cut::middle(advice, LONGEST_QUOTE)));
-        bullets.push(Bullet { user_line: Some(user_line(first)), ..told });
-        for repeat in &alike[1..] {
-            let same = Bullet::new("the same".to_owned(), Vec::new()).about(&repeat.id);
-            bullets.push(Bullet { user_line: Some(user_line(repeat)), ..same });
+    let mut groups: Vec<Vec<&Use>> = Vec::new();
+    let mut places = HashMap::new();
+    for used in uses {
+        let cause = (used.cell_and_cause().1, &used.advice);
+        let place = *places.entry(cause).or_insert(groups.len());
+        match groups.get_mut(place) {
+            Some(group) => group.push(used),
+            None => groups.push(vec![used]),
         }
     }
-    bullets
+    let causes = LazyCell::new(|| Causes::of(report));
+    groups.into_iter().map(|alike| bullet(alike, &causes)).collect()
+}
+
+fn bullet(mut alike: Vec<&Use>, causes: &Causes) -> Bullet {
+    alike.dedup_by_key(|used| (&used.user, &used.path, used.line, used.cell_and_cause().0));
+    let first = alike[0];
+    let mut bullet = Bullet::new(first.cell_and_cause().1.to_owned(), causes.leads(first));
+    bullet.advice = first.advice.as_ref().map(|advice| code(&cut::middle(advice, LONGEST_QUOTE)));
+    if first.effect != Effect::Changed {
+        bullet.user_lines = alike.into_iter().map(user_line).collect();
+        return bullet;
+    }
+    // No caller of a changed default needs an edit, so they are only counted.
+    let others = match alike.len() - 1 {
+        0 => String::new(),
+        more => format!(" and {}", count(more as u64, "more line")),
+    };
+    bullet.sentence += &format!(" At {}{others}.", code(&user_line(first).place()));
+    Bullet { ids: alike.iter().map(|used| used.id.clone()).collect(), ..bullet }
 }
 
 fn user_line(used: &Use) -> UserLine {
@@ -50,8 +58,11 @@ fn user_line(used: &Use) -> UserLine {
         (None, _) => String::new(),
     };
     UserLine {
-        place: format!("{holder}{}:{}", used.path, used.line),
+        file: holder + &used.path,
+        number: used.line,
+        remark: used.cell_and_cause().0.map(|cell| format!(" ({cell})")).unwrap_or_default(),
         source: cut::middle(used.source.trim(), LONGEST_QUOTE).to_string(),
+        id: used.id.clone(),
     }
 }
 
@@ -68,9 +79,8 @@ impl<'a> Causes<'a> {
     fn of(report: &'a Report) -> Self {
         let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
         for change in report.api.iter().flat_map(|api| &api.changes) {
-            for name in change.names.iter().chain([&change.object]) {
-                // A use names the class where it calls the constructor.
-                by_name.entry(name.trim_end_matches(".__init__")).or_default().push(change);
+            for name in change.affected_names() {
+                by_name.entry(name).or_default().push(change);
             }
         }
         Self(by_name)
@@ -78,7 +88,7 @@ impl<'a> Causes<'a> {
 
     /// The lines of the change that a use meets. A private name has none, so its module stands in.
     fn leads(&self, used: &Use) -> Vec<Location> {
-        let changes = self.0.get(used.object.trim_end_matches(".__init__"));
+        let changes = self.0.get(used.written_name());
         let changes = changes.map_or(&[][..], Vec::as_slice);
         let exact = changes.iter().find(|change| change.parameter == used.parameter);
         if let Some(change) = exact.or(changes.first()) {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::render::labels::{self, count};
-use crate::render::outline::{Bullet, needed_python};
+use crate::render::outline::{Topic, needed_python};
 use crate::render::summary::{Counts, Rank, Summary, Tone};
 use crate::render::{gating, pythons, regressions};
 use crate::report::{Change, DefinitionStatus, GateResult, Outcome, Report, code};
@@ -22,10 +22,12 @@ pub struct Digest {
     /// The last cell of its row. As in `outline`, backticks enclose what comes from a wheel.
     pub notes: String,
     /// The lines of the user's code that it affects.
-    pub affected: Vec<Bullet>,
+    pub affected: Vec<Topic>,
     /// What follows the table for this pair, already drawn.
     pub verdict: Option<String>,
     pub has_tripped: bool,
+    /// Whether its row tells of a gate or of a wheel that was not verified.
+    pub has_remarks: bool,
 }
 
 pub struct Figures {
@@ -46,6 +48,7 @@ impl Digest {
         let summary = Summary::of(outcome, report);
         let mut notes = Vec::from_iter(outcome.built_for.as_deref().map(code));
         notes.extend(gating::remarks(gates));
+        let has_remarks = !notes.is_empty() || report.is_some_and(|it| !it.is_verified());
         notes.extend(ranked_notes(&summary, outcome, report));
         notes.extend(report.filter(|it| !it.options.objects.is_empty()).map(object_note));
         notes.extend(report.filter(|it| !it.is_verified()).map(|_| "unverified".to_owned()));
@@ -63,6 +66,7 @@ impl Digest {
             notes: notes.join(", "),
             affected: Vec::new(),
             verdict: None,
+            has_remarks,
             has_tripped: gates.iter().any(|gate| gate.tripped),
         }
     }
@@ -70,8 +74,42 @@ impl Digest {
     /// What a table sorts by. Greater is riskier, and one item outweighs all of lower ranks.
     pub fn risk(&self) -> impl Ord + use<> {
         let risks = self.counts.by_rank.iter().filter(|(rank, _)| rank.is_risk());
-        let risks = Vec::from_iter(risks.map(|(&rank, &count)| (Reverse(rank), count)));
+        // A dependent's lines are listed late, but a break in one outweighs a doubt of the user's.
+        let weight = |rank| if rank == Rank::BrokenDependents { Rank::Unreadable } else { rank };
+        let mut risks = Vec::from_iter(risks.map(|(&rank, &count)| (Reverse(weight(rank)), count)));
+        risks.sort_by_key(|&(Reverse(rank), _)| rank);
         (self.has_tripped, risks, self.figures.as_ref().map_or(0, |it| it.additions + it.deletions))
+    }
+
+    /// Whether a user whose code was checked has nothing to do about it.
+    pub fn is_quiet(&self) -> bool {
+        let needs_row =
+            |rank: &Rank| *rank < Rank::Used && rank.is_risk() && !rank.is_unread_user();
+        let Outcome { error, lock_change, .. } = &self.outcome;
+        let is_known = self.outcome.is_own() || (error.is_none() && lock_change.is_none());
+        is_known
+            && !self.has_remarks
+            && !self.counts.by_rank.keys().any(needs_row)
+            && (self.figures.is_some() || !self.outcome.may_hide_breaks())
+    }
+
+    /// What is worth knowing of a quiet pair, in brackets to follow its name.
+    pub fn aside(&self) -> String {
+        let mut notes = Vec::from_iter(match self.outcome.change {
+            Some(Change::Added) if self.figures.is_none() && !self.outcome.is_own() => {
+                Some("added, not inspected".to_owned())
+            }
+            Some(Change::Added) => Some("added".to_owned()),
+            Some(Change::Removed) => Some("removed".to_owned()),
+            Some(Change::Downgraded) => Some("downgraded".to_owned()),
+            _ => None,
+        });
+        let ranks = [Rank::MediumRegressions, Rank::MediumFindings, Rank::Unchecked];
+        let present = ranks.into_iter().filter(|&rank| self.counts.has(rank));
+        notes.extend(present.map(|rank| {
+            counted(rank, &self.counts).unwrap_or_else(|| self.counts.phrase(rank, "regression"))
+        }));
+        if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) }
     }
 
     pub fn tone(&self) -> Tone {
@@ -117,7 +155,7 @@ fn ranked_notes(summary: &Summary, outcome: &Outcome, report: Option<&Report>) -
     let counts = &summary.counts;
     let mut notes = Vec::new();
     notes.extend(outcome.withdrawn.as_ref().map(|it| (Rank::Withdrawn, labels::withdrawal(it))));
-    if let Some((uses, _)) = counts.checked {
+    if let Some((uses, _)) = counts.checked.filter(|_| counts.uses.has_own_code) {
         if !counts.has(Rank::Used) {
             notes.push((Rank::BrokenUses, "no use found".to_owned()));
         } else if !counts.has(Rank::BrokenUses) && !counts.has(Rank::DoubtfulUses) {
@@ -189,7 +227,8 @@ fn counted(rank: Rank, counts: &Counts) -> Option<String> {
         Rank::Unreadable => some("unreadable member"),
         Rank::DoubtfulUses => format!("may break {}", some("line")),
         Rank::Conflicts => format!("outside {}", some("requirement")),
-        Rank::UnreadUsers => format!("{} not read", counts.unread_users()),
+        Rank::BrokenDependents => format!("breaks {} in dependents", some("line")),
+        Rank::DoubtfulDependents => format!("may break {} in dependents", some("line")),
         Rank::DeprecatedUses => format!("deprecates {}", some("line")),
         Rank::Breaking => some("breaking change"),
         Rank::MediumFindings => some("medium finding"),
@@ -212,12 +251,12 @@ pub fn headline(digests: &[Digest]) -> String {
             headline += &format!(", {number} {label}");
         }
     };
-    mention("broken", |it| it.counts.has(Rank::HighRegressions));
+    mention("broken", |it| it.counts.is_broken());
     mention("yanked or quarantined", |it| it.counts.has(Rank::Withdrawn));
     mention("with high findings", |it| it.counts.has(Rank::HighFindings));
     mention("with breaking changes", |it| it.counts.has(Rank::Breaking));
     mention("with regressions", |it| {
-        it.counts.has(Rank::MediumRegressions) && !it.counts.has(Rank::HighRegressions)
+        it.counts.has(Rank::MediumRegressions) && !it.counts.is_broken()
     });
     mention("with only less prominent breaks", |it| {
         it.counts.has(Rank::LesserBreaking) && !it.counts.has(Rank::Breaking)

@@ -22,6 +22,7 @@ use crate::error::{Error, Result};
 use crate::options::Section;
 use crate::report::{GateResult, Outcome, Report};
 use digest::Digest;
+use table::Table;
 
 /// What the pairs of a series are.
 #[derive(Clone)]
@@ -103,6 +104,7 @@ impl<'a> SeriesWriter<'a> {
             (Format::Github, _) => {
                 self.ruling.add(outcome, gates, report);
                 self.annotations.extend(github::annotations(outcome, gates, report));
+                self.digests.push(Digest::of(self.count, outcome, gates, report));
                 Ok(())
             }
             (Format::Markdown, _) if self.style.prefers_notes => {
@@ -111,7 +113,7 @@ impl<'a> SeriesWriter<'a> {
             }
             (format, _) => {
                 let verdict = compared.map(|it| self.verdict(it.0, it.1)).transpose()?.flatten();
-                let affected = report.map(affected::bullets).unwrap_or_default();
+                let affected = report.map(affected::topics).unwrap_or_default();
                 self.ruling.add(outcome, gates, report);
                 let digest = Digest::of(self.count, outcome, gates, report);
                 self.digests.push(Digest { affected, verdict, ..digest });
@@ -151,13 +153,21 @@ impl<'a> SeriesWriter<'a> {
             self.digests.sort_by_cached_key(|digest| std::cmp::Reverse(digest.risk()));
         }
         let lead = self.ruling.lead(true);
+        // A history is read in order, and `--verdict` asks for all of each pair.
+        let shares_line = !self.subject.is_history()
+            && !self.style.adds_verdicts
+            && self.digests.iter().any(|digest| digest.counts.checked.is_some());
+        let table = Table::of(&self.digests, shares_line);
         let closing = match self.format {
             Format::Json => b"\n]\n".into(),
-            Format::Text => table::text(&self.digests, lead, &self.style).into(),
+            Format::Text => table::text(&table, lead, &self.style).into(),
             Format::Markdown if self.style.prefers_notes => self.notes.join("\n").into(),
-            Format::Markdown => table::markdown(&self.digests, lead).into(),
-            Format::Github => github::text(lead, std::mem::take(&mut self.annotations)).into(),
-            Format::Html => overview::foot(&self.subject, &self.digests, lead)?,
+            Format::Markdown => table::markdown(&table, lead).into(),
+            Format::Github => {
+                let answer = table.answer.map(|it| it.whole()).unwrap_or_default();
+                github::text(answer, lead, std::mem::take(&mut self.annotations)).into()
+            }
+            Format::Html => overview::foot(&self.subject, &table, lead)?,
             _ => Vec::new(),
         };
         self.write(&closing)

@@ -3,9 +3,9 @@
 use askama::Template;
 
 use super::Subject;
-use super::affected::answer;
-use super::digest::{Digest, headline};
+use super::digest::headline;
 use super::plots::{Plot, State, key, plots};
+use super::table::Table;
 use crate::error::Result;
 use crate::render::gating::Lead;
 use crate::render::html::assets::{self, Assets};
@@ -25,7 +25,7 @@ struct Head {
 struct Foot<'a> {
     title: String,
     assets: Assets,
-    digests: &'a [Digest],
+    table: &'a Table<'a>,
     lead: Option<Lead>,
     plots: Vec<Plot>,
     has_dates: bool,
@@ -48,8 +48,9 @@ pub fn review(number: usize, page: &[u8]) -> Result<Vec<u8>> {
         .into())
 }
 
-pub fn foot(subject: &Subject, digests: &[Digest], lead: Option<Lead>) -> Result<Vec<u8>> {
+pub fn foot(subject: &Subject, table: &Table, lead: Option<Lead>) -> Result<Vec<u8>> {
+    let digests = table.digests;
     let plots = if subject.is_history() { plots(digests) } else { Vec::new() };
     let has_dates = digests.iter().any(|digest| digest.date().is_some());
-    draw(&Foot { title: title(subject), assets: assets::OVERVIEW, digests, lead, plots, has_dates })
+    draw(&Foot { title: title(subject), assets: assets::OVERVIEW, table, lead, plots, has_dates })
 }

@@ -39,7 +39,7 @@ impl State {
     fn of(digest: &Digest) -> Self {
         match digest.figures {
             None => Self::Failed,
-            Some(_) if digest.counts.has(Rank::HighRegressions) => Self::Broken,
+            Some(_) if digest.counts.is_broken() => Self::Broken,
             Some(_) => Self::Sound,
         }
     }

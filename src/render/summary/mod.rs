@@ -5,10 +5,12 @@
 //! `Rank` and their numbers from [`Counts`].
 
 mod rank;
+mod usage;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 pub use rank::{Rank, Tone};
+pub use usage::UseCounts;
 
 use super::labels::count;
 use crate::report::{
@@ -40,10 +42,9 @@ pub struct Summary<'a> {
 pub struct Counts {
     /// Only those above 0.
     pub by_rank: BTreeMap<Rank, usize>,
-    /// The uses that were checked and the files that hold them, if a user was given.
+    /// The user's own uses that were checked and the files that hold them, if uses were looked for.
     pub checked: Option<(u64, u64)>,
-    /// How many of `Rank::UnreadUsers` are whole dependents, and not files.
-    unread_dependents: usize,
+    pub uses: UseCounts,
 }
 
 impl<'a> Summary<'a> {
@@ -85,7 +86,11 @@ impl<'a> Summary<'a> {
             (findings, [HighFindings, MediumFindings, LowFindings]),
         ] {
             for finding in section.unwrap_or_default() {
-                summary.push(by_severity[finding.severity as usize], Item::Finding(finding), true);
+                let rank = match by_severity[finding.severity as usize] {
+                    HighRegressions if finding.is_unreached() => UnreachedRegressions,
+                    rank => rank,
+                };
+                summary.push(rank, Item::Finding(finding), true);
             }
         }
         summary.add(Unreadable, report.errors().map(Item::Problem));
@@ -100,19 +105,28 @@ impl<'a> Summary<'a> {
     }
 
     fn add_uses(&mut self, report: &'a Report) {
-        let mut uses = Vec::from_iter(report.uses.iter().flatten());
-        uses.sort_by_key(|used| used.effect);
-        let mut lines = HashSet::new();
-        for used in uses {
-            let is_first = lines.insert((&used.user, &used.path, used.line));
-            self.push(Rank::of_effect(used.effect), Item::Use(used), is_first);
+        let Some((uses, all)) = report.uses.as_ref().zip(report.use_summary.as_ref()) else {
+            return;
+        };
+        let mut counts = UseCounts::default();
+        counts.has_own_code = !report.options.used_by.is_empty();
+        (counts.own_uses, counts.dependents_uses) = (all.own.uses, all.uses - all.own.uses);
+        let (own, theirs) = uses.split_at(all.own.affected);
+        let mut ranked = Vec::from_iter(own.iter().map(|it| (Rank::of_effect(it.effect), it)));
+        ranked.extend(theirs.iter().map(|it| (Rank::of_effect_in_dependent(it.effect), it)));
+        ranked.sort_by_key(|&(rank, _)| rank);
+        for (rank, used) in ranked {
+            self.push(rank, Item::Use(used), counts.add_line(used, rank));
         }
-        let Some(users) = &report.use_summary else { return };
-        self.add(Rank::Conflicts, users.conflicts.iter().map(Item::Conflict));
-        self.add(Rank::UnreadUsers, users.unread.iter().map(Item::Problem));
-        self.add(Rank::Used, (users.uses > 0 || !lines.is_empty()).then_some(Item::Release));
-        self.counts.checked = Some((users.uses, users.files));
-        self.counts.unread_dependents = users.unread.iter().filter(|it| it.path.is_none()).count();
+        for (at, problem) in all.unread.iter().enumerate() {
+            let rank = if at < all.own.unread { Rank::UnreadUsers } else { Rank::UnreadDependents };
+            counts.add_unread(problem, rank);
+            self.push(rank, Item::Problem(problem), true);
+        }
+        self.add(Rank::Conflicts, all.conflicts.iter().map(Item::Conflict));
+        self.add(Rank::Used, (all.own.uses > 0).then_some(Item::Release));
+        self.counts.checked = Some((all.own.uses, all.own.files));
+        self.counts.uses = counts;
     }
 
     fn add(&mut self, rank: Rank, items: impl IntoIterator<Item = Item<'a>>) {
@@ -143,20 +157,13 @@ impl Counts {
         self.of(rank) > 0
     }
 
+    /// Whether the wheel has a high regression, whether or not the user would meet it.
+    pub fn is_broken(&self) -> bool {
+        self.has(Rank::HighRegressions) || self.has(Rank::UnreachedRegressions)
+    }
+
     /// Such as "2 lines".
     pub fn phrase(&self, rank: Rank, noun: &str) -> String {
         count(self.of(rank) as u64, noun)
-    }
-
-    /// Such as "2 files of yours and 1 dependent".
-    pub fn unread_users(&self) -> String {
-        let files = self.of(Rank::UnreadUsers) - self.unread_dependents;
-        let own = count(files as u64, "file") + " of yours";
-        let dependents = count(self.unread_dependents as u64, "dependent");
-        match (files, self.unread_dependents) {
-            (_, 0) => own,
-            (0, _) => dependents,
-            _ => format!("{own} and {dependents}"),
-        }
     }
 }

@@ -18,10 +18,18 @@ pub enum Rank {
     /// Members that could not be read, or a pair that failed.
     Unreadable,
     DoubtfulUses,
-    Conflicts,
     UnreadUsers,
     DeprecatedUses,
     ChangedUses,
+    /// The lines of a lock's other packages follow all of the user's own.
+    BrokenDependents,
+    DoubtfulDependents,
+    Conflicts,
+    UnreadDependents,
+    /// Deprecations and changed defaults, which are for a dependent's authors to act on.
+    DatedDependents,
+    /// High regressions in modules that the user's imports don't load.
+    UnreachedRegressions,
     /// That the user's code uses the package at all.
     Used,
     Breaking,
@@ -70,6 +78,14 @@ impl Rank {
         }
     }
 
+    pub(super) fn of_effect_in_dependent(effect: Effect) -> Self {
+        match effect {
+            Effect::Breaks => Self::BrokenDependents,
+            Effect::MayBreak => Self::DoubtfulDependents,
+            Effect::Deprecated | Effect::Changed => Self::DatedDependents,
+        }
+    }
+
     pub(super) fn of_change(change: &ApiChange) -> Self {
         let (prominent, lesser) = match change.impact {
             Impact::Breaking => (Self::Breaking, Self::LesserBreaking),
@@ -84,7 +100,8 @@ impl Rank {
     pub fn tone(self) -> Tone {
         use Rank::*;
         match self {
-            Used => Tone::Plain,
+            Used | ChangedUses | DatedDependents => Tone::Plain,
+            BrokenDependents => Tone::Danger,
             Added => Tone::Good,
             _ if self <= Unreadable || self == Breaking => Tone::Danger,
             _ if self <= NewRequirements || self == LesserBreaking => Tone::Warning,
@@ -107,6 +124,11 @@ impl Rank {
             UnreadUsers => ("Not checked", "item"),
             DeprecatedUses => ("Deprecated in your code", "line"),
             ChangedUses => ("Changed defaults", "line"),
+            BrokenDependents => ("Breaks dependents", "line"),
+            DoubtfulDependents => ("May break dependents", "line"),
+            UnreadDependents => ("Not checked in dependents", "item"),
+            DatedDependents => ("Deprecated or changed in dependents", "line"),
+            UnreachedRegressions => ("Broken in code that you don't import", "regression"),
             Breaking => ("Breaking", "change"),
             MediumRegressions => ("Regressions", "regression"),
             Deprecated => ("Deprecated", "change"),
@@ -131,12 +153,19 @@ impl Rank {
     }
 
     pub fn is_about_uses(self) -> bool {
-        self == Self::BrokenUses || (Self::DoubtfulUses..=Self::Used).contains(&self)
+        self == Self::BrokenUses || (Self::DoubtfulUses..=Self::DatedDependents).contains(&self)
+    }
+
+    /// Whether it is a file or a dependent that was not read, which every pair of a series repeats.
+    pub fn is_unread_user(self) -> bool {
+        matches!(self, Self::UnreadUsers | Self::UnreadDependents)
     }
 
     /// Whether it can make an upgrade fail or do harm, which moves a row up in a table.
     pub fn is_risk(self) -> bool {
-        !matches!(self, Self::Deprecated | Self::Caution)
-            && (self <= Self::NewRequirements || self == Self::LesserBreaking)
+        !matches!(
+            self,
+            Self::Deprecated | Self::Caution | Self::ChangedUses | Self::DatedDependents
+        ) && (self <= Self::NewRequirements || self == Self::LesserBreaking)
     }
 }

@@ -56,8 +56,9 @@ pub struct Style {
 }
 
 impl Style {
-    pub(super) fn prose_width(&self) -> usize {
-        self.terminal_width.unwrap_or(wrap::PIPED_WIDTH)
+    pub(super) fn prose_width(&self, has_answer: bool) -> usize {
+        let width = self.terminal_width.unwrap_or(wrap::PIPED_WIDTH);
+        if has_answer { width.min(wrap::ANSWER_WIDTH) } else { width }
     }
 
     /// As in git, a patch can follow counts, but not a list of names.
@@ -83,7 +84,13 @@ pub fn write(out: &mut Emitter, style: &Style, drafts: Option<&Drafts>) -> Resul
     }
     let mut head = Vec::new();
     put!(&mut head, "{}\n", palette.heading.paint(labels::title(report)));
-    review::draw(&mut head, report, &palette, style.prose_width());
+    review::draw(
+        &mut head,
+        report,
+        &palette,
+        style.prose_width(report.shown_uses().is_some()),
+        |_| true,
+    );
     if let Some(list) = &report.rewrites
         && !list.is_empty()
     {

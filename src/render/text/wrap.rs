@@ -1,6 +1,6 @@
 //! Breaks prose into lines at its spaces. A word is never cut, so a name can be searched for.
 
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::paint::Palette;
 use crate::render::outline;
@@ -8,6 +8,8 @@ use crate::text::escape::visible;
 
 /// The width of prose that goes to a pipe or a file.
 pub const PIPED_WIDTH: usize = 100;
+/// The most for a report that answers for the user's code, which is often read in a log.
+pub const ANSWER_WIDTH: usize = 80;
 /// Code up to this width, such as a requirement with its marker, stays on one line.
 const WIDEST_UNBROKEN_CODE: usize = 40;
 
@@ -56,6 +58,19 @@ pub fn lines(words: Vec<Word>, width: usize) -> Vec<String> {
         }
     }
     lines.into_iter().map(|line| line.painted).collect()
+}
+
+/// The start of a text that is safe to show, with `…` if it is wider than `width` columns.
+pub fn start_of(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.to_owned();
+    }
+    let mut taken = 1;
+    let fits = |c: &char| {
+        taken += c.width().unwrap_or(0);
+        taken <= width
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
 }
 
 #[cfg(test)]
