@@ -11,5 +11,6 @@ pub mod metadata;
 pub mod notes;
 pub mod regressions;
 pub mod sources;
+pub mod replacements;
 pub mod user_code;
 pub mod uses;
