@@ -10,7 +10,7 @@ pub mod gates;
 pub mod metadata;
 pub mod notes;
 pub mod regressions;
-pub mod sources;
 pub mod replacements;
+pub mod sources;
 pub mod user_code;
 pub mod uses;

@@ -27,8 +27,8 @@ mod version_needs;
 
 pub use dotted::{ModuleName, is_private, last_part, top_level};
 pub use fingerprint::fingerprint;
-pub use interface::deprecation::{is_deprecation_category, name_words};
 pub use imported::Imported;
+pub use interface::deprecation::{is_deprecation_category, name_words};
 pub use interface::expression::modern_name;
 pub use interface::message::GAP;
 pub use semantic::{PYTHONS, SemanticIndex, analyze};

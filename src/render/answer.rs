@@ -77,6 +77,7 @@ pub fn clauses(pairs: &[&Counts], scope: Scope) -> Vec<Clause> {
     tell(UnreadUsers, uses.of(UnreadUsers), "file", ["Could not read", " of yours"]);
     tell(DeprecatedUses, uses.of(DeprecatedUses), "line", ["Newly deprecated:", ""]);
     tell(ChangedUses, uses.of(ChangedUses), "line", ["Changed defaults:", ""]);
+    tell(ChangedUses, uses.reached, "changed function", ["Your code reaches", ""]);
     if let Scope::Package(_) = scope {
         tell(Conflicts, total(Conflicts), "requirement", ["The new version is outside", ""]);
     }

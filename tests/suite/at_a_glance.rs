@@ -96,6 +96,7 @@ fn a_broken_wheel_leads_only_if_an_import_reaches_the_fault() {
         ("from cracked import front", true),
         ("from cracked.extra import f", true),
         ("from cracked.front import f", true),
+        ("from cracked.front import sep", true),
     ] {
         let scene = scene(user);
         let text = lock(&scene, "");

@@ -192,7 +192,9 @@ fn lock(user: &str, flags: &[&str]) -> Outcome {
 
 #[test]
 fn a_lock_opens_with_the_broken_lines() {
-    insta::assert_snapshot!(lock(AFFECTED, &["--dependents"]).transcript());
+    insta::assert_snapshot!(
+        lock(&format!("{AFFECTED}import plugin\n"), &["--dependents"]).transcript()
+    );
 }
 
 #[test]

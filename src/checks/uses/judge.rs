@@ -131,6 +131,7 @@ pub fn judge(site: &Site, operations: &Operations) -> Judged {
     if !judge.imported.is_empty() {
         judge.guess();
     }
+    judge.reached.modules.extend(judge.imported.iter().map(|&it| it.to_owned()));
     judge.found.extend(subclasses::check(site, &judge.lines));
     let mut seen = BTreeSet::new();
     judge.found.retain(|it| seen.insert((it.line, it.object.clone(), it.parameter.clone())));
@@ -259,6 +260,11 @@ impl<'a> Judge<'a> {
             .instance_class()
             .filter(|it| self.site.world(Side::Old).defines(*it) && !it.name.starts_with('_'));
         self.origins.push(own.or_else(|| earlier.into_iter().find_map(|it| self.origins[it])));
+        for (case, side) in
+            cases.iter().flat_map(|it| &it.all).flat_map(|it| Side::BOTH.map(|side| (it, side)))
+        {
+            self.site.world(side).note_reached(&case[side], &mut self.reached);
+        }
         self.cases.extend(cases.map(|it| (id, it)));
         evaluation
     }

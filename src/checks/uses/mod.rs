@@ -38,7 +38,7 @@ use std::sync::Arc;
 use super::user_code::{UserFile, Users};
 use crate::package::Package;
 use crate::pair::Pair;
-use crate::report::{Problem, Use, UseSummary, code};
+use crate::report::{OwnShare, Problem, Use, UseSummary, code};
 
 /// The two versions of the wheel that is used.
 #[derive(Clone, Copy)]
@@ -71,7 +71,22 @@ impl Answer {
     }
 }
 
-pub fn find(users: &[&Users], upgrade: Upgrade) -> Answer {
+/// Dependents are judged apart, so that they can't change what is said of the user's own code.
+pub fn find(own: &Users, dependents: &Users, upgrade: Upgrade) -> Answer {
+    let [mut answer, theirs] = [own, dependents].map(|users| find_in(users, upgrade));
+    let all = &mut answer.summary;
+    let (affected, unread) = (answer.uses.len(), all.unread.len());
+    all.own = OwnShare { uses: all.uses, files: all.files, affected, unread };
+    all.uses += theirs.summary.uses;
+    all.files += theirs.summary.files;
+    all.unread.extend(theirs.summary.unread);
+    all.conflicts.extend(theirs.summary.conflicts);
+    all.reached.modules.extend(theirs.summary.reached.modules);
+    answer.uses.extend(theirs.uses);
+    answer
+}
+
+fn find_in(users: &Users, upgrade: Upgrade) -> Answer {
     let is_the_wheels_own = |file: &UserFile| {
         let mut packages = upgrade.packages.into_iter();
         match &file.owner {
@@ -82,14 +97,11 @@ pub fn find(users: &[&Users], upgrade: Upgrade) -> Answer {
         }
     };
     let mut answer = Answer::default();
-    // Each group is searched alone, so that a dependent's modules never join the user's own.
-    for users in users {
-        let files = Vec::from_iter(users.files.iter().filter(|file| !is_the_wheels_own(file)));
-        answer.summary.unread.extend_from_slice(&users.unread);
-        answer.summary.conflicts.extend_from_slice(&users.conflicts);
-        search::search(&files, upgrade, &mut answer);
-        users.drop_unfounded(&mut answer.uses);
-    }
+    let files = Vec::from_iter(users.files.iter().filter(|file| !is_the_wheels_own(file)));
+    answer.summary.unread.clone_from(&users.unread);
+    answer.summary.conflicts.clone_from(&users.conflicts);
+    search::search(&files, upgrade, &mut answer);
+    users.drop_unfounded(&mut answer.uses);
     answer.summary.unread.sort_by(|a, b| a.path.cmp(&b.path));
     answer
         .uses

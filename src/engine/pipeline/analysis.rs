@@ -15,7 +15,7 @@ use crate::engine::scan::{Facts, Gap, Goals};
 use crate::options::Section;
 use crate::package::{Affected, Package};
 use crate::pair::{Pair, Side};
-use crate::report::{Api, Check, Finding, Metadata, OwnShare, Problem, Report, WheelInfo, code};
+use crate::report::{Api, Check, Finding, Metadata, Problem, Report, WheelInfo, code};
 use crate::sides::snapshot::{Place, Snapshot};
 
 #[derive(Clone, Default)]
@@ -36,14 +36,14 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// Takes from the facts only what goes into a report. The first of `users` is the user's own
-    /// code, and the others are dependents.
+    /// Takes from the facts only what goes into a report. `users` are the user's own code and
+    /// the dependents.
     pub fn of(
         snapshots: Pair<&Snapshot>,
         packages: &Pair<Arc<Package>>,
         facts: &mut Facts,
         goals: &Goals,
-        users: &[&Users],
+        users: Option<[&Users; 2]>,
     ) -> Self {
         let mut analysis = Self {
             unchecked: take(&mut facts.unchecked),
@@ -83,7 +83,7 @@ impl Analysis {
         packages: &Pair<Arc<Package>>,
         facts: &Facts,
         goals: &Goals,
-        users: &[&Users],
+        users: Option<[&Users; 2]>,
     ) {
         let versions = snapshots.map(|snapshot| &*snapshot.info.version);
         let project = &*snapshots.new.info.name;
@@ -108,26 +108,14 @@ impl Analysis {
                 || goals.regressions.then(find_regressions),
             );
         }
-        if !goals.uses {
-            return;
+        let Some([own, dependents]) = users.filter(|_| goals.uses) else { return };
+        let (packages, max_file_size) = (packages.as_ref(), goals.max_file_size);
+        let mut answer =
+            uses::find(own, dependents, Upgrade { packages, project, versions, max_file_size });
+        // A file of the user's that was not read may import anything.
+        if let Some(found) = self.regressions.as_mut().filter(|_| answer.summary.own.unread == 0) {
+            regressions::mark_unreached(found, wheels.new, answer.summary.reached.modules.iter());
         }
-        // Dependents are judged apart, so that they can't change what is said of the user's code.
-        let (own, dependents) = users.split_at(users.len().min(1));
-        let [mut answer, theirs] = [own, dependents].map(|users| {
-            let (packages, max_file_size) = (packages.as_ref(), goals.max_file_size);
-            uses::find(users, Upgrade { packages, project, versions, max_file_size })
-        });
-        if let Some(found) = &mut self.regressions {
-            let summaries = [&answer.summary, &theirs.summary];
-            let imported = summaries
-                .into_iter()
-                .flat_map(|it| it.reached.modules.iter().chain(&it.reached.definitions));
-            // A file of the user's that was not read may import anything.
-            if answer.summary.unread.is_empty() {
-                regressions::mark_unreached(found, wheels.new, imported);
-            }
-        }
-        add_dependents(&mut answer, theirs);
         if answer.uses.iter().any(replacements::is_wanted) {
             let api = self.api.get_or_insert_with(|| compare_api(&Affected::between(wheels)));
             replacements::add(&mut answer.uses, api);
@@ -201,18 +189,6 @@ impl Analysis {
             }
         }
     }
-}
-
-/// What the user's code reaches stays its own.
-fn add_dependents(answer: &mut Answer, theirs: Answer) {
-    let all = &mut answer.summary;
-    let (affected, unread) = (answer.uses.len(), all.unread.len());
-    all.own = OwnShare { uses: all.uses, files: all.files, affected, unread };
-    all.uses += theirs.summary.uses;
-    all.files += theirs.summary.files;
-    all.unread.extend(theirs.summary.unread);
-    all.conflicts.extend(theirs.summary.conflicts);
-    answer.uses.extend(theirs.uses);
 }
 
 /// Takes the modules from the facts.

@@ -202,7 +202,15 @@ impl Pipeline {
         let packages = analysis::packages(snapshots, &mut facts);
         let (tables, analysis) = rayon::join(
             || self.tables(snapshots, packages.as_ref().map(|it| &**it), &mut scan),
-            || Analysis::of(snapshots, &packages, &mut facts, &self.goals, &[users, dependents]),
+            || {
+                Analysis::of(
+                    snapshots,
+                    &packages,
+                    &mut facts,
+                    &self.goals,
+                    Some([users, dependents]),
+                )
+            },
         );
         let reads_again = self.goals.uses || self.views.iter().any(|it| it.options.notes);
         let kept = reads_again.then(|| packages.clone());
@@ -218,7 +226,7 @@ impl Pipeline {
                 Goals { findings: true, behaviors: true, max_file_size, ..Goals::default() };
             let sides = Pair::new(old, fallback);
             let mut facts = scan::scan(sides, &goals, filter, differ, None).facts;
-            let other = Analysis::of(sides, &Pair::default(), &mut facts, &goals, &[]);
+            let other = Analysis::of(sides, &Pair::default(), &mut facts, &goals, None);
             analysis.add_fallback(other, &fallback.info);
         }
 

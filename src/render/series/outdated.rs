@@ -15,7 +15,6 @@ use crate::report::{Outdated, Outlook, OutlookStatus, Use, code};
 use crate::text::cut;
 use crate::text::escape::visible;
 
-const PIPED_WIDTH: usize = 80;
 /// The causes that are shown for one release. JSON has every line.
 const MOST_CAUSES: usize = 3;
 const LONGEST_QUOTE: usize = 300;
@@ -191,7 +190,7 @@ impl Writer<'_> {
 
     /// Indented by `first` columns, and its later lines by `later`.
     fn wrapped(&self, sentence: &str, first: usize, later: usize) -> String {
-        let width = self.0.style.terminal_width.unwrap_or(PIPED_WIDTH);
+        let width = self.0.style.terminal_width.unwrap_or(wrap::ANSWER_WIDTH);
         let words = wrap::sentence_words(sentence, &Palette::new(self.0.style.color));
         let lines = wrap::lines(words, width.saturating_sub(later));
         format!("{:first$}{}\n", "", lines.join(&format!("\n{:later$}", "")))

@@ -110,6 +110,7 @@ impl<'a> Summary<'a> {
         };
         let mut counts = UseCounts::default();
         counts.has_own_code = !report.options.used_by.is_empty();
+        counts.reached = report.changed_functions_reached() as u64;
         (counts.own_uses, counts.dependents_uses) = (all.own.uses, all.uses - all.own.uses);
         let (own, theirs) = uses.split_at(all.own.affected);
         let mut ranked = Vec::from_iter(own.iter().map(|it| (Rank::of_effect(it.effect), it)));

@@ -16,6 +16,8 @@ pub struct UseCounts {
     pub has_own_code: bool,
     pub own_uses: u64,
     pub dependents_uses: u64,
+    /// The changed functions that the user's code reaches.
+    pub reached: u64,
     /// Each under the worst that happens to it.
     lines: BTreeMap<Line, Rank>,
     unread_files: BTreeSet<Option<String>>,
@@ -48,6 +50,7 @@ impl UseCounts {
     pub fn add(&mut self, other: &Self) {
         self.has_own_code |= other.has_own_code;
         self.own_uses += other.own_uses;
+        self.reached += other.reached;
         self.dependents_uses += other.dependents_uses;
         for (line, &rank) in &other.lines {
             self.mark(line.clone(), rank);
