@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::python::name_words;
 use crate::report::{Api, ApiChange, Effect, Use, code};
 
 /// Whether the use may fail, and nothing says yet how to fix it.
@@ -24,6 +25,14 @@ pub fn add(uses: &mut [Use], api: &Api) {
 }
 
 fn advice(rename: &ApiChange) -> Option<String> {
-    let verb = if rename.parameter.is_some() { "Pass" } else { "Use" };
-    Some(format!("{verb} {} instead.", code(rename.renamed_to.as_ref()?)))
+    let new = rename.renamed_to.as_ref()?;
+    let Some(old) = &rename.parameter else { return Some(format!("Use {} instead.", code(new))) };
+    // Another parameter in the same place is often a new option, and no new name.
+    let letters = |name: &str| name.replace('_', "");
+    let is_alike = name_words(old).iter().any(|word| word.len() > 2 && letters(new).contains(word))
+        || letters(old).contains(&letters(new));
+    Some(match is_alike {
+        true => format!("Pass {} instead.", code(new)),
+        false => format!("{} now stands in its place.", code(new)),
+    })
 }

@@ -42,7 +42,7 @@ impl UseNotes {
             let package =
                 if let [only] = &self.searched[..] { only } else { "any updated package" };
             messages::warning(&format!(
-                "no use of {package} was found in your code; check the path after --used-by"
+                "no use of {package} was found; check the path after --used-by"
             ));
         }
         let has_gate = gates.iter().any(|gate| matches!(gate, Gate::Uses(_)));

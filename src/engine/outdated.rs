@@ -147,6 +147,15 @@ impl Search {
             turn = open.len() / 2;
         }
         outlook.next = obstacles.remove(&next);
+        // A release that is itself broken hides what there is to fix.
+        let breaking =
+            obstacles.split_off(&next).into_values().find(|it| it.reason == Reason::Breaks);
+        if let (Some(first), Some(later)) = (&mut outlook.next, breaking)
+            && first.uses.is_empty()
+        {
+            first.message += &format!("; {} {}", later.version, later.message);
+            first.uses = later.uses;
+        }
         outlook.status = match &outlook.next {
             _ if outlook.highest.is_some() => OutlookStatus::Upgradable,
             Some(next) if next.reason != Reason::Unchecked => OutlookStatus::Blocked,

@@ -3,15 +3,24 @@
 use super::{Callable, ModuleRef, Mro, Package, Resolution, enclosing};
 use crate::python::interface::sketch::Term;
 use crate::python::interface::symbols::{Module, Patch};
+use crate::python::loading::Import;
+use crate::python::stdlib;
 use crate::python::syntax::skim;
+use crate::text::is_among;
 
 impl Package {
     /// The statements, outside tests, that set an attribute of this name on something.
     pub fn patches(&self, name: &str) -> Vec<&Patch> {
+        self.patches_outside("", name)
+    }
+
+    fn patches_outside(&self, skipped: &str, name: &str) -> Vec<&Patch> {
         let is_test =
             |module: &ModuleRef| module.name.split('.').any(|it| matches!(it, "test" | "tests"));
         let modules = self.wheel().into_iter().chain([self]).flat_map(Self::own_modules);
-        let files = modules.filter(|it| !is_test(it)).filter_map(ModuleRef::source_file);
+        let files = modules
+            .filter(|it| !is_test(it) && it.name != skipped)
+            .filter_map(ModuleRef::source_file);
         let files =
             files.filter(|file| file.symbols.may_mention(|text| skim::has_word(text, name)));
         let patches = files.filter_map(|file| file.symbols.get().ok()).flat_map(|it| &it.patches);
@@ -27,8 +36,10 @@ impl Package {
         })
     }
 
-    pub fn patches_module(&self, module: &str, name: &str) -> bool {
-        let mut owners = self.patches(name).into_iter().filter_map(|it| it.owner.as_ref());
+    /// The same for a module, leaving out what the `reader` of the name does itself.
+    pub fn patches_module(&self, module: &str, name: &str, reader: &str) -> bool {
+        let mut owners =
+            self.patches_outside(reader, name).into_iter().filter_map(|it| it.owner.as_ref());
         owners.any(|owner| matches!(self.resolve(owner), Resolution::Module(it) if it == module))
     }
 
@@ -61,8 +72,15 @@ impl ModuleRef<'_> {
             tables.any(|it| matches!(it, Term::Table(table) if table.entries.contains_key(name)))
         };
         let imports = self.source().into_iter().flat_map(|(source, _)| &source.loading.imports);
+        let is_standard = |import: &Import| {
+            stdlib::starred_names(&import.module).is_some_and(|names| is_among(names, name))
+        };
+        let is_copied = self.opacity().is_some()
+            && name.starts_with(char::is_uppercase)
+            && imports.clone().any(is_standard);
         let mut imported = imports.flat_map(|import| self.package.imported_modules(import));
         self.parsed().any(|(module, _)| spells(module, name))
+            || is_copied
             || self.has_class_with(name)
             || imported.any(|other| {
                 !enclosing(self.name).any(|it| it == other.name)
@@ -72,5 +90,10 @@ impl ModuleRef<'_> {
 }
 
 fn spells(module: &Module, name: &str) -> bool {
-    module.spelled.as_ref().is_some_and(|spelled| spelled.contains(name))
+    let Some(spelled) = &module.spelled else { return false };
+    // Code builds a name from a start such as `get_`, or an end such as `_id`.
+    let mut joints =
+        name.match_indices('_').map(|(at, _)| at).filter(|&at| at > 0 && at + 1 < name.len());
+    spelled.contains(name)
+        || joints.any(|at| spelled.contains(&name[..=at]) || spelled.contains(&name[at..]))
 }

@@ -33,6 +33,7 @@ impl Literal {
             Expr::Tuple(it) => ("tuple", Some(!it.is_empty())),
             Expr::Dict(it) => ("dict", Some(!it.is_empty())),
             Expr::ListComp(_) => ("list", None),
+            Expr::Slice(_) => ("slice", None),
             Expr::DictComp(_) => ("dict", None),
             Expr::Set(_) | Expr::SetComp(_) => ("set", None),
             _ => return None,
@@ -70,6 +71,7 @@ pub enum ArgumentTest {
     None,
     /// That it is one of these constants, by their meanings.
     Among(Box<[u64]>),
+    NotAmong(Box<[u64]>),
     InstanceOf(Box<[Box<str>]>),
 }
 
@@ -82,6 +84,7 @@ impl ArgumentTest {
             Self::NotNone => Some(!argument?.is_none()),
             Self::None => Some(argument?.is_none()),
             Self::Among(values) => Some(values.contains(&argument?.meaning?)),
+            Self::NotAmong(values) => Some(!values.contains(&argument?.meaning?)),
             Self::InstanceOf(classes) => {
                 let argument = argument?;
                 let is_met = classes.iter().any(|class| argument.is_instance(class));

@@ -81,7 +81,7 @@ fn a_rename_gives_the_replacement_whatever_the_sections() {
         let advice = [0, 1, 2].map(|at| report["uses"][at]["advice"].as_str());
         assert_eq!(
             advice,
-            [Some("Pass `content` instead."), Some("Use `alpha.read` instead."), None]
+            [Some("`content` now stands in its place."), Some("Use `alpha.read` instead."), None]
         );
         assert_eq!(report.get("api").is_some(), sections != "uses");
     }

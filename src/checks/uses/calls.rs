@@ -9,6 +9,9 @@ use crate::pair::Pair;
 use crate::python::interface::body_facts::{Outcome, Returned};
 use crate::python::interface::symbols::{Definition, Deprecation, Function, Parameter};
 use crate::report::{Effect, code};
+use crate::text::is_among;
+
+const SENTINELS: &str = "empty missing nodefault notgiven notset novalue sentinel undefined unset";
 
 impl Target<'_> {
     fn shown(&self) -> String {
@@ -121,29 +124,21 @@ pub fn changes(targets: Pair<&Target>) -> Vec<Verdict> {
     verdicts
 }
 
+/// Such a default says nothing of the value that is used.
+fn is_sentinel(text: &str) -> bool {
+    if text.starts_with(['"', '\'']) {
+        return matches!(text.trim_matches(['"', '\'']), "deprecated" | "warn");
+    }
+    let name = split_last(text).1;
+    let word = name.to_lowercase().replace('_', "");
+    name.starts_with('_') || is_among(SENTINELS, word.trim_end_matches("()"))
+}
+
 fn changed_default(Pair { old, new }: Pair<&Target>, parameter: &Parameter) -> Option<Verdict> {
     let (name, call) = (&*parameter.name, &new.call);
     let written = Pair::new(parameter.default.as_ref()?, new.parameter(name)?.default.as_ref()?);
     let Pair { old: before, new: after } =
         Pair::new(old.value_of(written.old), new.value_of(written.new));
-    // A sentinel says nothing of the value that is used.
-    let is_sentinel = |text: &str| {
-        let last = split_last(text).1.trim_matches(['"', '\'']).to_lowercase().replace('_', "");
-        split_last(text).1.starts_with('_')
-            || [
-                "deprecated",
-                "missing",
-                "nodefault",
-                "notset",
-                "novalue",
-                "sentinel",
-                "undefined",
-                "unset",
-                "warn",
-            ]
-            .iter()
-            .any(|word| last.contains(word))
-    };
     if before.meaning == after.meaning
         || [&before, &after, written.old, written.new].iter().any(|it| is_sentinel(&it.text))
         || call.has_star
@@ -190,14 +185,25 @@ fn refused(Pair { old, new }: Pair<&Target>) -> Option<Verdict> {
 
 /// The first positional argument that reaches another parameter, and not one that was only renamed.
 fn moved(Pair { old, new }: Pair<&Target>) -> Option<Verdict> {
+    // A renamed parameter can live on as a keyword, for old callers.
+    let is_alias = |before: &Parameter, now: &Parameter| {
+        !now.kind.is_positional()
+            && (now.deprecation.is_some() || (before.is_required && !now.is_required))
+    };
     let mut pairs = old.by_position().zip(new.by_position()).enumerate();
     let (at, before, after, effect) = pairs.find_map(|(at, (before, after))| {
         let is_plain =
             |it: &Target, parameter: &Parameter| it.world.is_plain(parameter.annotation.as_deref());
         let effect = if before.name == after.name {
             return None;
-        } else if new.parameter(&before.name).is_some() || old.parameter(&after.name).is_some() {
-            if old.is_sure { effect_of(Some(old), new) } else { Effect::MayBreak }
+        } else if new.parameter(&before.name).is_some_and(|it| !is_alias(before, it))
+            || old.parameter(&after.name).is_some()
+        {
+            if old.is_sure {
+                effect_of(Some(old), new)
+            } else {
+                new.is_sure.then_some(Effect::MayBreak)?
+            }
         } else if is_plain(old, before)? != is_plain(new, after)? {
             Effect::MayBreak
         } else {

@@ -96,6 +96,7 @@ impl<'a> Cases<'a> {
                 !it.values.old.has_failed() && !matches!(it.values.old.kind, Kind::Undecided(_))
             });
         }
+        each.iter_mut().filter(|it| it.values.old.has_failed()).for_each(|it| it.verdicts.clear());
         let mut results = Self { all: Vec::new(), is_open: self.is_open };
         for Evaluation { values, .. } in &each {
             results.join(Self::of(step.site, values).unwrap_or_else(|| Self::only(values)));
@@ -109,7 +110,7 @@ impl<'a> Cases<'a> {
     }
 }
 
-/// The verdicts of the first case, if each case has one as bad. A break in only some is a doubt.
+/// The verdicts of the first case, if each case has one as bad. A member that only some lose is a doubt.
 fn agreed<'v>(cases: impl Iterator<Item = &'v [Verdict]> + Clone, is_open: bool) -> Vec<Verdict> {
     let worst = |case: &[Verdict]| case.iter().map(|it| it.effect).min();
     let breaks = |case: &&[Verdict]| worst(case) == Some(Effect::Breaks);
@@ -118,7 +119,10 @@ fn agreed<'v>(cases: impl Iterator<Item = &'v [Verdict]> + Clone, is_open: bool)
     };
     let is_sure = !is_open && cases.clone().all(|it| breaks(&it));
     let is_shared = cases.clone().all(|it| !it.is_empty());
-    let kept = first.iter().filter(|it| it.effect == Effect::Breaks || is_shared).cloned();
+    let kept = first
+        .iter()
+        .filter(|it| is_shared || (it.effect == Effect::Breaks && it.parameter.is_none()))
+        .cloned();
     kept.map(|it| Verdict {
         effect: if is_sure { it.effect } else { it.effect.max(Effect::MayBreak) },
         ..it

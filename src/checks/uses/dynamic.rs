@@ -45,7 +45,7 @@ pub fn settle_global(site: &Site, values: &mut Pair<Value>, failure: Failure) {
     if !values.old.exists() {
         return;
     }
-    if site.packages.new.patches_module(module, name) {
+    if site.packages.new.patches_module(module, name, &site.module.dotted) {
         values.new.kind = Kind::Undecided(PATCH);
         return;
     }

@@ -138,15 +138,18 @@ impl<'a> Guesser<'a> {
         let (tie, is_like) = (first.tie, is_origin(&first) || first.likeness >= 2);
         let verdict = first.verdict?;
         let lost_keyword = keywords.iter().any(|it| verdict.parameter.as_deref() == Some(&it.0));
+        // Where only some classes changed, a plain read or a place in a call is too little to go on.
+        let is_pointed = lost_keyword || (question.call.is_some() && verdict.parameter.is_none());
         if lost < kept + usize::from(!is_backed)
+            || (!is_pointed && (kept > 0 || !is_backed))
             || (tie == Tie::None && !lost_keyword && !(is_rare && kept == 0))
             || (keywords.is_empty() && is_built_in(question))
         {
             return None;
         }
-        let is_strong =
-            is_like || lost_keyword || (is_rare && !survives && question.call.is_some());
-        if verdict.effect == Effect::MayBreak || (is_strong && kept == 0 && tie >= Tie::Offered) {
+        let is_telling = lost_keyword || (is_rare && !survives && question.call.is_some());
+        let is_strong = (is_like && tie >= Tie::Offered) || (is_telling && tie >= Tie::Seen);
+        if verdict.effect == Effect::MayBreak || (is_strong && kept == 0) {
             return Some(verdict);
         }
         let message =
@@ -238,9 +241,15 @@ impl<'a> Guesser<'a> {
             if called.values.old.has_failed() {
                 return None;
             }
-            let target = old.target(&read.values.old, &step.arguments(call, Side::Old));
+            let ignores_keywords = |side: Side| {
+                let target =
+                    self.site.world(side).target(&read.values[side], &step.arguments(call, side));
+                target.is_some_and(|it| it.known_keywords.is_empty() && !call.keywords.is_empty())
+            };
             // A method that takes anything is no better a guess for taking these keywords.
-            if target.is_some_and(|it| it.known_keywords.is_empty() && !call.keywords.is_empty()) {
+            if ignores_keywords(Side::Old)
+                && (ignores_keywords(Side::New) || !read.values.new.exists())
+            {
                 return None;
             }
             verdicts.extend(called.verdicts.into_iter().filter(|it| it.effect <= Effect::MayBreak));

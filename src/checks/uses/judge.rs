@@ -322,6 +322,7 @@ impl<'a> Judge<'a> {
             if !owner.as_ref().is_none_or(is_unknown)
                 || runs.new == Runs::No
                 || self.operations.expected.contains(name)
+                || receiver.as_ref().is_some_and(|it| self.operations.narrowed.contains(&it.key))
                 || self.guards.is_in_fallback(operation.guard)
             {
                 continue;

@@ -186,8 +186,12 @@ impl<'a> World<'a> {
     /// `owner[key]`
     pub fn item(self, owner: &Value<'a>, key: Passed<'a>) -> Value<'a> {
         match owner.kind {
-            // Without a literal, the key may be a slice.
-            Kind::Container(Container::Items(item)) if key.literal.is_some() => self.typed([item]),
+            Kind::Container(Container::Items(_))
+                if key.literal.is_some_and(|it| it.class == "slice") =>
+            {
+                owner.kind.into()
+            }
+            Kind::Container(Container::Items(item)) => self.typed([item]),
             Kind::Container(Container::Mapping([_, value])) => self.typed([value]),
             Kind::Instance { .. } => self.special(owner, "__getitem__", vec![key]),
             Kind::Class(_) => owner.kind.into(),

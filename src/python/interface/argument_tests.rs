@@ -79,6 +79,7 @@ impl<'a> SymbolReader<'a> {
         }
         let (name, default) = self.argument(&compare.left, node)?;
         let constant = |value: &Expr| Literal::of(value)?.meaning;
+        let constants = || items(right)?.iter().map(constant).collect::<Option<_>>();
         let is_sentinel = || {
             let is_default =
                 default.map(|it| self.source.text_of(it)) == Some(self.source.text_of(right));
@@ -89,9 +90,8 @@ impl<'a> SymbolReader<'a> {
             CmpOp::IsNot if right.is_none_literal_expr() => ArgumentTest::NotNone,
             CmpOp::IsNot | CmpOp::NotEq if is_sentinel() => ArgumentTest::Given,
             CmpOp::Is | CmpOp::Eq => ArgumentTest::Among([constant(right)?].into()),
-            CmpOp::In => {
-                ArgumentTest::Among(items(right)?.iter().map(constant).collect::<Option<_>>()?)
-            }
+            CmpOp::In => ArgumentTest::Among(constants()?),
+            CmpOp::NotIn => ArgumentTest::NotAmong(constants()?),
             _ => return None,
         };
         Some((name, test))

@@ -284,7 +284,15 @@ impl<'a> BodyReader<'_, 'a> {
             let mut tests = condition.tests.iter().rev();
             let when =
                 tests.find(|(name, _)| matches!(&parameters[..], [only] if **only == **name));
-            let when = when.map(|(_, test)| test.clone().into());
+            // A warning about arguments that are left out is none about those that are passed.
+            let omitted = || {
+                condition
+                    .tests
+                    .iter()
+                    .find(|it| it.1 == ArgumentTest::None)
+                    .filter(|_| parameters.len() > 1)
+            };
+            let when = when.or_else(omitted).map(|(_, test)| test.clone().into());
             let deprecation = Deprecation { line, advice, is_partial, when };
             self.body.notices.push(Notice { signal, parameters, deprecation });
         }

@@ -81,8 +81,14 @@ impl<'a> SymbolReader<'a> {
     }
 
     fn spell(&mut self, literals: &[&Expr]) {
-        let texts =
-            literals.iter().filter_map(|it| Some(it.as_string_literal_expr()?.value.to_str()));
+        let formatted = literals
+            .iter()
+            .filter_map(|it| it.as_f_string_expr())
+            .flat_map(|it| it.value.elements());
+        let texts = literals
+            .iter()
+            .filter_map(|it| Some(it.as_string_literal_expr()?.value.to_str()))
+            .chain(formatted.filter_map(|it| Some(&*it.as_literal()?.value)));
         // A list of names has no sentences.
         let lists =
             texts.filter(|it| !it.contains(". ") && !it.ends_with('.') && !it.contains(['(', '`']));

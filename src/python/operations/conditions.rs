@@ -75,6 +75,19 @@ impl OperationReader<'_> {
                 return self.condition(&not.operand).negated_if(true);
             }
             (Expr::BoolOp(operation), _) => return self.combination(operation),
+            (Expr::Compare(compare), _)
+                if let ([operator @ (CmpOp::In | CmpOp::NotIn)], [Expr::Call(call)]) =
+                    (&*compare.ops, &*compare.comparators)
+                    && let (Some("dir"), [owner]) =
+                        (self.builtin(&call.func), &*call.arguments.args) =>
+            {
+                match self.probe(owner, &compare.left, None) {
+                    Value::Condition(index) => {
+                        Some(self.conditions[index].clone().negated_if(*operator == CmpOp::NotIn))
+                    }
+                    _ => None,
+                }
+            }
             (Expr::Compare(compare), _) => self.comparison(compare),
             (Expr::Call(call), _)
                 if self.builtin(&call.func) == Some("isinstance")
@@ -82,6 +95,7 @@ impl OperationReader<'_> {
             {
                 // The classes may be imported, but it is the subject that decides.
                 self.value(subject);
+                self.narrowed.insert(self.receiver_of(subject).key);
                 let condition = self.unless_ordinary(before);
                 self.value(classes);
                 return condition;

@@ -7,6 +7,8 @@ use super::Action;
 use super::reader::OperationReader;
 use super::values::Value;
 
+const MOST_JOINED: usize = 8;
+
 impl OperationReader<'_> {
     pub fn subscript(&mut self, subscript: &ExprSubscript) -> Value {
         let (owner, slice) = (self.value(&subscript.value), &*subscript.slice);
@@ -20,6 +22,26 @@ impl OperationReader<'_> {
             }
             _ => Value::Unknown,
         })
+    }
+
+    /// A list or a dictionary that is written out. It holds what its items are, if calls make all.
+    pub fn display<'e>(
+        &mut self,
+        items: impl Iterator<Item = (Option<&'e Expr>, &'e Expr)>,
+        is_mapping: bool,
+    ) -> Value {
+        let mut held = Value::Unset;
+        for (at, (key, item)) in items.enumerate() {
+            key.into_iter().for_each(|key| _ = self.value(key));
+            let value = self.value(item);
+            held = match held {
+                _ if !item.is_call_expr() => Value::Unknown,
+                // The first few stand for a long list.
+                Value::Operation(_) if at >= MOST_JOINED => held,
+                _ => self.either(held, value),
+            };
+        }
+        held.operation().map_or(Value::Plain, |item| Value::Holding { item, is_mapping })
     }
 
     /// Reads `for target in all`.

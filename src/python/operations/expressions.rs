@@ -41,6 +41,10 @@ impl OperationReader<'_> {
                 _ => Value::Unknown,
             },
             Expr::Subscript(subscript) => self.subscript(subscript),
+            Expr::List(list) => self.display(list.iter().map(|it| (None, it)), false),
+            Expr::Dict(dict) => {
+                self.display(dict.iter().map(|it| (it.key.as_ref(), &it.value)), true)
+            }
             Expr::Named(named) => {
                 let value = self.value(&named.value);
                 self.assign(&named.target, value);
@@ -134,7 +138,7 @@ impl OperationReader<'_> {
         owner.map_or(Value::Unknown, |_| Value::Operation(read))
     }
 
-    fn receiver_of(&self, whole: &Expr) -> Receiver {
+    pub fn receiver_of(&self, whole: &Expr) -> Receiver {
         let mut named = whole;
         while let Expr::Call(ast::ExprCall { func: inner, .. })
         | Expr::Subscript(ast::ExprSubscript { value: inner, .. }) = named

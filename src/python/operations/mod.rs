@@ -42,6 +42,8 @@ pub struct Operations {
     pub guards: Vec<Guard>,
     /// The attributes that the module sets or asks for, on any object.
     pub expected: BTreeSet<Box<str>>,
+    /// The keys of the receivers that `isinstance` is asked about.
+    pub narrowed: BTreeSet<u64>,
 }
 
 #[derive(Debug)]

@@ -50,6 +50,7 @@ pub struct OperationReader<'a> {
     pub assigned: HashSet<(OperationId, Name)>,
     /// The attributes that it sets or that `hasattr` asks for, on any receiver.
     pub expected: BTreeSet<Box<str>>,
+    pub narrowed: BTreeSet<u64>,
     /// How many bodies of functions have been begun.
     pub bodies: usize,
     /// Where the last call ends.
@@ -93,6 +94,7 @@ impl<'a> OperationReader<'a> {
             waiting: VecDeque::new(),
             assigned: HashSet::default(),
             expected: BTreeSet::new(),
+            narrowed: BTreeSet::new(),
             bodies: 0,
             last_call: TextSize::default(),
             mentions: HashMap::default(),
@@ -125,7 +127,12 @@ impl<'a> OperationReader<'a> {
                 self.doubt_body(guard, operations, inner);
             }
         }
-        Operations { operations: self.operations, guards: self.guards, expected: self.expected }
+        Operations {
+            operations: self.operations,
+            guards: self.guards,
+            expected: self.expected,
+            narrowed: self.narrowed,
+        }
     }
 
     /// Notes a read of what may be a function of this module.

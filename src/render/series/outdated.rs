@@ -52,11 +52,14 @@ pub fn whole(outdated: &Outdated, output: &Output) -> Result<String> {
         let names = outline::list(unused, outline::UNCUT);
         foot += &writer.paragraph(&format!("Outdated, but not used by your code: {names}."));
     }
-    let current = count(with(OutlookStatus::Current).count() as u64, "package");
+    let current = match with(OutlookStatus::Current).count() as u64 {
+        0 => String::new(),
+        all => format!(" Up to date: {}.", count(all, "package")),
+    };
     let python =
         outdated.python.as_ref().map(|it| format!(", for Python {it}")).unwrap_or_default();
     let pins = code(&outdated.pins);
-    foot += &writer.paragraph(&format!("Checked {pins}{python}. Up to date: {current}."));
+    foot += &writer.paragraph(&format!("Checked {pins}{python}.{current}"));
     if let Some(command) = &outdated.command {
         foot += &writer.paragraph(
             "Each package was checked alone, not resolved with the others. To try them:",
@@ -97,6 +100,15 @@ fn headline(outdated: &Outdated) -> String {
         0 if with(OutlookStatus::Unused) > 0 => "Your code uses no outdated package".to_owned(),
         0 => "Nothing is outdated".to_owned(),
         all => format!("{free} of {} that you use can be upgraded", count(all, "outdated package")),
+    };
+    let answer = match outdated
+        .packages
+        .iter()
+        .filter(|it| it.highest.is_some() && !it.may_break.is_empty())
+        .count()
+    {
+        0 => answer,
+        doubtful => format!("{answer}, but {doubtful} may break your code"),
     };
     match unchecked {
         0 => answer,
