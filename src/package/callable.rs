@@ -40,12 +40,10 @@ impl<'a, 'l> Callable<'a, 'l> {
         Self::of(self.package, target(self.package, Some(self.object), self.class, callee)?, class)
     }
 
-    /// The fingerprints of its decorators that may change how it is called.
-    pub fn opaque_wrappers(self) -> impl Iterator<Item = u64> {
+    /// Those of its decorators that may change how it is called.
+    pub fn opaque_wrappers(self) -> impl Iterator<Item = &'a Wrapper> {
         let wrappers = self.function.body.wrappers.iter();
-        wrappers
-            .filter(move |it| self.package.passing_decorator(it).is_none())
-            .map(|it| it.fingerprint)
+        wrappers.filter(move |it| self.package.passing_decorator(it).is_none())
     }
 
     /// Whether a keyword that it doesn't name goes on to a function that does, or that reads it.

@@ -6,7 +6,7 @@ use super::values::{Kind, Value, World};
 use crate::checks::api::advice::advising_part;
 use crate::package::{Mismatch, split_last};
 use crate::pair::Pair;
-use crate::python::interface::body_facts::{Outcome, Returned};
+use crate::python::interface::body_facts::{Outcome, Returned, Wrapper};
 use crate::python::interface::symbols::{Definition, Deprecation, Function, Parameter};
 use crate::report::{Effect, code};
 use crate::text::is_among;
@@ -24,11 +24,17 @@ impl Target<'_> {
     }
 }
 
-/// What a misfit comes to. A decorator that the old version had too is no reason for doubt.
-fn effect_of(old: Option<&Target>, new: &Target) -> Effect {
-    let is_sure = old
-        .is_some_and(|old| new.is_sure && new.wrappers.iter().all(|it| old.wrappers.contains(it)));
-    if is_sure { Effect::Breaks } else { Effect::MayBreak }
+/// What a misfit comes to. A decorator is no reason for doubt if the old version had it too, or if
+/// it names keywords and the call has none of them.
+fn effect_of(old: Option<&Target>, new: &Target, is_of_keyword: bool) -> Effect {
+    let Some(old) = old.filter(|_| new.is_sure) else { return Effect::MayBreak };
+    let is_idle = |it: &Wrapper| {
+        let is_about_others =
+            !it.names.is_empty() && it.names.iter().all(|name| new.call.keyword(name).is_none());
+        (is_of_keyword && is_about_others)
+            || old.wrappers.iter().any(|old| old.fingerprint == it.fingerprint)
+    };
+    if new.wrappers.iter().all(is_idle) { Effect::Breaks } else { Effect::MayBreak }
 }
 
 /// Why a call doesn't bind to the new target.
@@ -42,7 +48,7 @@ pub fn mismatches(old: Option<&Target>, new: &Target) -> Vec<Verdict> {
     }
     let mut verdicts = Vec::new();
     for mismatch in mismatches {
-        let mut effect = effect_of(old, new);
+        let mut effect = effect_of(old, new, matches!(mismatch, Mismatch::UnknownKeyword(_)));
         let (parameter, message) = match mismatch {
             Mismatch::TooManyPositional => {
                 let most = new.by_position().count();
@@ -178,7 +184,7 @@ fn refused(Pair { old, new }: Pair<&Target>) -> Option<Verdict> {
         Some(name) => format!("{} now raises an error for this {}.", old.shown(), code(name)),
         None => format!("{} now only raises an error.", old.shown()),
     };
-    let effect = if is_sure { effect_of(Some(old), new) } else { Effect::MayBreak };
+    let effect = if is_sure { effect_of(Some(old), new, true) } else { Effect::MayBreak };
     let advice = refusal.advice.as_deref().and_then(advising_part);
     Some(Verdict { advice, ..old.verdict(effect, name, message) })
 }
@@ -200,7 +206,7 @@ fn moved(Pair { old, new }: Pair<&Target>) -> Option<Verdict> {
             || old.parameter(&after.name).is_some()
         {
             if old.is_sure {
-                effect_of(Some(old), new)
+                effect_of(Some(old), new, false)
             } else {
                 new.is_sure.then_some(Effect::MayBreak)?
             }

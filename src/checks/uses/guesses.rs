@@ -139,7 +139,8 @@ impl<'a> Guesser<'a> {
         let verdict = first.verdict?;
         let lost_keyword = keywords.iter().any(|it| verdict.parameter.as_deref() == Some(&it.0));
         // Where only some classes changed, a plain read or a place in a call is too little to go on.
-        let is_pointed = lost_keyword || (question.call.is_some() && verdict.parameter.is_none());
+        let is_pointed = lost_keyword
+            || (question.call.is_some() && (verdict.parameter.is_none() || tie == Tie::Named));
         if lost < kept + usize::from(!is_backed)
             || (!is_pointed && (kept > 0 || !is_backed))
             || (tie == Tie::None && !lost_keyword && !(is_rare && kept == 0))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::types::Passed;
 use super::values::{Kind, Value, World};
 use crate::package::{Call, Callable, Mismatch, Mro, Object, Resolution, Signature};
-use crate::python::interface::body_facts::{Callee, Outcome, Refusal};
+use crate::python::interface::body_facts::{Callee, Outcome, Refusal, Wrapper};
 use crate::python::interface::symbols::{
     Definition, Deprecation, Expression, Function, Limit, Parameter, ParameterKind,
 };
@@ -77,7 +77,7 @@ pub struct Target<'a> {
     /// Whether its parameters are those that run, and no declaration or generated code.
     pub is_sure: bool,
     /// The decorators that may change its arguments.
-    pub wrappers: Vec<u64>,
+    pub wrappers: Vec<Wrapper>,
     /// The call's keywords that it, or a function that it passes them to, names or reads.
     pub known_keywords: Vec<&'a str>,
     /// That of a constructor, which the name of its class doesn't show.
@@ -173,7 +173,7 @@ impl<'a> World<'a> {
             call: Arguments::default(),
             outcome: callable.outcome(),
             is_sure: !(is_only_declared || (*is_overloaded && implementation.is_none())),
-            wrappers: callable.opaque_wrappers().collect(),
+            wrappers: callable.opaque_wrappers().cloned().collect(),
             known_keywords: call
                 .keywords
                 .iter()

@@ -174,6 +174,8 @@ impl<'a> World<'a> {
             "float" if literal.is_instance("int") => Fit::Yes,
             name if literal.is_instance(name) && arguments.is_empty() => Fit::Yes,
             name if literal.is_instance(name) => Fit::Maybe,
+            // Code that declares one mostly takes the other too.
+            "list" | "tuple" if matches!(literal.class, "list" | "tuple") => Fit::Maybe,
             "type" | "Callable" | "bool" | "bytes" | "dict" | "float" | "int" | "list" | "set"
             | "str" | "tuple" => Fit::No,
             name if Collection::named(name).is_some()

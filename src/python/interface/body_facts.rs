@@ -67,6 +67,8 @@ pub struct Wrapper {
     pub fingerprint: u64,
     pub callee: Option<Callee>,
     pub is_called: bool,
+    /// The names among its arguments, which are those that it is about.
+    pub names: Box<[Box<str>]>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

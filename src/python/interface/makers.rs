@@ -4,11 +4,13 @@ use ruff_python_ast::comparable::ComparableExpr;
 use ruff_python_ast::{Expr, ExprCall, Stmt, StmtFunctionDef};
 
 use super::body_facts::{Passing, Wrapper};
+use super::deprecation::is_identifier;
 use super::namespace::{is_name, statements};
 use super::reader::SymbolReader;
 use super::symbols::{Class, Definition};
 use crate::python::fingerprint;
 use crate::python::semantic::BindingKind;
+use crate::python::syntax::parsed::children;
 
 /// A decorator's result goes through no more assignments and helpers than this.
 const MOST_STEPS: usize = 4;
@@ -20,6 +22,7 @@ impl<'a> SymbolReader<'a> {
             fingerprint: fingerprint(ComparableExpr::from(decorator)),
             callee: self.named_callee(call.map_or(decorator, |call| &call.func)),
             is_called: call.is_some(),
+            names: call.map(names_in).unwrap_or_default(),
         }
     }
 
@@ -138,4 +141,21 @@ impl<'a> SymbolReader<'a> {
             function.builds = built.map(|(_, class)| class.into());
         }
     }
+}
+
+/// Its keywords and the names in its strings, if it has such a string.
+fn names_in(call: &ExprCall) -> Box<[Box<str>]> {
+    let keywords = &call.arguments.keywords;
+    let mut parts =
+        Vec::from_iter(call.arguments.args.iter().chain(keywords.iter().map(|it| &it.value)));
+    let mut names = Vec::new();
+    while let Some(part) = parts.pop() {
+        parts.extend(children(part));
+        let text = part.as_string_literal_expr().map(|it| it.value.to_str());
+        names.extend(text.filter(|it| is_identifier(it)).map(Box::from));
+    }
+    if !names.is_empty() {
+        names.extend(keywords.iter().filter_map(|it| it.arg.as_deref().map(Box::from)));
+    }
+    names.into()
 }

@@ -1,12 +1,13 @@
 //! What the outcome of a test says about features and versions.
 
+use ruff_python_ast::helpers::any_over_expr;
 use ruff_python_ast::{CmpOp, Expr, ExprBoolOp, ExprCompare};
 
 use super::Test;
 use super::reader::{OperationReader, Owner};
 use super::values::Value;
 use crate::limits::TESTS_COMBINED;
-use crate::python::semantic::Reason;
+use crate::python::semantic::{Reason, ScopeId};
 
 /// The tests that are known to hold, or not to, after each outcome. Ordinary control flow has none.
 #[derive(Clone, Default)]
@@ -54,7 +55,7 @@ impl OperationReader<'_> {
 
     /// Reads the operations of a test, and tells what it decides.
     pub fn condition(&mut self, test: &Expr) -> Condition {
-        let before = self.reads();
+        let (before, features) = (self.reads(), self.features_read);
         let decision = if test.is_bool_op_expr() || test.is_unary_op_expr() {
             None
         } else {
@@ -105,7 +106,33 @@ impl OperationReader<'_> {
                 _ => None,
             },
         };
-        understood.unwrap_or_else(|| self.unless_ordinary(before))
+        // A test of the function's own data may call on globals without asking about a feature.
+        let is_of_data = || {
+            self.owner == Owner::Function
+                && self.features_read == features
+                && self.reads_variable(test)
+        };
+        match understood {
+            None if is_of_data() => Condition::default(),
+            _ => understood.unwrap_or_else(|| self.unless_ordinary(before)),
+        }
+    }
+
+    /// Whether a function's variable is an argument of a call in the test, or has a part taken.
+    fn reads_variable(&self, test: &Expr) -> bool {
+        let is_variable = |expr: &Expr| {
+            let binding = expr
+                .as_name_expr()
+                .and_then(|it| self.index.binding(it))
+                .map(|id| self.index.get(id));
+            binding.is_some_and(|it| it.scope != ScopeId::MODULE && self.index.target(it).is_none())
+        };
+        any_over_expr(test, |part| match part {
+            Expr::Call(call) => call.arguments.args.iter().any(is_variable),
+            Expr::Subscript(it) => is_variable(&it.value),
+            Expr::Attribute(it) => is_variable(&it.value),
+            _ => false,
+        })
     }
 
     /// A count that grows whenever something other than a plain local is read.
