@@ -80,6 +80,17 @@ impl KnownClass {
     }
 }
 
+/// Whether any Python 3 has the name without an import.
+pub fn is_builtin(name: &str) -> bool {
+    const FUNCTIONS: &str = "Ellipsis NotImplemented __import__ abs aiter all anext any ascii bin
+        breakpoint callable chr compile copyright credits delattr dir divmod eval exec exit format
+        getattr globals hasattr hash help hex id input isinstance issubclass iter len license locals
+        max min next oct open ord pow print quit repr round setattr sorted sum vars";
+    static NAMES: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| FUNCTIONS.split_whitespace().chain(CLASSES.keys().copied()).collect());
+    NAMES.contains(name) || added_in("builtins", name).is_some()
+}
+
 /// What the arguments of a generic collection in an annotation are.
 #[derive(Clone, Copy)]
 pub enum Collection {

@@ -139,13 +139,14 @@ fn an_import_breaks_exactly_if_the_interpreter_lacks_the_name() {
     assert!(wrong.is_empty(), "{} of {}:\n{}", wrong.len(), lines.len(), wrong.join("\n"));
 }
 
-/// The rules of the high and medium findings and regressions of a new `__init__.py`.
+/// The rules of the high and medium findings and regressions of a new `__init__.py`, whose
+/// placeholders may be unbound.
 fn alarms(source: &str) -> String {
     let [old, new] = [("1", ""), ("2", source)]
         .map(|(version, source)| WheelBuilder::new("kit", version).file("kit/__init__.py", source));
     let report = Scene::new(&old, &new).run(&["--review", "--format=json"]).json();
     let all = ["findings", "regressions"].iter().flat_map(|it| report[it].as_array().unwrap());
-    let serious = all.filter(|it| it["severity"] != "low");
+    let serious = all.filter(|it| it["severity"] != "low" && it["rule"] != "undefined-name");
     Vec::from_iter(serious.map(|it| it["rule"].as_str().unwrap())).join(" ")
 }
 

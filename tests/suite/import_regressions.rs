@@ -53,16 +53,16 @@ fn a_module_that_no_longer_parses() {
 
 #[test]
 fn an_own_import_that_leads_nowhere() {
-    let a = "x = 1\nwith f() as w: pass\ndef g():\n global late\n late = 1\n\
-        if TYPE_CHECKING:\n import T";
+    let a = "x = 1\nwith open('a') as w: pass\ndef g():\n global late\n late = 1\n\
+        from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n import T";
     let with = |source| {
         wheel(
             "",
             &[
                 ("__init__.py", source),
                 ("a.py", a),
-                ("lazy.py", "def __getattr__(name): return load(name)"),
-                ("six.py", "import sys\nsys.meta_path.append(finder)"),
+                ("lazy.py", "def __getattr__(name): return name"),
+                ("six.py", "import sys\nsys.meta_path.append(None)"),
                 ("fast.cpython-311-x86_64-linux-gnu.so", ""),
                 ("tests/helper.py", ""),
                 ("files/a.txt", ""),
@@ -100,7 +100,7 @@ fn an_own_import_that_leads_nowhere() {
         "from .six.moves import range",
         "from .tests.helper import h",
         "try:\n from . import gone\nexcept ImportError:\n pass",
-        "if TYPE_CHECKING:\n from .gone import y",
+        "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n from .gone import y",
         "def f():\n from .gone import y",
     ] {
         assert_eq!(found(&with(""), &with(source)), "", "{source}");
@@ -120,7 +120,7 @@ fn an_unchanged_importer_whose_target_went_away() {
 fn an_import_that_is_not_required() {
     let (other, yaml) = ("Requires-Dist: other\n", "Requires-Dist: PyYAML\n");
     let (extra, requests) = ("Requires-Dist: PyYAML; extra == 'y'\n", "Requires-Dist: requests\n");
-    let vendoring = "import sys\nsys.path.append(VENDOR)\nimport yaml";
+    let vendoring = "import sys\nsys.path.append('vendor')\nimport yaml";
     let guarded = "try:\n import yaml\nexcept ImportError:\n pass";
     for (old, new, expected) in [
         (init("", ""), init("", "import yaml"), "high undeclared-import:yaml"),
@@ -180,7 +180,7 @@ fn code_that_needs_a_newer_python() {
         (9, "from collections import abc\nclass A(abc.Mapping[str, int]): pass"),
         (9, "import zoneinfo"),
         (9, "import functools\n@functools.cache\ndef f(): pass"),
-        (10, "def f(a: A | None = None): pass"),
+        (10, "class A: pass\ndef f(a: A | None = None): pass"),
         (10, "X = int | str"),
         (10, "def f(a):\n match a:\n  case 1: pass"),
         (11, "from typing import Self"),
@@ -199,7 +199,7 @@ fn code_that_needs_a_newer_python() {
         "import sys\nif sys.version_info >= (3, 12):\n import tomllib\n from . import _new",
         "from typing import List as list\nX = list[int]",
         "import re\nX = re.I | re.M",
-        "X = list[int] if NEW else list",
+        "X = list[int] if id(1) else list",
     ] {
         assert_eq!(found(&with(""), &with(source)), "", "{source}");
     }

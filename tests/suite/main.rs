@@ -29,6 +29,7 @@ mod folders;
 mod formats;
 mod from_python;
 mod gate_reasons;
+mod import_order;
 mod import_regressions;
 mod index_knowledge;
 mod index_pages;

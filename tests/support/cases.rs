@@ -25,7 +25,8 @@ pub fn cases(table: &str) -> impl Iterator<Item = Case<'_>> {
 
 /// The source is that of `kit/__init__.py`. A line `#> path` starts another file.
 fn wheel(version: &str, source: &str) -> WheelBuilder {
-    let empty = WheelBuilder::new("kit", version).with_record();
+    let empty =
+        WheelBuilder::new("kit", version).with_headers("Requires-Python: >=3.10\n").with_record();
     format!("\n#> kit/__init__.py\n{source}").split("\n#> ").skip(1).fold(empty, |wheel, file| {
         let (path, text) = file.split_once('\n').unwrap_or((file, ""));
         wheel.file(path, format!("{text}\n"))

@@ -1,6 +1,9 @@
 //! What the rules know of both wheels.
 
+use std::sync::OnceLock;
+
 use super::libraries::Library;
+use super::walk::Fault;
 use crate::package::{Affected, Package};
 use crate::packaging::Declarations;
 use crate::pair::{Pair, Side};
@@ -14,7 +17,12 @@ pub struct Evidence<'a> {
     pub libraries: Pair<&'a [Library<'a>]>,
     pub packages: Pair<&'a Package>,
     pub affected: &'a Affected<'a>,
+    pub walked: Walked,
 }
+
+/// The faults of each side's imports, once a rule has asked.
+#[derive(Default)]
+pub struct Walked(pub(super) Pair<OnceLock<Vec<Fault>>>);
 
 impl Evidence<'_> {
     /// Whether just one side is a source tree, of which it isn't known what a build adds or drops.

@@ -11,6 +11,7 @@ mod reach;
 mod regression;
 mod rules;
 mod suspects;
+mod walk;
 
 pub use evidence::Evidence;
 pub use libraries::{Library, library_stem, native_names};

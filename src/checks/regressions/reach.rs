@@ -1,13 +1,16 @@
 //! Who runs each module of a wheel, by following the imports that are not guarded.
 
+use std::collections::BTreeMap;
+
 use foldhash::{HashMap, HashSet};
 
 use super::evidence::Evidence;
+use super::providers::{Providers, named_after};
 use crate::package::{ModuleFile, ModuleRef, Package};
 use crate::packaging::normalize_name;
 use crate::pair::Side;
-use crate::python::interface::symbols::Definition;
-use crate::python::loading::{Import, Loading};
+use crate::python::loading::{Import, Loading, Step};
+use crate::python::{stdlib, top_level};
 use crate::report::Finding;
 
 /// The names of folders and modules that users don't import, though they could.
@@ -41,23 +44,10 @@ impl<'a> Reaches<'a> {
     pub fn of(evidence: &Evidence<'a>, side: Side) -> Self {
         let package = evidence.packages[side];
         let mut reaches = Self { package, modules: HashMap::default() };
-        if let Some(main) = main_package(package, &evidence.snapshots[side].info.name) {
-            reaches.follow(main, Reach::Package);
-        }
-        for (target, _) in evidence.declared[side].entry_points.values() {
-            let module = target.split([':', '[']).next().unwrap_or_default();
-            if let Some(module) = package.module(module) {
-                reaches.follow(module.name, Reach::Module);
-            }
-        }
-        let is_shared =
-            |name: &str| Side::BOTH.iter().all(|&it| evidence.packages[it].has_module(name));
-        let public = package.modules.keys().filter(|name| is_public(name));
-        let (shared, added): (Vec<_>, Vec<_>) = public.partition(|name| is_shared(name));
-        for (modules, reach) in [(shared, Reach::Module), (added, Reach::NewModule)] {
-            for module in modules {
-                reaches.follow(module, reach);
-            }
+        let mut starts = Vec::from_iter(starts(evidence, side));
+        starts.sort_by_key(|it| std::cmp::Reverse(it.1));
+        for (module, reach) in starts.into_iter().filter(|it| it.1 > Reach::None) {
+            reaches.follow(module, reach);
         }
         reaches
     }
@@ -132,26 +122,59 @@ pub fn needed(loading: &Loading) -> impl Iterator<Item = &Import> {
     loading.imports.iter().filter(|import| !import.is_guarded)
 }
 
+/// Whether a module imports a project that only those who ask for it have.
+pub fn needs_extra(package: &Package, providers: &Providers, module: &str) -> bool {
+    let Some((script, _)) = package.module(module).and_then(loading) else { return false };
+    let is_extra = |root: &str| {
+        let is_outside =
+            !root.starts_with('_') && !stdlib::is_module(root) && !package.has_module(root);
+        is_outside
+            && !providers.supplies(root)
+            && (providers.required.is_empty() || named_after(&providers.optional, root).is_some())
+    };
+    let mut steps = script.steps.iter();
+    steps.any(
+        |it| matches!(it, Step::Import(at) if is_extra(top_level(&script.imports[*at].module))),
+    )
+}
+
 /// The modules that some other module imports only under a guard.
 pub fn guarded_modules(package: &Package) -> HashSet<&str> {
     let imports = sources(package).flat_map(|(_, loading, _)| &loading.imports);
     imports.filter(|it| it.is_guarded).flat_map(|it| imported_modules(package, it)).collect()
 }
 
-pub fn imported_modules<'a>(package: &'a Package, import: &Import) -> Vec<&'a str> {
-    let Some(entry) = package.module(&import.module) else {
-        return Vec::new();
-    };
-    let mut modules = vec![entry.name];
-    for name in &import.names {
-        let bound = entry.binding(name).map(|object| &object.symbol.definition);
-        if matches!(bound, None | Some(Definition::Import(_)))
-            && let Some(inner) = package.module(&format!("{}.{name}", entry.name))
-        {
-            modules.push(inner.name);
-        }
-    }
-    modules
+pub fn imported_modules<'a>(
+    package: &'a Package,
+    import: &Import,
+) -> impl Iterator<Item = &'a str> + use<'a> {
+    package.imported_modules(import).into_iter().map(|it| it.name)
+}
+
+/// The modules that a user may import first, each with whom its failure hurts.
+pub fn starts<'a>(evidence: &Evidence<'a>, side: Side) -> BTreeMap<&'a str, Reach> {
+    let package = evidence.packages[side];
+    let reach_of =
+        |name: &str| match Side::BOTH.iter().all(|&it| evidence.packages[it].has_module(name)) {
+            _ if !is_public(name) => Reach::None,
+            true => Reach::Module,
+            false => Reach::NewModule,
+        };
+    let names = package.modules.keys().filter(|name| !is_aside(name));
+    let mut starts = BTreeMap::from_iter(names.map(|name| (&**name, reach_of(name))));
+    let targets = evidence.declared[side].entry_points.values();
+    let targets = targets.filter_map(|(target, _)| package.module(entry_target(target).0));
+    starts.extend(targets.map(|module| (module.name, Reach::Module)));
+    starts.extend(
+        main_package(package, &evidence.snapshots[side].info.name).map(|it| (it, Reach::Package)),
+    );
+    starts
+}
+
+/// The module of `module:name.attribute[extra]`, and the name.
+pub fn entry_target(target: &str) -> (&str, Option<&str>) {
+    let mut parts = target.split('[').next().unwrap_or_default().split(':');
+    (parts.next().unwrap_or_default(), parts.next().map(top_level))
 }
 
 /// The names above a dotted name, the nearest first.

@@ -8,11 +8,14 @@ use foldhash::HashSet;
 use super::evidence::Evidence;
 use super::providers::Providers;
 use super::reach::{imported_modules, loading, main_package, needed};
-use super::rules::{own_import, python_too_new, unparsable};
+use super::rules::{python_too_new, undefined_name, unparsable};
+use super::walk::{Contents, Walk};
 use crate::package::{ModuleRef, enclosing};
 use crate::pair::{Pair, Side};
+use crate::python::interface::symbols::{Module, Symbol};
 use crate::python::loading::Loading;
-use crate::python::{stdlib, top_level};
+use crate::python::syntax::skim;
+use crate::python::{last_part, stdlib, top_level};
 
 pub fn imports_may_break(evidence: &Evidence) -> bool {
     if !declares_as_much(evidence)
@@ -32,7 +35,61 @@ pub fn imports_may_break(evidence: &Evidence) -> bool {
     suspects.extend(reached.new.iter().map(|&module| (module, None)));
     let providers = Providers::of(evidence.declared.new);
     suspects.iter().any(|&(module, before)| needs_more(evidence, &providers, module, before))
-        || own_import::may_find(evidence, suspects.iter().map(|&(module, _)| module))
+        || may_fail_in_order(evidence, &suspects)
+}
+
+/// Each suspect comes with its old self, if that was as much in use.
+fn may_fail_in_order<'a>(
+    evidence: &Evidence<'a>,
+    suspects: &[(ModuleRef<'a>, Option<ModuleRef<'a>>)],
+) -> bool {
+    let Pair { old, new } = Pair::from_fn(|side| Contents::of(evidence, side));
+    let has_new_unbound = |&(module, before): &(ModuleRef<'a>, Option<ModuleRef<'a>>)| {
+        let earlier =
+            before.map_or(Vec::new(), |it| undefined_name::unbound(evidence, Side::Old, &old, it));
+        let mut now = undefined_name::unbound(evidence, Side::New, &new, module).into_iter();
+        now.any(|new| earlier.iter().all(|old| (&old.name, old.when) != (&new.name, new.when)))
+    };
+    // No import can name a folder such as `demo-1.0.dist-info`.
+    if old.importable.difference(&new.importable).any(|name| !name.contains('-'))
+        || suspects.iter().any(has_new_unbound)
+    {
+        return true;
+    }
+    let changed = Vec::from_iter(
+        suspects.iter().filter_map(|&(now, before)| Some((now.source()?.0, before?.source()?.0))),
+    );
+    let has_lost = |(now, before): &(&Module, &Module)| {
+        let is_kept = |(name, symbol): (&Box<str>, &Symbol)| {
+            now.names.get(name).is_some_and(|it| it.presence == symbol.presence)
+        };
+        !before.names.iter().all(is_kept)
+            || (&now.stars, now.is_dynamic, &now.unassigned)
+                != (&before.stars, before.is_dynamic, &before.unassigned)
+            || now.exports.is_some()
+                && !now
+                    .exports
+                    .iter()
+                    .flat_map(|it| it.names.keys())
+                    .eq(before.exports.iter().flat_map(|it| it.names.keys()))
+            || now.names.contains_key("__getattr__")
+    };
+    let any_lost = changed.iter().any(has_lost);
+    let order = |module: Option<ModuleRef>| module.and_then(loading).map(|it| it.0.order);
+    let starts =
+        suspects.iter().filter(|(now, before)| any_lost || order(Some(*now)) != order(*before));
+    let mut starts = Vec::from_iter(starts.map(|it| it.0.name));
+    // A module that is no longer imported may be one that another reads as an attribute.
+    let dropped =
+        HashSet::from_iter(one_sided_imports(evidence, Side::Old).into_iter().map(last_part));
+    let reads_one = |it: &ModuleRef| {
+        let search = |text: &[u8]| dropped.iter().any(|name| skim::has_word(text, name));
+        it.source_file().is_some_and(|file| file.symbols.may_mention(search))
+    };
+    if !dropped.is_empty() {
+        starts.extend(new.package.own_modules().filter(reads_one).map(|it| it.name));
+    }
+    Walk::new(evidence, Side::New).meets_fault(starts.into_iter())
 }
 
 /// Whether the new wheel starts from the same modules, for no older Python, with all requirements.
@@ -50,35 +107,40 @@ fn declares_as_much(evidence: &Evidence) -> bool {
 
 /// Whether a module stopped doing something that made an import elsewhere work.
 fn excuses_less(evidence: &Evidence, name: &str) -> bool {
-    let Pair { old, new } = evidence.packages.map(|it| Some(loading(it.module(name)?)?.0));
+    let Pair { old, new } = evidence.packages.map(|it| Some(it.module(name)?.source()?.0));
     let Some(old) = old else { return false };
-    let nothing = Loading::default();
+    let nothing = Module::default();
     let new = new.unwrap_or(&nothing);
-    (old.redirects_imports && !new.redirects_imports)
-        || !old.set_attributes.is_subset(&new.set_attributes)
+    let patched = HashSet::from_iter(new.patches.iter().map(|it| &it.name));
+    (old.loading.redirects_imports && !new.loading.redirects_imports)
+        || !old.loading.loose_names.is_subset(&new.loading.loose_names)
+        || old.patches.iter().any(|it| !patched.contains(&it.name))
+}
+
+fn imports<'a>(evidence: &Evidence<'a>, side: Side, name: &str) -> HashSet<&'a str> {
+    let package = evidence.packages[side];
+    let imports = package.module(name).and_then(loading).into_iter().flat_map(|it| needed(it.0));
+    imports.flat_map(|import| imported_modules(package, import)).collect()
+}
+
+/// The modules that a changed one imports on this side only.
+fn one_sided_imports<'a>(evidence: &Evidence<'a>, side: Side) -> Vec<&'a str> {
+    let only =
+        |name: &&str| &imports(evidence, side, name) - &imports(evidence, side.other(), name);
+    evidence.affected.modules.iter().flat_map(only).collect()
 }
 
 /// The modules that run through an import which the other side lacks.
 fn only_reached_in<'a>(evidence: &Evidence<'a>, side: Side) -> Vec<ModuleRef<'a>> {
-    let imports = |side: Side, name: &str| -> HashSet<&str> {
-        let package = evidence.packages[side];
-        let imports =
-            package.module(name).and_then(loading).into_iter().flat_map(|it| needed(it.0));
-        imports.flat_map(|import| imported_modules(package, import)).collect()
-    };
-    let mut pending = Vec::new();
-    for name in &evidence.affected.modules {
-        pending.extend(imports(side, name).difference(&imports(side.other(), name)).copied());
-        // A module that only this side has may be public, and runs the packages above it.
-        if !evidence.packages[side.other()].has_module(name) {
-            pending.push(name);
-        }
-    }
+    let mut pending = one_sided_imports(evidence, side);
+    // A module that only this side has may be public, and runs the packages above it.
+    let is_own = |name: &&&str| !evidence.packages[side.other()].has_module(name);
+    pending.extend(evidence.affected.modules.iter().filter(is_own));
     let (mut seen, mut reached) = (HashSet::default(), Vec::new());
     while let Some(name) = pending.pop() {
         for name in enclosing(name).take_while(|&name| seen.insert(name)) {
             reached.extend(evidence.packages[side].module(name));
-            pending.extend(imports(side, name));
+            pending.extend(imports(evidence, side, name));
         }
     }
     reached

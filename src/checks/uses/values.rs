@@ -11,19 +11,12 @@ use crate::package::{ModuleRef, Mro, Object, Package, Resolution, enclosing, spl
 use crate::python::interface::symbols::{
     Attribute, Definition, Deprecation, Limit, Reference, Shape,
 };
-use crate::python::stdlib::KnownClass;
-use crate::python::top_level;
+use crate::python::{stdlib, top_level};
 use crate::text::is_among;
 
 /// What Python gives every module.
 const MODULE_ATTRIBUTES: &str =
     "__class__ __dict__ __doc__ __file__ __loader__ __name__ __package__ __path__ __spec__";
-
-/// The built-in names that are no classes.
-const BUILTINS: &str = "Ellipsis NotImplemented __import__ abs aiter all anext any ascii bin
-    breakpoint callable chr compile delattr dir divmod eval exec exit format getattr globals hasattr
-    hash help hex id input isinstance issubclass iter len locals max min next oct open ord pow print
-    quit repr round setattr sorted sum vars";
 
 /// One version of the wheel, with the user's modules added.
 #[derive(Clone, Copy)]
@@ -245,7 +238,7 @@ impl<'a> World<'a> {
         if is_among(MODULE_ATTRIBUTES, name) {
             return Kind::Foreign.into();
         }
-        let is_builtin = || is_among(BUILTINS, name) || KnownClass::named(name).is_some();
+        let is_builtin = || stdlib::is_builtin(name);
         let is_users = !self.owns(module);
         let is_relayed = is_users && entry.binding(name).is_some();
         let has_stars = || entry.stars().next().is_some();

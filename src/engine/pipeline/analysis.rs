@@ -101,6 +101,7 @@ impl Analysis {
                     libraries: facts.libraries.as_ref().map(Vec::as_slice),
                     packages: wheels,
                     affected: &affected,
+                    walked: Default::default(),
                 })
             };
             (self.api, self.regressions) = rayon::join(

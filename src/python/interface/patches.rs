@@ -7,14 +7,17 @@ use super::deprecation::words;
 use super::namespace::statements;
 use super::reader::SymbolReader;
 use super::symbols::Patch;
-use crate::python::semantic::written_name;
+use crate::python::semantic::{ScopeId, written_name};
 use crate::python::syntax::parsed::children;
 
 impl<'a> SymbolReader<'a> {
     /// Notes each `Owner.name = …` and `setattr(owner, "name", …)`, other than on a receiver.
     pub fn note_patches(&mut self) {
-        let stored = self.index.stores.iter().filter_map(|it| it.as_attribute_expr());
-        let stored = stored.map(|it| (&*it.value, it.attr.as_str(), false));
+        let on_import = self.index.scope(ScopeId::MODULE).stores.end;
+        let stored = self.index.stores.iter().enumerate().filter_map(|(at, it)| {
+            let target = it.as_attribute_expr()?;
+            Some((&*target.value, target.attr.as_str(), at < on_import))
+        });
         let set = self.index.calls.iter().filter_map(|call| match &*call.arguments.args {
             [owner, Expr::StringLiteral(name), _] if written_name(&call.func) == "setattr" => {
                 Some((owner, name.value.to_str(), true))

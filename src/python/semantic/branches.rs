@@ -26,7 +26,7 @@ impl Guard {
     }
 
     /// An exception that isn't built in could stand for any.
-    fn catching(mut self, caught: &[&str]) -> Self {
+    pub(super) fn catching(mut self, caught: &[&str]) -> Self {
         for &name in caught {
             let is_any =
                 matches!(name, "Exception" | "BaseException") || KnownClass::named(name).is_none();

@@ -7,8 +7,10 @@ use ruff_text_size::{Ranged, TextSize};
 
 use super::branches::Bound;
 use super::{
-    Binding, BindingId, BindingKind, Guard, QualifiedName, Scope, ScopeId, ScopeKind, SemanticIndex,
+    Binding, BindingId, BindingKind, DoubtfulRead, Guard, QualifiedName, Runs, Scope, ScopeId,
+    ScopeKind, SemanticIndex,
 };
+use crate::python::stdlib;
 use crate::python::syntax::parsed::ParsedModule;
 
 pub struct Builder<'a> {
@@ -30,6 +32,10 @@ pub struct Builder<'a> {
     free: Vec<&'a ast::ExprName>,
     /// Whether a later binding may make one of those local after all.
     pub may_capture: bool,
+    /// Whether what is being read is never evaluated where it stands: an annotation, or a dead function.
+    pub is_idle: bool,
+    /// Whether it is in a part of an expression that may be skipped.
+    pub is_optional: bool,
 }
 
 pub fn build<'a>(source: &'a ParsedModule<'a>) -> SemanticIndex<'a> {
@@ -45,6 +51,8 @@ pub fn build<'a>(source: &'a ParsedModule<'a>) -> SemanticIndex<'a> {
         literals: Vec::new(),
         stores: Vec::new(),
         unbound: Vec::new(),
+        doubtful_reads: Vec::new(),
+        type_parameters: Default::default(),
         postpones_annotations: false,
         rivals: Default::default(),
         risky_stars: Vec::new(),
@@ -64,6 +72,8 @@ pub fn build<'a>(source: &'a ParsedModule<'a>) -> SemanticIndex<'a> {
         exited,
         free,
         may_capture,
+        is_idle: false,
+        is_optional: false,
     };
     builder.enter(ScopeKind::Module, "");
     builder.block(source.body);
@@ -253,6 +263,11 @@ impl<'a> Builder<'a> {
             found = binding.shadowed;
         }
         mark(name, found.unwrap_or(BindingId::UNBOUND).0);
+        let is_absent = found.is_none_or(|id| self.index.is_absent(id));
+        if is_absent && !self.is_idle && !stdlib::is_builtin(&name.id) {
+            let Self { guard, scope, is_optional, .. } = *self;
+            self.index.doubtful_reads.push(DoubtfulRead { name, guard, scope, is_optional });
+        }
         if let Some(binding) = found.map(|id| self.index.get(id)) {
             let (first, is_own) = (binding.first, binding.scope == self.scope);
             let first = &mut self.index.bindings[first.index()];
@@ -267,12 +282,18 @@ impl<'a> Builder<'a> {
 
     fn function_bodies(&mut self) {
         let mut waiting = std::mem::take(&mut self.waiting);
+        let was_idle = self.is_idle;
         while let Some((function, parent)) = waiting.pop_front() {
             let outer = std::mem::replace(&mut self.scope, parent);
             let (start, escaping) =
                 (self.enter(ScopeKind::Function, &function.name), self.escaping.len());
             mark(&*function.parameters, self.scope.0);
             (self.guard, self.may_capture) = (0, false);
+            let defined = self
+                .index
+                .made_by(&function.name)
+                .map(|id| self.index.guard_of(self.index.get(id)));
+            self.is_idle = was_idle || defined.is_some_and(|it| it.runs > Runs::Maybe);
             self.shared = Default::default();
             self.free.clear();
             self.exited.clear();

@@ -17,7 +17,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use ruff_python_ast::{self as ast, Expr, HasNodeIndex, Stmt};
 use ruff_text_size::TextSize;
 
@@ -65,6 +65,9 @@ pub struct SemanticIndex<'a> {
     pub(in crate::python) stores: Vec<&'a Expr>,
     /// The names that are read and that nothing binds.
     unbound: Vec<&'a str>,
+    /// The reads, outside annotations, that no binding may reach when the code runs.
+    pub(in crate::python) doubtful_reads: Vec<DoubtfulRead<'a>>,
+    pub(in crate::python) type_parameters: HashSet<&'a str>,
     pub(in crate::python) postpones_annotations: bool,
     /// For each variable, the bindings that could lead to a risky call, one for each target.
     rivals: HashMap<(ScopeId, &'a str), Vec<BindingId>>,
@@ -73,6 +76,14 @@ pub struct SemanticIndex<'a> {
     /// By a search of the text, which may say so wrongly.
     has_global_statement: bool,
     may_rebind_globals: OnceCell<bool>,
+}
+
+pub struct DoubtfulRead<'a> {
+    pub name: &'a ast::ExprName,
+    pub guard: u32,
+    pub scope: ScopeId,
+    /// Whether it is in a part of an expression that may be skipped.
+    pub is_optional: bool,
 }
 
 pub struct Scope<'a> {
@@ -198,7 +209,11 @@ impl<'a> SemanticIndex<'a> {
     }
 
     pub fn scope_of(&self, function: &ast::StmtFunctionDef) -> &Scope<'a> {
-        self.scope(ScopeId(id_in(&*function.parameters).unwrap_or_default()))
+        self.scope(self.scope_id_of(function))
+    }
+
+    pub fn scope_id_of(&self, function: &ast::StmtFunctionDef) -> ScopeId {
+        ScopeId(id_in(&*function.parameters).unwrap_or_default())
     }
 
     pub fn binding_count(&self) -> usize {
@@ -207,6 +222,43 @@ impl<'a> SemanticIndex<'a> {
 
     pub fn guard(&self, statement: &Stmt) -> &Guard {
         &self.guards[id_in(statement).unwrap_or_default() as usize]
+    }
+
+    pub fn guard_at(&self, id: u32) -> &Guard {
+        &self.guards[id as usize]
+    }
+
+    /// What a handler makes of the errors in its `try`.
+    pub fn guard_catching(&self, handler: &'a ast::ExceptHandlerExceptHandler) -> Guard {
+        Guard::default().catching(&self.caught_by(handler))
+    }
+
+    /// Whether a binding gives its name no value when the code runs.
+    pub fn is_absent(&self, id: BindingId) -> bool {
+        let (binding, guard) = (self.get(id), self.guard_of(self.get(id)));
+        let is_typed =
+            guard.runs == Runs::Typing && !guard.is_assumed && binding.previous.is_none();
+        is_typed
+            && binding.scope == ScopeId::MODULE
+            && !matches!(binding.kind, BindingKind::Either(..))
+    }
+
+    /// Whether a name in an annotation of the module, or of this class, has no value yet.
+    pub fn is_unbound_at(&self, name: &ast::ExprName, class: Option<ScopeId>) -> bool {
+        if id_in(name).is_some() {
+            return self.made_by(name).is_none_or(|id| self.is_absent(id));
+        }
+        let is_unbound = self.global(&name.id).is_none_or(|last| {
+            let first = self.get(self.get(last).first);
+            let bound_at = if let BindingKind::Class(it, _) = first.kind {
+                it.range.end()
+            } else {
+                first.start
+            };
+            self.is_absent(last) || bound_at > name.range.start()
+        });
+        let mut members = class.into_iter().flat_map(|it| &self.scope(it).definitions);
+        is_unbound && !members.any(|&id| self.get(id).name == name.id.as_str())
     }
 
     pub fn guard_of(&self, binding: &Binding) -> &Guard {

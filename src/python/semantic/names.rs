@@ -157,7 +157,7 @@ impl<'a> SemanticIndex<'a> {
     }
 
     /// A scope and those around it, but not the module's.
-    fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = &super::Scope<'a>> {
+    pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = &super::Scope<'a>> {
         let all = std::iter::successors(Some(self.scope(scope)), |it| Some(self.scope(it.parent)));
         all.take_while(|scope| scope.kind != ScopeKind::Module).take(limits::NAME_PARTS)
     }

@@ -73,7 +73,7 @@ impl<'a> Builder<'a> {
                 self.visit_expr(&it.target);
             }
             Stmt::TypeAlias(it) => {
-                self.visit_expr(&it.value);
+                self.idly(&it.value);
                 if let Expr::Name(name) = &*it.name {
                     self.bind(&name.id, name, BindingKind::TypeAlias(it));
                 }
@@ -129,6 +129,7 @@ impl<'a> Builder<'a> {
     }
 
     fn function(&mut self, function: &'a ast::StmtFunctionDef) {
+        self.type_parameters(function.type_params.as_deref());
         function.decorator_list.iter().for_each(|it| self.visit_expr(&it.expression));
         for parameter in function.parameters.iter() {
             parameter.default().into_iter().for_each(|it| self.visit_expr(it));
@@ -140,6 +141,7 @@ impl<'a> Builder<'a> {
     }
 
     fn class(&mut self, class: &'a ast::StmtClassDef) {
+        self.type_parameters(class.type_params.as_deref());
         class.decorator_list.iter().for_each(|it| self.visit_expr(&it.expression));
         class.arguments.iter().for_each(|it| self.visit_arguments(it));
         let (outer, shared) = (self.scope, std::mem::take(&mut self.shared));
@@ -149,6 +151,28 @@ impl<'a> Builder<'a> {
         self.leave(start, escaping, outer);
         self.shared = shared;
         self.bind(&class.name, &class.name, BindingKind::Class(class, inner));
+    }
+
+    fn type_parameters(&mut self, parameters: Option<&'a ast::TypeParams>) {
+        let names = parameters.into_iter().flat_map(|all| all.iter()).map(|it| it.name().as_str());
+        self.index.type_parameters.extend(names);
+    }
+
+    fn idly(&mut self, expr: &'a Expr) {
+        let outer = std::mem::replace(&mut self.is_idle, true);
+        self.visit_expr(expr);
+        self.is_idle = outer;
+    }
+
+    /// Reads an expression of which only the first part is sure to run.
+    fn short_circuit(&mut self, first: &'a Expr, rest: impl IntoIterator<Item = &'a Expr>) {
+        self.visit_expr(first);
+        let outer = std::mem::replace(&mut self.is_optional, true);
+        // `a if TYPE_CHECKING else b` never reads one of the two.
+        let was_idle = self.is_idle;
+        self.is_idle |= self.index.decide(first).is_some();
+        rest.into_iter().for_each(|part| self.visit_expr(part));
+        (self.is_optional, self.is_idle) = (outer, was_idle);
     }
 
     fn in_expression_scope(&mut self, kind: ScopeKind, visit: impl FnOnce(&mut Self)) {
@@ -197,7 +221,7 @@ impl<'a> Visitor<'a> for Builder<'a> {
             || source.name.is_package
             || source.text_of(annotation).contains(['(', ':'])
         {
-            self.visit_expr(annotation);
+            self.idly(annotation);
         }
     }
 
@@ -215,6 +239,8 @@ impl<'a> Visitor<'a> for Builder<'a> {
                 self.index.stores.push(expr);
             }
             Expr::Call(call) => self.index.calls.push(call),
+            Expr::If(it) => return self.short_circuit(&it.test, [&*it.body, &it.orelse]),
+            Expr::BoolOp(it) => return self.short_circuit(&it.values[0], &it.values[1..]),
             Expr::StringLiteral(_) | Expr::BytesLiteral(_) => {
                 return self.index.literals.push(expr);
             }

@@ -11,13 +11,14 @@ mod glibc_too_new;
 mod late_header;
 mod library_missing;
 mod licence_removed;
-pub mod own_import;
+mod own_import;
 mod py_typed;
 pub mod python_too_new;
 mod removed_module;
 mod size_jumped;
 mod stray_top_level;
 mod undeclared_import;
+pub mod undefined_name;
 pub mod unparsable;
 mod wheel_lost;
 
@@ -31,7 +32,10 @@ use crate::rule::Severity;
 #[rustfmt::skip]
 pub const IMPORT_RULES: &[Rule] = &[
     unparsable::RULE,
-    own_import::RULE,
+    own_import::BROKEN,
+    own_import::CIRCULAR,
+    own_import::ENTRY_POINT,
+    undefined_name::RULE,
     undeclared_import::RULE,
     python_too_new::RULE,
     removed_module::RULE,

@@ -1,328 +1,237 @@
-//! An import of the wheel's own module or name that leads nowhere.
+//! What the walk of imports finds in the new wheel and not in the old, one item for each cause.
 
 use std::collections::BTreeMap;
 
-use foldhash::{HashMap, HashSet};
-
 use super::{Evidence, Regression, Rule, Severity};
 use crate::checks::regressions::providers::Providers;
-use crate::checks::regressions::reach::{
-    Reach, Reaches, ancestors, is_aside, loading, needed, source,
-};
-use crate::limits;
-use crate::package::{ModuleRef, Package, Resolution};
-use crate::packaging::{has_module_extension, normalize_name};
+use crate::checks::regressions::reach::{Reach, Reaches, is_aside, loading, needs_extra};
+use crate::checks::regressions::walk::{Contents, Fault, Kind};
+use crate::package::{ModuleRef, split_last};
+use crate::packaging::normalize_name;
 use crate::pair::Side;
-use crate::python::interface::symbols::Definition;
-use crate::python::is_version_module;
-use crate::python::loading::Import;
-use crate::python::{stdlib, top_level};
+use crate::python::loading::Step;
+use crate::python::{is_version_module, top_level};
 use crate::report::code;
-use crate::sides::snapshot::{Entry, Snapshot};
+use crate::sides::snapshot::Entry;
 
-pub const RULE: Rule = Rule {
+pub const BROKEN: Rule = Rule {
     id: "broken-import",
     severity: Severity::High,
     reason: "A module that imports what its own wheel lacks can't be imported.",
-    find,
+    find: |evidence| find(evidence, &[Kind::Module, Kind::Name, Kind::NotLoaded]),
 };
 
-/// The names that a module has without a symbol for them.
-#[rustfmt::skip]
-const MODULE_ATTRIBUTES: &[&str] = &[
-    "__all__", "__annotations__", "__builtins__", "__cached__", "__dict__", "__doc__", "__file__",
-    "__loader__", "__name__", "__package__", "__path__", "__spec__",
-];
+pub const CIRCULAR: Rule = Rule {
+    id: "circular-import",
+    severity: Severity::High,
+    reason: "A module that is still being imported lacks the names that come later in it.",
+    find: |evidence| find(evidence, &[Kind::Circular]),
+};
 
-struct Fault<'a> {
-    importer: &'a str,
-    path: &'a str,
-    line: u32,
-    /// The dotted name that leads nowhere.
-    target: String,
+pub const ENTRY_POINT: Rule = Rule {
+    id: "broken-entry-point",
+    severity: Severity::High,
+    reason: "A command or plugin whose target is gone fails when it is loaded.",
+    find: entry_points,
+};
+
+/// A new fault, with what may yet mend it.
+struct Judged<'f> {
+    fault: &'f Fault,
+    severity: Severity,
+    doubt: Option<&'static str>,
 }
 
-/// Whether one of these modules has a fault, or the wheel lost something that
-/// any module may import.
-pub fn may_find<'a>(
-    evidence: &Evidence<'a>,
-    suspects: impl Iterator<Item = ModuleRef<'a>>,
-) -> bool {
-    let new = Wheel::of(evidence, Side::New, suspects);
-    let lost = &importable(evidence.snapshots.old) - &new.importable;
-    // No import can name a folder such as `demo-1.0.dist-info`.
-    lost.iter().any(|name| !name.contains('-')) || !new.faults().is_empty()
-}
-
-fn find(evidence: &Evidence) -> Vec<Regression> {
-    let faults_of =
-        |side: Side| Wheel::of(evidence, side, evidence.packages[side].own_modules()).faults();
-    let faults = faults_of(Side::New);
-    if faults.is_empty() {
+fn find(evidence: &Evidence, kinds: &[Kind]) -> Vec<Regression> {
+    let faults = evidence.faults(Side::New).iter().filter(|it| kinds.contains(&it.kind));
+    let mut faults = faults.peekable();
+    if faults.peek().is_none() {
         return Vec::new();
     }
-    let [old_reaches, reaches] = Side::BOTH.map(|side| Reaches::of(evidence, side));
-    let mut excused: HashMap<String, Reach> = HashMap::default();
-    let mut were_broken = HashSet::default();
-    for fault in faults_of(Side::Old) {
-        let reach = excused.entry(fault.target).or_insert(Reach::None);
-        *reach = old_reaches.get(fault.importer).max(*reach);
-        were_broken.insert(fault.importer);
+    let judge = Judge::new(evidence);
+    let mut causes = BTreeMap::<_, Vec<Judged>>::new();
+    for judged in faults.filter_map(|fault| judge.judge(fault)) {
+        let Fault { kind, target, .. } = judged.fault;
+        // A build that loses one module often loses many.
+        let cause = match kind {
+            Kind::Module if evidence.packages.old.has_module(target) => "",
+            Kind::Name if evidence.packages.old.has_module(target) => "",
+            Kind::Module | Kind::NotLoaded => target,
+            _ => split_last(target).0,
+        };
+        causes.entry((cause, judged.doubt)).or_default().push(judged);
     }
-    // One result for each target, at the importer that hurts most.
-    let mut worst: BTreeMap<&str, (Reach, &Fault)> = BTreeMap::new();
-    let mut importers: HashMap<&str, Vec<&str>> = HashMap::default();
-    for fault in &faults {
-        importers.entry(&fault.target).or_default().push(fault.importer);
-        let reach = reaches.get(fault.importer);
-        let known = worst.entry(&fault.target).or_insert((reach, fault));
-        if reach > known.0 {
-            *known = (reach, fault);
+    causes.into_values().filter_map(|alike| regression(evidence, alike)).collect()
+}
+
+fn regression(evidence: &Evidence, mut alike: Vec<Judged>) -> Option<Regression> {
+    alike.sort_by_key(|it| (it.severity, std::cmp::Reverse(it.fault.reach)));
+    let Judged { fault, severity, doubt } = *alike.first()?;
+    let path = &loading(evidence.packages.new.module(&fault.importer)?)?.1.path;
+    let (name, owner) = (code(&fault.target), split_last(&fault.target).0);
+    let others = match alike.len() - 1 {
+        0 => String::new(),
+        1 => format!(", like {}", code(&alike[1].fault.target)),
+        more => format!(", like {} and {} more", code(&alike[1].fault.target), more - 1),
+    };
+    let (subject, fact) = match fault.kind {
+        Kind::Circular => (owner, format!("needs {name} before a circular import has bound it")),
+        Kind::NotLoaded => (&*fault.target, format!("reads {name}, which nothing has imported")),
+        _ => (&*fault.target, format!("imports {name}, which the wheel lacks{others}")),
+    };
+    let unless = doubt.map(|doubt| format!(", unless {doubt}")).unwrap_or_default();
+    let message = format!("{fact}, so {}{unless}", fault.consequence());
+    let regression = Regression::new(subject, path, format!("{} {fact}", code(path)), message)
+        .at(fault.line)
+        .failing_in(alike.iter().flat_map(|it| &it.fault.importers));
+    let stops_import = fault.reach == Reach::Package && severity == Severity::High;
+    Some(regression.lowered_to(severity).stopping_import(stops_import))
+}
+
+struct Judge<'e, 'a> {
+    evidence: &'e Evidence<'a>,
+    old: Contents<'a>,
+    /// For each target and each importer that failed in the old wheel, how much that hurt.
+    old_targets: BTreeMap<&'e str, (bool, Reach)>,
+    old_importers: BTreeMap<&'e str, (bool, Reach)>,
+    providers: Providers,
+    requires_more: bool,
+    is_redirected: bool,
+}
+
+impl<'e, 'a> Judge<'e, 'a> {
+    fn new(evidence: &'e Evidence<'a>) -> Self {
+        let mut faults = Vec::from_iter(evidence.faults(Side::Old));
+        faults.sort_by_key(|it| it.weight());
+        let importers =
+            faults.iter().flat_map(|it| it.importers.iter().map(|name| (&**name, it.weight())));
+        let providers = evidence.declared.map(Providers::of);
+        Self {
+            evidence,
+            old: Contents::of(evidence, Side::Old),
+            old_targets: faults.iter().map(|it| (&*it.target, it.weight())).collect(),
+            old_importers: importers.collect(),
+            requires_more: providers.new.requires_more_than(&providers.old),
+            providers: providers.new,
+            is_redirected: Reaches::of(evidence, Side::New).redirects_imports(),
         }
     }
 
-    let providers = evidence.declared.map(Providers::of);
-    let requires_more = providers.new.requires_more_than(&providers.old);
-    let is_redirected = reaches.redirects_imports();
-    let new = evidence.snapshots.new;
-    let compiles = new.entries.iter().any(Entry::is_compiler_input);
-    let mut found = Vec::new();
-    for (target, (reach, fault)) in worst {
-        if excused.get(target).is_some_and(|&old| old >= reach)
-            || (reach == Reach::None && is_aside(fault.importer))
+    fn judge<'f>(&self, fault: &'f Fault) -> Option<Judged<'f>> {
+        let Fault { kind, target, importer, reach, is_sure, .. } = fault;
+        let is_about_order = matches!(kind, Kind::Circular | Kind::NotLoaded);
+        if self.old_targets.get(&**target).is_some_and(|&old| old >= fault.weight())
+            || (*reach == Reach::None && (is_about_order || is_aside(importer)))
+            // A branch that may be dead counts only for what the wheel has lost.
+            || (!is_sure && (is_about_order || !self.was_there(target)))
         {
-            continue;
+            return None;
         }
-        // The projects of one family can install into the same package.
-        let root = top_level(target);
-        let family = normalize_name(root);
-        let may_be_required = match evidence.packages.new.module(root) {
-            Some(_) => {
-                providers.new.required.iter().any(|it| normalize_name(&it.name).contains(&family))
-            }
-            None if providers.new.supplies(root) => continue,
-            None => requires_more,
+        let doubt = match kind {
+            Kind::NotLoaded if !self.was_read(fault) => Some("a function imports it first"),
+            _ if is_about_order => None,
+            _ => self.doubt(target)?,
         };
-        let is_module =
-            !ancestors(target).take(1).any(|it| is_plain_module(evidence.packages.new, it));
-        // A tree is lent the modules that its build makes.
-        let is_built =
-            new.is_tree() && evidence.packages.new.module(target).is_some_and(ModuleRef::has_code);
-        if is_built || new.generated.holds(&format!("{}.py", target.replace('.', "/"))) {
-            continue;
-        }
-        let was_source =
-            evidence.packages.old.module(target).and_then(ModuleRef::source_file).is_some();
-        if is_module && new.is_tree() && !was_source && (compiles || is_version_module(target)) {
-            continue;
-        }
-        let doubt = if is_module && new.is_tree() && !was_source {
-            Some("the build makes it")
-        } else if is_module && may_be_required {
-            Some("a requirement installs it")
-        } else if is_module && is_redirected {
-            Some("the package's own changes to the import system supply it")
-        } else {
-            None
-        };
+        let is_optional =
+            |module: &String| needs_extra(self.evidence.packages.new, &self.providers, module);
+        let was_broken = self.old_importers.get(&**importer).is_some_and(|old| old.0);
         let severity = match (reach, doubt) {
             (Reach::Package, Some(_)) => Severity::Medium,
-            _ if were_broken.contains(fault.importer) => Severity::Low,
-            (Reach::Package | Reach::Module, None) => Severity::High,
+            _ if was_broken => Severity::Low,
+            (Reach::Package, None) if *is_sure => Severity::High,
+            (Reach::Module, None) if *is_sure && !fault.chain.iter().any(is_optional) => {
+                Severity::High
+            }
             (_, None) => Severity::Medium,
             (_, Some(_)) => Severity::Low,
         };
-        let (name, victim) = (code(target), code(reaches.victim(fault.importer)));
-        let unless = doubt.map(|doubt| format!(", unless {doubt}")).unwrap_or_default();
-        let gist = format!("{} imports {name}, which the wheel lacks", code(fault.path));
-        let message =
-            format!("imports {name}, which the wheel lacks, so importing {victim} fails{unless}");
-        let regression = Regression::new(target, fault.path, gist, message)
-            .at(fault.line)
-            .failing_in(&importers[target]);
-        let stops_import = reach == Reach::Package && severity == Severity::High;
-        found.push(regression.lowered_to(severity).stopping_import(stops_import));
-    }
-    found
-}
-
-fn is_plain_module(package: &Package, name: &str) -> bool {
-    package.module(name).and_then(ModuleRef::source_file).is_some_and(|file| !file.name.is_package)
-}
-
-struct Wheel<'a> {
-    package: &'a Package,
-    old_package: &'a Package,
-    /// The modules whose imports are checked.
-    importers: Vec<ModuleRef<'a>>,
-    /// All that can be imported, with the tests, bytecode and folders that the API leaves out.
-    importable: HashSet<String>,
-    /// One module may give another any of these names.
-    set_attributes: HashSet<&'a str>,
-}
-
-fn importable(snapshot: &Snapshot) -> HashSet<String> {
-    let mut importable = HashSet::default();
-    for entry in snapshot.installed() {
-        let path = entry.install_path();
-        let (folder, file) = path.rsplit_once('/').unwrap_or(("", &path));
-        let folder = folder.replace('/', ".");
-        if has_module_extension(file) {
-            let module = format!("{folder}.{}", top_level(file));
-            importable.insert(module.trim_start_matches('.').to_owned());
-        }
-        for name in [&*folder].into_iter().chain(ancestors(&folder)).take(limits::NAME_PARTS) {
-            if !importable.contains(name) {
-                importable.insert(name.to_owned());
-            }
-        }
-    }
-    importable
-}
-
-impl<'a> Wheel<'a> {
-    fn of(
-        evidence: &Evidence<'a>,
-        side: Side,
-        importers: impl Iterator<Item = ModuleRef<'a>>,
-    ) -> Self {
-        let importable = importable(evidence.snapshots[side]);
-        let package = evidence.packages[side];
-        let importers: Vec<_> = importers.collect();
-        let set = importers
-            .iter()
-            .copied()
-            .filter_map(source)
-            .flat_map(|(_, loading, _)| &loading.set_attributes);
-        let set_attributes = set.map(|name| &**name).collect();
-        Self { package, old_package: evidence.packages.old, importers, importable, set_attributes }
+        Some(Judged { fault, severity, doubt })
     }
 
-    fn faults(&self) -> Vec<Fault<'a>> {
-        let mut faults = Vec::new();
-        // Many modules can take `*` from one, whose names are looked at once.
-        let mut starred: HashMap<&str, Vec<String>> = HashMap::default();
-        for (importer, loading, file) in self.importers.iter().copied().filter_map(source) {
-            for import in needed(loading) {
-                let targets = match self.missing_module(&import.module) {
-                    Some(_) if loading.redirects_imports => continue,
-                    Some(module) => vec![module.to_owned()],
-                    None if import.is_star => {
-                        let known = starred.entry(&import.module);
-                        known
-                            .or_insert_with(|| self.missing_names(import))
-                            .iter()
-                            .take(1)
-                            .cloned()
-                            .collect()
-                    }
-                    None => self.missing_names(import),
-                };
-                let (path, line) = (&*file.path, import.line);
-                faults.extend(targets.into_iter().map(|target| Fault {
-                    importer,
-                    path,
-                    line,
-                    target,
-                }));
-            }
-        }
-        faults
+    fn was_there(&self, target: &str) -> bool {
+        let (owner, name) = split_last(target);
+        let old = self.old.package;
+        old.has_module(target) || old.module(owner).is_some_and(|it| it.has_at_run_time(name))
     }
 
-    /// The outermost part of a module's name that should be in this wheel, and isn't.
-    fn missing_module<'m>(&self, module: &'m str) -> Option<&'m str> {
-        let root = top_level(module);
-        if self.importable.contains(module) || stdlib::is_module(root) {
-            return None;
-        }
-        let ends = module.match_indices('.').map(|(end, _)| end).chain([module.len()]);
-        let mut names = ends.map(|end| &module[..end]);
-        let missing = names.find(|name| !self.importable.contains(*name))?;
-        let was_here = self.old_package.module(missing).is_some_and(ModuleRef::has_code);
-        // Other projects can add to a folder that has no `__init__.py` at or above it.
-        let mut above = ancestors(missing).filter_map(|name| self.package.module(name));
-        let is_own = was_here || above.any(|entry| entry.source_file().is_some());
-        (is_own && !self.may_gain_modules(missing)).then_some(missing)
-    }
-
-    /// Whether something above the module can supply it without a file.
-    fn may_gain_modules(&self, module: &str) -> bool {
-        ancestors(module).filter_map(|name| self.package.module(name)).any(|entry| {
-            let is_unread = entry.files().iter().any(|file| file.symbols.get().is_err());
-            is_unread || loading(entry).is_some_and(|(loading, _)| loading.redirects_imports)
+    /// Whether the old importer read the same attribute, which shows that imports alone loaded it.
+    fn was_read(&self, fault: &Fault) -> bool {
+        let old = self.old.package.module(&fault.importer).and_then(loading);
+        old.into_iter().flat_map(|it| &it.0.steps).any(|step| {
+            matches!(step, Step::Read(it) if format!("{}.{}", it.module, it.path.join(".")).starts_with(&fault.target))
         })
     }
 
-    fn missing_names(&self, import: &Import) -> Vec<String> {
-        let module = &*import.module;
-        let Some(entry) = self.package.module(module) else { return Vec::new() };
-        let Some((loading, _)) = loading(entry) else { return Vec::new() };
-        if loading.redirects_imports || stdlib::is_module(top_level(module)) {
-            return Vec::new();
+    /// What else may supply a missing target. The outer `None` says that something does.
+    fn doubt(&self, target: &str) -> Option<Option<&'static str>> {
+        let (new, package) = (self.evidence.snapshots.new, self.evidence.packages.new);
+        // The projects of one family can install into the same package.
+        let (root, family) = (top_level(target), normalize_name(top_level(target)));
+        let may_be_required = match package.module(root) {
+            Some(_) => {
+                self.providers.required.iter().any(|it| normalize_name(&it.name).contains(&family))
+            }
+            None if self.providers.supplies(root) => return None,
+            None => self.requires_more,
+        };
+        let owner = package.module(split_last(target).0).and_then(ModuleRef::source_file);
+        let was_name = self.was_there(target) && !self.old.package.has_module(target);
+        let is_module = owner.is_none_or(|file| file.name.is_package) && !was_name;
+        // A tree is lent the modules that its build makes.
+        let is_built = new.is_tree() && package.module(target).is_some_and(ModuleRef::has_code);
+        if is_built || new.generated.holds(&format!("{}.py", target.replace('.', "/"))) {
+            return None;
         }
-        let mut missing = Vec::new();
-        for name in taken_names(import, entry) {
-            // `from . import name` in a package binds the very name that it asks for.
-            let is_own_import = entry.binding(name).is_some_and(|object| {
-                matches!(&object.symbol.definition, Definition::Import(target)
-                    if target.module == module && target.path == [name])
-            });
-            if (entry.has_at_run_time(name) && !is_own_import)
-                || loading.loose_names.contains(name)
-                || self.set_attributes.contains(name)
-                || MODULE_ATTRIBUTES.contains(&name)
-            {
-                continue;
+        let was_source = self.old.package.module(target).and_then(ModuleRef::source_file).is_some();
+        Some(if !is_module {
+            None
+        } else if new.is_tree() && !was_source {
+            if new.entries.iter().any(Entry::is_compiler_input) || is_version_module(target) {
+                return None;
             }
-            let target = format!("{module}.{name}");
-            let is_missing = matches!(self.package.find(module, name), Resolution::Missing);
-            let may_be_served =
-                is_own_import && (entry.has_getattr() || entry.starred(name).is_some());
-            let has_file = self.importable.contains(&target);
-            if is_missing && !may_be_served && !has_file && !self.may_be_starred(entry, name) {
-                missing.push(target);
-            }
-        }
-        missing
-    }
-
-    /// Whether an `import *` may bring the name. Code can add to `__all__` unseen, so it is ignored.
-    fn may_be_starred(&self, entry: ModuleRef, name: &str) -> bool {
-        let mut pending: Vec<&String> = stars(entry).collect();
-        let mut seen = HashSet::default();
-        while let Some(module) = pending.pop() {
-            if !seen.insert(module) {
-                continue;
-            }
-            let Some(source) = self.package.module(module) else { continue };
-            let is_open = source.supplier(name).is_some() || source.has_getattr();
-            let is_bound = source.has_at_run_time(name)
-                || loading(source).is_some_and(|(it, _)| it.loose_names.contains(name));
-            if is_open || is_bound {
-                return true;
-            }
-            pending.extend(stars(source));
-        }
-        false
+            Some("the build makes it")
+        } else if may_be_required {
+            Some("a requirement installs it")
+        } else if self.is_redirected {
+            Some("the package's own changes to the import system supply it")
+        } else {
+            None
+        })
     }
 }
 
-fn stars(entry: ModuleRef<'_>) -> impl Iterator<Item = &String> {
-    entry.source().into_iter().flat_map(|(source, _)| &source.stars)
-}
-
-/// An `import *` fails on a name that `__all__` lists and nothing binds.
-fn taken_names<'a>(import: &'a Import, entry: ModuleRef<'a>) -> Vec<&'a str> {
-    if !import.is_star {
-        return import.names.iter().map(|name| &**name).collect();
+fn entry_points(evidence: &Evidence) -> Vec<Regression> {
+    let of = |side| evidence.faults(side).iter().filter(|it| it.kind == Kind::EntryPoint);
+    let mut causes = BTreeMap::<_, Vec<_>>::new();
+    for fault in of(Side::New).filter(|new| of(Side::Old).all(|old| old.target != new.target)) {
+        causes.entry(&fault.target).or_default().push(fault);
     }
-    let exports = entry.source().and_then(|(source, _)| source.exports.as_ref());
-    match exports {
-        Some(exports) if !exports.is_partial => {
-            let listed = exports.names.keys().map(String::as_str);
-            listed.filter(|name| entry.binding(name).is_none()).collect()
-        }
-        _ => Vec::new(),
+    if causes.is_empty() {
+        return Vec::new();
     }
+    let (judge, path) =
+        (Judge::new(evidence), evidence.snapshots.new.declaring_path("entry_points.txt"));
+    let regression = |(target, faults): (&String, Vec<&Fault>)| {
+        let doubt = judge.doubt(target)?;
+        let (group, name) = faults[0].importer.split_once(':')?;
+        let is_command = matches!(group, "console_scripts" | "gui_scripts");
+        let noun = if is_command { "command" } else { "entry point" };
+        let fact =
+            format!("{noun} {} leads to {}, which the wheel lacks", code(name), code(target));
+        let unless = doubt.map(|doubt| format!(", unless {doubt}")).unwrap_or_default();
+        // Some groups hold data that only looks like a name.
+        let is_sure = doubt.is_none() && (is_command || judge.was_there(target));
+        let regression = Regression::new(
+            &faults[0].importer,
+            &path,
+            format!("the {fact}"),
+            format!("The {fact}{unless}"),
+        );
+        Some(regression.at(faults[0].line).lowered_to(if is_sure {
+            Severity::High
+        } else {
+            Severity::Medium
+        }))
+    };
+    causes.into_iter().filter_map(regression).collect()
 }

@@ -2,23 +2,34 @@
 //!
 //! Only a statement that always runs, and whose errors nothing catches, counts as needed.
 
+mod script;
+mod unbound;
+
+use std::collections::BTreeMap;
+
 use foldhash::HashSet;
 use ruff_python_ast::{Expr, Stmt};
 
-use super::semantic::{Runs, ScopeId, SemanticIndex};
+use super::semantic::{BindingKind, Runs, ScopeId, SemanticIndex};
 use super::syntax::parsed::blocks;
-use super::version_needs::Novelties;
 pub use super::version_needs::Novelty;
+use super::{fingerprint, stdlib, top_level};
+use script::Script;
+pub use unbound::{Cause, Unbound, When};
 
 #[derive(Debug, Default)]
 pub struct Loading {
     pub imports: Vec<Import>,
+    pub steps: Vec<Step>,
+    /// Where each name that precedes an import is first bound. `*` stands for a star import.
+    pub early_names: BTreeMap<Box<str>, u32>,
+    /// The same for two modules whose steps and early names are, wherever those stand.
+    pub order: u64,
+    pub unbound: Vec<Unbound>,
     /// Each is newer than those before it, or is a module that another project may supply.
     pub novelties: Vec<Novelty>,
     /// The names that its functions bind with `global`.
     pub loose_names: HashSet<Box<str>>,
-    /// The attributes that it sets on import, which may be names of another module.
-    pub set_attributes: HashSet<Box<str>>,
     /// The line of a statement that parses, but that Python refuses to compile where it stands.
     pub misplaced: Option<u32>,
     /// Whether any of its code changes what imports find, as by `sys.path` or `sys.modules`.
@@ -33,60 +44,78 @@ pub struct Import {
     pub names: Vec<Box<str>>,
     pub is_star: bool,
     pub line: u32,
+    /// The offset of its statement.
+    pub position: u32,
     pub is_guarded: bool,
+}
+
+/// What importing a module does that can fail on another module.
+#[derive(Debug)]
+pub enum Step {
+    /// By its place among the imports.
+    Import(usize),
+    /// One under a test that the source doesn't decide.
+    MayImport {
+        at: usize,
+        is_caught: bool,
+    },
+    Read(Box<Read>),
+    Try(Box<Try>),
+}
+
+/// Attributes that are read of something imported.
+#[derive(Debug)]
+pub struct Read {
+    pub module: String,
+    pub path: Vec<String>,
+    /// How many parts of the path the import itself took, which are therefore there.
+    pub taken: usize,
+    pub line: u32,
+}
+
+/// A `try` that recovers from a failed import.
+#[derive(Debug)]
+pub struct Try {
+    pub body: Vec<Step>,
+    pub fallback: Vec<Step>,
+    pub otherwise: Vec<Step>,
+    pub catches_all: bool,
 }
 
 impl<'a> SemanticIndex<'a> {
     pub(in crate::python) fn loading(&self) -> Loading {
-        let (body, mut imports) = (self.source.body, Vec::new());
-        let mut novelties = Novelties::new(self);
-        self.read_loading(body, &mut imports, &mut novelties);
-        let set = self.stores[self.scope(ScopeId::MODULE).stores.clone()].iter();
+        let body = self.source.body;
+        let Script { imports, steps, novelties, unbound, called, .. } = Script::of(self);
+        let early_names = self.early_names(&imports);
         let by_functions = self.set_by_functions.iter().map(|&(id, _)| self.get(id).name.into());
         Loading {
+            order: order(&steps, &imports, &early_names),
             imports,
+            steps,
+            early_names,
+            unbound: self.unbound_names(unbound, &called),
             novelties: novelties.found,
             loose_names: by_functions.collect(),
-            set_attributes: set
-                .filter_map(|it| Some((*it.as_attribute_expr()?.attr).into()))
-                .collect(),
             misplaced: late_future(body).or(stray_jump(body, false)).map(|it| self.source.line(it)),
             redirects_imports: self.redirects_imports(),
         }
     }
 
-    fn read_loading(
-        &self,
-        body: &'a [Stmt],
-        imports: &mut Vec<Import>,
-        novelties: &mut Novelties<'_, 'a>,
-    ) {
-        for statement in body {
-            novelties.statement(statement);
-            let guard = self.guard(statement);
-            let is_guarded = guard.runs != Runs::Always || guard.catches_import_errors;
-            match statement {
-                Stmt::Import(import) => imports.extend(import.names.iter().map(|alias| Import {
-                    module: alias.name.as_str().into(),
-                    names: Vec::new(),
-                    is_star: false,
-                    line: self.source.line(alias),
-                    is_guarded: is_guarded || import.is_lazy,
-                })),
-                Stmt::ImportFrom(import) => {
-                    let names = || import.names.iter().map(|alias| alias.name.as_str());
-                    imports.push(Import {
-                        module: self.source.module_of(import).into(),
-                        names: names().filter(|&name| name != "*").map(Box::from).collect(),
-                        is_star: names().any(|name| name == "*"),
-                        line: self.source.line(import),
-                        is_guarded: is_guarded || import.is_lazy,
-                    });
-                }
-                Stmt::ClassDef(class) => self.read_loading(&class.body, imports, novelties),
-                _ => blocks(statement).for_each(|body| self.read_loading(body, imports, novelties)),
-            }
+    fn early_names(&self, imports: &[Import]) -> BTreeMap<Box<str>, u32> {
+        let last = imports.iter().rfind(|it| !stdlib::is_module(top_level(&it.module)));
+        let last = last.map_or(0, |it| it.position);
+        let bindings = self.scope(ScopeId::MODULE).definitions.iter().map(|&id| self.get(id));
+        let bound = bindings.filter(|it| {
+            self.guard_of(it).runs <= Runs::Maybe && !matches!(it.kind, BindingKind::Annotation(_))
+        });
+        let stars = imports.iter().filter(|it| it.is_star).map(|it| ("*", it.position));
+        let mut early = BTreeMap::new();
+        for (name, at) in
+            bound.map(|it| (it.name, it.start.into())).chain(stars).filter(|it| it.1 < last)
+        {
+            early.entry(name.into()).or_insert(at);
         }
+        early
     }
 
     fn redirects_imports(&self) -> bool {
@@ -107,6 +136,24 @@ impl<'a> SemanticIndex<'a> {
             _ => false,
         }
     }
+}
+
+fn order(steps: &[Step], imports: &[Import], early_names: &BTreeMap<Box<str>, u32>) -> u64 {
+    let import = |at: &usize| (&imports[*at].module, &imports[*at].names, imports[*at].is_star);
+    let inner = |steps| order(steps, imports, &BTreeMap::new());
+    let each = steps.iter().map(|step| match step {
+        Step::Import(at) => fingerprint(import(at)),
+        Step::MayImport { at, is_caught } => fingerprint((import(at), is_caught)),
+        Step::Read(it) => fingerprint((&it.module, &it.path)),
+        Step::Try(it) => fingerprint((
+            [&it.body, &it.fallback, &it.otherwise].map(|it| inner(it)),
+            it.catches_all,
+        )),
+    });
+    let early = early_names
+        .iter()
+        .map(|(name, &at)| (name, imports.partition_point(|it| it.position <= at)));
+    fingerprint((Vec::from_iter(each), Vec::from_iter(early)))
 }
 
 /// A `from __future__` import may follow only the docstring and others of its kind.

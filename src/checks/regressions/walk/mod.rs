@@ -1,0 +1,339 @@
+//! Imports a wheel's modules as Python would, without running them, and notes what fails.
+//!
+//! Each public module and entry point starts from a fresh interpreter. A module that is still
+//! running has only the names above the import that it waits in. After a fault that nothing catches
+//! the walk goes on, so that one fault doesn't hide another.
+
+mod contents;
+mod fault;
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+pub use contents::Contents;
+pub use fault::{Fault, Kind};
+
+use super::evidence::Evidence;
+use super::providers::Providers;
+use super::reach::{Reach, entry_target, loading, starts};
+use crate::limits;
+use crate::package::{ModuleRef, Resolution, enclosing};
+use crate::pair::Side;
+
+use crate::python::loading::{Import, Loading, Read, Step, Try};
+use crate::python::{stdlib, top_level};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    /// With how far it has got.
+    Running(u32),
+    Done,
+}
+
+/// What the statements that led here make of a failure.
+#[derive(Clone, Copy, Default)]
+struct Context {
+    catches_import_errors: bool,
+    catches_all: bool,
+    /// Whether a test that can't be decided led here.
+    is_doubtful: bool,
+}
+
+/// An error on its way to a handler.
+struct Raised;
+
+impl Evidence<'_> {
+    pub(super) fn faults(&self, side: Side) -> &[Fault] {
+        self.walked.0[side].get_or_init(|| Walk::new(self, side).all())
+    }
+}
+
+pub struct Walk<'e, 'a> {
+    contents: Contents<'a>,
+    providers: Providers,
+    evidence: &'e Evidence<'a>,
+    side: Side,
+    states: HashMap<&'a str, State>,
+    /// The modules in `states`, in the order in which they began.
+    begun: Vec<&'a str>,
+    /// The start, and the modules that wait for the one at hand.
+    chain: Vec<&'a str>,
+    reach: Reach,
+    steps: usize,
+    /// How many faults, and imports of what may not be installed, were met so far.
+    fault_count: usize,
+    optional_count: usize,
+    faults: BTreeMap<(Kind, String), Fault>,
+}
+
+impl<'e, 'a> Walk<'e, 'a> {
+    pub fn new(evidence: &'e Evidence<'a>, side: Side) -> Self {
+        Self {
+            contents: Contents::of(evidence, side),
+            providers: Providers::of(evidence.declared[side]),
+            evidence,
+            side,
+            states: HashMap::default(),
+            begun: Vec::new(),
+            chain: Vec::new(),
+            reach: Reach::None,
+            steps: 0,
+            fault_count: 0,
+            optional_count: 0,
+            faults: BTreeMap::new(),
+        }
+    }
+
+    /// Each fault of the whole wheel once, where it hurts most.
+    pub fn all(mut self) -> Vec<Fault> {
+        self.start_from(&starts(self.evidence, self.side));
+        self.entry_points();
+        self.faults.into_values().collect()
+    }
+
+    /// Whether importing one of these modules, one that they load, or an entry point meets a fault.
+    pub fn meets_fault(mut self, suspects: impl Iterator<Item = &'a str>) -> bool {
+        let mut starts = BTreeMap::from_iter(suspects.map(|name| (name, Reach::Module)));
+        // A cycle can fail from one of its modules and not from another.
+        let loaded = self.start_from(&starts);
+        starts = loaded
+            .into_iter()
+            .filter(|it| !starts.contains_key(it))
+            .map(|it| (it, Reach::Module))
+            .collect();
+        self.start_from(&starts);
+        self.entry_points();
+        !self.faults.is_empty()
+    }
+
+    /// Gives the modules that were loaded. In order of name a package comes before its modules, so
+    /// they share the work of importing it.
+    fn start_from(&mut self, starts: &BTreeMap<&'a str, Reach>) -> Vec<&'a str> {
+        let (mut loaded, mut open) = (foldhash::HashSet::default(), Vec::<(&str, usize)>::new());
+        for (&start, &reach) in starts {
+            let outwards = Vec::from_iter(enclosing(start));
+            let shared = open.iter().take_while(|it| outwards.contains(&it.0)).count();
+            open.drain(shared..).take(1).for_each(|(_, begun)| self.forget_since(begun));
+            for &module in outwards.iter().rev().skip(shared) {
+                let before = self.begun.len();
+                open.push((module, before));
+                // Whoever imports a module imports its package, which may have loaded it.
+                let is_inside = |it: &(&&str, &Reach)| it.0.starts_with(module);
+                let inside = starts.range(module..).take_while(is_inside);
+                let inside = inside.filter(|it| enclosing(it.0).any(|outer| outer == module));
+                self.reach = inside.map(|it| *it.1).max().unwrap_or(reach);
+                _ = self.load(module, Context::default());
+                loaded.extend(self.begun[before..].iter().copied());
+            }
+        }
+        self.forget_since(0);
+        loaded.into_iter().collect()
+    }
+
+    fn forget_since(&mut self, begun: usize) {
+        if self.steps < limits::IMPORT_STEPS {
+            for module in self.begun.drain(begun.min(self.begun.len())..) {
+                self.states.remove(module);
+            }
+        }
+    }
+
+    fn entry_points(&mut self) {
+        let package = self.contents.package;
+        for ((group, name), (target, line)) in &self.evidence.declared[self.side].entry_points {
+            let (module, attribute) = entry_target(target);
+            let missing =
+                match (self.contents.missing_module(module), package.module(module), attribute) {
+                    (Some(missing), ..) => missing.to_owned(),
+                    (_, Some(owner), Some(name)) if !self.contents.has(owner, name) => {
+                        format!("{module}.{name}")
+                    }
+                    _ => continue,
+                };
+            let fault = Fault::of_entry_point(format!("{group}:{name}"), missing, *line);
+            self.faults.insert((fault.kind, fault.importer.clone()), fault);
+        }
+    }
+
+    /// Runs one module, whose package is there already.
+    fn load(&mut self, name: &'a str, context: Context) -> Result<(), Raised> {
+        let Some(module) =
+            self.contents.package.module(name).filter(|it| !self.states.contains_key(it.name))
+        else {
+            return Ok(());
+        };
+        self.begun.push(module.name);
+        self.states.insert(module.name, State::Running(0));
+        self.chain.push(module.name);
+        let outcome = match loading(module) {
+            Some((script, _)) => stacker::maybe_grow(256 << 10, 4 << 20, || {
+                self.run(module, script, &script.steps, context)
+            }),
+            None => Ok(()),
+        };
+        self.chain.pop();
+        match outcome {
+            Err(_) if self.steps < limits::IMPORT_STEPS => self.states.remove(module.name),
+            _ => self.states.insert(module.name, State::Done),
+        };
+        outcome
+    }
+
+    fn run(
+        &mut self,
+        module: ModuleRef<'a>,
+        script: &'a Loading,
+        steps: &'a [Step],
+        context: Context,
+    ) -> Result<(), Raised> {
+        for step in steps {
+            self.steps += 1;
+            match step {
+                Step::Import(at) => self.import(module, script, &script.imports[*at], context)?,
+                Step::MayImport { at, is_caught } => {
+                    let (begun, faults) = (self.begun.len(), self.fault_count);
+                    let catches_import_errors = context.catches_import_errors || *is_caught;
+                    let inner = Context { is_doubtful: true, catches_import_errors, ..context };
+                    _ = self.import(module, script, &script.imports[*at], inner);
+                    // A later import that is sure must meet the same fault.
+                    if self.fault_count > faults {
+                        self.forget_since(begun);
+                    }
+                }
+                Step::Read(read) => self.read(read, context)?,
+                Step::Try(attempt) => self.attempt(module, script, attempt, context)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn attempt(
+        &mut self,
+        module: ModuleRef<'a>,
+        script: &'a Loading,
+        attempt: &'a Try,
+        context: Context,
+    ) -> Result<(), Raised> {
+        let catches_all = context.catches_all || attempt.catches_all;
+        let optional = self.optional_count;
+        let outcome = self.run(
+            module,
+            script,
+            &attempt.body,
+            Context { catches_import_errors: true, catches_all, ..context },
+        );
+        let may_fail = std::mem::replace(&mut self.optional_count, optional) > optional;
+        if outcome.is_ok() {
+            self.run(module, script, &attempt.otherwise, context)?;
+        }
+        if outcome.is_err() || may_fail {
+            self.run(module, script, &attempt.fallback, context)?;
+        }
+        Ok(())
+    }
+
+    fn import(
+        &mut self,
+        importer: ModuleRef<'a>,
+        script: &Loading,
+        import: &'a Import,
+        context: Context,
+    ) -> Result<(), Raised> {
+        self.states.insert(importer.name, State::Running(import.position));
+        let (package, name, root) =
+            (self.contents.package, &*import.module, top_level(&import.module));
+        if let Some(missing) =
+            self.contents.missing_module(name).filter(|_| !script.redirects_imports)
+        {
+            return self.fail(Kind::Module, missing, import.line, true, context);
+        }
+        if stdlib::is_module(root) || !package.has_module(root) {
+            let is_there = match stdlib::is_module(root) {
+                true => stdlib::added_in(root, ".").is_none() && stdlib::removed_in(root).is_none(),
+                false => self.providers.supplies(root),
+            };
+            self.optional_count += usize::from(!is_there);
+            return Ok(());
+        }
+        for outer in Vec::from_iter(enclosing(name)).into_iter().rev() {
+            self.load(outer, context)?;
+        }
+        let Some(module) = package.module(name) else { return Ok(()) };
+        for taken in self.contents.taken_names(import, module) {
+            self.steps += 1;
+            let dotted = format!("{name}.{taken}");
+            match package.module(&dotted) {
+                _ if self.is_bound(module, taken) => {}
+                Some(inner) => self.load(inner.name, context)?,
+                None if self.contents.importable.contains(&dotted) => {}
+                None => {
+                    self.fail(self.why_absent(module, taken), &dotted, import.line, true, context)?
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, read: &'a Read, context: Context) -> Result<(), Raised> {
+        let package = self.contents.package;
+        let mut owner = package.module(&read.module);
+        for (at, part) in read.path.iter().enumerate() {
+            let Some(module) = owner.filter(|it| self.states.contains_key(it.name)) else { break };
+            let dotted = format!("{}.{part}", module.name);
+            // The reader's own module is checked by the rule for undefined names.
+            if at >= read.taken
+                && self.chain.last() != Some(&module.name)
+                && !self.is_bound(module, part)
+            {
+                let kind = match self.states.get(&*dotted) {
+                    Some(State::Done) => None,
+                    Some(State::Running(_)) => Some(Kind::Circular),
+                    None if package.has_module(&dotted) => Some(Kind::NotLoaded),
+                    None if self.contents.importable.contains(&dotted) => None,
+                    None => Some(self.why_absent(module, part)),
+                };
+                if let Some(kind) = kind {
+                    return self.fail(kind, &dotted, read.line, false, context);
+                }
+            }
+            let Resolution::Module(next) = package.find(module.name, part) else { break };
+            owner = package.module(next);
+        }
+        Ok(())
+    }
+
+    /// Whether the module has the name by now, other than as a submodule.
+    fn is_bound(&self, module: ModuleRef<'a>, name: &str) -> bool {
+        match self.states.get(module.name) {
+            Some(&State::Running(position)) => self.contents.binds_before(module, name, position),
+            _ => self.contents.binds(module, name),
+        }
+    }
+
+    fn why_absent(&self, module: ModuleRef<'a>, name: &str) -> Kind {
+        let is_later =
+            self.states.get(module.name) != Some(&State::Done) && self.contents.binds(module, name);
+        if is_later { Kind::Circular } else { Kind::Name }
+    }
+
+    fn fail(
+        &mut self,
+        kind: Kind,
+        target: &str,
+        line: u32,
+        is_import: bool,
+        context: Context,
+    ) -> Result<(), Raised> {
+        self.fault_count += 1;
+        if context.catches_all || (is_import && context.catches_import_errors) {
+            return Err(Raised);
+        }
+        let fault = Fault::new(kind, target, line, &self.chain, self.reach, !context.is_doubtful);
+        match self.faults.get_mut(&(kind, fault.target.clone())) {
+            Some(known) => known.merge(fault),
+            None => _ = self.faults.insert((kind, target.to_owned()), fault),
+        }
+        Ok(())
+    }
+}
