@@ -96,7 +96,7 @@ pub fn compare(
     options: &Options,
 ) -> Result<Comparison, Error> {
     let paths = pair::Pair::new(old.as_ref(), new.as_ref());
-    engine::compare_for_any_format(options, || sides::input::open_pair(paths))
+    engine::compare_for_any_format(options, None, || sides::input::open_pair(paths))
 }
 
 impl Comparison {

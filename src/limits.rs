@@ -128,6 +128,10 @@ pub const PAIRS_AHEAD: usize = 4;
 pub const LOCKED_PAIRS_AHEAD: usize = 32;
 /// How many packages of a lock are looked up at once, to learn what they require.
 pub const LOOKUPS_AT_ONCE: usize = 8;
+/// How many required projects are looked up for one wheel. Beyond that, an import stays "not sure".
+pub const REQUIREMENTS_FOLLOWED: usize = 200;
+/// How many releases of a required project are opened in search of one that allows the right Python.
+pub const RELEASES_TRIED: usize = 5;
 /// With `--partial`, only the head of a larger binary member is fetched.
 pub const PARTIAL_BINARY_SIZE: u64 = 8 * MIB;
 /// With `--partial`, how many ranges of one wheel are asked for at once.

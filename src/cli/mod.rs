@@ -99,8 +99,11 @@ fn compare_pair(args: &Args) -> Result<Exit> {
     let choices = Choices { is_last_work: true, ..args.choices() };
     let engine = Engine::new(args.options()?, &choices, &destinations.outputs())?;
     let bars = Arc::new(Bars::new(args.quiet, Some(args.installed.labels())));
-    let sides = engine::open(&request, index_flags(args, &engine), bars).map_err(or_locks)?;
-    let compared = engine.compare(args.installed.in_order(sides), &Users::default())?;
+    let (sides, index) =
+        engine::open(&request, index_flags(args, &engine), bars).map_err(or_locks)?;
+    let required = index.as_ref().and_then(|index| engine::Required::of(index, &request, &[]));
+    let releases = engine::Required::releases(&required);
+    let compared = engine.compare(args.installed.in_order(sides), &Users::default(), releases)?;
     compared.reports().try_for_each(Report::check_objects)?;
     if let Some(layout) = &destinations.folder {
         Tables::open(layout, args)?.write_one(&compared)?;

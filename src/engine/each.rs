@@ -2,7 +2,7 @@
 
 use super::pipeline::Pipeline;
 use super::series::{Job, Queue, Wants};
-use super::{Compared, Engine};
+use super::{Compared, Engine, Required};
 use crate::checks::user_code::Users;
 use crate::error::Result;
 use crate::index::lockfile::LockedPackage;
@@ -69,14 +69,15 @@ impl Run<'_> {
                 let Engine { shared, pipeline, .. } = self.engine;
                 let user = (!shared.used_by.is_empty()).then(|| pipeline.users());
                 let dependents = self.queue.dependents_of(outcome, user, shared.max_file_size);
-                self.engine.compare(sides, &dependents)
+                let required = self.queue.required_by(job);
+                self.engine.compare(sides, &dependents, Required::releases(&required))
             }
         }
     }
 
     /// Only the findings, for a wheel that nobody had before.
     fn inspect(&self, sides: Pair<Snapshot>) -> Result<Compared> {
-        Ok(Compared::new(self.for_added.run(sides, &Users::default(), None)?, None))
+        Ok(Compared::new(self.for_added.run(sides, &Users::default(), None, None)?, None))
     }
 
     /// Holds the user's code against what the new lock still installs of the package's modules.
@@ -88,7 +89,7 @@ impl Run<'_> {
     ) -> Result<Compared> {
         let mut suppliers = Vec::new();
         loop {
-            let comparisons = self.for_removed.run(sides, &Users::default(), None)?;
+            let comparisons = self.for_removed.run(sides, &Users::default(), None, None)?;
             let reports = || comparisons.iter().map(|it| it.report());
             let mut summaries = reports().flat_map(|report| &report.use_summary);
             let uses = || reports().flat_map(|report| report.uses.iter().flatten());
@@ -124,10 +125,13 @@ impl Run<'_> {
             (wheel.replaces_old || self.wants.added)
                 && !main.reports().any(|report| report.new.filename == wheel.filename())
         });
+        let required = self.queue.required_by(job);
         for (wheel, sides) in self.queue.open_gained(job, &wheels) {
             let outcome = Outcome { built_for: Some(wheel.tag_label.clone()), ..row() };
             let compare = |sides| match wheel.replaces_old {
-                true => self.engine.compare(sides, &Users::default()),
+                true => {
+                    self.engine.compare(sides, &Users::default(), Required::releases(&required))
+                }
                 false => self.inspect(sides),
             };
             match sides.and_then(compare) {

@@ -4,6 +4,7 @@
 //! The [`Engine`] gives each output a view with its format's defaults. Each pair that it then
 //! compares becomes a [`Compared`], which knows its gates and can write any of the outputs.
 //! `published` fetches the pairs that aren't on disk, and `each` goes through a series.
+//! `required` looks up a wheel's requirements, when an import is in doubt.
 //! `outdated` searches a package's later releases for the highest that suits the user.
 
 mod choices;
@@ -15,6 +16,8 @@ mod outdated;
 pub mod pipeline;
 #[cfg(feature = "index")]
 mod published;
+#[cfg(feature = "index")]
+mod required;
 pub mod scan;
 #[cfg(feature = "index")]
 pub mod series;
@@ -27,10 +30,12 @@ pub use each::Event;
 pub use outdated::Search;
 #[cfg(feature = "index")]
 pub use published::{IndexOptions, compare_published, open};
+#[cfg(feature = "index")]
+pub use required::Required;
 
 use crate::checks::api;
 use crate::checks::findings;
-use crate::checks::regressions;
+use crate::checks::regressions::{self, Releases};
 use crate::checks::user_code::Users;
 use crate::diff::hunks::DiffConsumer;
 use crate::engine::pipeline::{Comparison, Pipeline, View};
@@ -56,6 +61,7 @@ pub fn rules() -> Vec<Declaration> {
 /// Compares with exactly these options, and works out all that any format can show.
 pub fn compare_for_any_format(
     options: &Options,
+    releases: Option<&dyn Releases>,
     open: impl FnOnce() -> Result<Pair<Snapshot>>,
 ) -> Result<Comparison> {
     let mut view = View {
@@ -73,7 +79,7 @@ pub fn compare_for_any_format(
         refuse_uses(&views)?;
     }
     let pipeline = Pipeline::new(options, views)?;
-    let comparison = pipeline.run(open()?, &Users::default(), None)?.remove(0);
+    let comparison = pipeline.run(open()?, &Users::default(), releases, None)?.remove(0);
     comparison.report().check_objects()?;
     Ok(comparison)
 }
@@ -138,15 +144,24 @@ impl Engine {
         aim(target, self.pipeline.views().iter().map(|view| &view.options));
     }
 
-    /// `dependents` are further users of this pair alone.
-    pub fn compare(&self, snapshots: Pair<Snapshot>, dependents: &Users) -> Result<Compared> {
+    /// `dependents` are further users of this pair alone. `releases` are asked only about an
+    /// import that is in doubt.
+    pub fn compare(
+        &self,
+        snapshots: Pair<Snapshot>,
+        dependents: &Users,
+        releases: Option<&dyn Releases>,
+    ) -> Result<Compared> {
         if snapshots.new.info.is_first_release {
             let pipeline = self.pipeline.for_first_release();
-            return Ok(Compared::new(pipeline.run(snapshots, &Users::default(), None)?, None));
+            return Ok(Compared::new(
+                pipeline.run(snapshots, &Users::default(), releases, None)?,
+                None,
+            ));
         }
         let drafts = self.drawn_early.as_ref().map(|(at, output)| (*at, Drafts::new(output)));
         let consumer = drafts.as_ref().map(|(_, drafts)| drafts as &dyn DiffConsumer);
-        let comparisons = self.pipeline.run(snapshots, dependents, consumer)?;
+        let comparisons = self.pipeline.run(snapshots, dependents, releases, consumer)?;
         Ok(Compared::new(comparisons, drafts))
     }
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::series::{Pins, Queue, a_few_at_once};
-use super::{Choices, Compared, Engine};
+use super::{Choices, Compared, Engine, Required};
 use crate::checks::user_code::Users;
 use crate::error::{Error, Result};
 use crate::index::lockfile::LockedPackage;
@@ -173,7 +173,10 @@ impl Search {
         let request = Request { old: Some(pinned.clone()), new: Origin::Release(release.clone()) };
         let sides = index.fetch(&request)?;
         let unsupported = python.and_then(|python| unsupported(python, sides.as_ref(), release));
-        let trial = judge(&self.engine.compare(sides, &Users::default())?, release);
+        let required = Required::of(index, &request, &[]);
+        let compared =
+            self.engine.compare(sides, &Users::default(), Required::releases(&required))?;
+        let trial = judge(&compared, release);
         Ok(match unsupported {
             Some(message) if !matches!(trial, Trial::Unused) => {
                 stopped(release, Reason::Python, message, Vec::new())

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::Required;
 use super::pipeline::Comparison;
 use crate::error::{Error, Result};
 use crate::index::{Flags, Index, Origin, Request, Settings};
@@ -90,22 +91,24 @@ pub fn compare_published(
         old: Some(Origin::published(name, Some(old_version))?),
         new: Origin::published(name, Some(new_version))?,
     };
-    let open = || open(&request, index.flags(options)?, Arc::new(Silent));
-    super::compare_for_any_format(options, open)
+    let index = Index::new(Settings::resolve(index.flags(options)?)?, Arc::new(Silent))?;
+    let required = Required::of(&index, &request, &[]);
+    super::compare_for_any_format(options, Required::releases(&required), || index.fetch(&request))
 }
 
-/// Opens both sides of a request, downloading what isn't on disk.
+/// Opens both sides of a request, downloading what isn't on disk. Gives the index too, if it made one.
 pub fn open(
     request: &Request,
     flags: Flags,
     progress: Arc<dyn Progress>,
-) -> Result<Pair<Snapshot>> {
+) -> Result<(Pair<Snapshot>, Option<Index>)> {
     // Two files need no settings, so a broken pip.conf can't get in their way.
     let next_version = flags.next_version.clone();
+    let mut index = None;
     let mut sides = match request.as_paths() {
         Some(paths) => input::open_pair(paths)?,
-        None => Index::new(Settings::resolve(flags)?, progress)?.fetch(request)?,
+        None => index.insert(Index::new(Settings::resolve(flags)?, progress)?).fetch(request)?,
     };
     input::set_next_version(&mut sides.new, next_version.as_ref())?;
-    Ok(sides)
+    Ok((sides, index))
 }

@@ -1,11 +1,15 @@
 //! What the rules know of both wheels.
 
 use super::libraries::Library;
+use super::supply::Releases;
 use crate::package::{Affected, Package};
-use crate::packaging::Declarations;
+use crate::packaging::{Declarations, PythonVersion};
 use crate::pair::{Pair, Side};
 use crate::report::Location;
 use crate::sides::snapshot::Snapshot;
+
+/// The minor versions of Python 3 for which requirements' markers are evaluated.
+const MINORS: std::ops::RangeInclusive<u8> = 6..=15;
 
 pub struct Evidence<'a> {
     pub snapshots: Pair<&'a Snapshot>,
@@ -14,6 +18,8 @@ pub struct Evidence<'a> {
     pub libraries: Pair<&'a [Library<'a>]>,
     pub packages: Pair<&'a Package>,
     pub affected: &'a Affected<'a>,
+    /// `None` if the run has no index or lock to ask about requirements.
+    pub releases: Option<&'a dyn Releases>,
 }
 
 impl Evidence<'_> {
@@ -47,6 +53,16 @@ impl Evidence<'_> {
     /// The new wheel's top-level modules. They stand for a fault that any import of it may meet.
     pub fn roots(&self) -> impl Iterator<Item = &String> {
         self.packages.new.modules.keys().filter(|name| !name.contains('.'))
+    }
+
+    /// The Pythons that a side's tags and `Requires-Python` allow, oldest first.
+    pub fn pythons(&self, side: Side) -> Vec<PythonVersion> {
+        let tags = &self.snapshots[side].info.tags;
+        let required = self.declared[side].headers.first("Requires-Python");
+        let all = MINORS.filter_map(|minor| PythonVersion::parse(&format!("3.{minor}")));
+        all.filter(|python| tags.is_empty() || tags.iter().any(|tag| python.may_install(tag)))
+            .filter(|python| required.is_none_or(|required| python.meets(required)))
+            .collect()
     }
 
     /// A source tree has no tags.

@@ -10,6 +10,7 @@ mod providers;
 mod reach;
 mod regression;
 mod rules;
+mod supply;
 mod suspects;
 
 pub use evidence::Evidence;
@@ -17,6 +18,9 @@ pub use libraries::{Library, library_stem, native_names};
 pub use members::DEVELOPMENT_FOLDERS;
 pub use reach::mark_unreached;
 pub use rules::reused_version_warning;
+#[cfg(feature = "index")]
+pub use supply::Installed;
+pub use supply::Releases;
 
 use rayon::prelude::*;
 

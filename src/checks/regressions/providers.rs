@@ -1,5 +1,5 @@
 //! Which of a wheel's requirements may supply a module. A project's name only hints at its modules,
-//! and its own requirements are not in the wheel, so both are guesses that err towards yes.
+//! so these are guesses. `supply` finds out, where the requirements' own wheels are at hand.
 
 use foldhash::HashSet;
 
@@ -28,6 +28,12 @@ impl Providers {
         named_after(&self.required, module).is_some()
     }
 
+    /// Whether every install gets a project that has the module's own name.
+    pub fn always_supplies(&self, module: &str) -> bool {
+        let is_unconditional = |it: &Requirement| it.marker.given(None) == Marker::ALWAYS;
+        self.required.iter().any(|it| has_name_of(it, module) && is_unconditional(it))
+    }
+
     /// Whether it requires a project that the other doesn't.
     pub fn requires_more_than(&self, other: &Self) -> bool {
         self.required_beyond(other).next().is_some()
@@ -44,17 +50,33 @@ pub fn named_after<'a>(requirements: &'a [Requirement], module: &str) -> Option<
     requirements.iter().find(|requirement| is_named_after(requirement, module))
 }
 
+/// Whether the project has the module's name, but for the usual ways to spell one: `PyYAML`,
+/// `python-dateutil`, `GitPython`, or `scikit-learn` for `sklearn`.
+pub fn has_name_of(requirement: &Requirement, module: &str) -> bool {
+    let (project, module) = (letters(&requirement.name), letters(module));
+    let is_affix = |rest: Option<&str>| matches!(rest, Some("" | "py" | "python"));
+    let shortens_first_word = requirement.name.rsplit_once('-').is_some_and(|(_, last)| {
+        module.strip_suffix(last).is_some_and(|it| (1..SHORTEST_PART).contains(&it.len()))
+            && abbreviates(&module, &project)
+    });
+    is_affix(project.strip_prefix(&module))
+        || is_affix(project.strip_suffix(&module))
+        || shortens_first_word
+}
+
+/// Whether the project's name is at least like the module's, as `attrs` is like `attr`.
 pub fn is_named_after(requirement: &Requirement, module: &str) -> bool {
+    // `markdown` may install `markdown2`, but `markdown_it` reads as another project's name.
+    let is_one_word = !module.contains('_');
     let (project, module) = (letters(&requirement.name), letters(module));
     let is_part = || project.contains(&module) || abbreviates(&module, &project);
-    project == module
+    has_name_of(requirement, &module)
         || requirement
             .name
             .split_once(['.', '-', '_'])
             .is_some_and(|(namespace, _)| letters(namespace) == module)
-        || project.strip_prefix("py") == Some(&module)
         || (module.len() >= SHORTEST_PART && is_part())
-        || (project.len() >= SHORTEST_PART && module.starts_with(&project))
+        || (project.len() >= SHORTEST_PART && is_one_word && module.starts_with(&project))
 }
 
 /// As `sklearn` does `scikitlearn`: it has the same ends, and only leaves letters out.

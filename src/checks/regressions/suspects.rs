@@ -42,10 +42,15 @@ fn declares_as_much(evidence: &Evidence) -> bool {
         let main = main_package(evidence.packages[side], &evidence.snapshots[side].info.name);
         let targets = Vec::from_iter(declared.entry_points.values().map(|(target, _)| target));
         let required = Providers::of(declared).required.into_iter();
-        let required: HashSet<_> = required.map(|requirement| requirement.name).collect();
+        let required: HashSet<_> =
+            required.map(|it| (it.name, it.extras, it.marker.key())).collect();
         ((main, targets), python_too_new::oldest_python(evidence, side), required)
     });
-    old.0 == new.0 && (new.1.is_none() || old.1 <= new.1) && old.2.is_subset(&new.2)
+    let pythons = Pair::from_fn(|side| evidence.pythons(side));
+    pythons.new.iter().all(|python| pythons.old.contains(python))
+        && old.0 == new.0
+        && (new.1.is_none() || old.1 <= new.1)
+        && old.2.is_subset(&new.2)
 }
 
 /// Whether a module stopped doing something that made an import elsewhere work.
@@ -104,7 +109,7 @@ fn needs_more(
         !(known.contains(root)
             || is_standard
             || evidence.packages.new.has_module(root)
-            || providers.supplies(root))
+            || providers.always_supplies(root))
     };
     let oldest = python_too_new::oldest_python(evidence, Side::New);
     let mut too_new =

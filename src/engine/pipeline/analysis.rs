@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::checks::api;
 use crate::checks::findings::{self, SnapshotFacts};
 use crate::checks::metadata;
-use crate::checks::regressions::{self, Evidence};
+use crate::checks::regressions::{self, Evidence, Releases};
 use crate::checks::replacements;
 use crate::checks::user_code::Users;
 use crate::checks::uses::{self, Answer, Upgrade};
@@ -44,6 +44,7 @@ impl Analysis {
         facts: &mut Facts,
         goals: &Goals,
         users: Option<[&Users; 2]>,
+        releases: Option<&dyn Releases>,
     ) -> Self {
         let mut analysis = Self {
             unchecked: take(&mut facts.unchecked),
@@ -68,7 +69,7 @@ impl Analysis {
         }
         let add_symbols = || {
             if goals.symbols {
-                analysis.add_symbols(snapshots, packages, facts, goals, users);
+                analysis.add_symbols(snapshots, packages, facts, goals, users, releases);
             }
         };
         let ((), findings) =
@@ -84,6 +85,7 @@ impl Analysis {
         facts: &Facts,
         goals: &Goals,
         users: Option<[&Users; 2]>,
+        releases: Option<&dyn Releases>,
     ) {
         let versions = snapshots.map(|snapshot| &*snapshot.info.version);
         let project = &*snapshots.new.info.name;
@@ -101,6 +103,7 @@ impl Analysis {
                     libraries: facts.libraries.as_ref().map(Vec::as_slice),
                     packages: wheels,
                     affected: &affected,
+                    releases,
                 })
             };
             (self.api, self.regressions) = rayon::join(

@@ -17,7 +17,7 @@ pub use comparison::Comparison;
 
 use super::scan::{self, Goals, Scan};
 use crate::checks::api::Private;
-use crate::checks::regressions;
+use crate::checks::regressions::{self, Releases};
 use crate::checks::user_code::Users;
 use crate::checks::{definitions, gates, notes};
 use crate::diff::hunks::DiffConsumer;
@@ -180,11 +180,12 @@ impl Pipeline {
         &self,
         mut snapshots: Pair<Snapshot>,
         dependents: &Users,
+        releases: Option<&dyn Releases>,
         consumer: Option<&dyn DiffConsumer>,
     ) -> Result<Vec<Comparison>> {
         pairing::settle_places(&mut snapshots);
         let snapshots = Arc::new(snapshots);
-        let reports = self.reports(Pair::as_ref(&snapshots), dependents, consumer)?;
+        let reports = self.reports(Pair::as_ref(&snapshots), dependents, releases, consumer)?;
         Ok(reports.into_iter().map(|report| Comparison::new(report, snapshots.clone())).collect())
     }
 
@@ -192,6 +193,7 @@ impl Pipeline {
         &self,
         snapshots: Pair<&Snapshot>,
         dependents: &Users,
+        releases: Option<&dyn Releases>,
         consumer: Option<&dyn DiffConsumer>,
     ) -> Result<Vec<Report>> {
         let infos = Pair::in_parallel(|side| self.info(snapshots[side])).transpose()?;
@@ -209,6 +211,7 @@ impl Pipeline {
                     &mut facts,
                     &self.goals,
                     Some([users, dependents]),
+                    releases,
                 )
             },
         );
@@ -226,7 +229,7 @@ impl Pipeline {
                 Goals { findings: true, behaviors: true, max_file_size, ..Goals::default() };
             let sides = Pair::new(old, fallback);
             let mut facts = scan::scan(sides, &goals, filter, differ, None).facts;
-            let other = Analysis::of(sides, &Pair::default(), &mut facts, &goals, None);
+            let other = Analysis::of(sides, &Pair::default(), &mut facts, &goals, None, None);
             analysis.add_fallback(other, &fallback.info);
         }
 

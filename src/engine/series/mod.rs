@@ -21,6 +21,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Required;
 use crate::checks::user_code::Users;
 use crate::error::Result;
 use crate::index::lockfile::{self, LockedPackage};
@@ -165,6 +166,14 @@ impl Queue {
 
     pub fn index(&self) -> &Index {
         &self.index
+    }
+
+    /// Where to look up what a job's wheels require.
+    pub fn required_by<'a>(&'a self, job: &'a Job) -> Option<Required<'a>> {
+        match &job.request {
+            Some(request) => Required::of(&self.index, request, &self.new_lock),
+            None => Some(Required::in_lock(&self.index, &self.new_lock, job.locked.new.as_ref()?)),
+        }
     }
 
     /// Those of a history, oldest first.

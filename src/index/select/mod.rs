@@ -8,6 +8,7 @@
 //! 4. `release_info` adds what the index knows beyond the bytes, such as a yank.
 //!
 //! `unpaired` gets one locked package on its own, and `relocked` the wheels that one gains.
+//! `required` finds the releases that may serve a requirement.
 //! `first_release` has a wheel with nothing before it. For a wheel on disk, `republished` compares
 //! it with the published wheel of its own version, and `own_platform` finds its platform's last release.
 
@@ -20,6 +21,7 @@ mod release_info;
 pub mod relocked;
 mod republished;
 pub mod request;
+mod required;
 mod resolve;
 mod sdists;
 mod search;

@@ -117,6 +117,12 @@ impl Request {
         Pair::new(self.old.as_ref()?.path(), self.new.path()).both()
     }
 
+    /// Whether a side is found by name, and not given as a path or a URL.
+    pub fn asks_an_index(&self) -> bool {
+        let is_given = |origin: &Origin| matches!(origin, Origin::Path(_) | Origin::Link(_));
+        !(self.old.as_ref().is_some_and(is_given) && is_given(&self.new))
+    }
+
     pub fn local_paths(&self) -> impl Iterator<Item = &Path> {
         self.old.iter().chain([&self.new]).filter_map(Origin::path)
     }

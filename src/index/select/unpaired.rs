@@ -19,10 +19,12 @@ impl Index {
     }
 
     pub fn locked_wheel(&self, package: &LockedPackage) -> Result<Snapshot> {
-        let release = self.locked_release(package)?;
-        // A package that is only for other platforms is read too.
-        let anywhere = |_| best_link(&release, &Target::default());
-        self.open(&best_link(&release, self.target()).or_else(anywhere)?)
+        self.open(&self.wheel_link(&self.locked_release(package)?)?)
+    }
+
+    /// A package that is only for other platforms is read too.
+    pub(super) fn wheel_link(&self, release: &Release) -> Result<Link> {
+        best_link(release, self.target()).or_else(|_| best_link(release, &Target::default()))
     }
 
     /// Its wheel or else its sdist.

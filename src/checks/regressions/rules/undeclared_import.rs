@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use super::{Evidence, Regression, Rule, Severity};
-use crate::checks::regressions::providers::{Providers, is_named_after, named_after};
+use crate::checks::regressions::providers::{Providers, has_name_of, is_named_after};
 use crate::checks::regressions::reach::{Reach, Reaches, needed, sources};
+use crate::checks::regressions::supply::{Answer, Supply};
+use crate::package::enclosing;
+use crate::packaging::{Requirement, normalize_name};
 use crate::pair::{Pair, Side};
 use crate::python::{stdlib, top_level};
 use crate::report::code;
@@ -35,63 +38,159 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     }
     let providers = evidence.declared.map(Providers::of);
     let reaches = Pair::from_fn(|side| Reaches::of(evidence, side));
+    let names = Names::of(evidence);
+    let mut supply = Pair::from_fn(|side| Supply::new(evidence, side, &providers[side].required));
     let mut needs = Pair::from_fn(|side| third_party(evidence, side, &reaches[side]));
-    // A dropped requirement that is named after no import may have supplied any of them.
-    let old_imports = sources(evidence.packages.old).flat_map(|(_, loading, _)| &loading.imports);
-    let imported: HashSet<_> = old_imports
-        .map(|it| top_level(&it.module))
-        .filter(|it| !stdlib::is_module(it) && !evidence.packages.old.has_module(it))
-        .collect();
-    let dropped_unlike = (providers.old.required_beyond(&providers.new))
-        .any(|dropped| !imported.iter().any(|module| is_named_after(dropped, module)));
     for side in Side::BOTH {
-        needs[side].retain(|module, _| !providers[side].supplies(module));
+        needs[side].retain(|module, _| !supply[side].requires(|it| names.is_own(it, module)));
     }
-    // A package that already leans on what it doesn't require may get more from the same place.
-    let was_complete = needs.old.values().all(|need| need.reach < Reach::Package);
+    let dropped = Vec::from_iter(providers.old.required_beyond(&providers.new));
+    // A dropped requirement that is named after no import may have supplied any of them.
+    let dropped_unlike = dropped.iter().any(|it| !names.is_like_any(it));
     let is_redirected = reaches.new.redirects_imports();
     let requires_more = providers.new.requires_more_than(&providers.old);
-    // Any requirement may install the module, or require a project that does.
-    let is_sure = providers.new.required.is_empty();
 
     let mut found = Vec::new();
     for (&module, need) in &needs.new {
+        let is_own = |it: &Requirement| names.is_own(it, module);
+        let is_like = |it: &Requirement| names.is_like(it, module);
+        let is_likely = supply.new.requires(is_like);
+        let was_required = supply.old.requires(is_like) && !is_likely;
         // Only the main package can make an optional project into one that everyone needs.
-        let was_unmet = (needs.old.get(module))
-            .is_some_and(|old| old.reach >= need.reach || need.reach < Reach::Package);
-        let was_required = named_after(&providers.old.required, module).is_some();
-        let is_in_extra = named_after(&providers.new.optional, module).is_some();
+        let mut is_old = !was_required
+            && (needs.old.get(module))
+                .is_some_and(|old| old.reach >= need.reach || need.reach < Reach::Package);
+        let is_in_extra = providers.new.optional.iter().any(is_like);
         let was_here = evidence.packages.old.modules.contains_key(need.importer);
+        let matters = match need.reach {
+            Reach::Package => !is_old || (!dropped.is_empty() && !is_likely),
+            Reach::Module => !is_old && (was_required || (was_here && !is_in_extra)),
+            _ => false,
+        };
+        if !matters {
+            continue;
+        }
+        let answer = supply.new.of(module, is_own);
+        let is_sure = matches!(answer, Answer::Missing(_));
+        if is_old && is_sure {
+            match supply.old.of(module, is_own) {
+                Answer::Supplied => is_old = false,
+                Answer::Missing(_) => continue,
+                Answer::Unknown(_) => {}
+            }
+        }
+        if answer == Answer::Supplied || (is_old && !dropped_unlike) {
+            continue;
+        }
+        // A wheel that already leans on what it doesn't get may get more from the same place.
+        let mut was_complete = || {
+            let others =
+                needs.old.iter().filter(|(it, old)| **it != module && old.reach >= need.reach);
+            others.map(|(other, _)| other).all(|other| {
+                supply.old.requires(|it| names.is_like(it, other))
+                    || (is_sure && supply.old.of(other, |_| false) == Answer::Supplied)
+            })
+        };
         let severity = match need.reach {
-            Reach::Package if was_unmet && dropped_unlike && is_sure => Severity::Medium,
-            Reach::Package if was_unmet && dropped_unlike => Severity::Low,
-            _ if was_unmet => continue,
-            Reach::Package if is_sure && (was_complete || was_required) && !is_redirected => {
+            _ if is_old && is_sure => Severity::Medium,
+            _ if is_old || (is_likely && !is_sure) => Severity::Low,
+            Reach::Package if is_sure && !is_redirected && (was_required || was_complete()) => {
                 Severity::High
             }
-            Reach::Package if requires_more && !is_in_extra => Severity::Low,
             Reach::Package => Severity::Medium,
-            Reach::Module if was_required && !is_in_extra && !requires_more => Severity::Medium,
-            Reach::Module if was_required || (was_here && !is_in_extra) => Severity::Low,
-            _ => continue,
+            _ if is_in_extra => Severity::Low,
+            _ if was_complete() => match is_sure && !is_redirected {
+                true => Severity::High,
+                false => Severity::Medium,
+            },
+            _ if was_required && (is_sure || !requires_more) => Severity::Medium,
+            _ => Severity::Low,
         };
-        let status = match (is_in_extra, was_required) {
-            (true, _) => "only an extra requires",
-            (false, true) => "is no longer required",
-            (false, false) => "isn't required",
+        let status = if providers.new.required.iter().any(is_own) {
+            "is required only on some Pythons"
+        } else if is_in_extra {
+            "only an extra requires"
+        } else if was_required {
+            "is no longer required"
+        } else {
+            "isn't required"
         };
-        let doubt = if is_sure { "" } else { ", unless a requirement brings it (not sure)" };
         let (name, victim) = (code(module), code(reaches.new.victim(need.importer)));
         let gist = format!("{} imports {name}, which {status}", code(need.path));
         let message = format!(
-            "imports {name}, which {status}, so importing {victim} fails in a fresh environment{doubt}"
+            "imports {name}, which {status}, so importing {victim} fails in a fresh environment{}",
+            condition(&answer, evidence.releases.is_some())
         );
         let regression = Regression::new(module, need.path, gist, message)
             .at(need.line)
             .failing_in([need.importer]);
-        found.push(regression.lowered_to(severity).stopping_import(severity == Severity::High));
+        let always_fails = need.reach == Reach::Package && answer == Answer::Missing(Vec::new());
+        let stops_import = severity == Severity::High && always_fails;
+        found.push(regression.lowered_to(severity).stopping_import(stops_import));
     }
     found
+}
+
+/// The end of a message: where the import fails, or why that isn't sure.
+fn condition(answer: &Answer, has_looked: bool) -> String {
+    match answer {
+        Answer::Unknown(project) if has_looked => format!(
+            ", unless a requirement brings it (not sure: {} could not be looked up)",
+            code(project)
+        ),
+        Answer::Unknown(_) => ", unless a requirement brings it (not sure)".to_owned(),
+        Answer::Missing(pythons) if !pythons.is_empty() => {
+            let listed = Vec::from_iter(pythons.iter().map(ToString::to_string));
+            format!(" on Python {}", listed.join(", "))
+        }
+        _ => String::new(),
+    }
+}
+
+/// What the imports of both wheels say of their requirements' names.
+struct Names<'a> {
+    /// Each imported top-level module, with the dotted names under it that could be a project's.
+    imported: BTreeMap<&'a str, HashSet<String>>,
+}
+
+impl<'a> Names<'a> {
+    fn of(evidence: &Evidence<'a>) -> Self {
+        let mut imported: BTreeMap<&str, HashSet<String>> = BTreeMap::new();
+        for package in evidence.packages {
+            for import in sources(package).flat_map(|(_, loading, _)| &loading.imports) {
+                let root = top_level(&import.module);
+                if root.is_empty() || stdlib::is_module(root) || package.has_module(root) {
+                    continue;
+                }
+                let inner = import.names.iter().map(|name| format!("{}.{name}", import.module));
+                let outer = enclosing(&import.module).map(str::to_owned);
+                let dotted = inner.chain(outer).map(|name| normalize_name(&name));
+                imported.entry(root).or_default().extend(dotted);
+            }
+        }
+        Self { imported }
+    }
+
+    /// Whether the project has the module's name, or one in its namespace, as `zc.lockfile` has.
+    fn is_own(&self, requirement: &Requirement, module: &str) -> bool {
+        has_name_of(requirement, module)
+            || self.imported.get(module).is_some_and(|dotted| dotted.contains(&requirement.name))
+    }
+
+    /// A similar name says nothing if the project has the very name of another imported module.
+    fn is_like(&self, requirement: &Requirement, module: &str) -> bool {
+        let is_inside = |dotted: &HashSet<String>| {
+            dotted.contains(&normalize_name(&format!("{module}.{}", requirement.name)))
+        };
+        self.is_own(requirement, module)
+            || ((is_named_after(requirement, module)
+                || self.imported.get(module).is_some_and(is_inside))
+                && !self.imported.keys().any(|other| has_name_of(requirement, other)))
+    }
+
+    fn is_like_any(&self, requirement: &Requirement) -> bool {
+        self.imported.keys().any(|module| self.is_like(requirement, module))
+    }
 }
 
 /// The top-level modules that a side imports from outside itself and the standard library.
