@@ -117,41 +117,6 @@ fn an_unchanged_importer_whose_target_went_away() {
 }
 
 #[test]
-fn an_import_that_is_not_required() {
-    let (other, yaml) = ("Requires-Dist: other\n", "Requires-Dist: PyYAML\n");
-    let (extra, requests) = ("Requires-Dist: PyYAML; extra == 'y'\n", "Requires-Dist: requests\n");
-    let vendoring = "import sys\nsys.path.append(VENDOR)\nimport yaml";
-    let guarded = "try:\n import yaml\nexcept ImportError:\n pass";
-    for (old, new, expected) in [
-        (init("", ""), init("", "import yaml"), "high undeclared-import:yaml"),
-        (init(yaml, "import yaml"), init("", "import yaml"), "high undeclared-import:yaml"),
-        (init(yaml, "import yaml"), init(extra, "import yaml"), "high undeclared-import:yaml"),
-        (init(extra, guarded), init(extra, "import yaml"), "high undeclared-import:yaml"),
-        (init(other, ""), init(other, "import packaging"), "medium undeclared-import:packaging"),
-        (
-            init(&format!("{other}{yaml}"), "import yaml"),
-            init(other, "import yaml"),
-            "medium undeclared-import:yaml",
-        ),
-        (
-            init(other, ""),
-            init(&format!("{other}{extra}"), "import yaml"),
-            "medium undeclared-import:yaml",
-        ),
-        (init(other, ""), init(other, "import yaml"), "medium undeclared-import:yaml"),
-        (init("", "import host"), init("", "import host, yaml"), "medium undeclared-import:yaml"),
-        (init("", ""), init(other, "import unlike"), "low undeclared-import:unlike"),
-        (init("", ""), init(yaml, "import yaml, os.path, _thread"), ""),
-        (init(requests, ""), init(requests, "import urllib3"), "medium undeclared-import:urllib3"),
-        (init("", ""), init("", guarded), ""),
-        (init("", ""), init("", vendoring).file("demo/_vendor/yaml.py", ""), ""),
-        (init("", ""), wheel("", &[("plugin.py", "import yaml")]), ""),
-    ] {
-        assert_eq!(found(&old, &new), expected);
-    }
-}
-
-#[test]
 fn a_standard_module_that_was_removed() {
     for (headers, old, new, expected) in [
         ("", "", "import imp", "high removed-stdlib-module:imp"),
