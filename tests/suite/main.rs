@@ -73,6 +73,7 @@ mod source_archives;
 mod subclasses;
 mod summary_links;
 mod unchecked;
+mod undeclared;
 mod unseen;
 mod use_accuracy;
 mod use_kinds;
