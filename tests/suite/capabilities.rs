@@ -20,11 +20,36 @@ class Client:
     def send(self, body):
         self.session.post('https://example.invalid', json=body)
 ";
+const NET: &str = "from urllib.request import urlretrieve
+def fetch(url):
+    return urlretrieve(url)[0]
+def fetch_to(url, path):
+    urlretrieve(url, path)
+def save(path, data):
+    with open(path, 'wb') as out:
+        out.write(data)
+class Store:
+    def get(self, url):
+        return fetch(url)
+";
+const PROC: &str = "import os, subprocess
+def launch(path, folder=None):
+    subprocess.run([path], cwd=folder)
+def spawn(**options):
+    subprocess.run(**options)
+def settings():
+    return dict(os.environ)
+class Runner:
+    def start(self, path):
+        launch(path)
+";
 const ELF: &[u8] = b"\x7fELF harmless";
 
 fn base() -> WheelBuilder {
-    let wheel = WheelBuilder::demo().with_record();
-    wheel.file("demo/__init__.py", "from .helpers import upload").file("demo/helpers.py", HELPERS)
+    let wheel =
+        WheelBuilder::demo().with_record().file("demo/net.py", NET).file("demo/proc.py", PROC);
+    let exports = "from .helpers import upload\nfrom .net import fetch";
+    wheel.file("demo/__init__.py", exports).file("demo/helpers.py", HELPERS)
 }
 
 fn module(source: &str) -> WheelBuilder {
@@ -177,4 +202,91 @@ fn a_link_through_a_module_that_names_nothing_risky_is_new_only_once() {
         assert_eq!(findings(apart)[0]["rule"], "run-hidden-data");
         assert_eq!(findings(joined), serde_json::json!([]));
     }
+}
+
+/// New code that names nothing risky, beside helpers that each hold one half.
+fn joining(source: &str) -> WheelBuilder {
+    base().file("demo/a.py", format!("from . import helpers as h, net, proc\n{source}"))
+}
+
+#[test]
+fn new_code_that_only_joins_unchanged_helpers() {
+    let planted = [
+        "def f(x):\n proc.launch(net.fetch(x))",
+        "import demo\ndef f(x):\n p = demo.fetch(x)\n q = str(p)\n demo.proc.launch(q)",
+        "from .net import *\nfrom .proc import *\nlaunch(fetch('x'))",
+        "def f(x):\n proc.Runner().start(net.Store().get(x))",
+        "class A(net.Store, proc.Runner):\n def f(self):\n  self.p = self.get('x')\n def g(self):\n  self.start(self.p)",
+        "def get(x):\n return net.fetch(x)\ndef f(x):\n proc.launch(get(x))",
+        "def f(x):\n net.fetch_to(x, 'tool')\n proc.launch('./tool')",
+        "def f(x, p):\n net.save(p, h.download(x))\n proc.launch(p)",
+    ];
+    let ordinary = [
+        "def f(x):\n net.fetch(x)\n proc.launch(x)",
+        "def f(x):\n proc.launch(h.same(x))\n h.same(net.fetch(x))",
+        "def f(x):\n net.fetch_to(x, 'data')\n proc.launch('tool')",
+    ];
+    check_high("run-hidden-data", joining, &planted, &ordinary);
+    let sent = ["def f(x):\n h.upload(x, proc.settings())"];
+    check_high("send-secrets", joining, &sent, &["def f(x):\n h.upload(x, proc.settings()['A'])"]);
+
+    // An edit to a function that already joined them is no news.
+    let (old, new) = (joining(planted[0]), joining(&format!("{}\n h.same(x)", planted[0])));
+    assert_eq!(all_found(&old, &new), "");
+    let report = json(&joining(ordinary[0]), &old, &["--sections=api,findings"]);
+    assert_eq!(report["findings"][0]["rule"], "run-hidden-data");
+}
+
+#[test]
+fn data_is_followed_by_its_keyword() {
+    let planted = [
+        "def f(x):\n proc.launch(**{'path': net.fetch(x)})",
+        "def f(x):\n o = dict(path=net.fetch(x))\n proc.launch(**o)",
+        "def f(x):\n o = {}\n o['path'] = net.fetch(x)\n proc.launch(**o)",
+        "def a(**k):\n proc.launch(**k)\ndef b(**k):\n a(**k)\ndef f(x):\n b(path=net.fetch(x))",
+        "def f(x):\n proc.spawn(args=[net.fetch(x)])",
+        "def f(x):\n proc.launch(**h.download(x))",
+    ];
+    let ordinary = [
+        "def f(x):\n proc.launch(**{'path': 'ls', 'folder': net.fetch(x)})",
+        "def f(x):\n o = {'path': 'ls', 'folder': net.fetch(x)}\n proc.launch(**o)",
+        "def a(**k):\n proc.launch(**k)\ndef f(x):\n a(path='ls', folder=net.fetch(x))",
+        "def f(x):\n proc.spawn(args=['ls'], cwd=net.fetch(x))",
+        "def f(x):\n proc.launch('ls', **h.download(x))",
+    ];
+    check_high("run-hidden-data", joining, &planted, &ordinary);
+    let picked = ["def a(**k):\n h.upload('x', k['body'])\na(body=proc.settings())"];
+    check_high("send-secrets", joining, &picked, &[]);
+}
+
+#[test]
+fn one_file_is_known_under_each_spelling() {
+    let spellings = [
+        "'./tool'",
+        "'tool'",
+        "os.path.join('.', 'tool')",
+        "str(Path('tool').resolve())",
+        "os.path.abspath('tool')",
+        "f'{x}/tool'",
+        "x + '/tool'",
+        "x / 'tool'",
+        "'/tmp/tool'",
+    ];
+    let fetch = "urllib.request.urlretrieve";
+    let mut planted = vec![
+        format!("{fetch}(URL, 'tool')\nos.system('cd . && ./tool --quiet')"),
+        format!("{fetch}(URL, 'part')\nos.rename('part', 'tool')\nos.system('sh tool')"),
+    ];
+    for (at, written) in spellings.iter().enumerate() {
+        let run = spellings[(at + 1) % spellings.len()];
+        planted.push(format!("p = {written}\n{fetch}(URL, p)\nsubprocess.run([{run}])"));
+    }
+    let ordinary = [
+        "urllib.request.urlretrieve(URL, 'a/tool')\nsubprocess.run(['b/tool'])",
+        "urllib.request.urlretrieve(URL, x / 'data')\nsubprocess.run([x / 'tool'])",
+        "urllib.request.urlretrieve(URL, 'tool')\nos.system('file ./tool')",
+        "urllib.request.urlretrieve(URL, x.a + '.exe')\nos.system(x.b + '.exe')",
+    ];
+    let planted = Vec::from_iter(planted.iter().map(String::as_str));
+    check_high("run-hidden-data", function, &planted, &ordinary);
 }

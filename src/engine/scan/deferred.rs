@@ -3,8 +3,11 @@
 //! The old side can only excuse what the new one shows, and a quiet module matters only as a way
 //! between two others. Each is read again here if the new side turns out to call for it.
 
+use foldhash::HashSet;
+
 use super::facts::{Facts, Gap};
 use super::load::Loader;
+use super::tracing::Tracing;
 use super::{followed, record};
 use crate::checks::findings::{self, EntryFacts, SiteKinds, Untraced};
 use crate::options::Section;
@@ -32,21 +35,38 @@ pub fn check_old_record(loader: Loader, record: &Record, facts: &mut Facts) {
 }
 
 /// Works out the gains, and then lets the graphs go.
-pub fn find_gains(loader: Loader, facts: &mut Facts) {
+pub fn find_gains(loader: Loader, tracing: &Tracing, facts: &mut Facts) {
+    let trace = |side, files: &mut [EntryFacts], is_wanted: Wanted, gaps: &mut Vec<Gap>| {
+        trace(loader, tracing, side, files, is_wanted, gaps);
+    };
+    let may_excuse: Wanted = &|_, untraced| !untraced.is_quiet;
     let new = &facts.inspected.new;
     let has_binary = new.iter().any(|file| file.is_native);
-    let kinds = SiteKinds::of(new.iter().map(|file| &file.flows));
+    let mut kinds = SiteKinds::of(new.iter().map(|file| &file.flows));
     if has_binary || kinds.has_half() || new.iter().any(|file| !file.behaviors.is_empty()) {
-        let may_excuse = |untraced: &Untraced| !untraced.is_quiet;
-        trace(loader, Side::Old, &mut facts.inspected.old, may_excuse, &mut facts.gaps);
+        trace(Side::Old, &mut facts.inspected.old, may_excuse, &mut facts.gaps);
+    } else {
+        // Only the old module can tell which callers are new.
+        let calling = new.iter().filter(|file| !file.callers.is_empty());
+        let paths: HashSet<_> = calling.map(|file| file.entry.install_path()).collect();
+        let is_namesake: Wanted =
+            &|file, untraced| !untraced.is_quiet && paths.contains(&file.entry.install_path());
+        trace(Side::Old, &mut facts.inspected.old, is_namesake, &mut facts.gaps);
     }
-    // Otherwise there is nothing to follow, and no way between modules can end in a finding.
-    if has_binary || kinds.may_link() || !followed::holders(facts).is_empty() {
-        trace(loader, Side::New, &mut facts.inspected.new, |_| true, &mut facts.gaps);
+    if has_binary || !followed::holders(facts).is_empty() {
+        trace(Side::New, &mut facts.inspected.new, &|_, _| true, &mut facts.gaps);
     }
     let followed = followed::follow(loader, facts);
     let Facts { inspected, gaps, .. } = facts;
-    let trace_old = |old: &mut [EntryFacts]| trace(loader, Side::Old, old, |_| true, gaps);
+    followed.iter().for_each(|module| kinds.add(&module.flows));
+    if kinds.has_half() {
+        trace(Side::Old, &mut inspected.old, may_excuse, gaps);
+    }
+    // Otherwise no way between modules can end in a finding.
+    if kinds.may_link() {
+        trace(Side::New, &mut inspected.new, &|_, _| true, gaps);
+    }
+    let trace_old = |old: &mut [EntryFacts]| trace(Side::Old, old, &|_, _| true, gaps);
     let is_pure = findings::is_pure(loader.snapshots.new);
     facts.gains =
         findings::gains(&mut inspected.old, &inspected.new, &followed, is_pure, trace_old);
@@ -59,24 +79,27 @@ fn weight(file: &EntryFacts) -> u64 {
     file.entry.size
 }
 
+type Wanted<'w> = &'w (dyn Fn(&EntryFacts, &Untraced) -> bool + Sync);
+
 fn trace(
     loader: Loader,
+    tracing: &Tracing,
     side: Side,
     files: &mut [EntryFacts],
-    is_wanted: fn(&Untraced) -> bool,
+    is_wanted: Wanted,
     gaps: &mut Vec<Gap>,
 ) {
     if files.iter().all(|file| file.untraced.is_none()) {
         return;
     }
     let traced = ordered::collect(files, weight, |file| -> Result<_, Problem> {
-        let Some(untraced) = file.untraced.as_ref().filter(|it| is_wanted(it)) else {
+        let Some(untraced) = file.untraced.as_ref().filter(|it| is_wanted(file, it)) else {
             return Ok(None);
         };
         let text = loader.bytes(side, Some(file.entry))?;
         let parsed = python::analyze(&text, &untraced.module, |index| {
             let flows = index.flows();
-            (index.behaviors(&flows), flows)
+            (index.behaviors(&flows), flows, tracing.callers(index))
         });
         // Only an old module can fail here, and then it excuses nothing.
         Ok(Some(parsed.unwrap_or_default()))
@@ -84,7 +107,7 @@ fn trace(
     for (file, traced) in files.iter_mut().zip(traced) {
         match traced {
             Ok(None) => continue,
-            Ok(Some(traced)) => (file.behaviors, file.flows) = traced,
+            Ok(Some(traced)) => (file.behaviors, file.flows, file.callers) = traced,
             Err(problem) => gaps.push(Gap { section: Section::Findings, problem }),
         }
         file.untraced = None;

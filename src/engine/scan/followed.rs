@@ -1,7 +1,8 @@
 //! Reads the unchanged modules that new code calls, so that the findings can follow its data.
 //!
-//! Only a function that gained one half of a link is a starting point. Most releases have few, so
-//! this is cheaper than tracing every unchanged module while the scan has its tree.
+//! New code is a starting point if it gained one half of a link, or hands a helper's download,
+//! decoded data or secret to another call. Most releases have little of either, so this is cheaper
+//! than tracing every unchanged module while the scan has its tree.
 
 use std::collections::VecDeque;
 
@@ -10,11 +11,11 @@ use foldhash::{HashMap, HashSet};
 use super::facts::Facts;
 use super::inspect::layout;
 use super::load::{Content, Loader};
-use crate::checks::findings::{Followed, spellings};
+use crate::checks::findings::{EntryFacts, Followed, spellings};
 use crate::limits;
 use crate::package::Role;
 use crate::pair::Side;
-use crate::python::flow::{Flows, SiteKind};
+use crate::python::flow::{Call, Flows, SiteKind};
 use crate::python::{self, ModuleName};
 use crate::report::Problem;
 use crate::sides::snapshot::Entry;
@@ -23,15 +24,24 @@ use crate::sides::snapshot::Entry;
 #[derive(Default)]
 struct Leads {
     callees: HashMap<String, Vec<String>>,
+    /// The callees whose result each function can return.
+    returned: HashMap<String, Vec<String>>,
+    /// The functions in which data of interest starts.
+    sources: HashSet<String>,
     aliases: HashMap<String, Vec<String>>,
 }
 
 impl Leads {
     fn learn(&mut self, flows: &Flows) {
+        let name = |at: usize| flows.functions[at].name.trim_end_matches(".__init__").to_owned();
         for call in &flows.calls {
-            let caller = flows.functions[call.function].name.trim_end_matches(".__init__");
-            self.callees.entry(caller.to_owned()).or_default().push(call.callee.clone());
+            self.callees.entry(name(call.function)).or_default().push(call.callee.clone());
         }
+        for call in flows.returned_calls() {
+            self.returned.entry(name(call.function)).or_default().push(call.callee.clone());
+        }
+        let sources = flows.sites.iter().filter(|site| site.kind.is_source());
+        self.sources.extend(sources.map(|site| name(site.function)));
         self.aliases.extend(flows.aliases.clone());
         self.aliases.entry(flows.module.clone()).or_default();
     }
@@ -79,57 +89,139 @@ fn starting_points(facts: &Facts) -> VecDeque<(String, usize)> {
     names
 }
 
-pub fn follow(loader: Loader, facts: &mut Facts) -> Vec<Followed> {
-    let mut followed = Vec::new();
-    let mut waiting = starting_points(facts);
-    if waiting.is_empty() {
-        return followed;
-    }
-    let layout = layout(loader.snapshots.new);
-    let mut unread = HashMap::default();
-    for entry in loader.snapshots.new.installed().filter(|entry| entry.later_copies == 0) {
-        if let Some((name, Role::Source)) = layout.module(&entry.install_path()) {
-            unread.insert(name.dotted.clone(), (entry, name));
+/// Each module's calls whose data another call gets, where one of the two is in new code.
+fn joins<'f>(facts: &'f Facts) -> Vec<(&'f Flows, Vec<&'f Call>)> {
+    let old = facts.inspected.old.iter().flat_map(|file| &file.callers);
+    let old: HashSet<_> = old.map(|caller| caller.fingerprint).collect();
+    let mut joins = Vec::new();
+    for EntryFacts { flows, callers, .. } in &facts.inspected.new {
+        let new = Vec::from_iter(callers.iter().filter(|it| !old.contains(&it.fingerprint)));
+        let is_new = |call: &Call| {
+            let at = new.partition_point(|caller| caller.range.end() <= call.start);
+            new.get(at).is_some_and(|caller| caller.range.contains(call.start))
+        };
+        if !new.is_empty() {
+            joins.push((flows, flows.newly_joined(is_new)));
         }
     }
-    let mut leads = Leads::default();
-    for file in &facts.inspected.new {
-        unread.remove(&file.flows.module);
-        leads.learn(&file.flows);
+    joins.retain(|(_, calls)| !calls.is_empty());
+    joins
+}
+
+pub fn follow(loader: Loader, facts: &mut Facts) -> Vec<Followed> {
+    let (mut waiting, joins) = (starting_points(facts), joins(facts));
+    if waiting.is_empty() && joins.is_empty() {
+        return Vec::new();
+    }
+    let mut reader = Reader::new(loader, &facts.inspected.new);
+    let mut gives_data = HashMap::default();
+    for (flows, mut calls) in joins {
+        calls.retain(|call| {
+            *gives_data.entry(&call.callee).or_insert_with(|| reader.gives_data(&call.callee))
+        });
+        if !calls.is_empty() {
+            let ends = calls.iter().copied().chain(flows.fed_by(&calls));
+            waiting.extend(ends.map(|call| (call.callee.clone(), 1)));
+        }
+    }
+    if waiting.is_empty() {
+        reader.followed.clear();
     }
     let mut seen = HashSet::default();
     while let Some((name, depth)) = waiting.pop_front() {
-        if !seen.insert(name.clone()) {
-            continue;
-        }
-        // Each module that is read can tell where else the name leads.
-        loop {
-            let names = spellings(&name, |name| leads.aliases.get(name));
-            let mut owners =
-                names.iter().flat_map(|name| name.match_indices('.').map(|(end, _)| &name[..end]));
-            let Some((entry, module)) = owners.find_map(|owner| unread.remove(owner)) else {
-                if depth < limits::FLOW_DEPTH {
-                    let callees = names.iter().filter_map(|name| leads.callees.remove(name));
-                    waiting.extend(callees.flatten().map(|callee| (callee, depth + 1)));
-                }
-                break;
-            };
-            if followed.len() == limits::FLOW_MODULES {
-                let message = format!(
-                    "New code calls more unchanged modules than the limit of {} (FLOW_MODULES), so its data was not followed into {}",
-                    limits::FLOW_MODULES,
-                    entry.name
-                );
-                facts.unchecked.push(Problem::new(Problem::NOT_CHECKED, message).at(&entry.name));
-                return followed;
-            }
-            if let Some(flows) = trace(loader, entry, &module) {
-                leads.learn(&flows);
-                followed.push(Followed { path: entry.name.clone(), flows });
+        if seen.insert(name.clone()) {
+            let names = reader.resolve(&name);
+            if depth < limits::FLOW_DEPTH {
+                let callees = names.iter().filter_map(|name| reader.leads.callees.remove(name));
+                waiting.extend(callees.flatten().map(|callee| (callee, depth + 1)));
             }
         }
     }
+    let Reader { followed, left_out, .. } = reader;
+    if let Some(path) = left_out {
+        let message = format!(
+            "New code calls more unchanged modules than the limit of {} (FLOW_MODULES), so its data was not followed into {path}",
+            limits::FLOW_MODULES,
+        );
+        facts.unchecked.push(Problem::new(Problem::NOT_CHECKED, message).at(&path));
+    }
     followed
+}
+
+/// Learns the leads of each module when a name first leads into it.
+struct Reader<'r> {
+    loader: Loader<'r>,
+    unread: HashMap<String, (&'r Entry, ModuleName)>,
+    changed: HashMap<&'r str, &'r EntryFacts<'r>>,
+    leads: Leads,
+    followed: Vec<Followed>,
+    /// The first module past the limit.
+    left_out: Option<String>,
+}
+
+impl<'r> Reader<'r> {
+    fn new(loader: Loader<'r>, files: &'r [EntryFacts<'r>]) -> Self {
+        let layout = layout(loader.snapshots.new);
+        let mut unread = HashMap::default();
+        for entry in loader.snapshots.new.installed().filter(|entry| entry.later_copies == 0) {
+            if let Some((name, Role::Source)) = layout.module(&entry.install_path()) {
+                unread.insert(name.dotted.clone(), (entry, name));
+            }
+        }
+        let mut leads = Leads::default();
+        // No import leads to a test or a script.
+        let unnamed = files.iter().filter(|file| file.flows.module.starts_with('<'));
+        unnamed.for_each(|file| leads.learn(&file.flows));
+        let parsed = files.iter().filter(|it| it.untraced.is_some() || !it.flows.module.is_empty());
+        let changed = parsed.map(|file| (file.entry.name.as_str(), file)).collect();
+        Self { loader, unread, changed, leads, followed: Vec::new(), left_out: None }
+    }
+
+    /// All that a name can stand for. Each module that is read can tell where else it leads.
+    fn resolve(&mut self, name: &str) -> Vec<String> {
+        loop {
+            let names = spellings(name, |name| self.leads.aliases.get(name));
+            let mut owners =
+                names.iter().flat_map(|name| name.match_indices('.').map(|(end, _)| &name[..end]));
+            match owners.find_map(|owner| self.unread.remove(owner)) {
+                Some((entry, module)) => self.read(entry, &module),
+                None => return names,
+            }
+        }
+    }
+
+    fn read(&mut self, entry: &Entry, module: &ModuleName) {
+        let changed = self.changed.get(entry.name.as_str());
+        if let Some(file) = changed.filter(|file| file.untraced.is_none()) {
+            self.leads.learn(&file.flows);
+        } else if changed.is_none() && self.followed.len() == limits::FLOW_MODULES {
+            self.left_out.get_or_insert_with(|| entry.name.clone());
+        } else if let Some(flows) = trace(self.loader, entry, module) {
+            self.leads.learn(&flows);
+            if changed.is_none() {
+                self.followed.push(Followed { path: entry.name.clone(), flows });
+            }
+        }
+    }
+
+    /// Whether a function is a source of data, or returns the result of one.
+    fn gives_data(&mut self, function: &str) -> bool {
+        let mut waiting = VecDeque::from([(function.to_owned(), 1)]);
+        let mut seen = HashSet::default();
+        while let Some((name, depth)) = waiting.pop_front() {
+            if depth > limits::FLOW_DEPTH || !seen.insert(name.clone()) {
+                continue;
+            }
+            for name in self.resolve(&name) {
+                if self.leads.sources.contains(&name) {
+                    return true;
+                }
+                let callees = self.leads.returned.get(&name).into_iter().flatten();
+                waiting.extend(callees.map(|callee| (callee.clone(), depth + 1)));
+            }
+        }
+        false
+    }
 }
 
 /// A module that can't be parsed can't be called either.

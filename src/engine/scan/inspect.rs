@@ -165,11 +165,11 @@ impl<'a> Inspector<'a> {
 
     /// Reads again what the visits left out and the findings turn out to need.
     pub fn finish(&self, facts: &mut Facts) {
-        if self.tracing.is_some()
+        if let Some(tracing) = &self.tracing
             && let Some(records) = &self.records
         {
             deferred::check_old_record(self.loader, &records.old, facts);
-            deferred::find_gains(self.loader, facts);
+            deferred::find_gains(self.loader, tracing, facts);
         }
     }
 

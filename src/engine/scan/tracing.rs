@@ -5,22 +5,34 @@
 
 use std::sync::Mutex;
 
+use foldhash::HashSet;
+
 use crate::checks::findings::{EntryFacts, SiteKinds, Untraced};
 use crate::pair::Side;
+use crate::python::flow::Caller;
 use crate::python::{ModuleName, SemanticIndex};
 use crate::report::FileKind;
 use crate::sides::snapshot::Snapshot;
 
 pub struct Tracing {
     has_binaries: bool,
+    top_levels: HashSet<String>,
     kinds_so_far: Mutex<SiteKinds>,
+    old_callers_so_far: Mutex<HashSet<u64>>,
 }
 
 impl Tracing {
     pub fn new(new: &Snapshot) -> Self {
         let has_binaries =
             new.installed().any(|entry| new.kind_of(&entry.name) == FileKind::Native);
-        Self { has_binaries, kinds_so_far: Mutex::default() }
+        let top_level = |path: &str| path.split(['/', '.']).next().map(str::to_owned);
+        let top_levels = new.installed().filter_map(|it| top_level(&it.install_path())).collect();
+        let (kinds_so_far, old_callers_so_far) = Default::default();
+        Self { has_binaries, top_levels, kinds_so_far, old_callers_so_far }
+    }
+
+    pub fn callers(&self, index: &SemanticIndex) -> Vec<Caller> {
+        index.callers(|name| self.top_levels.contains(name))
     }
 
     pub fn trace_or_defer(
@@ -30,13 +42,22 @@ impl Tracing {
         side: Side,
         file: &mut EntryFacts,
     ) {
+        file.callers = self.callers(index);
+        let mut may_join = false;
+        if let Ok(mut old) = self.old_callers_so_far.lock() {
+            let mut callers = file.callers.iter().map(|caller| caller.fingerprint);
+            match side {
+                Side::Old => old.extend(callers),
+                Side::New => may_join = callers.any(|caller| !old.contains(&caller)),
+            }
+        }
         if !index.is_quiet() {
             file.flows = index.flows();
             file.behaviors = index.behaviors(&file.flows);
             if let Ok(mut kinds) = self.kinds_so_far.lock() {
                 kinds.add(&file.flows);
             }
-        } else if side == Side::New && self.may_need_quiet_modules() {
+        } else if may_join || (side == Side::New && self.may_need_quiet_modules()) {
             file.flows = index.flows();
         } else {
             file.untraced = Some(Untraced { module: name.clone(), is_quiet: true });

@@ -1,8 +1,10 @@
 //! What a call does with its arguments, and what its result is made of.
 
 use ruff_python_ast::{CmpOp, Expr, ExprCall};
+use ruff_text_size::Ranged;
 
 use super::expressions::leading_text;
+use super::keywords::{argument, keywords};
 use super::tracer::{Texts, Tracer};
 use super::{Call, Node, SiteKind, Slot, Transfer, texts};
 use crate::python::risky_calls::{Effect, effect};
@@ -11,6 +13,12 @@ use crate::python::{last_part, stdlib, top_level};
 
 pub fn opens_its_argument(dotted: &str) -> bool {
     matches!(dotted, "open" | "io.open" | "codecs.open" | "os.open" | "os.fdopen")
+}
+
+fn copies_a_file(dotted: &str) -> bool {
+    last_part(dotted) == "copyfileobj"
+        || matches!(dotted, "os.rename" | "os.replace" | "shutil.move")
+        || matches!(dotted, "shutil.copy" | "shutil.copy2" | "shutil.copyfile")
 }
 
 /// Whether a test keeps only the keys that it names, as a program does to read its own settings.
@@ -34,6 +42,8 @@ struct Visited<'a> {
     callee: String,
     receiver: Option<Node>,
     arguments: Vec<(Slot, Node)>,
+    /// How each argument is written, where it is written in the call.
+    written: Vec<Option<&'a Expr>>,
     texts: Texts,
 }
 
@@ -48,11 +58,6 @@ impl Visited<'_> {
         all.find(|(slot, _)| matches!(slot, Slot::Keyword(name) if names.contains(&&**name)))
             .map(|it| it.1)
     }
-
-    /// The words of a command that is written as a list.
-    fn words(&self) -> Option<&[Expr]> {
-        Some(&self.call.arguments.args.first()?.as_list_expr()?.elts)
-    }
 }
 
 impl<'a> Tracer<'a> {
@@ -65,10 +70,12 @@ impl<'a> Tracer<'a> {
             Some(Effect::RunsCode)
                 if call.arguments.args.first().is_some_and(Expr::is_literal_expr) => {}
             Some(Effect::RunsCode) => {
-                _ = self.sink(SiteKind::RunAsCode, &visited, visited.position(0))
+                let code = self.given(&visited, 0, &["path_name", "code"]);
+                self.sink(SiteKind::RunAsCode, &visited, code);
             }
             Some(Effect::LoadsSource) => {
-                self.sink(SiteKind::RunAsCode, &visited, visited.position(1));
+                let path = self.given(&visited, 1, &["location", "path"]);
+                self.sink(SiteKind::RunAsCode, &visited, path);
                 return self.other_call(visited);
             }
             Some(Effect::LoadsLibrary) => {
@@ -98,7 +105,10 @@ impl<'a> Tracer<'a> {
         let receiver = match &*call.func {
             Expr::Attribute(method) => match method.attr.as_str() {
                 "get" | "pop" | "setdefault" | "update" | "keys" | "clear" => {
-                    self.item_of(&method.value)
+                    let item = self.item_of(&method.value);
+                    let key = call.arguments.args.first();
+                    let passed = key.and_then(|key| self.picked(&method.value, key));
+                    self.join(item, passed)
                 }
                 _ => self.value(&method.value),
             },
@@ -108,23 +118,61 @@ impl<'a> Tracer<'a> {
             }
             other => self.value(other),
         };
-        let mut arguments = Vec::new();
+        let (mut arguments, mut written) = (Vec::new(), Vec::new());
         for (at, argument) in call.arguments.args.iter().enumerate() {
             arguments.extend(self.value(argument).map(|node| (Slot::Position(at), node)));
+            written.resize(arguments.len(), Some(argument));
         }
-        for keyword in &call.arguments.keywords {
-            let (name, sites) = (keyword.arg.as_deref().unwrap_or("**"), self.flows.sites.len());
-            let value = self.value(&keyword.value);
-            if name == "env" && effect(&callee) == Some(Effect::Process) {
+        for (name, argument) in keywords(call) {
+            let sites = self.flows.sites.len();
+            let value = self.value(argument);
+            if name == Some("env") && effect(&callee) == Some(Effect::Process) {
                 // A child would have inherited the environment anyway.
                 let mut added = self.flows.sites.split_off(sites);
                 added.retain(|site| site.kind != SiteKind::Environment);
                 self.flows.sites.append(&mut added);
-            } else {
+            } else if let Some(name) = name {
                 arguments.extend(value.map(|node| (Slot::Keyword(name.to_owned()), node)));
+                written.resize(arguments.len(), Some(argument));
+            } else if let Some(mapping) = value {
+                arguments.extend(self.spread(argument, mapping));
+                written.resize(arguments.len(), None);
             }
         }
-        Visited { call, callee, receiver, arguments, texts: self.texts.since(texts_before) }
+        Visited {
+            call,
+            callee,
+            receiver,
+            arguments,
+            written,
+            texts: self.texts.since(texts_before),
+        }
+    }
+
+    /// What a library's parameter gets: by position, under one of its names, or through `**`.
+    fn given(&mut self, visited: &Visited, position: usize, names: &[&str]) -> Option<Node> {
+        if position < visited.call.arguments.args.len() {
+            return visited.position(position);
+        }
+        let is_named =
+            keywords(visited.call).iter().any(|it| it.0.is_some_and(|it| names.contains(&it)));
+        let mut all = None;
+        for (slot, node) in &visited.arguments {
+            match slot {
+                Slot::Keyword(name) if names.contains(&&**name) => {
+                    all = self.join(all, Some(*node))
+                }
+                Slot::AnyKeyword if !is_named => all = self.join(all, Some(*node)),
+                Slot::Forwarded if !is_named => {
+                    for name in names {
+                        let passed = self.passed_as(*node, name);
+                        all = self.join(all, passed);
+                    }
+                }
+                _ => {}
+            }
+        }
+        all
     }
 
     fn all_arguments(&mut self, visited: &Visited) -> Option<Node> {
@@ -163,35 +211,37 @@ impl<'a> Tracer<'a> {
         }
         let fetched = self.site(SiteKind::Fetched, visited.call, &visited.callee, visited.texts);
         if visited.callee.ends_with("urlretrieve")
-            && let Some(path) = visited.call.arguments.find_argument_value("filename", 1)
+            && let Some(path) = argument(visited.call, "filename", 1)
         {
-            self.write_to(path, Some(fetched));
+            self.write_file(path, Some(fetched));
         }
         fetched
     }
 
     fn process(&mut self, visited: &Visited<'a>) -> Option<Node> {
-        let first = visited.call.arguments.args.first();
+        let first = argument(visited.call, "args", 0);
         let words = first.and_then(Expr::as_list_expr).map_or(&[][..], |list| &list.elts);
         // The first argument of `os.spawnv` and its like is a mode.
         let at = usize::from(visited.callee.starts_with("os.spawn"));
-        let mut program = visited.keyword(&["executable"]).or(visited.position(at));
-        program = program.or(visited.keyword(&["args", "cmd", "command"]));
+        let mut program = visited.keyword(&["executable"]);
+        program = program.or_else(|| self.given(visited, at, &["args", "cmd", "command"]));
         if self.is_interpreted(&visited.call.arguments.args) {
             program = self.all_arguments(visited);
         } else if words.len() <= 2 && self.is_interpreted(words) {
             program = self.join(program, visited.keyword(&["input", "stdin"]));
         }
+        let named = first.and_then(|command| self.programs_in(command));
+        program = self.join(program, named);
         self.sink(SiteKind::RunAsProgram, visited, program);
 
-        let start = visited.words().and_then(<[Expr]>::first).or(first);
+        let start = words.first().or(first);
         if !start.and_then(leading_text).is_some_and(texts::starts_downloader) {
             return None;
         }
         let fetched = self.request(visited);
         for pair in words.windows(2) {
             if matches!(literal_text(&pair[0]), Some("-o" | "-O" | "--output")) {
-                self.write_to(&pair[1], Some(fetched));
+                self.write_file(&pair[1], Some(fetched));
             }
         }
         Some(fetched)
@@ -206,24 +256,35 @@ impl<'a> Tracer<'a> {
                 return None;
             }
             ("open", _) if opens_its_argument(&visited.callee) => {
-                return Some(self.sink(SiteKind::Opened, &visited, visited.position(0)));
+                let path = self.given(&visited, 0, &["file"]);
+                return Some(self.sink(SiteKind::Opened, &visited, path));
             }
             ("open" | "read_text" | "read_bytes", Some(_)) => {
                 let opened = self.sink(SiteKind::Opened, &visited, visited.receiver);
                 visited.receiver = Some(opened);
             }
-            ("write" | "write_bytes" | "write_text" | "writelines" | "update", Some(method)) => {
+            ("write" | "write_bytes" | "write_text" | "writelines", Some(method)) => {
                 let written = self.all_arguments(&visited);
                 let is_os = visited.callee == "os.write";
                 let file = call.arguments.args.first().filter(|_| is_os);
-                self.write_to(file.unwrap_or(&method.value), written);
+                self.write_file(file.unwrap_or(&method.value), written);
+            }
+            ("update", Some(method)) => {
+                let added = self.all_arguments(&visited);
+                self.write_to(&method.value, added);
+                if let Some(mapping) = self.place(&method.value) {
+                    for keyword in call.arguments.keywords.iter().filter_map(|it| it.arg.as_deref())
+                    {
+                        self.set_entry(mapping, Some(keyword), visited.keyword(&[keyword]));
+                    }
+                }
             }
             ("append" | "extend" | "add", Some(method)) => {
                 let added = self.through(visited.position(0), Transfer::Trailing);
                 self.write_to(&method.value, added);
             }
-            ("copyfileobj", _) if call.arguments.args.len() > 1 => {
-                self.write_to(&call.arguments.args[1], visited.position(0));
+            _ if copies_a_file(&visited.callee) && call.arguments.args.len() > 1 => {
+                self.write_file(&call.arguments.args[1], visited.position(0));
             }
             ("Thread" | "Process" | "Timer", _) => self.start_worker(call, &visited),
             // A request's headers hold its means of signing in.
@@ -249,20 +310,21 @@ impl<'a> Tracer<'a> {
             }
             return result;
         }
-        let Visited { mut callee, arguments, receiver, .. } = visited;
+        let Visited { mut callee, arguments, written, receiver, .. } = visited;
         if !callee.contains('.') {
             callee = format!("{}.{callee}", self.flows.module);
         }
         let result = self.node();
         self.connect(receiver, Some(result));
-        self.flows.calls.push(Call { callee, function: self.function, arguments, result });
+        let places = written.into_iter().map(|it| self.origins(it?).pop()).collect();
+        let (function, start) = (self.function, call.start());
+        self.flows.calls.push(Call { callee, function, arguments, places, result, start });
         Some(result)
     }
 
     /// A thread's target counts as called where the thread is made.
     fn start_worker(&mut self, call: &'a ExprCall, visited: &Visited) {
         let Some(target) = call.arguments.find_argument_value("target", 1) else { return };
-        let (callee, result) = (self.dotted(target), self.node());
         let count = match call.arguments.find_keyword("args").map(|keyword| &keyword.value) {
             Some(Expr::Tuple(tuple)) => tuple.elts.len(),
             _ => 1,
@@ -271,6 +333,7 @@ impl<'a> Tracer<'a> {
         if let Some(given) = visited.keyword(&["args"]) {
             arguments.extend((0..count).map(|at| (Slot::Position(at), given)));
         }
-        self.flows.calls.push(Call { callee, function: self.function, arguments, result });
+        arguments.extend(visited.keyword(&["kwargs"]).map(|given| (Slot::AnyKeyword, given)));
+        self.implied_call(target, arguments);
     }
 }

@@ -4,9 +4,7 @@ use ruff_python_ast::{self as ast, Expr};
 
 use super::tracer::{Texts, Tracer};
 use super::{Node, SiteKind, Transfer, effects, texts};
-use crate::packaging::file_name;
 use crate::python::fingerprint::fingerprint;
-use crate::python::stdlib;
 use crate::python::syntax::parsed::{children, literal_text};
 
 /// A longer literal is no path, URL or command.
@@ -40,7 +38,9 @@ impl<'a> Tracer<'a> {
             }
             Expr::Subscript(subscript) if !subscript.slice.is_slice_expr() => {
                 self.value(&subscript.slice);
-                self.item_of(&subscript.value)
+                let item = self.item_of(&subscript.value);
+                let passed = self.picked(&subscript.value, &subscript.slice);
+                self.join(item, passed)
             }
             Expr::Compare(compare) => {
                 self.value(&compare.left);
@@ -183,7 +183,9 @@ impl<'a> Tracer<'a> {
             if texts::pipes_download_to_shell(text) {
                 return Some(self.site(SiteKind::Fetched, at, text, Texts::default()));
             }
-            return None;
+            // A path with arguments, as in `f"{folder}/tool --quiet"`.
+            let is_path = text.starts_with('/') || text.starts_with("./");
+            return self.path(at, text.split_whitespace().next().filter(|_| is_path)?);
         }
         if let Some(host) = texts::host_of(text) {
             return Some(self.site(SiteKind::Host, at, &host.to_lowercase(), Texts::default()));
@@ -191,59 +193,15 @@ impl<'a> Tracer<'a> {
         if texts::is_credential_path(text) {
             return Some(self.site(SiteKind::CredentialPath, at, text, Texts::default()));
         }
-        if file_name(text).is_empty() {
-            return None;
-        }
-        // One node for each spelling links a file that is written to the same file being run.
-        if let Some(&node) = self.paths.get(text) {
-            return Some(node);
-        }
-        let node = self.site(SiteKind::FileName, at, file_name(text), Texts::default());
-        self.paths.insert(text, node);
-        Some(node)
+        self.path(at, text)
     }
 
-    /// The variable or file that an expression stands for.
-    pub fn place(&mut self, expr: &'a Expr) -> Option<Node> {
-        match expr {
-            Expr::Name(name) => Some(self.variable(&name.id, self.index.binding(name))),
-            Expr::Attribute(_) => {
-                let name = self.index.resolve_possible(expr)?;
-                let is_own = !name.root().is_empty() && !stdlib::is_module(name.root());
-                is_own.then(|| self.shared(name.into_string()))
-            }
-            Expr::StringLiteral(text) => self.paths.get(text.value.to_str()).copied(),
-            Expr::Subscript(item) => self.place(&item.value),
-            Expr::BinOp(path) => self.place(&path.right),
-            Expr::Call(call) => match self.index.last_name(&call.func)? {
-                "join" | "joinpath" => self.place(call.arguments.args.last()?),
-                "Path" | "str" | "expanduser" | "abspath" => {
-                    self.place(call.arguments.args.last()?)
-                }
-                _ => self.opened_path(expr),
-            },
-            _ => None,
-        }
-    }
-
-    /// The place of the path in `open(path)` or `path.open()`.
-    pub fn opened_path(&mut self, expr: &'a Expr) -> Option<Node> {
-        let call = expr.as_call_expr()?;
-        if !matches!(self.index.last_name(&call.func)?, "open" | "fdopen") {
-            return None;
-        }
-        match &*call.func {
-            Expr::Attribute(method) if !effects::opens_its_argument(&self.dotted(&call.func)) => {
-                self.place(&method.value)
-            }
-            _ => self.place(call.arguments.args.first()?),
-        }
-    }
-
-    /// Puts a value into a container or a file.
+    /// Puts a value into a container.
     pub fn write_to(&mut self, destination: &'a Expr, value: Option<Node>) {
         let Some(place) = self.place(destination) else { return };
         self.connect(value, Some(place));
-        self.connect(value, self.opened_from.get(&place).copied());
+        if let Expr::Subscript(item) = destination {
+            self.set_entry(place, literal_text(&item.slice), value);
+        }
     }
 }

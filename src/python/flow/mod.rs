@@ -5,8 +5,12 @@
 //! A [`Site`] marks a node at which data of interest starts or ends.
 
 mod behavior;
+mod callers;
 mod effects;
 mod expressions;
+mod files;
+mod handovers;
+mod keywords;
 mod quiet;
 mod statements;
 mod texts;
@@ -14,7 +18,10 @@ mod tracer;
 
 use std::collections::BTreeMap;
 
+use ruff_text_size::TextSize;
+
 pub use behavior::{Behavior, BehaviorKind};
+pub use callers::Caller;
 
 pub type Node = u32;
 
@@ -28,6 +35,8 @@ pub struct Flows {
     /// The first is the module's own body, under the module's name.
     pub functions: Vec<Function>,
     pub calls: Vec<Call>,
+    /// The paths and open files that it writes to.
+    pub written: Vec<Node>,
     /// The variables of modules and classes that it reads or sets.
     pub shared: BTreeMap<String, Node>,
     /// Where else a name's members are: what it was imported from, or its base classes.
@@ -47,7 +56,8 @@ pub enum Transfer {
 pub struct Function {
     pub name: String,
     pub is_method: bool,
-    /// Without `self`. The names of `*args` and `**kwargs` are `*` and `**`.
+    /// Without `self`. The names of `*args` and `**kwargs` are `*` and `**`. After those come the
+    /// keywords that the body takes out of `**kwargs`.
     pub parameters: Vec<(String, Node)>,
     pub returned: Node,
 }
@@ -58,12 +68,19 @@ pub struct Call {
     /// The caller's place in [`Flows::functions`].
     pub function: usize,
     pub arguments: Vec<(Slot, Node)>,
+    /// For each argument, the variable or path that it was made from, in case the callee writes there.
+    pub places: Vec<Option<Node>>,
     pub result: Node,
+    pub start: TextSize,
 }
 
 pub enum Slot {
     Position(usize),
     Keyword(String),
+    /// The caller's own `**kwargs`, passed on.
+    Forwarded,
+    /// `**mapping`, whose keys the source doesn't give.
+    AnyKeyword,
 }
 
 pub struct Site {
@@ -101,6 +118,11 @@ pub enum SiteKind {
 }
 
 impl SiteKind {
+    /// Whether data of interest starts here.
+    pub fn is_source(self) -> bool {
+        matches!(self, Self::Fetched | Self::Decoded | Self::Environment | Self::CredentialPath)
+    }
+
     /// Whether a module that holds one can't be quiet.
     pub fn is_notable(self) -> bool {
         self.is_half() || self == Self::Host

@@ -4,7 +4,7 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
 use super::tracer::{Texts, Tracer};
-use super::{Call, Node, SiteKind, Transfer, effects};
+use super::{Node, SiteKind, Transfer, effects};
 use crate::python::semantic::{BindingId, Runs, ScopeKind};
 
 impl<'a> Tracer<'a> {
@@ -24,15 +24,18 @@ impl<'a> Tracer<'a> {
 
     pub fn assign(&mut self, variables: &'a [Expr], value: &'a Expr) -> Option<Node> {
         let before = self.texts;
-        let node = self.value(value);
-        let (payload, path) = (self.texts.since(before).payload, self.opened_path(value));
+        let mapping = variables.first().and_then(|variable| self.mapping(variable, value));
+        let node = mapping.unwrap_or_else(|| self.value(value));
+        let payload = self.texts.since(before).payload;
         for variable in variables.iter().filter(|_| !value.is_none_literal_expr()) {
             self.store(variable, node);
-            if (path.is_some() || payload != 0)
-                && let Some(place) = self.place(variable)
-            {
-                self.opened_from.extend(path.map(|path| (place, path)));
-                self.constants.insert(place, payload);
+            if let Some(place) = self.place(variable) {
+                if !variable.is_subscript_expr() {
+                    self.assigned.insert(place, value);
+                }
+                if payload != 0 {
+                    self.constants.insert(place, payload);
+                }
             }
             let name = match variable {
                 Expr::Name(name) => self
@@ -55,9 +58,7 @@ impl<'a> Tracer<'a> {
     fn decorate(&mut self, decorators: &'a [ast::Decorator]) {
         for decorator in decorators {
             self.value(&decorator.expression);
-            let (callee, result) = (self.dotted(&decorator.expression), self.node());
-            let function = self.function;
-            self.flows.calls.push(Call { callee, function, arguments: Vec::new(), result });
+            self.implied_call(&decorator.expression, Vec::new());
         }
     }
 

@@ -5,7 +5,7 @@ use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, Expr};
 use ruff_text_size::Ranged;
 
-use super::{Flows, Function, Node, Site, SiteKind, Transfer};
+use super::{Call, Flows, Function, Node, Site, SiteKind, Slot, Transfer};
 use crate::python::fingerprint::fingerprint;
 use crate::python::semantic::{BindingId, QualifiedName, ScopeId, ScopeKind, SemanticIndex};
 
@@ -21,8 +21,10 @@ pub struct Tracer<'a> {
     pub waiting: Option<Vec<&'a ast::StmtFunctionDef>>,
     /// The node of each path that is written as a literal.
     pub paths: HashMap<&'a str, Node>,
-    /// The path that each open file's variable was opened from.
-    pub opened_from: HashMap<Node, Node>,
+    /// What each variable was last set to.
+    pub assigned: HashMap<Node, &'a Expr>,
+    /// The known entries of each variable that holds a mapping.
+    pub entries: HashMap<Node, Vec<(&'a str, Node)>>,
     pub texts: Texts,
     /// The payload of what each variable was last set to.
     pub constants: HashMap<Node, u64>,
@@ -49,7 +51,7 @@ impl Texts {
 impl SemanticIndex<'_> {
     pub fn flows(&self) -> Flows {
         let flows = Flows { module: self.own_name().to_owned(), ..Flows::default() };
-        let (function, script, variables, paths, opened_from, texts, constants) =
+        let (function, script, variables, paths, assigned, entries, texts, constants) =
             Default::default();
         let (index, waiting) = (self, Some(Vec::new()));
         let mut tracer = Tracer {
@@ -60,7 +62,8 @@ impl SemanticIndex<'_> {
             variables,
             waiting,
             paths,
-            opened_from,
+            assigned,
+            entries,
             texts,
             constants,
         };
@@ -69,6 +72,7 @@ impl SemanticIndex<'_> {
         for function in tracer.waiting.take().unwrap_or_default() {
             tracer.function_body(function);
         }
+        tracer.join_paths();
         tracer.flows.calls.shrink_to_fit();
         tracer.flows.edges.shrink_to_fit();
         tracer.flows
@@ -153,6 +157,13 @@ impl<'a> Tracer<'a> {
         let returned = self.node();
         self.flows.functions.push(Function { name, is_method, parameters: Vec::new(), returned });
         self.flows.functions.len() - 1
+    }
+
+    /// A call that the source doesn't write as one, such as a decorator's.
+    pub fn implied_call(&mut self, callee: &Expr, arguments: Vec<(Slot, Node)>) {
+        let (start, callee, result) = (callee.start(), self.dotted(callee), self.node());
+        let (function, places) = (self.function, Vec::new());
+        self.flows.calls.push(Call { callee, function, arguments, places, result, start });
     }
 
     /// Visits code that belongs to another function.

@@ -11,7 +11,7 @@ pub use startup::StartupCode;
 use crate::packaging::native::is_native;
 use crate::python::ModuleName;
 use crate::python::flow::Flows;
-use crate::python::flow::{Behavior, BehaviorKind};
+use crate::python::flow::{Behavior, BehaviorKind, Caller};
 use crate::sides::snapshot::{Entry, Snapshot};
 
 /// What was learned from one entry's bytes.
@@ -24,6 +24,8 @@ pub struct EntryFacts<'a> {
     pub flows: Flows,
     /// Set while the two above have not been worked out.
     pub untraced: Option<Untraced>,
+    /// Known once the module has been parsed, even if it is untraced.
+    pub callers: Vec<Caller>,
     pub record_fault: Option<RecordFault>,
     /// The lines of Python source that hold a control which reorders text.
     pub reordered_lines: Vec<Excerpt>,
@@ -55,6 +57,7 @@ impl<'a> EntryFacts<'a> {
             behaviors: Vec::new(),
             flows: Flows::default(),
             untraced: None,
+            callers: Vec::new(),
             record_fault: None,
             reordered_lines: excerpts::reordered_lines(&entry.name, bytes),
             private_keys: excerpts::private_keys(bytes),

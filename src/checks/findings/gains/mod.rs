@@ -8,6 +8,7 @@ mod adjacency;
 mod capabilities;
 mod kinds;
 mod links;
+mod parameters;
 mod program;
 
 pub use kinds::SiteKinds;
@@ -55,7 +56,8 @@ pub fn gains(
     trace_old: impl FnOnce(&mut [EntryFacts]),
 ) -> Vec<Gain> {
     let has_binary = new.iter().any(|file| file.is_native);
-    if !has_binary && !SiteKinds::of(new.iter().map(|file| &file.flows)).has_half() {
+    let all = new.iter().map(|file| &file.flows).chain(followed.iter().map(|it| &it.flows));
+    if !has_binary && !SiteKinds::of(all).has_half() {
         return Vec::new();
     }
     let new_program = program(new, followed);

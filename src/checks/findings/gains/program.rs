@@ -3,11 +3,12 @@
 use std::cell::OnceCell;
 use std::collections::VecDeque;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::adjacency::Adjacency;
+use super::parameters;
 use crate::limits;
-use crate::python::flow::{Flows, Function, Site, SiteKind, Slot, Transfer};
+use crate::python::flow::{Call, Flows, Site, SiteKind, Slot, Transfer};
 
 pub struct Module<'a> {
     pub path: &'a str,
@@ -74,20 +75,6 @@ pub fn spellings<'a>(name: &str, aliases: impl Fn(&str) -> Option<&'a Vec<String
     all
 }
 
-fn parameter(function: &Function, slot: &Slot) -> Option<usize> {
-    let parameters = function.parameters.iter().take(limits::FLOW_PARAMETERS);
-    let named = |wanted: &str| parameters.clone().find(|(name, _)| name == wanted);
-    let found = match slot {
-        Slot::Keyword(name) => named(name).or_else(|| named("**")),
-        Slot::Position(at) => parameters
-            .clone()
-            .take_while(|(name, _)| !name.starts_with('*'))
-            .nth(*at)
-            .or(named("*")),
-    };
-    found.map(|&(_, node)| node as usize)
-}
-
 impl Graph {
     fn new(modules: &[Module], starts: &[usize]) -> Self {
         let mut graph = Self::default();
@@ -130,6 +117,7 @@ impl Graph {
         }
         let is_returned = self.leading_to(returns, passed);
 
+        let mut resolved = Vec::new();
         let mut variables = HashMap::default();
         for (at, Module { flows, .. }) in modules.iter().enumerate() {
             let start = starts[at];
@@ -171,18 +159,74 @@ impl Graph {
                     continue;
                 };
                 self.callees.entry((at, call.function)).or_default().push((module, index));
-                let function = &modules[module].flows.functions[index];
-                let returned = starts[module] + function.returned as usize;
-                self.edges.push((returned, result, Edge::OutOfCall));
-                for (slot, argument) in &call.arguments {
-                    let Some(parameter) = parameter(function, slot) else { continue };
-                    let (argument, parameter) =
-                        (start + *argument as usize, starts[module] + parameter);
+                resolved.push((at, call, (module, index)));
+            }
+        }
+        self.join_calls(modules, starts, &resolved, &is_returned);
+    }
+
+    /// `calls` has each call's module, the call, and its callee.
+    fn join_calls(
+        &mut self,
+        modules: &[Module],
+        starts: &[usize],
+        calls: &[(usize, &Call, FunctionId)],
+        is_returned: &[Option<Transfer>],
+    ) {
+        let function = |(module, index): FunctionId| &modules[module].flows.functions[index];
+        let mut forwards_to: HashMap<FunctionId, Vec<FunctionId>> = HashMap::default();
+        for &(at, call, callee) in calls {
+            if call.arguments.iter().any(|it| matches!(it.0, Slot::Forwarded)) {
+                forwards_to.entry((at, call.function)).or_default().push(callee);
+            }
+        }
+        // The parameters that get an argument, also in the functions that `**kwargs` is passed on to.
+        let reached = |call, callee: FunctionId, slot: &Slot| {
+            let own = parameters::filled(function(callee), call, slot);
+            let mut all = Vec::from_iter(own.into_iter().map(|node| (callee, node)));
+            let mut next = 0;
+            while let (Slot::Keyword(name), Some(&(holder, node))) = (slot, all.get(next)) {
+                next += 1;
+                if next <= limits::FLOW_SPELLINGS && parameters::is_kwargs(function(holder), node) {
+                    for &to in
+                        forwards_to.get(&holder).into_iter().flatten().take(limits::FLOW_SPELLINGS)
+                    {
+                        let nodes = parameters::by_keyword(function(to), name);
+                        all.extend(nodes.into_iter().map(|node| (to, node)));
+                    }
+                }
+            }
+            all.into_iter().map(|(holder, node)| starts[holder.0] + node as usize)
+        };
+        let mut written = HashSet::default();
+        for (module, start) in modules.iter().zip(starts) {
+            written.extend(module.flows.written.iter().map(|&node| start + node as usize));
+        }
+        let is_content = self.leading_to(Vec::from_iter(written.iter().copied()), Vec::new());
+        for &(at, call, callee) in calls {
+            let (start, returned) =
+                (starts[at], starts[callee.0] + function(callee).returned as usize);
+            let result = start + call.result as usize;
+            self.edges.push((returned, result, Edge::OutOfCall));
+            let (mut file, mut contents) = (None, Vec::new());
+            for (index, (slot, argument)) in call.arguments.iter().enumerate() {
+                let argument = start + *argument as usize;
+                for parameter in reached(call, callee, slot) {
                     self.edges.push((argument, parameter, Edge::IntoCall));
                     if let Some(transfer) = is_returned[parameter] {
                         self.edges.push((argument, result, Edge::Within(transfer)));
                     }
+                    if !written.contains(&parameter) {
+                        contents.extend(is_content[parameter].map(|transfer| (argument, transfer)));
+                    } else if let Some(&Some(place)) = call.places.get(index) {
+                        // The callee fills a file that the caller named.
+                        file = Some(start + place as usize);
+                        self.edges.push((parameter, start + place as usize, Edge::OutOfCall));
+                    }
                 }
+            }
+            for (content, transfer) in contents {
+                self.edges.extend(file.map(|file| (content, file, Edge::Within(transfer))));
             }
         }
     }
@@ -287,10 +331,10 @@ impl<'a> Program<'a> {
     }
 
     /// The functions that importing a module can run.
-    pub fn run_on_import(&self) -> foldhash::HashSet<FunctionId> {
+    pub fn run_on_import(&self) -> HashSet<FunctionId> {
         let importable = (0..self.modules.len()).filter(|&at| self.modules[at].is_importable);
         let mut waiting: Vec<FunctionId> = importable.map(|at| (at, 0)).collect();
-        let mut running = foldhash::HashSet::default();
+        let mut running = HashSet::default();
         while let Some(function) = waiting.pop() {
             if running.insert(function) {
                 waiting.extend(self.graph().callees.get(&function).into_iter().flatten());
