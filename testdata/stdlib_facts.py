@@ -38,6 +38,7 @@ CLASSES = {
     "http.server": "BaseHTTPRequestHandler HTTPServer",
     "json": "JSONDecodeError JSONDecoder JSONEncoder",
     "logging": "Filter Formatter Handler Logger LoggerAdapter StreamHandler",
+    "pathlib": "Path",
     "threading": "Thread local",
     "types": "ModuleType SimpleNamespace",
     "typing": "Generic Protocol",
