@@ -19,6 +19,7 @@ pub mod interface;
 pub mod literal;
 pub mod loading;
 pub mod operations;
+pub mod removed_names;
 pub mod risky_calls;
 mod semantic;
 pub mod stdlib;

@@ -110,17 +110,6 @@ pub fn is_module(name: &str) -> bool {
     MODULES.contains(name)
 }
 
-/// The minor version of Python 3 that removed a top-level module, by "What's New" of 3.12 and 3.13.
-pub fn removed_in(module: &str) -> Option<u8> {
-    match module {
-        "asynchat" | "asyncore" | "distutils" | "imp" | "smtpd" => Some(12),
-        "aifc" | "audioop" | "cgi" | "cgitb" | "chunk" | "crypt" | "imghdr" | "lib2to3"
-        | "mailcap" | "msilib" | "nis" | "nntplib" | "ossaudiodev" | "pipes" | "sndhdr"
-        | "spwd" | "sunau" | "telnetlib" | "uu" | "xdrlib" => Some(13),
-        _ => None,
-    }
-}
-
 /// The names that `import *` takes from a module, with spaces between them, if they are known.
 pub fn starred_names(module: &str) -> Option<&'static str> {
     static MODULES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
@@ -130,19 +119,45 @@ pub fn starred_names(module: &str) -> Option<&'static str> {
     MODULES.get(module).copied()
 }
 
-/// The minor version of Python 3 that added a name to a module, if that was after 3.6. The name `.`
-/// is the module itself, and `name[]` is a subscript. testdata/stdlib_versions.py writes the table.
-pub fn added_in(module: &str, name: &str) -> Option<u8> {
-    static ADDED: LazyLock<HashMap<(&str, &str), u8>> = LazyLock::new(|| {
-        let mut added = HashMap::default();
-        for line in include_str!("stdlib_versions.tsv").lines() {
-            if let [module, minor, names] = line.split('\t').collect::<Vec<_>>()[..]
-                && let Ok(minor) = minor.parse()
-            {
-                added.extend(names.split(' ').map(|name| ((module, name), minor)));
-            }
+/// A minor version of Python 3, by a module and a name in it. The name `.` is the module itself.
+type Versions = HashMap<(&'static str, &'static str), u8>;
+
+static REMOVED: LazyLock<Versions> = LazyLock::new(|| versions(true));
+
+/// The additions or the removals of the table that testdata/stdlib_versions.py writes.
+fn versions(wants_removals: bool) -> Versions {
+    let mut versions = HashMap::default();
+    for line in include_str!("stdlib_versions.tsv").lines() {
+        if let [module, minor, names] = line.split('\t').collect::<Vec<_>>()[..]
+            && minor.starts_with('-') == wants_removals
+            && let Ok(minor) = minor.trim_start_matches('-').parse()
+        {
+            versions.extend(names.split(' ').map(|name| ((module, name), minor)));
         }
-        added
-    });
+    }
+    versions
+}
+
+/// The minor version of Python 3 that added a name to a module, if that was after 3.6. The name `.`
+/// is the module itself, and `name[]` is a subscript.
+pub fn added_in(module: &str, name: &str) -> Option<u8> {
+    static ADDED: LazyLock<Versions> = LazyLock::new(|| versions(false));
     ADDED.get(&(module, name)).copied()
+}
+
+/// The minor version of Python 3 that removed a top-level module for which [`is_module`] holds.
+pub fn removed_in(module: &str) -> Option<u8> {
+    name_removed_in(module, ".").filter(|_| is_module(module))
+}
+
+/// The minor version of Python 3 that removed a name or a submodule from a module that it kept.
+pub fn name_removed_in(module: &str, name: &str) -> Option<u8> {
+    REMOVED.get(&(module, name)).copied()
+}
+
+/// Whether any module lost this name. Asking costs less than working out a name's module.
+pub fn may_be_removed(name: &str) -> bool {
+    static NAMES: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| REMOVED.keys().map(|&(_, name)| name).collect());
+    NAMES.contains(name)
 }

@@ -7,8 +7,8 @@ use ruff_python_parser::UnsupportedSyntaxErrorKind;
 use ruff_text_size::Ranged;
 
 use super::semantic::{Runs, SemanticIndex};
-use super::stdlib;
 use super::syntax::parsed::is_import;
+use super::{stdlib, top_level};
 
 #[rustfmt::skip]
 const BUILTIN_TYPES: &[&str] = &[
@@ -98,11 +98,13 @@ impl<'i, 'a> Novelties<'i, 'a> {
     fn module(&mut self, dotted: &str, node: &impl Ranged) {
         let Some(since) = stdlib::added_in(dotted, ".") else { return };
         let what = format!("the module `{dotted}`");
-        if dotted.contains('.') {
+        // The wheel or a backport may have a package with the name of a new one, as `compression`.
+        let root = top_level(dotted);
+        if stdlib::added_in(root, ".").is_none() {
             self.note(since, node, || what);
         } else if !self.is_guarded {
             let line = self.index.source.line(node);
-            self.found.push(Novelty { since, what, module: Some(dotted.into()), line });
+            self.found.push(Novelty { since, what, module: Some(root.into()), line });
         }
     }
 
@@ -188,14 +190,20 @@ impl<'a> Visitor<'a> for Novelties<'_, 'a> {
             {
                 self.note(10, expr, || "`X | Y` between types".to_owned());
             }
-            // Only the first part of these is sure to run.
-            Expr::If(choice) => return self.visit_expr(&choice.test),
-            Expr::BoolOp(operation) => return self.visit_expr(&operation.values[0]),
-            Expr::Lambda(_) | Expr::Generator(_) => return,
-            Expr::ListComp(_) | Expr::SetComp(_) | Expr::DictComp(_) => return,
             _ => {}
         }
-        walk_expr(self, expr);
+        walk_sure_parts(self, expr);
+    }
+}
+
+/// Visits the parts of an expression that are sure to run when it does.
+pub(super) fn walk_sure_parts<'a>(visitor: &mut impl Visitor<'a>, expr: &'a Expr) {
+    match expr {
+        Expr::If(choice) => visitor.visit_expr(&choice.test),
+        Expr::BoolOp(operation) => visitor.visit_expr(&operation.values[0]),
+        Expr::Lambda(_) | Expr::Generator(_) => {}
+        Expr::ListComp(_) | Expr::SetComp(_) | Expr::DictComp(_) => {}
+        _ => walk_expr(visitor, expr),
     }
 }
 

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::evidence::Evidence;
 use super::providers::Providers;
 use super::reach::{imported_modules, loading, main_package, needed};
-use super::rules::{own_import, python_too_new, unparsable};
+use super::rules::{own_import, python_too_new, removed_module, unparsable};
 use crate::package::{ModuleRef, enclosing};
 use crate::pair::{Pair, Side};
 use crate::python::loading::Loading;
@@ -94,6 +94,9 @@ fn needs_more(
 ) -> bool {
     if unparsable::syntax_error(module).is_some() {
         return before.and_then(unparsable::syntax_error).is_none();
+    }
+    if removed_module::uses_more(module, before) {
+        return true;
     }
     let Some((now, _)) = loading(module) else { return false };
     let nothing = Loading::default();

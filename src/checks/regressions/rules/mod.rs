@@ -14,7 +14,7 @@ mod licence_removed;
 pub mod own_import;
 mod py_typed;
 pub mod python_too_new;
-mod removed_module;
+pub mod removed_module;
 mod size_jumped;
 mod stray_top_level;
 mod undeclared_import;

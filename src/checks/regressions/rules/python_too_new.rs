@@ -21,7 +21,7 @@ pub const RULE: Rule = Rule {
 };
 
 /// The minor versions of Python 3 whose differences are known.
-const KNOWN_MINORS: std::ops::RangeInclusive<u8> = 6..=15;
+pub const KNOWN_MINORS: std::ops::RangeInclusive<u8> = 6..=15;
 /// It stands for the last patch release of any version.
 pub const LATE_PATCH: u64 = 99;
 

@@ -1,26 +1,29 @@
-//! An import of a standard module that a Python which the wheel allows no longer has.
+//! A standard module or name, needed on import, that a Python which the wheel allows no longer has.
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use pep440_rs::{Version, VersionSpecifiers};
 
-use super::python_too_new::{LATE_PATCH, tagged_minor};
+use super::python_too_new::{KNOWN_MINORS, LATE_PATCH, tagged_minor};
 use super::{Evidence, Regression, Rule, Severity};
 use crate::checks::regressions::providers::Providers;
 use crate::checks::regressions::reach::{Reach, Reaches, needed, sources};
+use crate::package::ModuleRef;
 use crate::pair::Side;
-use crate::python::{stdlib, top_level};
+use crate::python::removed_names::RemovedName;
+use crate::python::{last_part, stdlib, top_level};
 use crate::report::code;
 
 pub const RULE: Rule = Rule {
     id: "removed-stdlib-module",
     severity: Severity::High,
-    reason: "Installers give the wheel to a Python that no longer has a module that it imports.",
+    reason: "Installers give the wheel to a Python that no longer has a module or name that it needs.",
     find,
 };
 
 struct Fault<'a> {
-    /// The minor version of Python 3 that removed the module.
+    /// The minor version of Python 3 that removed it.
     since: u8,
     path: &'a str,
     line: u32,
@@ -33,17 +36,21 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     }
     let failed_since = faults(evidence, Side::Old).values().map(|it| it.since).min();
     let is_sure = Providers::of(evidence.declared.new).required.is_empty();
-    let (severity, unless) = if is_sure {
-        (Severity::High, "")
-    } else {
-        (Severity::Medium, ", unless a requirement brings it")
-    };
     let mut found = Vec::new();
     for (module, Fault { since, path, line }) in new_faults {
-        if failed_since.is_some_and(|old| old <= since) || !allows(evidence, since) {
+        let is_allowed = (since..=*KNOWN_MINORS.end()).any(|minor| allows(evidence, minor));
+        if failed_since.is_some_and(|old| old <= since) || !is_allowed {
             continue;
         }
-        let fact = format!("imports {}, which Python 3.{since} removed", code(module));
+        // A backport can stand in for a whole module, but not for a part of one.
+        let is_part = module.contains('.');
+        let (severity, unless) = if is_sure || is_part {
+            (Severity::High, "")
+        } else {
+            (Severity::Medium, ", unless a requirement brings it")
+        };
+        let verb = if is_part { "uses" } else { "imports" };
+        let fact = format!("{verb} {}, which Python 3.{since} removed", code(module));
         let gist = format!("{} {fact}", code(path));
         let message = format!("{fact}, so importing the package fails there{unless}");
         let regression = Regression::new(module, path, gist, message).at(line);
@@ -52,7 +59,18 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     found
 }
 
-/// The removed modules that the main package imports, and that no backport supplies.
+/// Whether a module uses a removed name that it didn't use `before`.
+pub fn uses_more(module: ModuleRef, before: Option<ModuleRef>) -> bool {
+    let known: HashSet<_> =
+        before.into_iter().flat_map(removed_names).map(|it| &it.dotted).collect();
+    removed_names(module).iter().any(|it| !known.contains(&it.dotted))
+}
+
+fn removed_names(module: ModuleRef<'_>) -> &[RemovedName] {
+    module.source().map_or(&[], |(source, _)| &source.removed_names)
+}
+
+/// The removed modules and names that the main package needs, and that nothing supplies.
 fn faults<'a>(evidence: &Evidence<'a>, side: Side) -> BTreeMap<&'a str, Fault<'a>> {
     let package = evidence.packages[side];
     let mut candidates = Vec::new();
@@ -64,6 +82,10 @@ fn faults<'a>(evidence: &Evidence<'a>, side: Side) -> BTreeMap<&'a str, Fault<'a
                 candidates.push((importer, module, fault));
             }
         }
+        for name in package.module(importer).into_iter().flat_map(removed_names) {
+            let fault = Fault { since: name.since, path: &file.path, line: name.line };
+            candidates.push((importer, &name.dotted, fault));
+        }
     }
     let mut faults = BTreeMap::new();
     if candidates.is_empty() {
@@ -72,8 +94,14 @@ fn faults<'a>(evidence: &Evidence<'a>, side: Side) -> BTreeMap<&'a str, Fault<'a
     let (reaches, providers) =
         (Reaches::of(evidence, side), Providers::of(evidence.declared[side]));
     let is_redirected = reaches.redirects_imports();
+    let set = sources(package).flat_map(|(_, loading, _)| &loading.set_attributes);
+    let patched: HashSet<&str> = set.map(|name| &**name).collect();
     for (importer, module, fault) in candidates {
-        let is_supplied = package.has_module(module) || providers.supplies(module);
+        let is_supplied = if module.contains('.') {
+            patched.contains(last_part(module))
+        } else {
+            package.has_module(module) || providers.supplies(module)
+        };
         if reaches.get(importer) == Reach::Package && !is_supplied && !is_redirected {
             faults.entry(module).or_insert(fault);
         }
