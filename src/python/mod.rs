@@ -11,6 +11,8 @@
 //! [`risky_calls`] and [`stdlib`] hold what is known of the libraries that names lead to.
 
 pub mod blocks;
+pub mod data_files;
+pub mod data_paths;
 mod dotted;
 mod fingerprint;
 pub mod flow;

@@ -29,6 +29,7 @@ impl SemanticIndex<'_> {
         reader.note_patches();
         reader.note_used_imports();
         reader.module.loading = self.loading().into();
+        reader.module.file_uses = self.file_uses();
         reader.module.removed_names = self.removed_names();
         settle(&mut reader.module.names);
         reader.module

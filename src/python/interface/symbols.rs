@@ -36,6 +36,7 @@ pub struct Module {
     /// The calls of its top level that may warn.
     pub body: Arc<Body>,
     pub loading: Arc<crate::python::loading::Loading>,
+    pub file_uses: Vec<crate::python::data_files::FileUse>,
     pub removed_names: Vec<crate::python::removed_names::RemovedName>,
     pub limits_reached: BTreeSet<Limit>,
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Evidence, Regression, Rule, Severity};
+use super::{Evidence, Regression, Rule, Severity, data_missing};
 use crate::checks::regressions::members::{DEVELOPMENT_FOLDERS, is_licence};
 use crate::package::{ModuleRef, Package};
 use crate::packaging::file_name;
@@ -66,6 +66,10 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
     let bundles: HashSet<String> =
         new_paths.filter_map(|path| versioned_folder(&path).map(str::to_owned)).collect();
     let is_typed = snapshots.new.installed().any(|entry| entry.name.ends_with("/py.typed"));
+    let read: HashSet<_> =
+        data_missing::new_faults(evidence).into_iter().map(|it| it.file).collect();
+    // `data-missing` says more of a file that the code is seen to read.
+    lost.retain(|_, entries| !entries.iter().all(|it| read.contains(&*it.install_path())));
     let mut found = Vec::new();
     for (kind, entries) in lost {
         // A file isn't missed if it took another format, left with the code that read it, belonged

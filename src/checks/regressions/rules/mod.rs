@@ -2,6 +2,7 @@
 
 mod already_published;
 mod command_removed;
+mod data_missing;
 mod data_removed;
 mod entry_point_removed;
 mod extra_removed;
@@ -40,6 +41,7 @@ pub const IMPORT_RULES: &[Rule] = &[
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[
     already_published::RULE,
+    data_missing::RULE,
     py_typed::RULE,
     glibc_too_new::RULE,
     library_missing::RULE,
