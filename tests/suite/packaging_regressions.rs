@@ -94,7 +94,11 @@ fn commands_entry_points_and_extras() {
     let command = points("[console_scripts]\ngo = demo:main");
     check(&command, &plain(), "medium command-removed:go");
     check(&command, &plain().file("demo-1.0.data/scripts/go", ""), "");
-    check(&points("[gui_scripts]\ngo3.8 = demo"), &points("[gui_scripts]\ngo3.9 = demo"), "");
+    check(
+        &points("[gui_scripts]\ngo3.8 = demo:main"),
+        &points("[gui_scripts]\ngo3.9 = demo:main"),
+        "",
+    );
     check(&points("[host]\na = demo"), &plain(), "medium entry-point-removed:host:a");
     check(
         &points("[host]\na = demo"),

@@ -9,9 +9,12 @@ mod extra_removed;
 mod fewer_platforms;
 mod fewer_pythons;
 mod glibc_too_new;
+mod hidden_module;
+mod invalid_script;
 mod late_header;
 mod library_missing;
 mod licence_removed;
+mod no_code;
 pub mod own_import;
 mod py_typed;
 pub mod python_too_new;
@@ -41,7 +44,10 @@ pub const IMPORT_RULES: &[Rule] = &[
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[
     already_published::RULE,
+    no_code::RULE,
+    invalid_script::RULE,
     data_missing::RULE,
+    hidden_module::RULE,
     py_typed::RULE,
     glibc_too_new::RULE,
     library_missing::RULE,
