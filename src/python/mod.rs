@@ -11,6 +11,8 @@
 //! [`risky_calls`] and [`stdlib`] hold what is known of the libraries that names lead to.
 
 pub mod blocks;
+pub mod data_files;
+pub mod data_paths;
 mod dotted;
 mod fingerprint;
 pub mod flow;
@@ -19,6 +21,7 @@ pub mod interface;
 pub mod literal;
 pub mod loading;
 pub mod operations;
+pub mod removed_names;
 pub mod risky_calls;
 mod semantic;
 pub mod stdlib;

@@ -64,6 +64,7 @@ mod real_wheels;
 mod recipes;
 mod reference;
 mod regression_reports;
+mod release_contents;
 mod release_notes;
 mod rule_list;
 mod secrets;

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::evidence::Evidence;
 use super::providers::Providers;
 use super::reach::{imported_modules, loading, main_package, needed};
-use super::rules::{python_too_new, undefined_name, unparsable};
+use super::rules::{python_too_new, removed_module, undefined_name, unparsable};
 use super::walk::{Contents, Walk};
 use crate::package::{ModuleRef, enclosing};
 use crate::pair::{Pair, Side};
@@ -161,6 +161,9 @@ fn needs_more(
 ) -> bool {
     if unparsable::syntax_error(module).is_some() {
         return before.and_then(unparsable::syntax_error).is_none();
+    }
+    if removed_module::uses_more(module, before) {
+        return true;
     }
     let Some((now, _)) = loading(module) else { return false };
     let nothing = Loading::default();

@@ -20,7 +20,7 @@ use crate::text::is_among;
 
 /// A receiver of unknown type is likelier to be one of these than one of the wheel's.
 const COMMON_TYPES: &str = "OSError bytes collections.OrderedDict collections.deque
-    datetime.datetime dict float int io.TextIOWrapper list logging.Logger set str threading.Thread";
+    datetime.datetime dict float int io.TextIOWrapper list logging.Logger pathlib.Path set str threading.Thread";
 
 /// Their methods that give `None`, so that nobody uses the result.
 const MUTATORS: &str = "add append clear discard extend insert remove reverse sort update";

@@ -2,19 +2,23 @@
 
 mod already_published;
 mod command_removed;
+mod data_missing;
 mod data_removed;
 mod entry_point_removed;
 mod extra_removed;
 mod fewer_platforms;
 mod fewer_pythons;
 mod glibc_too_new;
+mod hidden_module;
+mod invalid_script;
 mod late_header;
 mod library_missing;
 mod licence_removed;
+mod no_code;
 mod own_import;
 mod py_typed;
 pub mod python_too_new;
-mod removed_module;
+pub mod removed_module;
 mod size_jumped;
 mod stray_top_level;
 mod undeclared_import;
@@ -44,6 +48,10 @@ pub const IMPORT_RULES: &[Rule] = &[
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[
     already_published::RULE,
+    no_code::RULE,
+    invalid_script::RULE,
+    data_missing::RULE,
+    hidden_module::RULE,
     py_typed::RULE,
     glibc_too_new::RULE,
     library_missing::RULE,

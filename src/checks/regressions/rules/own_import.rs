@@ -8,7 +8,7 @@ use crate::checks::regressions::reach::{Reach, Reaches, is_aside, loading, needs
 use crate::checks::regressions::walk::{Contents, Fault, Kind};
 use crate::package::{ModuleRef, split_last};
 use crate::packaging::normalize_name;
-use crate::pair::Side;
+use crate::pair::{Pair, Side};
 use crate::python::loading::Step;
 use crate::python::{is_version_module, top_level};
 use crate::report::code;
@@ -96,7 +96,7 @@ struct Judge<'e, 'a> {
     old_importers: BTreeMap<&'e str, (bool, Reach)>,
     providers: Providers,
     requires_more: bool,
-    is_redirected: bool,
+    is_redirected: Pair<bool>,
 }
 
 impl<'e, 'a> Judge<'e, 'a> {
@@ -113,7 +113,7 @@ impl<'e, 'a> Judge<'e, 'a> {
             old_importers: importers.collect(),
             requires_more: providers.new.requires_more_than(&providers.old),
             providers: providers.new,
-            is_redirected: Reaches::of(evidence, Side::New).redirects_imports(),
+            is_redirected: Pair::from_fn(|side| Reaches::of(evidence, side).redirects_imports()),
         }
     }
 
@@ -192,7 +192,7 @@ impl<'e, 'a> Judge<'e, 'a> {
             Some("the build makes it")
         } else if may_be_required {
             Some("a requirement installs it")
-        } else if self.is_redirected {
+        } else if self.is_redirected.new && !(self.is_redirected.old && was_source) {
             Some("the package's own changes to the import system supply it")
         } else {
             None
@@ -206,7 +206,8 @@ fn entry_points(evidence: &Evidence) -> Vec<Regression> {
     for fault in of(Side::New).filter(|new| of(Side::Old).all(|old| old.target != new.target)) {
         causes.entry(&fault.target).or_default().push(fault);
     }
-    if causes.is_empty() {
+    // A wheel without code has a rule of its own.
+    if causes.is_empty() || evidence.packages.new.modules.is_empty() {
         return Vec::new();
     }
     let (judge, path) =

@@ -8,6 +8,7 @@ use crate::checks::regressions::walk::Contents;
 use crate::package::ModuleRef;
 use crate::pair::Side;
 use crate::python::loading::{Cause, Unbound, When};
+use crate::python::stdlib::LAZY_ANNOTATIONS;
 use crate::report::code;
 
 pub const RULE: Rule = Rule {
@@ -16,9 +17,6 @@ pub const RULE: Rule = Rule {
     reason: "Reading a name that nothing has bound raises `NameError`.",
     find,
 };
-
-/// From this minor version on, Python evaluates an annotation only on demand.
-const LAZY_ANNOTATIONS: u8 = 14;
 
 /// Those of a module, the one that hurts most first.
 pub fn unbound<'a>(

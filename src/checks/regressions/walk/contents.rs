@@ -134,8 +134,9 @@ impl<'a> Contents<'a> {
             return import.names.iter().map(|name| &**name).collect();
         }
         let exports = module.source().and_then(|(source, _)| source.exports.as_ref());
+        let is_bound = |name: &str| module.source().is_some_and(|it| it.0.names.contains_key(name));
         let listed = exports.filter(|it| !it.is_partial).into_iter().flat_map(|it| it.names.keys());
-        listed.map(String::as_str).filter(|name| module.binding(name).is_none()).collect()
+        listed.map(String::as_str).filter(|name| !is_bound(name)).collect()
     }
 
     /// Whether an `import *` may bring the name. Code can add to `__all__` unseen, so it is ignored.
