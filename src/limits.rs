@@ -94,7 +94,7 @@ pub const GETATTR_TOTAL_STEPS: usize = 100_000_000;
 /// One module's `import *` is followed through this many others that pass it on.
 pub const STAR_MODULES: usize = 1_000;
 /// Once the walk of a wheel's imports has taken this many steps, later modules share one interpreter.
-pub const IMPORT_STEPS: usize = 20_000_000;
+pub const IMPORT_STEPS: usize = 2_000_000;
 /// In a wheel with more Python than this, unchanged modules are parsed at once, and not kept as text.
 pub const UNPARSED_SIZE: u64 = 256 * MIB;
 /// Once this many inherited members were compared, classes are compared by their own members.

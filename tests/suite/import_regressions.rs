@@ -45,7 +45,7 @@ fn a_module_that_no_longer_parses() {
         ("a.py", "for x in y: pass\nelse: break", "high syntax-error:demo.a"),
         ("a.py", "x = 1\nfrom __future__ import annotations", "high syntax-error:demo.a"),
         ("a.py", "'Doc.'\nfrom __future__ import division\nfrom __future__ import annotations", ""),
-        ("a.py", "while x:\n if y: break\ndef f(): return", ""),
+        ("a.py", "while id:\n if id: break\ndef f(): return", ""),
     ] {
         assert_eq!(found(&old, &old.clone().file(&format!("demo/{name}"), source)), expected);
     }

@@ -42,7 +42,11 @@ fn an_api_change_leads_to_the_line_that_changed() {
         )
     };
     let cases: [(&str, &str, &[&str]); 15] = [
-        ("def f(): ...", "@deprecated\ndef f(): ...", &["see diff: __init__.py +@deprecated"]),
+        (
+            "from ext import deprecated\ndef f(): ...",
+            "from ext import deprecated\n@deprecated\ndef f(): ...",
+            &["see diff: __init__.py +@deprecated"],
+        ),
         (
             "def f():\n 'Doc'",
             "def f():\n 'Doc'\n warn('', FutureWarning)",
@@ -122,10 +126,10 @@ fn an_api_change_leads_to_the_line_that_changed() {
 
 #[test]
 fn what_a_wheel_declares_leads_to_its_line() {
-    let old = package("").with_headers(
+    let old = package("def main(): ...").with_headers(
         "License: a\n  b\nRequires-Dist: gone\nRequires-Dist: kept>1\nClassifier: A\n",
     );
-    let new = package("")
+    let new = package("def main(): ...")
         .with_headers("License: a\n  b\nRequires-Dist: kept>2\nRequires-Dist: fresh\nProvides-Extra: y\nProvides-Extra: x\nClassifier: B\n")
         .file("{info}/entry_points.txt", "# Commands\n[console_scripts]\nrun = demo:main\n")
         .with_tag("py2-none-any");

@@ -8,7 +8,7 @@ use super::evidence::Evidence;
 use super::providers::{Providers, named_after};
 use crate::package::{ModuleFile, ModuleRef, Package};
 use crate::packaging::normalize_name;
-use crate::pair::Side;
+use crate::pair::{Pair, Side};
 use crate::python::loading::{Import, Loading, Step};
 use crate::python::{stdlib, top_level};
 use crate::report::Finding;
@@ -123,12 +123,14 @@ pub fn needed(loading: &Loading) -> impl Iterator<Item = &Import> {
 }
 
 /// Whether a module imports a project that only those who ask for it have.
-pub fn needs_extra(package: &Package, providers: &Providers, module: &str) -> bool {
+pub fn needs_extra(evidence: &Evidence, providers: &Providers, module: &str) -> bool {
+    let Pair { old, new: package } = evidence.packages;
     let Some((script, _)) = package.module(module).and_then(loading) else { return false };
     let is_extra = |root: &str| {
         let is_outside =
             !root.starts_with('_') && !stdlib::is_module(root) && !package.has_module(root);
         is_outside
+            && !old.has_module(root)
             && !providers.supplies(root)
             && (providers.required.is_empty() || named_after(&providers.optional, root).is_some())
     };

@@ -12,7 +12,7 @@ use super::rules::{python_too_new, removed_module, undefined_name, unparsable};
 use super::walk::{Contents, Walk};
 use crate::package::{ModuleRef, enclosing};
 use crate::pair::{Pair, Side};
-use crate::python::interface::symbols::{Module, Symbol};
+use crate::python::interface::symbols::{Definition, Module, Reference, Symbol};
 use crate::python::loading::Loading;
 use crate::python::syntax::skim;
 use crate::python::{last_part, stdlib, top_level};
@@ -38,6 +38,13 @@ pub fn imports_may_break(evidence: &Evidence) -> bool {
         || may_fail_in_order(evidence, &suspects)
 }
 
+fn target(symbol: &Symbol) -> Option<&Reference> {
+    let (Definition::Import(target) | Definition::Alias(target)) = &symbol.definition else {
+        return None;
+    };
+    Some(target)
+}
+
 /// Each suspect comes with its old self, if that was as much in use.
 fn may_fail_in_order<'a>(
     evidence: &Evidence<'a>,
@@ -61,7 +68,9 @@ fn may_fail_in_order<'a>(
     );
     let has_lost = |(now, before): &(&Module, &Module)| {
         let is_kept = |(name, symbol): (&Box<str>, &Symbol)| {
-            now.names.get(name).is_some_and(|it| it.presence == symbol.presence)
+            now.names
+                .get(name)
+                .is_some_and(|it| it.presence == symbol.presence && target(it) == target(symbol))
         };
         !before.names.iter().all(is_kept)
             || (&now.stars, now.is_dynamic, &now.unassigned)

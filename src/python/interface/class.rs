@@ -46,6 +46,11 @@ impl<'a> SymbolReader<'a> {
                     "s" | "attrs" | "define" | "frozen" | "mutable"
                 )
             });
+        // This one copies the members into the module.
+        self.module.is_dynamic |= node
+            .decorator_list
+            .iter()
+            .any(|it| self.index.callee_name(&it.expression) == "global_enum");
         self.classes.push(class);
         self.definitions(scope, &node.body);
         if has_unknown_init {

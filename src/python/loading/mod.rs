@@ -80,6 +80,8 @@ pub struct Try {
     pub fallback: Vec<Step>,
     pub otherwise: Vec<Step>,
     pub catches_all: bool,
+    /// Whether it catches only `ModuleNotFoundError`.
+    pub spares_names: bool,
 }
 
 impl<'a> SemanticIndex<'a> {
@@ -148,6 +150,7 @@ fn order(steps: &[Step], imports: &[Import], early_names: &BTreeMap<Box<str>, u3
         Step::Try(it) => fingerprint((
             [&it.body, &it.fallback, &it.otherwise].map(|it| inner(it)),
             it.catches_all,
+            it.spares_names,
         )),
     });
     let early = early_names

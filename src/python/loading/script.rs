@@ -8,7 +8,7 @@ use ruff_text_size::Ranged;
 use super::unbound::{Unbound, When};
 use super::{Import, Read, Step};
 
-use crate::python::semantic::{BindingKind, Runs, ScopeId, SemanticIndex};
+use crate::python::semantic::{BindingKind, Runs, ScopeId, SemanticIndex, gives_up};
 use crate::python::syntax::parsed::blocks;
 use crate::python::top_level;
 use crate::python::version_needs::Novelties;
@@ -143,15 +143,19 @@ impl<'i, 'a> Script<'i, 'a> {
         }
         let otherwise =
             steps_of(&statement.orelse, if catcher.is_some() { Place::Chosen } else { place });
-        // A handler that raises again leaves the failure a failure.
-        match catcher.filter(|it| !it.body.last().is_some_and(Stmt::is_raise_stmt)) {
+
+        match catcher.filter(|it| !gives_up(&it.body)) {
             Some(handler) => {
+                let spares_names = handlers()
+                    .filter(catches)
+                    .all(|it| self.index.caught_by(it) == ["ModuleNotFoundError"]);
                 let catches_all = self.index.guard_catching(handler).catches_other_errors;
                 self.steps.push(Step::Try(Box::new(super::Try {
                     body,
                     fallback,
                     otherwise,
                     catches_all,
+                    spares_names,
                 })));
             }
             None => self.steps.extend(body.into_iter().chain(otherwise)),
@@ -173,6 +177,8 @@ impl<'i, 'a> Script<'i, 'a> {
             }
             Stmt::If(it) => self.visit_expr(&it.test),
             Stmt::For(it) => self.visit_expr(&it.iter),
+            Stmt::Assert(it) => self.visit_expr(&it.test),
+            Stmt::With(it) => it.items.iter().for_each(|it| self.visit_expr(&it.context_expr)),
             Stmt::Assign(_) | Stmt::AnnAssign(_) | Stmt::AugAssign(_) | Stmt::Expr(_) => {
                 self.visit_stmt(statement)
             }
@@ -253,11 +259,30 @@ impl<'a> Visitor<'a> for Script<'_, 'a> {
             // Only the first part of these is sure to run.
             Expr::If(choice) => self.visit_expr(&choice.test),
             Expr::BoolOp(operation) => self.visit_expr(&operation.values[0]),
-            Expr::Lambda(_)
-            | Expr::Generator(_)
-            | Expr::ListComp(_)
-            | Expr::SetComp(_)
-            | Expr::DictComp(_) => {}
+            Expr::Generator(ast::ExprGenerator { generators, .. })
+            | Expr::ListComp(ast::ExprListComp { generators, .. })
+            | Expr::SetComp(ast::ExprSetComp { generators, .. })
+            | Expr::DictComp(ast::ExprDictComp { generators, .. }) => {
+                generators.iter().take(1).for_each(|it| self.visit_expr(&it.iter))
+            }
+            Expr::Lambda(_) => {}
+            Expr::Call(call)
+                if let [Expr::StringLiteral(name)] = &*call.arguments.args
+                    && self.index.callee_name(expr) == "import_module"
+                    && !name.value.to_str().starts_with('.') =>
+            {
+                let (module, line, position) =
+                    (name.value.to_str().into(), self.index.source.line(expr), expr.start().into());
+                self.steps.push(Step::Import(self.imports.len()));
+                self.imports.push(Import {
+                    module,
+                    names: Vec::new(),
+                    is_star: false,
+                    line,
+                    position,
+                    is_guarded: true,
+                });
+            }
             _ => walk_expr(self, expr),
         }
     }

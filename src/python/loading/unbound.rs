@@ -17,6 +17,8 @@ pub struct Unbound {
     pub line: u32,
     pub when: When,
     pub cause: Cause,
+    /// Whether some interpreters have a name like it.
+    pub may_be_built_in: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +48,12 @@ impl SemanticIndex<'_> {
         for read in &self.doubtful_reads {
             let guard = self.guard_at(read.guard);
             let is_unbound = self.made_by(read.name).is_none_or(|id| self.is_absent(id));
+            // A fallback is often for a Python that is long gone.
+            let is_fallback = guard.runs == Runs::Maybe
+                && read.scope == ScopeId::MODULE
+                && !guard.earlier_branches.is_empty();
             if !is_unbound
+                || is_fallback
                 || guard.runs > Runs::Maybe
                 || guard.is_assumed
                 || guard.catches_other_errors
@@ -74,11 +81,7 @@ impl SemanticIndex<'_> {
     /// `None` if Python or a type parameter supplies the name.
     pub(super) fn unbound_read(&self, name: &ExprName, when: When) -> Option<Unbound> {
         let id = name.id.as_str();
-        if stdlib::is_builtin(id)
-            || (id.starts_with("__") && (id.ends_with("__") || when == When::Later))
-            || is_among(FOREIGN_BUILTINS, id)
-            || self.type_parameters.contains(id)
-        {
+        if stdlib::is_builtin(id) || self.hidden_names.contains(id) {
             return None;
         }
         let cause = match self.global(id) {
@@ -86,6 +89,12 @@ impl SemanticIndex<'_> {
             Some(id) if self.guard_of(self.get(id)).runs == Runs::Typing => Cause::OnlyTyping,
             Some(_) => Cause::TooEarly,
         };
-        Some(Unbound { name: id.into(), line: self.source.line(name), when, cause })
+        Some(Unbound {
+            name: id.into(),
+            line: self.source.line(name),
+            when,
+            cause,
+            may_be_built_in: id.starts_with("__") || is_among(FOREIGN_BUILTINS, id),
+        })
     }
 }

@@ -1,14 +1,14 @@
 //! Statements of which only some parts run, and the tests of features that they make.
 
 use ruff_python_ast::visitor::Visitor;
-use ruff_python_ast::{self as ast, ExceptHandler, Expr, Stmt};
+use ruff_python_ast::{self as ast, ExceptHandler, Stmt};
 use ruff_text_size::Ranged;
 
 use super::conditions::Condition;
 use super::reader::OperationReader;
 use super::values::Value;
 use super::{Action, Test};
-use crate::python::semantic::written_name;
+use crate::python::semantic::gives_up;
 use crate::python::syntax::parsed::{clauses, is_import};
 
 /// Code catches these to learn what a library offers.
@@ -189,18 +189,6 @@ fn probes(caught: &[&str], imports: bool) -> bool {
     caught
         .iter()
         .any(|name| PROBING_ERRORS.contains(name) || (imports && CATCH_ALLS.contains(name)))
-}
-
-/// Whether a handler ends by raising or exiting, which leaves the failure a failure.
-fn gives_up(handler: &[Stmt]) -> bool {
-    let callee = |expr: &Expr, name: &str| {
-        written_name(expr.as_call_expr().map_or(expr, |call| &call.func)) == name
-    };
-    match handler.last() {
-        Some(Stmt::Raise(raise)) => !raise.exc.as_ref().is_some_and(|it| callee(it, "SkipTest")),
-        Some(Stmt::Expr(last)) => callee(&last.value, "exit"),
-        _ => false,
-    }
 }
 
 fn is_lone_import(body: &[Stmt]) -> bool {

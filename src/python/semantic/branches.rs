@@ -154,7 +154,7 @@ impl<'a> Builder<'a> {
 
     pub fn try_statement(&mut self, statement: &'a ast::StmtTry) -> bool {
         let handlers = || statement.handlers.iter().map(|ExceptHandler::ExceptHandler(it)| it);
-        handlers().flat_map(|it| &it.type_).for_each(|classes| self.visit_expr(classes));
+        handlers().flat_map(|it| &it.type_).for_each(|classes| self.idly(classes));
         let caught = Vec::from_iter(handlers().flat_map(|it| self.index.caught_by(it)));
         let guard = self.inner().catching(&caught);
         let exited = self.exited.len();

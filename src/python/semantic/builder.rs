@@ -36,6 +36,8 @@ pub struct Builder<'a> {
     pub is_idle: bool,
     /// Whether it is in a part of an expression that may be skipped.
     pub is_optional: bool,
+    /// Whether the function has a `return` above this point.
+    pub has_returned: bool,
 }
 
 pub fn build<'a>(source: &'a ParsedModule<'a>) -> SemanticIndex<'a> {
@@ -52,7 +54,7 @@ pub fn build<'a>(source: &'a ParsedModule<'a>) -> SemanticIndex<'a> {
         stores: Vec::new(),
         unbound: Vec::new(),
         doubtful_reads: Vec::new(),
-        type_parameters: Default::default(),
+        hidden_names: Default::default(),
         postpones_annotations: false,
         rivals: Default::default(),
         risky_stars: Vec::new(),
@@ -74,6 +76,7 @@ pub fn build<'a>(source: &'a ParsedModule<'a>) -> SemanticIndex<'a> {
         may_capture,
         is_idle: false,
         is_optional: false,
+        has_returned: false,
     };
     builder.enter(ScopeKind::Module, "");
     builder.block(source.body);
@@ -265,7 +268,8 @@ impl<'a> Builder<'a> {
         mark(name, found.unwrap_or(BindingId::UNBOUND).0);
         let is_absent = found.is_none_or(|id| self.index.is_absent(id));
         if is_absent && !self.is_idle && !stdlib::is_builtin(&name.id) {
-            let Self { guard, scope, is_optional, .. } = *self;
+            let Self { guard, scope, .. } = *self;
+            let is_optional = self.is_optional || (scope != ScopeId::MODULE && self.has_returned);
             self.index.doubtful_reads.push(DoubtfulRead { name, guard, scope, is_optional });
         }
         if let Some(binding) = found.map(|id| self.index.get(id)) {
@@ -293,10 +297,15 @@ impl<'a> Builder<'a> {
                 .index
                 .made_by(&function.name)
                 .map(|id| self.index.guard_of(self.index.get(id)));
-            self.is_idle = was_idle || defined.is_some_and(|it| it.runs > Runs::Maybe);
+            self.is_idle = was_idle
+                || defined.is_some_and(|it| {
+                    it.runs > Runs::Maybe
+                        || (it.runs == Runs::Maybe && !it.earlier_branches.is_empty())
+                });
             self.shared = Default::default();
             self.free.clear();
             self.exited.clear();
+            self.has_returned = false;
             for (at, parameter) in function.parameters.iter().enumerate() {
                 let id = self.bind(
                     parameter.name(),

@@ -1,8 +1,8 @@
 //! What a handler or a context manager catches.
 
-use ruff_python_ast::{self as ast, Expr};
+use ruff_python_ast::{self as ast, Expr, Stmt};
 
-use super::{BindingKind, SemanticIndex};
+use super::{BindingKind, SemanticIndex, written_name};
 
 /// Names for tuples can stand for each other. Past this many, the rest count as any exception.
 const MOST_CLASSES: usize = 64;
@@ -59,5 +59,17 @@ impl<'a> SemanticIndex<'a> {
             _ => return names.push(self.last_name(classes).unwrap_or_default()),
         };
         inner.into_iter().for_each(|it| self.add_exceptions(it, names, parts));
+    }
+}
+
+/// Whether a handler ends by raising or exiting, which leaves the failure a failure.
+pub fn gives_up(handler: &[Stmt]) -> bool {
+    let callee = |expr: &Expr, name: &str| {
+        written_name(expr.as_call_expr().map_or(expr, |call| &call.func)) == name
+    };
+    match handler.last() {
+        Some(Stmt::Raise(raise)) => !raise.exc.as_ref().is_some_and(|it| callee(it, "SkipTest")),
+        Some(Stmt::Expr(last)) => callee(&last.value, "exit"),
+        _ => false,
     }
 }

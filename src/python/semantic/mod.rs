@@ -22,6 +22,7 @@ use ruff_python_ast::{self as ast, Expr, HasNodeIndex, Stmt};
 use ruff_text_size::TextSize;
 
 pub use constants::{PYTHONS, Reason, mirrored, number};
+pub use exceptions::gives_up;
 pub use names::{QualifiedName, written_name};
 
 use super::dotted::ModuleName;
@@ -67,7 +68,8 @@ pub struct SemanticIndex<'a> {
     unbound: Vec<&'a str>,
     /// The reads, outside annotations, that no binding may reach when the code runs.
     pub(in crate::python) doubtful_reads: Vec<DoubtfulRead<'a>>,
-    pub(in crate::python) type_parameters: HashSet<&'a str>,
+    /// The names of type parameters and of `nonlocal` statements, whose bindings a read may not see.
+    pub(in crate::python) hidden_names: HashSet<&'a str>,
     pub(in crate::python) postpones_annotations: bool,
     /// For each variable, the bindings that could lead to a risky call, one for each target.
     rivals: HashMap<(ScopeId, &'a str), Vec<BindingId>>,
@@ -82,7 +84,7 @@ pub struct DoubtfulRead<'a> {
     pub name: &'a ast::ExprName,
     pub guard: u32,
     pub scope: ScopeId,
-    /// Whether it is in a part of an expression that may be skipped.
+    /// Whether a part of its expression, or an early exit, may skip it.
     pub is_optional: bool,
 }
 

@@ -10,10 +10,13 @@ use crate::python::dotted::top_level;
 impl<'a> Builder<'a> {
     /// Says whether the block always returns or raises.
     pub fn block(&mut self, body: &'a [Stmt]) -> bool {
-        let mut exits = false;
+        let (mut exits, was_idle) = (false, self.is_idle);
         for statement in body {
             exits |= self.statement(statement);
+            self.is_idle |= exits;
+            self.has_returned |= statement.is_return_stmt();
         }
+        self.is_idle = was_idle;
         exits
     }
 
@@ -83,6 +86,7 @@ impl<'a> Builder<'a> {
             }
             Stmt::Nonlocal(it) => {
                 for name in &it.names {
+                    self.index.hidden_names.insert(name);
                     let owner = self.index.global(name).map(|id| self.index.get(id).scope);
                     self.shared.extend(owner.map(|owner| (name.as_str(), owner)));
                 }
@@ -155,10 +159,10 @@ impl<'a> Builder<'a> {
 
     fn type_parameters(&mut self, parameters: Option<&'a ast::TypeParams>) {
         let names = parameters.into_iter().flat_map(|all| all.iter()).map(|it| it.name().as_str());
-        self.index.type_parameters.extend(names);
+        self.index.hidden_names.extend(names);
     }
 
-    fn idly(&mut self, expr: &'a Expr) {
+    pub fn idly(&mut self, expr: &'a Expr) {
         let outer = std::mem::replace(&mut self.is_idle, true);
         self.visit_expr(expr);
         self.is_idle = outer;

@@ -1,6 +1,6 @@
 //! What the walk of imports finds in the new wheel and not in the old, one item for each cause.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Evidence, Regression, Rule, Severity};
 use crate::checks::regressions::providers::Providers;
@@ -65,25 +65,29 @@ fn find(evidence: &Evidence, kinds: &[Kind]) -> Vec<Regression> {
 }
 
 fn regression(evidence: &Evidence, mut alike: Vec<Judged>) -> Option<Regression> {
-    alike.sort_by_key(|it| (it.severity, std::cmp::Reverse(it.fault.reach)));
+    alike.sort_by_key(|it| (it.severity, std::cmp::Reverse(it.fault.reach), it.fault.chain.len()));
     let Judged { fault, severity, doubt } = *alike.first()?;
     let path = &loading(evidence.packages.new.module(&fault.importer)?)?.1.path;
     let (name, owner) = (code(&fault.target), split_last(&fault.target).0);
-    let others = match alike.len() - 1 {
-        0 => String::new(),
-        1 => format!(", like {}", code(&alike[1].fault.target)),
-        more => format!(", like {} and {} more", code(&alike[1].fault.target), more - 1),
+    let others = BTreeSet::from_iter(
+        alike.iter().map(|it| &it.fault.target).filter(|it| **it != fault.target),
+    );
+    let others = match (others.first(), others.len()) {
+        (None, _) => String::new(),
+        (Some(other), 1) => format!(", like {}", code(other)),
+        (Some(other), all) => format!(", like {} and {} more", code(other), all - 1),
     };
+    let verb = if fault.is_import { "imports" } else { "reads" };
     let (subject, fact) = match fault.kind {
         Kind::Circular => (owner, format!("needs {name} before a circular import has bound it")),
         Kind::NotLoaded => (&*fault.target, format!("reads {name}, which nothing has imported")),
-        _ => (&*fault.target, format!("imports {name}, which the wheel lacks{others}")),
+        _ => (&*fault.target, format!("{verb} {name}, which the wheel lacks{others}")),
     };
     let unless = doubt.map(|doubt| format!(", unless {doubt}")).unwrap_or_default();
     let message = format!("{fact}, so {}{unless}", fault.consequence());
     let regression = Regression::new(subject, path, format!("{} {fact}", code(path)), message)
         .at(fault.line)
-        .failing_in(alike.iter().flat_map(|it| &it.fault.importers));
+        .failing_in(alike.iter().map(|it| &it.fault.importer));
     let stops_import = fault.reach == Reach::Package && severity == Severity::High;
     Some(regression.lowered_to(severity).stopping_import(stops_import))
 }
@@ -103,14 +107,12 @@ impl<'e, 'a> Judge<'e, 'a> {
     fn new(evidence: &'e Evidence<'a>) -> Self {
         let mut faults = Vec::from_iter(evidence.faults(Side::Old));
         faults.sort_by_key(|it| it.weight());
-        let importers =
-            faults.iter().flat_map(|it| it.importers.iter().map(|name| (&**name, it.weight())));
         let providers = evidence.declared.map(Providers::of);
         Self {
             evidence,
             old: Contents::of(evidence, Side::Old),
             old_targets: faults.iter().map(|it| (&*it.target, it.weight())).collect(),
-            old_importers: importers.collect(),
+            old_importers: faults.iter().map(|it| (&*it.importer, it.weight())).collect(),
             requires_more: providers.new.requires_more_than(&providers.old),
             providers: providers.new,
             is_redirected: Pair::from_fn(|side| Reaches::of(evidence, side).redirects_imports()),
@@ -120,7 +122,12 @@ impl<'e, 'a> Judge<'e, 'a> {
     fn judge<'f>(&self, fault: &'f Fault) -> Option<Judged<'f>> {
         let Fault { kind, target, importer, reach, is_sure, .. } = fault;
         let is_about_order = matches!(kind, Kind::Circular | Kind::NotLoaded);
-        if self.old_targets.get(&**target).is_some_and(|&old| old >= fault.weight())
+        let is_old = |weights: &BTreeMap<&str, _>, key: &str| {
+            weights.get(key).is_some_and(|&old| old >= fault.weight())
+        };
+        let was_broken = is_old(&self.old_importers, importer);
+        let was_whole = self.old.package.has_module(importer) && !was_broken && !is_about_order;
+        if (is_old(&self.old_targets, target) && !was_whole)
             || (*reach == Reach::None && (is_about_order || is_aside(importer)))
             // A branch that may be dead counts only for what the wheel has lost.
             || (!is_sure && (is_about_order || !self.was_there(target)))
@@ -132,9 +139,8 @@ impl<'e, 'a> Judge<'e, 'a> {
             _ if is_about_order => None,
             _ => self.doubt(target)?,
         };
-        let is_optional =
-            |module: &String| needs_extra(self.evidence.packages.new, &self.providers, module);
-        let was_broken = self.old_importers.get(&**importer).is_some_and(|old| old.0);
+        let is_optional = |module: &String| needs_extra(self.evidence, &self.providers, module);
+
         let severity = match (reach, doubt) {
             (Reach::Package, Some(_)) => Severity::Medium,
             _ if was_broken => Severity::Low,

@@ -35,6 +35,12 @@ pub fn unbound<'a>(
         let is_submodule = || contents.importable.contains(&format!("{}.{}", module.name, it.name));
         (it.when != When::Annotation || oldest_python(evidence, side) < Some(LAZY_ANNOTATIONS))
             && !(it.cause == Cause::Never && module.has_at_run_time(&it.name))
+            && (!it.may_be_built_in
+                || evidence
+                    .packages
+                    .old
+                    .module(module.name)
+                    .is_some_and(|old| old.has_at_run_time(&it.name)))
             && !is_submodule()
             && !contents.is_bound_indirectly(module, &it.name)
     };
@@ -65,7 +71,7 @@ fn find(evidence: &Evidence) -> Vec<Regression> {
         let is_optional = || {
             [module.name, reaches.victim(module.name)]
                 .iter()
-                .any(|it| needs_extra(new.package, &providers, it))
+                .any(|it| needs_extra(evidence, &providers, it))
         };
         let severity = match (first.when, reach) {
             (_, Reach::None) if is_aside(module.name) => continue,

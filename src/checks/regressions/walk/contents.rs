@@ -1,6 +1,8 @@
 //! Which modules a wheel has, and which names they bind. In doubt, a name is there.
 
-use foldhash::HashSet;
+use std::cell::RefCell;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::checks::regressions::evidence::Evidence;
 use crate::checks::regressions::reach::{ancestors, loading};
@@ -17,7 +19,7 @@ use crate::text::is_among;
 /// The names that a module has without a symbol for them.
 #[rustfmt::skip]
 const MODULE_ATTRIBUTES: &[&str] = &[
-    "__all__", "__annotations__", "__builtins__", "__cached__", "__dict__", "__doc__", "__file__",
+    "__all__", "__annotations__", "__builtins__", "__cached__", "__class__", "__dict__", "__dir__", "__doc__", "__file__",
     "__loader__", "__name__", "__package__", "__path__", "__spec__",
 ];
 
@@ -26,6 +28,8 @@ pub struct Contents<'a> {
     old_package: &'a Package,
     /// All that can be imported, with the tests, bytecode and folders that the API leaves out.
     pub importable: HashSet<String>,
+    /// Whether some code sets each name on a module. Finding out reads the whole wheel.
+    is_patched: RefCell<HashMap<String, bool>>,
 }
 
 fn importable(snapshot: &Snapshot) -> HashSet<String> {
@@ -50,7 +54,12 @@ fn importable(snapshot: &Snapshot) -> HashSet<String> {
 impl<'a> Contents<'a> {
     pub fn of(evidence: &Evidence<'a>, side: Side) -> Self {
         let importable = importable(evidence.snapshots[side]);
-        Self { package: evidence.packages[side], old_package: evidence.packages.old, importable }
+        Self {
+            package: evidence.packages[side],
+            old_package: evidence.packages.old,
+            importable,
+            is_patched: RefCell::default(),
+        }
     }
 
     /// The outermost part of a module's name that should be in this wheel, and isn't.
@@ -85,12 +94,16 @@ impl<'a> Contents<'a> {
     /// The same, other than as a submodule.
     pub fn binds(&self, module: ModuleRef<'a>, name: &str) -> bool {
         let Some((loading, _)) = loading(module) else { return module.has_code() };
+        let was_bound =
+            || self.old_package.module(module.name).is_some_and(|it| it.has_at_run_time(name));
         // `from . import name` in a package binds the very name that it asks for.
         let is_own_import = module.binding(name).is_some_and(|object| {
             matches!(&object.symbol.definition, Definition::Import(target)
                 if target.module == module.name && target.path == [name])
         });
-        if (module.has_at_run_time(name) && !is_own_import) || loading.redirects_imports {
+        if (module.has_at_run_time(name) && !is_own_import)
+            || (loading.redirects_imports && !was_bound())
+        {
             return true;
         }
         if self.package.has_module(&format!("{}.{name}", module.name)) {
@@ -107,7 +120,7 @@ impl<'a> Contents<'a> {
         let is_early = |name: &str| script.early_names.get(name).is_some_and(|&at| at < position);
         is_early(name)
             || is_early("__getattr__")
-            || script.redirects_imports
+            || (script.redirects_imports && !module.has_at_run_time(name))
             || module
                 .source()
                 .is_some_and(|it| it.0.is_dynamic || !it.0.sketch.installers.is_empty())
@@ -125,7 +138,9 @@ impl<'a> Contents<'a> {
         let is_class = |owner| self.package.class_at(owner).is_some();
         MODULE_ATTRIBUTES.contains(&name)
             || loading(module).is_some_and(|it| it.0.loose_names.contains(name))
-            || self.package.patches(name).iter().any(|it| !it.owner.as_ref().is_some_and(is_class))
+            || *self.is_patched.borrow_mut().entry(name.to_owned()).or_insert_with(|| {
+                self.package.patches(name).iter().any(|it| !it.owner.as_ref().is_some_and(is_class))
+            })
     }
 
     /// An `import *` takes what `__all__` lists, and fails on a name that nothing binds.
@@ -139,7 +154,7 @@ impl<'a> Contents<'a> {
         listed.map(String::as_str).filter(|name| !is_bound(name)).collect()
     }
 
-    /// Whether an `import *` may bring the name. Code can add to `__all__` unseen, so it is ignored.
+    /// Whether an `import *` may bring the name.
     fn may_be_starred(&self, entry: ModuleRef, name: &str) -> bool {
         let mut pending: Vec<&String> = stars(entry).collect();
         let mut seen = HashSet::default();
@@ -156,12 +171,27 @@ impl<'a> Contents<'a> {
             let is_open = source.supplier(name).is_some() || source.has_getattr();
             let is_bound = source.has_at_run_time(name)
                 || loading(source).is_some_and(|(it, _)| it.loose_names.contains(name));
-            if is_open || is_bound {
+            if is_open || (is_bound && !self.withholds(source, name)) {
                 return true;
             }
             pending.extend(stars(source));
         }
         false
+    }
+
+    /// Whether `import *` leaves out a name that the module binds. Code can add to `__all__` unseen, so
+    /// only a plain definition that the old version listed counts as left out.
+    fn withholds(&self, module: ModuleRef, name: &str) -> bool {
+        if module.exports().is_none() {
+            return name.starts_with('_');
+        }
+        let is_decorated = module.binding(name).is_some_and(|it| match &it.symbol.definition {
+            Definition::Function(function) => function.body.is_wrapped,
+            Definition::Class(class) => !class.traits.decorators.is_empty(),
+            _ => false,
+        });
+        let was_listed = self.old_package.module(module.name).is_some_and(|it| it.lists(name));
+        was_listed && module.lists_all_exports() && !module.lists(name) && !is_decorated
     }
 }
 

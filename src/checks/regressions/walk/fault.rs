@@ -1,14 +1,12 @@
 //! What the walk of imports finds.
 
-use std::collections::BTreeSet;
-
 use crate::checks::regressions::reach::Reach;
 use crate::report::code;
 
 /// A longer chain of imports is shown by its ends.
 const LONGEST_CHAIN: usize = 5;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     /// The wheel has no such module.
     Module,
@@ -32,8 +30,8 @@ pub struct Fault {
     pub reach: Reach,
     /// Whether only statements that always run lead to it.
     pub is_sure: bool,
-    /// Every module that fails on this target.
-    pub importers: BTreeSet<String>,
+    /// Whether the line imports the target, or else reads it as an attribute.
+    pub is_import: bool,
 }
 
 impl Fault {
@@ -50,9 +48,17 @@ impl Fault {
             true => [&chain[..2], &[""], &chain[chain.len() - 2..]].concat(),
             false => chain.to_vec(),
         };
-        let (chain, importers) =
-            (shown.into_iter().map(str::to_owned).collect(), [importer.clone()].into());
-        Self { kind, target: target.to_owned(), importer, line, chain, reach, is_sure, importers }
+        let chain = shown.into_iter().map(str::to_owned).collect();
+        Self {
+            kind,
+            target: target.to_owned(),
+            importer,
+            line,
+            chain,
+            reach,
+            is_sure,
+            is_import: true,
+        }
     }
 
     pub(super) fn of_entry_point(key: String, target: String, line: u32) -> Self {
@@ -62,13 +68,6 @@ impl Fault {
     /// The more it hurts, the higher.
     pub fn weight(&self) -> (bool, Reach) {
         (self.is_sure, self.reach)
-    }
-
-    pub(super) fn merge(&mut self, mut other: Self) {
-        if other.weight() > self.weight() {
-            std::mem::swap(self, &mut other);
-        }
-        self.importers.extend(other.importers);
     }
 
     /// Such as "importing `a` fails, through `a.b` → `a.c`".

@@ -36,6 +36,8 @@ enum State {
 struct Context {
     catches_import_errors: bool,
     catches_all: bool,
+    /// Whether only `ModuleNotFoundError` is caught, which a missing name doesn't raise.
+    spares_names: bool,
     /// Whether a test that can't be decided led here.
     is_doubtful: bool,
 }
@@ -64,7 +66,7 @@ pub struct Walk<'e, 'a> {
     /// How many faults, and imports of what may not be installed, were met so far.
     fault_count: usize,
     optional_count: usize,
-    faults: BTreeMap<(Kind, String), Fault>,
+    faults: BTreeMap<(String, String), Fault>,
 }
 
 impl<'e, 'a> Walk<'e, 'a> {
@@ -152,7 +154,7 @@ impl<'e, 'a> Walk<'e, 'a> {
                     _ => continue,
                 };
             let fault = Fault::of_entry_point(format!("{group}:{name}"), missing, *line);
-            self.faults.insert((fault.kind, fault.importer.clone()), fault);
+            self.note(fault);
         }
     }
 
@@ -216,16 +218,19 @@ impl<'e, 'a> Walk<'e, 'a> {
         context: Context,
     ) -> Result<(), Raised> {
         let catches_all = context.catches_all || attempt.catches_all;
+        let spares_names =
+            attempt.spares_names && (context.spares_names || !context.catches_import_errors);
         let optional = self.optional_count;
         let outcome = self.run(
             module,
             script,
             &attempt.body,
-            Context { catches_import_errors: true, catches_all, ..context },
+            Context { catches_import_errors: true, catches_all, spares_names, ..context },
         );
         let may_fail = std::mem::replace(&mut self.optional_count, optional) > optional;
         if outcome.is_ok() {
-            self.run(module, script, &attempt.otherwise, context)?;
+            let is_doubtful = context.is_doubtful || may_fail;
+            self.run(module, script, &attempt.otherwise, Context { is_doubtful, ..context })?;
         }
         if outcome.is_err() || may_fail {
             self.run(module, script, &attempt.fallback, context)?;
@@ -317,6 +322,13 @@ impl<'e, 'a> Walk<'e, 'a> {
         if is_later { Kind::Circular } else { Kind::Name }
     }
 
+    fn note(&mut self, fault: Fault) {
+        let key = (fault.target.clone(), fault.importer.clone());
+        if self.faults.get(&key).is_none_or(|known| known.weight() < fault.weight()) {
+            self.faults.insert(key, fault);
+        }
+    }
+
     fn fail(
         &mut self,
         kind: Kind,
@@ -326,14 +338,16 @@ impl<'e, 'a> Walk<'e, 'a> {
         context: Context,
     ) -> Result<(), Raised> {
         self.fault_count += 1;
-        if context.catches_all || (is_import && context.catches_import_errors) {
+        let is_absent_module = kind == Kind::Module;
+        if context.catches_all
+            || (is_import
+                && context.catches_import_errors
+                && (is_absent_module || !context.spares_names))
+        {
             return Err(Raised);
         }
         let fault = Fault::new(kind, target, line, &self.chain, self.reach, !context.is_doubtful);
-        match self.faults.get_mut(&(kind, fault.target.clone())) {
-            Some(known) => known.merge(fault),
-            None => _ = self.faults.insert((kind, target.to_owned()), fault),
-        }
+        self.note(Fault { is_import, ..fault });
         Ok(())
     }
 }
