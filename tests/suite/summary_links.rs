@@ -48,13 +48,13 @@ fn an_api_change_leads_to_the_line_that_changed() {
             &["see diff: __init__.py +@deprecated"],
         ),
         (
-            "def f():\n 'Doc'",
-            "def f():\n 'Doc'\n warn('', FutureWarning)",
+            "from warnings import warn\ndef f():\n 'Doc'",
+            "from warnings import warn\ndef f():\n 'Doc'\n warn('', FutureWarning)",
             &["see diff: __init__.py +warn('', FutureWarning)"],
         ),
         (
-            "'Doc'",
-            "'Doc'\nwarn('', FutureWarning)",
+            "'Doc'\nfrom warnings import warn",
+            "'Doc'\nfrom warnings import warn\nwarn('', FutureWarning)",
             &["see diff: __init__.py +warn('', FutureWarning)"],
         ),
         (
