@@ -319,7 +319,11 @@ impl<'e, 'a> Walk<'e, 'a> {
     fn why_absent(&self, module: ModuleRef<'a>, name: &str) -> Kind {
         let is_later =
             self.states.get(module.name) != Some(&State::Done) && self.contents.binds(module, name);
-        if is_later { Kind::Circular } else { Kind::Name }
+        if is_later && self.chain.last() != Some(&module.name) {
+            Kind::Circular
+        } else {
+            Kind::Name
+        }
     }
 
     fn note(&mut self, fault: Fault) {
