@@ -18,7 +18,7 @@ const OUTSIDE_STAR: &str = "an `import *` that can't be followed";
 pub struct ModuleId(u32);
 
 impl ModuleId {
-    pub(super) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }

@@ -50,8 +50,9 @@ pub enum UseKind {
 
 /// False only if the text has no way to name a file of its own package.
 pub fn may_use_files(text: &[u8]) -> bool {
-    let words = ["__file__", "__path__", "pkgutil", "resources"];
-    words.iter().any(|word| memchr::memmem::find(text, word.as_bytes()).is_some())
+    let has = |word: &str| memchr::memmem::find(text, word.as_bytes()).is_some();
+    ["__file__", "__path__", "pkgutil", "pkg_resources"].into_iter().any(has)
+        || (has("importlib") && has("resources"))
 }
 
 impl SemanticIndex<'_> {

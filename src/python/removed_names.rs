@@ -1,5 +1,6 @@
 //! The standard names that a module always uses on import, and that a later Python 3 removed.
 
+use foldhash::HashSet;
 use ruff_python_ast::visitor::{Visitor, walk_stmt};
 use ruff_python_ast::{Expr, ExprContext, Stmt};
 use ruff_text_size::Ranged;
@@ -20,7 +21,12 @@ pub struct RemovedName {
 
 impl SemanticIndex<'_> {
     pub(in crate::python) fn removed_names(&self) -> Vec<RemovedName> {
-        let mut reader = RemovedNames { index: self, found: Vec::new(), is_in_annotation: false };
+        let mut reader = RemovedNames {
+            index: self,
+            found: Vec::new(),
+            is_in_annotation: false,
+            seen: HashSet::default(),
+        };
         reader.visit_body(self.source.body);
         reader.found
     }
@@ -30,6 +36,8 @@ struct RemovedNames<'i, 'a> {
     index: &'i SemanticIndex<'a>,
     found: Vec<RemovedName>,
     is_in_annotation: bool,
+    /// Generated code repeats a few annotations very many times.
+    seen: HashSet<&'a str>,
 }
 
 impl RemovedNames<'_, '_> {
@@ -83,7 +91,9 @@ impl<'a> Visitor<'a> for RemovedNames<'_, 'a> {
     }
 
     fn visit_annotation(&mut self, annotation: &'a Expr) {
-        if !self.index.postpones_annotations {
+        if !self.index.postpones_annotations
+            && self.seen.insert(self.index.source.text_of(annotation))
+        {
             self.is_in_annotation = true;
             self.visit_expr(annotation);
             self.is_in_annotation = false;

@@ -8,6 +8,7 @@ mod contents;
 mod fault;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use foldhash::HashMap;
 
@@ -18,10 +19,10 @@ use super::evidence::Evidence;
 use super::providers::Providers;
 use super::reach::{Reach, entry_target, loading, starts};
 use crate::limits;
-use crate::package::{ModuleRef, Resolution, enclosing};
+use crate::package::{ModuleId, ModuleRef, Resolution, enclosing};
 use crate::pair::Side;
 
-use crate::python::loading::{Import, Loading, Read, Step, Try};
+use crate::python::loading::{Loading, Read, Step, Try};
 use crate::python::{stdlib, top_level};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +43,16 @@ struct Context {
     is_doubtful: bool,
 }
 
+/// What an import comes to once its module has run, so that later starts need not look names up.
+#[derive(Default)]
+struct Settled<'a> {
+    /// The module, after the packages around it.
+    path: Vec<ModuleRef<'a>>,
+    submodules: Vec<ModuleRef<'a>>,
+    /// Whether it is of a module that a user may lack.
+    is_optional: bool,
+}
+
 /// An error on its way to a handler.
 struct Raised;
 
@@ -56,9 +67,12 @@ pub struct Walk<'e, 'a> {
     providers: Providers,
     evidence: &'e Evidence<'a>,
     side: Side,
-    states: HashMap<&'a str, State>,
+    /// By the ids of the modules.
+    states: Vec<Option<State>>,
+    /// The imports that were found whole, by their modules and places.
+    settled: HashMap<(ModuleId, usize), Rc<Settled<'a>>>,
     /// The modules in `states`, in the order in which they began.
-    begun: Vec<&'a str>,
+    begun: Vec<ModuleRef<'a>>,
     /// The start, and the modules that wait for the one at hand.
     chain: Vec<&'a str>,
     reach: Reach,
@@ -76,7 +90,8 @@ impl<'e, 'a> Walk<'e, 'a> {
             providers: Providers::of(evidence.declared[side]),
             evidence,
             side,
-            states: HashMap::default(),
+            states: vec![None; evidence.packages[side].modules.len()],
+            settled: HashMap::default(),
             begun: Vec::new(),
             chain: Vec::new(),
             reach: Reach::None,
@@ -125,18 +140,20 @@ impl<'e, 'a> Walk<'e, 'a> {
                 let inside = starts.range(module..).take_while(is_inside);
                 let inside = inside.filter(|it| enclosing(it.0).any(|outer| outer == module));
                 self.reach = inside.map(|it| *it.1).max().unwrap_or(reach);
-                _ = self.load(module, Context::default());
-                loaded.extend(self.begun[before..].iter().copied());
+                if let Some(module) = self.contents.package.module(module) {
+                    _ = self.load(module, Context::default());
+                }
+                loaded.extend(self.begun[before..].iter().map(|it| it.id));
             }
         }
         self.forget_since(0);
-        loaded.into_iter().collect()
+        loaded.into_iter().map(|id| self.contents.package.module_by_id(id).name).collect()
     }
 
     fn forget_since(&mut self, begun: usize) {
         if self.steps < limits::IMPORT_STEPS {
             for module in self.begun.drain(begun.min(self.begun.len())..) {
-                self.states.remove(module);
+                self.states[module.id.index()] = None;
             }
         }
     }
@@ -158,15 +175,17 @@ impl<'e, 'a> Walk<'e, 'a> {
         }
     }
 
+    fn state(&self, module: ModuleRef) -> Option<State> {
+        self.states[module.id.index()]
+    }
+
     /// Runs one module, whose package is there already.
-    fn load(&mut self, name: &'a str, context: Context) -> Result<(), Raised> {
-        let Some(module) =
-            self.contents.package.module(name).filter(|it| !self.states.contains_key(it.name))
-        else {
+    fn load(&mut self, module: ModuleRef<'a>, context: Context) -> Result<(), Raised> {
+        if self.state(module).is_some() {
             return Ok(());
-        };
-        self.begun.push(module.name);
-        self.states.insert(module.name, State::Running(0));
+        }
+        self.begun.push(module);
+        self.states[module.id.index()] = Some(State::Running(0));
         self.chain.push(module.name);
         let outcome = match loading(module) {
             Some((script, _)) => stacker::maybe_grow(256 << 10, 4 << 20, || {
@@ -175,10 +194,8 @@ impl<'e, 'a> Walk<'e, 'a> {
             None => Ok(()),
         };
         self.chain.pop();
-        match outcome {
-            Err(_) if self.steps < limits::IMPORT_STEPS => self.states.remove(module.name),
-            _ => self.states.insert(module.name, State::Done),
-        };
+        let is_kept = outcome.is_ok() || self.steps >= limits::IMPORT_STEPS;
+        self.states[module.id.index()] = is_kept.then_some(State::Done);
         outcome
     }
 
@@ -192,12 +209,12 @@ impl<'e, 'a> Walk<'e, 'a> {
         for step in steps {
             self.steps += 1;
             match step {
-                Step::Import(at) => self.import(module, script, &script.imports[*at], context)?,
+                Step::Import(at) => self.import(module, script, *at, context)?,
                 Step::MayImport { at, is_caught } => {
                     let (begun, faults) = (self.begun.len(), self.fault_count);
                     let catches_import_errors = context.catches_import_errors || *is_caught;
                     let inner = Context { is_doubtful: true, catches_import_errors, ..context };
-                    _ = self.import(module, script, &script.imports[*at], inner);
+                    _ = self.import(module, script, *at, inner);
                     // A later import that is sure must meet the same fault.
                     if self.fault_count > faults {
                         self.forget_since(begun);
@@ -241,11 +258,22 @@ impl<'e, 'a> Walk<'e, 'a> {
     fn import(
         &mut self,
         importer: ModuleRef<'a>,
-        script: &Loading,
-        import: &'a Import,
+        script: &'a Loading,
+        at: usize,
         context: Context,
     ) -> Result<(), Raised> {
-        self.states.insert(importer.name, State::Running(import.position));
+        let import = &script.imports[at];
+        self.states[importer.id.index()] = Some(State::Running(import.position));
+        if let Some(settled) = self.settled.get(&(importer.id, at)).cloned() {
+            self.optional_count += usize::from(settled.is_optional);
+            settled.path.iter().try_for_each(|&module| self.load(module, context))?;
+            if settled.path.last().is_none_or(|&last| self.state(last) == Some(State::Done)) {
+                return settled
+                    .submodules
+                    .iter()
+                    .try_for_each(|&module| self.load(module, context));
+            }
+        }
         let (package, name, root) =
             (self.contents.package, &*import.module, top_level(&import.module));
         if let Some(missing) =
@@ -253,30 +281,37 @@ impl<'e, 'a> Walk<'e, 'a> {
         {
             return self.fail(Kind::Module, missing, import.line, true, context);
         }
-        if stdlib::is_module(root) || !package.has_module(root) {
-            let is_there = match stdlib::is_module(root) {
-                true => stdlib::added_in(root, ".").is_none() && stdlib::removed_in(root).is_none(),
-                false => self.providers.supplies(root),
-            };
-            self.optional_count += usize::from(!is_there);
-            return Ok(());
+        let mut settled = Settled::default();
+        if stdlib::is_module(root) {
+            settled.is_optional =
+                stdlib::added_in(root, ".").is_some() || stdlib::removed_in(root).is_some();
+        } else if package.has_module(root) {
+            settled.path.extend(enclosing(name).filter_map(|it| package.module(it)));
+            settled.path.reverse();
+        } else {
+            settled.is_optional = !self.providers.supplies(root);
         }
-        for outer in Vec::from_iter(enclosing(name)).into_iter().rev() {
-            self.load(outer, context)?;
-        }
-        let Some(module) = package.module(name) else { return Ok(()) };
-        for taken in self.contents.taken_names(import, module) {
-            self.steps += 1;
-            let dotted = format!("{name}.{taken}");
-            match package.module(&dotted) {
-                _ if self.is_bound(module, taken) => {}
-                Some(inner) => self.load(inner.name, context)?,
-                None if self.contents.importable.contains(&dotted) => {}
-                None => {
-                    self.fail(self.why_absent(module, taken), &dotted, import.line, true, context)?
+        self.optional_count += usize::from(settled.is_optional);
+        settled.path.iter().try_for_each(|&module| self.load(module, context))?;
+        let mut is_settled = true;
+        if let Some(&module) = settled.path.last().filter(|it| it.name == name) {
+            is_settled = self.state(module) == Some(State::Done);
+            for taken in self.contents.taken_names(import, module) {
+                self.steps += 1;
+                if self.is_bound(module, taken) {
+                    continue;
+                }
+                let dotted = format!("{name}.{taken}");
+                if let Some(inner) = package.module(&dotted) {
+                    settled.submodules.push(inner);
+                    self.load(inner, context)?;
+                } else if !self.contents.importable.contains(&dotted) {
+                    is_settled = false;
+                    self.fail(self.why_absent(module, taken), &dotted, import.line, true, context)?;
                 }
             }
         }
+        self.settled.extend(is_settled.then(|| ((importer.id, at), settled.into())));
         Ok(())
     }
 
@@ -284,14 +319,15 @@ impl<'e, 'a> Walk<'e, 'a> {
         let package = self.contents.package;
         let mut owner = package.module(&read.module);
         for (at, part) in read.path.iter().enumerate() {
-            let Some(module) = owner.filter(|it| self.states.contains_key(it.name)) else { break };
-            let dotted = format!("{}.{part}", module.name);
+            let Some(module) = owner.filter(|it| self.state(*it).is_some()) else { break };
+
             // The reader's own module is checked by the rule for undefined names.
             if at >= read.taken
                 && self.chain.last() != Some(&module.name)
                 && !self.is_bound(module, part)
             {
-                let kind = match self.states.get(&*dotted) {
+                let dotted = format!("{}.{part}", module.name);
+                let kind = match package.module(&dotted).and_then(|it| self.state(it)) {
                     Some(State::Done) => None,
                     Some(State::Running(_)) => Some(Kind::Circular),
                     None if package.has_module(&dotted) => Some(Kind::NotLoaded),
@@ -302,6 +338,9 @@ impl<'e, 'a> Walk<'e, 'a> {
                     return self.fail(kind, &dotted, read.line, false, context);
                 }
             }
+            if at + 1 == read.path.len() {
+                break;
+            }
             let Resolution::Module(next) = package.find(module.name, part) else { break };
             owner = package.module(next);
         }
@@ -310,15 +349,14 @@ impl<'e, 'a> Walk<'e, 'a> {
 
     /// Whether the module has the name by now, other than as a submodule.
     fn is_bound(&self, module: ModuleRef<'a>, name: &str) -> bool {
-        match self.states.get(module.name) {
-            Some(&State::Running(position)) => self.contents.binds_before(module, name, position),
+        match self.state(module) {
+            Some(State::Running(position)) => self.contents.binds_before(module, name, position),
             _ => self.contents.binds(module, name),
         }
     }
 
     fn why_absent(&self, module: ModuleRef<'a>, name: &str) -> Kind {
-        let is_later =
-            self.states.get(module.name) != Some(&State::Done) && self.contents.binds(module, name);
+        let is_later = self.state(module) != Some(State::Done) && self.contents.binds(module, name);
         if is_later && self.chain.last() != Some(&module.name) {
             Kind::Circular
         } else {
