@@ -57,8 +57,8 @@ fn anchor_of(heading: &str) -> String {
 
 fn pages() -> Vec<Page> {
     let mut pages = Vec::new();
-    for folder in [PathBuf::from(ROOT), Path::new(ROOT).join("docs")] {
-        for entry in std::fs::read_dir(folder).unwrap() {
+    for folder in [".", "docs", "docs/reference"] {
+        for entry in std::fs::read_dir(Path::new(ROOT).join(folder)).unwrap() {
             let path = entry.unwrap().path().canonicalize().unwrap();
             if path.extension().is_some_and(|extension| extension == "md") {
                 pages.push(Page::read(path));

@@ -82,7 +82,7 @@ fn flags_mean_what_they_mean_in_git() {
     for flag in ["-w", "-b", "--ignore-cr-at-eol", "-I^ *#", "--diff-algorithm=patience"] {
         assert_agreement(&ids, &[flag], 0.999);
     }
-    // Where two diffs are equally good, these can choose the other: see docs/diff.md.
+    // Where two diffs are equally good, these can choose the other: see docs/reference/diff.md.
     assert_agreement(&ids, &["-U0"], 0.99);
     assert_agreement(&ids, &["--diff-algorithm=histogram"], 0.99);
     assert_agreement(&ids, &["--diff-algorithm=minimal"], 0.97);
