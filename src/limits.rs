@@ -1,4 +1,4 @@
-//! Every bound on work, as docs/limits.md lists them.
+//! Every bound on work. docs/limits.md lists those that can change a report.
 //!
 //! Limits count work and never time, so a report doesn't depend on the machine's load.
 

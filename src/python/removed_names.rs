@@ -8,7 +8,7 @@ use ruff_text_size::Ranged;
 use super::semantic::{Runs, SemanticIndex};
 use super::stdlib;
 use super::syntax::parsed::{blocks, is_import};
-use super::version_needs::walk_sure_parts;
+use super::syntax::sure::{walk_header, walk_sure_parts};
 
 /// A name in a module, such as `ast.Str`, or a module in a package, such as `tkinter.tix`.
 #[derive(Debug, Clone)]
@@ -73,11 +73,7 @@ impl<'a> Visitor<'a> for RemovedNames<'_, 'a> {
                     self.note(&format!("{module}.{}", alias.name), alias);
                 }
             }
-            Stmt::FunctionDef(function) => {
-                function.decorator_list.iter().for_each(|it| self.visit_decorator(it));
-                self.visit_parameters(&function.parameters);
-                function.returns.iter().for_each(|it| self.visit_annotation(it));
-            }
+            Stmt::FunctionDef(_) => walk_header(self, statement),
             // Only the first test is sure to run, and a handler's classes only after an error.
             Stmt::If(choice) => {
                 self.visit_expr(&choice.test);

@@ -1,13 +1,14 @@
 //! What a module always runs on import that older versions of Python 3 don't have.
 
 use foldhash::HashSet;
-use ruff_python_ast::visitor::{Visitor, walk_expr};
+use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{Expr, ExprContext, Operator, Stmt};
 use ruff_python_parser::UnsupportedSyntaxErrorKind;
 use ruff_text_size::Ranged;
 
 use super::semantic::{Runs, SemanticIndex};
 use super::syntax::parsed::is_import;
+use super::syntax::sure::{walk_header, walk_sure_parts};
 use super::{stdlib, top_level};
 
 #[rustfmt::skip]
@@ -71,15 +72,7 @@ impl<'i, 'a> Novelties<'i, 'a> {
                 self.module(module, import);
                 import.names.iter().for_each(|it| self.name(&format!("{module}.{}", it.name), it));
             }
-            Stmt::FunctionDef(function) => {
-                function.decorator_list.iter().for_each(|it| self.visit_decorator(it));
-                self.visit_parameters(&function.parameters);
-                function.returns.iter().for_each(|it| self.visit_annotation(it));
-            }
-            Stmt::ClassDef(class) => {
-                class.decorator_list.iter().for_each(|it| self.visit_decorator(it));
-                class.arguments.iter().for_each(|it| self.visit_arguments(it));
-            }
+            Stmt::FunctionDef(_) | Stmt::ClassDef(_) => walk_header(self, statement),
             Stmt::Assign(_) | Stmt::AnnAssign(_) | Stmt::AugAssign(_) | Stmt::Expr(_) => {
                 self.visit_stmt(statement);
             }
@@ -193,17 +186,6 @@ impl<'a> Visitor<'a> for Novelties<'_, 'a> {
             _ => {}
         }
         walk_sure_parts(self, expr);
-    }
-}
-
-/// Visits the parts of an expression that are sure to run when it does.
-pub(super) fn walk_sure_parts<'a>(visitor: &mut impl Visitor<'a>, expr: &'a Expr) {
-    match expr {
-        Expr::If(choice) => visitor.visit_expr(&choice.test),
-        Expr::BoolOp(operation) => visitor.visit_expr(&operation.values[0]),
-        Expr::Lambda(_) | Expr::Generator(_) => {}
-        Expr::ListComp(_) | Expr::SetComp(_) | Expr::DictComp(_) => {}
-        _ => walk_expr(visitor, expr),
     }
 }
 

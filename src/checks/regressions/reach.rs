@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::evidence::Evidence;
 use super::providers::{Providers, named_after};
-use crate::package::{ModuleFile, ModuleRef, Package};
+use crate::package::{ModuleFile, ModuleRef, Package, enclosing};
 use crate::packaging::normalize_name;
 use crate::pair::{Pair, Side};
 use crate::python::loading::{Import, Loading, Step};
@@ -181,7 +181,7 @@ pub fn entry_target(target: &str) -> (&str, Option<&str>) {
 
 /// The names above a dotted name, the nearest first.
 pub fn ancestors(module: &str) -> impl Iterator<Item = &str> {
-    module.rmatch_indices('.').map(|(end, _)| &module[..end])
+    enclosing(module).skip(1)
 }
 
 /// Whether it is a template, an example, a test or vendored code.

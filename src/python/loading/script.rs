@@ -1,7 +1,7 @@
 //! What a module does to other modules while it is imported, in order.
 
 use foldhash::HashSet;
-use ruff_python_ast::visitor::{Visitor, walk_expr};
+use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, ExceptHandler, Expr, ExprContext, Stmt};
 use ruff_text_size::Ranged;
 
@@ -10,6 +10,7 @@ use super::{Import, Read, Step};
 
 use crate::python::semantic::{BindingKind, Runs, ScopeId, SemanticIndex, gives_up};
 use crate::python::syntax::parsed::blocks;
+use crate::python::syntax::sure::{walk_header, walk_sure_parts};
 use crate::python::top_level;
 use crate::python::version_needs::Novelties;
 
@@ -166,15 +167,7 @@ impl<'i, 'a> Script<'i, 'a> {
     /// Reads a statement without the blocks inside it.
     fn reads(&mut self, statement: &'a Stmt) {
         match statement {
-            Stmt::FunctionDef(it) => {
-                it.decorator_list.iter().for_each(|it| self.visit_decorator(it));
-                self.visit_parameters(&it.parameters);
-                it.returns.iter().for_each(|it| self.visit_annotation(it));
-            }
-            Stmt::ClassDef(it) => {
-                it.decorator_list.iter().for_each(|it| self.visit_decorator(it));
-                it.arguments.iter().for_each(|it| self.visit_arguments(it));
-            }
+            Stmt::FunctionDef(_) | Stmt::ClassDef(_) => walk_header(self, statement),
             Stmt::If(it) => self.visit_expr(&it.test),
             Stmt::For(it) => self.visit_expr(&it.iter),
             Stmt::Assert(it) => self.visit_expr(&it.test),
@@ -256,16 +249,6 @@ impl<'a> Visitor<'a> for Script<'_, 'a> {
                 }
                 self.visit_expr(root);
             }
-            // Only the first part of these is sure to run.
-            Expr::If(choice) => self.visit_expr(&choice.test),
-            Expr::BoolOp(operation) => self.visit_expr(&operation.values[0]),
-            Expr::Generator(ast::ExprGenerator { generators, .. })
-            | Expr::ListComp(ast::ExprListComp { generators, .. })
-            | Expr::SetComp(ast::ExprSetComp { generators, .. })
-            | Expr::DictComp(ast::ExprDictComp { generators, .. }) => {
-                generators.iter().take(1).for_each(|it| self.visit_expr(&it.iter))
-            }
-            Expr::Lambda(_) => {}
             Expr::Call(call)
                 if let [Expr::StringLiteral(name)] = &*call.arguments.args
                     && self.index.callee_name(expr) == "import_module"
@@ -283,7 +266,7 @@ impl<'a> Visitor<'a> for Script<'_, 'a> {
                     is_guarded: true,
                 });
             }
-            _ => walk_expr(self, expr),
+            _ => walk_sure_parts(self, expr),
         }
     }
 }

@@ -9,3 +9,4 @@ pub mod parsed;
 pub mod setup_call;
 pub mod shallow;
 pub mod skim;
+pub(in crate::python) mod sure;
