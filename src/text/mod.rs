@@ -8,6 +8,8 @@ mod color;
 pub mod cut;
 pub mod escape;
 pub mod redact;
+#[cfg(feature = "index")]
+pub mod shell;
 pub mod wildcard;
 
 pub use bytes::{BINARY_PROBE, common_ends, is_binary, is_space, without_line_ending};

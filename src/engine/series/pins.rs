@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::index::lockfile::{self, LockedPackage};
 use crate::packaging::{PythonVersion, is_project_name};
 use crate::sides::disk::environment;
+use crate::text::shell::quoted;
 
 const LOCKS: [&str; 5] = ["uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock", "pylock.toml"];
 const WHAT_TO_NAME: &str = "name a lock or an environment, as in `whldiff --outdated uv.lock`";
@@ -132,14 +133,6 @@ impl Pins {
         let words = String::from_iter(words.map(|word| format!("{before_each}{word}")));
         (!words.is_empty()).then(|| command + &words)
     }
-}
-
-/// As one word for a POSIX shell.
-fn quoted(word: &str) -> String {
-    if word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=+".contains(c)) {
-        return word.to_owned();
-    }
-    format!("'{}'", word.replace('\'', r"'\''"))
 }
 
 /// The value of a line `key = value`.
