@@ -1,4 +1,4 @@
-//! The command line. These doc comments are the text of `--help`, and summary.txt is that of `-h`.
+//! The command line. These doc comments are the text of `--help`, which `help` lays out.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser};
 use clap_complete::Shell;
 
+use super::help;
 use super::index_args::IndexArgs;
 use super::installed_args::InstalledArgs;
 use super::review_args::ReviewArgs;
@@ -16,18 +17,11 @@ use crate::error::{Error, Result};
 use crate::options::{Algorithm, Gate, Options, Whitespace};
 use crate::render::{Format, Listing, RowKind, StatSize, WordDiff};
 
-const OUTPUT: &str = "Output";
-const FILES: &str = "Which files";
-const LINES: &str = "Which lines";
-const RUNNING: &str = "Running";
-
 /// Show what changed between two Python wheels, and what it breaks
 #[derive(Debug, Parser)]
 #[command(
     name = "whldiff",
     version,
-    override_usage = include_str!("usage.txt").trim(),
-    after_help = include_str!("after_help.txt").trim_end(),
     arg_required_else_help = true,
     args_override_self = true,
     max_term_width = 100
@@ -48,155 +42,155 @@ pub struct Args {
     pub series: SeriesArgs,
 
     /// How to write the report; without it, as the -o file's extension says, or as text
-    #[arg(long, value_parser = one_of(values::FORMATS), help_heading = OUTPUT)]
+    #[arg(long, value_parser = one_of(values::FORMATS))]
     pub format: Option<Format>,
 
-    /// Write to FILE, whole or not at all; repeat it for several formats, each named by its extension; add --review to get the API in JSON too; DIR/ gets a table for each kind of --rows
-    #[arg(short, long, value_name = "FILE", help_heading = OUTPUT)]
+    /// Write to FILE, in the format of its extension; repeatable; add --review to get the API in JSON
+    #[arg(short, long, value_name = "FILE")]
     pub output: Vec<PathBuf>,
 
     /// Write NDJSON or CSV as flat rows of this kind; with -o DIR/, of several, joined by commas
-    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = one_of(values::ROWS), help_heading = OUTPUT)]
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = one_of(values::ROWS))]
     pub rows: Vec<RowKind>,
 
     /// With -o DIR/, keep the pairs that are there and add the rest
-    #[arg(long, help_heading = OUTPUT)]
+    #[arg(long)]
     pub resume: bool,
 
     /// Show only a bar of changed lines for each file; as in git, =WIDTH[,NAME_WIDTH[,COUNT]] sizes it
     #[arg(long, value_name = "WIDTH", num_args = 0..=1, require_equals = true, default_missing_value = "0")]
-    #[arg(value_parser = values::stat_size, group = "listing", help_heading = OUTPUT)]
+    #[arg(value_parser = values::stat_size, group = "listing")]
     stat: Option<StatSize>,
 
     /// Show only the last line of --stat
-    #[arg(long, group = "listing", help_heading = OUTPUT)]
+    #[arg(long, group = "listing")]
     shortstat: bool,
 
     /// Show only the added lines, removed lines and path of each file
-    #[arg(long, group = "listing", help_heading = OUTPUT)]
+    #[arg(long, group = "listing")]
     numstat: bool,
 
     /// Show only the path of each file
-    #[arg(long, group = "listing", help_heading = OUTPUT)]
+    #[arg(long, group = "listing")]
     name_only: bool,
 
     /// Show only a status letter and the path of each file
-    #[arg(long, group = "listing", help_heading = OUTPUT)]
+    #[arg(long, group = "listing")]
     name_status: bool,
 
     /// Show the changed lines, which is the default; after --stat or --numstat, add a patch
-    #[arg(short, long, visible_short_alias = 'u', help_heading = OUTPUT)]
+    #[arg(short, long, short_alias = 'u')]
     pub patch: bool,
 
     /// In a list of files, end each field with a NUL and quote no path
-    #[arg(short = 'z', help_heading = OUTPUT)]
+    #[arg(short = 'z')]
     pub nul_terminated: bool,
 
     /// Show the old and new number of each line
-    #[arg(short = 'n', long, conflicts_with_all = ["word_diff", "color_words"], help_heading = OUTPUT)]
+    #[arg(short = 'n', long, conflicts_with_all = ["word_diff", "color_words"])]
     pub line_numbers: bool,
 
     /// Show old and new in two columns, as wide as the terminal or $COLUMNS
-    #[arg(short = 'y', long, conflicts_with_all = ["word_diff", "color_words", "listing"], help_heading = OUTPUT)]
+    #[arg(short = 'y', long, conflicts_with_all = ["word_diff", "color_words", "listing"])]
     pub side_by_side: bool,
 
     /// Show changed words in place of changed lines
     #[arg(long, value_name = "MODE", num_args = 0..=1, require_equals = true, default_missing_value = "plain")]
-    #[arg(value_parser = one_of(values::WORD_DIFFS), help_heading = OUTPUT)]
+    #[arg(value_parser = one_of(values::WORD_DIFFS))]
     word_diff: Option<std::option::Option<WordDiff>>,
 
     /// The same as --word-diff=color
-    #[arg(long, overrides_with = "word_diff", help_heading = OUTPUT)]
+    #[arg(long, overrides_with = "word_diff")]
     color_words: bool,
 
     /// When to use colour; auto means on a terminal, unless NO_COLOR is set
     #[arg(long, value_name = "WHEN", num_args = 0..=1, require_equals = true, default_missing_value = "always")]
-    #[arg(default_value = "auto", overrides_with = "no_color", help_heading = OUTPUT)]
+    #[arg(default_value = "auto", overrides_with = "no_color")]
     pub color: ColorChoice,
 
     /// The same as --color=never
-    #[arg(long, help_heading = OUTPUT)]
+    #[arg(long)]
     pub no_color: bool,
 
     /// Don't page the output on a terminal
-    #[arg(long, help_heading = OUTPUT)]
+    #[arg(long)]
     pub no_pager: bool,
 
     /// Leave out files that match GLOB; without a slash, it applies in every folder
-    #[arg(long, value_name = "GLOB", help_heading = FILES)]
+    #[arg(long, value_name = "GLOB")]
     pub exclude: Vec<String>,
 
     /// Show only files that are added (A), deleted (D), modified (M) or renamed (R); a small letter excludes
-    #[arg(long, value_name = "LETTERS", help_heading = FILES)]
+    #[arg(long, value_name = "LETTERS")]
     diff_filter: Vec<String>,
 
     /// Follow a moved file if it is at least this alike, as in -M70% [default: 50%]
     #[arg(short = 'M', long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "50%")]
-    #[arg(value_parser = values::similarity, overrides_with = "no_renames", help_heading = FILES)]
+    #[arg(value_parser = values::similarity, overrides_with = "no_renames")]
     find_renames: Option<u8>,
 
     /// Show every moved file as removed and added
-    #[arg(long, help_heading = FILES)]
+    #[arg(long)]
     no_renames: bool,
 
     /// The largest text file to diff [default: 64M]
-    #[arg(long, value_name = "SIZE", value_parser = values::size, help_heading = FILES)]
+    #[arg(long, value_name = "SIZE", value_parser = values::size)]
     pub max_file_size: Option<u64>,
 
     /// Lines of context around each change
-    #[arg(short = 'U', long, value_name = "N", default_value_t = 3, help_heading = LINES)]
+    #[arg(short = 'U', long, value_name = "N", default_value_t = 3)]
     unified: u32,
 
     /// Ignore all white space
-    #[arg(short = 'w', long, help_heading = LINES)]
+    #[arg(short = 'w', long)]
     ignore_all_space: bool,
 
     /// Ignore changes in the amount of white space
-    #[arg(short = 'b', long, help_heading = LINES)]
+    #[arg(short = 'b', long)]
     ignore_space_change: bool,
 
     /// Ignore a carriage return at the end of a line
-    #[arg(long, help_heading = LINES)]
+    #[arg(long)]
     ignore_cr_at_eol: bool,
 
     /// Ignore changes whose lines all match REGEX
-    #[arg(short = 'I', long, value_name = "REGEX", help_heading = LINES)]
+    #[arg(short = 'I', long, value_name = "REGEX")]
     ignore_matching_lines: Vec<String>,
 
     /// How lines are matched
-    #[arg(long, value_name = "NAME", default_value = "myers", value_parser = one_of(values::ALGORITHMS), help_heading = LINES)]
+    #[arg(long, value_name = "NAME", default_value = "myers", value_parser = one_of(values::ALGORITHMS))]
     diff_algorithm: Algorithm,
 
     /// The same as --diff-algorithm=patience
-    #[arg(long, overrides_with_all = ["diff_algorithm", "histogram"], help_heading = LINES)]
+    #[arg(long, overrides_with_all = ["diff_algorithm", "histogram"])]
     patience: bool,
 
     /// The same as --diff-algorithm=histogram
-    #[arg(long, overrides_with = "diff_algorithm", help_heading = LINES)]
+    #[arg(long, overrides_with = "diff_algorithm")]
     histogram: bool,
 
     /// Exit with 1 if any file differs
-    #[arg(long, help_heading = RUNNING)]
+    #[arg(long)]
     pub exit_code: bool,
 
     /// Print no report; without --fail-on, exit with 1 if any file differs
-    #[arg(short, long, help_heading = RUNNING)]
+    #[arg(short, long)]
     pub quiet: bool,
 
     /// How many threads to use [default: one for each core]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = RUNNING)]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
 
     /// Print the JSON Schema of what the other flags would write
-    #[arg(long, help_heading = RUNNING)]
+    #[arg(long)]
     pub print_schema: bool,
 
     /// Print every rule, with its section, level and reason
-    #[arg(long, exclusive = true, help_heading = RUNNING)]
+    #[arg(long, exclusive = true)]
     pub list_rules: bool,
 
     /// Print a completion script for SHELL
-    #[arg(long, value_name = "SHELL", help_heading = RUNNING)]
+    #[arg(long, value_name = "SHELL")]
     pub completions: Option<Shell>,
 
     #[command(flatten)]
@@ -209,10 +203,8 @@ pub struct Args {
 impl Args {
     pub fn from_process() -> Self {
         let arguments = values::respell(std::env::args_os());
-        let mut command = Self::command();
-        if !arguments.iter().any(|argument| argument == "--help") {
-            command = command.override_help(include_str!("summary.txt"));
-        }
+        let is_long = arguments.iter().any(|argument| argument == "--help");
+        let command = if is_long { help::long } else { help::short }(Self::command());
         Self::from_arg_matches(&command.get_matches_from(arguments))
             .unwrap_or_else(|error| error.exit())
     }

@@ -6,7 +6,6 @@ use crate::index::{Flags, KeyringProvider};
 use crate::packaging::{PythonVersion, Target};
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Published wheels (pip's and uv's settings apply too)")]
 pub struct IndexArgs {
     /// The package index; PyPI by default
     #[arg(short, long, value_name = "URL")]

@@ -10,7 +10,6 @@ use crate::sides::disk::{environment, installed};
 use crate::sides::snapshot::Snapshot;
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Installed copies")]
 pub struct InstalledArgs {
     /// Compare the installed copy of NAME with VERSION, a wheel, or else the latest release
     #[arg(long, group = "in_environment", conflicts_with_all = ["lock", "history", "batch", "source"])]

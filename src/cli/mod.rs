@@ -8,6 +8,7 @@ mod args;
 mod config;
 mod config_file;
 mod exit;
+mod help;
 mod index_args;
 mod installed_args;
 mod messages;

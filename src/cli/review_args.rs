@@ -27,7 +27,6 @@ const NOT_WITH_NOTES: [&str; 13] = [
 ];
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Review")]
 pub struct ReviewArgs {
     /// Show a verdict and every section, with --fold and --deep; the default for HTML and Markdown
     #[arg(long)]

@@ -10,7 +10,6 @@ use crate::error::{Error, Result};
 use crate::pair::Pair;
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Many pairs")]
 #[group(multiple = false)]
 pub struct SeriesArgs {
     /// Compare every package that differs between two lock or requirements files

@@ -221,6 +221,21 @@ fn the_short_help_fits_one_screen_and_its_flags_are_real() {
 }
 
 #[test]
+fn the_long_help_has_each_flag_under_a_task_and_the_short_ones_examples() {
+    let [short, long] = ["-h", "--help"].map(|flag| Outcome::of(command().arg(flag)));
+    let part = |help: &Outcome, heading: &str| -> Vec<String> {
+        let lines = help.text().split_once(heading).unwrap().1.lines();
+        lines.take_while(|line| !line.is_empty()).map(str::to_owned).collect()
+    };
+    assert_eq!(part(&long, "\nOptions:\n").len(), 2, "only --help and --version have no task");
+    let synonyms = Vec::from_iter(long.text().lines().filter(|line| line.contains("--histogram")));
+    assert!(matches!(synonyms[..], [line] if line.contains("--no-color")), "{synonyms:?}");
+    // Another test runs the examples of --help.
+    let [few, all] = [&short, &long].map(|help| part(help, "Examples:\n"));
+    assert!(few.len() == 4 && few.iter().all(|example| all.contains(example)), "{few:?}");
+}
+
+#[test]
 fn the_manual_names_every_flag() {
     let help = on_paths(&examples(), &["--help"]);
     let pages = std::fs::read_dir("docs")
