@@ -33,7 +33,7 @@ pub struct Args {
 
     /// Show only these files, folders or globs, named as in the wheel
     #[arg(last = true, value_name = "PATH")]
-    paths: Vec<String>,
+    pub paths: Vec<String>,
 
     #[command(flatten)]
     pub review: ReviewArgs,
@@ -42,7 +42,7 @@ pub struct Args {
     pub series: SeriesArgs,
 
     /// How to write the report; without it, as the -o file's extension says, or as text
-    #[arg(long, value_parser = one_of(values::FORMATS))]
+    #[arg(long, ignore_case = true, value_parser = values::format())]
     pub format: Option<Format>,
 
     /// Write to FILE, in the format of its extension; repeatable; add --review to get the API in JSON

@@ -21,6 +21,7 @@ mod progress;
 mod review_args;
 mod series_args;
 mod sink;
+mod slips;
 mod tables;
 mod use_notes;
 mod values;
@@ -91,8 +92,8 @@ fn run(args: &Args) -> Result<Exit> {
 
 fn compare_pair(args: &Args) -> Result<Exit> {
     let parse = if args.review.source { Request::parse_source_check } else { Request::parse };
-    let or_locks = |error| series_args::suggest_lock(error, &args.inputs);
-    let parse = || parse(&args.inputs).map_err(or_locks);
+    let or_locks = |error| slips::suggest_lock(error, args);
+    let parse = || parse(&args.inputs).map_err(|error| or_locks(slips::suggest_form(error, args)));
     let request = args.installed.request(&args.inputs)?.map_or_else(parse, Ok)?;
     start_threads(args.jobs, request.as_paths().is_some())?;
     let destinations = Destinations::plan(args)?;

@@ -8,6 +8,7 @@ use super::exit::Exit;
 use super::messages;
 use super::output::Destinations;
 use super::progress::Bars;
+use super::slips;
 use crate::engine::Search;
 use crate::engine::series::{Pins, Queue};
 use crate::error::{Error, Result};
@@ -44,7 +45,10 @@ pub fn run(args: &Args, lock: Option<&Path>) -> Result<Exit> {
     let environment = args.installed.folder();
     let pins = match lock {
         None if args.installed.names_environment() => Pins::of_environment(&environment)?,
-        _ => Pins::find(lock, &environment)?,
+        None => Pins::find(None, &environment)?,
+        Some(lock) => {
+            named_pins(lock, &environment).map_err(|it| slips::suggest_outdated(it, lock, args))?
+        }
     };
     let included = pins.packages.iter().filter_map(|it| Some(Path::new(&it.line.as_ref()?.0)));
     let mut inputs = Vec::from_iter(included);
@@ -68,6 +72,16 @@ pub fn run(args: &Args, lock: Option<&Path>) -> Result<Exit> {
         exit = Exit::Failed;
     }
     Ok(exit)
+}
+
+/// A file of only `#` lines reads as an empty list of requirements, even if it is a README.
+fn named_pins(lock: &Path, environment: &Path) -> Result<Pins> {
+    let pins = Pins::find(Some(lock), environment)?;
+    if pins.packages.is_empty() && lock.is_file() && !slips::is_named_as_lock(lock) {
+        let hint = "name a lock or requirements file, or none to use the project's own";
+        return Err(Error::usage(format!("{} pins no package", lock.display()), hint));
+    }
+    Ok(pins)
 }
 
 /// The user's code, if neither a flag nor a setting names it.

@@ -7,6 +7,7 @@ use super::outdated::NOT_WITH_OUTDATED;
 use super::review_args::ReviewArgs;
 use crate::engine::series::{LockUsers, NameAlone, Series, wheels_among};
 use crate::error::{Error, Result};
+use crate::index::{LATEST, is_range, is_version};
 use crate::pair::Pair;
 
 #[derive(Debug, clap::Args)]
@@ -73,7 +74,7 @@ impl SeriesArgs {
         }
         if self.history {
             let words = inputs.iter().map(|word| word.to_string_lossy().into_owned());
-            return Ok(Some(Series::History(words.collect())));
+            return Ok(Some(Series::History(with_range(words.collect()))));
         }
         match inputs {
             _ if !self.lock => Ok(None),
@@ -83,18 +84,14 @@ impl SeriesArgs {
     }
 }
 
-/// For inputs that failed as one pair. Only then is a name a clue, since content decides what opens.
-pub fn suggest_lock(error: Error, inputs: &[OsString]) -> Error {
-    let paths = || inputs.iter().map(Path::new);
-    let is_lock = |path: &Path| {
-        path.is_file()
-            && path.extension().is_some_and(|end| end == "lock" || end == "txt" || end == "toml")
+/// A history's name and range. As for one pair, `NAME 1.0 2.0` gives the two ends, and `NAME 1.0`
+/// ends at the latest.
+fn with_range(words: Vec<String>) -> Vec<String> {
+    let (from, to) = match &words[..] {
+        [_, range] if is_range(range) => range.split_once("..").unwrap_or_default(),
+        [_, from] if is_version(from) => (&**from, ""),
+        [_, from, to] if is_version(from) && is_version(to) => (&**from, &**to),
+        _ => return words,
     };
-    // Such as `<(git show main:uv.lock)`.
-    let is_pipe = |path: &Path| path.exists() && !path.is_file() && !path.is_dir();
-    if paths().any(is_lock) && paths().all(|path| is_lock(path) || is_pipe(path)) {
-        let hint = "for two lock or requirements files, run `whldiff --lock OLD NEW`";
-        return Error::new(error.kind(), error.to_string(), hint);
-    }
-    error
+    vec![words[0].clone(), format!("{from}..{}", if to == LATEST { "" } else { to })]
 }

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::options::{Algorithm, Gate, Section};
 use crate::render::{Format, RowKind, StatSize, WordDiff};
@@ -18,6 +18,15 @@ pub const FORMATS: &[(&str, Format)] = &[
     ("ndjson", Format::Ndjson),
     ("csv", Format::Csv),
     ("github", Format::Github),
+];
+
+/// Extensions that aren't their format's name. `--format` takes them too.
+const OTHER_EXTENSIONS: &[(&str, Format)] = &[
+    ("txt", Format::Text),
+    ("md", Format::Markdown),
+    ("jsonl", Format::Ndjson),
+    ("htm", Format::Html),
+    ("diff", Format::Patch),
 ];
 
 pub const SECTIONS: &[(&str, Section)] = &[
@@ -101,15 +110,18 @@ pub fn is_folder(name: &Path) -> bool {
 }
 
 pub fn format_of(file: &Path) -> Option<Format> {
-    const OTHER_EXTENSIONS: &[(&str, Format)] = &[
-        ("txt", Format::Text),
-        ("md", Format::Markdown),
-        ("jsonl", Format::Ndjson),
-        ("htm", Format::Html),
-        ("diff", Format::Patch),
-    ];
-    let extension = file.extension()?.to_str()?;
-    look_up(FORMATS, extension).or(look_up(OTHER_EXTENSIONS, extension))
+    format_named(file.extension()?.to_str()?)
+}
+
+fn format_named(name: &str) -> Option<Format> {
+    look_up(FORMATS, name).or(look_up(OTHER_EXTENSIONS, name))
+}
+
+pub fn format() -> impl TypedValueParser<Value = Format> {
+    let names = FORMATS.iter().map(|(name, _)| PossibleValue::new(name));
+    let others = OTHER_EXTENSIONS.iter().map(|(name, _)| PossibleValue::new(name).hide(true));
+    PossibleValuesParser::new(names.chain(others))
+        .try_map(|name| format_named(&name).ok_or("unknown value"))
 }
 
 /// As in git, bare digits are the decimals of a fraction: `5`, `50`, `0.5` and `50%` are all half.
@@ -165,7 +177,8 @@ pub fn dotted_glob(text: &str) -> Result<String, &'static str> {
     Ok(text.to_owned())
 }
 
-/// Rewrites what clap can't express: git's `-M70%`, and an optional value after a space.
+/// Rewrites what clap can't express: git's `-M70%`, an optional value after a space, and
+/// the flags that people guess, such as `--json`.
 pub fn respell(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut arguments = arguments.peekable();
     let mut respelled = Vec::new();
@@ -183,7 +196,13 @@ pub fn respell(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
             (_, Some(value)) if value.starts_with(|c: char| c.is_ascii_digit() || c == '.') => {
                 format!("-M={value}").into()
             }
-            _ => argument,
+            _ => match flag {
+                "--json" | "--ndjson" | "--jsonl" | "--csv" | "--html" | "--markdown" | "--md" => {
+                    format!("--format={}", &flag[2..]).into()
+                }
+                "--changelog" | "--release-notes" => "--notes".into(),
+                _ => argument,
+            },
         });
     }
     respelled.extend(arguments);

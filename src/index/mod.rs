@@ -32,6 +32,8 @@ pub use cache::Cache;
 pub use config::settings::{Flags, KeyringProvider, Settings};
 pub use select::project::Release;
 pub use select::relocked::{GainedWheel, Gains};
+#[cfg(feature = "cli")]
+pub(crate) use select::request::{LATEST, is_only_a_side, is_range, is_version};
 pub use select::request::{Origin, Request};
 pub use select::unpaired::declarations_of;
 

@@ -87,7 +87,7 @@ fn bad_flags_are_explained() {
       hint: drop it, or use --format text
     exit 2
     error: cannot tell what to compare from: old/demo-1.0-py3-none-any.whl new/demo-1.0-py3-none-any.whl stray
-      hint: give two wheels, sdists or folders, as paths, URLs or NAME==VERSION, or give NAME OLD_VERSION NEW_VERSION; paths to show go after `--`
+      hint: paths to show go after `--`: run `whldiff old/demo-1.0-py3-none-any.whl new/demo-1.0-py3-none-any.whl -- stray`
     exit 2
     ");
 }
@@ -119,19 +119,19 @@ fn a_forgotten_lock_or_history_flag_is_suggested() {
     let run = |line: &str| Outcome::of(scene.command().arg("--no-index").args(line.split(' ')));
     assert_snapshot!(lines.map(|line| run(line).transcript()).join("\n"), @"
     error: old.txt is not a zip or tar archive
-      hint: for two lock or requirements files, run `whldiff --lock OLD NEW`
+      hint: for two lock or requirements files, run `whldiff --lock old.txt uv.lock --no-index`
     exit 2
     error: ./old.txt is not a zip or tar archive
-      hint: for two lock or requirements files, run `whldiff --lock OLD NEW`
+      hint: for two lock or requirements files, run `whldiff --lock ./old.txt ./uv.lock --no-index`
     exit 2
     error: text.whl is not a zip or tar archive
       hint: give a wheel, a folder, or a source tree as .zip, .tar, .tar.gz, .tar.bz2 or .tar.xz
     exit 2
     error: 1.0..2.0 is a range, not one version of a
-      hint: for each release, run `whldiff --history a 1.0..2.0`; for the two ends, `whldiff a 1.0 2.0`
+      hint: for each release, run `whldiff --history a 1.0..2.0 --no-index`; for the two ends, `whldiff a 1.0 2.0 --no-index`
     exit 2
     error: ..2.0 is a range, not one version of a
-      hint: for each release, run `whldiff --history a ..2.0`
+      hint: for each release, run `whldiff --history a ..2.0 --no-index`
     exit 2
     ");
     let piped = Outcome::of(&mut scene.shell("whldiff --no-index <(echo a==1) uv.lock"));

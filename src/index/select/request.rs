@@ -1,7 +1,7 @@
 //! What the positional arguments ask for.
 
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::str::FromStr;
 
 use pep440_rs::{Version, VersionSpecifier};
@@ -17,6 +17,8 @@ use crate::text::redact::redact_path;
 
 const ARCHIVE_EXTENSIONS: [&str; 9] =
     [".whl", ".zip", ".egg", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tgz", ".tar"];
+/// Stands wherever a version can.
+pub const LATEST: &str = "latest";
 const FORMS: &str = "give two wheels, sdists or folders, as paths, URLs or NAME==VERSION, or give NAME OLD_VERSION NEW_VERSION; paths to show go after `--`";
 
 /// Where one side of a comparison comes from.
@@ -55,19 +57,25 @@ impl Request {
                 (Some(Origin::Path(old.into())), Origin::Path(new.into()))
             }
             ([None, None], [name, range]) if is_project_name(name) && is_range(range) => {
-                let (from, to) = range.split_once("..").unwrap_or_default();
-                let mut hint = format!("for each release, run `whldiff --history {name} {range}`");
-                if !from.is_empty() && !to.is_empty() {
-                    hint += &format!("; for the two ends, `whldiff {name} {from} {to}`");
-                }
                 let message = format!("{range} is a range, not one version of {name}");
-                return Err(Error::usage(message, hint));
+                return Err(Error::usage(message, "for each release in it, use --history"));
+            }
+            ([None, None], [name, version]) if version == LATEST => {
+                (None, Origin::published(name, None)?)
             }
             ([None, None], [name, old]) => {
                 (Some(Origin::published(name, Some(old))?), Origin::published(name, None)?)
             }
             ([None, None, None], [name, old, new]) => {
                 (Some(Origin::published(name, Some(old))?), Origin::published(name, Some(new))?)
+            }
+            ([Some(old @ Origin::Published(name, _)), None], [_, new])
+                if is_version(new) && !Path::new(new).exists() =>
+            {
+                (Some(old.clone()), Origin::published(name, Some(new))?)
+            }
+            ([None, None, Some(new)], [name, old, word]) if is_only_a_side(word) => {
+                (Some(Origin::published(name, Some(old))?), new.clone())
             }
             (_, []) => {
                 return Err(Error::usage("there is nothing to compare", FORMS));
@@ -128,14 +136,38 @@ impl Request {
     }
 }
 
-/// Whether two bare words are on disk, and can't be a name and a version.
+/// Whether two bare words are on disk, and can't be a name and a version number.
 fn are_only_paths(old: &str, new: &str) -> bool {
-    Origin::published(old, Some(new)).is_err() && Path::new(old).exists() && Path::new(new).exists()
+    let is_release = new != LATEST && Origin::published(old, Some(new)).is_ok();
+    !is_release && Path::new(old).exists() && Path::new(new).exists()
 }
 
-fn is_range(word: &str) -> bool {
-    let is_end = |end: &str| end.is_empty() || Version::from_str(end).is_ok();
-    word.split_once("..").is_some_and(|(from, to)| is_end(from) && is_end(to))
+pub fn is_version(word: &str) -> bool {
+    word == LATEST || Version::from_str(word).is_ok()
+}
+
+pub fn is_range(word: &str) -> bool {
+    let is_end = |end: &str| end.is_empty() || is_version(end);
+    word != ".." && word.split_once("..").is_some_and(|(from, to)| is_end(from) && is_end(to))
+}
+
+/// A word with a colon may be a mistyped URL, with a password.
+fn shown(word: &str) -> String {
+    if word.contains(':') { redact_path(word) } else { word.to_owned() }
+}
+
+fn is_archive(word: &str) -> bool {
+    ARCHIVE_EXTENSIONS.iter().any(|extension| word.to_lowercase().ends_with(extension))
+}
+
+/// Whether it can't be a path inside a wheel, as `pkg/core` can.
+pub fn is_only_a_side(word: &str) -> bool {
+    let path = Path::new(word);
+    let starts_outside = !matches!(path.components().next(), Some(Component::Normal(_)));
+    (starts_outside && !path.is_file())
+        || is_archive(word)
+        || word.contains("://")
+        || word.contains("==")
 }
 
 impl Origin {
@@ -143,9 +175,8 @@ impl Origin {
     pub fn parse(argument: &OsStr) -> Result<Option<Self>> {
         let text = argument.to_string_lossy();
         // By spelling alone, so that a mistyped path never becomes a request to an index.
-        let is_path = text.contains(['/', '\\'])
-            || matches!(&*text, "." | "..")
-            || ARCHIVE_EXTENSIONS.iter().any(|extension| text.to_lowercase().ends_with(extension));
+        let is_path =
+            text.contains(['/', '\\']) || matches!(&*text, "." | "..") || is_archive(&text);
         if text.contains("://") {
             let url = location(&text)?;
             // A fragment can hold a hash, which only a link checks.
@@ -160,7 +191,12 @@ impl Origin {
         if is_path {
             return Ok(Some(Self::Path(argument.into())));
         }
-        match text.split_once("==") {
+        // Other tools pin with `NAME@1.0` or `NAME=1.0`, but a folder can have such a name too.
+        let is_pin = |(name, version): &(&str, &str)| {
+            is_project_name(name) && is_version(version) && !Path::new(argument).exists()
+        };
+        let loose_pin = || text.split_once(['@', '=']).filter(is_pin);
+        match text.split_once("==").or_else(loose_pin) {
             Some((name, version)) => Ok(Some(Self::published(name, Some(version))?)),
             None => Ok(None),
         }
@@ -170,17 +206,18 @@ impl Origin {
         // Extras choose dependencies, not another wheel.
         let name = name.split_once('[').map_or(name, |(name, _)| name).trim();
         if !is_project_name(name) {
-            return Err(Error::usage(format!("{name} is no project's name"), FORMS));
+            return Err(Error::usage(format!("{} is no project's name", shown(name)), FORMS));
         }
         let pin = |version: &str| {
             let invalid = |_| {
                 Error::usage(
-                    format!("{version} is no version of {name}"),
+                    format!("{} is no version of {name}", shown(version)),
                     "write a version such as 2.31.0; for a file, write ./NAME",
                 )
             };
             VersionSpecifier::from_str(&format!("=={}", version.trim())).map_err(invalid)
         };
+        let version = version.filter(|version| *version != LATEST);
         Ok(Self::Published(normalize_name(name), version.map(pin).transpose()?))
     }
 
@@ -231,13 +268,18 @@ mod tests {
             ("A_b", "previous", "latest a-b"),
             ("a[x] 1", "a==1", "latest a"),
             ("a 1 2", "a==1", "a==2"),
+            ("a 1 latest", "a==1", "latest a"),
+            ("a latest", "previous", "latest a"),
+            ("a==1 2", "a==1", "a==2"),
+            ("a@1 a=v2", "a==1", "a==2"),
+            ("a 1 .", "a==1", "path ."),
             ("a==1 b.WHL", "a==1", "path b.WHL"),
             ("./a https://example.org/b.whl", "path ./a", "link b.whl"),
         ] {
             let request = parse(line).unwrap();
             assert_eq!([request.old, Some(request.new)].map(describe), [old, new]);
         }
-        for line in ["", "a 1 2 3", "a.whl 1", "a one", "a? 1"] {
+        for line in ["", "a 1 2 3", "a.whl 1", "a one", "a 1 a/b", "a==1 b", "a? 1"] {
             assert_eq!(parse(line).err().unwrap().kind(), ErrorKind::Usage, "{line}");
         }
     }
