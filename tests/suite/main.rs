@@ -70,6 +70,7 @@ mod rule_list;
 mod secrets;
 mod series;
 mod several_outputs;
+mod slips;
 mod source_archives;
 mod subclasses;
 mod summary_links;

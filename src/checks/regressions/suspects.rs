@@ -67,12 +67,12 @@ fn may_fail_in_order<'a>(
         suspects.iter().filter_map(|&(now, before)| Some((now.source()?.0, before?.source()?.0))),
     );
     let has_lost = |(now, before): &(&Module, &Module)| {
-        let is_kept = |(name, symbol): (&Box<str>, &Symbol)| {
+        let is_kept = |name: &str, symbol: &Symbol| {
             now.names
                 .get(name)
                 .is_some_and(|it| it.presence == symbol.presence && target(it) == target(symbol))
         };
-        !before.names.iter().all(is_kept)
+        !before.names.iter().all(|(name, symbol)| is_kept(name, symbol))
             || (&now.stars, now.is_dynamic, &now.unassigned)
                 != (&before.stars, before.is_dynamic, &before.unassigned)
             || now.exports.is_some()
