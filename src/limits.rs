@@ -122,7 +122,7 @@ pub const CHANGELOG_MEMBERS: usize = 4;
 pub const QUOTED_NESTING: usize = 24;
 /// About this many bytes of a user's source are parsed and judged at once.
 pub const USER_BATCH: u64 = MIB;
-/// No more bytes of a user's source are kept parsed ahead of their turn. The rest is parsed again.
+/// No more bytes of a user's source are kept parsed for their next turn. The rest is parsed again.
 pub const USER_KEPT: u64 = 6 * MIB;
 /// How many pairs of a series are downloaded ahead of the one being compared.
 pub const PAIRS_AHEAD: usize = 4;

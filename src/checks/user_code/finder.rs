@@ -79,8 +79,8 @@ impl UserFile {
     }
 
     /// Files with the same neighbourhood have the same [`UserFile::own_module`].
-    pub fn neighbourhood(&self) -> Option<(&Path, &Path)> {
+    pub fn neighbourhood(&self) -> Option<(&OsStr, &OsStr)> {
         let Origin::Project(named) = &self.origin else { return None };
-        Some((named, self.root()))
+        Some((named.as_os_str(), self.root().as_os_str()))
     }
 }

@@ -3,9 +3,10 @@
 //! [`Users`] lists each [`UserFile`] once for a whole run, and reads none of them until asked.
 //! `folder` walks what is on disk, without what git ignores, and `installed` says which
 //! distribution owns a file there.
-//! `naming` gives each file its name as a module, and a [`Finder`] says which file an import means.
+//! `naming` gives each file its name as a module, and a `Finder` says which file an import means.
 //! [`Code`] is a file's Python source, which for a notebook is put together from its cells.
 //! `loaded` picks the files of a lock's packages that are judged as dependents.
+//! A [`Survey`] reads, skims and parses the files once for all the packages of a run.
 
 mod code;
 mod finder;
@@ -15,14 +16,16 @@ mod loaded;
 mod magics;
 mod naming;
 mod notebook;
+mod survey;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use code::Code;
-pub use finder::Finder;
+use finder::Finder;
 pub use loaded::loaded;
+pub use survey::{Parsed, Reading, Survey};
 
 use crate::error::{Error, Result};
 use crate::python::ModuleName;
@@ -38,6 +41,7 @@ pub struct Users {
     pub unread: Vec<Problem>,
     /// Their requirements that the new version is outside of.
     pub conflicts: Vec<Conflict>,
+    notes: survey::Notes,
 }
 
 /// A module, a script or a notebook.
@@ -99,6 +103,11 @@ impl Users {
         let mut seen = HashSet::new();
         users.files.retain(|file| seen.insert(file.place.clone()));
         Ok(users)
+    }
+
+    /// `files` must stay as they are from the first call on, and so must `max_size`.
+    pub fn survey(&self, max_size: u64) -> Survey<'_> {
+        Survey { files: &self.files, notes: &self.notes, max_size }
     }
 
     /// Of an excerpt, only a break is told. It is one whatever version the file ran with before.

@@ -1,6 +1,6 @@
 //! Finds the uses of a wheel, in a user's code, that an upgrade affects.
 //!
-//! [`find`] skims every file. `reexports` parses only those that could hand the wheel on
+//! [`find`] has `skim` pick the files that matter. `reexports` parses only those that could hand the wheel on
 //! to others, and so learns which files to check. `search` takes those a `Batch` at a time: it lays
 //! their modules over each side's package, and has the `judge` run each file's operations against both.
 //!
@@ -97,10 +97,15 @@ fn find_in(users: &Users, upgrade: Upgrade) -> Answer {
         }
     };
     let mut answer = Answer::default();
-    let files = Vec::from_iter(users.files.iter().filter(|file| !is_the_wheels_own(file)));
+    let places = (0..users.files.len()).filter(|&at| !is_the_wheels_own(&users.files[at]));
     answer.summary.unread.clone_from(&users.unread);
     answer.summary.conflicts.clone_from(&users.conflicts);
-    search::search(&files, upgrade, &mut answer);
+    search::search(
+        users.survey(upgrade.max_file_size),
+        &Vec::from_iter(places),
+        upgrade,
+        &mut answer,
+    );
     users.drop_unfounded(&mut answer.uses);
     answer.summary.unread.sort_by(|a, b| a.path.cmp(&b.path));
     answer

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use super::reading::Reader;
+use super::reading;
 use super::skim::Skimmed;
 use crate::python::interface::symbols::{Definition, Expression, Module, Reference, Shape};
 use crate::python::top_level;
@@ -39,12 +39,7 @@ impl Reexported {
 
 /// For each file, whether another one imports it and may get the wheel from it.
 /// `unparsed` gets the imported files of which that is unknown.
-pub fn find(
-    files: &[Skimmed],
-    roots: &BTreeSet<String>,
-    reader: &mut Reader,
-    unparsed: &mut Vec<usize>,
-) -> Vec<bool> {
+pub fn find(files: &[Skimmed], roots: &BTreeSet<String>, unparsed: &mut Vec<usize>) -> Vec<bool> {
     let mut importers = vec![Vec::new(); files.len()];
     for (at, file) in files.iter().enumerate() {
         for &(_, target) in file.imports.iter().filter(|(_, target)| *target != at) {
@@ -59,7 +54,7 @@ pub fn find(
     while !due.is_empty() {
         due.retain(is_imported);
         let unseen: Vec<usize> = due.iter().copied().filter(|&at| links[at].is_none()).collect();
-        reader.preview(&unseen, |at, symbols| {
+        reading::preview(files, &unseen, |at, symbols| {
             unparsed.extend(symbols.is_none().then_some(at));
             links[at] = Some(symbols.map_or(Vec::new(), |it| links_of(it, at, files, roots)));
         });

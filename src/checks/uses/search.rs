@@ -7,10 +7,9 @@ use rayon::prelude::*;
 
 use super::batch::Batch;
 use super::judge::{Found, Judged, Site, judge};
-use super::reading::{Parsed, Reader, Reading};
 use super::skim::{Skimmed, skim_all};
-use super::{Answer, Upgrade, reexports};
-use crate::checks::user_code::UserFile;
+use super::{Answer, Upgrade, reading, reexports};
+use crate::checks::user_code::{Parsed, Reading, Survey, UserFile};
 use crate::package::{ModuleFile, Package, Role, Symbols, describe_limit};
 
 use crate::python::ModuleName;
@@ -21,14 +20,13 @@ use crate::text::cut;
 /// No more characters of the user's line are kept.
 const QUOTED_LINE: usize = 300;
 
-pub fn search(files: &[&UserFile], upgrade: Upgrade, answer: &mut Answer) {
+pub fn search(survey: Survey, places: &[usize], upgrade: Upgrade, answer: &mut Answer) {
     let wheels = upgrade.packages.map(|package| &**package);
     let names = wheels.into_iter().flat_map(Package::top_level_names);
     let roots: BTreeSet<String> = names.cloned().collect();
-    let files = skim_all(files, wheels, &roots, upgrade.max_file_size);
-    let mut reader = Reader::new(&files, upgrade.max_file_size);
+    let files = skim_all(survey, places, wheels, &roots);
     let mut unparsed = Vec::new();
-    let reexports = reexports::find(&files, &roots, &mut reader, &mut unparsed);
+    let reexports = reexports::find(&files, &roots, &mut unparsed);
     // The other files are judged, and reported then.
     for neighbour in unparsed.into_iter().map(|at| &files[at]).filter(|it| it.file.is_neighbour) {
         let cause = neighbour.fault.as_deref().unwrap_or("doesn't parse");
@@ -51,8 +49,8 @@ pub fn search(files: &[&UserFile], upgrade: Upgrade, answer: &mut Answer) {
     let mut symbols = HashMap::new();
     while !due.is_empty() {
         let batch = Batch::take(&mut due, &files, &reexports);
-        let readings = reader.take(&batch.judged);
-        gather_symbols(&mut symbols, &batch, &readings, &reexports, &mut reader);
+        let readings = reading::take(&files, &batch.judged);
+        gather_symbols(&mut symbols, &batch, &readings, &reexports, &files);
         let modules = user_modules(&batch, &files, &symbols);
         let packages =
             upgrade.packages.map(|it| Package::overlay(it, modules.clone(), batch.shadowed));
@@ -84,7 +82,7 @@ fn gather_symbols(
     batch: &Batch,
     readings: &[Reading],
     reexports: &[bool],
-    reader: &mut Reader,
+    files: &[Skimmed],
 ) {
     let followed: BTreeSet<usize> =
         batch.modules.values().copied().filter(|&at| reexports[at]).collect();
@@ -95,7 +93,9 @@ fn gather_symbols(
         }
     }
     let missing: Vec<usize> = followed.into_iter().filter(|at| !symbols.contains_key(at)).collect();
-    reader.preview(&missing, |at, module| symbols.extend(module.map(|it| (at, it.clone()))));
+    reading::preview(files, &missing, |at, module| {
+        symbols.extend(module.map(|it| (at, it.clone())))
+    });
 }
 
 /// A module without symbols is there too, so that a name from it is unknown and not missing.

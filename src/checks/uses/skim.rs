@@ -1,19 +1,16 @@
-//! Skims the user's files for the changed wheel's names, and for what they import of each other.
+//! Picks the user's files that may have to do with the changed wheel, and says what they import.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 
-use crate::checks::user_code::{Finder, UserFile};
+use crate::checks::user_code::{Reading, Survey, UserFile};
 use crate::package::Package;
 use crate::pair::Pair;
-use crate::python::ModuleName;
-use crate::python::stdlib;
 use crate::python::syntax::skim;
-use crate::python::top_level;
+use crate::python::{ModuleName, stdlib, top_level};
 
 /// One of the user's files, with what its bytes suggest.
 pub struct Skimmed<'a> {
@@ -27,52 +24,65 @@ pub struct Skimmed<'a> {
     pub imports: Vec<(Cow<'a, str>, usize)>,
     /// Why it could not be read.
     pub fault: Option<String>,
+    survey: Survey<'a>,
+    /// Its place among all of the survey's files.
+    surveyed: usize,
 }
 
+/// `places` are those of the survey's files that count as users.
 pub fn skim_all<'a>(
-    files: &[&'a UserFile],
+    survey: Survey<'a>,
+    places: &[usize],
     packages: Pair<&Package>,
     roots: &BTreeSet<String>,
-    max_file_size: u64,
 ) -> Vec<Skimmed<'a>> {
     let mut shadows: HashMap<_, Arc<[String]>> = HashMap::default();
-    let mut skimmed = Vec::with_capacity(files.len());
-    for file in files {
+    let (mut naming, mut unread, mut first_shadowed) = (Vec::new(), Vec::new(), Vec::new());
+    let mut hidden = BTreeSet::new();
+    for &at in places {
+        let file = &survey.files[at];
         let shadowed = shadows.entry(file.neighbourhood()).or_insert_with(|| {
             roots.iter().filter(|root| file.own_module(root).is_some()).cloned().collect()
         });
-        skimmed.push(Skimmed::new(file, shadowed.clone(), packages));
+        if !shadowed.is_empty() && !file.is_neighbour && hidden.insert(shadowed.clone()) {
+            first_shadowed.push(at);
+        }
+        if survey.fault(at).is_some() {
+            unread.push(at);
+        } else if roots.iter().any(|root| !shadowed.contains(root) && survey.names(at, root)) {
+            naming.push(at);
+        }
     }
-    skimmed.par_iter_mut().for_each(|skimmed| {
-        let mut visible = roots.iter().filter(|root| !skimmed.shadowed.contains(root));
-        if let Some(imports) = &skimmed.file.imports {
-            let is_root = |it: &skim::Import| it.level == 0 && roots.contains(&it.module);
-            skimmed.names_wheel = imports.iter().any(is_root);
-            return;
-        }
-        match skimmed.file.read(max_file_size) {
-            Ok(code) => skimmed.names_wheel = visible.any(|it| skim::has_word(&code.source, it)),
-            Err(cause) => skimmed.fault = Some(cause),
-        }
-    });
     // Most packages of a lock are named nowhere, and then no import can lead to them.
-    if skimmed.iter().any(|file| file.names_wheel) {
-        let finder = Finder::new(files);
-        skimmed.par_iter_mut().for_each(|skimmed| {
-            if let Some(imports) = &skimmed.file.imports {
-                skimmed.note_imports(imports, files, &finder, packages);
-            } else if let Ok(code) = skimmed.file.read(max_file_size) {
-                skimmed.note_imports(&skim::imports(&code.source), files, &finder, packages);
-            }
-        });
-    }
-    skimmed
+    let mut chosen = match naming.is_empty() {
+        true => BTreeSet::from_iter(unread),
+        false => survey.around([&naming[..], &unread].concat()),
+    };
+    chosen.extend(first_shadowed);
+    let chosen = Vec::from_iter(chosen.into_iter().filter(|at| places.binary_search(at).is_ok()));
+    let skim = |&at: &usize| {
+        let shadowed = shadows[&survey.files[at].neighbourhood()].clone();
+        let mut skimmed = Skimmed::new(survey, at, shadowed, packages);
+        skimmed.names_wheel = naming.binary_search(&at).is_ok();
+        if !naming.is_empty() {
+            skimmed.note_imports(&chosen, packages);
+        }
+        skimmed
+    };
+    chosen.iter().map(skim).collect()
 }
 
 impl<'a> Skimmed<'a> {
-    fn new(file: &'a UserFile, shadowed: Arc<[String]>, packages: Pair<&Package>) -> Self {
+    fn new(
+        survey: Survey<'a>,
+        surveyed: usize,
+        shadowed: Arc<[String]>,
+        packages: Pair<&Package>,
+    ) -> Self {
+        let (file, fault) = (&survey.files[surveyed], survey.fault(surveyed).cloned());
         let (name, imports) = (Cow::Borrowed(&file.name), Vec::new());
-        let mut skimmed = Self { file, name, shadowed, names_wheel: false, imports, fault: None };
+        let mut skimmed =
+            Self { file, name, shadowed, names_wheel: false, imports, fault, survey, surveyed };
         let dotted = &file.name.dotted;
         if skimmed.means_wheel(dotted, packages) || stdlib::is_module(dotted) {
             skimmed.name.to_mut().dotted.push_str("-script");
@@ -80,24 +90,22 @@ impl<'a> Skimmed<'a> {
         skimmed
     }
 
+    pub fn parse(&self) -> Reading {
+        self.survey.parse(self.surveyed, &self.name)
+    }
+
     fn means_wheel(&self, dotted: &str, packages: Pair<&Package>) -> bool {
         !self.shadowed.iter().any(|own| own == top_level(dotted))
             && packages.into_iter().any(|package| package.has_module_file(dotted))
     }
 
-    fn note_imports(
-        &mut self,
-        imports: &[skim::Import],
-        files: &[&'a UserFile],
-        finder: &Finder,
-        packages: Pair<&Package>,
-    ) {
-        for import in imports {
-            let Some(at) = finder.find(self.file, import.level, &import.module) else { continue };
+    fn note_imports(&mut self, chosen: &[usize], packages: Pair<&Package>) {
+        for (import, target) in self.survey.imports(self.surveyed) {
+            let Ok(at) = chosen.binary_search(target) else { continue };
             let name = absolute(&self.name, import);
             let is_standard = import.level == 0 && stdlib::is_module(top_level(&name));
             if !name.is_empty() && !is_standard && !self.means_wheel(&name, packages) {
-                let usual = &files[at].name.dotted;
+                let usual = &self.survey.files[*target].name.dotted;
                 self.imports.push((if name == *usual { usual.into() } else { name.into() }, at));
             }
         }

@@ -62,7 +62,8 @@ impl Dependents {
         max_size: u64,
     ) -> Users {
         let files = self.files.get_or_init(|| self.load(index, user, max_size));
-        let mut users = Users { files: files.clone(), ..Users::default() };
+        let mut users = Users::default();
+        users.files.clone_from(files);
         let (locked, others): (Vec<&Package>, Vec<&Package>) =
             self.packages.iter().partition(|package| package.entry.name == name);
         let versions: Vec<Version> =
