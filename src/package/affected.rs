@@ -34,6 +34,8 @@ pub struct Affected<'a> {
     /// Those of which any name may differ.
     whole_modules: HashSet<&'a str>,
     names: HashSet<&'a str>,
+    /// The only names of modules that are of interest, if not all are.
+    pub asked: Option<HashSet<&'a str>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -94,7 +96,7 @@ impl<'a> Affected<'a> {
     pub fn everything(packages: Pair<&'a Package>) -> Self {
         let modules = Self::all_modules(packages);
         let whole_modules = modules.iter().copied().collect();
-        Self { modules, whole_modules, names: HashSet::default() }
+        Self { modules, whole_modules, ..Self::default() }
     }
 
     fn all_modules(packages: Pair<&'a Package>) -> BTreeSet<&'a str> {
@@ -147,7 +149,12 @@ impl<'a> Affected<'a> {
     /// The public names of a module that may differ on the other side.
     pub fn public_names(&self, module: ModuleRef<'a>) -> BTreeSet<&'a str> {
         let is_whole = self.whole_modules.contains(module.name);
-        module.public_names_among((!is_whole).then_some(&self.names))
+        let Some(asked) = &self.asked else {
+            return module.public_names_among((!is_whole).then_some(&self.names));
+        };
+        let mut names = module.public_names_among(Some(asked));
+        names.retain(|name| is_whole || self.names.contains(name));
+        names
     }
 
     /// Whether two members of a class say the same, and depend on nothing that may differ.

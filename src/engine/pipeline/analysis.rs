@@ -94,21 +94,21 @@ impl Analysis {
             let readmes = facts.declared.as_ref().map(|declared| declared.headers.description());
             api::compare(wheels, affected, project, versions, readmes, api::Private(&goals.private))
         };
-        if goals.api || goals.regressions {
-            let affected = Affected::between(wheels);
+        let affected = (goals.api || goals.regressions).then(|| Affected::between(wheels));
+        if let Some(affected) = &affected {
             let find_regressions = || {
                 regressions::find(&Evidence {
                     snapshots,
                     declared: facts.declared.as_ref(),
                     libraries: facts.libraries.as_ref().map(Vec::as_slice),
                     packages: wheels,
-                    affected: &affected,
+                    affected,
                     walked: Default::default(),
                     releases,
                 })
             };
             (self.api, self.regressions) = rayon::join(
-                || goals.api.then(|| compare_api(&affected)),
+                || goals.api.then(|| compare_api(affected)),
                 || goals.regressions.then(find_regressions),
             );
         }
@@ -121,8 +121,14 @@ impl Analysis {
             regressions::mark_unreached(found, wheels.new, answer.summary.reached.modules.iter());
         }
         if answer.uses.iter().any(replacements::is_wanted) {
-            let api = self.api.get_or_insert_with(|| compare_api(&Affected::between(wheels)));
-            replacements::add(&mut answer.uses, api);
+            let some_api = self.api.is_none().then(|| {
+                let mut affected = affected.unwrap_or_else(|| Affected::between(wheels));
+                affected.asked = replacements::names_to_compare(&answer.uses, wheels, &affected);
+                compare_api(&affected)
+            });
+            if let Some(api) = self.api.as_ref().or(some_api.as_ref()) {
+                replacements::add(&mut answer.uses, api);
+            }
         }
         self.uses = Some(answer);
     }
