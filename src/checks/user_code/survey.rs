@@ -63,6 +63,13 @@ impl<'a> Survey<'a> {
             && file.read(self.max_size).is_ok_and(|code| skim::has_word(&code.source, name))
     }
 
+    /// False only if every file was read, and none has one of these names.
+    pub fn may_name<'n>(self, mut names: impl Iterator<Item = &'n str>) -> bool {
+        let places = || 0..self.files.len();
+        places().any(|at| self.fault(at).is_some())
+            || names.any(|name| places().any(|at| self.names(at, name)))
+    }
+
     /// Why a file can't be read.
     pub fn fault(self, at: usize) -> Option<&'a String> {
         self.words()[at].as_ref().err()

@@ -11,6 +11,7 @@ mod objects;
 mod tables;
 mod used;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use comparison::Comparison;
@@ -27,6 +28,7 @@ use crate::error::Result;
 use crate::options::{Gate, Options, Section};
 use crate::package::Package;
 use crate::pair::Pair;
+use crate::python::top_level;
 use crate::report::{LineClass, Problem, Report, WheelInfo};
 use crate::sides::snapshot::Snapshot;
 use analysis::Analysis;
@@ -46,6 +48,15 @@ pub struct View {
 }
 
 impl View {
+    /// Whether it tells nothing of the code in a package that no user names.
+    fn parses_only_for_users(&self) -> bool {
+        let options = &self.options;
+        let for_everyone = [Section::Api, Section::Findings, Section::Regressions];
+        options.needs(Section::Uses)
+            && !options.reads_definitions()
+            && !for_everyone.into_iter().any(|section| options.needs(section))
+    }
+
     /// `None` if it has no use for the changed files.
     fn table_kind(&self) -> Option<TableKind> {
         let options = &self.options;
@@ -198,7 +209,10 @@ impl Pipeline {
     ) -> Result<Vec<Report>> {
         let infos = Pair::in_parallel(|side| self.info(snapshots[side])).transpose()?;
         let Shared { filter, differ, users, .. } = &*self.shared;
-        let mut scan = scan::scan(snapshots, &self.goals, filter, differ, consumer);
+        let skips_parsing = self.views.iter().all(View::parses_only_for_users)
+            && !self.may_be_used(snapshots, dependents);
+        let goals = Goals { skips_parsing, ..self.goals.clone() };
+        let mut scan = scan::scan(snapshots, &goals, filter, differ, consumer);
         let caveats = caveats(snapshots)?;
         let mut facts = std::mem::take(&mut scan.facts);
         let packages = analysis::packages(snapshots, &mut facts);
@@ -265,6 +279,20 @@ impl Pipeline {
             used::put_files_first(report);
         }
         Ok(reports)
+    }
+
+    /// False only if it is sure that no user's file has a top-level name of either side.
+    fn may_be_used(&self, snapshots: Pair<&Snapshot>, dependents: &Users) -> bool {
+        let mut roots = BTreeSet::new();
+        for snapshot in snapshots {
+            let layout = scan::layout(snapshot);
+            let modules = snapshot.installed().filter_map(|it| layout.module(&it.install_path()));
+            roots.extend(modules.map(|(name, _)| top_level(&name.dotted).to_owned()));
+        }
+        [&self.shared.users, dependents].into_iter().any(|users| {
+            let survey = users.survey(self.goals.max_file_size);
+            !users.unread.is_empty() || survey.may_name(roots.iter().map(String::as_str))
+        })
     }
 
     /// One for each view that has use for the changed files.

@@ -16,6 +16,8 @@ pub struct Goals {
     pub metadata: bool,
     /// The symbols of each module, which the API and the uses both need.
     pub symbols: bool,
+    /// Whether the modules are only listed, since nothing will ask what is in them.
+    pub skips_parsing: bool,
     pub api: bool,
     /// Globs of the dotted names that are not API.
     pub private: Vec<String>,

@@ -27,6 +27,7 @@ pub struct Inspector<'a> {
     /// `None` if neither the API nor the findings are wanted.
     layouts: Option<Pair<Layout>>,
     wants_api: bool,
+    skips_parsing: bool,
     /// Whether unchanged modules are kept as text until something asks about them.
     defers_parsing: bool,
     /// `None` if the findings aren't wanted.
@@ -61,6 +62,7 @@ impl<'a> Inspector<'a> {
             loader,
             layouts: None,
             wants_api: goals.symbols,
+            skips_parsing: goals.skips_parsing,
             defers_parsing: goals.symbols
                 && python_size(loader.snapshots.old) <= limits::UNPARSED_SIZE,
             records: None,
@@ -144,7 +146,7 @@ impl<'a> Inspector<'a> {
                     }
                 }
             }
-            if task.for_api && !is_shared && facts.gaps.is_empty() {
+            if task.for_api && !is_shared && !self.skips_parsing && facts.gaps.is_empty() {
                 let snapshot = self.loader.snapshots[side];
                 facts.unparsed = facts.module.as_ref().and_then(|it| unread(it, side, snapshot));
             }
@@ -224,6 +226,7 @@ impl<'a> Inspector<'a> {
                 Content::TooLarge(problem) => return Err(problem.clone()),
                 _ if entry.is_link => unparsed("is a link".to_owned(), module),
                 Content::Binary(_) => unparsed("is binary".to_owned(), module),
+                Content::Text(_) if self.skips_parsing => Vec::new(),
                 Content::Text(text) => parse(text, side, task, module, traced, &mut blocks),
             };
             facts.source = blocks.map(|it| modules::source(entry, task.module.as_ref(), Some(it)));

@@ -27,6 +27,7 @@ mod visit;
 
 pub use facts::{Facts, Gap};
 pub use goals::Goals;
+pub use inspect::layout;
 pub use modules::ModuleReader;
 pub use row::{Row, Rows};
 
