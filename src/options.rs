@@ -69,6 +69,9 @@ pub struct Options {
     /// Show only the high regressions. Gates still judge them all.
     #[serde(skip)]
     pub(crate) hides_lesser_regressions: bool,
+    /// Keep only the files that the user's code reaches, and those with something wrong.
+    #[serde(skip)]
+    pub(crate) hides_unused_files: bool,
     /// Work out what release notes need beyond the sections.
     #[serde(skip)]
     pub(crate) notes: bool,
@@ -99,6 +102,7 @@ impl Default for Options {
             spans_projects: false,
             hashes: true,
             hides_lesser_regressions: false,
+            hides_unused_files: false,
             notes: false,
         }
     }

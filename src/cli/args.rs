@@ -274,6 +274,7 @@ impl Args {
         Choices {
             rows: self.rows.first().copied(),
             is_series: self.series.is_chosen(),
+            is_lock: self.series.lock,
             ..self.review.choices()
         }
     }

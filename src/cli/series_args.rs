@@ -15,7 +15,7 @@ use crate::pair::Pair;
 pub struct SeriesArgs {
     /// Compare every package that differs between two lock or requirements files
     #[arg(long)]
-    lock: bool,
+    pub lock: bool,
 
     /// Compare each release of NAME, in the range FROM..TO if given, with the one before
     #[arg(long)]

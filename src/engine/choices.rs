@@ -18,6 +18,8 @@ pub struct Choices {
     pub deep: Option<bool>,
     pub rows: Option<RowKind>,
     pub is_series: bool,
+    /// Whether the series is the update of a lock.
+    pub is_lock: bool,
     /// Whether the process ends after one pair. Its memory is then left for the system to free.
     pub is_last_work: bool,
     /// Whether any code that uses the package was given.
@@ -56,6 +58,14 @@ impl Choices {
                 && (asked.contains(&Section::Files) || asked.contains(&Section::Hunks));
             options.fold = self.fold.unwrap_or(reviews_files);
             options.deep = self.deep.unwrap_or(reviews_files);
+            options.hides_unused_files = output.format == Format::Html
+                && self.is_lock
+                && self.has_users
+                && !self.review
+                && !self.has_objects
+                && self.sections.is_empty()
+                && options.paths.is_empty()
+                && asked.contains(&Section::Hunks);
             options.sections = self.fitted_sections(asked, output);
             if output.rows == Some(RowKind::Releases) {
                 // Its last columns count functions, and the lines that --code-only leaves.

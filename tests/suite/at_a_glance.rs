@@ -1,6 +1,7 @@
 //! How the answer about the user's code is set out, for one pair and for a lock.
 
 use crate::support::builder::WheelBuilder;
+use crate::support::corpus::sha256_hex;
 use crate::support::locks::{self, ON_DISK};
 use crate::support::run::{Outcome, Scene};
 
@@ -153,4 +154,31 @@ fn an_unread_file_is_told_once_in_a_series() {
     }
     let text = lock(&scene, "--verdict");
     assert_eq!(text.matches("app/bad.py").count(), 1, "{text}");
+}
+
+#[test]
+fn a_file_that_cannot_be_read_may_import_a_broken_wheel() {
+    let scene = scene("import os\n");
+    scene.write("app/other.py", b"\xff\xfei\0m\0p\0");
+    let text = run(&scene, "--lock old new").transcript();
+    assert!(text.contains("`cracked` is broken for you."), "{text}");
+}
+
+#[test]
+fn a_locks_page_has_only_the_files_that_the_user_reaches() {
+    // Hashes don't pack, so the page's size tells whether it holds them.
+    let wheels = ["1.0", "2.0"].map(|version| {
+        let line = |at| format!("    n = 0x{}\n", sha256_hex(format!("{version} {at}").as_bytes()));
+        let source = "def f():\n".to_owned() + &String::from_iter((0..2000).map(line));
+        module("alpha", version, "def g(): ...\n").file("alpha/big.py", source).with_record()
+    });
+    let scene = locks::scene(&wheels, "alpha==1.0\n", "alpha==2.0\n");
+    let page = |user: &str, flag: &str| {
+        scene.write("app/main.py", user);
+        lock(&scene, &format!("--format=html {flag}"))
+    };
+    let small = page("import alpha\nalpha.g()\n", "");
+    assert!(small.contains("--review has all"));
+    assert!(page("import alpha\nalpha.g()\n", "--review").len() > small.len() + 100_000);
+    assert!(page("import alpha.big\nalpha.big.f()\n", "").len() > small.len() + 100_000);
 }

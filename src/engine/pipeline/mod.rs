@@ -277,6 +277,9 @@ impl Pipeline {
         }
         for (report, _) in reports.iter_mut().zip(&self.views).filter(|it| it.1.leads_with_used) {
             used::put_files_first(report);
+            if report.options.hides_unused_files {
+                used::drop_other_files(report);
+            }
         }
         Ok(reports)
     }

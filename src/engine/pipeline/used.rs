@@ -1,6 +1,6 @@
 //! Marks and counts the changed definitions that the user's code reaches.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
@@ -102,4 +102,14 @@ pub fn put_files_first(report: &mut Report) {
         *order = it.usage_order().min(*order);
     }
     report.files.sort_by_key(|file| orders.get(&*file.path).copied().unwrap_or((true, None)));
+}
+
+/// Leaves the files with a used definition, a finding, a regression or an error. The totals stay.
+pub fn drop_other_files(report: &mut Report) {
+    let used = report.definitions.iter().flatten().filter(|it| it.used.is_some());
+    let faults = report.findings.iter().chain(&report.regressions).flatten();
+    let leads = faults.clone().flat_map(|it| &it.gist).map(|gist| &*gist.lead.path);
+    let paths = used.map(|it| &*it.path).chain(faults.map(|it| &*it.path)).chain(leads);
+    let paths: HashSet<&str> = paths.collect();
+    report.files.retain(|file| file.error.is_some() || paths.contains(&*file.path));
 }

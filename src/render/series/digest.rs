@@ -23,6 +23,8 @@ pub struct Digest {
     pub notes: String,
     /// The lines of the user's code that it affects.
     pub affected: Vec<Topic>,
+    /// Whether its page has only the files that concern the user.
+    pub hides_files: bool,
     /// What follows the table for this pair, already drawn.
     pub verdict: Option<String>,
     pub has_tripped: bool,
@@ -64,6 +66,7 @@ impl Digest {
                 upload_time: report.new.upload_time.clone(),
             }),
             notes: notes.join(", "),
+            hides_files: report.is_some_and(|it| it.options.hides_unused_files),
             affected: Vec::new(),
             verdict: None,
             has_remarks,

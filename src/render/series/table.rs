@@ -40,6 +40,10 @@ impl<'a> Table<'a> {
         Self { digests, answer, topics, rows, quiet }
     }
 
+    pub fn hides_files(&self) -> bool {
+        self.digests.iter().any(|it| it.hides_files)
+    }
+
     pub fn quiet_label(&self) -> String {
         format!("Nothing to fix for {}:", labels::count(self.quiet.len() as u64, "update"))
     }
