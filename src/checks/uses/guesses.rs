@@ -5,6 +5,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use super::judge::{Site, Verdict};
 use super::steps::Step;
@@ -73,6 +74,8 @@ pub struct Guesser<'a> {
     seen: BTreeMap<DefinitionId<'a>, Object<'a>>,
     offered: OnceCell<BTreeMap<DefinitionId<'a>, Object<'a>>>,
     is_changed: RefCell<BTreeMap<&'a str, bool>>,
+    /// Every question goes through the same classes.
+    mros: RefCell<BTreeMap<DefinitionId<'a>, Option<Rc<Mro<'a>>>>>,
 }
 
 impl<'a> Guesser<'a> {
@@ -90,7 +93,8 @@ impl<'a> Guesser<'a> {
             .filter(|it| site.world(Side::Old).defines(*it))
             .map(|it| (it.id(), it))
             .collect();
-        Self { site, imported, seen, offered: OnceCell::new(), is_changed: RefCell::default() }
+        let (offered, is_changed, mros) = Default::default();
+        Self { site, imported, seen, offered, is_changed, mros }
     }
 
     pub fn answer(&self, step: Step<'_, 'a>, question: &Question<'_, 'a>) -> Option<Verdict> {
@@ -222,7 +226,8 @@ impl<'a> Guesser<'a> {
         class: Object<'a>,
     ) -> Option<Candidate<'a>> {
         let Pair { old, new } = Pair::from_fn(|side| self.site.world(side));
-        let mro = Mro::of(old.package, class)?;
+        let mro_of = || Mro::of(old.package, class).map(Rc::new);
+        let mro = self.mros.borrow_mut().entry(class.id()).or_insert_with(mro_of).clone()?;
         let has = |name: &str| mro.classes.iter().any(|it| it.0.members.contains_key(name));
         let lacks = |name: &&str| matches!(mro.other_member(name), Resolution::Missing);
         if !has(question.name) || question.siblings.iter().any(lacks) {
