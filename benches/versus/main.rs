@@ -1,13 +1,15 @@
 //! whldiff beside its fastest peer. docs/performance.md has the method.
 //!
-//! `cargo bench --bench versus [-- PAIR... | earlier BINARY | flags | griffe | batch | lock | stress | shapes | outputs | users | partial]`
+//! `cargo bench --bench versus [-- PAIR... | earlier BINARY | flags | griffe | batch | lock | stress | shapes | outputs | users | partial | ty APP_FOLDER... | dependents APP_FOLDER... | growth]`
 //!
 //! `WHLDIFF_BINARY` names a binary to measure in place of the one that cargo builds.
 
+mod application;
 #[allow(dead_code, reason = "shared with the tests")]
 #[path = "../../tests/support/corpus.rs"]
 mod corpus;
 mod floor;
+mod growth;
 mod lock;
 mod measure;
 mod partial;
@@ -39,6 +41,9 @@ fn main() {
         Some("outputs") => several_outputs(),
         Some("users") => users::run(),
         Some("partial") => partial::run(&arguments[1..]),
+        Some("ty") => application::against_ty(&arguments[1..]),
+        Some("dependents") => application::with_dependents(&arguments[1..]),
+        Some("growth") => growth::run(),
         Some("flags") => with_flags(),
         Some("griffe") => against_griffe(),
         Some(_) => against_the_peer(&arguments),
