@@ -12,6 +12,7 @@ use super::values;
 use crate::error::Error;
 use crate::index::{LATEST, Origin, Request, is_only_a_side, is_range};
 use crate::packaging::is_project_name;
+use crate::render::Format;
 use crate::text::redact::redact_path;
 use crate::text::shell::quoted;
 
@@ -42,11 +43,7 @@ fn meant_form(words: &[&str], args: &Args) -> Option<String> {
             Some(format!("there are no subcommands; run {}", command(&[&[&*flag], rest].concat())))
         }
         // As in `--html report.html`.
-        [ref pair @ .., file]
-            if args.format.is_some()
-                && args.format == values::format_of(Path::new(file))
-                && is_pair(pair) =>
-        {
+        [ref pair @ .., file] if is_output(file, args) && is_pair(pair) => {
             Some(format!("to write that file, run {}", command(&[pair, &["-o", file]].concat())))
         }
         [name, side]
@@ -59,6 +56,14 @@ fn meant_form(words: &[&str], args: &Args) -> Option<String> {
         }
         _ => meant_paths(words, args),
     }
+}
+
+/// Whether a stray word is named as the report would be. Few members of a wheel are, at its top.
+fn is_output(word: &str, args: &Args) -> bool {
+    let format = values::format_of(Path::new(word));
+    let is_page = matches!(format, Some(Format::Html | Format::Markdown | Format::Csv));
+    format.is_some()
+        && (args.format == format || (is_page && !word.contains('/') && !Path::new(word).exists()))
 }
 
 /// Paths to show are never taken without `--`: a stray word would hide every file from a gate.
@@ -76,6 +81,13 @@ fn meant_paths(words: &[&str], args: &Args) -> Option<String> {
     if !paths.iter().all(is_path) {
         return None;
     }
+    // With a user, `--` would leave these files unchecked and pass.
+    let is_local = |word: &&str| Path::new(word).exists();
+    if args.review.choices().has_users && paths.iter().all(is_local) {
+        let more = paths.iter().flat_map(|path| ["--used-by", path]);
+        let command = corrected(args, &Vec::from_iter(pair.iter().copied().chain(more)), &[]);
+        return Some(format!("each path of your code needs its own --used-by: run {command}"));
+    }
     let mut hint = format!("paths to show go after `--`: run {}", corrected(args, pair, paths));
     if let ([name, old], [folder]) = (pair, paths)
         && !has_both_sides
@@ -83,6 +95,12 @@ fn meant_paths(words: &[&str], args: &Args) -> Option<String> {
     {
         let command = corrected(args, &[name, old, &format!("./{folder}")], &[]);
         hint += &format!("; to compare with that folder, {command}");
+    }
+    if let (true, [folder]) = (has_both_sides, paths)
+        && is_local(folder)
+    {
+        let command = corrected(args, &[pair, &["--used-by", folder]].concat(), &[]);
+        hint += &format!("; if that is your code, {command}");
     }
     Some(hint)
 }

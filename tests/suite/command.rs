@@ -238,9 +238,9 @@ fn the_long_help_has_each_flag_under_a_task_and_the_short_ones_examples() {
 #[test]
 fn the_manual_names_every_flag() {
     let help = on_paths(&examples(), &["--help"]);
-    let pages = std::fs::read_dir("docs")
-        .unwrap()
-        .map(|page| std::fs::read_to_string(page.unwrap().path()));
+    let pages =
+        ["docs", "docs/reference"].into_iter().flat_map(|it| std::fs::read_dir(it).unwrap());
+    let pages = pages.map(|page| std::fs::read_to_string(page.unwrap().path()));
     let manual: String = pages.flatten().collect();
     let flags = regex::Regex::new(r"(?m)^  (?:-\w,|   ) (--[a-z-]+)").unwrap();
     let flags: Vec<&str> =

@@ -118,3 +118,17 @@ fn a_corrected_command_holds_no_credentials() {
         assert!(!outcome.stderr.contains("secret"), "{}", outcome.stderr);
     }
 }
+
+#[test]
+fn a_stray_word_may_be_a_report_to_write_or_more_of_the_users_code() {
+    let scene = project();
+    scene.write("other.py", "import demo\n");
+    for (slip, meant) in [
+        ("demo 1.0 2.0 report.html", "-o report.html"),
+        ("demo 1.0 2.0 --notes notes.md", "-o notes.md"),
+        ("demo 1.0 2.0 --used-by app.py other.py", "--used-by other.py"),
+        ("demo 1.0 2.0 app.py", "--used-by app.py"),
+    ] {
+        run(&scene, slip).assert_ends(2, meant);
+    }
+}
