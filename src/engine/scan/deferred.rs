@@ -43,9 +43,10 @@ pub fn find_gains(loader: Loader, tracing: &Tracing, facts: &mut Facts) {
     let new = &facts.inspected.new;
     let has_binary = new.iter().any(|file| file.is_native);
     let mut kinds = SiteKinds::of(new.iter().map(|file| &file.flows));
+    let may_join = !tracing.defers_joins || has_binary || followed::may_link(loader, new);
     if has_binary || kinds.has_half() || new.iter().any(|file| !file.behaviors.is_empty()) {
         trace(Side::Old, &mut facts.inspected.old, may_excuse, &mut facts.gaps);
-    } else {
+    } else if may_join {
         // Only the old module can tell which callers are new.
         let calling = new.iter().filter(|file| !file.callers.is_empty());
         let paths: HashSet<_> = calling.map(|file| file.entry.install_path()).collect();
@@ -53,10 +54,10 @@ pub fn find_gains(loader: Loader, tracing: &Tracing, facts: &mut Facts) {
             &|file, untraced| !untraced.is_quiet && paths.contains(&file.entry.install_path());
         trace(Side::Old, &mut facts.inspected.old, is_namesake, &mut facts.gaps);
     }
-    if has_binary || !followed::holders(facts).is_empty() {
+    if has_binary || (may_join && tracing.defers_joins) || !followed::holders(facts).is_empty() {
         trace(Side::New, &mut facts.inspected.new, &|_, _| true, &mut facts.gaps);
     }
-    let followed = followed::follow(loader, facts);
+    let followed = followed::follow(loader, facts, may_join);
     let Facts { inspected, gaps, .. } = facts;
     followed.iter().for_each(|module| kinds.add(&module.flows));
     if kinds.has_half() {

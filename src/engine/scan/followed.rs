@@ -11,14 +11,14 @@ use foldhash::{HashMap, HashSet};
 use super::facts::Facts;
 use super::inspect::layout;
 use super::load::{Content, Loader};
-use crate::checks::findings::{EntryFacts, Followed, spellings};
-use crate::limits;
+use crate::checks::findings::{EntryFacts, Followed, SiteKinds, spellings};
 use crate::package::Role;
 use crate::pair::Side;
 use crate::python::flow::{Call, Flows, SiteKind};
 use crate::python::{self, ModuleName};
 use crate::report::Problem;
 use crate::sides::snapshot::Entry;
+use crate::{limits, ordered};
 
 /// What each function calls, and what each name was imported from.
 #[derive(Default)]
@@ -108,8 +108,22 @@ fn joins<'f>(facts: &'f Facts) -> Vec<(&'f Flows, Vec<&'f Call>)> {
     joins
 }
 
-pub fn follow(loader: Loader, facts: &mut Facts) -> Vec<Followed> {
-    let (mut waiting, joins) = (starting_points(facts), joins(facts));
+/// Whether the whole new wheel, its unchanged modules included, has both ends of some link.
+pub fn may_link<'r>(loader: Loader<'r>, files: &'r [EntryFacts<'r>]) -> bool {
+    let mut kinds = SiteKinds::of(files.iter().map(|file| &file.flows));
+    if !kinds.may_link() {
+        let Reader { unread, changed, .. } = Reader::new(loader, files);
+        let rest = Vec::from_iter(unread.values().filter(|it| !changed.contains_key(&*it.0.name)));
+        let traced =
+            ordered::collect(&rest, |it| it.0.size, |(entry, name)| trace(loader, entry, name));
+        traced.iter().flatten().for_each(|flows| kinds.add(flows));
+    }
+    kinds.may_link()
+}
+
+pub fn follow(loader: Loader, facts: &mut Facts, may_join: bool) -> Vec<Followed> {
+    let (mut waiting, joins) =
+        (starting_points(facts), if may_join { joins(facts) } else { Vec::new() });
     if waiting.is_empty() && joins.is_empty() {
         return Vec::new();
     }

@@ -67,7 +67,7 @@ impl<'a> Inspector<'a> {
                 && python_size(loader.snapshots.old) <= limits::UNPARSED_SIZE,
             records: None,
             is_across_kinds: lone_tree(loader.snapshots).is_some(),
-            tracing: goals.behaviors.then(|| Tracing::new(loader.snapshots.new)),
+            tracing: goals.behaviors.then(|| Tracing::new(loader.snapshots)),
         };
         if goals.findings {
             inspector.records = Some(Pair::from_fn(|side| {
