@@ -145,6 +145,9 @@ impl<'e, 'a> Judge<'e, 'a> {
             (Reach::Package, Some(_)) => Severity::Medium,
             _ if was_broken => Severity::Low,
             (Reach::Package, None) if *is_sure => Severity::High,
+            (Reach::Module, None) if *kind == Kind::Circular && is_deep(&fault.chain[0]) => {
+                Severity::Medium
+            }
             (Reach::Module, None) if *is_sure && !fault.chain.iter().any(is_optional) => {
                 Severity::High
             }
@@ -204,6 +207,11 @@ impl<'e, 'a> Judge<'e, 'a> {
             None
         })
     }
+}
+
+/// Users seldom import such a module first, and a cycle that starts elsewhere may not fail.
+fn is_deep(module: &str) -> bool {
+    module.split('.').count() > 3
 }
 
 fn entry_points(evidence: &Evidence) -> Vec<Regression> {
