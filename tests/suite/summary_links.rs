@@ -186,14 +186,16 @@ fn finding_the_way_from_a_long_summary() {
         };
         // Each change is its own, so that no rewrite folds it.
         let work = |n| format!("def f{n}():\n    return {word}{n}({word}{n})");
+        // The code reads made-up names, which would be reported as undefined.
+        let open = |code: String| code + "globals().update(vars())\n";
         let wheel = package(&lines(gone, &|n| format!("def gone{n}(): ...")))
-            .file("demo/work.py", lines(60, &work))
-            .file("demo/folds.py", lines(41, &folds))
+            .file("demo/work.py", open(lines(60, &work)))
+            .file("demo/folds.py", open(lines(41, &folds)))
             .file("demo/prose.py", lines(200, &|n| format!("# {word:.3}_{n}")))
             .file("demo/notes.txt", lines(200, &|n| format!("{word:.3}{n}")))
-            .file("demo/a b/c.py", lines(5, &|n| format!("print({word:.2}{n})")));
+            .file("demo/a b/c.py", open(lines(5, &|n| format!("print({word:.2}{n})"))));
         (0..80).fold(wheel, |wheel, n| {
-            wheel.file(&format!("demo/many/m{n}/part.py"), format!("print({word:.1}{n})\n"))
+            wheel.file(&format!("demo/many/m{n}/part.py"), open(format!("print({word:.1}{n})\n")))
         })
     };
     let scene = Scene::new(&wheel("once", 30, '\''), &wheel("twice", 0, '"'));
