@@ -1,7 +1,7 @@
 //! Releases that can no longer be imported, and near misses. Nothing here is ever run.
 
 use crate::support::builder::WheelBuilder;
-use crate::support::run::json;
+use crate::support::run::regressions;
 
 fn wheel(headers: &str, files: &[(&str, &str)]) -> WheelBuilder {
     let mut wheel = WheelBuilder::demo().with_headers(headers).file("demo/__init__.py", "");
@@ -13,20 +13,6 @@ fn wheel(headers: &str, files: &[(&str, &str)]) -> WheelBuilder {
 
 fn init(headers: &str, source: &str) -> WheelBuilder {
     wheel(headers, &[("__init__.py", source)])
-}
-
-/// The severity and id of each regression. The new wheel has none against itself.
-#[track_caller]
-fn found(old: &WheelBuilder, new: &WheelBuilder) -> String {
-    let list = |old, new| {
-        let report = json(old, new, &["--sections=regressions"]);
-        let all = report["regressions"].as_array().unwrap().iter();
-        let all = all.map(|it| format!("{} {}", it["severity"], it["id"]).replace('"', ""));
-        all.collect::<Vec<_>>().join(", ")
-    };
-    let later = new.with_version("2.0");
-    assert_eq!(list(new, &later), "");
-    list(old, new)
 }
 
 #[test]
@@ -47,7 +33,7 @@ fn a_module_that_no_longer_parses() {
         ("a.py", "'Doc.'\nfrom __future__ import division\nfrom __future__ import annotations", ""),
         ("a.py", "while id:\n if id: break\ndef f(): return", ""),
     ] {
-        assert_eq!(found(&old, &old.clone().file(&format!("demo/{name}"), source)), expected);
+        assert_eq!(regressions(&old, &old.clone().file(&format!("demo/{name}"), source)), expected);
     }
 }
 
@@ -85,7 +71,7 @@ fn an_own_import_that_leads_nowhere() {
         ("class A:\n from .gone import y", "demo.gone"),
     ] {
         assert_eq!(
-            found(&with(""), &with(source)),
+            regressions(&with(""), &with(source)),
             format!("high broken-import:{expected}"),
             "{source}"
         );
@@ -103,7 +89,7 @@ fn an_own_import_that_leads_nowhere() {
         "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n from .gone import y",
         "def f():\n from .gone import y",
     ] {
-        assert_eq!(found(&with(""), &with(source)), "", "{source}");
+        assert_eq!(regressions(&with(""), &with(source)), "", "{source}");
     }
 }
 
@@ -111,9 +97,12 @@ fn an_own_import_that_leads_nowhere() {
 fn an_unchanged_importer_whose_target_went_away() {
     let old = wheel("", &[("a.py", "from ._b import x\nimport helper"), ("_b.py", "x = 1")]);
     let old = old.file("helper.py", "");
-    assert_eq!(found(&old, &old.clone().without("demo/_b.py")), "high broken-import:demo._b");
-    assert_eq!(found(&old, &old.clone().file("demo/_b.py", "")), "high broken-import:demo._b.x");
-    assert_eq!(found(&old, &old.clone().without("helper.py")), "high broken-import:helper");
+    assert_eq!(regressions(&old, &old.clone().without("demo/_b.py")), "high broken-import:demo._b");
+    assert_eq!(
+        regressions(&old, &old.clone().file("demo/_b.py", "")),
+        "high broken-import:demo._b.x"
+    );
+    assert_eq!(regressions(&old, &old.clone().without("helper.py")), "high broken-import:helper");
 }
 
 #[test]
@@ -133,7 +122,7 @@ fn a_standard_module_that_was_removed() {
         ),
         ("", "", "try:\n import imp\nexcept ImportError:\n pass", ""),
     ] {
-        assert_eq!(found(&init(headers, old), &init(headers, new)), expected, "{new}");
+        assert_eq!(regressions(&init(headers, old), &init(headers, new)), expected, "{new}");
     }
 }
 
@@ -154,8 +143,8 @@ fn code_that_needs_a_newer_python() {
     ] {
         let (early, late) = (python(since - 1), python(since));
         let expected = "high python-too-new:demo";
-        assert_eq!(found(&init(&early, ""), &init(&early, source)), expected, "{source}");
-        assert_eq!(found(&init(&late, ""), &init(&late, source)), "", "{source}");
+        assert_eq!(regressions(&init(&early, ""), &init(&early, source)), expected, "{source}");
+        assert_eq!(regressions(&init(&late, ""), &init(&late, source)), "", "{source}");
     }
     let with = |source| wheel(&python(8), &[("__init__.py", source), ("_new.py", "type X = int")]);
     for source in [
@@ -166,16 +155,19 @@ fn code_that_needs_a_newer_python() {
         "import re\nX = re.I | re.M",
         "X = list[int] if id(1) else list",
     ] {
-        assert_eq!(found(&with(""), &with(source)), "", "{source}");
+        assert_eq!(regressions(&with(""), &with(source)), "", "{source}");
     }
-    assert_eq!(found(&with(""), &with("from . import _new")), "high python-too-new:demo._new");
+    assert_eq!(
+        regressions(&with(""), &with("from . import _new")),
+        "high python-too-new:demo._new"
+    );
 }
 
 #[test]
 fn a_requirement_supplies_its_namespace_and_a_backport_only_its_own_module() {
     let namespace = "Requires-Dist: zc.lockfile\n";
-    assert_eq!(found(&init(namespace, ""), &init(namespace, "import zc.lockfile")), "");
+    assert_eq!(regressions(&init(namespace, ""), &init(namespace, "import zc.lockfile")), "");
     let source = "import playhouse\ntry: import cached_property\nexcept ImportError: pass\n";
     let old = init("Requires-Dist: peewee\nRequires-Dist: cached-property\n", source);
-    assert_eq!(found(&old, &init("Requires-Dist: peewee\n", "import playhouse")), "");
+    assert_eq!(regressions(&old, &init("Requires-Dist: peewee\n", "import playhouse")), "");
 }

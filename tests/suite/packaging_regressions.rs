@@ -1,7 +1,7 @@
 //! Regressions of packaging and of native libraries. The ELF files hold headers and no code.
 
 use crate::support::builder::WheelBuilder;
-use crate::support::run::json;
+use crate::support::run::{json, regressions};
 
 const EXTENSION: &str = "demo/_fast.abi3.so";
 
@@ -9,18 +9,9 @@ fn plain() -> WheelBuilder {
     WheelBuilder::demo().file("demo/__init__.py", "")
 }
 
-/// Also checks that a wheel which keeps the fault has no regression.
 #[track_caller]
 fn check(old: &WheelBuilder, new: &WheelBuilder, expected: &str) {
-    let found = |old, new| {
-        let report = json(old, new, &["--sections=regressions"]);
-        let all = report["regressions"].as_array().unwrap().iter();
-        let all = all.map(|one| format!("{} {}", one["severity"], one["id"]).replace('"', ""));
-        all.collect::<Vec<_>>().join(", ")
-    };
-    assert_eq!(found(old, new), expected);
-    let next = new.with_version("2.0");
-    assert_eq!(found(new, &next), "");
+    assert_eq!(regressions(old, new), expected);
 }
 
 /// An x86-64 library with `gap` bytes before its dynamic segment.

@@ -1,27 +1,13 @@
 //! Releases that lack something: a data file, their code, a valid script, or a name of some Python.
 
 use crate::support::builder::WheelBuilder;
-use crate::support::run::json;
+use crate::support::run::regressions;
 
 const HEAD: &str = "import os, pkgutil, pkg_resources, contextlib\nfrom importlib import resources\n\
     from pathlib import Path\nHERE = os.path.dirname(os.path.abspath(__file__))\n";
 
 fn wheel(code: &str) -> WheelBuilder {
     WheelBuilder::demo().file("demo/__init__.py", code)
-}
-
-/// Also checks that a wheel which keeps the fault has no regression.
-#[track_caller]
-fn found(old: &WheelBuilder, new: &WheelBuilder) -> String {
-    let found = |old, new| {
-        let report = json(old, new, &["--sections=regressions"]);
-        let all = report["regressions"].as_array().unwrap().iter();
-        let all = all.map(|one| format!("{} {}", one["severity"], one["id"]).replace('"', ""));
-        all.collect::<Vec<_>>().join(", ")
-    };
-    let next = new.with_version("2.0");
-    assert_eq!(found(new, &next), "");
-    found(old, new)
 }
 
 fn reading(code: &str) -> WheelBuilder {
@@ -46,9 +32,9 @@ fn each_way_to_read_a_file_on_import_needs_the_file() {
     ] {
         let (bare, high) = (reading(code), "high data-missing:demo/data/a.txt");
         let whole = bare.clone().file("demo/data/a.txt", "a");
-        assert_eq!(found(&reading(""), &bare), high, "{code}");
-        assert_eq!(found(&whole, &bare), high, "{code}");
-        assert_eq!(found(&reading(""), &whole), "", "{code}");
+        assert_eq!(regressions(&reading(""), &bare), high, "{code}");
+        assert_eq!(regressions(&whole, &bare), high, "{code}");
+        assert_eq!(regressions(&reading(""), &whole), "", "{code}");
     }
 }
 
@@ -73,7 +59,7 @@ fn a_read_counts_by_when_it_runs_and_what_guards_it() {
         ("def f(a):\n    return f(a + 'a')\nopen(f(HERE + '/a'))", ""),
     ] {
         let new = reading(&format!("P = Path(HERE) / 'a'\n{code}"));
-        assert_eq!(found(&reading(""), &new), expected, "{code}");
+        assert_eq!(regressions(&reading(""), &new), expected, "{code}");
     }
 }
 
@@ -82,20 +68,29 @@ fn a_package_hides_a_module_of_its_name() {
     let (module, package, cut) = ("demo/tools.py", "demo/tools/__init__.py", "def cut(): pass");
     let both = |init: &str| wheel("").file(module, cut).file(package, init);
     let medium = "medium module-hidden:demo.tools";
-    assert_eq!(found(&wheel("").file(package, cut), &both(cut)), medium);
-    assert_eq!(found(&wheel("").file(module, cut), &both("")), medium);
-    assert_eq!(found(&wheel("").file(module, cut), &both(cut)), "low module-hidden:demo.tools");
-    assert_eq!(found(&wheel(""), &wheel("").file(module, cut).file("demo/tools/a.txt", "")), "");
+    assert_eq!(regressions(&wheel("").file(package, cut), &both(cut)), medium);
+    assert_eq!(regressions(&wheel("").file(module, cut), &both("")), medium);
+    assert_eq!(
+        regressions(&wheel("").file(module, cut), &both(cut)),
+        "low module-hidden:demo.tools"
+    );
+    assert_eq!(
+        regressions(&wheel(""), &wheel("").file(module, cut).file("demo/tools/a.txt", "")),
+        ""
+    );
 }
 
 #[test]
 fn a_wheel_without_code_is_broken_unless_it_is_a_metapackage() {
     let (old, empty) = (wheel("def go(): pass"), WheelBuilder::demo());
-    assert_eq!(found(&old, &empty), "high no-code:demo");
-    assert_eq!(found(&wheel(""), &empty), "");
-    assert_eq!(found(&old, &empty.clone().with_headers("Requires-Dist: successor\n")), "");
+    assert_eq!(regressions(&old, &empty), "high no-code:demo");
+    assert_eq!(regressions(&wheel(""), &empty), "");
+    assert_eq!(regressions(&old, &empty.clone().with_headers("Requires-Dist: successor\n")), "");
     let (one, two) = ("Requires-Dist: six\n", "Requires-Dist: six\nRequires-Dist: idna\n");
-    assert_eq!(found(&old.with_headers(one), &empty.with_headers(two)), "medium no-code:demo");
+    assert_eq!(
+        regressions(&old.with_headers(one), &empty.with_headers(two)),
+        "medium no-code:demo"
+    );
 }
 
 #[test]
@@ -114,7 +109,7 @@ fn installers_refuse_some_scripts() {
         ("python3.12", "demo:main", true),
         ("python-a", "demo : main [cli, b]", false),
     ] {
-        let found = found(&with(""), &with(&format!("{name} = {target}")));
+        let found = regressions(&with(""), &with(&format!("{name} = {target}")));
         let high = format!("high invalid-script:{name}");
         assert_eq!(found.contains(&high), is_refused, "{name} = {target}: {found}");
     }
@@ -140,6 +135,6 @@ fn each_python_adds_and_removes_names() {
         (">=3.9", "import sre_compile", "high removed-stdlib-module:sre_compile"),
     ] {
         let with = |code| wheel(code).with_headers(&format!("Requires-Python: {pythons}\n"));
-        assert_eq!(found(&with(""), &with(code)), expected, "{code} on {pythons}");
+        assert_eq!(regressions(&with(""), &with(code)), expected, "{code} on {pythons}");
     }
 }

@@ -85,6 +85,20 @@ pub fn json(old: &WheelBuilder, new: &WheelBuilder, arguments: &[&str]) -> Value
     Scene::new(old, new).run(&[&["--format", "json"], arguments].concat()).json()
 }
 
+/// The severity and id of each regression. Also checks that a wheel which keeps the fault has none.
+#[track_caller]
+pub fn regressions(old: &WheelBuilder, new: &WheelBuilder) -> String {
+    let found = |old, new| {
+        let report = json(old, new, &["--sections=regressions"]);
+        let all = report["regressions"].as_array().unwrap().iter();
+        let all = all.map(|one| format!("{} {}", one["severity"], one["id"]).replace('"', ""));
+        all.collect::<Vec<_>>().join(", ")
+    };
+    let next = new.with_version("2.0");
+    assert_eq!(found(new, &next), "");
+    found(old, new)
+}
+
 pub fn examples() -> [PathBuf; 2] {
     let testdata = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata");
     ["1.0.0", "1.1.0"].map(|version| testdata.join(format!("tidewatch-{version}-py3-none-any.whl")))
